@@ -1,0 +1,17 @@
+#include "daemon/base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void *memory_allocate(size_t count, size_t size) {
+    size_t bytes = 0;
+    void *memory = NULL;
+    if (__builtin_mul_overflow(count, size, &bytes) || posix_memalign(&memory, CACHE_LINE, bytes ? bytes : 1)) abort();
+    return memset(memory, 0, bytes);
+}
+
+void *memory_resize(void *memory, size_t count, size_t size) {
+    void *resized = reallocarray(memory, count ? count : 1, size);
+    if (!resized) abort();
+    return resized;
+}

@@ -1,0 +1,30 @@
+ENGINE := $(call archives,physics geometry base jobs)
+
+# The kernels are one source, compiled once for each instruction set.
+INSTRUCTION_SETS := scalar $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),sse2 avx2 avx512)
+LANE_FLAGS_scalar := -DLANES=1
+LANE_FLAGS_sse2 := -DLANES=4
+LANE_FLAGS_avx2 := -DLANES=8 -mavx2
+LANE_FLAGS_avx512 := -DLANES=16 -mavx512f -mavx512dq -mavx512vl
+KERNEL_SOURCES := $(wildcard daemon/physics/kernels/*.c)
+KERNEL_OBJECTS := $(foreach set,$(INSTRUCTION_SETS),$(KERNEL_SOURCES:%.c=$(BUILD)/obj/%.$(set).o))
+
+define kernel_rule
+$(BUILD)/obj/%.$(1).o: %.c
+	@mkdir -p $$(@D)
+	$$(COMPILE) $(LANE_FLAGS_$(1))
+endef
+$(foreach set,$(INSTRUCTION_SETS),$(eval $(call kernel_rule,$(set))))
+
+PHYSICS_FOLDERS := $(filter-out %/kernels,$(patsubst %/,%,$(wildcard daemon/physics/*/)))
+
+$(BUILD)/lib/libbase.a: $(call objects,daemon/base)
+$(BUILD)/lib/libgeometry.a: $(call objects,daemon/geometry $(patsubst %/,%,$(wildcard daemon/geometry/*/)))
+$(BUILD)/lib/libphysics.a: $(call objects,daemon/physics $(PHYSICS_FOLDERS)) $(KERNEL_OBJECTS)
+$(BUILD)/lib/librigs.a: $(call objects,daemon/rigs)
+
+SUITES += base geometry physics rigs
+$(BUILD)/tests/base: $(call archives,base)
+$(BUILD)/tests/geometry: $(call archives,geometry base)
+$(BUILD)/tests/physics: $(ENGINE)
+$(BUILD)/tests/rigs: $(call archives,rigs) $(ENGINE)

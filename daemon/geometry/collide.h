@@ -1,0 +1,34 @@
+// Contact manifolds. Points carry no feature ids: the solver hands each old impulse to the nearest new point.
+#pragma once
+
+#include "daemon/geometry/shape.h"
+
+enum { MANIFOLD_POINTS = 4, MESH_MANIFOLDS = 8 };
+
+typedef struct {
+    Vec3 position;    // midway between the two surfaces
+    float separation; // along the normal; negative where they overlap
+} ManifoldPoint;
+
+typedef struct {
+    Vec3 normal; // unit, from the first shape toward the second
+    uint32_t count;
+    ManifoldPoint points[MANIFOLD_POINTS];
+    uint32_t triangle; // of a mesh: the one under the deepest point
+} Manifold;
+
+// What the last call learned about a pair, to shorten the next. Zero it for a new pair. It holds no padding.
+typedef struct {
+    uint32_t words[3];
+} CollideCache;
+
+// Finds the points where two convex shapes are within `margin`, in the frame that both are placed in.
+// With none, it returns a lower bound on their distance, the tighter the better: the caller leaves the pair alone
+// until it could have closed. `a` is the smaller or the moving one, and sits near the origin; `b` may be vast.
+float collide_convex(const Placed *a, const Placed *b, float margin, CollideCache *cache, Manifold *manifold);
+
+// The same for a convex shape and the front faces of a mesh, with one manifold for each distinct normal.
+// `a` and the results are in the mesh's axes, but relative to `origin`, a place in the mesh's frame.
+// Returns the number of manifolds; with none, `gap` is a lower bound on the distance.
+uint32_t collide_mesh(const Placed *a, const Mesh *mesh, Position origin, float margin,
+                      Manifold manifolds[MESH_MANIFOLDS], float *gap);

@@ -1,0 +1,77 @@
+// Shapes are immutable, and shared by counted reference between bodies, worlds and threads.
+#pragma once
+
+#include "daemon/base/vec.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+typedef enum { SHAPE_SPHERE, SHAPE_CAPSULE, SHAPE_BOX, SHAPE_HULL, SHAPE_MESH } ShapeType;
+
+typedef struct Hull Hull;
+typedef struct Mesh Mesh;
+
+typedef struct {
+    ShapeType type;
+    float radius;      // of a sphere or a capsule; otherwise 0
+    float half_height; // of a capsule: half the distance between its caps' centres, along Y
+    Vec3 half_extents; // of a box
+    Hull *hull;        // of a box or a hull
+    Mesh *mesh;
+
+    Bounds bounds;      // in its own frame
+    Vec3 centroid;      // of its volume; for a mesh, the middle of its bounds
+    float inner_radius; // of the largest ball about the centroid that fits inside; 0 for a mesh
+    float outer_radius; // of the smallest ball about the centroid that holds it
+    uint64_t digest;    // of its geometry: equal for equal shapes, on any machine
+
+    uint64_t id; // a label for its owner to set; geometry and physics never read it
+    atomic_uint references;
+} Shape;
+
+// A shape somewhere in a frame that the caller chooses, with its origin near the place of interest.
+typedef struct {
+    const Shape *shape;
+    Pose pose;
+} Placed;
+
+// Why a shape could not be built.
+typedef struct {
+    bool over_limit; // too large, rather than malformed
+    const char *field;
+    char message[160];
+} ShapeError;
+
+typedef struct {
+    float volume;
+    Mat3 inertia; // about the centroid, at unit density
+} ShapeMass;
+
+// Each returns one reference. Sizes are finite and positive, from 0.1 mm to 1,000 km; a half_height may be 0.
+Shape *shape_sphere(float radius);
+Shape *shape_capsule(float radius, float half_height);
+Shape *shape_box(Vec3 half_extents);
+
+// These take any finite points, and return NULL with `error` filled if no shape can be made of them.
+Shape *shape_hull(const Vec3 *points, uint32_t count, ShapeError *error);
+// `corners` holds three vertex indices a triangle, counter-clockwise seen from outside.
+Shape *shape_mesh(const Vec3 *vertices, uint32_t vertex_count, const uint32_t *corners, uint32_t triangle_count,
+                  ShapeError *error);
+
+Shape *shape_retain(Shape *shape);
+void shape_release(Shape *shape);
+
+// Zero for a mesh, which has no inside.
+ShapeMass shape_mass(const Shape *shape);
+
+// Tight for a convex shape.
+Bounds shape_bounds(const Shape *shape, Pose pose);
+
+// The surface of a hull or a mesh, for drawing it or for building it again. It lasts as long as the shape.
+typedef struct {
+    const Vec3 *vertices;
+    const uint32_t *corners;
+    uint32_t vertex_count, triangle_count;
+} ShapeSurface;
+
+ShapeSurface shape_surface(const Shape *shape);

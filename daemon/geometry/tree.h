@@ -1,0 +1,31 @@
+// A bounding-volume tree of moving boxes, each labelled with an item: a small index that the caller chooses.
+// What a search finds never depends on the tree's shape, though the order may. Searches may run on many threads.
+#pragma once
+
+#include "daemon/base/array.h"
+#include "daemon/geometry/cast.h"
+
+typedef struct Tree Tree;
+
+Tree *tree_create(void);
+void tree_destroy(Tree *tree);
+
+// Both show in the next search.
+void tree_insert(Tree *tree, uint32_t item, Bounds bounds);
+void tree_remove(Tree *tree, uint32_t item);
+
+// Gives an item new bounds. Searches must wait for tree_refit, which costs in proportion to what has moved.
+void tree_move(Tree *tree, uint32_t item, Bounds bounds);
+void tree_refit(Tree *tree);
+
+// Mends what insertions and moves have done to the tree's quality, at a cost in proportion to them.
+void tree_tidy(Tree *tree);
+
+// Appends each item whose bounds overlap `bounds`.
+void tree_search(const Tree *tree, Bounds bounds, IndexArray *items);
+
+// Returns the ray's new greatest distance.
+typedef float TreeRayVisitor(void *context, uint32_t item, float max_distance);
+
+// Visits, roughly nearest first, each item whose bounds the ray enters at or before its greatest distance.
+void tree_cast(const Tree *tree, const Ray *ray, TreeRayVisitor *visit, void *context);

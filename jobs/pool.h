@@ -1,0 +1,27 @@
+// A pool of threads that share out loops. One thread at a time drives a pool, and works as worker 0.
+#pragma once
+
+#include <stdint.h>
+
+enum { POOL_MAX_THREADS = 256 };
+
+typedef struct Pool Pool;
+
+// Does items [begin, end). `worker` is below pool_threads(), and no two running tasks have the same one.
+typedef void PoolTask(void *context, uint32_t begin, uint32_t end, uint32_t worker);
+
+// The cores that this process may use, by its affinity mask and its cgroup's quota.
+uint32_t pool_usable_cores(void);
+
+// `threads` counts the caller, so a pool of one starts none. Workers inherit the caller's priority.
+// Returns NULL if the threads cannot be started.
+Pool *pool_create(uint32_t threads);
+void pool_destroy(Pool *pool);
+uint32_t pool_threads(const Pool *pool);
+
+// Runs `task` over [0, count) in pieces of at most `grain` items that begin at multiples of it, and returns when all
+// are done and their writes are visible. A single piece runs inline. Tasks may not call this on the same pool.
+//
+// It is cheap enough to be the barrier between a solver's stages: it waits for work and never for a worker, and each
+// worker begins with the same share of the range every time, which keeps its data in its cache.
+void pool_for(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, void *context);
