@@ -1,0 +1,122 @@
+// libatoll: calls an Atoll daemon, and reads its worlds' frames from shared memory.
+//
+// One thread at a time may use a client and the readers attached through it; give each thread a client of its own.
+// The library starts no threads, handles no signals and never raises SIGPIPE. Every `error` may be NULL, and is
+// written only on failure. A timeout is in seconds, and a negative one never ends.
+#ifndef ATOLL_H
+#define ATOLL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ATOLL_FOREVER (-1.0)
+
+typedef enum {
+    ATOLL_OK = 0,
+    ATOLL_REFUSED = 1,      // the daemon answered with an error
+    ATOLL_TIMEOUT = 2,      // code "timeout"
+    ATOLL_WORLD_GONE = 3,   // code "world_gone": the world was destroyed
+    ATOLL_DISCONNECTED = 4, // code "disconnected": there is no daemon, or it has ended or was killed
+    ATOLL_FAILED = 5,       // a fault on this side: code "invalid" (the arguments), "protocol" or "io"
+} AtollStatus;
+
+// The texts can quote what users wrote. Control characters in them are escaped, so they are safe to print.
+typedef struct {
+    AtollStatus status;
+    char code[32];      // for ATOLL_REFUSED the daemon's own, such as "not_found"
+    char message[1024]; // a sentence
+    char field[256];    // the parameter at fault, or ""
+} AtollError;
+
+// The library's version, such as "0.1.0".
+const char *atoll_version(void);
+
+// Calls
+
+typedef struct AtollClient AtollClient;
+
+// A NULL path means $ATOLL_SOCKET, else $XDG_RUNTIME_DIR/atoll/atoll.sock, else /tmp/atoll-$UID/atoll.sock.
+// Returns NULL on failure.
+AtollClient *atoll_connect(const char *path, AtollError *error);
+
+// Detach its readers first. NULL is allowed.
+void atoll_disconnect(AtollClient *client);
+
+// How long a call may take; at first ATOLL_FOREVER. A call that has timed out may still take effect. Its late reply is
+// dropped, and the client can go on being used.
+void atoll_set_timeout(AtollClient *client, double timeout);
+
+typedef struct {
+    const char *data;
+    size_t size;
+} AtollBytes;
+
+// Calls a method and waits for its reply. `params` is one MessagePack map, or NULL for none. `result`, unless NULL,
+// receives one MessagePack value, which lasts until the next call on this client.
+AtollStatus atoll_call(AtollClient *client, const char *method, const void *params, size_t params_size,
+                       AtollBytes *result, AtollError *error);
+
+// The same in JSON: atoll_call_json(client, "body.get", "{\"body\": \"crate\"}", &text, &error). A bin in the result
+// becomes base64.
+AtollStatus atoll_call_json(AtollClient *client, const char *method, const char *params, const char **result,
+                            AtollError *error);
+
+// Frames
+
+typedef struct AtollReader AtollReader;
+
+enum {
+    ATOLL_ASLEEP = 1,
+    ATOLL_TELEPORTED = 2, // since the frame before: do not blend the two
+};
+
+// A world at one tick. Row i of every array is the same body, but a body's row can differ from frame to frame.
+// The library owns frames, and later releases may append fields.
+typedef struct {
+    uint64_t sequence; // counts the world's frames from 1; an edit can publish a frame without a tick
+    uint64_t tick;
+    double time;       // simulated seconds
+    uint64_t epoch;    // an id means one body within an epoch
+    uint64_t revision; // of the world's structure: when it changes, ask world.describe what did
+    uint32_t count;    // bodies, static and sleeping ones too
+    const uint64_t *id;
+    const uint64_t *user_id;
+    const double (*position)[3];
+    const float (*rotation)[4]; // x, y, z, w
+    const float (*velocity)[3];
+    const float (*angular_velocity)[3];
+    const uint32_t *flags;
+} AtollFrame;
+
+// Maps a world's ring (NULL for "main"). Returns NULL on failure.
+AtollReader *atoll_attach(AtollClient *client, const char *world, AtollError *error);
+
+// NULL is allowed.
+void atoll_detach(AtollReader *reader);
+
+// The next three follow the ring when it grows, and say when the world or the daemon has gone. A frame lasts until the
+// next atoll_frame or atoll_view on its reader.
+
+// A copy of the newest frame, never torn. Its cost follows what has changed since the last copy.
+AtollStatus atoll_frame(AtollReader *reader, const AtollFrame **frame, AtollError *error);
+
+// The newest frame in place. The daemon overwrites it a few frames later: read what you need, then ask
+// atoll_view_valid, and throw away what you read if it says no.
+AtollStatus atoll_view(AtollReader *reader, const AtollFrame **frame, AtollError *error);
+
+// Waits until there is a frame newer than the last that this reader gave out. With a timeout of 0 it only looks.
+AtollStatus atoll_wait(AtollReader *reader, double timeout, AtollError *error);
+
+// Whether the last frame that this reader gave out is still whole. A copy always is.
+bool atoll_view_valid(const AtollReader *reader);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

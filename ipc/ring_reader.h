@@ -1,0 +1,38 @@
+// Reads one ring. Following it into a larger one takes a call to the daemon, which is libatoll's job.
+#pragma once
+
+#include "schemas/ring.h"
+
+#include <stdbool.h>
+
+typedef struct RingReader RingReader;
+
+typedef struct {
+    uint64_t sequence;
+    RingMoment moment;
+    uint32_t count;
+    const char *slot; // a column's rows start at slot + RingColumn.offset
+} RingFrame;
+
+// Maps a ring and checks its layout. The descriptor stays the caller's. Returns NULL and sets `fault` on failure.
+RingReader *ring_reader_open(int descriptor, const char **fault);
+void ring_reader_close(RingReader *reader);
+
+const RingHeader *ring_reader_header(const RingReader *reader);
+RingState ring_reader_state(const RingReader *reader);
+uint64_t ring_reader_latest(const RingReader *reader);
+
+// NULL if the ring has no column of this name, type and width.
+const RingColumn *ring_reader_column(const RingReader *reader, const char *name, RingType type, uint32_t width);
+
+// The newest frame, in place, or false if there is none yet. What is read from its columns counts only if
+// ring_reader_valid says so afterwards.
+bool ring_reader_view(const RingReader *reader, RingFrame *frame);
+bool ring_reader_valid(const RingReader *reader, const RingFrame *frame);
+
+// The newest frame, whole, in the reader's own memory until the next copy. Only rows that have changed since the last
+// copy are fetched. Returns false if there is no frame yet, or if the writer keeps overtaking it until `deadline`.
+bool ring_reader_copy(RingReader *reader, int64_t deadline, RingFrame *frame);
+
+// Sleeps until there is a frame after `sequence` or the ring is no longer live. Returns false at `deadline`.
+bool ring_reader_wait(const RingReader *reader, uint64_t sequence, int64_t deadline);

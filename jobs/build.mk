@@ -1,0 +1,4 @@
+$(BUILD)/lib/libjobs.a: $(call objects,jobs)
+
+SUITES += jobs
+$(BUILD)/tests/jobs: $(call archives,jobs)
