@@ -1,3 +1,10 @@
+# make          builds the programs into build/
+# make demo     shows Atoll at work
+# make test     runs every test suite
+# make bench    races Bullet, and checks accuracy
+# make lint     checks the format and runs the analysers; `make format` mends the format
+#
+# All but the first install any package that they lack.
 # Each folder's build.mk adds its own libraries, programs and test suites.
 
 VERSION := 0.1.0
@@ -22,16 +29,36 @@ archives = $(patsubst %,$(BUILD)/lib/lib%.a,$(1))
 PROGRAMS :=
 SUITES :=
 
-.PHONY: all programs clean
+.PHONY: all programs clean demo test bench lint format run-demo
 .SECONDARY:
 .DELETE_ON_ERROR:
 all: programs
 
+# Make asks pkg-config and the compiler as it starts, so the work goes to a new make that starts after the install.
+# That one uses every core, unless -j was given.
+demo test bench lint format:
+	@sh setup.sh install $(subst format,lint,$@)
+	@$(MAKE) --silent --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) run-$@
+
+clean:
+	rm -rf $(BUILD)
+
+MISSING := $(shell CC='$(CC)' sh setup.sh missing)
+ifneq ($(MISSING),)
+
+programs:
+	$(error Missing: $(MISSING). Run `./setup.sh install` first, or `make demo`, which does so itself)
+
+else
+
 include $(wildcard schemas/build.mk jobs/build.mk ipc/build.mk daemon/build.mk daemon/service/build.mk)
-include $(wildcard clients/*/build.mk examples/build.mk tests/bench/build.mk)
-include tests/build.mk
+include $(wildcard clients/*/build.mk examples/build.mk tests/bench/build.mk tests/daemon/build.mk)
+include tests/build.mk lint.mk
 
 programs: $(PROGRAMS)
+
+run-demo: programs
+	examples/demo.sh $(BUILD)
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
@@ -42,7 +69,6 @@ $(BUILD)/lib/%.a:
 	@rm -f $@
 	$(AR) rcs $@ $^
 
-clean:
-	rm -rf $(BUILD)
-
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+endif

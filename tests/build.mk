@@ -2,13 +2,15 @@
 
 SUITE_PROGRAMS := $(SUITES:%=$(BUILD)/tests/%)
 
-$(BUILD)/obj/tests/%.o: EXTRA_CFLAGS += -DBUILD_DIR='"$(abspath $(BUILD))"' -DSOURCE_DIR='"$(CURDIR)"'
+TEST_DEFINES := -DBUILD_DIR='"$(abspath $(BUILD))"' -DSOURCE_DIR='"$(CURDIR)"'
+
+$(BUILD)/obj/tests/%.o: EXTRA_CFLAGS += $(TEST_DEFINES)
 $(foreach suite,$(SUITES),$(eval $(BUILD)/tests/$(suite): $(call objects,tests/$(suite))))
 
 $(SUITE_PROGRAMS): $(BUILD)/obj/tests/support/main.o
 	@mkdir -p $(@D)
 	$(LINK) $(shell pkg-config --libs check)
 
-.PHONY: test
-test: programs $(SUITE_PROGRAMS)
+.PHONY: run-test
+run-test: programs $(SUITE_PROGRAMS)
 	@status=0; for suite in $(SUITE_PROGRAMS); do $$suite || status=1; done; exit $$status

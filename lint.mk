@@ -1,0 +1,38 @@
+# The formatter and the analysers. `make tidy/FILE` runs clang-tidy on one file.
+
+SOURCE_FOLDERS := $(wildcard schemas jobs ipc daemon clients tests examples)
+sources = $(sort $(shell find $(SOURCE_FOLDERS) -name '$(1)'))
+
+FORMATTED = $(call sources,*.[ch]) $(call sources,*.cpp)
+TIDY = clang-tidy --quiet $(1) -- $(LANGUAGE) $(TEST_DEFINES) $(2)
+
+# Code over the lane type is analysed once for each instruction set, as it is compiled.
+LANE_SOURCES := $(KERNEL_SOURCES) $(wildcard daemon/base/lanes*.c)
+TIDY_PLAIN := $(addprefix tidy/,$(filter-out $(LANE_SOURCES),$(call sources,*.c)))
+TIDY_LANES := $(addprefix tidy/,$(LANE_SOURCES))
+
+.PHONY: run-format run-lint lint-format lint-python lint-shell $(TIDY_PLAIN) $(TIDY_LANES)
+
+run-format:
+	clang-format -i $(FORMATTED)
+
+run-lint: lint-format lint-python lint-shell $(TIDY_LANES) $(TIDY_PLAIN)
+
+lint-format:
+	clang-format --dry-run -Werror $(FORMATTED)
+
+# Tests need no annotations. The benchmarks are programs, and do.
+lint-python:
+	flake8 $(call sources,*.py)
+	mypy --cache-dir $(BUILD)/mypy $(filter-out tests/%,$(call sources,*.py)) $(wildcard tests/bench/*.py)
+
+lint-shell:
+	shellcheck setup.sh .ci/run $(call sources,*.sh)
+
+# Even with --quiet, clang-tidy counts aloud the warnings in system headers, so its output is shown only on failure.
+$(TIDY_PLAIN): tidy/%:
+	@report=$$($(call TIDY,$*) 2>&1) || { echo "$$report"; exit 1; }
+
+$(TIDY_LANES): tidy/%:
+	@report=$$(exec 2>&1; $(foreach set,$(INSTRUCTION_SETS),$(call TIDY,$*,$(LANE_FLAGS_$(set))) &&) true) || \
+		{ echo "$$report"; exit 1; }
