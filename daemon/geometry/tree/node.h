@@ -1,0 +1,85 @@
+// The four-way node that the broad phase's tree and a mesh's tree are both made of. Node 0 is the root.
+#pragma once
+
+#include "daemon/geometry/tree.h"
+#include "daemon/geometry/tree/quad.h"
+
+// A child is a node's index, or NODE_LEAF plus a label, or NONE.
+#define NODE_LEAF 0x80000000U
+
+enum { NODE_WIDTH = 4 };
+
+// Bounds in two registers. The fourth lanes mean nothing.
+typedef struct {
+    Quad low, high;
+} Span;
+
+#define SPAN_EMPTY ((Span){quad_of(INFINITY), quad_of(-INFINITY)})
+
+typedef struct {
+    Quad planes[6]; // the children's bounds: low x, y, z, then high x, y, z; empty where there is no child
+    uint32_t children[NODE_WIDTH];
+
+    // The rest of the second cache line serves a tree that changes.
+    uint32_t place; // in its parent: the parent's index times NODE_WIDTH, plus the slot
+    uint32_t count : 27, moved_slots : 4, leads_to_wear : 1;
+    float settled_area; // its area, less what moves have added
+    float wear;         // how much has changed below since it was built, in moves
+} Node;
+
+_Static_assert(sizeof(Node) == 128, "a node is two cache lines");
+
+static inline Span span_from_bounds(Bounds bounds) {
+    return (Span){quad_from_vec(bounds.low), quad_from_vec(bounds.high)};
+}
+
+static inline Span span_union(Span a, Span b) {
+    return (Span){quad_min(a.low, b.low), quad_max(a.high, b.high)};
+}
+
+// Half the surface area, which goes as the chance that a search meets it.
+static inline float span_area(Span span) {
+    Quad size = span.high - span.low, faces = size * __builtin_shufflevector(size, size, 1, 2, 0, 0);
+    return faces[0] + faces[1] + faces[2];
+}
+
+static inline Span node_slot_span(const Node *node, uint32_t slot) {
+    const Quad *p = node->planes;
+    return (Span){{p[0][slot], p[1][slot], p[2][slot], 0}, {p[3][slot], p[4][slot], p[5][slot], 0}};
+}
+
+static inline void node_set_span(Node *node, uint32_t slot, Span span) {
+    Quad *p = node->planes;
+    p[0][slot] = span.low[0], p[1][slot] = span.low[1], p[2][slot] = span.low[2];
+    p[3][slot] = span.high[0], p[4][slot] = span.high[1], p[5][slot] = span.high[2];
+}
+
+static inline void node_clear(Node *node) {
+    Quad far = quad_of(INFINITY);
+    *node = (Node){.planes = {far, far, far, -far, -far, -far}, .children = {NONE, NONE, NONE, NONE}};
+}
+
+static inline QuadMask node_children(const Node *node) {
+    const uint32_t *c = node->children;
+    return (QuadMask){(int32_t)c[0], (int32_t)c[1], (int32_t)c[2], (int32_t)c[3]};
+}
+
+// A box to search with: each of its planes in all four lanes.
+typedef struct {
+    Quad planes[6];
+} NodeProbe;
+
+static inline NodeProbe node_probe(Bounds b) {
+    return (NodeProbe){{quad_of(b.low.x), quad_of(b.low.y), quad_of(b.low.z), quad_of(b.high.x), quad_of(b.high.y),
+                        quad_of(b.high.z)}};
+}
+
+static inline QuadMask node_overlaps(const Node *node, const NodeProbe *probe) {
+    const Quad *a = node->planes, *b = probe->planes;
+    return (a[0] <= b[3]) & (a[1] <= b[4]) & (a[2] <= b[5]) & (b[0] <= a[3]) & (b[1] <= a[4]) & (b[2] <= a[5]) &
+           (node_children(node) != -1);
+}
+
+// As tree_search and tree_cast, with labels for items.
+void nodes_search(const Node *nodes, Bounds bounds, IndexArray *labels);
+void nodes_cast(const Node *nodes, const Ray *ray, TreeRayVisitor *visit, void *context);

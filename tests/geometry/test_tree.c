@@ -1,0 +1,197 @@
+#include "daemon/geometry/tree.h"
+#include "tests/support/test.h"
+
+enum { ITEMS = 1500 };
+
+// A tree, and the same boxes in a plain list.
+typedef struct {
+    Tree *tree;
+    Random random;
+    Vec3 centre;
+    float spread, size;
+    Bounds bounds[ITEMS];
+    bool present[ITEMS];
+} Model;
+
+static Vec3 random_offset(Random *random, float reach) {
+    float x = random_between(random, -reach, reach), y = random_between(random, -reach, reach);
+    return (Vec3){x, y, random_between(random, -reach, reach)};
+}
+
+static Bounds random_box(Model *model) {
+    Vec3 low = vec_add(model->centre, random_offset(&model->random, model->spread));
+    float size = random_below(&model->random, 200) ? model->size : 4 * model->spread;
+    return (Bounds){low, vec_add(low, vec_abs(random_offset(&model->random, size)))};
+}
+
+static void edit(Model *model, uint32_t item, float stride) {
+    Bounds *bounds = &model->bounds[item];
+    uint32_t roll = random_below(&model->random, 40);
+    if (!model->present[item]) {
+        tree_insert(model->tree, item, *bounds = random_box(model));
+        model->present[item] = true;
+    } else if (roll < 3) {
+        tree_remove(model->tree, item);
+        model->present[item] = false;
+    } else {
+        Vec3 step = random_offset(&model->random, stride);
+        *bounds = roll == 3 ? random_box(model) : (Bounds){vec_add(bounds->low, step), vec_add(bounds->high, step)};
+        tree_move(model->tree, item, *bounds);
+    }
+}
+
+static void check_search(Model *model) {
+    Bounds wanted = random_box(model);
+    IndexArray found = {0};
+    array_push(&found, NONE);
+    tree_search(model->tree, wanted, &found);
+    EXPECT(found.items[0] == NONE);
+    uint8_t times[ITEMS] = {0};
+    for (uint32_t i = 1; i < found.count; i++) times[found.items[i]]++;
+    for (uint32_t i = 0; i < ITEMS; i++)
+        EXPECT(times[i] == (model->present[i] && bounds_overlap(model->bounds[i], wanted)));
+    array_free(&found);
+}
+
+// Where a ray enters a box grown by `slack`, or infinity.
+static double entry(const Ray *ray, Bounds box, double slack) {
+    double from[] = {ray->origin.x, ray->origin.y, ray->origin.z}, enter = 0, leave = ray->max_distance + slack;
+    double way[] = {ray->direction.x, ray->direction.y, ray->direction.z};
+    double low[] = {box.low.x, box.low.y, box.low.z}, high[] = {box.high.x, box.high.y, box.high.z};
+    for (int axis = 0; axis < 3; axis++) {
+        double a = low[axis] - slack - from[axis], b = high[axis] + slack - from[axis];
+        if (way[axis] == 0 && (a > 0 || b < 0)) return INFINITY;
+        if (way[axis] == 0) continue;
+        enter = fmax(enter, fmin(a / way[axis], b / way[axis]));
+        leave = fmin(leave, fmax(a / way[axis], b / way[axis]));
+    }
+    return enter <= leave ? enter : INFINITY;
+}
+
+typedef struct {
+    const Model *model;
+    Ray ray;
+    bool shorten;
+    double nearest;
+    uint8_t times[ITEMS];
+} Visits;
+
+static float record(void *context, uint32_t item, float max_distance) {
+    Visits *visits = context;
+    visits->times[item]++;
+    visits->nearest = fmin(visits->nearest, entry(&visits->ray, visits->model->bounds[item], 0));
+    return visits->shorten ? fminf(max_distance, nextafterf((float)visits->nearest, INFINITY)) : max_distance;
+}
+
+static void check_cast(Model *model) {
+    Random *random = &model->random;
+    Vec3 from = vec_add(model->centre, random_offset(random, 2 * model->spread)), way = random_offset(random, 1);
+    // Some rays run along an edge of a box.
+    if (random_below(random, 3) == 0) {
+        from = model->bounds[random_below(random, ITEMS)].high;
+        way = (Vec3){0, -0.0F, way.z};
+    }
+    Ray ray = {{from.x, from.y, from.z}, vec_normalize(way), random_below(random, 2) ? model->spread : INFINITY};
+    Visits all = {model, ray, false, INFINITY, {0}}, first = {model, ray, true, INFINITY, {0}};
+    tree_cast(model->tree, &ray, record, &all);
+    tree_cast(model->tree, &ray, record, &first);
+    double slack = 1e-5 * (vec_length(model->centre) + 10 * model->spread + 1);
+    for (uint32_t i = 0; i < ITEMS; i++) {
+        if (model->present[i] && entry(&ray, model->bounds[i], 0) < INFINITY) EXPECT(all.times[i] == 1);
+        if (all.times[i]) EXPECT(model->present[i] && entry(&ray, model->bounds[i], slack) < INFINITY);
+    }
+    EXPECT(first.nearest == all.nearest);
+}
+
+TEST_ROUNDS(finds_what_a_plain_list_finds_under_random_edits, 6) {
+    static const struct {
+        float centre, spread, size;
+    } worlds[] = {{0, 20, 3}, {0, 2, 3}, {5, 0, 0}, {1e9F, 3000, 500}, {0, 1e9F, 1e8F}, {0, 100, 0}};
+    float centre = worlds[_i].centre;
+    Model model = {.tree = tree_create(), .random = {_i}, .centre = {centre, -centre, centre}};
+    model.spread = worlds[_i].spread, model.size = worlds[_i].size;
+    for (int tick = 0; tick < 200; tick++) {
+        uint32_t edits = random_below(&model.random, tick % 8 ? 40 : 2 * ITEMS);
+        float stride = model.spread * (tick % 3 ? 0.01F : 0.3F);
+        for (uint32_t i = 0; i < edits; i++) edit(&model, random_below(&model.random, ITEMS), stride);
+        tree_refit(model.tree);
+        if (random_below(&model.random, 3)) tree_tidy(model.tree);
+        for (int i = 0; i < 3; i++) check_search(&model);
+        check_cast(&model);
+    }
+    tree_destroy(model.tree);
+}
+END_TEST
+
+static uint32_t count_in(const Tree *tree, Bounds bounds) {
+    IndexArray found = {0};
+    tree_search(tree, bounds, &found);
+    uint32_t count = found.count;
+    array_free(&found);
+    return count;
+}
+
+static const Bounds EVERYWHERE = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
+
+static float count_visit(void *context, uint32_t item, float max_distance) {
+    (void)item;
+    ++*(uint32_t *)context;
+    return max_distance;
+}
+
+// In a row, all alike, and each around the last.
+TEST_ROUNDS(holds_many_boxes_given_in_order_then_empties, 3) {
+    enum { MANY = 50000 };
+    Tree *tree = tree_create();
+    for (uint32_t i = 0; i < MANY; i++) {
+        Vec3 centre = {_i == 0 ? (float)i : 0, 0, 0};
+        tree_insert(tree, i, bounds_grow((Bounds){centre, centre}, _i == 2 ? 1 + (float)i : 0.4F));
+    }
+    Ray ray = {{-1e6, 0, 0}, {1, 0, 0}, INFINITY};
+    for (uint32_t left = MANY;; left /= 2) {
+        uint32_t visits = 0;
+        tree_cast(tree, &ray, count_visit, &visits);
+        EXPECT(visits == left && count_in(tree, EVERYWHERE) == left);
+        if (left == 0) break;
+        tree_tidy(tree);
+        for (uint32_t i = left / 2; i < left; i++) tree_remove(tree, i);
+    }
+    tree_destroy(tree);
+}
+END_TEST
+
+// Each giant goes in beside the whole tree, and then shrinks, which makes the tree as deep as it can be made.
+TEST(a_deep_tree_is_searched_in_full) {
+    Tree *tree = tree_create();
+    Bounds small = {{-1, -1, -1}, {1, 1, 1}};
+    for (uint32_t i = 0; i < 600; i++) {
+        tree_insert(tree, i, bounds_grow(small, 100));
+        tree_move(tree, i, (Bounds){{5, -1, -1}, {6, 1, 1}});
+        if (i == 0) tree_move(tree, i, small);
+    }
+    tree_refit(tree);
+    uint32_t visits = 0;
+    tree_cast(tree, &(Ray){{-5, 0, 0}, {1, 0, 0}, 100}, count_visit, &visits);
+    EXPECT(visits == 600 && count_in(tree, EVERYWHERE) == 600 && count_in(tree, small) == 1);
+    tree_destroy(tree);
+}
+END_TEST
+
+static float stop_at_first(void *context, uint32_t item, float max_distance) {
+    ++*(uint32_t *)context;
+    return fminf(max_distance, 2 * (float)item + 1);
+}
+
+TEST(a_ray_meets_the_nearest_box_first_and_skips_what_lies_beyond) {
+    Tree *tree = tree_create();
+    for (uint32_t i = 0; i < 1000; i++) {
+        uint32_t item = i * 617 % 1000;
+        tree_insert(tree, item, (Bounds){{2 * (float)item, 0, 0}, {2 * (float)item + 1, 1, 1}});
+    }
+    tree_tidy(tree);
+    uint32_t visits = 0;
+    tree_cast(tree, &(Ray){{-1, 0.5, 0.5}, {1, 0, 0}, INFINITY}, stop_at_first, &visits);
+    EXPECT(visits == 1);
+    tree_destroy(tree);
+}
+END_TEST
