@@ -52,6 +52,10 @@ Shape *shape_sphere(float radius);
 Shape *shape_capsule(float radius, float half_height);
 Shape *shape_box(Vec3 half_extents);
 
+// A hull is made from at most HULL_MAX_POINTS points. If more than HULL_MAX_VERTICES of them are corners, it keeps
+// those that stand out most.
+enum { HULL_MAX_POINTS = 100000, HULL_MAX_VERTICES = 256 };
+
 // These take any finite points, and return NULL with `error` filled if no shape can be made of them.
 Shape *shape_hull(const Vec3 *points, uint32_t count, ShapeError *error);
 // `corners` holds three vertex indices a triangle, counter-clockwise seen from outside.

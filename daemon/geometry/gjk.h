@@ -1,0 +1,38 @@
+// The distance between convex shapes, by the method of Gilbert, Johnson and Keerthi.
+#pragma once
+
+#include "daemon/geometry/quad.h"
+#include "daemon/geometry/shape.h"
+
+// All that is within `radius` of the convex hull of some points, which is called its core.
+typedef struct {
+    Vec3Quad few;         // the points, if `many` is NULL
+    const Vec3Quad *many; // padded as by quads_pack
+    uint32_t count;
+    float radius;
+} Cloud;
+
+// Of one to four points, which it copies.
+static inline Cloud cloud_of_points(const Vec3 *points, uint32_t count, float radius) {
+    Cloud cloud = {.count = count, .radius = radius};
+    quads_pack(points, count, &cloud.few);
+    return cloud;
+}
+
+// Of a convex shape, in its own frame.
+Cloud cloud_of_shape(const Shape *shape);
+
+static inline const Vec3Quad *cloud_quads(const Cloud *cloud) {
+    return cloud->many ? cloud->many : &cloud->few;
+}
+
+typedef struct {
+    bool cores_overlap; // or touch, to within rounding; the rest then means nothing
+    float distance;     // between the surfaces: negative where only the radii overlap
+    Vec3 normal;        // unit, from a toward b
+    Vec3 on_a, on_b;    // the nearest points of the cores
+} Nearest;
+
+// `pose` places `a` in the frame of `b`, which the results are in too. `guess` is a rough direction from a toward b,
+// of any length or none: a good one saves work.
+Nearest gjk_nearest(const Cloud *a, Pose pose, const Cloud *b, Vec3 guess);

@@ -1,0 +1,130 @@
+// Conservative advancement: find the plane between the two shapes, skip to the first moment at which any vertex could
+// come too near that plane, and look again.
+#include "daemon/geometry/sweep.h"
+
+#include "daemon/geometry/box.h"
+
+enum { MAX_ADVANCES = 100 };
+
+// Blending turns about one axis. With k the tangent of a quarter of the whole turn and u = k (2t - 1), the angle is
+// 2 atan u, its rate is 4k / (1 + u^2), and the rate changes by at most 16 k^2 min(k, 1/3).
+typedef struct {
+    const Sweep *sweep;
+    Vec3 origin;
+    Vec3 axis;
+    float k;
+    float acceleration; // the most for a point at unit distance from the axis
+} Motion;
+
+// An advance aims to leave a gap of `aim`, and has arrived once the gap is down to `enough`.
+typedef struct {
+    float aim, enough;
+} Goal;
+
+static Motion motion_of(const Sweep *sweep, Vec3 origin) {
+    Quat turn = quat_multiply(sweep->end, quat_inverse(sweep->start));
+    Vec3 axis = {turn.x, turn.y, turn.z};
+    float k = vec_length(axis) / (1 + turn.w);
+    return (Motion){sweep, origin, vec_normalize(axis), k, 16 * k * k * (1 + float_min(k, 1.0F / 3))};
+}
+
+// The collider at a share of the sweep, relative to the centre of mass.
+static Pose motion_turned(const Motion *motion, float t) {
+    Quat a = motion->sweep->start, b = motion->sweep->end;
+    Quat blend = {a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t, a.z + (b.z - a.z) * t, a.w + (b.w - a.w) * t};
+    return pose_compose((Pose){{0, 0, 0}, quat_normalize(blend)}, motion->sweep->local);
+}
+
+static Nearest motion_nearest(const Motion *motion, float t, Pose turned, const Cloud *cloud, const Cloud *target,
+                              Vec3 guess) {
+    Vec3 centre = vec_add_scaled(motion->origin, motion->sweep->translation, t);
+    return gjk_nearest(cloud, (Pose){vec_add(centre, turned.position), turned.rotation}, target, guess);
+}
+
+static Nearest motion_first_nearest(const Motion *motion, const Cloud *cloud, const Cloud *target) {
+    return motion_nearest(motion, 0, motion_turned(motion, 0), cloud, target, vec_negate(motion->origin));
+}
+
+// The time before the cloud could reach `room` farther along `normal` than it does now. A vertex with a gap g, a speed
+// v and an acceleration of at most a needs at least the root of v t + a t^2 / 2 = g, or 2g / (v + sqrt(v^2 + 2ag)).
+static float safe_time(const Motion *motion, float t, Pose turned, const Cloud *cloud, Vec3 normal, float room) {
+    float u = motion->k * (2 * t - 1), rate = 4 * motion->k / (1 + u * u);
+    Vec3 lever = vec_cross(normal, motion->axis);
+    float speed = vec_dot(normal, motion->sweep->translation), pull = motion->acceleration * vec_length(lever);
+    Mat3 turn = mat_from_quat(turned.rotation);
+    const Vec3Quad *quads = cloud_quads(cloud);
+    float front = quads_reach(quads, cloud->count, mat_apply_transposed(turn, normal));
+    front += vec_dot(normal, turned.position);
+
+    Quad urgency = quad_all(0);
+    for (uint32_t i = 0; i < quads_for(cloud->count); i++) {
+        Vec3Quad p = quad_transform(&turn, turned.position, quads[i]);
+        Quad gap = room + quad_max(front - quad_dot(p, normal), quad_all(0)), along = quad_dot(p, motion->axis);
+        Quad arm = quad_sqrt(quad_max(p.x * p.x + p.y * p.y + p.z * p.z - along * along, quad_all(0)));
+        Quad v = speed + rate * quad_dot(p, lever);
+        urgency = quad_max(urgency, (v + quad_sqrt(v * v + 2 * pull * arm * gap)) / (2 * gap));
+    }
+    float greatest = quad_greatest(urgency);
+    return greatest > 0 ? 1 / greatest : INFINITY;
+}
+
+// `nearest` is that at the start. If the advances run out, the share reached is still safe.
+static float advance(const Motion *motion, const Cloud *cloud, const Cloud *target, Nearest nearest, Goal goal,
+                     float limit) {
+    float t = 0;
+    Pose turned = motion_turned(motion, 0);
+    for (int i = 0; i < MAX_ADVANCES && !nearest.cores_overlap && nearest.distance > goal.enough; i++) {
+        t += safe_time(motion, t, turned, cloud, nearest.normal, nearest.distance - goal.aim);
+        if (t >= limit) return limit;
+        turned = motion_turned(motion, t);
+        nearest = motion_nearest(motion, t, turned, cloud, target, nearest.normal);
+    }
+    return t;
+}
+
+// Lets the centroid come to half the inner radius from the target, or a little nearer than it already is.
+static float sweep_centroid(const Motion *motion, const Cloud *target, float limit) {
+    const Shape *shape = motion->sweep->shape;
+    Cloud centroid = cloud_of_points(&shape->centroid, 1, 0);
+    Nearest nearest = motion_first_nearest(motion, &centroid, target);
+    if (nearest.cores_overlap || nearest.distance <= 0) return limit;
+    float enough = float_min(0.5F * shape->inner_radius, 0.9F * nearest.distance);
+    return advance(motion, &centroid, target, nearest, (Goal){0.9F * enough, enough}, limit);
+}
+
+// Whether no more than the skin ever meets the target.
+static bool only_grazes(const Motion *motion, const Cloud *target, float limit) {
+    const Shape *shape = motion->sweep->shape;
+    float skin = skin_depth(shape->inner_radius);
+    Cloud peeled = cloud_of_shape(shape);
+    if (shape->hull)
+        peeled.many = shape->hull->core_quads;
+    else
+        peeled.radius -= skin;
+    Nearest nearest = motion_first_nearest(motion, &peeled, target);
+    return advance(motion, &peeled, target, nearest, (Goal){0.125F * skin, 0.25F * skin}, limit) >= limit;
+}
+
+float sweep_cloud(const Sweep *sweep, Vec3 origin, const Cloud *target, float limit) {
+    Motion motion = motion_of(sweep, origin);
+    Cloud cloud = cloud_of_shape(sweep->shape);
+    Nearest nearest = motion_first_nearest(&motion, &cloud, target);
+    if (nearest.cores_overlap || nearest.distance <= SWEEP_GAP) return sweep_centroid(&motion, target, limit);
+    float share = advance(&motion, &cloud, target, nearest, (Goal){0.2F * SWEEP_GAP, 0.6F * SWEEP_GAP}, limit);
+    return share < limit && !only_grazes(&motion, target, limit) ? share : limit;
+}
+
+float sweep_convex(const Sweep *sweep, const Placed *target, float limit) {
+    const Shape *shape = sweep->shape;
+    float arm = vec_length(pose_apply(sweep->local, shape->centroid)) + shape->outer_radius;
+    float radius = arm + 0.5F * vec_length(sweep->translation) + SWEEP_GAP;
+    CroppedBox storage;
+    Placed near = *target;
+    if (box_dwarfs(near.shape, radius)) near = box_crop(target, vec_scale(sweep->translation, 0.5F), radius, &storage);
+
+    Quat back = quat_inverse(near.pose.rotation);
+    Sweep seen = {shape, sweep->local, quat_rotate(back, sweep->translation), quat_multiply(back, sweep->start),
+                  quat_multiply(back, sweep->end)};
+    Cloud cloud = cloud_of_shape(near.shape);
+    return sweep_cloud(&seen, quat_rotate(back, vec_negate(near.pose.position)), &cloud, limit);
+}
