@@ -1,0 +1,14 @@
+// Reads a scene file named on a command line: JSON, or the same map as MessagePack.
+#pragma once
+
+#include "schemas/schema.h"
+
+typedef struct {
+    msgpack_object scene; // not yet checked; object_find reads its `bench` key
+    msgpack_sbuffer bytes;
+    msgpack_zone *zone;
+} SceneFile;
+
+// On failure there is nothing to free, and `refusal->message` gives the cause, or the line and column.
+bool scene_file_read(SceneFile *file, const char *path, Refusal *refusal);
+void scene_file_free(SceneFile *file);

@@ -1,0 +1,16 @@
+// A scene loaded by the daemon's own `world.load`, but without a daemon: for atoll-bench.
+#pragma once
+
+#include "daemon/physics/physics.h"
+#include "schemas/schema.h"
+
+typedef struct {
+    World *world;   // with the daemon's default settings and the scene's changes to them; step it with world_step
+    BodyId *bodies; // in the scene's order
+    uint32_t body_count;
+    struct Realm *realm;
+} Standalone;
+
+// Nothing of `scene` is kept. On failure `refusal->field` is a path such as "scene.bodies[12].shape.radius".
+bool standalone_load(Standalone *standalone, const msgpack_object *scene, Refusal *refusal);
+void standalone_free(Standalone *standalone);

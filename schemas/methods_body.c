@@ -1,0 +1,59 @@
+// The methods that make, read and push bodies.
+#include "schemas/tables.h"
+
+#define ZERO DEFAULT(.numbers = {0})
+
+static const SchemaField target[] = {{LITERAL("body"), &type_reference, "The body.", REQUIRED}};
+static const SchemaField created[] = {OUT("id", &type_count, "The new body.", REQUIRED)};
+
+static const SchemaField impulse_params[] = {
+    FIELD(ImpulseParams, body, &type_reference, "A dynamic body.", REQUIRED),
+    FIELD(ImpulseParams, impulse, VECTOR(1e12, "N·s"), "The change in momentum.", ZERO),
+    FIELD(ImpulseParams, point, &type_position, "Where it strikes. Left out, at the centre of mass."),
+    FIELD(ImpulseParams, angular, VECTOR(1e12, "N·m·s"), "A change in angular momentum.", ZERO),
+};
+
+static const SchemaField force_params[] = {
+    FIELD(ForceParams, body, &type_reference, "A dynamic body.", REQUIRED),
+    FIELD(ForceParams, force, VECTOR(1e12, "N"), "It keeps its direction in the world.", ZERO),
+    FIELD(ForceParams, point, &type_position, "Where it acts, carried with the body. Left out, the centre of mass."),
+    FIELD(ForceParams, torque, VECTOR(1e12, "N·m"), "A torque as well.", ZERO),
+    FIELD(ForceParams, seconds, NUMBER(1e-6, 1e6, "s"), "How long it is held. Left out, for one tick."),
+};
+
+static const SchemaField teleport_params[] = {
+    FIELD(TeleportParams, body, &type_reference, "A body of any type.", REQUIRED),
+    FIELD(TeleportParams, position, &type_position, "Left out, it stays."),
+    FIELD(TeleportParams, rotation, &type_rotation, "Left out, it stays."),
+    FIELD(TeleportParams, keep_velocity, &type_boolean, "Otherwise it arrives at rest.", ZERO),
+};
+
+static const SchemaField move_params[] = {
+    FIELD(MoveParams, body, &type_reference, "A kinematic body.", REQUIRED),
+    FIELD(MoveParams, position, &type_position, "Left out, it stays."),
+    FIELD(MoveParams, rotation, &type_rotation, "Left out, it stays."),
+    FIELD(MoveParams, seconds, NUMBER(0, 1e6, "s"), "It takes at least one tick.", REQUIRED),
+};
+
+const SchemaMethod body_methods[] = {
+    {LITERAL("body.create"), "Make a body.", .params = &schema_body, .result = RESULT(created), .access = ACCESS_WRITE},
+    {LITERAL("body.get"), "Get all about a body.", .params = PARAMS(TargetParams, target),
+     .result = &schema_body_report},
+    {LITERAL("body.set"), "Change any of a body's fields.",
+     "What is left out stays. A new pose is a teleport that keeps the velocity. `shape` or `colliders` replaces all "
+     "the colliders, and a `shape` keeps the surface and density of a lone one. Without them, `surface` and `density` "
+     "go to every collider. `density` without `mass` makes the mass follow the densities again.",
+     &schema_body_changes, .access = ACCESS_WRITE},
+    {LITERAL("body.destroy"), "Destroy a body, and its joints.",
+     "A ragdoll goes on without a destroyed bone, and ends with its last.", PARAMS(TargetParams, target),
+     .access = ACCESS_WRITE},
+    {LITERAL("body.impulse"), "Strike a body, and wake it.", .params = PARAMS(ImpulseParams, impulse_params),
+     .access = ACCESS_WRITE},
+    {LITERAL("body.force"), "Push a body for a time.", "Forces add up.", PARAMS(ForceParams, force_params),
+     .access = ACCESS_WRITE},
+    {LITERAL("body.teleport"), "Put a body somewhere else at once.", "The next frame flags it as teleported.",
+     PARAMS(TeleportParams, teleport_params), .access = ACCESS_WRITE},
+    {LITERAL("body.move_to"), "Carry a kinematic body to a pose at a steady rate.",
+     "It pushes what is in its way, and stops there.", PARAMS(MoveParams, move_params), .access = ACCESS_WRITE},
+    {.summary = NULL},
+};

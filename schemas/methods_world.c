@@ -1,0 +1,173 @@
+// The methods that make, run and describe worlds.
+#include "schemas/tables.h"
+
+const SchemaType schema_world_kind = {CHOICES("authoritative", "cosmetic")};
+
+static const SchemaField create_params[] = {
+    FIELD(WorldCreateParams, name, &type_name, "Unique among the worlds.", REQUIRED),
+    FIELD(WorldCreateParams, kind, &schema_world_kind, "A cosmetic world feels its parent, and cannot affect it.",
+          DEFAULT(.integer = WORLD_AUTHORITATIVE)),
+    FIELD(WorldCreateParams, parent, &type_name, "Of a cosmetic world: an authoritative one. Left out, it is `main`."),
+    FIELD(WorldCreateParams, paused, &type_boolean, "Whether it waits for `world.step`.", DEFAULT(.flag = false)),
+    FIELD(WorldCreateParams, settings, &schema_settings, "Changes to the defaults, or to the parent's settings."),
+};
+
+static const SchemaField create_result[] = {OUT("name", &type_name, "The new world.", REQUIRED)};
+
+static const SchemaField summary[] = {
+    OUT("name", &type_name, "Its name.", REQUIRED),
+    OUT("kind", &schema_world_kind, "Its kind.", REQUIRED),
+    OUT("parent", &type_name, "Nil for an authoritative world."),
+    OUT("paused", &type_boolean, "Whether it waits for `world.step`.", REQUIRED),
+    OUT("tick", &type_count, "Ticks so far.", REQUIRED),
+    OUT("bodies", &type_count, "Of all types.", REQUIRED),
+};
+
+static const SchemaField list_result[] = {OUT("worlds", LIST(RESULT(summary), 0), "Oldest first.", REQUIRED)};
+
+static const SchemaField load_params[] = {FIELD(LoadParams, scene, &schema_scene, "What to add.", REQUIRED)};
+
+static const SchemaField load_result[] = {
+    OUT("bodies", &type_count, "Added.", REQUIRED),     OUT("colliders", &type_count, "Added.", REQUIRED),
+    OUT("joints", &type_count, "Added.", REQUIRED),     OUT("shapes", &type_count, "Named.", REQUIRED),
+    OUT("surfaces", &type_count, "Defined.", REQUIRED),
+};
+
+static const SchemaField step_params[] = {
+    FIELD(StepParams, ticks, INTEGER(0, 1e9), "With 0, it only publishes earlier edits.", DEFAULT(.integer = 1)),
+};
+
+static const SchemaField step_result[] = {OUT("tick", &type_count, "The tick that was reached.", REQUIRED)};
+
+static const SchemaField state_result[] = {
+    OUT("name", &type_name, "Its name.", REQUIRED),
+    OUT("kind", &schema_world_kind, "Its kind.", REQUIRED),
+    OUT("parent", &type_name, "Nil for an authoritative world."),
+    OUT("paused", &type_boolean, "Whether it waits for `world.step`.", REQUIRED),
+    OUT("tick", &type_count, "Ticks so far.", REQUIRED),
+    OUT("bodies", &type_count, "Of all types.", REQUIRED),
+    OUT("time", OUT_NUMBER("s"), "Simulated so far.", REQUIRED),
+    OUT("tick_rate", OUT_NUMBER("Hz"), "As in its settings.", REQUIRED),
+    OUT("awake", &type_count, "Dynamic bodies that are not asleep, and kinematic ones that move.", REQUIRED),
+    OUT("islands", &type_count, "Asleep ones too.", REQUIRED),
+    OUT("awake_islands", &type_count, "Those that a tick solves.", REQUIRED),
+    OUT("joints", &type_count, "Those of rigs too.", REQUIRED),
+    OUT("contacts", &type_count, "Manifolds between colliders.", REQUIRED),
+    OUT("colliders", &type_count, "On all bodies.", REQUIRED),
+    OUT("shapes", &type_count, "Distinct ones.", REQUIRED),
+    OUT("rigs", &type_count, "Of all types.", REQUIRED),
+    OUT("stand_ins", &type_count, "The parent's bodies that a cosmetic world feels.", REQUIRED),
+    OUT("layers", LIST(&type_name, 0), "All that have been named.", REQUIRED),
+    OUT("step_time", OUT_NUMBER("s"), "What the last step took.", REQUIRED),
+    OUT("mean_step_time", OUT_NUMBER("s"), "The mean of all its steps.", REQUIRED),
+    OUT("dropped_time", OUT_NUMBER("s"), "Not simulated, because the world could not keep up.", REQUIRED),
+    OUT("revision", &type_count, "Of its structure, as in frames.", REQUIRED),
+    OUT("epoch", &type_count, "An id means one object for a whole epoch.", REQUIRED),
+};
+
+static const SchemaField describe_params[] = {
+    FIELD(DescribeParams, since, &type_count, "The `revision` of an earlier last page. With 0, it lists everything.",
+          DEFAULT(.integer = 0)),
+    FIELD(DescribeParams, cursor, &type_text, "The page before's `cursor`, which also stands for its `since`."),
+    FIELD(DescribeParams, limit, INTEGER(1, MAX_PAGE_ITEMS), "The most objects on a page; large ones fill it sooner.",
+          DEFAULT(.integer = 1024)),
+};
+
+static const SchemaField removed[] = {
+    OUT("bodies", LIST(&type_count, 0), "Ids.", REQUIRED),
+    OUT("joints", LIST(&type_count, 0), "Ids.", REQUIRED),
+    OUT("rigs", LIST(&type_count, 0), "Ids.", REQUIRED),
+};
+
+static const SchemaField describe_result[] = {
+    OUT("bodies", LIST(&schema_body_report, 0), "Added or changed.", REQUIRED),
+    OUT("joints", LIST(&schema_joint_report, 0), "Added or changed.", REQUIRED),
+    OUT("rigs", LIST(&schema_rig_report, 0), "Added or changed.", REQUIRED),
+    OUT("removed", RESULT(removed), "It may name objects that you never saw.", REQUIRED),
+    OUT("cursor", &type_text, "Pass it back for the next page. Nil on the last."),
+    OUT("revision", &type_count, "The world's. On the last page, keep it for the next `since`.", REQUIRED),
+    OUT("epoch", &type_count, "The world's.", REQUIRED),
+    OUT("tick", &type_count, "That the poses on this page are from.", REQUIRED),
+};
+
+static const SchemaField hash_result[] = {
+    OUT("tick", &type_count, "That the hash is of.", REQUIRED),
+    OUT("hash", &type_text, "16 hex digits.", REQUIRED),
+};
+
+static const SchemaField shape_params[] = {
+    FIELD(ShapeGetParams, shape, &type_reference, "A collider's `shape`, or the name that a scene gave one.", REQUIRED),
+    FIELD(ShapeGetParams, offset, INTEGER(0, 1 << 24), "The `next` of the chunk before.", DEFAULT(.integer = 0)),
+    FIELD(ShapeGetParams, packed, &type_boolean, "Whether long arrays come as `bin`, rather than as nested lists.",
+          DEFAULT(.flag = false)),
+};
+
+static const SchemaField shape_result[] = {
+    OUT("id", &type_count, "It means this geometry for a whole epoch.", REQUIRED),
+    OUT("type", &schema_shape_type, "It decides the other fields.", REQUIRED),
+    OUT("bounds", LIST(OUT_VECTOR("m"), 2), "The low and high corners of a box around it.", REQUIRED),
+    OUT("radius", OUT_NUMBER("m"), "Of a sphere or a capsule."),
+    OUT("half_height", OUT_NUMBER("m"), "Of a capsule."),
+    OUT("half_extents", OUT_VECTOR("m"), "Of a box."),
+    OUT("points", TYPE(KIND_POINTS, .unit = "m"), "A hull's corners, from `offset` on."),
+    OUT("vertices", TYPE(KIND_POINTS, .unit = "m"), "A mesh's vertices, from `offset` on."),
+    OUT("triangles", TYPE(.kind = KIND_INDICES), "The surface of a hull or a mesh, from `offset` on."),
+    OUT("vertex_count", &type_count, "Of the whole hull or mesh."),
+    OUT("triangle_count", &type_count, "Of the whole hull or mesh."),
+    OUT("next", &type_count, "The `offset` of the next chunk. Nil on the last."),
+};
+
+static const SchemaField column[] = {
+    OUT("name", &type_name, "Such as `position`.", REQUIRED),
+    OUT("type", TYPE(CHOICES("u32", "u64", "f32", "f64")), "Of each number.", REQUIRED),
+    OUT("width", &type_count, "Numbers in a row.", REQUIRED),
+    OUT("offset", &type_count, "In a slot, in bytes.", REQUIRED),
+};
+
+static const SchemaField attach_result[] = {
+    OUT("version", &type_count, "Of the layout.", REQUIRED),
+    OUT("size", &type_count, "Bytes to map.", REQUIRED),
+    OUT("capacity", &type_count, "Rows in a slot.", REQUIRED),
+    OUT("slot_count", &type_count, "Frames that it holds.", REQUIRED),
+    OUT("slots_offset", &type_count, "Of the first slot, in bytes.", REQUIRED),
+    OUT("slot_size", &type_count, "In bytes.", REQUIRED),
+    OUT("columns", LIST(RESULT(column), 0), "The flat arrays of a frame.", REQUIRED),
+};
+
+const SchemaMethod world_methods[] = {
+    {LITERAL("world.create"), "Make an empty world.", "It lasts until it is destroyed.",
+     PARAMS(WorldCreateParams, create_params), RESULT(create_result), ACCESS_WRITE, .worldless = true, .heavy = true},
+    {LITERAL("world.destroy"), "Destroy a world, and its cosmetic worlds.", "`main` cannot be destroyed.",
+     &type_nothing, .access = ACCESS_WRITE},
+    {LITERAL("world.list"), "List the worlds.", .params = &type_nothing, .result = RESULT(list_result),
+     .worldless = true, .heavy = true},
+    {LITERAL("world.load"), "Add a scene to the world, whole or not at all.", .params = PARAMS(LoadParams, load_params),
+     .result = RESULT(load_result), .access = ACCESS_WRITE},
+    {LITERAL("world.pause"), "Stop the world's clock.",
+     "It also ends any `world.step` in progress, which answers with the tick that it reached.", &type_nothing,
+     .access = ACCESS_WRITE},
+    {LITERAL("world.resume"), "Start the world's clock.",
+     "It also ends any `world.step` in progress, which answers with the tick that it reached.", &type_nothing,
+     .access = ACCESS_WRITE},
+    {LITERAL("world.step"), "Step a paused world.",
+     "It answers once the frame is published. Other worlds and other connections go on meanwhile.",
+     PARAMS(StepParams, step_params), RESULT(step_result), ACCESS_WRITE, .alone = true},
+    {LITERAL("world.state"), "Get the world's clock and counts.", .params = &type_nothing,
+     .result = RESULT(state_result)},
+    {LITERAL("world.settings"), "Change any settings, and get them all.",
+     "With nothing to change, any role may call it.", &schema_settings, &schema_settings, .access = ACCESS_WRITE},
+    {LITERAL("world.describe"), "List the bodies, joints and rigs, or what changed since a revision.",
+     "Apply the pages in order: after the last, you know the world exactly as it is at `revision`. "
+     "`stale` means that removals have been forgotten since; start again without `since`.",
+     PARAMS(DescribeParams, describe_params), RESULT(describe_result), .heavy = true},
+    {LITERAL("world.hash"), "Get a hash of all simulated state.", .params = &type_nothing,
+     .result = RESULT(hash_result), .heavy = true},
+    {LITERAL("shape.get"), "Get a shape's geometry.",
+     "A big mesh comes in chunks: join their `vertices`, and their `triangles`. "
+     "A shape lasts while it has a name or a collider.",
+     PARAMS(ShapeGetParams, shape_params), .result = RESULT(shape_result)},
+    {LITERAL("state.attach"), "Get the world's ring.",
+     "Its descriptor comes with the reply, by `SCM_RIGHTS`. The result repeats the ring's own header.", &type_nothing,
+     RESULT(attach_result), .alone = true},
+    {.summary = NULL},
+};

@@ -1,0 +1,116 @@
+// What params and scenes are decoded into. The tables in scene.c and methods_*.c say what each field means.
+#pragma once
+
+#include "schemas/schema.h"
+
+// The orders of the choices.
+typedef enum { TYPE_STATIC, TYPE_KINEMATIC, TYPE_DYNAMIC } BodyChoice;
+typedef enum { TYPE_SPHERE, TYPE_CAPSULE, TYPE_BOX, TYPE_HULL, TYPE_MESH } ShapeChoice;
+typedef enum { TYPE_BALL, TYPE_HINGE, TYPE_CONE_TWIST } JointChoice;
+typedef enum { WORLD_AUTHORITATIVE, WORLD_COSMETIC } WorldKind;
+
+extern const SchemaType schema_body_type, schema_shape_type, schema_joint_type, schema_world_kind;
+extern const SchemaType schema_scene, schema_settings, schema_surface, schema_shape, schema_collider, schema_body,
+    schema_joint;
+
+typedef struct {
+    Value format, settings, surfaces, shapes, bodies, joints, bench;
+} SceneParams;
+
+typedef struct {
+    Value gravity, tick_rate, substeps, sleep, sleep_speed, sleep_delay, contact_hertz, contact_damping_ratio;
+    Value joint_hertz, joint_damping_ratio, max_push_speed, bounce_threshold, max_speed, max_spin, recycle_distance;
+} SettingsParams;
+
+typedef struct {
+    Value friction, restitution;
+} SurfaceParams;
+
+typedef struct {
+    Value type, radius, half_height, half_extents, points, vertices, triangles;
+} ShapeParams;
+
+typedef struct {
+    Value shape, position, rotation, surface, density, layer, user_id;
+} ColliderParams;
+
+// Of body.create, and with `body` of body.set.
+typedef struct {
+    Value body, name, type, position, rotation, velocity, angular_velocity, mass, linear_damping, angular_damping;
+    Value asleep, layer, colliders, shape, surface, density, user_id, user_data;
+} BodyParams;
+
+typedef struct {
+    Value type, name, a, b, anchor_a, anchor_b, frame_a, frame_b, limit, swing_limit, collide_connected, user_id;
+} JointParams;
+
+typedef struct {
+    Value role;
+} HelloParams;
+
+typedef struct {
+    Value calls;
+} BatchParams;
+
+typedef struct {
+    Value name, kind, parent, paused, settings;
+} WorldCreateParams;
+
+typedef struct {
+    Value scene;
+} LoadParams;
+
+typedef struct {
+    Value ticks;
+} StepParams;
+
+typedef struct {
+    Value since, cursor, limit;
+} DescribeParams;
+
+typedef struct {
+    Value shape, offset, packed;
+} ShapeGetParams;
+
+// Of a method that takes one body, joint or ragdoll, and nothing else.
+typedef struct {
+    Value target;
+} TargetParams;
+
+typedef struct {
+    Value body, impulse, point, angular;
+} ImpulseParams;
+
+typedef struct {
+    Value body, force, point, torque, seconds;
+} ForceParams;
+
+typedef struct {
+    Value body, position, rotation, keep_velocity;
+} TeleportParams;
+
+typedef struct {
+    Value body, position, rotation, seconds;
+} MoveParams;
+
+// Of layer.set and pair.set.
+typedef struct {
+    Value a, b, collide;
+} CollideParams;
+
+typedef struct {
+    Value origin, direction, max_distance, layers, exclude;
+} RayParams;
+
+typedef struct {
+    Value name, position, rotation, definition, enabled, layer, user_id;
+} RagdollParams;
+
+typedef struct {
+    Value ragdoll, enabled;
+} ToggleParams;
+
+// Room for the params of any method.
+typedef struct {
+    Value values[32];
+} AnyParams;

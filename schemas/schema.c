@@ -1,0 +1,56 @@
+#include "schemas/tables.h"
+
+const SchemaType type_boolean = {.kind = KIND_BOOLEAN};
+const SchemaType type_count = {.kind = KIND_INTEGER};
+const SchemaType type_name = {.kind = KIND_NAME};
+const SchemaType type_text = {.kind = KIND_TEXT};
+const SchemaType type_reference = {.kind = KIND_REFERENCE};
+const SchemaType type_position = {.kind = KIND_VECTOR, .low = -1e7, .high = 1e7, .unit = "m"};
+const SchemaType type_rotation = {.kind = KIND_ROTATION};
+const SchemaType type_user_data = {.kind = KIND_USER_DATA};
+const SchemaType type_nothing = {.kind = KIND_RECORD};
+
+const SchemaField schema_world_field = {LITERAL("world"), &type_name, "The world to act on.",
+                                        DEFAULT(.text = LITERAL("main"))};
+
+const SchemaType *const schema_named_types[] = {
+    &schema_scene,        &schema_settings,    &schema_surface,
+    &schema_shape,        &schema_body,        &schema_collider,
+    &schema_joint,        &schema_body_report, &schema_collider_report,
+    &schema_joint_report, &schema_rig_report,  NULL,
+};
+
+static const SchemaMethod *const groups[] = {daemon_methods, world_methods, body_methods, relation_methods,
+                                             query_methods,  rig_methods,   NULL};
+
+uint32_t schema_method_count(void) {
+    uint32_t count = 0;
+    while (schema_method(count)) count++;
+    return count;
+}
+
+const SchemaMethod *schema_method(uint32_t index) {
+    for (const SchemaMethod *const *group = groups; *group; group++)
+        for (const SchemaMethod *method = *group; method->name.data; method++)
+            if (index-- == 0) return method;
+    return NULL;
+}
+
+const SchemaMethod *schema_find_method(Text name, Refusal *refusal) {
+    for (const SchemaMethod *const *group = groups; *group; group++)
+        for (const SchemaMethod *method = *group; method->name.data; method++)
+            if (text_equal(method->name, name)) return method;
+    Nearest nearest = nearest_begin(name);
+    for (uint32_t i = 0; schema_method(i); i++) nearest_offer(&nearest, schema_method(i)->name);
+    refuse(refusal, REFUSED_UNKNOWN_METHOD, NULL, "there is no method \"%s\"%s", name_escape(name).string,
+           nearest.best.data ? nearest_suggestion(&nearest).string : "; `api` lists them");
+    return NULL;
+}
+
+const char *role_name(Role role) {
+    return role == ROLE_OBSERVER ? "observer" : role == ROLE_COSMETIC ? "cosmetic" : "authority";
+}
+
+const char *access_name(Access access) {
+    return access == ACCESS_READ ? "read" : access == ACCESS_WRITE ? "write" : "authority";
+}

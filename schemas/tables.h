@@ -1,0 +1,35 @@
+// For writing the schema's tables: shorthand, and the types that several of them use.
+#pragma once
+
+#include "schemas/params.h"
+
+// clang-format off
+#define LITERAL(string) {string, sizeof(string) - 1}
+#define TYPE(...) (&(const SchemaType){__VA_ARGS__})
+#define NUMBER(from, to, in) TYPE(KIND_NUMBER, .low = (from), .high = (to), .unit = (in))
+#define VECTOR(reach, in) TYPE(KIND_VECTOR, .low = -(reach), .high = (reach), .unit = (in))
+#define INTEGER(from, to) TYPE(KIND_INTEGER, .low = (from), .high = (to))
+#define LIST(of, limit) TYPE(KIND_LIST, .item = (of), .most = (limit))
+#define CHOICES(...) .kind = KIND_CHOICE, .choices = (const char *const[]){__VA_ARGS__, NULL}
+#define FIELDS(table) .kind = KIND_RECORD, .fields = (table), .field_count = sizeof(table) / sizeof *(table)
+#define PARAMS(Struct, table) TYPE(FIELDS(table), .size = sizeof(Struct))
+#define RESULT(table) TYPE(FIELDS(table))
+
+// After the member come its type, its doc, and any of the rest by name.
+#define FIELD(Struct, member, ...) {.offset = offsetof(Struct, member), .name = LITERAL(#member), __VA_ARGS__}
+#define DEFAULT(...) .fallback = &(const Value){__VA_ARGS__}
+#define REQUIRED .required = true
+// A field of a result.
+#define OUT(key, ...) {.name = LITERAL(key), __VA_ARGS__}
+#define OUT_NUMBER(in) TYPE(KIND_NUMBER, .unit = (in))
+#define OUT_VECTOR(in) TYPE(KIND_VECTOR, .unit = (in))
+// clang-format on
+
+extern const SchemaType type_boolean, type_count, type_name, type_text, type_reference, type_position, type_rotation,
+    type_user_data, type_nothing;
+extern const SchemaType schema_body_changes, schema_body_report, schema_collider_report, schema_joint_report,
+    schema_rig_report;
+
+// Each ends with a method that has no name.
+extern const SchemaMethod daemon_methods[], world_methods[], body_methods[], relation_methods[], query_methods[],
+    rig_methods[];
