@@ -1,0 +1,207 @@
+// Jansson parses, but its integers end at 2^63 and its nesting goes beyond MessagePack's. So a first pass over the text
+// checks the depth, and takes out the wide integers, to be put back while packing.
+#include "ipc/json.h"
+
+#include "ipc/message.h"
+#include "ipc/text.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ALWAYS_NARROW = 18 }; // digits
+
+typedef struct {
+    size_t ordinal; // among all the numbers of the text
+    msgpack_object value;
+} WideInteger;
+
+typedef struct {
+    const char *text;
+    size_t size;
+    char *patched; // a copy in which each wide integer is a 0 padded with spaces; NULL while there is none
+    WideInteger *wide;
+    size_t wide_count, wide_capacity;
+    size_t too_deep; // where the nesting first passes the limit, or `size`
+
+    msgpack_sbuffer *out;
+    msgpack_packer packer;
+    size_t numbers_packed, wide_packed;
+    bool out_of_memory;
+} Source;
+
+static bool fail(JsonError *error, int line, int column, const char *reason) {
+    char shown[sizeof error->message - 48];
+    text_escape(reason, strlen(reason), shown, sizeof shown);
+    *error = (JsonError){.line = line, .column = column};
+    if (line > 0)
+        snprintf(error->message, sizeof error->message, "line %d, column %d: %s", line, column, shown);
+    else
+        snprintf(error->message, sizeof error->message, "%s", shown);
+    return false;
+}
+
+static bool fail_too_deep(const Source *source, JsonError *error) {
+    int line = 1, column = 1;
+    for (size_t at = 0; at < source->too_deep; at++) {
+        line += source->text[at] == '\n';
+        column = source->text[at] == '\n' ? 1 : column + ((source->text[at] & 0xc0) != 0x80);
+    }
+    char reason[64];
+    snprintf(reason, sizeof reason, "arrays and objects nest deeper than %d levels", FRAMING_MAX_DEPTH);
+    return fail(error, line, column, reason);
+}
+
+// Whether the token is a well-formed integer that Jansson would refuse and a double can hold.
+static bool wide_read(const char *token, size_t length, msgpack_object *value) {
+    char copy[320]; // the largest double has 309 digits
+    if (length >= sizeof copy) return false;
+    memcpy(copy, token, length);
+    copy[length] = '\0';
+    size_t sign = copy[0] == '-';
+    if (copy[sign] == '0' || strspn(copy + sign, "0123456789") != length - sign) return false;
+
+    errno = 0;
+    (void)strtoll(copy, NULL, 10);
+    if (errno != ERANGE) return false;
+    errno = 0;
+    *value = (msgpack_object){.type = MSGPACK_OBJECT_POSITIVE_INTEGER, .via.u64 = strtoull(copy, NULL, 10)};
+    if (!sign && errno != ERANGE) return true;
+    *value = (msgpack_object){.type = MSGPACK_OBJECT_FLOAT64, .via.f64 = strtod(copy, NULL)};
+    return isfinite(value->via.f64);
+}
+
+static bool wide_take(Source *source, size_t at, size_t length, WideInteger wide) {
+    if (!source->patched) {
+        source->patched = malloc(source->size);
+        if (!source->patched) return false;
+        memcpy(source->patched, source->text, source->size);
+    }
+    if (source->wide_count == source->wide_capacity) {
+        source->wide_capacity = 2 * source->wide_capacity + 16;
+        WideInteger *larger = reallocarray(source->wide, source->wide_capacity, sizeof *larger);
+        if (!larger) return false;
+        source->wide = larger;
+    }
+    source->wide[source->wide_count++] = wide;
+    memset(source->patched + at, ' ', length);
+    source->patched[at] = '0';
+    return true;
+}
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static bool continues_number(char c) {
+    return is_digit(c) || c == '.' || c == 'e' || c == 'E' || c == '+' || c == '-';
+}
+
+static void source_survey(Source *source) {
+    const char *text = source->text;
+    size_t numbers = 0, size = source->size;
+    long depth = 0;
+    source->too_deep = size;
+    for (size_t at = 0; at < size && !source->out_of_memory; at++) {
+        if (text[at] == '"') {
+            for (at++; at < size && text[at] != '"';) at += text[at] == '\\' ? 2 : 1;
+        } else if (text[at] == '[' || text[at] == '{') {
+            if (++depth > FRAMING_MAX_DEPTH && source->too_deep == size) source->too_deep = at;
+        } else if (text[at] == ']' || text[at] == '}') {
+            depth--;
+        } else if (text[at] == '-' || is_digit(text[at])) {
+            size_t length = 1;
+            while (at + length < size && continues_number(text[at + length])) length++;
+            WideInteger wide = {.ordinal = numbers++};
+            if (length > ALWAYS_NARROW && wide_read(text + at, length, &wide.value))
+                source->out_of_memory = !wide_take(source, at, length, wide);
+            at += length - 1;
+        }
+    }
+}
+
+static int source_write(void *context, const char *bytes, size_t size) {
+    Source *source = context;
+    source->out_of_memory |= msgpack_sbuffer_write(source->out, bytes, size) != 0;
+    return 0;
+}
+
+static void pack_number(Source *source, const json_t *number) {
+    if (source->wide_packed < source->wide_count && source->wide[source->wide_packed].ordinal == source->numbers_packed)
+        msgpack_pack_object(&source->packer, source->wide[source->wide_packed++].value);
+    else if (json_is_integer(number))
+        msgpack_pack_int64(&source->packer, json_integer_value(number));
+    else
+        msgpack_pack_double(&source->packer, json_real_value(number));
+    source->numbers_packed++;
+}
+
+// Jansson keeps members in the order of the text, so numbers come up in the order that the survey counted them.
+static void pack_value(Source *source, json_t *value) {
+    msgpack_packer *packer = &source->packer;
+    switch (json_typeof(value)) {
+    case JSON_OBJECT:
+        msgpack_pack_map(packer, json_object_size(value));
+        for (void *member = json_object_iter(value); member; member = json_object_iter_next(value, member)) {
+            message_pack_string(packer, json_object_iter_key(member));
+            pack_value(source, json_object_iter_value(member));
+        }
+        break;
+    case JSON_ARRAY:
+        msgpack_pack_array(packer, json_array_size(value));
+        for (size_t index = 0; index < json_array_size(value); index++)
+            pack_value(source, json_array_get(value, index));
+        break;
+    case JSON_STRING: message_pack_text(packer, json_string_value(value), json_string_length(value)); break;
+    case JSON_INTEGER:
+    case JSON_REAL: pack_number(source, value); break;
+    case JSON_TRUE:
+    case JSON_FALSE: message_pack_bool(packer, json_is_true(value)); break;
+    case JSON_NULL: msgpack_pack_nil(packer); break;
+    }
+}
+
+static bool source_convert(Source *source, JsonError *error) {
+    source_survey(source);
+    if (source->out_of_memory) return fail(error, 0, 0, "out of memory");
+
+    json_error_t fault;
+    json_t *root = json_loadb(source->patched ? source->patched : source->text, source->size,
+                              JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &fault);
+    if (source->too_deep < source->size && (root || (size_t)fault.position > source->too_deep)) {
+        json_decref(root);
+        return fail_too_deep(source, error);
+    }
+    if (!root && fault.line < 1) return fail(error, 0, 0, fault.text);
+    if (!root) return fail(error, fault.line, fault.column > 0 ? fault.column : 1, fault.text);
+
+    size_t size_before = source->out->size;
+    msgpack_packer_init(&source->packer, source, source_write);
+    pack_value(source, root);
+    json_decref(root);
+    if (!source->out_of_memory) return true;
+    source->out->size = size_before;
+    return fail(error, 0, 0, "out of memory");
+}
+
+static bool starts_with(const char *text, size_t size, const char *mark) {
+    return size >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0;
+}
+
+bool json_to_msgpack(const char *text, size_t size, msgpack_sbuffer *out, JsonError *error) {
+    // JSON begins with an ASCII character, so without a byte order mark a wide encoding shows by a zero byte.
+    if (starts_with(text, size, "\xff\xfe") || starts_with(text, size, "\xfe\xff") ||
+        (size >= 2 && (text[0] == '\0' || text[1] == '\0')))
+        return fail(error, 0, 0, "the text is UTF-16 or binary; save it as UTF-8");
+    size_t mark = starts_with(text, size, "\xef\xbb\xbf") ? 3 : 0;
+    if (size == mark) return fail(error, 0, 0, "the text is empty");
+
+    Source source = {.text = text + mark, .size = size - mark, .out = out};
+    bool converted = source_convert(&source, error);
+    free(source.patched);
+    free(source.wide);
+    return converted;
+}
