@@ -13,6 +13,8 @@
 typedef struct Server Server;
 typedef struct Connection Connection;
 
+enum { SERVER_MAX_UNREAD_DESCRIPTORS = 64 };
+
 typedef enum { SERVER_IO_AUTO, SERVER_IO_URING, SERVER_IO_EPOLL } ServerIo;
 
 typedef struct {
@@ -75,7 +77,7 @@ struct ucred connection_peer(const Connection *connection);
 void connection_send(Connection *connection, const char *bytes, size_t size);
 
 // The same, with a duplicate of `descriptor` on the first byte. Returns false, having queued nothing, if the process is
-// out of descriptors.
+// out of descriptors, or the peer has been sent SERVER_MAX_UNREAD_DESCRIPTORS since it last had nothing left to read.
 bool connection_send_descriptor(Connection *connection, const char *bytes, size_t size, int descriptor);
 
 // While a connection is held, none of its messages is delivered and it is not closed, even if its peer goes: the
@@ -83,8 +85,8 @@ bool connection_send_descriptor(Connection *connection, const char *bytes, size_
 void connection_hold(Connection *connection);
 void connection_release(Connection *connection);
 
-// Whether the peer is known to have closed both ways, so that no reply can reach it. What it had sent is still
-// delivered. A peer that has only finished writing has not gone.
+// Whether the peer has closed both ways, so that no reply can reach it. What it had sent is still delivered. A peer
+// that has only finished writing has not gone. It costs a system call.
 bool connection_gone(const Connection *connection);
 
 // Delivers no more of its messages, and closes it once its replies are out.

@@ -1,0 +1,22 @@
+// What the library's files share. Users include atoll.h alone.
+#pragma once
+
+#include "clients/c/atoll.h"
+
+#include <msgpack.h>
+
+// Fills in `error`, unless it is NULL, and returns `status`.
+__attribute__((format(printf, 4, 5))) AtollStatus error_set(AtollError *error, AtollStatus status, const char *code,
+                                                            const char *format, ...);
+AtollStatus error_no_memory(AtollError *error);
+AtollStatus error_disconnected(AtollError *error);
+
+// By clock_now.
+int64_t deadline_after(double timeout);
+
+// Calls a method for the descriptor in its reply, which becomes the caller's. It gives up at `deadline`, or earlier by
+// the client's own timeout, and leaves the result of the user's last call as it is.
+AtollStatus client_call_for_descriptor(AtollClient *client, const char *method, AtollBytes params, int64_t deadline,
+                                       int *descriptor, AtollError *error);
+
+bool client_is_connected(const AtollClient *client);

@@ -1,0 +1,285 @@
+#include "ipc/connection.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/sockios.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+    FIRST_INBOX = 1 << 12,
+    // What any connection may keep in each direction, however short memory is. No more is received at once, which
+    // bounds the scanning in a turn.
+    ALLOWANCE = 1 << 16,
+};
+
+static void connection_schedule(Connection *connection) {
+    if (connection->due) return;
+    connection->due = true;
+    connection->server->due_count++;
+    TAILQ_INSERT_TAIL(&connection->server->queue, connection, in_queue);
+}
+
+static void connection_unschedule(Connection *connection) {
+    if (!connection->due) return;
+    connection->due = false;
+    connection->server->due_count--;
+    TAILQ_REMOVE(&connection->server->queue, connection, in_queue);
+}
+
+Connection *connection_open(Server *server, int descriptor) {
+    Connection *connection = calloc(1, sizeof *connection);
+    char *bytes = malloc(FIRST_INBOX);
+    socklen_t size = sizeof connection->peer;
+    if (!connection || !bytes || getsockopt(descriptor, SOL_SOCKET, SO_PEERCRED, &connection->peer, &size) != 0) {
+        free(connection);
+        free(bytes);
+        close(descriptor);
+        return NULL;
+    }
+    connection->channel.descriptor = descriptor;
+    connection->server = server;
+    connection->inbox = (Inbox){.bytes = bytes, .capacity = FIRST_INBOX};
+    LIST_INSERT_HEAD(&server->all, connection, in_all);
+    server->connection_count++;
+    server->memory += FIRST_INBOX;
+    connection_schedule(connection);
+    server->handlers.opened(server->handlers.context, connection);
+    return connection;
+}
+
+static void connection_free(Connection *connection) {
+    Server *server = connection->server;
+    connection->deaf = true;
+    server->handlers.closed(server->handlers.context, connection);
+    connection_unschedule(connection);
+    LIST_REMOVE(connection, in_all);
+    server->connection_count--;
+    server->memory -= connection->inbox.capacity;
+    server->io->close(server->io, &connection->channel);
+    free(connection->inbox.bytes);
+    free(connection);
+}
+
+// Sending
+
+static bool connection_is_backed_up(const Connection *connection) {
+    const Server *server = connection->server;
+    return connection->outbox.size >= server->limits.reply_backlog ||
+           (connection->outbox.size >= ALLOWANCE && server->memory > server->limits.memory);
+}
+
+static bool connection_queue(Connection *connection, const char *bytes, size_t size, int descriptor) {
+    if (connection->deaf || size == 0) return false;
+    Outbox *outbox = &connection->outbox;
+    size_t memory = outbox->memory;
+    if (outbox->size >= connection->server->limits.reply_limit || !outbox_add(outbox, bytes, size, descriptor)) {
+        connection_abandon(connection);
+        return false;
+    }
+    connection->server->memory += outbox->memory - memory;
+    if (!connection->channel.busy[IO_SEND]) connection_schedule(connection);
+    return true;
+}
+
+void connection_send(Connection *connection, const char *bytes, size_t size) {
+    connection_queue(connection, bytes, size, -1);
+}
+
+// The kernel caps the descriptors in flight for a whole user, so one client that never reads could use up everyone's.
+bool connection_send_descriptor(Connection *connection, const char *bytes, size_t size, int descriptor) {
+    int unread;
+    if (connection->outbox.descriptors == 0 && ioctl(connection->channel.descriptor, SIOCOUTQ, &unread) == 0 &&
+        unread == 0)
+        connection->unread_descriptors = 0;
+    if (connection->unread_descriptors == SERVER_MAX_UNREAD_DESCRIPTORS) return false;
+    int duplicate = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    if (duplicate < 0) return false;
+    if (connection_queue(connection, bytes, size, duplicate))
+        connection->unread_descriptors++;
+    else
+        close(duplicate);
+    return true;
+}
+
+static void connection_start_send(Connection *connection) {
+    Server *server = connection->server;
+    if (connection->channel.busy[IO_SEND] || connection->outbox.size == 0) return;
+    if (connection->deaf) {
+        server->memory -= connection->outbox.memory;
+        outbox_clear(&connection->outbox);
+        if (connection->stalled) connection_schedule(connection);
+        return;
+    }
+    connection->channel.message = outbox_message(&connection->outbox);
+    server->io->start(server->io, &connection->channel, IO_SEND);
+}
+
+static void connection_sent(Connection *connection, ssize_t result) {
+    Outbox *outbox = &connection->outbox;
+    size_t memory = outbox->memory;
+    if (result >= 0)
+        outbox_consume(outbox, (size_t)result);
+    else if (result == -ETOOMANYREFS) // the reply goes again without its descriptor
+        outbox_consume(outbox, 0);
+    else if (result == -EPIPE || result == -ECONNRESET) // its commands still count
+        connection->deaf = true;
+    else if (result != -EINTR && result != -EAGAIN)
+        connection_abandon(connection);
+    connection->server->memory -= memory - outbox->memory;
+    if (outbox->size > 0 || connection->stalled || connection->closing) connection_schedule(connection);
+}
+
+// Receiving
+
+static bool inbox_resize(Inbox *inbox, Server *server, size_t capacity) {
+    size_t memory = server->memory - inbox->capacity + capacity;
+    if (capacity > ALLOWANCE && memory > server->limits.memory) return false;
+    char *bytes = realloc(inbox->bytes, capacity);
+    if (!bytes) return false;
+    server->memory = memory;
+    inbox->bytes = bytes;
+    inbox->capacity = capacity;
+    return true;
+}
+
+// Moves the unfinished message to the front, and returns whether there is room after it.
+static bool inbox_make_room(Inbox *inbox, Server *server) {
+    bool was_full = inbox->end == inbox->capacity;
+    if (inbox->start > 0) memmove(inbox->bytes, inbox->bytes + inbox->start, inbox->end - inbox->start);
+    inbox->end -= inbox->start;
+    inbox->start = 0;
+    if (inbox->end == inbox->capacity || (was_full && inbox->capacity < ALLOWANCE))
+        inbox_resize(inbox, server, 2 * inbox->capacity);
+    else if (inbox->capacity > ALLOWANCE && inbox->end < ALLOWANCE)
+        inbox_resize(inbox, server, ALLOWANCE);
+    return inbox->end < inbox->capacity;
+}
+
+void connection_refuse(Connection *connection, const char *code, const char *reason) {
+    const ServerHandlers *handlers = &connection->server->handlers;
+    const Inbox *inbox = &connection->inbox;
+    handlers->refused(handlers->context, connection, code, reason, inbox->bytes + inbox->start,
+                      inbox->end - inbox->start);
+    connection_close(connection);
+}
+
+static void connection_refuse_message(Connection *connection, FramingStatus fault) {
+    char reason[128];
+    framing_explain(fault, &connection->server->limits.message, reason, sizeof reason);
+    connection_refuse(connection, framing_code(fault), reason);
+}
+
+// For when the inbox holds no whole message.
+static void connection_start_receive(Connection *connection) {
+    Inbox *inbox = &connection->inbox;
+    Server *server = connection->server;
+    if (inbox->ended && inbox->start == inbox->end) {
+        connection_close(connection);
+    } else if (inbox->ended) {
+        connection_refuse_message(connection, FRAMING_TRUNCATED);
+    } else if (!inbox_make_room(inbox, server)) {
+        connection_refuse_message(connection, FRAMING_NO_MEMORY);
+    } else {
+        size_t room = inbox->capacity - inbox->end;
+        connection->channel.room = (struct iovec){inbox->bytes + inbox->end, room < ALLOWANCE ? room : ALLOWANCE};
+        server->io->start(server->io, &connection->channel, IO_RECEIVE);
+    }
+}
+
+static void connection_received(Connection *connection, ssize_t result) {
+    if (result > 0)
+        connection->inbox.end += (size_t)result;
+    else if (result != -EINTR && result != -EAGAIN)
+        connection->inbox.ended = true;
+    connection_schedule(connection);
+}
+
+void connection_completed(Connection *connection, IoOperation operation, ssize_t result) {
+    (operation == IO_SEND ? connection_sent : connection_received)(connection, result);
+}
+
+// Taking turns
+
+typedef enum { PAUSE_FOR_INPUT, PAUSE_FOR_TIME, PAUSE_FOR_OTHER } Pause;
+
+static Pause connection_deliver(Connection *connection, int64_t until, size_t *delivered) {
+    Inbox *inbox = &connection->inbox;
+    const Server *server = connection->server;
+    while (!connection->held && !connection->closing && !connection->channel.busy[IO_RECEIVE]) {
+        connection->stalled = connection_is_backed_up(connection);
+        if (connection->stalled) break;
+        if (inbox->start<inbox->end && * delivered> 0 && clock_now() >= until) return PAUSE_FOR_TIME;
+        const char *bytes = inbox->bytes + inbox->start;
+        FramingStatus status = framing_scan(&inbox->framing, &server->limits.message, bytes, inbox->end - inbox->start);
+        if (status == FRAMING_INCOMPLETE) return PAUSE_FOR_INPUT;
+        if (status != FRAMING_COMPLETE) {
+            connection_refuse_message(connection, status);
+            break;
+        }
+        size_t size = inbox->framing.size;
+        inbox->start += size;
+        framing_reset(&inbox->framing);
+        ++*delivered;
+        server->handlers.message(server->handlers.context, connection, bytes, size);
+    }
+    return PAUSE_FOR_OTHER;
+}
+
+size_t connection_take_turn(Server *server, int64_t until) {
+    Connection *connection = TAILQ_FIRST(&server->queue);
+    // It stays in the queue meanwhile, so that its replies do not earn it a needless second turn.
+    size_t delivered = 0;
+    Pause pause = connection_deliver(connection, until, &delivered);
+    connection_unschedule(connection);
+    if (pause == PAUSE_FOR_TIME) connection_schedule(connection);
+    connection_start_send(connection);
+    if (pause == PAUSE_FOR_INPUT) connection_start_receive(connection);
+    server->io->flush(server->io);
+
+    if (!connection->closing || connection->held || connection->outbox.size > 0) return delivered;
+    if (!connection->channel.busy[IO_RECEIVE]) connection_free(connection);
+    return delivered;
+}
+
+// Shutting the socket's input down also completes a receive that is under way.
+void connection_close(Connection *connection) {
+    if (!connection->closing) shutdown(connection->channel.descriptor, SHUT_RD);
+    connection->closing = true;
+    connection_schedule(connection);
+}
+
+void connection_abandon(Connection *connection) {
+    shutdown(connection->channel.descriptor, SHUT_RDWR);
+    connection->closing = connection->deaf = true;
+    connection_schedule(connection);
+}
+
+void connection_hold(Connection *connection) {
+    connection->held = true;
+}
+
+void connection_release(Connection *connection) {
+    connection->held = false;
+    connection_schedule(connection);
+}
+
+bool connection_gone(const Connection *connection) {
+    struct pollfd hangup = {.fd = connection->channel.descriptor};
+    return connection->deaf || poll(&hangup, 1, 0) == 1;
+}
+
+void connection_set_data(Connection *connection, void *data) {
+    connection->data = data;
+}
+
+void *connection_data(const Connection *connection) {
+    return connection->data;
+}
+
+struct ucred connection_peer(const Connection *connection) {
+    return connection->peer;
+}

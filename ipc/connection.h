@@ -1,0 +1,64 @@
+// What server.c and connection.c share. Users of the server include ipc/server.h.
+#pragma once
+
+#include "ipc/io.h"
+#include "ipc/outbox.h"
+#include "ipc/server.h"
+
+#include <sys/queue.h>
+
+// Bytes received: [start, end) are not yet delivered.
+typedef struct {
+    char *bytes;
+    size_t start, end, capacity;
+    Framing framing; // of the message at `start`
+    bool ended;      // no more will come
+} Inbox;
+
+struct Connection {
+    IoChannel channel; // first, so that a completion leads back here
+    Server *server;
+    void *data;
+    struct ucred peer;
+    Inbox inbox;
+    Outbox outbox;
+    uint32_t unread_descriptors; // at most this many are queued or in the socket
+
+    bool held;
+    bool stalled; // its messages wait for its replies to be read
+    bool closing; // no more messages are delivered
+    bool deaf;    // no more replies are sent
+    bool due;     // it is in the server's queue
+    TAILQ_ENTRY(Connection) in_queue;
+    LIST_ENTRY(Connection) in_all;
+};
+
+struct Server {
+    ServerLimits limits;
+    ServerHandlers handlers;
+    Io *io;
+    IoChannel listener, bell;
+    int spare;            // a descriptor to give up, so that a client can be told that there are none left
+    int64_t accept_after; // when to try the listener again, if it is not being watched
+
+    LIST_HEAD(, Connection) all;
+    TAILQ_HEAD(, Connection) queue; // those that are due a turn
+    uint32_t connection_count, due_count;
+    size_t memory; // in inboxes and outboxes
+};
+
+// Takes over the descriptor. Returns NULL if memory has run out.
+Connection *connection_open(Server *server, int descriptor);
+
+// Tells the handler why, and closes the connection.
+void connection_refuse(Connection *connection, const char *code, const char *reason);
+
+// Takes note of a finished operation.
+void connection_completed(Connection *connection, IoOperation operation, ssize_t result);
+
+// Gives the first connection in the queue its turn: delivers its messages, starting none but the first after `until`,
+// and starts its next send and receive. It frees one that is finished. Returns the number of messages.
+size_t connection_take_turn(Server *server, int64_t until);
+
+// Closes the connection without waiting for its replies to go out.
+void connection_abandon(Connection *connection);

@@ -1,0 +1,83 @@
+#include "ipc/outbox.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { SMALL_CHUNK = 960, LARGE_CHUNK = 1 << 16 };
+
+struct OutboxChunk {
+    OutboxChunk *next;
+    size_t sent, size, capacity;
+    int descriptor; // goes with the first byte
+    char bytes[];
+};
+
+// Chunks grow with the backlog, so that one reply takes a small allocation and a stream of them takes few.
+static OutboxChunk *outbox_extend(Outbox *outbox, size_t size, int descriptor) {
+    size_t capacity = outbox->size < LARGE_CHUNK ? SMALL_CHUNK + outbox->size : LARGE_CHUNK;
+    if (capacity < size) capacity = size;
+    OutboxChunk *chunk = malloc(sizeof *chunk + capacity);
+    if (!chunk) return NULL;
+    *chunk = (OutboxChunk){.capacity = capacity, .descriptor = descriptor};
+    *(outbox->last ? &outbox->last->next : &outbox->first) = chunk;
+    outbox->last = chunk;
+    outbox->memory += capacity;
+    outbox->descriptors += descriptor >= 0;
+    return chunk;
+}
+
+bool outbox_add(Outbox *outbox, const char *bytes, size_t size, int descriptor) {
+    OutboxChunk *chunk = outbox->last;
+    if (!chunk || descriptor >= 0 || size > chunk->capacity - chunk->size)
+        chunk = outbox_extend(outbox, size, descriptor);
+    if (!chunk) return false;
+    memcpy(chunk->bytes + chunk->size, bytes, size);
+    chunk->size += size;
+    outbox->size += size;
+    return true;
+}
+
+struct msghdr outbox_message(Outbox *outbox) {
+    struct msghdr message = {.msg_iov = outbox->pieces};
+    OutboxChunk *chunk = outbox->first;
+    if (chunk->descriptor >= 0) {
+        message.msg_control = outbox->control;
+        message.msg_controllen = sizeof outbox->control;
+        struct cmsghdr *header = (struct cmsghdr *)outbox->control;
+        *header =
+            (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+        memcpy(CMSG_DATA(header), &chunk->descriptor, sizeof(int));
+    }
+    do {
+        outbox->pieces[message.msg_iovlen++] = (struct iovec){chunk->bytes + chunk->sent, chunk->size - chunk->sent};
+        chunk = chunk->next;
+    } while (chunk && chunk->descriptor < 0 && message.msg_iovlen < OUTBOX_PIECES);
+    return message;
+}
+
+void outbox_consume(Outbox *outbox, size_t size) {
+    outbox->size -= size;
+    do {
+        OutboxChunk *chunk = outbox->first;
+        if (chunk->descriptor >= 0) {
+            close(chunk->descriptor);
+            chunk->descriptor = -1;
+            outbox->descriptors--;
+        }
+        size_t left = chunk->size - chunk->sent;
+        if (size < left) {
+            chunk->sent += size;
+            return;
+        }
+        size -= left;
+        outbox->first = chunk->next;
+        outbox->memory -= chunk->capacity;
+        free(chunk);
+    } while (size > 0);
+    if (!outbox->first) outbox->last = NULL;
+}
+
+void outbox_clear(Outbox *outbox) {
+    if (outbox->first) outbox_consume(outbox, outbox->size);
+}
