@@ -46,6 +46,14 @@ static void choice_offer(Choice *choice, uint32_t index, float score) {
     if (score > choice->to_beat) *choice = (Choice){index, score * CHALLENGE};
 }
 
+static inline Choice farthest_from(const ManifoldPoint *points, uint32_t count, Vec3 normal, uint32_t start) {
+    Choice far = {start, 0};
+    for (uint32_t i = 0; i < count; i++)
+        choice_offer(&far, i,
+                     vec_length_squared(vec_cross(normal, vec_sub(points[i].position, points[start].position))));
+    return far;
+}
+
 void manifold_reduce(Manifold *manifold, const ManifoldPoint *points, uint32_t count) {
     if (count <= MANIFOLD_POINTS) {
         for (uint32_t i = 0; i < count; i++) manifold->points[i] = points[i];
@@ -58,9 +66,7 @@ void manifold_reduce(Manifold *manifold, const ManifoldPoint *points, uint32_t c
     manifold->points[0] = points[first];
     manifold->count = 1;
 
-    Choice far = {first, 0};
-    for (uint32_t i = 0; i < count; i++)
-        choice_offer(&far, i, vec_length_squared(vec_cross(normal, vec_sub(points[i].position, a))));
+    Choice far = farthest_from(points, count, normal, first);
     if (far.index == first) return;
     manifold->points[manifold->count++] = points[far.index];
 
@@ -69,6 +75,7 @@ void manifold_reduce(Manifold *manifold, const ManifoldPoint *points, uint32_t c
     Vec3 b = points[far.index].position, across = vec_cross(normal, vec_sub(b, a));
     Choice wide = {first, least_area};
     for (uint32_t i = 0; i < count; i++) choice_offer(&wide, i, fabsf(vec_dot(across, vec_sub(points[i].position, a))));
+    if (wide.index == first) wide = farthest_from(points, count, normal, far.index);
     if (wide.index == first) return;
     manifold->points[manifold->count++] = points[wide.index];
 

@@ -31,7 +31,7 @@ __attribute__((noinline)) static float collide_cropped(const Placed *a, const Pl
     return collide_solid(crop_b ? a : &part, crop_b ? &part : b, margin, cache, manifold);
 }
 
-// The type of `a` does not come after that of `b`.
+// Spheres come first, then capsules, then boxes and hulls in either order.
 static inline float collide_ordered(const Placed *a, const Placed *b, float margin, CollideCache *cache,
                                     Manifold *manifold) {
     ShapeType second = b->shape->type;
@@ -49,7 +49,7 @@ static inline float collide_ordered(const Placed *a, const Placed *b, float marg
 
 float collide_convex(const Placed *a, const Placed *b, float margin, CollideCache *cache, Manifold *manifold) {
     manifold->count = manifold->triangle = 0;
-    bool swap = a->shape->type > b->shape->type;
+    bool swap = a->shape->type > b->shape->type && !b->shape->hull;
     float gap = collide_ordered(swap ? b : a, swap ? a : b, margin, cache, manifold);
     if (swap && manifold->count) manifold->normal = vec_negate(manifold->normal);
     return gap;

@@ -152,10 +152,10 @@ static bool touch_face(const Boxes *boxes, bool of_a, uint32_t axis, Manifold *m
     if (only_rims_meet(boxes, view, axis, alignment)) return true;
 
     Vec3 patch[PATCH_POINTS];
-    uint32_t count = clip_facing_side(view, axis, quad_find(alignments, alignment), sign, boxes->tolerance.tie, patch);
+    PatchTerms terms = patch_terms(boxes->tolerance, boxes->separation);
+    uint32_t count = clip_facing_side(view, axis, quad_find(alignments, alignment), sign, terms.overhang, patch);
     Plane plane = {vec_scale(AXES[axis], sign), view->half[axis]};
-    float needed = patch_height_needed(boxes->tolerance, boxes->separation, boxes->margin);
-    if (!manifold_from_patch(manifold, patch, count, plane, needed, boxes->margin)) return false;
+    if (!manifold_from_patch(manifold, patch, count, plane, terms.height, boxes->margin)) return false;
     if (!of_a) manifold->normal = vec_negate(manifold->normal);
     manifold_place(manifold, of_a ? boxes->a->pose : boxes->b->pose);
     return true;

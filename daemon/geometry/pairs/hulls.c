@@ -173,9 +173,9 @@ static bool touch_face(const Hulls *hulls, bool of_a, uint32_t face, float separ
     Vec3 patch[HULL_CLIP_POINTS];
     for (uint32_t i = other->face_starts[facing]; i < other->face_starts[facing + 1]; i++)
         patch[count++] = view_point(view, other->vertices[other->face_vertices[i]]);
-    count = hull_clip_to_face(view->hull, face, hulls->tolerance.tie, patch, count);
-    float needed = patch_height_needed(hulls->tolerance, separation, hulls->margin);
-    if (!manifold_from_patch(manifold, patch, count, plane, needed, hulls->margin)) return false;
+    PatchTerms terms = patch_terms(hulls->tolerance, separation);
+    count = hull_clip_to_face(view->hull, face, terms.overhang, patch, count);
+    if (!manifold_from_patch(manifold, patch, count, plane, terms.height, hulls->margin)) return false;
     if (!of_a) manifold->normal = vec_negate(manifold->normal);
     manifold_place(manifold, of_a ? hulls->a->pose : hulls->b->pose);
     return true;
@@ -236,6 +236,7 @@ static Touch settle(const Hulls *hulls, FaceAxis face_a, FaceAxis face_b, Manifo
         return nearest_touch(hulls, vertex_touch(hulls, best_of_a, best));
     SegmentsNearest nearest = segments_nearest(edges.of_a, edges.of_b);
     Touch touch = {edges.separation, edges.normal, nearest.on_a};
+    if (edges.separation <= best.separation + tie) touch.normal = vertex_touch(hulls, best_of_a, best).normal;
     return nearest.crossing ? touch : nearest_touch(hulls, touch);
 }
 
@@ -257,20 +258,22 @@ float collide_hulls(const Placed *a, const Placed *b, float margin, Vec3 *axis, 
     hulls_view(&hulls, a, b);
     View *from_a = &hulls.from_a, *from_b = &hulls.from_b;
     Vec3 outward = vec_sub(view_point(from_b, a->shape->centroid), b->shape->centroid);
+    float reach = a->shape->outer_radius + b->shape->outer_radius + margin;
+    if (vec_length_squared(outward) > reach * reach) *axis = vec_normalize(outward);
     if (!vec_is_zero(*axis)) {
         float separation = view_separation(from_b, *axis);
         if (separation > margin) return separation;
         outward = *axis;
     }
 
-    FaceAxis face_b = best_face(from_b, view_witness(from_b, outward), -INFINITY);
+    uint32_t likely_b = view_witness(from_b, outward);
+    uint32_t likely_a = view_witness(from_a, vec_negate(mat_apply(from_a->turn, outward)));
+    FaceAxis face_b = best_face(from_b, likely_b, -INFINITY), face_a = best_face(from_a, likely_a, face_b.separation);
     *axis = from_b->hull->planes[face_b.face].normal;
-    if (face_b.separation > margin) return face_b.separation;
-    FaceAxis face_a =
-        best_face(from_a, view_witness(from_a, vec_negate(mat_apply(from_a->turn, outward))), face_b.separation);
     if (face_a.separation > face_b.separation)
         *axis = vec_negate(mat_apply(from_b->turn, from_a->hull->planes[face_a.face].normal));
-    if (face_a.separation > margin) return face_a.separation;
+    float separation = float_max(face_a.separation, face_b.separation);
+    if (separation > margin) return separation;
 
     hulls.margin = margin;
     hulls.tolerance = tolerance_of(a->shape, b->shape);

@@ -85,12 +85,18 @@ static inline Tolerance tolerance_of(const Shape *a, const Shape *b) {
     return (Tolerance){rounding, float_min(3e-4F, 0.01F * float_min(a->inner_radius, b->inner_radius)) + rounding};
 }
 
-// A face's patch is the true contact only if it comes this near, given the best separation along any axis. Across a
-// clear gap, that holds its normal to within FACE_ALIGNED of the direction of nearest approach.
-static inline float patch_height_needed(Tolerance tolerance, float separation, float margin) {
-    float needed =
-        separation > tolerance.tie ? separation / FACE_ALIGNED + tolerance.rounding : separation + tolerance.tie;
-    return float_min(needed, margin);
+// What it takes for a face's patch to be the true contact.
+typedef struct {
+    float height;   // that its lowest point must come down to
+    float overhang; // by which a point may pass a side of the face uncut, so that flush faces keep their corners
+} PatchTerms;
+
+// `separation` is the best along any axis. Across a clear gap, the terms hold the face's normal to within about
+// FACE_ALIGNED of the direction of nearest approach.
+static inline PatchTerms patch_terms(Tolerance tolerance, float separation) {
+    if (separation <= tolerance.tie) return (PatchTerms){separation + tolerance.tie, tolerance.tie};
+    return (PatchTerms){separation * (1 / FACE_ALIGNED) + tolerance.rounding,
+                        float_min(tolerance.tie, 0.02F * separation)};
 }
 
 // Makes a manifold, with the plane's normal, of the points of a clipped face that are within `margin` of the plane.

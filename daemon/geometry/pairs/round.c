@@ -13,7 +13,6 @@ float collide_spheres(const Placed *a, const Placed *b, float margin, Manifold *
 void manifold_along(Manifold *manifold, Segment axis, Segment line, Vec3 nearest, float separation, float radius,
                     float reach, float margin) {
     Vec3 run = vec_sub(axis.to, axis.from), line_run = vec_sub(line.to, line.from);
-    Vec3 to_surface = vec_scale(manifold->normal, radius);
     float run_squared = vec_dot(run, run), lowest = INFINITY;
     if (vec_length_squared(vec_cross(run, line_run)) < PARALLEL * run_squared * vec_dot(line_run, line_run)) {
         const float shares[2] = {segment_share_nearest(axis, line.from), segment_share_nearest(axis, line.to)};
@@ -22,13 +21,15 @@ void manifold_along(Manifold *manifold, Segment axis, Segment line, Vec3 nearest
         for (int i = 0; i < 2 && has_length; i++) {
             Vec3 end = segment_at(axis, shares[i]);
             Vec3 offset = vec_sub(segment_at(line, segment_share_nearest(line, end)), end);
-            float height = vec_length(offset) - reach;
-            if (height > margin) continue;
-            manifold_add(manifold, vec_add(end, to_surface), height);
+            float distance = vec_length(offset), height = distance - reach;
+            if (height > margin || vec_dot(offset, manifold->normal) <= FACE_ALIGNED * distance) continue;
+            Vec3 midway = vec_add_scaled(end, offset, (radius + 0.5F * height) / distance);
+            manifold->points[manifold->count++] = (ManifoldPoint){midway, height};
             lowest = float_min(height, lowest);
         }
     }
-    if (lowest > separation + 1e-4F * reach) manifold_add(manifold, vec_add(nearest, to_surface), separation);
+    if (lowest > separation + 1e-4F * reach)
+        manifold_add(manifold, vec_add_scaled(nearest, manifold->normal, radius), separation);
 }
 
 static inline Vec3 capsule_direction(const Placed *capsule) {

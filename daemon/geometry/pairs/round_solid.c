@@ -43,7 +43,8 @@ float collide_sphere_hull(const Placed *a, const Placed *b, float margin, Manifo
     Vec3 centre = pose_unapply(b->pose, a->pose.position);
     uint32_t face = hull_face_under(hull, centre);
     float distance = plane_height(hull->planes[face], centre), radius = a->shape->radius;
-    if (distance - radius > margin) return distance - radius;
+    if (distance - radius > margin)
+        return float_max(distance, vec_length(vec_sub(centre, b->shape->centroid)) - b->shape->outer_radius) - radius;
     Vec3 normal = vec_negate(hull->planes[face].normal);
     if (distance > 0 && !face_lies_under(hull, face, centre)) {
         Cloud point = cloud_of_points(&centre, 1, 0), solid = cloud_of_shape(b->shape);
@@ -144,7 +145,7 @@ static bool lie_on_face(const Hull *hull, uint32_t face, Segment axis, float rad
     if (count == 2 && vec_length_squared(vec_sub(ends[1], ends[0])) < 1e-8F * radius * radius) count = 1;
     Plane plane = hull->planes[face];
     for (uint32_t i = 0; i < count; i++) ends[i] = vec_add_scaled(ends[i], plane.normal, -radius);
-    if (!manifold_from_patch(manifold, ends, count, plane, float_min(needed, margin), margin)) return false;
+    if (!manifold_from_patch(manifold, ends, count, plane, needed, margin)) return false;
     manifold->normal = vec_negate(plane.normal);
     return true;
 }
