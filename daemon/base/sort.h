@@ -1,0 +1,9 @@
+// Sorting that allocates nothing once its arrays have grown, which qsort does not promise.
+#pragma once
+
+#include "daemon/base/array.h"
+
+typedef Array(uint64_t) KeyArray;
+
+// Puts `keys` in rising order. The two arrays may trade storage.
+void sort_keys(KeyArray *keys, KeyArray *scratch);

@@ -1,0 +1,192 @@
+// Bodies and their colliders. Inside the engine, each is named by its index.
+#pragma once
+
+#include "daemon/base/array.h"
+#include "daemon/physics/physics.h"
+
+// The kernels read each of the next four as one row of eight floats.
+
+typedef struct {
+    Vec3 linear, angular;
+    float linear_damping, angular_damping;
+} BodyVelocity;
+
+typedef struct {
+    Quat rotation;
+    Vec3 arm;         // from the origin to the centre of mass, in the world's axes
+    float spin_scale; // multiplies the world's max_spin
+} BodyAttitude;
+
+// With principal moments I1 <= I2 <= I3. Only `principal` is nonzero for a body that is not dynamic.
+typedef struct {
+    Quat principal; // the axes of the moments, in the body's frame
+    float inverse_mass;
+    float inverse_moment;     // 1 / I2
+    float excess_x, excess_z; // I2 / I1 - 1 and I2 / I3 - 1: zero for a body that turns like a ball
+} BodyInertia;
+
+// The sum of the forces held for this tick.
+typedef struct {
+    Vec3 force, torque;
+    float unused[2];
+} BodyLoad;
+
+// What every tick touches.
+typedef struct {
+    BodyVelocity velocity;
+    BodyAttitude attitude;
+    BodyInertia inertia;
+    BodyLoad load;
+    Position position;
+    double bounds_due; // the odometer reading at which a collider might leave its bounds
+    Vec3 centre;       // of mass, in the body's frame
+    float reach;       // from the centre of mass to the farthest point
+    float turn_reach;  // how far a turn of one radian can move the surface: 0 for a ball
+    float thickness;   // the least inner radius among its colliders
+    float still_time;
+    uint32_t first_collider;
+} Body;
+
+_Static_assert(sizeof(Body) == 192, "a body fills three cache lines");
+
+// A body's place in the islands and the colouring.
+typedef struct {
+    uint64_t colours;                // a bit for each colour that one of its links has
+    uint32_t island, next, previous; // of a dynamic body: its island, and its neighbours in that island's list
+    uint32_t awake;                  // its index among the awake dynamic or the moving kinematic bodies, or NONE
+    uint8_t type;
+    bool changed, teleported; // since world_forget_changes
+} BodyNode;
+
+// What only commands touch.
+typedef struct {
+    uint64_t user_id;
+    uint64_t born;    // the tick on which it was made
+    float given_mass; // or 0
+    uint32_t layer;
+    uint32_t target;     // the index of a kinematic body's MoveTarget, or NONE
+    uint32_t held_count; // of its HeldForces
+} BodyDetail;
+
+typedef struct {
+    Bounds bounds; // loose: they are renewed only when the shape nears their edge
+    Pose pose;
+    uint32_t shape; // an index into the world's shapes
+    uint32_t body, next;
+    uint16_t surface;
+    uint8_t layer;
+    bool own_layer; // or else it follows its body's
+    bool centred;   // its pose is the identity
+    bool moved;     // it is waiting to search for new pairs
+    float density;
+    uint64_t user_id;
+} Collider;
+
+typedef struct {
+    Shape *shape;
+    uint32_t uses;
+} SharedShape;
+
+// The share of a tick under which a time that is left counts as none: sixty sixtieths do not quite make a second.
+#define TIME_TOLERANCE 1e-5
+
+// A kinematic body's destination.
+typedef struct {
+    Position position;
+    double seconds; // that are left
+    Quat rotation;
+    uint32_t body;
+} MoveTarget;
+
+typedef struct {
+    double seconds; // that are left; 0 for exactly one tick
+    Vec3 force, torque;
+    Vec3 point; // in the body's frame
+    uint32_t body;
+    bool at_point;
+} HeldForce;
+
+// In the world's axes, relative to the body's origin.
+static inline Pose collider_pose(const Collider *collider, Quat body_rotation) {
+    Pose body = {{0, 0, 0}, body_rotation};
+    return collider->centred ? body : pose_compose(body, collider->pose);
+}
+
+// The same relative to any place.
+static inline Pose collider_pose_from(const Collider *collider, const Body *body, Position origin) {
+    Pose pose = collider_pose(collider, body->attitude.rotation);
+    return (Pose){position_sub(position_add(body->position, pose.position), origin), pose.rotation};
+}
+
+// A collider's own frame as seen from a place in the world. It is exact however far the place is from its origin.
+typedef struct {
+    Position place; // in the collider's frame
+    Quat to_world, to_local;
+} ColliderView;
+
+static inline ColliderView collider_view(const Collider *collider, const Body *body, Position place) {
+    Pose pose = collider_pose(collider, body->attitude.rotation);
+    Position origin = position_add(body->position, pose.position);
+    Position offset = {place.x - origin.x, place.y - origin.y, place.z - origin.z};
+    Quat to_local = quat_inverse(pose.rotation);
+    return (ColliderView){position_rotate(to_local, offset), pose.rotation, to_local};
+}
+
+// body.c
+
+void body_note_change(World *world, uint32_t body);
+void body_place(Body *body, Position position, Quat rotation);
+// Moves the centre of mass by `travel`, and turns the body about it.
+void body_carry(Body *body, Vec3 travel, Quat rotation);
+// Has all of the body's manifolds found afresh.
+void body_outdate_contacts(World *world, uint32_t body);
+// Enters a body into the trees, the islands and its joints' links, as its type requires; or takes it out of them.
+void body_enter(World *world, uint32_t body);
+void body_leave(World *world, uint32_t body);
+
+// collider.c
+
+void colliders_create(World *world, uint32_t body, const ColliderDef *defs, uint32_t count);
+void colliders_destroy(World *world, uint32_t body);
+void colliders_enter_tree(World *world, uint32_t body);
+void colliders_leave_tree(World *world, uint32_t body);
+// Has the body's colliders search for new pairs.
+void colliders_mark_moved(World *world, uint32_t body);
+void collider_mark_moved(World *world, uint32_t collider);
+// After a move by `travel`, renews the bounds that need it and lists their colliders. It touches no other body.
+void colliders_follow(World *world, uint32_t body, Vec3 travel, IndexArray *escaped);
+
+// mass.c
+
+typedef struct {
+    float mass;
+    Vec3 centre;
+    Mat3 inertia;
+} MassProperties;
+
+MassProperties mass_of_body(const World *world, uint32_t body);
+// Call it after a change of the body's colliders, given mass or type.
+void mass_update(World *world, uint32_t body);
+// The change of angular velocity that an angular impulse makes.
+Vec3 mass_spin_from(const Body *body, Vec3 angular_impulse);
+
+// force.c
+
+// Sums the held forces into their bodies' loads, and later clears those and drops the forces that are spent.
+void forces_begin_tick(World *world);
+void forces_end_tick(World *world);
+void forces_release(World *world, uint32_t body);
+
+// kinematic.c
+
+// Sets the velocities that lead to the targets, and wakes what the moving bodies touch or hold.
+void kinematics_begin_tick(World *world);
+void kinematics_advance(World *world, IndexArray *escaped);
+// Lists or unlists a kinematic body as moving, as its velocity and its target require.
+void kinematic_review(World *world, uint32_t body);
+void kinematic_drop_target(World *world, uint32_t body);
+
+// sweep.c
+
+// The share of a move that a body can make before it hits static geometry. `found` is scratch.
+float body_sweep(const World *world, uint32_t body, Vec3 travel, Quat end_rotation, IndexArray *found);

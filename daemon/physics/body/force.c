@@ -1,0 +1,78 @@
+// Impulses, and forces that are held for a time.
+#include "daemon/physics/world/world.h"
+
+// In doubles, so that the largest impulse on the lightest body still has a direction.
+static Vec3 add_within(Vec3 velocity, Vec3 change, float scale, float most) {
+    Position sum = {velocity.x + (double)change.x * scale, velocity.y + (double)change.y * scale,
+                    velocity.z + (double)change.z * scale};
+    double squared = sum.x * sum.x + sum.y * sum.y + sum.z * sum.z;
+    if (!isfinite(squared)) return velocity;
+    double share = squared > (double)most * most ? most / sqrt(squared) : 1;
+    return (Vec3){(float)(sum.x * share), (float)(sum.y * share), (float)(sum.z * share)};
+}
+
+void body_apply_impulse(World *world, BodyId id, Vec3 impulse, const Position *point, Vec3 angular_impulse) {
+    uint32_t index = slot_of_id(id);
+    body_wake(world, index);
+    body_note_change(world, index);
+    Body *body = body_at(world, index);
+    BodyVelocity *velocity = &body->velocity;
+    velocity->linear = add_within(velocity->linear, impulse, body->inertia.inverse_mass, world->settings.max_speed);
+    if (point) angular_impulse = vec_add(angular_impulse, vec_cross(position_sub(*point, body_centre(body)), impulse));
+    if (vec_is_zero(angular_impulse)) return;
+    velocity->angular = add_within(velocity->angular, mass_spin_from(body, angular_impulse), 1,
+                                   world->settings.max_spin * body->attitude.spin_scale);
+}
+
+void body_hold_force(World *world, BodyId id, Vec3 force, const Position *point, Vec3 torque, double seconds) {
+    uint32_t index = slot_of_id(id);
+    const Body *body = body_at(world, index);
+    HeldForce held = {.seconds = seconds, .force = force, .torque = torque, .body = index, .at_point = point != NULL};
+    if (point) held.point = quat_unrotate(body->attitude.rotation, position_sub(*point, body->position));
+    array_push(&world->held_forces, held);
+    detail_at(world, index)->held_count++;
+    body_wake(world, index);
+}
+
+void forces_begin_tick(World *world) {
+    double tick = world_tick_seconds(world);
+    for (uint32_t i = 0; i < world->held_forces.count; i++) {
+        const HeldForce *held = &world->held_forces.items[i];
+        body_wake(world, held->body);
+        Body *body = body_at(world, held->body);
+        Vec3 torque = held->torque;
+        if (held->at_point) {
+            Vec3 lever = quat_rotate(body->attitude.rotation, vec_sub(held->point, body->centre));
+            torque = vec_add(torque, vec_cross(lever, held->force));
+        }
+        // A force that ends within this tick acts for its part of it.
+        float share = held->seconds > 0 && held->seconds < tick ? (float)(held->seconds / tick) : 1;
+        body->load.force = vec_add_scaled(body->load.force, held->force, share);
+        body->load.torque = vec_add_scaled(body->load.torque, torque, share);
+    }
+}
+
+void forces_end_tick(World *world) {
+    double tick = world_tick_seconds(world);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < world->held_forces.count; i++) {
+        HeldForce held = world->held_forces.items[i];
+        body_at(world, held.body)->load = (BodyLoad){0};
+        held.seconds -= tick;
+        if (held.seconds > TIME_TOLERANCE * tick) {
+            world->held_forces.items[kept++] = held;
+        } else {
+            detail_at(world, held.body)->held_count--;
+        }
+    }
+    world->held_forces.count = kept;
+}
+
+void forces_release(World *world, uint32_t body) {
+    if (detail_at(world, body)->held_count == 0) return;
+    detail_at(world, body)->held_count = 0;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < world->held_forces.count; i++)
+        if (world->held_forces.items[i].body != body) world->held_forces.items[kept++] = world->held_forces.items[i];
+    world->held_forces.count = kept;
+}

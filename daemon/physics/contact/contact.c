@@ -1,0 +1,79 @@
+// The life of a contact.
+#include "daemon/physics/world/world.h"
+
+// A normal that has turned by more than 45 degrees belongs to another touch, whose impulses would only mislead.
+#define SAME_TOUCH_COSINE 0.7F
+
+static LinkKind kind_of(const Manifold *manifold) {
+    return (LinkKind)(LINK_CONTACT_4 + MANIFOLD_POINTS - manifold->count);
+}
+
+static Vec3 *anchor_of(Contact *contact, uint32_t point) {
+    return &contact->anchors[point / 2].at[point % 2];
+}
+
+static uint32_t nearest_point(const Manifold *manifold, Vec3 place) {
+    uint32_t nearest = 0;
+    float least = vec_length_squared(vec_sub(manifold->points[0].position, place));
+    for (uint32_t i = 1; i < manifold->count; i++) {
+        float squared = vec_length_squared(vec_sub(manifold->points[i].position, place));
+        nearest = squared < least ? i : nearest;
+        least = float_min(squared, least);
+    }
+    return nearest;
+}
+
+static void hand_on_impulses(Contact *contact, const Manifold *manifold) {
+    float impulses[MANIFOLD_POINTS] = {0};
+    if (vec_dot(contact->frame.normal, manifold->normal) > SAME_TOUCH_COSINE) {
+        for (uint32_t i = 0; i < contact->point_count; i++)
+            impulses[nearest_point(manifold, *anchor_of(contact, i))] += contact->points.impulse[i];
+    } else {
+        memset(&contact->grip, 0, sizeof contact->grip);
+    }
+    memcpy(contact->points.impulse, impulses, sizeof impulses);
+}
+
+static void write_manifold(const World *world, const Pair *pair, Contact *contact, const Manifold *manifold) {
+    Surface a = world->surfaces.items[collider_at(world, pair->collider_a)->surface];
+    Surface b = world->surfaces.items[collider_at(world, pair->collider_b)->surface];
+    contact->frame.normal = manifold->normal;
+    contact->frame.friction = (a.friction + b.friction) / 2;
+    contact->frame.restitution = (a.restitution + b.restitution) / 2;
+    if (node_at(world, pair->body_b)->type != BODY_STATIC) {
+        contact->frame.offset =
+            position_sub(body_centre(body_at(world, pair->body_a)), body_centre(body_at(world, pair->body_b)));
+    }
+    contact->point_count = manifold->count;
+    for (uint32_t i = 0; i < MANIFOLD_POINTS; i++) {
+        bool used = i < manifold->count;
+        *anchor_of(contact, i) = manifold->points[used ? i : 0].position;
+        contact->points.separation[i] = used ? manifold->points[i].separation : UNUSED_SEPARATION;
+    }
+}
+
+void contact_update(World *world, const Pair *pair, uint32_t contact, const Manifold *manifold) {
+    Contact *record = contact_at(world, contact);
+    hand_on_impulses(record, manifold);
+    write_manifold(world, pair, record, manifold);
+    link_set_kind(world, &record->home, kind_of(manifold));
+}
+
+void contact_create(World *world, uint32_t pair, const Manifold *manifold) {
+    uint32_t index = slots_take(&world->contact_slots);
+    table_cover(&world->contacts, index);
+    Contact *contact = contact_at(world, index);
+    Pair *owner = pair_at(world, pair);
+    *contact = (Contact){.next = owner->first_contact};
+    write_manifold(world, owner, contact, manifold);
+    link_add(world, &contact->home, kind_of(manifold), index, owner->body_a, owner->body_b);
+    owner->first_contact = index;
+}
+
+void contact_destroy(World *world, uint32_t pair, uint32_t contact) {
+    uint32_t *place = &pair_at(world, pair)->first_contact;
+    while (*place != contact) place = &contact_at(world, *place)->next;
+    *place = contact_at(world, contact)->next;
+    link_remove(world, &contact_at(world, contact)->home);
+    slots_give_back(&world->contact_slots, contact);
+}

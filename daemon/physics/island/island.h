@@ -1,0 +1,95 @@
+// An island is a set of dynamic bodies that links join. It sleeps and wakes whole.
+#pragma once
+
+#include "daemon/base/array.h"
+#include "daemon/physics/physics.h"
+
+// Links of one colour share no dynamic body, so they can be solved at once. Any link that finds no free colour takes
+// SERIAL_COLOUR, whose links are solved one by one.
+enum { COLOURS = 64, SERIAL_COLOUR = COLOURS };
+
+// A colour's links are laid out in this order.
+typedef enum {
+    LINK_BALL_JOINT,
+    LINK_ANGULAR_JOINT,
+    LINK_CONTACT_4, // by their points
+    LINK_CONTACT_3,
+    LINK_CONTACT_2,
+    LINK_CONTACT_1,
+    LINK_KINDS
+} LinkKind;
+
+// A contact or a joint as the islands see it: a constraint on two bodies, at least one of them dynamic.
+typedef struct {
+    uint32_t a, b;
+    uint32_t record; // the index of the contact or the joint
+    uint8_t colour, kind;
+    bool a_is_dynamic, b_is_dynamic;
+} Link;
+
+// A link, kept in its contact or its joint. While its island is awake, the world's awake_links hold a copy.
+typedef struct {
+    Link link;
+    uint32_t awake; // that copy's index, or NONE
+} LinkHome;
+
+typedef struct {
+    uint32_t first_body, body_count, link_count;
+    uint32_t awake;       // its index among the awake islands, or NONE
+    bool cut;             // it has lost a link, and may be in pieces
+    atomic_bool restless; // one of its bodies has moved too lately to sleep
+} Island;
+
+static inline uint32_t link_dynamic_body(const Link *link) {
+    return link->a_is_dynamic ? link->a : link->b;
+}
+
+// Workers mark islands during a stage, and the marks are read only after its barrier. Looking first keeps a shared
+// island's cache line from bouncing between cores.
+static inline void island_mark_restless(Island *island) {
+    if (!atomic_load_explicit(&island->restless, memory_order_relaxed))
+        atomic_store_explicit(&island->restless, true, memory_order_relaxed);
+}
+
+// link.c
+
+// Colours the link and joins its bodies' islands. If just one of them is awake, it wakes the other.
+void link_add(World *world, LinkHome *home, LinkKind kind, uint32_t record, uint32_t a, uint32_t b);
+void link_remove(World *world, LinkHome *home);
+void link_set_awake(World *world, LinkHome *home, bool awake);
+// Different links may be changed from different threads.
+void link_set_kind(World *world, LinkHome *home, LinkKind kind);
+
+// island.c
+
+// A new one has no bodies, and is asleep.
+uint32_t island_create(World *world);
+void island_add_body(World *world, uint32_t island, uint32_t body);
+// The body has no links. An island goes with its last body.
+void island_remove_body(World *world, uint32_t body);
+// Both are awake, or both asleep.
+void islands_merge(World *world, uint32_t a, uint32_t b);
+void island_list_awake(World *world, uint32_t island, bool awake);
+// Gives each piece of each cut, awake island an island of its own. `roots` is scratch.
+void islands_split(World *world, IndexArray *roots);
+
+// sleep.c
+
+// Lists or unlists one body as awake, with its pairs and, if it is dynamic, its links.
+void body_list_awake(World *world, uint32_t body, bool awake);
+// Wakes a dynamic body's island, and starts the body's time at rest anew. Other types are left alone.
+void body_wake(World *world, uint32_t body);
+void island_sleep(World *world, uint32_t island);
+// Splits the islands that are due for it, and puts those at rest to sleep.
+void islands_settle(World *world, IndexArray *scratch);
+
+typedef enum {
+    WAKE_ALL,
+    WAKE_ALL_BUT_NEW, // spares bodies made since the last tick, so that a scene can start asleep in any order
+} WakeScope;
+
+// Wakes the bodies that are joined to this one, or have a collider near one of its own.
+void body_wake_neighbours(World *world, uint32_t body, WakeScope scope);
+// The same for those near one collider, on the given layers. Returns whether there were any, asleep or not.
+bool collider_wake_neighbours(World *world, uint32_t collider, uint64_t layers, WakeScope scope);
+void body_wake_in_scope(World *world, uint32_t body, WakeScope scope);

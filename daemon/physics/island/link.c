@@ -1,0 +1,68 @@
+// Links: what colours them, and how they join islands.
+#include "daemon/physics/world/world.h"
+
+static uint64_t colours_in_use(const World *world, const Link *link) {
+    return (link->a_is_dynamic ? node_at(world, link->a)->colours : 0) |
+           (link->b_is_dynamic ? node_at(world, link->b)->colours : 0);
+}
+
+// Links to what cannot yield take the last colours, so they are solved last and have the final say.
+static uint8_t choose_colour(const World *world, const Link *link) {
+    uint64_t unused = ~colours_in_use(world, link);
+    if (unused == 0) return SERIAL_COLOUR;
+    bool both = link->a_is_dynamic && link->b_is_dynamic;
+    return (uint8_t)(both ? __builtin_ctzll(unused) : COLOURS - 1 - __builtin_clzll(unused));
+}
+
+static void toggle_colour(World *world, const Link *link) {
+    if (link->colour == SERIAL_COLOUR) return;
+    if (link->a_is_dynamic) node_at(world, link->a)->colours ^= UINT64_C(1) << link->colour;
+    if (link->b_is_dynamic) node_at(world, link->b)->colours ^= UINT64_C(1) << link->colour;
+}
+
+static Island *island_of_link(const World *world, const Link *link) {
+    return island_at(world, node_at(world, link_dynamic_body(link))->island);
+}
+
+void link_add(World *world, LinkHome *home, LinkKind kind, uint32_t record, uint32_t a, uint32_t b) {
+    Link link = {a, b, record, 0, (uint8_t)kind, body_is_dynamic(world, a), body_is_dynamic(world, b)};
+    link.colour = choose_colour(world, &link);
+    toggle_colour(world, &link);
+    *home = (LinkHome){link, NONE};
+    if (body_is_awake(world, a) != body_is_awake(world, b)) body_wake(world, body_is_awake(world, a) ? b : a);
+    if (link.a_is_dynamic && link.b_is_dynamic)
+        islands_merge(world, node_at(world, a)->island, node_at(world, b)->island);
+    island_of_link(world, &link)->link_count++;
+    link_set_awake(world, home, body_is_awake(world, link_dynamic_body(&link)));
+}
+
+void link_remove(World *world, LinkHome *home) {
+    link_set_awake(world, home, false);
+    toggle_colour(world, &home->link);
+    Island *island = island_of_link(world, &home->link);
+    island->link_count--;
+    island->cut |= home->link.a_is_dynamic && home->link.b_is_dynamic;
+}
+
+static LinkHome *home_of(const World *world, const Link *link) {
+    return link->kind >= LINK_CONTACT_4 ? &contact_at(world, link->record)->home : &joint_at(world, link->record)->home;
+}
+
+void link_set_awake(World *world, LinkHome *home, bool awake) {
+    if (awake == (home->awake != NONE)) return;
+    if (awake) {
+        home->awake = world->awake_links.count;
+        array_push(&world->awake_links, home->link);
+        return;
+    }
+    uint32_t index = home->awake;
+    home_of(world, &world->awake_links.items[world->awake_links.count - 1])->awake = index;
+    home->awake = NONE;
+    array_remove(&world->awake_links, index);
+}
+
+void link_set_kind(World *world, LinkHome *home, LinkKind kind) {
+    if (home->link.kind == kind) return;
+    home->link.kind = (uint8_t)kind;
+    if (home->awake != NONE) world->awake_links.items[home->awake].kind = (uint8_t)kind;
+}

@@ -1,0 +1,307 @@
+// Contacts. The bodies' velocities are read once into the manifold's own frame, its points and its friction are solved
+// there against each other, and one summed impulse goes back.
+#include "daemon/physics/kernels/blocks.h"
+
+// Friction acts at the centre of the points that touch: one this far off counts for almost nothing.
+#define TOUCH_DISTANCE 0.005F
+
+// A bounce must leave several points at once, so they are swept until they agree.
+enum { BOUNCE_SWEEPS = 12 };
+
+LANE_FUNCTION Pressure pressure_of(const ContactBlock *block, WideMotion m) {
+    return (Pressure){wvec_dot(m.linear, block->normal), wvec_dot(m.angular, block->u), wvec_dot(m.angular, block->v)};
+}
+
+LANE_FUNCTION Grip grip_of(const ContactBlock *block, WideMotion m) {
+    return (Grip){wvec_dot(m.linear, block->u), wvec_dot(m.linear, block->v), wvec_dot(m.angular, block->normal)};
+}
+
+LANE_FUNCTION WideMotion impulse_of_pressure(const ContactBlock *block, Pressure p) {
+    return (WideMotion){wvec_scale(block->normal, p.normal),
+                        wvec_add_scaled(wvec_scale(block->u, p.tilt_u), block->v, p.tilt_v)};
+}
+
+LANE_FUNCTION WideMotion impulse_of(const ContactBlock *block, Pressure pressure, Grip grip) {
+    WideMotion m = impulse_of_pressure(block, pressure);
+    return (WideMotion){wvec_add_scaled(wvec_add_scaled(m.linear, block->u, grip.slide_u), block->v, grip.slide_v),
+                        wvec_add_scaled(m.angular, block->normal, grip.twist)};
+}
+
+// The part of a motion that opens the gap at a point.
+LANE_FUNCTION Wide at_point(const ContactPoint *point, Pressure motion) {
+    return motion.normal + (point->lever_u * motion.tilt_u + point->lever_v * motion.tilt_v);
+}
+
+LANE_FUNCTION void pressure_add(Pressure *sum, Pressure part, Wide k) {
+    *sum = (Pressure){sum->normal + part.normal * k, sum->tilt_u + part.tilt_u * k, sum->tilt_v + part.tilt_v * k};
+}
+
+LANE_FUNCTION Pressure point_row(const ContactPoint *point) {
+    return (Pressure){wide(1), point->lever_u, point->lever_v};
+}
+
+LANE_FUNCTION Pressure point_response(const ContactBlock *block, const ContactPoint *point) {
+    WideVec response = wsym_apply(&block->pressure_response, (WideVec){wide(1), point->lever_u, point->lever_v});
+    return (Pressure){response.x, response.y, response.z};
+}
+
+// One pass over a manifold's points.
+typedef struct {
+    Pressure velocity, impulse;
+} PointSweep;
+
+LANE_FUNCTION PointSweep sweep_begin(const ContactBlock *block, WideMotion relative) {
+    return (PointSweep){pressure_of(block, relative), {wide(0), wide(0), wide(0)}};
+}
+
+// Changes an accumulated impulse to `wanted`, or to zero if that would pull.
+LANE_FUNCTION void sweep_press(PointSweep *sweep, const ContactBlock *block, const ContactPoint *point, Wide *impulse,
+                               Wide wanted) {
+    Wide pressed = wide_max(wanted, wide(0)), change = pressed - *impulse;
+    *impulse = pressed;
+    pressure_add(&sweep->velocity, point_response(block, point), change);
+    pressure_add(&sweep->impulse, point_row(point), change);
+}
+
+LANE_FUNCTION WideVec friction_centre(const WideVec *anchors, const Wide *separations, int count) {
+    WideVec moment = wvec_zero();
+    Wide total = wide(0);
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+        Wide weight = wide_clamp(1.0F - separations[i] * (1 / TOUCH_DISTANCE), wide(0.001F), wide(1));
+        weight = wide_pick(wide_less(separations[i], wide(UNUSED_SEPARATION / 2)), weight, wide(0));
+        moment = wvec_add_scaled(moment, wvec_sub(anchors[i], anchors[0]), weight);
+        total += weight;
+    }
+    return wvec_add_scaled(anchors[0], moment, 1.0F / total);
+}
+
+LANE_FUNCTION void prepare_responses(ContactBlock *block) {
+    WideSymmetric linear = point_compliance(&block->a, &block->b);
+    WideVec normal = block->normal, u = block->u, v = block->v;
+    WideVec along_normal = wsym_apply(&linear, normal), along_u = wsym_apply(&linear, u);
+    WideMotion about_normal = turn_compliance(&block->a, &block->b, normal);
+    WideMotion about_u = turn_compliance(&block->a, &block->b, u), about_v = turn_compliance(&block->a, &block->b, v);
+
+    Pressure per_tilt_u = pressure_of(block, about_u), per_tilt_v = pressure_of(block, about_v);
+    block->pressure_response = (WideSymmetric){wvec_dot(along_normal, normal),
+                                               per_tilt_u.normal,
+                                               per_tilt_v.normal,
+                                               per_tilt_u.tilt_u,
+                                               per_tilt_u.tilt_v,
+                                               per_tilt_v.tilt_v};
+    block->grip_response[0] =
+        (Grip){wvec_dot(along_normal, u), wvec_dot(along_normal, v), wvec_dot(about_normal.linear, normal)};
+    block->grip_response[1] = grip_of(block, about_u);
+    block->grip_response[2] = grip_of(block, about_v);
+
+    Grip per_twist = grip_of(block, about_normal);
+    block->slide_per_twist_u = per_twist.slide_u;
+    block->slide_per_twist_v = per_twist.slide_v;
+    block->twist_mass = wide_reciprocal(per_twist.twist);
+
+    Wide uu = wvec_dot(along_u, u), uv = wvec_dot(along_u, v), vv = wvec_dot(wsym_apply(&linear, v), v);
+    Wide scale = wide_reciprocal(uu + vv);
+    uu *= scale, uv *= scale, vv *= scale;
+    Wide inverse = scale * wide_invert_pivot(uu * vv - uv * uv, uu * vv);
+    block->slide_mass_uu = vv * inverse;
+    block->slide_mass_uv = -uv * inverse;
+    block->slide_mass_vv = uu * inverse;
+    // One over the greater eigenvalue.
+    block->slip_mass = 2.0F * scale / (1.0F + wide_sqrt((uu - vv) * (uu - vv) + 4.0F * uv * uv));
+}
+
+LANE_FUNCTION void prepare(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
+    Wide frame[ROW_FLOATS], near[ROW_FLOATS], far[ROW_FLOATS], points[ROW_FLOATS], grip[ROW_FLOATS];
+    GATHER(batch->world->contacts, frame, lanes.records, frame);
+    GATHER(batch->world->contacts, anchors[0], lanes.records, near);
+    GATHER(batch->world->contacts, anchors[1], lanes.records, far);
+    GATHER(batch->world->contacts, points, lanes.records, points);
+    GATHER(batch->world->contacts, grip, lanes.records, grip);
+    WideVec anchors[MANIFOLD_POINTS] = {wvec_from(near), wvec_from(near + 3), wvec_from(far), wvec_from(far + 3)};
+
+    block->normal = wvec_from(frame);
+    block->u = wvec_perpendicular(block->normal);
+    block->v = wvec_cross(block->normal, block->u);
+    block->friction = frame[6];
+    block->restitution = frame[7];
+    block->grip = (Grip){wvec_dot(wvec_from(grip), block->u), wvec_dot(wvec_from(grip), block->v), grip[3]};
+    block->a.arm = friction_centre(anchors, points, count);
+    block->b.arm = wvec_add(block->a.arm, wvec_from(frame + 3));
+    side_gather_mass(&block->a, batch, lanes.seats_a);
+    side_gather_mass(&block->b, batch, lanes.seats_b);
+    prepare_responses(block);
+
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+        ContactPoint *point = &block->points[i];
+        // The offset crossed with the normal, along each tangent.
+        WideVec offset = wvec_sub(anchors[i], block->a.arm);
+        point->lever_u = wvec_dot(offset, block->v);
+        point->lever_v = -wvec_dot(offset, block->u);
+        point->distance = wide_sqrt(point->lever_u * point->lever_u + point->lever_v * point->lever_v);
+        point->mass = wide_reciprocal(at_point(point, point_response(block, point)));
+        point->first_separation = point->separation = points[i];
+        point->impulse = points[MANIFOLD_POINTS + i];
+        point->total = wide(0);
+    }
+    if (!mask_any(wide_positive(block->restitution))) return;
+    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    Pressure velocity = pressure_of(block, motion_relative(&velocities, &block->a, &block->b));
+    UNROLLED
+    for (int i = 0; i < count; i++) block->points[i].approach = at_point(&block->points[i], velocity);
+}
+
+LANE_FUNCTION void warm_start(const Batch *batch, const ContactBlock *block, LinkLanes lanes, int count) {
+    Pressure pressure = {wide(0), wide(0), wide(0)};
+    UNROLLED
+    for (int i = 0; i < count; i++) pressure_add(&pressure, point_row(&block->points[i]), block->points[i].impulse);
+    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse_of(block, pressure, block->grip));
+}
+
+// A point with a gap may close it in this substep and no more. One that overlaps is a soft spring.
+LANE_FUNCTION void push(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
+    const Tuning *tuning = &batch->tuning;
+    Mask yields = wide_positive(block->b.inverse_mass);
+    Wide soft_keep = wide_pick(yields, wide(tuning->contact.keep), wide(tuning->static_contact.keep));
+    Wide rate = soft_keep * wide_pick(yields, wide(tuning->contact.rate), wide(tuning->static_contact.rate));
+
+    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    PointSweep sweep = sweep_begin(block, motion_relative(&velocities, &block->a, &block->b));
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+        ContactPoint *point = &block->points[i];
+        Mask apart = wide_positive(point->separation);
+        Wide bias = wide_pick(apart, point->separation * tuning->inverse_substep,
+                              wide_max(point->separation * rate, wide(-tuning->max_push_speed)));
+        Wide keep = wide_pick(apart, wide(1), soft_keep);
+        Wide wanted =
+            (keep * point->impulse - point->mass * bias) - keep * point->mass * at_point(point, sweep.velocity);
+        sweep_press(&sweep, block, point, &point->impulse, wanted);
+    }
+    impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse_of_pressure(block, sweep.impulse));
+}
+
+// Returns the change of the grip's impulse, which `load` and `twist_load` bound.
+LANE_FUNCTION Grip solve_friction(ContactBlock *block, Grip velocity, Wide load, Wide twist_load) {
+    Grip old = block->grip;
+    Wide most_twist = block->friction * twist_load, most = block->friction * load;
+    Wide twist = wide_clamp(old.twist - block->twist_mass * velocity.twist, -most_twist, most_twist);
+    Wide slide_u = velocity.slide_u + block->slide_per_twist_u * (twist - old.twist);
+    Wide slide_v = velocity.slide_v + block->slide_per_twist_v * (twist - old.twist);
+
+    Wide u = old.slide_u - (block->slide_mass_uu * slide_u + block->slide_mass_uv * slide_v);
+    Wide v = old.slide_v - (block->slide_mass_uv * slide_u + block->slide_mass_vv * slide_v);
+    Mask slips = wide_less(most * most, u * u + v * v);
+    if (mask_any(slips)) {
+        // Scaling down the impulse that would stop it would skew the friction toward the stiffer direction.
+        // A step along the slide itself settles where friction opposes the slide exactly.
+        Wide slip_u = old.slide_u - block->slip_mass * slide_u, slip_v = old.slide_v - block->slip_mass * slide_v;
+        Wide share = wide_min(most * wide_reciprocal(wide_sqrt(slip_u * slip_u + slip_v * slip_v)), wide(1));
+        u = wide_pick(slips, slip_u * share, u);
+        v = wide_pick(slips, slip_v * share, v);
+    }
+    block->grip = (Grip){u, v, twist};
+    return (Grip){u - old.slide_u, v - old.slide_v, twist - old.twist};
+}
+
+LANE_FUNCTION void grip_add(Grip *sum, Grip part, Wide k) {
+    *sum = (Grip){sum->slide_u + part.slide_u * k, sum->slide_v + part.slide_v * k, sum->twist + part.twist * k};
+}
+
+// Friction is solved only here, where it cannot react to the bias.
+LANE_FUNCTION void relax(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
+    MotionPair travels = motions_gather(batch->travels.items, lanes);
+    Pressure opened = pressure_of(block, motion_relative(&travels, &block->a, &block->b));
+    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    WideMotion relative = motion_relative(&velocities, &block->a, &block->b);
+    PointSweep sweep = sweep_begin(block, relative);
+    Wide load = wide(0), twist_load = wide(0);
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+        ContactPoint *point = &block->points[i];
+        point->separation = point->first_separation + at_point(point, opened);
+        Wide bias = wide_max(point->separation, wide(0)) * batch->tuning.inverse_substep;
+        Wide wanted = (point->impulse - point->mass * bias) - point->mass * at_point(point, sweep.velocity);
+        sweep_press(&sweep, block, point, &point->impulse, wanted);
+        point->total += point->impulse;
+        load += point->impulse;
+        twist_load += point->impulse * point->distance;
+    }
+    Grip velocity = grip_of(block, relative);
+    grip_add(&velocity, block->grip_response[0], sweep.impulse.normal);
+    grip_add(&velocity, block->grip_response[1], sweep.impulse.tilt_u);
+    grip_add(&velocity, block->grip_response[2], sweep.impulse.tilt_v);
+    Grip grip = solve_friction(block, velocity, load, twist_load);
+    impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse_of(block, sweep.impulse, grip));
+}
+
+// Each point that came in fast, and was stopped, leaves at its share of that speed. These impulses are not kept.
+static void bounce(const Batch *batch, const ContactBlock *block, LinkLanes lanes, int count) {
+    Mask lively = wide_positive(block->restitution);
+    if (!mask_any(lively)) return;
+    Wide masses[MANIFOLD_POINTS], impulses[MANIFOLD_POINTS];
+    bool any = false;
+    for (int i = 0; i < count; i++) {
+        const ContactPoint *point = &block->points[i];
+        Mask fast = wide_less(point->approach, wide(-batch->tuning.bounce_threshold));
+        Mask bounces = mask_and(lively, mask_and(fast, wide_positive(point->total)));
+        masses[i] = wide_pick(bounces, point->mass, wide(0));
+        impulses[i] = wide(0);
+        any |= mask_any(bounces);
+    }
+    if (!any) return;
+
+    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    PointSweep sweep = sweep_begin(block, motion_relative(&velocities, &block->a, &block->b));
+    for (int round = 0; round < BOUNCE_SWEEPS; round++) {
+        for (int i = 0; i < count; i++) {
+            const ContactPoint *point = &block->points[i];
+            Wide excess = at_point(point, sweep.velocity) + block->restitution * point->approach;
+            sweep_press(&sweep, block, point, &impulses[i], impulses[i] - masses[i] * excess);
+        }
+    }
+    impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse_of_pressure(block, sweep.impulse));
+}
+
+LANE_FUNCTION void store(const Batch *batch, const ContactBlock *block, LinkLanes lanes, int count) {
+    Wide points[ROW_FLOATS];
+    UNROLLED
+    for (int i = 0; i < MANIFOLD_POINTS; i++) {
+        points[i] = wide(UNUSED_SEPARATION);
+        points[MANIFOLD_POINTS + i] = wide(0);
+        if (i >= count) continue;
+        Mask used = wide_less(block->points[i].first_separation, wide(UNUSED_SEPARATION / 2));
+        points[i] = wide_pick(used, wide_settle(block->points[i].separation), points[i]);
+        points[MANIFOLD_POINTS + i] = wide_settle(block->points[i].impulse);
+    }
+    SCATTER(batch->world->contacts, points, lanes.records, points);
+
+    WideVec slide =
+        wvec_settle(wvec_add_scaled(wvec_scale(block->u, block->grip.slide_u), block->v, block->grip.slide_v));
+    Wide grip[ROW_FLOATS] = {slide.x, slide.y, slide.z, wide_settle(block->grip.twist)};
+    SCATTER(batch->world->contacts, grip, lanes.records, grip);
+}
+
+LANE_FUNCTION void run(const Batch *batch, LinkPass pass, const Block *place, int count) {
+    ContactBlock *block = (ContactBlock *)(batch->link_data.items + place->data);
+    LinkLanes lanes = lanes_of_block(batch, place);
+    switch (pass) {
+    case PASS_PREPARE: prepare(batch, block, lanes, count); break;
+    case PASS_WARM_START: warm_start(batch, block, lanes, count); break;
+    case PASS_PUSH: push(batch, block, lanes, count); break;
+    case PASS_RELAX: relax(batch, block, lanes, count); break;
+    case PASS_BOUNCE: bounce(batch, block, lanes, count); break;
+    case PASS_STORE: store(batch, block, lanes, count); break;
+    }
+}
+
+// Each count gets its own unrolled copy.
+void WITH_LANES(contacts_run)(const Batch *batch, LinkPass pass, const Block *block) {
+    switch (block->kind) {
+    case LINK_CONTACT_1: run(batch, pass, block, 1); break;
+    case LINK_CONTACT_2: run(batch, pass, block, 2); break;
+    default: run(batch, pass, block, MANIFOLD_POINTS); break;
+    }
+}

@@ -1,0 +1,140 @@
+// The solver works on batches: whole islands, copied into dense rows and lane-wide blocks for one tick.
+#pragma once
+
+#include "daemon/physics/world/world.h"
+
+// A body's index in its batch is its seat. Seat 0 is all that stands still; a batch's own bodies start on the next
+// cache line.
+enum { STILL_SEAT = 0, FIRST_SEAT = 2 };
+
+// A velocity, or what it has added up to since the tick began.
+typedef struct {
+    Vec3 linear, angular;
+    float unused[2];
+} MotionRow;
+
+// How far a body has come since the tick began.
+typedef struct {
+    Vec3 travel;
+    Quat turn;
+    float unused;
+} PoseRow;
+
+typedef struct {
+    float inverse_mass;
+    float inverse_inertia[6]; // in the world's axes
+    float unused;
+} MassRow;
+
+// A spring and damper, as they bear on one substep (Erin Catto's soft step).
+typedef struct {
+    float rate; // 1/s: the share of an error that is corrected in a second
+    float keep; // the share of a rigid constraint's impulse that the soft one gives
+} Softness;
+
+// A tick's constants.
+typedef struct {
+    Vec3 gravity;
+    uint32_t substeps;
+    float substep, inverse_substep;
+    Softness contact, static_contact, joint;
+    float max_push_speed, bounce_threshold, max_speed, max_spin;
+} Tuning;
+
+// As many links of one colour as there are lanes.
+typedef struct {
+    uint32_t first_lane; // in the batch's lane arrays
+    uint32_t kind;       // of its first link; later contacts may have fewer points
+    size_t data;         // where the kernels keep its numbers, in floats from the start of link_data
+} Block;
+
+typedef enum {
+    PASS_PREPARE,
+    PASS_WARM_START, // applies the last substep's impulses
+    PASS_PUSH,       // solves with the bias that corrects errors of position
+    PASS_RELAX,      // solves without it, at the new positions, which takes the bias back out of the velocities
+    PASS_BOUNCE,
+    PASS_STORE,
+} LinkPass;
+
+typedef enum { BODIES_PREPARE, BODIES_ACCELERATE, BODIES_ADVANCE } BodyPass;
+
+typedef struct Batch Batch;
+
+// One build of the kernels.
+typedef struct {
+    uint32_t lanes;
+    size_t body_floats, contact_floats, joint_floats; // in one block
+    // Each does blocks [begin, end).
+    void (*run_bodies)(const Batch *batch, BodyPass pass, uint32_t begin, uint32_t end);
+    void (*run_links)(const Batch *batch, LinkPass pass, uint32_t begin, uint32_t end);
+} Kernels;
+
+extern const Kernels kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512;
+
+struct Batch {
+    World *world;
+    const Kernels *kernels;
+    Tuning tuning;
+    bool has_joints;
+
+    // By seat. The dynamic bodies come first, then a copy of a moving kinematic body for each link to it, so that no
+    // two links of a colour share a seat. Body 0 fills up the last block.
+    IndexArray bodies;
+    uint32_t dynamic_count, body_blocks;
+    Array(MotionRow) velocities, travels;
+    Array(PoseRow) poses;
+    Array(MassRow) masses;
+    Array(float) body_data;
+
+    // By lane. Record 0 fills up each colour's blocks.
+    IndexArray records, seats_a, seats_b;
+    Array(Block) blocks;
+    // Where each colour in use ends among the blocks. After the last come the serial links, in blocks of one lane.
+    uint32_t colour_ends[COLOURS], colour_count, wide_blocks;
+    Array(float) link_data;
+};
+
+// A batch's share of a plan.
+typedef struct {
+    uint32_t first_body, body_count;
+    uint32_t first_link, link_count;
+    bool shared; // solved by all workers together
+} Portion;
+
+typedef struct {
+    uint32_t portion, seat;
+} Seat;
+
+// Which awake islands go into which batch. It depends on the number of workers, and cannot change a result: every
+// body meets its links in the order of their colours, whatever batch it is in.
+typedef struct {
+    Array(Portion) portions;
+    IndexArray island_portions; // by island
+    Array(Seat) seats;          // by body
+    IndexArray bodies;
+    Array(Link) sorted_links;
+    const Link *links;
+} Plan;
+
+// plan.c
+
+void plan_make(Plan *plan, World *world, uint32_t worker_count);
+void plan_free(Plan *plan);
+
+// layout.c
+
+// Seats a portion's bodies and sorts its links into blocks. `world`, `kernels` and `tuning` are already set.
+void batch_lay_out(Batch *batch, const Plan *plan, const Portion *portion);
+void batch_free(Batch *batch);
+
+// finish.c
+
+struct Worker;
+
+// Moves the dynamic bodies in seats [begin, end), counted from FIRST_SEAT, to where the solver has brought them.
+void batch_finish_bodies(const Batch *batch, uint32_t begin, uint32_t end, struct Worker *worker);
+
+// solve.c
+
+void solver_advance(World *world, Stepper *stepper);

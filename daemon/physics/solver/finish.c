@@ -1,0 +1,76 @@
+// Ends a body's tick: its new pose and velocity, its sweep, its bounds and its time at rest.
+#include "daemon/physics/world/stepper.h"
+
+// A body that moves by more than this share of its thickness could have got its centre past a surface.
+#define SWEEP_SHARE 0.5F
+
+// Being pushed out of an overlap counts as motion too, at this weight.
+#define CORRECTION_WEIGHT 0.5F
+
+// As wide_settle does, and for the same reason.
+static float settle(float x) {
+    return fabsf(x) > 1e-18F ? x : 0;
+}
+
+static Vec3 vec_settle(Vec3 v) {
+    return (Vec3){settle(v.x), settle(v.y), settle(v.z)};
+}
+
+static Quat quat_settle(Quat q) {
+    return (Quat){settle(q.x), settle(q.y), settle(q.z), settle(q.w)};
+}
+
+static Quat quat_blend(Quat from, Quat to, float share) {
+    float rest = 1 - share;
+    return quat_normalize((Quat){rest * from.x + share * to.x, rest * from.y + share * to.y,
+                                 rest * from.z + share * to.z, rest * from.w + share * to.w});
+}
+
+static void note_rest(World *world, uint32_t index, float speed) {
+    Body *body = body_at(world, index);
+    const WorldSettings *settings = &world->settings;
+    body->still_time = speed > settings->sleep_speed ? 0 : body->still_time + 1 / settings->tick_rate;
+    if (body_is_restless(world, index)) island_mark_restless(island_at(world, node_at(world, index)->island));
+}
+
+static void finish_body(World *world, uint32_t index, const MotionRow *velocity, const PoseRow *pose, Worker *worker) {
+    Body *body = body_at(world, index);
+    Vec3 travel = vec_settle(pose->travel);
+    Quat turn = pose->turn.w < 0 ? (Quat){-pose->turn.x, -pose->turn.y, -pose->turn.z, -pose->turn.w} : pose->turn;
+    // Twice the sine of half the angle: the chord along which a point at unit distance moves.
+    float chord = 2 * vec_length((Vec3){turn.x, turn.y, turn.z}), distance = vec_length(travel);
+    float speed = vec_length(velocity->linear) + vec_length(velocity->angular) * body->reach;
+    if (!isfinite(speed + distance + chord)) {
+        // Its numbers have overflowed. It stays where it was, at rest, rather than poison the trees.
+        body->velocity.linear = body->velocity.angular = (Vec3){0, 0, 0};
+        body_outdate_contacts(world, index);
+        return;
+    }
+    body->velocity.linear = vec_settle(velocity->linear);
+    body->velocity.angular = vec_settle(velocity->angular);
+
+    Quat rotation = body->attitude.rotation;
+    if (chord > 0) rotation = quat_settle(quat_normalize(quat_multiply(turn, rotation)));
+    float moved = distance + chord * body->turn_reach;
+    if (moved > SWEEP_SHARE * body->thickness) {
+        float share = body_sweep(world, index, travel, rotation, &worker->found);
+        if (share < 1) {
+            travel = vec_scale(travel, share);
+            rotation = quat_settle(quat_blend(body->attitude.rotation, rotation, share));
+            body_outdate_contacts(world, index);
+        }
+    }
+    body_carry(body, travel, rotation);
+    world->odometers.items[index] += moved;
+    colliders_follow(world, index, travel, &worker->escaped);
+    if (world->settings.sleep) {
+        float correction = CORRECTION_WEIGHT * (distance + chord * body->reach) * world->settings.tick_rate;
+        note_rest(world, index, float_max(speed, correction));
+    }
+}
+
+void batch_finish_bodies(const Batch *batch, uint32_t begin, uint32_t end, Worker *worker) {
+    for (uint32_t seat = FIRST_SEAT + begin; seat < FIRST_SEAT + end; seat++)
+        finish_body(batch->world, batch->bodies.items[seat], &batch->velocities.items[seat], &batch->poses.items[seat],
+                    worker);
+}

@@ -1,0 +1,113 @@
+// Lays a batch out for the kernels: a seat for each body, and a lane of a block for each link.
+#include "daemon/physics/solver/batch.h"
+
+// For each colour and kind, first a count of links and then the next free lane.
+typedef uint32_t Tally[COLOURS][LINK_KINDS];
+
+static uint32_t blocks_for(uint32_t count, uint32_t lanes) {
+    return (count + lanes - 1) / lanes;
+}
+
+// How much of a batch's arrays its blocks have taken.
+typedef struct {
+    uint32_t lanes;
+    size_t floats;
+} Extent;
+
+static void add_block(Batch *batch, const Kernels *kernels, Extent *extent, uint32_t kind) {
+    array_push(&batch->blocks, (Block){.first_lane = extent->lanes, .kind = kind, .data = extent->floats});
+    extent->lanes += kernels->lanes;
+    extent->floats += kind >= LINK_CONTACT_4 ? kernels->contact_floats : kernels->joint_floats;
+    batch->has_joints |= kind < LINK_CONTACT_4;
+}
+
+// Each kind of joint has blocks to itself. Contacts share them, those with the most points first.
+static void add_colour(Batch *batch, Extent *extent, uint32_t tally[LINK_KINDS]) {
+    uint32_t next_lane = extent->lanes, first_block = batch->blocks.count;
+    for (uint32_t kind = 0; kind < LINK_KINDS; kind++) {
+        if (kind <= LINK_CONTACT_4) next_lane = extent->lanes;
+        uint32_t count = tally[kind];
+        tally[kind] = next_lane;
+        next_lane += count;
+        while (extent->lanes < next_lane) add_block(batch, batch->kernels, extent, kind);
+    }
+    if (batch->blocks.count > first_block) batch->colour_ends[batch->colour_count++] = batch->blocks.count;
+}
+
+static uint32_t seat_of(Batch *batch, const Plan *plan, uint32_t body, bool dynamic) {
+    if (dynamic) return plan->seats.items[body].seat;
+    if (!body_is_awake(batch->world, body)) return STILL_SEAT;
+    array_push(&batch->bodies, body);
+    return batch->bodies.count - 1;
+}
+
+static void clear_lanes(IndexArray *lanes, uint32_t count) {
+    array_resize(lanes, count);
+    if (count > 0) memset(lanes->items, 0, count * sizeof *lanes->items);
+}
+
+static void lay_out_links(Batch *batch, const Plan *plan, const Portion *portion) {
+    Tally tally = {0};
+    uint32_t serial_count = 0, first = portion->first_link, end = first + portion->link_count;
+    for (uint32_t i = first; i < end; i++) {
+        const Link *link = &plan->links[i];
+        ++*(link->colour == SERIAL_COLOUR ? &serial_count : &tally[link->colour][link->kind]);
+    }
+
+    Extent extent = {0};
+    batch->blocks.count = batch->colour_count = 0;
+    batch->has_joints = false;
+    for (uint32_t colour = 0; colour < COLOURS; colour++) add_colour(batch, &extent, tally[colour]);
+    batch->wide_blocks = batch->blocks.count;
+    clear_lanes(&batch->records, extent.lanes + serial_count);
+    clear_lanes(&batch->seats_a, extent.lanes + serial_count);
+    clear_lanes(&batch->seats_b, extent.lanes + serial_count);
+
+    for (uint32_t i = first; i < end; i++) {
+        const Link *link = &plan->links[i];
+        uint32_t lane = link->colour == SERIAL_COLOUR ? extent.lanes : tally[link->colour][link->kind]++;
+        if (link->colour == SERIAL_COLOUR) add_block(batch, &kernels_scalar, &extent, link->kind);
+        batch->records.items[lane] = link->record;
+        batch->seats_a.items[lane] = seat_of(batch, plan, link->a, link->a_is_dynamic);
+        batch->seats_b.items[lane] = seat_of(batch, plan, link->b, link->b_is_dynamic);
+    }
+    array_resize(&batch->link_data, (uint32_t)extent.floats);
+}
+
+static void make_rows(Batch *batch) {
+    uint32_t lanes = batch->kernels->lanes;
+    batch->body_blocks = blocks_for(batch->bodies.count - FIRST_SEAT, lanes);
+    uint32_t seats = FIRST_SEAT + batch->body_blocks * lanes;
+    while (batch->bodies.count < seats) array_push(&batch->bodies, 0);
+    array_resize(&batch->body_data, (uint32_t)(batch->body_blocks * batch->kernels->body_floats));
+    array_resize(&batch->velocities, seats);
+    array_resize(&batch->travels, seats);
+    array_resize(&batch->poses, seats);
+    array_resize(&batch->masses, seats);
+    batch->velocities.items[STILL_SEAT] = batch->travels.items[STILL_SEAT] = (MotionRow){0};
+    batch->poses.items[STILL_SEAT] = (PoseRow){.turn = QUAT_IDENTITY};
+    batch->masses.items[STILL_SEAT] = (MassRow){0};
+}
+
+void batch_lay_out(Batch *batch, const Plan *plan, const Portion *portion) {
+    batch->dynamic_count = portion->body_count;
+    array_resize(&batch->bodies, FIRST_SEAT + portion->body_count);
+    memcpy(batch->bodies.items + FIRST_SEAT, plan->bodies.items + portion->first_body,
+           portion->body_count * sizeof(uint32_t));
+    lay_out_links(batch, plan, portion);
+    make_rows(batch);
+}
+
+void batch_free(Batch *batch) {
+    array_free(&batch->bodies);
+    array_free(&batch->velocities);
+    array_free(&batch->travels);
+    array_free(&batch->poses);
+    array_free(&batch->masses);
+    array_free(&batch->body_data);
+    array_free(&batch->records);
+    array_free(&batch->seats_a);
+    array_free(&batch->seats_b);
+    array_free(&batch->blocks);
+    array_free(&batch->link_data);
+}

@@ -1,0 +1,128 @@
+// The substepped solver. Small islands go to the workers in batches, each solved from start to finish by one of them.
+// A large island goes through the very same stages, with all the workers sharing each one.
+#include "daemon/physics/world/stepper.h"
+
+// The lanes in one piece of a shared stage: about a microsecond of work.
+enum { PIECE_LANES = 128 };
+
+typedef struct {
+    Batch *batch;
+    Stepper *stepper;
+    Pool *pool;      // NULL where one worker has the batch to itself
+    uint32_t worker; // that one
+    BodyPass body_pass;
+    LinkPass link_pass;
+    uint32_t first_block;
+} Run;
+
+// A spring of angular frequency w and damping ratio z, integrated implicitly over a substep h, acts like a rigid
+// constraint with the bias rate w / (2z + hw) whose impulse is scaled by a / (1 + a), where a = hw (2z + hw).
+static Softness soften(float hertz, float damping_ratio, float substep) {
+    float omega = 2 * PI * hertz, damping = 2 * damping_ratio + substep * omega, a = substep * omega * damping;
+    return (Softness){.rate = omega / damping, .keep = a / (1 + a)};
+}
+
+static Tuning tune(const WorldSettings *settings) {
+    float rate = settings->tick_rate * (float)settings->substeps, substep = 1 / rate;
+    float contact_hertz = float_min(settings->contact_hertz, rate / 8);
+    return (Tuning){
+        .gravity = settings->gravity,
+        .substeps = settings->substeps,
+        .substep = substep,
+        .inverse_substep = rate,
+        .contact = soften(contact_hertz, settings->contact_damping_ratio, substep),
+        // Stiffer, so that nothing is pressed through the level.
+        .static_contact = soften(2 * contact_hertz, settings->contact_damping_ratio / 2, substep),
+        .joint = soften(float_min(settings->joint_hertz, rate / 4), settings->joint_damping_ratio, substep),
+        .max_push_speed = settings->max_push_speed,
+        .bounce_threshold = settings->bounce_threshold,
+        .max_speed = settings->max_speed,
+        .max_spin = settings->max_spin,
+    };
+}
+
+static void run_stage(Run *run, uint32_t count, uint32_t grain, PoolTask *task) {
+    if (run->pool) {
+        pool_for(run->pool, count, grain, task, run);
+    } else {
+        task(run, 0, count, run->worker);
+    }
+}
+
+static void body_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Run *run = context;
+    run->batch->kernels->run_bodies(run->batch, run->body_pass, begin, end);
+}
+
+static void link_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Run *run = context;
+    run->batch->kernels->run_links(run->batch, run->link_pass, run->first_block + begin, run->first_block + end);
+}
+
+static void finish_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const Run *run = context;
+    batch_finish_bodies(run->batch, begin, end, &run->stepper->workers[worker]);
+}
+
+static void run_bodies(Run *run, BodyPass pass) {
+    run->body_pass = pass;
+    run_stage(run, run->batch->body_blocks, 2 * PIECE_LANES / run->batch->kernels->lanes, body_task);
+}
+
+static void run_blocks(Run *run, uint32_t end) {
+    run_stage(run, end - run->first_block, PIECE_LANES / run->batch->kernels->lanes, link_task);
+    run->first_block = end;
+}
+
+static void run_links(Run *run, LinkPass pass) {
+    const Batch *batch = run->batch;
+    run->link_pass = pass;
+    run->first_block = 0;
+    bool changes_velocities = pass != PASS_PREPARE && pass != PASS_STORE;
+    if (run->pool && changes_velocities) {
+        for (uint32_t colour = 0; colour < batch->colour_count; colour++) run_blocks(run, batch->colour_ends[colour]);
+    } else {
+        run_blocks(run, batch->wide_blocks);
+    }
+    kernels_scalar.run_links(batch, pass, batch->wide_blocks, batch->blocks.count);
+}
+
+static void solve_portion(const Step *step, const Portion *portion, uint32_t worker) {
+    Batch *batch = &step->stepper->workers[worker].batch;
+    batch->world = step->world;
+    batch->kernels = step->stepper->kernels;
+    batch->tuning = tune(&step->world->settings);
+    batch_lay_out(batch, &step->stepper->plan, portion);
+
+    Run run = {batch, step->stepper, portion->shared ? step->stepper->pool : NULL, .worker = worker};
+    run_bodies(&run, BODIES_PREPARE);
+    run_links(&run, PASS_PREPARE);
+    for (uint32_t substep = 0; substep < batch->tuning.substeps; substep++) {
+        run_bodies(&run, BODIES_ACCELERATE);
+        run_links(&run, PASS_WARM_START);
+        run_links(&run, PASS_PUSH);
+        run_bodies(&run, BODIES_ADVANCE);
+        run_links(&run, PASS_RELAX);
+    }
+    if (step->world->lively_surfaces > 0) run_links(&run, PASS_BOUNCE);
+    run_links(&run, PASS_STORE);
+    run_stage(&run, batch->dynamic_count, PIECE_LANES, finish_task);
+}
+
+static void portion_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const Step *step = context;
+    const Portion *portions = step->stepper->plan.portions.items;
+    for (uint32_t i = begin; i < end; i++)
+        if (!portions[i].shared) solve_portion(step, &portions[i], worker);
+}
+
+void solver_advance(World *world, Stepper *stepper) {
+    Step step = {world, stepper};
+    Plan *plan = &stepper->plan;
+    plan_make(plan, world, stepper->worker_count);
+    for (uint32_t i = 0; i < plan->portions.count; i++)
+        if (plan->portions.items[i].shared) solve_portion(&step, &plan->portions.items[i], 0);
+    pool_for(stepper->pool, plan->portions.count, 1, portion_task, &step);
+}

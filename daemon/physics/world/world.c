@@ -1,0 +1,138 @@
+// Making, setting, counting and destroying a world.
+#include "daemon/physics/world/world.h"
+
+#include "daemon/base/memory.h"
+
+WorldSettings world_default_settings(void) {
+    return (WorldSettings){
+        .gravity = {0, -9.81F, 0},
+        .tick_rate = 60,
+        .substeps = 4,
+        .sleep = true,
+        .sleep_speed = 0.05F,
+        .sleep_delay = 0.5F,
+        .contact_hertz = 30,
+        .contact_damping_ratio = 10,
+        .joint_hertz = 60,
+        .joint_damping_ratio = 2,
+        .max_push_speed = 3,
+        .bounce_threshold = 1,
+        .max_speed = 500,
+        .max_spin = 100,
+        .recycle_distance = 0.02F,
+    };
+}
+
+World *world_create(const WorldSettings *settings) {
+    World *world = memory_allocate(1, sizeof *world);
+    world->settings = *settings;
+    for (int type = 0; type < BODY_TYPES; type++) world->trees[type] = tree_create();
+    surface_set(world, 0, SURFACE_DEFAULT);
+    return world;
+}
+
+static void free_bodies(World *world) {
+    slots_free(&world->body_slots);
+    array_free(&world->bodies);
+    array_free(&world->nodes);
+    array_free(&world->details);
+    array_free(&world->odometers);
+    array_free(&world->awake_bodies);
+    array_free(&world->moving_kinematics);
+    array_free(&world->changed_bodies);
+    array_free(&world->targets);
+    array_free(&world->held_forces);
+}
+
+static void free_colliders(World *world) {
+    slots_free(&world->collider_slots);
+    array_free(&world->colliders);
+    for (int type = 0; type < BODY_TYPES; type++) tree_destroy(world->trees[type]);
+    array_free(&world->moved_colliders);
+    EACH_SLOT(index, &world->shape_slots) shape_release(world->shapes.items[index].shape);
+    slots_free(&world->shape_slots);
+    array_free(&world->shapes);
+    map_free(&world->shape_indices);
+    array_free(&world->surfaces);
+    slots_free(&world->block_slots);
+    graph_free(&world->blocks);
+}
+
+static void free_links(World *world) {
+    slots_free(&world->pair_slots);
+    array_free(&world->pairs);
+    map_free(&world->pair_indices);
+    graph_free(&world->pair_graph);
+    array_free(&world->awake_pairs);
+    slots_free(&world->contact_slots);
+    array_free(&world->contacts);
+    slots_free(&world->joint_slots);
+    array_free(&world->joints);
+    graph_free(&world->joint_graph);
+    slots_free(&world->island_slots);
+    array_free(&world->islands);
+    array_free(&world->awake_islands);
+    array_free(&world->awake_links);
+}
+
+void world_destroy(World *world) {
+    free_bodies(world);
+    free_colliders(world);
+    free_links(world);
+    array_free(&world->found);
+    array_free(&world->keys);
+    array_free(&world->key_scratch);
+    free(world);
+}
+
+const WorldSettings *world_settings(const World *world) {
+    return &world->settings;
+}
+
+static double simulated_time(const World *world) {
+    return world->clock_time + (double)(world->tick - world->clock_tick) / world->settings.tick_rate;
+}
+
+// The impulses that are kept are those of one substep, and must hold the same load over a new one.
+static void scale_impulses(World *world, float ratio) {
+    EACH_SLOT(index, &world->contact_slots) {
+        Contact *contact = contact_at(world, index);
+        for (int i = 0; i < MANIFOLD_POINTS; i++) contact->points.impulse[i] *= ratio;
+        contact->grip.impulse = vec_scale(contact->grip.impulse, ratio);
+        contact->grip.twist *= ratio;
+    }
+    EACH_SLOT(index, &world->joint_slots) {
+        Joint *joint = joint_at(world, index);
+        joint->state.impulse = vec_scale(joint->state.impulse, ratio);
+        for (size_t i = 0; i < COUNT_OF(joint->state.angular_impulse); i++) joint->state.angular_impulse[i] *= ratio;
+    }
+}
+
+void world_configure(World *world, const WorldSettings *settings) {
+    WorldSettings old = world->settings;
+    if (settings->tick_rate != old.tick_rate) {
+        world->clock_time = simulated_time(world);
+        world->clock_tick = world->tick;
+    }
+    world->settings = *settings;
+    float ratio = (old.tick_rate * (float)old.substeps) / (settings->tick_rate * (float)settings->substeps);
+    if (ratio != 1) scale_impulses(world, ratio);
+    if (settings->sleep == old.sleep && vec_is_zero(vec_sub(settings->gravity, old.gravity))) return;
+    EACH_SLOT(body, &world->body_slots) body_wake(world, body);
+}
+
+WorldCounts world_counts(const World *world) {
+    return (WorldCounts){
+        .tick = world->tick,
+        .time = simulated_time(world),
+        .bodies = world->body_slots.live,
+        .colliders = world->collider_slots.live,
+        .joints = world->joint_slots.live,
+        .held_forces = world->held_forces.count,
+        .awake = world->awake_bodies.count + world->moving_kinematics.count,
+        .islands = world->island_slots.live,
+        .awake_islands = world->awake_islands.count,
+        .pairs = world->pair_slots.live,
+        .contacts = world->contact_slots.live,
+    };
+}

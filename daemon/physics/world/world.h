@@ -1,0 +1,147 @@
+// All of a world's state: arrays, and indices into them. Only the shapes and the trees are held by pointer, and
+// neither decides anything that the arrays do not.
+#pragma once
+
+#include "daemon/base/graph.h"
+#include "daemon/base/map.h"
+#include "daemon/base/slots.h"
+#include "daemon/base/sort.h"
+#include "daemon/geometry/tree.h"
+#include "daemon/physics/body/body.h"
+#include "daemon/physics/contact/contact.h"
+#include "daemon/physics/island/island.h"
+#include "daemon/physics/joint/joint.h"
+
+#include <string.h>
+
+enum { BODY_TYPES = BODY_DYNAMIC + 1 };
+
+struct World {
+    WorldSettings settings;
+    uint64_t tick;
+    double clock_time; // the time at clock_tick, when the tick rate was last set
+    uint64_t clock_tick;
+
+    Slots body_slots;
+    Array(Body) bodies;
+    Array(BodyNode) nodes;
+    Array(BodyDetail) details;
+    // How far any point of each body can have travelled in its life. Two bodies cannot have closed a gap, or
+    // outdated a manifold, until their readings have grown by that much.
+    Array(double) odometers;
+    IndexArray awake_bodies, moving_kinematics, changed_bodies;
+    Array(MoveTarget) targets;
+    Array(HeldForce) held_forces;
+
+    Slots collider_slots;
+    Array(Collider) colliders;
+    Tree *trees[BODY_TYPES];
+    IndexArray moved_colliders;
+
+    Slots shape_slots;
+    Array(SharedShape) shapes;
+    Map shape_indices; // by address
+
+    Array(Surface) surfaces;
+    uint32_t lively_surfaces;            // those with any restitution
+    uint64_t layer_blocks[WORLD_LAYERS]; // a bit for each layer that this one does not collide with
+    Slots block_slots;
+    Graph blocks; // between bodies
+
+    Slots pair_slots;
+    Array(Pair) pairs;
+    Map pair_indices; // by pair_key
+    Graph pair_graph;
+    IndexArray awake_pairs;
+
+    Slots contact_slots;
+    Array(Contact) contacts;
+
+    Slots joint_slots;
+    Array(Joint) joints;
+    Graph joint_graph;
+
+    Slots island_slots;
+    Array(Island) islands;
+    IndexArray awake_islands;
+    Array(Link) awake_links;
+
+    // Scratch for an edit's searches.
+    IndexArray found;
+    KeyArray keys, key_scratch;
+};
+
+// Makes room in a table for a slot that has just been taken. New records, and so record 0, are zeroed.
+#define table_cover(table, index)                                                                                      \
+    while ((table)->count <= (index)) {                                                                                \
+        array_reserve(table, (table)->count + 1);                                                                      \
+        memset(&(table)->items[(table)->count++], 0, sizeof *(table)->items);                                          \
+    }
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name
+#define EACH_COLLIDER(index, world, body)                                                                              \
+    for (uint32_t index = body_at(world, body)->first_collider; index != NONE; index = collider_at(world, index)->next)
+
+#define EACH_CONTACT(index, world, pair)                                                                               \
+    for (uint32_t index = (pair)->first_contact; index != NONE; index = contact_at(world, index)->next)
+
+#define EACH_SLOT(index, slots)                                                                                        \
+    for (uint32_t index = 1; index < slots_end(slots); index++)                                                        \
+        if (slots_in_use(slots, index))
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline Body *body_at(const World *world, uint32_t index) {
+    return &world->bodies.items[index];
+}
+
+static inline BodyNode *node_at(const World *world, uint32_t body) {
+    return &world->nodes.items[body];
+}
+
+static inline BodyDetail *detail_at(const World *world, uint32_t body) {
+    return &world->details.items[body];
+}
+
+static inline Collider *collider_at(const World *world, uint32_t index) {
+    return &world->colliders.items[index];
+}
+
+static inline Pair *pair_at(const World *world, uint32_t index) {
+    return &world->pairs.items[index];
+}
+
+static inline Contact *contact_at(const World *world, uint32_t index) {
+    return &world->contacts.items[index];
+}
+
+static inline Joint *joint_at(const World *world, uint32_t index) {
+    return &world->joints.items[index];
+}
+
+static inline Island *island_at(const World *world, uint32_t index) {
+    return &world->islands.items[index];
+}
+
+static inline Shape *collider_shape(const World *world, const Collider *collider) {
+    return world->shapes.items[collider->shape].shape;
+}
+
+static inline bool body_is_dynamic(const World *world, uint32_t body) {
+    return node_at(world, body)->type == BODY_DYNAMIC;
+}
+
+static inline bool body_is_awake(const World *world, uint32_t body) {
+    return node_at(world, body)->awake != NONE;
+}
+
+static inline bool body_is_restless(const World *world, uint32_t body) {
+    return body_at(world, body)->still_time <= world->settings.sleep_delay;
+}
+
+static inline Position body_centre(const Body *body) {
+    return position_add(body->position, body->attitude.arm);
+}
+
+static inline double world_tick_seconds(const World *world) {
+    return 1.0 / world->settings.tick_rate;
+}
