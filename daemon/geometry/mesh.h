@@ -3,9 +3,14 @@
 
 #include "daemon/geometry/cast.h"
 
+enum { MESH_MAX_TRIANGLES = 1 << 24, MESH_MAX_VERTICES = 3 * MESH_MAX_TRIANGLES };
+
+// In metres, along each axis.
+#define MESH_MAX_COORDINATE 1e7F
+
 void mesh_destroy(Mesh *mesh);
 
-// The welded vertices, and the triangles that were not degenerate.
+// The welded vertices and the triangles that have any area, in the order given. Hits and manifolds number these.
 ShapeSurface mesh_surface(const Mesh *mesh);
 
 // Finds the nearest front face. No ray slips between triangles that share an edge or a vertex.

@@ -10,7 +10,7 @@ static void search_from(const Node *nodes, uint32_t start, const NodeProbe *shar
     queue[0] = start;
     do {
         const Node *node = &nodes[queue[head++ % QUEUE_SIZE]];
-        QuadMask hit = node_overlaps(node, &probe), leaf = hit & (node_children(node) < 0), inner = hit ^ leaf;
+        QuadInt hit = node_overlaps(node, &probe), leaf = hit & (node_children(node) < 0), inner = hit ^ leaf;
         array_reserve(labels, labels->count + NODE_WIDTH);
         uint32_t *found = labels->items, count = labels->count;
 #pragma GCC unroll 4
@@ -48,15 +48,15 @@ static inline void aim(Cast *cast, uint32_t axis, double origin, float direction
     bool backward = signbit(direction);
     float start = (float)origin, slack = copysignf(fabsf(start) * 0x1p-22F + 1e-30F, direction);
     float inverse = 1 / direction;
-    cast->entry[axis] = (Crossing){quad_of(start + slack), quad_of(inverse * (1 - 0x1p-21F))};
-    cast->exit[axis] = (Crossing){quad_of(start - slack), quad_of(inverse * (1 + 0x1p-21F))};
+    cast->entry[axis] = (Crossing){quad_all(start + slack), quad_all(inverse * (1 - 0x1p-21F))};
+    cast->exit[axis] = (Crossing){quad_all(start - slack), quad_all(inverse * (1 + 0x1p-21F))};
     cast->entry_plane[axis] = axis + 3 * backward;
     cast->exit_plane[axis] = axis + 3 * !backward;
 }
 
 // A ray that runs within a plane gives 0 times infinity there, which the order of the arguments passes over.
 static inline uint32_t cross_children(const Cast *cast, const Node *node, float reach, Quad *distances) {
-    Quad enter = quad_of(0), leave = quad_of(reach);
+    Quad enter = quad_all(0), leave = quad_all(reach);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         const Crossing *entry = &cast->entry[axis], *exit = &cast->exit[axis];

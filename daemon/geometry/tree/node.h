@@ -1,8 +1,8 @@
 // The four-way node that the broad phase's tree and a mesh's tree are both made of. Node 0 is the root.
 #pragma once
 
+#include "daemon/geometry/quad.h"
 #include "daemon/geometry/tree.h"
-#include "daemon/geometry/tree/quad.h"
 
 // A child is a node's index, or NODE_LEAF plus a label, or NONE.
 #define NODE_LEAF 0x80000000U
@@ -14,7 +14,7 @@ typedef struct {
     Quad low, high;
 } Span;
 
-#define SPAN_EMPTY ((Span){quad_of(INFINITY), quad_of(-INFINITY)})
+#define SPAN_EMPTY ((Span){quad_all(INFINITY), quad_all(-INFINITY)})
 
 typedef struct {
     Quad planes[6]; // the children's bounds: low x, y, z, then high x, y, z; empty where there is no child
@@ -29,8 +29,15 @@ typedef struct {
 
 _Static_assert(sizeof(Node) == 128, "a node is two cache lines");
 
+// Takes the lowest bit out of a set that is not empty, and returns its number.
+static inline uint32_t bits_take(uint32_t *bits) {
+    uint32_t lowest = (uint32_t)__builtin_ctz(*bits);
+    *bits &= *bits - 1;
+    return lowest;
+}
+
 static inline Span span_from_bounds(Bounds bounds) {
-    return (Span){quad_from_vec(bounds.low), quad_from_vec(bounds.high)};
+    return (Span){{bounds.low.x, bounds.low.y, bounds.low.z, 0}, {bounds.high.x, bounds.high.y, bounds.high.z, 0}};
 }
 
 static inline Span span_union(Span a, Span b) {
@@ -55,13 +62,13 @@ static inline void node_set_span(Node *node, uint32_t slot, Span span) {
 }
 
 static inline void node_clear(Node *node) {
-    Quad far = quad_of(INFINITY);
+    Quad far = quad_all(INFINITY);
     *node = (Node){.planes = {far, far, far, -far, -far, -far}, .children = {NONE, NONE, NONE, NONE}};
 }
 
-static inline QuadMask node_children(const Node *node) {
+static inline QuadInt node_children(const Node *node) {
     const uint32_t *c = node->children;
-    return (QuadMask){(int32_t)c[0], (int32_t)c[1], (int32_t)c[2], (int32_t)c[3]};
+    return (QuadInt){(int32_t)c[0], (int32_t)c[1], (int32_t)c[2], (int32_t)c[3]};
 }
 
 // A box to search with: each of its planes in all four lanes.
@@ -70,11 +77,11 @@ typedef struct {
 } NodeProbe;
 
 static inline NodeProbe node_probe(Bounds b) {
-    return (NodeProbe){{quad_of(b.low.x), quad_of(b.low.y), quad_of(b.low.z), quad_of(b.high.x), quad_of(b.high.y),
-                        quad_of(b.high.z)}};
+    return (NodeProbe){{quad_all(b.low.x), quad_all(b.low.y), quad_all(b.low.z), quad_all(b.high.x), quad_all(b.high.y),
+                        quad_all(b.high.z)}};
 }
 
-static inline QuadMask node_overlaps(const Node *node, const NodeProbe *probe) {
+static inline QuadInt node_overlaps(const Node *node, const NodeProbe *probe) {
     const Quad *a = node->planes, *b = probe->planes;
     return (a[0] <= b[3]) & (a[1] <= b[4]) & (a[2] <= b[5]) & (b[0] <= a[3]) & (b[1] <= a[4]) & (b[2] <= a[5]) &
            (node_children(node) != -1);

@@ -7,13 +7,13 @@
 typedef Span Piece;
 
 static inline Piece piece_make(Span span, uint32_t label) {
-    QuadMask low = (QuadMask)span.low;
+    QuadInt low = (QuadInt)span.low;
     low[3] = (int32_t)(label | 0x40000000U);
     return (Piece){(Quad)low, span.high};
 }
 
 static inline uint32_t piece_label(const Piece *piece) {
-    return (uint32_t)((QuadMask)piece->low)[3] & ~0x40000000U;
+    return (uint32_t)((QuadInt)piece->low)[3] & ~0x40000000U;
 }
 
 // A run of pieces that will be one subtree.

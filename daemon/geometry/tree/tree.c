@@ -154,15 +154,15 @@ static inline Choice choose_slot(const Node *node, Span span, float own_area) {
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         size[axis] = p[axis + 3] - p[axis];
-        joined[axis] = quad_max(p[axis + 3], quad_of(span.high[axis])) - quad_min(p[axis], quad_of(span.low[axis]));
+        joined[axis] = quad_max(p[axis + 3], quad_all(span.high[axis])) - quad_min(p[axis], quad_all(span.low[axis]));
     }
     Quad area = size[0] * size[1] + size[2] * (size[0] + size[1]);
     Quad paired = joined[0] * joined[1] + joined[2] * (joined[0] + joined[1]);
-    QuadMask children = node_children(node), descend = (children >= 0) & ~(area + area < own_area);
+    QuadInt children = node_children(node), descend = (children >= 0) & ~(area + area < own_area);
     // Of two children that both hold the box already, the smaller wins.
     Quad cost = quad_select(descend, paired - area * 0.999F + own_area, paired);
-    cost = quad_select(children == -1, quad_of(-1), cost);
-    uint32_t slot = (uint32_t)__builtin_ctz(quad_bits(cost == quad_least(cost)) | 8);
+    cost = quad_select(children == -1, quad_all(-1), cost);
+    uint32_t slot = quad_find(cost, quad_least(cost));
     return (Choice){slot, descend[slot]};
 }
 

@@ -1,0 +1,105 @@
+// A moving shape against the triangles along its way. Most are dismissed by how the shape moves against their planes.
+#include "daemon/geometry/hull.h"
+#include "daemon/geometry/mesh/triangles.h"
+#include "daemon/geometry/sweep.h"
+
+// A shape that skims a face, closing by less than this share of its travel, may sink this many metres without being
+// stopped. Otherwise one that rolls fast over rough ground would lose part of every tick.
+#define SKIM_SLOPE 0.25F
+#define SKIM_DEPTH 0.03F
+
+// The shape at one end of its way.
+typedef struct {
+    Mat3 turn;
+    Vec3 position, centroid;
+} Station;
+
+typedef struct {
+    const Sweep *sweep;
+    Cloud cloud;
+    Station start, end;
+    Vec3 axis;      // of the rotation
+    float core_bow; // how far a point of the core strays from the straight line between its stations
+    float centroid_bow;
+    float limit;
+} Travel;
+
+static Pose pose_at(const Sweep *sweep, Vec3 centre, Quat rotation) {
+    return pose_compose((Pose){centre, rotation}, sweep->local);
+}
+
+static Station station_at(const Shape *shape, Pose pose) {
+    return (Station){mat_from_quat(pose.rotation), pose.position, pose_apply(pose, shape->centroid)};
+}
+
+// With k the tangent of a quarter of the turn, a point at distance r from the axis accelerates by at most
+// 16 k^2 (4/3) r, and so strays from its chord by an eighth of that.
+static void measure_bows(Travel *travel) {
+    Quat turn = quat_multiply(travel->sweep->end, quat_inverse(travel->sweep->start));
+    Vec3 axis = {turn.x, turn.y, turn.z};
+    float k = vec_length(axis) / (1 + turn.w), bow = 8 * k * k / 3;
+    travel->axis = vec_normalize(axis);
+    Quad arms = quad_all(0);
+    for (uint32_t i = 0; i < quads_for(travel->cloud.count); i++) {
+        Vec3Quad p = quad_transform(&travel->start.turn, travel->start.position, cloud_quads(&travel->cloud)[i]);
+        Quad along = quad_dot(p, travel->axis);
+        arms = quad_max(p.x * p.x + p.y * p.y + p.z * p.z - along * along, arms);
+    }
+    travel->core_bow = bow * sqrtf(quad_greatest(arms));
+    travel->centroid_bow = bow * vec_length(vec_cross(travel->axis, travel->start.centroid));
+}
+
+static float clearance_at(const Travel *travel, const Station *station, Plane plane) {
+    Vec3 down = mat_apply_transposed(station->turn, vec_negate(plane.normal));
+    float reach = quads_reach(cloud_quads(&travel->cloud), travel->cloud.count, down) + travel->cloud.radius;
+    return plane_height(plane, station->position) - reach;
+}
+
+// Whether the shape, which starts with its centroid in front of a plane, goes notably deeper into it.
+static bool presses_into(const Travel *travel, Plane plane) {
+    const Sweep *sweep = travel->sweep;
+    float inner_radius = sweep->shape->inner_radius, lean = vec_length(vec_cross(plane.normal, travel->axis));
+    float first_height = plane_height(plane, travel->start.centroid);
+    float least_height =
+        float_min(first_height, plane_height(plane, travel->end.centroid)) - lean * travel->centroid_bow;
+    if (least_height < float_min(0.5F * inner_radius, 0.9F * first_height)) return true;
+
+    float first = clearance_at(travel, &travel->start, plane);
+    float least = float_min(first, clearance_at(travel, &travel->end, plane)) - lean * travel->core_bow;
+    bool skims = first - least < SKIM_SLOPE * vec_length(sweep->translation);
+    return least <
+           float_min(first, 0) - (skims ? float_min(0.5F * inner_radius, SKIM_DEPTH) : skin_depth(inner_radius));
+}
+
+// Whether a ball around the triangle is near the centroid's way. The bounds of a long diagonal hold much that is not.
+static bool lies_on_the_way(const Travel *travel, const Triangle *triangle) {
+    Bounds bounds = triangle_bounds(triangle->corners);
+    Vec3 half = vec_scale(vec_sub(bounds.high, bounds.low), 0.5F);
+    Vec3 offset = vec_sub(vec_add(bounds.low, half), travel->start.centroid);
+    Vec3 way = vec_sub(travel->end.centroid, travel->start.centroid);
+    float share = float_clamp(vec_dot(offset, way) / vec_length_squared(way), 0, travel->limit);
+    float reach = vec_length(half) + travel->sweep->shape->outer_radius + 2 * travel->centroid_bow + SWEEP_GAP;
+    return vec_length_squared(vec_add_scaled(offset, way, -share)) <= reach * reach;
+}
+
+static void sweep_triangle(void *context, const Triangle *triangle) {
+    Travel *travel = context;
+    if (plane_height(triangle->plane, travel->start.centroid) < 0) return;
+    if (!presses_into(travel, triangle->plane) || !lies_on_the_way(travel, triangle)) return;
+    Cloud target = cloud_of_points(triangle->corners, 3, 0);
+    travel->limit = sweep_cloud(travel->sweep, (Vec3){0, 0, 0}, &target, travel->limit);
+}
+
+float triangles_sweep(const Sweep *sweep, const TriangleSource *source, float limit) {
+    const Shape *shape = sweep->shape;
+    Pose start = pose_at(sweep, (Vec3){0, 0, 0}, sweep->start), end = pose_at(sweep, sweep->translation, sweep->end);
+    Travel travel = {.sweep = sweep,
+                     .cloud = cloud_of_shape(shape),
+                     .start = station_at(shape, start),
+                     .end = station_at(shape, end),
+                     .limit = limit};
+    measure_bows(&travel);
+    Bounds bounds = bounds_grow(bounds_union(shape_bounds(shape, start), shape_bounds(shape, end)), travel.core_bow);
+    source->search(source, &bounds, sweep_triangle, &travel);
+    return travel.limit;
+}

@@ -1,0 +1,57 @@
+// Collisions and sweeps against any surface that can list its triangles near a box.
+#pragma once
+
+#include "daemon/geometry/cast.h"
+#include "daemon/geometry/clip.h"
+#include "daemon/geometry/precise.h"
+
+// How far the surface turns away at an edge: positive where it is convex, 0 where it is flat, and negative where it is
+// concave. Only a convex edge can be touched, and only from between the normals of its two faces.
+typedef int16_t Bend;
+
+enum { BEND_RIGHT_ANGLE = 16000, BEND_OPEN = 2 * BEND_RIGHT_ANGLE };
+
+// A bend of less than this many radians counts as flat.
+#define FLAT_ANGLE 2e-4F
+
+// The angle is measured around a diamond rather than a circle, which needs no trigonometry.
+static inline Bend bend_from_angle(float cosine, float sine) {
+    if (fabsf(sine) < FLAT_ANGLE) return cosine > 0 ? 0 : BEND_OPEN;
+    if (sine < 0) return -1;
+    return (Bend)float_min(BEND_RIGHT_ANGLE * (1 - cosine / (fabsf(cosine) + sine)) + 1, BEND_OPEN);
+}
+
+typedef struct {
+    Vec3 corners[3]; // counter-clockwise
+    Plane plane;     // unit
+    Bend bends[3];   // of the edge from each corner to the next
+    uint32_t index;
+} Triangle;
+
+// In doubles, the plane of even a vast triangle is exact near the origin.
+static inline Plane triangle_plane(Precise a, Precise b, Precise c) {
+    Precise area = precise_cross(precise_sub(b, a), precise_sub(c, a));
+    Precise normal = precise_scale(area, 1 / sqrt(precise_dot(area, area)));
+    return (Plane){precise_round(normal), (float)precise_dot(normal, a)};
+}
+
+static inline Bounds triangle_bounds(const Vec3 corners[3]) {
+    return (Bounds){vec_min(corners[0], vec_min(corners[1], corners[2])),
+                    vec_max(corners[0], vec_max(corners[1], corners[2]))};
+}
+
+typedef void TriangleVisitor(void *context, const Triangle *triangle);
+
+// Everything that it takes or gives is relative to `origin`.
+typedef struct TriangleSource {
+    // Visits, in a fixed order, each triangle whose bounds overlap `bounds`. The visitor may shrink those as it goes,
+    // and may start a search of its own.
+    void (*search)(const struct TriangleSource *source, const Bounds *bounds, TriangleVisitor *visit, void *context);
+    const void *surface;
+    Position origin;
+} TriangleSource;
+
+// As collide_mesh and sweep_mesh.
+uint32_t triangles_collide(const Placed *a, const TriangleSource *source, float margin,
+                           Manifold manifolds[MESH_MANIFOLDS], float *gap);
+float triangles_sweep(const Sweep *sweep, const TriangleSource *source, float limit);
