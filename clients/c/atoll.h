@@ -99,8 +99,8 @@ AtollReader *atoll_attach(AtollClient *client, const char *world, AtollError *er
 // NULL is allowed.
 void atoll_detach(AtollReader *reader);
 
-// The next three follow the ring when it grows, and say when the world or the daemon has gone. A frame lasts until the
-// next atoll_frame or atoll_view on its reader.
+// The next three follow the ring when it grows, and say when the world or the daemon has gone. Only then do they call
+// the daemon, under the client's timeout. A frame lasts until the next atoll_frame or atoll_view on its reader.
 
 // A copy of the newest frame, never torn. Its cost follows what has changed since the last copy.
 AtollStatus atoll_frame(AtollReader *reader, const AtollFrame **frame, AtollError *error);

@@ -165,11 +165,10 @@ static bool response_answers(const Response *response, uint32_t id) {
     return answered == id || (answered == 0 && response->refusal.type != MSGPACK_OBJECT_NIL);
 }
 
-// The result, and the wire's descriptor, last until the wire is next used.
-static AtollStatus client_exchange(AtollClient *client, const char *method, AtollBytes params, int64_t deadline,
-                                   AtollBytes *result, AtollError *error) {
-    int64_t own_deadline = deadline_after(client->timeout);
-    if (own_deadline < deadline) deadline = own_deadline;
+// The result lasts until the wire is next used. A descriptor that comes with it is closed, unless it is asked for.
+static AtollStatus client_exchange(AtollClient *client, const char *method, AtollBytes params, AtollBytes *result,
+                                   int *descriptor, AtollError *error) {
+    int64_t deadline = deadline_after(client->timeout);
     msgpack_zone zone;
     if (!msgpack_zone_init(&zone, ZONE_CHUNK)) return error_no_memory(error);
 
@@ -186,16 +185,20 @@ static AtollStatus client_exchange(AtollClient *client, const char *method, Atol
         break;
     }
     msgpack_zone_destroy(&zone);
+
+    int received = wire_take_descriptor(&client->wire);
+    if (descriptor && status == ATOLL_OK)
+        *descriptor = received;
+    else if (received >= 0)
+        close(received);
     return status;
 }
 
-AtollStatus client_call_for_descriptor(AtollClient *client, const char *method, AtollBytes params, int64_t deadline,
-                                       int *descriptor, AtollError *error) {
+AtollStatus client_call_for_descriptor(AtollClient *client, const char *method, AtollBytes params, int *descriptor,
+                                       AtollError *error) {
     AtollBytes result;
-    AtollStatus status = client_exchange(client, method, params, deadline, &result, error);
-    if (status != ATOLL_OK) return status;
-    *descriptor = wire_take_descriptor(&client->wire);
-    if (*descriptor >= 0) return ATOLL_OK;
+    AtollStatus status = client_exchange(client, method, params, &result, descriptor, error);
+    if (status != ATOLL_OK || *descriptor >= 0) return status;
     return error_set(error, ATOLL_FAILED, "io", "%s brought no descriptor; this process or the daemon may have run out",
                      method);
 }
@@ -204,7 +207,7 @@ AtollStatus atoll_call(AtollClient *client, const char *method, const void *para
                        AtollBytes *result, AtollError *error) {
     AtollBytes own = {0};
     AtollStatus status =
-        client_exchange(client, method, (AtollBytes){params, params ? params_size : 0}, CLOCK_NEVER, &own, error);
+        client_exchange(client, method, (AtollBytes){params, params ? params_size : 0}, &own, NULL, error);
     if (result) *result = (AtollBytes){0};
     if (status != ATOLL_OK || !result) return status;
     msgpack_sbuffer_clear(&client->result);
@@ -232,7 +235,7 @@ AtollStatus atoll_call_json(AtollClient *client, const char *method, const char 
     AtollStatus status =
         params && !json_to_msgpack(params, strlen(params), &packed, &fault)
             ? error_set(error, ATOLL_FAILED, "invalid", "the params are not valid JSON: %s", fault.message)
-            : client_exchange(client, method, (AtollBytes){packed.data, packed.size}, CLOCK_NEVER, &bytes, error);
+            : client_exchange(client, method, (AtollBytes){packed.data, packed.size}, &bytes, NULL, error);
     msgpack_sbuffer_destroy(&packed);
     if (status != ATOLL_OK || !result) return status;
     free(client->result_json);

@@ -14,9 +14,9 @@ AtollStatus error_disconnected(AtollError *error);
 // By clock_now.
 int64_t deadline_after(double timeout);
 
-// Calls a method for the descriptor in its reply, which becomes the caller's. It gives up at `deadline`, or earlier by
-// the client's own timeout, and leaves the result of the user's last call as it is.
-AtollStatus client_call_for_descriptor(AtollClient *client, const char *method, AtollBytes params, int64_t deadline,
-                                       int *descriptor, AtollError *error);
+// Calls a method for the descriptor in its reply, which becomes the caller's. The result of the user's last call is
+// left as it is.
+AtollStatus client_call_for_descriptor(AtollClient *client, const char *method, AtollBytes params, int *descriptor,
+                                       AtollError *error);
 
 bool client_is_connected(const AtollClient *client);

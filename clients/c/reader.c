@@ -48,11 +48,10 @@ static AtollStatus reader_adopt(AtollReader *reader, RingReader *ring, AtollErro
     return ATOLL_OK;
 }
 
-static AtollStatus reader_attach(AtollReader *reader, int64_t deadline, AtollError *error) {
+static AtollStatus reader_attach(AtollReader *reader, AtollError *error) {
     int descriptor = -1;
     AtollBytes params = {reader->params.data, reader->params.size};
-    AtollStatus status =
-        client_call_for_descriptor(reader->client, "state.attach", params, deadline, &descriptor, error);
+    AtollStatus status = client_call_for_descriptor(reader->client, "state.attach", params, &descriptor, error);
     if (status != ATOLL_OK) return status;
     const char *fault;
     RingReader *ring = ring_reader_open(descriptor, &fault);
@@ -67,8 +66,7 @@ static AtollStatus reader_attach(AtollReader *reader, int64_t deadline, AtollErr
 static AtollStatus reader_explain_closing(AtollReader *reader, AtollError *error) {
     int descriptor = -1;
     AtollBytes params = {reader->params.data, reader->params.size};
-    AtollStatus status =
-        client_call_for_descriptor(reader->client, "state.attach", params, clock_now() + PATIENCE, &descriptor, NULL);
+    AtollStatus status = client_call_for_descriptor(reader->client, "state.attach", params, &descriptor, NULL);
     if (descriptor >= 0) close(descriptor);
     if (status == ATOLL_DISCONNECTED) return error_disconnected(error);
     reader->world_gone = true;
@@ -82,7 +80,7 @@ static AtollStatus reader_follow(AtollReader *reader, AtollError *error) {
         if (state == RING_LIVE) return ATOLL_OK;
         if (state != RING_SUPERSEDED) return reader_explain_closing(reader, error);
         AtollError fault;
-        AtollStatus status = reader_attach(reader, CLOCK_NEVER, &fault);
+        AtollStatus status = reader_attach(reader, &fault);
         if (status == ATOLL_REFUSED && strcmp(fault.code, "not_found") == 0) {
             reader->world_gone = true;
         } else if (status != ATOLL_OK) {
@@ -156,7 +154,7 @@ AtollReader *atoll_attach(AtollClient *client, const char *world, AtollError *er
     AtollReader *reader = calloc(1, sizeof *reader);
     if (reader && params_pack(&reader->params, world ? world : "main")) {
         reader->client = client;
-        if (reader_attach(reader, CLOCK_NEVER, error) == ATOLL_OK) return reader;
+        if (reader_attach(reader, error) == ATOLL_OK) return reader;
     } else {
         error_no_memory(error);
     }
