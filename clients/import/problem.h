@@ -1,0 +1,11 @@
+// Why an import failed, in words for the user.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    char text[512];
+} Problem;
+
+// Returns false, so that a caller can give up in one line.
+__attribute__((format(printf, 2, 3))) bool problem_set(Problem *problem, const char *format, ...);

@@ -1,0 +1,24 @@
+// Walks the words of a text format, line by line. A `#` starts a comment, and a final backslash joins two lines.
+#pragma once
+
+#include "clients/import/bytes.h"
+
+typedef struct {
+    const char *at, *end;
+    size_t line;
+    char word[128]; // the latest one, cut to fit
+} Words;
+
+Words words_start(Bytes text);
+
+// Returns false at the end of the line, and stays there.
+bool words_next(Words *words);
+
+// Skips what is left of the line. Returns false at the end of the text.
+bool words_next_line(Words *words);
+
+// Whether the latest word is this one, in any letter case.
+bool words_match(const Words *words, const char *word);
+
+// Reads the next three words as finite coordinates. A decimal comma counts as a point.
+bool words_point(Words *words, float point[3], Problem *problem);
