@@ -3,18 +3,13 @@
 #include "daemon/geometry/box.h"
 #include "daemon/geometry/pairs/pairs.h"
 
-#include <string.h>
+_Static_assert(sizeof(CollideCache) == sizeof(PairMemory), "the cache is a PairMemory, which has no padding");
 
-_Static_assert(sizeof(CollideCache) == sizeof(Vec3), "the cache is the last separating axis");
-
-static float collide_solid(const Placed *a, const Placed *b, float margin, CollideCache *cache, Manifold *manifold) {
-    if (a->shape->type == SHAPE_CAPSULE) return collide_capsule_solid(a, b, margin, manifold);
-    if (b->shape->type == SHAPE_BOX && a->shape->type == SHAPE_BOX) return collide_boxes(a, b, margin, manifold);
-    Vec3 axis;
-    memcpy(&axis, cache, sizeof axis);
-    float gap = collide_hulls(a, b, margin, &axis, manifold);
-    memcpy(cache, &axis, sizeof axis);
-    return gap;
+static float collide_solid(const Placed *a, const Placed *b, float margin, PairMemory *memory, Manifold *manifold) {
+    if (a->shape->type == SHAPE_CAPSULE) return collide_capsule_solid(a, b, margin, memory, manifold);
+    if (a->shape->type == SHAPE_BOX && b->shape->type == SHAPE_BOX)
+        return collide_boxes(a, b, margin, memory, manifold);
+    return collide_hulls(a, b, margin, memory, manifold);
 }
 
 static Placed crop_around(const Placed *box, const Placed *small, float margin, CroppedBox *storage) {
@@ -24,33 +19,33 @@ static Placed crop_around(const Placed *box, const Placed *small, float margin, 
 
 // Kept apart, so that the round pairs do not pay for its stack.
 __attribute__((noinline)) static float collide_cropped(const Placed *a, const Placed *b, float margin,
-                                                       CollideCache *cache, Manifold *manifold) {
+                                                       PairMemory *memory, Manifold *manifold) {
     CroppedBox storage;
     bool crop_b = box_dwarfs(b->shape, a->shape->outer_radius);
     Placed part = crop_b ? crop_around(b, a, margin, &storage) : crop_around(a, b, margin, &storage);
-    return collide_solid(crop_b ? a : &part, crop_b ? &part : b, margin, cache, manifold);
+    return collide_solid(crop_b ? a : &part, crop_b ? &part : b, margin, memory, manifold);
 }
 
 // Spheres come first, then capsules, then boxes and hulls in either order.
-static inline float collide_ordered(const Placed *a, const Placed *b, float margin, CollideCache *cache,
+static inline float collide_ordered(const Placed *a, const Placed *b, float margin, PairMemory *memory,
                                     Manifold *manifold) {
     ShapeType second = b->shape->type;
     if (second == SHAPE_SPHERE) return collide_spheres(a, b, margin, manifold);
     if (a->shape->type == SHAPE_SPHERE) {
         if (second == SHAPE_CAPSULE) return collide_sphere_capsule(a, b, margin, manifold);
         if (second == SHAPE_BOX) return collide_sphere_box(a, b, margin, manifold);
-        return collide_sphere_hull(a, b, margin, manifold);
+        return collide_sphere_hull(a, b, margin, memory, manifold);
     }
     if (second == SHAPE_CAPSULE) return collide_capsules(a, b, margin, manifold);
     if (box_dwarfs(b->shape, a->shape->outer_radius) || box_dwarfs(a->shape, b->shape->outer_radius))
-        return collide_cropped(a, b, margin, cache, manifold);
-    return collide_solid(a, b, margin, cache, manifold);
+        return collide_cropped(a, b, margin, memory, manifold);
+    return collide_solid(a, b, margin, memory, manifold);
 }
 
 float collide_convex(const Placed *a, const Placed *b, float margin, CollideCache *cache, Manifold *manifold) {
     manifold->count = manifold->triangle = 0;
     bool swap = a->shape->type > b->shape->type && !b->shape->hull;
-    float gap = collide_ordered(swap ? b : a, swap ? a : b, margin, cache, manifold);
+    float gap = collide_ordered(swap ? b : a, swap ? a : b, margin, (PairMemory *)cache, manifold);
     if (swap && manifold->count) manifold->normal = vec_negate(manifold->normal);
     return gap;
 }

@@ -14,7 +14,7 @@ enum { MAX_ITERATIONS = 48 };
 typedef struct {
     Precise point;
     Vec3 on_b;
-    uint32_t key;
+    uint16_t key;
 } Corner;
 
 typedef struct {
@@ -99,45 +99,85 @@ static bool simplex_has(const Simplex *simplex, uint32_t key) {
     return found;
 }
 
-// The point of b - a that is farthest against a direction.
-static inline Corner support(const Cloud *a, const Mat3 *turn, Vec3 position, const Cloud *b, Vec3 direction) {
-    uint32_t i = quads_support(cloud_quads(a), a->count, mat_apply_transposed(*turn, direction));
-    uint32_t j = quads_support(cloud_quads(b), b->count, vec_negate(direction));
-    Precise on_a = position_add(precise_from(position), mat_apply(*turn, quads_get(cloud_quads(a), i)));
-    Vec3 on_b = quads_get(cloud_quads(b), j);
-    return (Corner){precise_sub(precise_from(on_b), on_a), on_b, i << 16 | j};
+typedef struct {
+    const Vec3Quad *a, *b;
+    uint32_t count_a, count_b;
+    Mat3 turn; // of a
+    Precise position;
+} Difference;
+
+_Static_assert(HULL_MAX_VERTICES <= 256, "a key holds an index in each byte");
+
+static inline Corner corner_at(const Difference *difference, uint32_t i, uint32_t j) {
+    Precise on_a = position_add(difference->position, mat_apply(difference->turn, quads_get(difference->a, i)));
+    Vec3 on_b = quads_get(difference->b, j);
+    return (Corner){precise_sub(precise_from(on_b), on_a), on_b, (uint16_t)(i << 8 | j)};
 }
 
-Nearest gjk_nearest(const Cloud *a, Pose pose, const Cloud *b, Vec3 guess) {
-    Mat3 turn = mat_from_quat(pose.rotation);
-    Simplex simplex;
-    simplex.corners[0] = support(a, &turn, pose.position, b, guess);
-    simplex.weights[0] = 1;
-    simplex.count = 1;
-    Precise nearest = simplex.corners[0].point;
-    double squared = precise_dot(nearest, nearest);
+// The point of b - a that is farthest against a direction.
+__attribute__((always_inline)) static inline Corner support(const Difference *difference, Vec3 direction) {
+    uint32_t i = quads_support(difference->a, difference->count_a, mat_apply_transposed(difference->turn, direction));
+    return corner_at(difference, i, quads_support(difference->b, difference->count_b, vec_negate(direction)));
+}
 
-    for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
-        Precise corner_point = simplex.corners[0].point;
-        if (squared <= TOUCHING * TOUCHING * precise_dot(corner_point, corner_point))
-            return (Nearest){.cores_overlap = true};
-        Corner corner = support(a, &turn, pose.position, b, precise_round(nearest));
-        if (simplex_has(&simplex, corner.key) || precise_dot(nearest, corner.point) >= squared * (1 - PROGRESS)) break;
-        simplex.corners[simplex.count] = corner;
-        Feature feature = nearest_feature(simplex.corners, simplex.count + 1);
-        if (!feature.count) return (Nearest){.cores_overlap = true};
-        if (feature_distance_squared(&feature) >= squared) break;
-        simplex_keep(&simplex, &feature);
-        nearest = feature.nearest;
-        squared = feature_distance_squared(&feature);
+// Returns the first simplex's point nearest the origin.
+static inline Precise simplex_start(Simplex *simplex, const Difference *difference, const GjkMemory *memory,
+                                    Vec3 guess) {
+    uint32_t count = 0;
+    for (; count < memory->count && count < 3; count++) {
+        uint32_t i = memory->keys[count] >> 8, j = memory->keys[count] & 255;
+        if (i >= difference->count_a || j >= difference->count_b) break;
+        simplex->corners[count] = corner_at(difference, i, j);
     }
+    if (count == 0) simplex->corners[0] = support(difference, guess);
+    Feature feature = {simplex->corners[0].point, {1}, {0}, 1};
+    if (count == 3) feature = nearest_on_triangle(simplex->corners, 0, 1, 2);
+    if (count > 1 && feature.count < 3) {
+        Feature side = nearest_on_side(simplex->corners, 0, 1);
+        if (feature_distance_squared(&side) < feature_distance_squared(&feature)) feature = side;
+    }
+    simplex_keep(simplex, &feature);
+    return feature.nearest;
+}
 
-    Precise on_b = {0, 0, 0};
-    for (uint32_t i = 0; i < simplex.count; i++)
+// Moves the simplex to the part of b - a that is nearest the origin. False if that is at the origin.
+static inline bool simplex_descend(Simplex *simplex, const Difference *difference, Precise *nearest) {
+    for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
+        double squared = precise_dot(*nearest, *nearest);
+        Precise first = simplex->corners[0].point;
+        if (squared <= TOUCHING * TOUCHING * precise_dot(first, first)) return false;
+        Corner corner = support(difference, precise_round(*nearest));
+        if (simplex_has(simplex, corner.key) || precise_dot(*nearest, corner.point) >= squared * (1 - PROGRESS)) break;
+        simplex->corners[simplex->count] = corner;
+        Feature feature = nearest_feature(simplex->corners, simplex->count + 1);
+        if (!feature.count) return false;
+        if (feature_distance_squared(&feature) >= squared) break;
+        simplex_keep(simplex, &feature);
+        *nearest = feature.nearest;
+    }
+    return precise_dot(*nearest, *nearest) > 0;
+}
+
+Nearest gjk_nearest_again(const Cloud *a, Pose pose, const Cloud *b, Vec3 guess, GjkMemory *memory) {
+    Difference difference = {
+        cloud_quads(a), cloud_quads(b), a->count, b->count, mat_from_quat(pose.rotation), precise_from(pose.position)};
+    Simplex simplex;
+    Precise nearest = simplex_start(&simplex, &difference, memory, guess), on_b = {0, 0, 0};
+    *memory = (GjkMemory){0};
+    if (!simplex_descend(&simplex, &difference, &nearest)) return (Nearest){.cores_overlap = true};
+
+    memory->count = (uint16_t)simplex.count;
+    for (uint32_t i = 0; i < simplex.count; i++) {
         on_b = precise_add_scaled(on_b, precise_from(simplex.corners[i].on_b), simplex.weights[i]);
-    double distance = sqrt(squared);
+        memory->keys[i] = simplex.corners[i].key;
+    }
+    double distance = sqrt(precise_dot(nearest, nearest));
     return (Nearest){.distance = (float)distance - a->radius - b->radius,
                      .normal = precise_round(precise_scale(nearest, 1 / distance)),
                      .on_a = precise_round(precise_sub(on_b, nearest)),
                      .on_b = precise_round(on_b)};
+}
+
+Nearest gjk_nearest(const Cloud *a, Pose pose, const Cloud *b, Vec3 guess) {
+    return gjk_nearest_again(a, pose, b, guess, &(GjkMemory){0});
 }

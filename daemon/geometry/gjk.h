@@ -36,3 +36,11 @@ typedef struct {
 // `pose` places `a` in the frame of `b`, which the results are in too. `guess` is a rough direction from a toward b,
 // of any length or none: a good one saves work.
 Nearest gjk_nearest(const Cloud *a, Pose pose, const Cloud *b, Vec3 guess);
+
+// The pairs of points that a search ended on. Zero it for a new pair of clouds. It may live in a CollideCache.
+typedef struct __attribute__((may_alias)) {
+    uint16_t keys[3], count;
+} GjkMemory;
+
+// The same, but starting where the last search ended, which is most often the answer. `guess` serves the first time.
+Nearest gjk_nearest_again(const Cloud *a, Pose pose, const Cloud *b, Vec3 guess, GjkMemory *memory);

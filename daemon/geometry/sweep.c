@@ -4,7 +4,7 @@
 
 #include "daemon/geometry/box.h"
 
-enum { MAX_ADVANCES = 100 };
+enum { MAX_STEPS = 100 };
 
 // Blending turns about one axis. With k the tangent of a quarter of the whole turn and u = k (2t - 1), the angle is
 // 2 atan u, its rate is 4k / (1 + u^2), and the rate changes by at most 16 k^2 min(k, 1/3).
@@ -35,20 +35,39 @@ static Pose motion_turned(const Motion *motion, float t) {
     return pose_compose((Pose){{0, 0, 0}, quat_normalize(blend)}, motion->sweep->local);
 }
 
-static Nearest motion_nearest(const Motion *motion, float t, Pose turned, const Cloud *cloud, const Cloud *target,
-                              Vec3 guess) {
-    Vec3 centre = vec_add_scaled(motion->origin, motion->sweep->translation, t);
-    return gjk_nearest(cloud, (Pose){vec_add(centre, turned.position), turned.rotation}, target, guess);
+// A cloud on its way toward a target.
+typedef struct {
+    const Motion *motion;
+    Cloud cloud;
+    const Cloud *target;
+    float t;
+    Pose turned;
+    Nearest nearest;
+    GjkMemory memory;
+} Advance;
+
+static void advance_look(Advance *advance) {
+    const Motion *motion = advance->motion;
+    advance->turned = motion_turned(motion, advance->t);
+    Pose pose = advance->turned;
+    pose.position = vec_add(vec_add_scaled(motion->origin, motion->sweep->translation, advance->t), pose.position);
+    advance->nearest =
+        gjk_nearest_again(&advance->cloud, pose, advance->target, vec_negate(pose.position), &advance->memory);
 }
 
-static Nearest motion_first_nearest(const Motion *motion, const Cloud *cloud, const Cloud *target) {
-    return motion_nearest(motion, 0, motion_turned(motion, 0), cloud, target, vec_negate(motion->origin));
+static bool advance_is_within(const Advance *advance, float gap) {
+    return advance->nearest.cores_overlap || advance->nearest.distance <= gap;
 }
 
-// The time before the cloud could reach `room` farther along `normal` than it does now. A vertex with a gap g, a speed
-// v and an acceleration of at most a needs at least the root of v t + a t^2 / 2 = g, or 2g / (v + sqrt(v^2 + 2ag)).
-static float safe_time(const Motion *motion, float t, Pose turned, const Cloud *cloud, Vec3 normal, float room) {
-    float u = motion->k * (2 * t - 1), rate = 4 * motion->k / (1 + u * u);
+// The time before the cloud could reach `room` farther along the normal than it does now. A vertex with a gap g, a
+// speed v and an acceleration of at most a needs at least the root of v t + a t^2 / 2 = g, or 2g / (v + sqrt(v^2 +
+// 2ag)).
+static float safe_time(const Advance *advance, float room) {
+    const Motion *motion = advance->motion;
+    const Cloud *cloud = &advance->cloud;
+    Pose turned = advance->turned;
+    Vec3 normal = advance->nearest.normal;
+    float u = motion->k * (2 * advance->t - 1), rate = 4 * motion->k / (1 + u * u);
     Vec3 lever = vec_cross(normal, motion->axis);
     float speed = vec_dot(normal, motion->sweep->translation), pull = motion->acceleration * vec_length(lever);
     Mat3 turn = mat_from_quat(turned.rotation);
@@ -68,50 +87,45 @@ static float safe_time(const Motion *motion, float t, Pose turned, const Cloud *
     return greatest > 0 ? 1 / greatest : INFINITY;
 }
 
-// `nearest` is that at the start. If the advances run out, the share reached is still safe.
-static float advance(const Motion *motion, const Cloud *cloud, const Cloud *target, Nearest nearest, Goal goal,
-                     float limit) {
-    float t = 0;
-    Pose turned = motion_turned(motion, 0);
-    for (int i = 0; i < MAX_ADVANCES && !nearest.cores_overlap && nearest.distance > goal.enough; i++) {
-        t += safe_time(motion, t, turned, cloud, nearest.normal, nearest.distance - goal.aim);
-        if (t >= limit) return limit;
-        turned = motion_turned(motion, t);
-        nearest = motion_nearest(motion, t, turned, cloud, target, nearest.normal);
+// If the steps run out, the share reached is still safe.
+static float advance_to(Advance *advance, Goal goal, float limit) {
+    for (int i = 0; i < MAX_STEPS && !advance_is_within(advance, goal.enough); i++) {
+        advance->t += safe_time(advance, advance->nearest.distance - goal.aim);
+        if (advance->t >= limit) return limit;
+        advance_look(advance);
     }
-    return t;
+    return advance->t;
 }
 
 // Lets the centroid come to half the inner radius from the target, or a little nearer than it already is.
 static float sweep_centroid(const Motion *motion, const Cloud *target, float limit) {
     const Shape *shape = motion->sweep->shape;
-    Cloud centroid = cloud_of_points(&shape->centroid, 1, 0);
-    Nearest nearest = motion_first_nearest(motion, &centroid, target);
-    if (nearest.cores_overlap || nearest.distance <= 0) return limit;
-    float enough = float_min(0.5F * shape->inner_radius, 0.9F * nearest.distance);
-    return advance(motion, &centroid, target, nearest, (Goal){0.9F * enough, enough}, limit);
+    Advance advance = {.motion = motion, .cloud = cloud_of_points(&shape->centroid, 1, 0), .target = target};
+    advance_look(&advance);
+    if (advance_is_within(&advance, 0)) return limit;
+    float enough = float_min(0.5F * shape->inner_radius, 0.9F * advance.nearest.distance);
+    return advance_to(&advance, (Goal){0.9F * enough, enough}, limit);
 }
 
-// Whether no more than the skin ever meets the target.
-static bool only_grazes(const Motion *motion, const Cloud *target, float limit) {
-    const Shape *shape = motion->sweep->shape;
+// Whether, from where an advance has stopped, no more than the skin ever meets the target.
+static bool only_grazes(Advance advance, float limit) {
+    const Shape *shape = advance.motion->sweep->shape;
     float skin = skin_depth(shape->inner_radius);
-    Cloud peeled = cloud_of_shape(shape);
     if (shape->hull)
-        peeled.many = shape->hull->core_quads;
+        advance.cloud.many = shape->hull->core_quads;
     else
-        peeled.radius -= skin;
-    Nearest nearest = motion_first_nearest(motion, &peeled, target);
-    return advance(motion, &peeled, target, nearest, (Goal){0.125F * skin, 0.25F * skin}, limit) >= limit;
+        advance.cloud.radius -= skin;
+    advance_look(&advance);
+    return advance_to(&advance, (Goal){0.125F * skin, 0.25F * skin}, limit) >= limit;
 }
 
 float sweep_cloud(const Sweep *sweep, Vec3 origin, const Cloud *target, float limit) {
     Motion motion = motion_of(sweep, origin);
-    Cloud cloud = cloud_of_shape(sweep->shape);
-    Nearest nearest = motion_first_nearest(&motion, &cloud, target);
-    if (nearest.cores_overlap || nearest.distance <= SWEEP_GAP) return sweep_centroid(&motion, target, limit);
-    float share = advance(&motion, &cloud, target, nearest, (Goal){0.2F * SWEEP_GAP, 0.6F * SWEEP_GAP}, limit);
-    return share < limit && !only_grazes(&motion, target, limit) ? share : limit;
+    Advance advance = {.motion = &motion, .cloud = cloud_of_shape(sweep->shape), .target = target};
+    advance_look(&advance);
+    if (advance_is_within(&advance, SWEEP_GAP)) return sweep_centroid(&motion, target, limit);
+    float share = advance_to(&advance, (Goal){0.2F * SWEEP_GAP, 0.6F * SWEEP_GAP}, limit);
+    return share < limit && !only_grazes(advance, limit) ? share : limit;
 }
 
 float sweep_convex(const Sweep *sweep, const Placed *target, float limit) {

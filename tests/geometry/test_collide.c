@@ -28,9 +28,8 @@ static void check_points(const Placed *a, const Placed *b, const Manifold *manif
     }
 }
 
-static void check_pair(const Placed *a, const Placed *b, CollideCache *cache) {
-    Precise direction;
-    double truth = solid_separation(a, b, &direction);
+static void check_call(const Placed *a, const Placed *b, CollideCache *cache, double truth, Precise direction,
+                       double ties) {
     Manifold manifold;
     float gap = collide_convex(a, b, MARGIN, cache, &manifold);
     if (!manifold.count) {
@@ -43,14 +42,22 @@ static void check_pair(const Placed *a, const Placed *b, CollideCache *cache) {
     EXPECT_NEAR(vec_length(manifold.normal), 1, 1e-5);
     float deepest = INFINITY;
     for (uint32_t i = 0; i < manifold.count; i++) deepest = float_min(deepest, manifold.points[i].separation);
-    EXPECT_NEAR(deepest, truth, TIES + (truth < -0.05 ? -0.05 * truth : 0));
+    EXPECT_NEAR(deepest, truth, ties + (truth < -0.05 ? -0.05 * truth : 0));
 
     // Shapes in touch can have several ways out that are as good. Backing off along any of them opens a gap as fast.
     if (truth > TIES) EXPECT(precise_dot(precise_from(manifold.normal), direction) > 0.998);
     double back = 0.05 - fmin(truth, 0);
     Placed backed = {b->shape, {vec_add_scaled(b->pose.position, manifold.normal, (float)back), b->pose.rotation}};
-    EXPECT(solid_separation(a, &backed, NULL) > truth + 0.998 * back - TIES);
+    EXPECT(solid_separation(a, &backed, NULL) > truth + 0.998 * back - ties);
     if (truth > -0.01) check_points(a, b, &manifold);
+}
+
+// With a cache, the last way out is kept while it is under 3 mm deep, even if a shorter one has opened.
+static void check_pair(const Placed *a, const Placed *b, CollideCache *cache) {
+    Precise direction;
+    double truth = solid_separation(a, b, &direction);
+    check_call(a, b, &(CollideCache){0}, truth, direction, TIES);
+    check_call(a, b, cache, truth, direction, truth < TIES && truth > -0.003 ? TIES + 0.003 + truth : TIES);
 }
 
 // A third are square to the axes, and a third nearly so, which is where ties and parallel edges are.
@@ -82,6 +89,8 @@ TEST_ROUNDS(every_pair_matches_brute_force, PAIR_KINDS) {
         move_to_gap(&a, &b, random_between(&random, 0, 0.03F));
         check_pair(&a, &b, &cache);
         move_to_gap(&a, &b, -powf(10, random_between(&random, -6, -2)));
+        check_pair(&a, &b, &cache);
+        a.pose.rotation = quat_multiply(solid_turn(solid_direction(&random), 0.03F), a.pose.rotation);
         check_pair(&a, &b, &cache);
         shape_release(first);
         shape_release(second);

@@ -197,7 +197,7 @@ static bool touch_edges(const Boxes *boxes, EdgePair pair, Manifold *manifold) {
     return true;
 }
 
-float collide_boxes(const Placed *a, const Placed *b, float margin, Manifold *manifold) {
+float collide_boxes(const Placed *a, const Placed *b, float margin, PairMemory *memory, Manifold *manifold) {
     Boxes boxes;
     views_make(a, b, &boxes.from_a, &boxes.from_b);
     float face_a = quad_greatest(boxes.from_a.separations), face_b = quad_greatest(boxes.from_b.separations);
@@ -217,5 +217,6 @@ float collide_boxes(const Placed *a, const Placed *b, float margin, Manifold *ma
     settled = settled || (edges.separation > face && touch_edges(&boxes, edges, manifold));
     if (settled) return manifold->count ? 0 : float_max(boxes.separation, 0);
     // A corner is nearest to a corner or an edge, and no axis points the way.
-    return collide_hulls(a, b, margin, &(Vec3){0, 0, 0}, manifold);
+    if (memory->kind != AXIS_NEAREST) memory->kind = AXIS_NONE;
+    return collide_hulls(a, b, margin, memory, manifold);
 }

@@ -1,172 +1,47 @@
-// Two polyhedra, by separating axes. No axis can part them by more than it parts any one vertex, so a vertex near the
-// contact, called the witness, rules out most faces and edges before they are tried.
-#include "daemon/geometry/gjk.h"
-#include "daemon/geometry/pairs/pairs.h"
-
-// A hull and what it sees of the other, in its own frame.
-typedef struct {
-    const Hull *hull, *other;
-    Mat3 turn; // of the other
-    Vec3 offset;
-    union {
-        Quad quads[HULL_MAX_FACES / 4];
-        float faces[HULL_MAX_FACES];
-    } heights; // of the witness above each face
-} View;
+// Two polyhedra. The features that parted them last time are tried first, and every axis only if those fail.
+#include "daemon/geometry/pairs/axes.h"
 
 typedef struct {
     const Placed *a, *b;
     Pose a_in_b;
-    View from_a, from_b;
+    HullView from_a, from_b;
     Tolerance tolerance;
     float margin;
+    PairMemory *memory;
+    Manifold *manifold;
+    float gap; // once settled with no manifold
 } Hulls;
 
-typedef struct {
-    float separation;
-    uint32_t face;
-} FaceAxis;
-
 // In the frame of b.
-typedef struct {
-    float separation;
-    Vec3 normal; // from a toward b
-    Segment of_a, of_b;
-} EdgeAxis;
-
-// The same.
 typedef struct {
     float separation;
     Vec3 normal, on_a;
 } Touch;
 
-static inline Vec3 view_point(const View *view, Vec3 of_other) {
-    return vec_add(view->offset, mat_apply(view->turn, of_other));
+// Functions named settle_ return true once they have given the pair a manifold or a gap.
+static inline bool settle_apart(Hulls *hulls, float separation) {
+    if (separation > hulls->margin) hulls->gap = separation;
+    return separation > hulls->margin;
 }
 
-// How far along a direction the other hull begins.
-static inline float view_start(const View *view, Vec3 direction) {
-    Vec3 against = vec_negate(mat_apply_transposed(view->turn, direction));
-    return vec_dot(direction, view->offset) -
-           quads_reach(view->other->vertex_quads, view->other->vertex_count, against);
+static inline void remember(const Hulls *hulls, AxisKind kind, uint32_t of_a, uint32_t of_b) {
+    PairMemory *memory = hulls->memory;
+    *memory = (PairMemory){kind, of_a, of_b, memory->nearest};
 }
 
-static inline float view_separation(const View *view, Vec3 direction) {
-    return view_start(view, direction) - quads_reach(view->hull->vertex_quads, view->hull->vertex_count, direction);
+static inline void remember_face(const Hulls *hulls, bool of_a, uint32_t face) {
+    remember(hulls, of_a ? AXIS_FACE_A : AXIS_FACE_B, of_a ? face : 0, of_a ? 0 : face);
 }
 
-static inline float face_separation(const View *view, uint32_t face) {
-    return view_start(view, view->hull->planes[face].normal) - view->hull->planes[face].offset;
+// From a toward b, in the frame of b.
+static inline Vec3 face_normal(const Hulls *hulls, bool of_a, uint32_t face) {
+    if (of_a) return mat_apply(hulls->from_b.turn, hulls->from_a.hull->planes[face].normal);
+    return vec_negate(hulls->from_b.hull->planes[face].normal);
 }
 
-// Takes as witness the other's first vertex along a direction, and returns the face that it is highest above.
-static inline uint32_t view_witness(View *view, Vec3 direction) {
-    uint32_t vertex = hull_support(view->other, vec_negate(mat_apply_transposed(view->turn, direction)));
-    Vec3 witness = view_point(view, view->other->vertices[vertex]);
-    QuadBest best = QUAD_BEST_NONE;
-    for (uint32_t i = 0; i < quads_for(view->hull->face_count); i++) {
-        view->heights.quads[i] = plane_quad_heights(&view->hull->plane_quads[i], witness);
-        quad_best_offer(&best, view->heights.quads[i], i);
-    }
-    return quad_best_index(best);
-}
-
-// Exact only if it is above `floor`.
-static inline FaceAxis best_face(const View *view, uint32_t likely, float floor) {
-    FaceAxis best = {face_separation(view, likely), likely};
-    uint32_t count = view->hull->face_count;
-    for (uint32_t first = 0; first < count; first += 64) {
-        uint32_t run = count - first < 64 ? count - first : 64;
-        float bar = float_max(best.separation, floor);
-        uint64_t hopeful = 0;
-        for (uint32_t i = 0; i < run; i += 4)
-            hopeful |= (uint64_t)quad_bits(view->heights.quads[(first + i) / 4] > bar) << i;
-        for (hopeful &= UINT64_MAX >> (64 - run); hopeful; hopeful &= hopeful - 1) {
-            uint32_t face = first + (uint32_t)__builtin_ctzll(hopeful);
-            float separation = face_separation(view, face);
-            best.face = separation > best.separation ? face : best.face;
-            best.separation = float_max(separation, best.separation);
-        }
-    }
-    return best;
-}
-
-// An edge's axes are blends of its faces' normals, so it can beat a separation of zero or less only if the witness is
-// higher than that above one of the two.
-static inline uint32_t hopeful_edges(const View *view, float floor, HullEdge *edges) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < view->hull->edge_count; i++) {
-        HullEdge edge = edges[count] = view->hull->edges[i];
-        count += float_max(view->heights.faces[edge.left], view->heights.faces[edge.right]) > floor;
-    }
-    return count;
-}
-
-// Four edges of b.
-typedef struct {
-    Vec3Quad left, right, run;
-} EdgeQuad;
-
-static inline Vec3Quad gather(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
-    return (Vec3Quad){{a.x, b.x, c.x, d.x}, {a.y, b.y, c.y, d.y}, {a.z, b.z, c.z, d.z}};
-}
-
-static inline EdgeQuad edge_quad(const Hull *hull, const HullEdge edges[4]) {
-    const Plane *p = hull->planes;
-    const Vec3 *v = hull->vertices;
-    HullEdge a = edges[0], b = edges[1], c = edges[2], d = edges[3];
-    return (EdgeQuad){gather(p[a.left].normal, p[b.left].normal, p[c.left].normal, p[d.left].normal),
-                      gather(p[a.right].normal, p[b.right].normal, p[c.right].normal, p[d.right].normal),
-                      gather(vec_sub(v[a.head], v[a.tail]), vec_sub(v[b.head], v[b.tail]),
-                             vec_sub(v[c.head], v[c.tail]), vec_sub(v[d.head], v[d.tail]))};
-}
-
-// Tries an edge of a against those of b. A pair makes a face of the Minkowski difference only if the arcs between their
-// faces' normals cross on the unit sphere, with b's reversed, and the crossing is then the axis.
-static inline void try_edge(const View *view, HullEdge edge, const EdgeQuad *quads, const HullEdge *edges,
-                            uint32_t count, EdgeAxis *best) {
-    const Hull *a = view->other, *b = view->hull;
-    Vec3 left = mat_apply(view->turn, a->planes[edge.left].normal);
-    Vec3 right = mat_apply(view->turn, a->planes[edge.right].normal);
-    Vec3 run = mat_apply(view->turn, vec_sub(a->vertices[edge.head], a->vertices[edge.tail]));
-    for (uint32_t i = 0; i < quads_for(count); i++) {
-        Quad a_left = quad_dot(quads[i].run, left), a_right = quad_dot(quads[i].run, right);
-        Quad b_left = quad_dot(quads[i].left, run), b_right = quad_dot(quads[i].right, run);
-        // The arcs cross if a_left and b_left have one sign, and a_right and b_right the other.
-        QuadInt signs = ((QuadInt)a_left ^ (QuadInt)a_right) & ((QuadInt)b_left ^ (QuadInt)b_right) &
-                        ((QuadInt)b_left ^ (QuadInt)a_right);
-        for (uint32_t lanes = quad_bits(signs < 0); lanes; lanes &= lanes - 1) {
-            uint32_t lane = (uint32_t)__builtin_ctz(lanes);
-            HullEdge other = edges[4 * i + lane];
-            Vec3 normal =
-                vec_normalize(vec_add(vec_scale(left, fabsf(a_right[lane])), vec_scale(right, fabsf(a_left[lane]))));
-            Vec3 tail = view_point(view, a->vertices[edge.tail]);
-            if (vec_dot(normal, vec_sub(b->vertices[other.tail], tail)) <= best->separation) continue;
-            // Parallel edges can seem to cross by rounding, so measure the whole hulls.
-            float separation = view_separation(view, vec_negate(normal));
-            if (separation > best->separation && !vec_is_zero(normal))
-                *best = (EdgeAxis){
-                    separation, normal, {tail, vec_add(tail, run)}, {b->vertices[other.tail], b->vertices[other.head]}};
-        }
-    }
-}
-
-// Its separation is `floor` if no pair of edges does better.
-static EdgeAxis best_edges(const Hulls *hulls, float floor) {
-    HullEdge of_a[HULL_MAX_EDGES], of_b[HULL_MAX_EDGES + 3];
-    EdgeQuad quads[HULL_MAX_EDGES / 4 + 1];
-    uint32_t count_a = hopeful_edges(&hulls->from_a, floor, of_a), count_b = hopeful_edges(&hulls->from_b, floor, of_b);
-    EdgeAxis best = {.separation = floor};
-    if (!count_b) return best;
-    for (uint32_t i = 0; i < 3; i++) of_b[count_b + i] = of_b[count_b - 1];
-    for (uint32_t i = 0; i < count_b; i += 4) quads[i / 4] = edge_quad(hulls->from_b.hull, &of_b[i]);
-    for (uint32_t i = 0; i < count_a; i++) try_edge(&hulls->from_b, of_a[i], quads, of_b, count_b, &best);
-    return best;
-}
-
-// False if the contact is not on this face after all.
-static bool touch_face(const Hulls *hulls, bool of_a, uint32_t face, float separation, Manifold *manifold) {
-    const View *view = of_a ? &hulls->from_a : &hulls->from_b;
+// `separation` is the best along any axis.
+static bool settle_face(const Hulls *hulls, bool of_a, uint32_t face, float separation) {
+    const HullView *view = of_a ? &hulls->from_a : &hulls->from_b;
     const Hull *other = view->other;
     Plane plane = view->hull->planes[face];
     uint32_t facing = hull_face_toward(other, vec_negate(mat_apply_transposed(view->turn, plane.normal))), count = 0;
@@ -175,112 +50,188 @@ static bool touch_face(const Hulls *hulls, bool of_a, uint32_t face, float separ
         patch[count++] = view_point(view, other->vertices[other->face_vertices[i]]);
     PatchTerms terms = patch_terms(hulls->tolerance, separation);
     count = hull_clip_to_face(view->hull, face, terms.overhang, patch, count);
+    Manifold *manifold = hulls->manifold;
     if (!manifold_from_patch(manifold, patch, count, plane, terms.height, hulls->margin)) return false;
     if (!of_a) manifold->normal = vec_negate(manifold->normal);
     manifold_place(manifold, of_a ? hulls->a->pose : hulls->b->pose);
     return true;
 }
 
-// A single point, unless a face lies nearly square to the normal and has a patch there.
-static void touch_point(const Hulls *hulls, Touch touch, Manifold *manifold) {
-    const Hull *a = hulls->from_a.hull, *b = hulls->from_b.hull;
-    Vec3 out_of_a = mat_apply(hulls->from_a.turn, touch.normal), out_of_b = vec_negate(touch.normal);
-    uint32_t face_a = hull_face_toward(a, out_of_a), face_b = hull_face_toward(b, out_of_b);
-    float with_a = vec_dot(a->planes[face_a].normal, out_of_a), with_b = vec_dot(b->planes[face_b].normal, out_of_b);
+// The two faces that look most nearly along a normal and against it.
+typedef struct {
+    uint32_t of_a, of_b;
+} Facing;
+
+// A single point, unless one of the faces lies nearly square to the normal and has a patch there.
+static void touch_between(const Hulls *hulls, const Touch *touch, Facing facing) {
+    float with_a = vec_dot(face_normal(hulls, true, facing.of_a), touch->normal);
+    float with_b = vec_dot(face_normal(hulls, false, facing.of_b), touch->normal);
     if (float_max(with_a, with_b) > FACE_ALIGNED &&
-        touch_face(hulls, with_a > with_b, with_a > with_b ? face_a : face_b, touch.separation, manifold))
+        settle_face(hulls, with_a > with_b, with_a > with_b ? facing.of_a : facing.of_b, touch->separation))
         return;
-    manifold->normal = touch.normal;
-    manifold_add(manifold, touch.on_a, touch.separation);
-    manifold_place(manifold, hulls->b->pose);
+    hulls->manifold->normal = touch->normal;
+    manifold_add(hulls->manifold, touch->on_a, touch->separation);
+    manifold_place(hulls->manifold, hulls->b->pose);
 }
 
-// The deepest vertex under a face.
-static Touch vertex_touch(const Hulls *hulls, bool of_a, FaceAxis axis) {
-    const Hull *a = hulls->from_a.hull, *b = hulls->from_b.hull;
-    if (of_a) {
-        Vec3 normal = mat_apply(hulls->from_b.turn, a->planes[axis.face].normal);
-        Vec3 on_b = b->vertices[hull_support(b, vec_negate(normal))];
-        return (Touch){axis.separation, normal, vec_add_scaled(on_b, normal, -axis.separation)};
-    }
-    Vec3 normal = vec_negate(b->planes[axis.face].normal);
-    Vec3 vertex = a->vertices[hull_support(a, mat_apply(hulls->from_a.turn, normal))];
-    return (Touch){axis.separation, normal, view_point(&hulls->from_b, vertex)};
+static void touch_or_part(Hulls *hulls, const Touch *touch) {
+    if (settle_apart(hulls, touch->separation)) return;
+    Facing facing = {hull_face_toward(hulls->from_a.hull, mat_apply(hulls->from_a.turn, touch->normal)),
+                     hull_face_toward(hulls->from_b.hull, vec_negate(touch->normal))};
+    touch_between(hulls, touch, facing);
 }
 
-// Replaces the best axis with the true direction of nearest approach, unless the gap is too fine to have one.
-static Touch nearest_touch(const Hulls *hulls, Touch touch) {
+static inline uint32_t edge_face_toward(const Hull *hull, uint32_t index, Vec3 direction) {
+    HullEdge edge = hull->edges[index];
+    Vec3 lean = vec_sub(hull->planes[edge.left].normal, hull->planes[edge.right].normal);
+    return vec_dot(lean, direction) > 0 ? edge.left : edge.right;
+}
+
+// In the frame of b.
+typedef struct {
+    Segment of_a, of_b;
+} EdgeEnds;
+
+static inline EdgeEnds edge_ends(const Hulls *hulls, uint32_t of_a, uint32_t of_b) {
+    const HullView *view = &hulls->from_b;
+    const Hull *a = view->other, *b = view->hull;
+    return (EdgeEnds){
+        {view_point(view, a->vertices[a->edges[of_a].tail]), view_point(view, a->vertices[a->edges[of_a].head])},
+        {b->vertices[b->edges[of_b].tail], b->vertices[b->edges[of_b].head]}};
+}
+
+// Fails unless the edges cross, and are the farthest parts of their hulls along the axis.
+static inline bool settle_edges(const Hulls *hulls, const EdgeAxis *axis, const EdgeEnds *ends) {
+    SegmentsNearest nearest = segments_nearest(ends->of_a, ends->of_b);
+    float between = vec_dot(axis->normal, vec_sub(nearest.on_b, nearest.on_a));
+    if (!nearest.crossing || between > axis->separation + hulls->tolerance.rounding) return false;
+    Facing facing = {edge_face_toward(hulls->from_a.hull, axis->of_a, mat_apply(hulls->from_a.turn, axis->normal)),
+                     edge_face_toward(hulls->from_b.hull, axis->of_b, vec_negate(axis->normal))};
+    touch_between(hulls, &(Touch){axis->separation, axis->normal, nearest.on_a}, facing);
+    return true;
+}
+
+static Nearest hulls_nearest(const Hulls *hulls, Vec3 guess) {
     Cloud a = cloud_of_shape(hulls->a->shape), b = cloud_of_shape(hulls->b->shape);
-    Nearest nearest = gjk_nearest(&a, hulls->a_in_b, &b, touch.normal);
-    if (nearest.cores_overlap) return touch;
-    return (Touch){nearest.distance, nearest.distance > hulls->tolerance.tie ? nearest.normal : touch.normal,
-                   nearest.on_a};
+    return gjk_nearest_again(&a, hulls->a_in_b, &b, guess, &hulls->memory->nearest);
 }
 
-// Either fills the manifold from a face, or says where the hulls are nearest.
-static Touch settle(const Hulls *hulls, FaceAxis face_a, FaceAxis face_b, Manifold *manifold) {
-    float tie = hulls->tolerance.tie;
-    bool best_of_a = face_a.separation > face_b.separation, steady_of_a = face_a.separation > face_b.separation + tie;
-    FaceAxis best = best_of_a ? face_a : face_b, steady = steady_of_a ? face_a : face_b;
-    // A patch that is no more than a tie deep proves that no edges can do much better, which saves trying them.
-    bool shallow = best.separation > -tie;
-    if (shallow && touch_face(hulls, steady_of_a, steady.face, best.separation, manifold)) return (Touch){0};
-    if (best.separation > 0) return nearest_touch(hulls, vertex_touch(hulls, best_of_a, best));
-
-    EdgeAxis edges = best_edges(hulls, best.separation);
-    if (edges.separation > hulls->margin) return (Touch){.separation = edges.separation, .normal = edges.normal};
-    if (!shallow && edges.separation <= best.separation + tie &&
-        touch_face(hulls, steady_of_a, steady.face, edges.separation, manifold))
-        return (Touch){0};
-    if (edges.separation <= best.separation + hulls->tolerance.rounding)
-        return nearest_touch(hulls, vertex_touch(hulls, best_of_a, best));
-    SegmentsNearest nearest = segments_nearest(edges.of_a, edges.of_b);
-    Touch touch = {edges.separation, edges.normal, nearest.on_a};
-    if (edges.separation <= best.separation + tie) touch.normal = vertex_touch(hulls, best_of_a, best).normal;
-    return nearest.crossing ? touch : nearest_touch(hulls, touch);
+// How far outside the hull the other's deepest vertex under a face is. Beside a sharp edge, under is not inside.
+static float tip_height(const HullView *view, uint32_t face) {
+    Vec3 down = vec_negate(mat_apply_transposed(view->turn, view->hull->planes[face].normal));
+    Vec3 tip = view_point(view, view->other->vertices[hull_support(view->other, down)]);
+    return plane_height(view->hull->planes[hull_face_under(view->hull, tip)], tip);
 }
 
-static inline void hulls_view(Hulls *hulls, const Placed *a, const Placed *b) {
-    hulls->a = a;
-    hulls->b = b;
-    hulls->a_in_b = pose_within(b->pose, a->pose);
-    View *from_a = &hulls->from_a, *from_b = &hulls->from_b;
-    from_a->hull = from_b->other = a->shape->hull;
-    from_b->hull = from_a->other = b->shape->hull;
-    from_b->turn = mat_from_quat(hulls->a_in_b.rotation);
-    from_b->offset = hulls->a_in_b.position;
-    from_a->turn = mat_transpose(from_b->turn);
-    from_a->offset = vec_negate(mat_apply(from_a->turn, from_b->offset));
-}
-
-float collide_hulls(const Placed *a, const Placed *b, float margin, Vec3 *axis, Manifold *manifold) {
-    Hulls hulls;
-    hulls_view(&hulls, a, b);
-    View *from_a = &hulls.from_a, *from_b = &hulls.from_b;
-    Vec3 outward = vec_sub(view_point(from_b, a->shape->centroid), b->shape->centroid);
-    float reach = a->shape->outer_radius + b->shape->outer_radius + margin;
-    if (vec_length_squared(outward) > reach * reach) *axis = vec_normalize(outward);
-    if (!vec_is_zero(*axis)) {
-        float separation = view_separation(from_b, *axis);
-        if (separation > margin) return separation;
-        outward = *axis;
+// Features that still meet give a true way out. Were there a shorter one, it could not be shorter by more than the
+// depth, so they are trusted within a skin. On failure, `normal` is left pointing roughly from a toward b.
+static bool settle_as_before(Hulls *hulls, Vec3 *normal) {
+    const Hull *a = hulls->from_a.hull, *b = hulls->from_b.hull;
+    AxisKind kind = hulls->memory->kind;
+    uint32_t of_a = hulls->memory->of_a, of_b = hulls->memory->of_b;
+    float deepest = -skin_depth(float_min(hulls->a->shape->inner_radius, hulls->b->shape->inner_radius));
+    if (kind == AXIS_EDGES && of_a < a->edge_count && of_b < b->edge_count) {
+        EdgeEnds ends = edge_ends(hulls, of_a, of_b);
+        Vec3 across = vec_cross(vec_sub(ends.of_a.to, ends.of_a.from), vec_sub(ends.of_b.to, ends.of_b.from));
+        if (vec_length_squared(across) <= 1e-30F) return false;
+        *normal = vec_scale(vec_normalize(across),
+                            copysignf(1, vec_dot(across, vec_sub(hulls->b->shape->centroid, ends.of_b.from))));
+        EdgeAxis axis = {view_separation(&hulls->from_b, vec_negate(*normal)), *normal, of_a, of_b};
+        return settle_apart(hulls, axis.separation) || (axis.separation > deepest && settle_edges(hulls, &axis, &ends));
     }
+    if ((kind == AXIS_FACE_A && of_a < a->face_count) || (kind == AXIS_FACE_B && of_b < b->face_count)) {
+        bool on_a = kind == AXIS_FACE_A;
+        uint32_t face = on_a ? of_a : of_b;
+        const HullView *view = on_a ? &hulls->from_a : &hulls->from_b;
+        float separation = view_face_separation(view, face), tie = hulls->tolerance.tie;
+        *normal = face_normal(hulls, on_a, face);
+        if (settle_apart(hulls, separation)) return true;
+        bool trusted = separation > -tie || (separation > deepest && tip_height(view, face) <= tie);
+        return trusted && settle_face(hulls, on_a, face, separation);
+    }
+    if (kind != AXIS_NEAREST) return false;
+    Nearest nearest = hulls_nearest(hulls, *normal);
+    if (nearest.cores_overlap || nearest.distance <= hulls->tolerance.tie) return false;
+    touch_or_part(hulls, &(Touch){nearest.distance, nearest.normal, nearest.on_a});
+    return true;
+}
 
-    uint32_t likely_b = view_witness(from_b, outward);
-    uint32_t likely_a = view_witness(from_a, vec_negate(mat_apply(from_a->turn, outward)));
-    FaceAxis face_b = best_face(from_b, likely_b, -INFINITY), face_a = best_face(from_a, likely_a, face_b.separation);
-    *axis = from_b->hull->planes[face_b.face].normal;
-    if (face_a.separation > face_b.separation)
-        *axis = vec_negate(mat_apply(from_b->turn, from_a->hull->planes[face_a.face].normal));
-    float separation = float_max(face_a.separation, face_b.separation);
-    if (separation > margin) return separation;
+// For when the features of the best axis do not meet: a vertex is nearest to a vertex or an edge. A gap too fine to
+// have a direction of its own keeps the axis.
+static void touch_beside_axis(Hulls *hulls, float separation, Vec3 normal, bool face_of_a) {
+    Nearest nearest = hulls_nearest(hulls, normal);
+    Touch touch = {nearest.distance, normal, nearest.on_a};
+    if (nearest.cores_overlap) {
+        const Hull *a = hulls->from_a.hull, *b = hulls->from_b.hull;
+        Vec3 tip_a = a->vertices[hull_support(a, mat_apply(hulls->from_a.turn, normal))];
+        Vec3 tip_b = b->vertices[hull_support(b, vec_negate(normal))];
+        touch.separation = separation;
+        touch.on_a = face_of_a ? vec_add_scaled(tip_b, normal, -separation) : view_point(&hulls->from_b, tip_a);
+    } else if (nearest.distance > hulls->tolerance.tie) {
+        touch.normal = nearest.normal;
+        remember(hulls, AXIS_NEAREST, 0, 0);
+    }
+    touch_or_part(hulls, &touch);
+}
 
-    hulls.margin = margin;
-    hulls.tolerance = tolerance_of(a->shape, b->shape);
-    Touch touch = settle(&hulls, face_a, face_b, manifold);
-    if (manifold->count) return 0;
-    *axis = vec_negate(touch.normal);
-    if (touch.separation > margin) return touch.separation;
-    touch_point(&hulls, touch, manifold);
-    return 0;
+// `normal` points roughly from a toward b.
+static void search_axes(Hulls *hulls, Vec3 normal) {
+    const HullView *from_a = &hulls->from_a, *from_b = &hulls->from_b;
+    Witness over_a, over_b;
+    witness_call(&over_a, from_a, mat_apply(from_a->turn, normal));
+    witness_call(&over_b, from_b, vec_negate(normal));
+    FaceAxis face_b = axes_best_face(from_b, &over_b, -INFINITY),
+             face_a = axes_best_face(from_a, &over_a, face_b.separation);
+    float tie = hulls->tolerance.tie, best = float_max(face_a.separation, face_b.separation);
+    bool of_a = face_a.separation > face_b.separation + tie;
+    uint32_t face = of_a ? face_a.face : face_b.face;
+    remember_face(hulls, of_a, face);
+    // A patch that is no more than a tie deep proves that no edges can do much better, which saves trying them.
+    bool shallow = best > -tie;
+    if (settle_apart(hulls, best) || (shallow && settle_face(hulls, of_a, face, best))) return;
+
+    EdgeAxis edges = {.separation = best};
+    if (best <= 0)
+        edges = axes_best_edges((EdgeSide){from_a, &over_a, from_b->hull->planes[face_b.face]},
+                                (EdgeSide){from_b, &over_b, from_a->hull->planes[face_a.face]}, best,
+                                hulls->tolerance.rounding);
+    bool face_ties = edges.separation <= best + tie;
+    if (!shallow && face_ties && settle_face(hulls, of_a, face, edges.separation)) return;
+
+    bool best_of_a = face_a.separation > face_b.separation;
+    normal = face_ties ? face_normal(hulls, best_of_a, best_of_a ? face_a.face : face_b.face) : edges.normal;
+    if (edges.separation > best) {
+        if (!face_ties) remember(hulls, AXIS_EDGES, edges.of_a, edges.of_b);
+        if (settle_apart(hulls, edges.separation)) return;
+        EdgeEnds ends = edge_ends(hulls, edges.of_a, edges.of_b);
+        if (!face_ties && settle_edges(hulls, &edges, &ends)) return;
+        SegmentsNearest nearest = segments_nearest(ends.of_a, ends.of_b);
+        if (nearest.crossing || edges.separation < -tie) {
+            touch_or_part(hulls, &(Touch){edges.separation, normal, nearest.on_a});
+            return;
+        }
+    }
+    touch_beside_axis(hulls, edges.separation, normal, best_of_a);
+}
+
+float collide_hulls(const Placed *a, const Placed *b, float margin, PairMemory *memory, Manifold *manifold) {
+    Pose pose = pose_within(b->pose, a->pose);
+    Mat3 turn = mat_from_quat(pose.rotation), back = mat_transpose(turn);
+    Hulls hulls = {a,
+                   b,
+                   pose,
+                   {a->shape->hull, b->shape->hull, back, vec_negate(mat_apply(back, pose.position))},
+                   {b->shape->hull, a->shape->hull, turn, pose.position},
+                   tolerance_of(a->shape, b->shape),
+                   margin,
+                   memory,
+                   manifold,
+                   0};
+    Vec3 normal = vec_sub(b->shape->centroid, view_point(&hulls.from_b, a->shape->centroid));
+    float reach = a->shape->outer_radius + b->shape->outer_radius + margin;
+    bool far = vec_length_squared(normal) > reach * reach;
+    if (far && settle_apart(&hulls, view_separation(&hulls.from_b, vec_normalize(vec_negate(normal)))))
+        return hulls.gap;
+    if (!settle_as_before(&hulls, &normal)) search_axes(&hulls, normal);
+    return hulls.gap;
 }

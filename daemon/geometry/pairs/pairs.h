@@ -2,18 +2,27 @@
 // manifold with no points.
 #pragma once
 
+#include "daemon/geometry/gjk.h"
 #include "daemon/geometry/hull.h"
+
+typedef enum { AXIS_NONE, AXIS_FACE_A, AXIS_FACE_B, AXIS_EDGES, AXIS_NEAREST } AxisKind;
+
+// The contents of a CollideCache: the features that last parted a pair.
+typedef struct __attribute__((may_alias)) {
+    uint32_t kind : 8, of_a : 12, of_b : 12; // an AxisKind, and its faces or edges
+    GjkMemory nearest;
+} PairMemory;
 
 float collide_spheres(const Placed *a, const Placed *b, float margin, Manifold *manifold);
 float collide_sphere_capsule(const Placed *a, const Placed *b, float margin, Manifold *manifold);
 float collide_capsules(const Placed *a, const Placed *b, float margin, Manifold *manifold);
 float collide_sphere_box(const Placed *a, const Placed *b, float margin, Manifold *manifold);
-float collide_sphere_hull(const Placed *a, const Placed *b, float margin, Manifold *manifold);
+float collide_sphere_hull(const Placed *a, const Placed *b, float margin, PairMemory *memory, Manifold *manifold);
 // `b` is a box or a hull.
-float collide_capsule_solid(const Placed *a, const Placed *b, float margin, Manifold *manifold);
-float collide_boxes(const Placed *a, const Placed *b, float margin, Manifold *manifold);
-// Either may be a box. `axis` is a direction that has parted them before, in the frame of `b`, or zero.
-float collide_hulls(const Placed *a, const Placed *b, float margin, Vec3 *axis, Manifold *manifold);
+float collide_capsule_solid(const Placed *a, const Placed *b, float margin, PairMemory *memory, Manifold *manifold);
+float collide_boxes(const Placed *a, const Placed *b, float margin, PairMemory *memory, Manifold *manifold);
+// Either may be a box.
+float collide_hulls(const Placed *a, const Placed *b, float margin, PairMemory *memory, Manifold *manifold);
 
 // A face whose normal is within this cosine (2.6 degrees) of the contact's lends it a whole patch.
 #define FACE_ALIGNED 0.999F

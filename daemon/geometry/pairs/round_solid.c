@@ -1,6 +1,5 @@
 // Spheres and capsules against boxes and hulls. The work is done in the frame of the box or the hull.
 #include "daemon/geometry/box.h"
-#include "daemon/geometry/gjk.h"
 #include "daemon/geometry/pairs/pairs.h"
 
 // From a point inside a box, into its nearest face.
@@ -38,7 +37,7 @@ static bool face_lies_under(const Hull *hull, uint32_t face, Vec3 point) {
     return inside;
 }
 
-float collide_sphere_hull(const Placed *a, const Placed *b, float margin, Manifold *manifold) {
+float collide_sphere_hull(const Placed *a, const Placed *b, float margin, PairMemory *memory, Manifold *manifold) {
     const Hull *hull = b->shape->hull;
     Vec3 centre = pose_unapply(b->pose, a->pose.position);
     uint32_t face = hull_face_under(hull, centre);
@@ -48,7 +47,7 @@ float collide_sphere_hull(const Placed *a, const Placed *b, float margin, Manifo
     Vec3 normal = vec_negate(hull->planes[face].normal);
     if (distance > 0 && !face_lies_under(hull, face, centre)) {
         Cloud point = cloud_of_points(&centre, 1, 0), solid = cloud_of_shape(b->shape);
-        Nearest nearest = gjk_nearest(&point, POSE_IDENTITY, &solid, normal);
+        Nearest nearest = gjk_nearest_again(&point, POSE_IDENTITY, &solid, normal, &memory->nearest);
         if (!nearest.cores_overlap) {
             distance = nearest.distance;
             normal = nearest.normal;
@@ -99,7 +98,7 @@ static float share_nearest_box(Segment axis, Vec3 half) {
 }
 
 // False if the axis touches the solid.
-static bool approach_outside(Segment axis, const Shape *solid, Approach *approach) {
+static bool approach_outside(Segment axis, const Shape *solid, GjkMemory *memory, Approach *approach) {
     if (solid->type == SHAPE_BOX) {
         Vec3 half = solid->half_extents, point = segment_at(axis, share_nearest_box(axis, half));
         Vec3 offset = vec_sub(vec_min(vec_max(point, vec_negate(half)), half), point);
@@ -109,7 +108,7 @@ static bool approach_outside(Segment axis, const Shape *solid, Approach *approac
         return true;
     }
     Cloud ends = cloud_of_points((Vec3[]){axis.from, axis.to}, 2, 0), hull = cloud_of_shape(solid);
-    Nearest nearest = gjk_nearest(&ends, POSE_IDENTITY, &hull, vec_sub(solid->centroid, segment_at(axis, 0.5F)));
+    Nearest nearest = gjk_nearest_again(&ends, POSE_IDENTITY, &hull, vec_sub(solid->centroid, axis.from), memory);
     *approach = (Approach){nearest.on_a, nearest.normal, nearest.distance};
     return !nearest.cores_overlap;
 }
@@ -166,13 +165,13 @@ static Segment side_toward(const Hull *hull, uint32_t face, Vec3 direction) {
     return best;
 }
 
-float collide_capsule_solid(const Placed *a, const Placed *b, float margin, Manifold *manifold) {
+float collide_capsule_solid(const Placed *a, const Placed *b, float margin, PairMemory *memory, Manifold *manifold) {
     const Hull *hull = b->shape->hull;
     Pose pose = pose_within(b->pose, a->pose);
     Vec3 half = vec_scale(mat_from_quat(pose.rotation).y, a->shape->half_height);
     Segment axis = {vec_sub(pose.position, half), vec_add(pose.position, half)};
     Approach approach;
-    bool outside = approach_outside(axis, b->shape, &approach);
+    bool outside = approach_outside(axis, b->shape, &memory->nearest, &approach);
     if (!outside) approach = approach_inside(axis, hull);
     float radius = a->shape->radius, separation = approach.distance - radius;
     if (separation > margin) return separation;
