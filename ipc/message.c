@@ -63,7 +63,7 @@ bool message_copy_text(const msgpack_object *value, char *text, size_t size) {
     msgpack_object_str own = {0};
     bool is_text = text_of(value, &own);
     size_t length = own.size;
-    if (length >= size)
+    if (is_text && length >= size)
         for (length = size - 1; length > 0 && (own.ptr[length] & 0xc0) == 0x80;) length--;
     if (length > 0) memcpy(text, own.ptr, length);
     text[length] = '\0';

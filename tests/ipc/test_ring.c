@@ -59,7 +59,8 @@ typedef struct {
 
 static void publish_changes(RingWriter *writer, Model *model, Random *random, uint32_t count, uint32_t changes) {
     void *const *columns = ring_writer_begin(writer, count);
-    while (model->count > count) model->sum -= model->values[--model->count];
+    for (uint32_t row = count; row < model->count && row < MOST_ROWS; row++) model->sum -= model->values[row];
+    if (model->count > count) model->count = count;
     for (; model->count < count; model->count++) {
         model->sum += model->values[model->count] = random_bits(random);
         row_write(writer, columns, model->count, model->values[model->count]);

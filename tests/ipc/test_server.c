@@ -10,10 +10,12 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 // It echoes each message. A few that are one letter long are also commands.
@@ -385,6 +387,22 @@ TEST_ROUNDS(an_idle_server_sleeps_until_its_deadline_or_a_wake, 2) {
     EXPECT(clock_now() - start >= 5 * CLOCK_MILLISECOND);
     pthread_join(thread, NULL);
     echo_stop(&echo, 2);
+}
+
+TEST_ROUNDS(a_killed_servers_socket_can_be_reclaimed_at_once, 2) {
+    Scratch scratch = scratch_create();
+    Echo echo = {0};
+    pid_t child = fork();
+    if (child == 0) {
+        EXPECT(listener_open(&echo.listener, scratch.socket, &(SocketError){0}));
+        echo.server = echo_server(&echo, _i ? SERVER_IO_AUTO : SERVER_IO_EPOLL, SERVER_DEFAULT_LIMITS);
+        echo_run(&echo);
+        raise(SIGKILL);
+    }
+    waitpid(child, NULL, 0);
+    ck_assert_int_eq(access(scratch.socket, F_OK), 0);
+    EXPECT(listener_open(&echo.listener, scratch.socket, &(SocketError){0}));
+    scratch_remove(&scratch);
 }
 
 // As containers do. It lasts for this test's process.
