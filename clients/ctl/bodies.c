@@ -1,0 +1,176 @@
+// Listing, reading, changing and removing bodies.
+#include "clients/ctl/actions.h"
+#include "clients/ctl/show.h"
+#include "clients/ctl/table.h"
+#include "ipc/message.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// A body, or with nil its removal, in the order that the pages told of them.
+typedef struct {
+    uint64_t id;
+    uint32_t order;
+    Datum body;
+} Mention;
+
+static int compare_mentions(const void *first, const void *second) {
+    const Mention *a = first, *b = second;
+    if (a->id != b->id) return a->id < b->id ? -1 : 1;
+    return a->order < b->order ? -1 : a->order > b->order;
+}
+
+// Bodies, and the bare ids of removed ones. A body that changes while the pages are read comes again.
+static Datum read_pages(Session *session) {
+    Datum told = DATUM_LIST, cursor = DATUM_NIL;
+    do {
+        Datum page = session_call(session, "world.describe", datum_pair(session->zone, "cursor", cursor));
+        Datum lists[] = {datum_get(page, "bodies"), datum_get(datum_get(page, "removed"), "bodies")};
+        for (size_t list = 0; list < 2; list++)
+            for (uint32_t i = 0; i < datum_count(lists[list]); i++)
+                datum_append(session->zone, &told, datum_at(lists[list], i));
+        cursor = datum_get(page, "cursor");
+    } while (!datum_is_nil(cursor));
+    return told;
+}
+
+// "bob" also matches the bones "bob.pelvis" and so on.
+static bool matches(Session *session, Datum body, Datum patterns) {
+    const char *name = datum_as_text(session->zone, datum_get(body, "name"));
+    for (uint32_t i = 0; i < datum_count(patterns); i++) {
+        const char *pattern = datum_as_text(session->zone, datum_at(patterns, i));
+        size_t length = strlen(pattern);
+        if (strncmp(pattern, name, length) == 0 && (!name[length] || name[length] == '.')) return true;
+        if (fnmatch(pattern, name, 0) == 0) return true;
+    }
+    return datum_count(patterns) == 0;
+}
+
+Datum ls_run(Session *session, Datum arguments) {
+    Datum told = read_pages(session), bodies = DATUM_LIST;
+    uint32_t count = datum_count(told);
+    Mention *mentions = zone_allocate(session->zone, count * sizeof *mentions);
+    for (uint32_t i = 0; i < count; i++) {
+        Datum item = datum_at(told, i);
+        bool removed = item.type != MSGPACK_OBJECT_MAP;
+        mentions[i] =
+            (Mention){datum_as_integer(removed ? item : datum_get(item, "id")), i, removed ? DATUM_NIL : item};
+    }
+    qsort(mentions, count, sizeof *mentions, compare_mentions);
+    for (uint32_t i = 0; i < count; i++) {
+        Datum body = mentions[i].body;
+        bool outdated = i + 1 < count && mentions[i + 1].id == mentions[i].id;
+        if (outdated || datum_is_nil(body) || !matches(session, body, datum_get(arguments, "patterns"))) continue;
+        datum_put(session->zone, &body, "added", DATUM_NIL);
+        datum_append(session->zone, &bodies, body);
+    }
+    return datum_pair(session->zone, "bodies", bodies);
+}
+
+static void add_body_row(Table *table, Datum body) {
+    msgpack_zone *zone = table->zone;
+    Datum colliders = datum_get(body, "colliders"), type = datum_get(body, "type");
+    const char *shape = datum_count(colliders) > 1 ? zone_format(zone, "%u colliders", datum_count(colliders))
+                                                   : show_member(zone, datum_at(colliders, 0), "shape_type");
+    double position[3], speed = 0;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        position[axis] = show_fixed(datum_as_number(datum_at(datum_get(body, "position"), axis)));
+        speed = hypot(speed, datum_as_number(datum_at(datum_get(body, "velocity"), axis)));
+    }
+    const char *motion = message_equals(&type, "static")            ? "-"
+                         : datum_is_true(datum_get(body, "asleep")) ? "asleep"
+                                                                    : zone_format(zone, "%.3f", speed);
+    double mass = datum_as_number(datum_get(body, "mass"));
+    const char *weight =
+        message_equals(&type, "dynamic") ? zone_format(zone, mass < 1000 ? "%.4g" : "%.0f", mass) : "-";
+    table_row(table, "%s\t%s\t%s\t%s\t%s\t%s\t%.3f\t%.3f\t%.3f\t%s", show_member(zone, body, "id"),
+              show_member(zone, body, "name"), show_value(zone, type), shape, show_member(zone, body, "layer"), weight,
+              position[0], position[1], position[2], motion);
+}
+
+void ls_show(Session *session, Datum arguments, Datum result) {
+    Datum bodies = datum_get(result, "bodies"), patterns = datum_get(arguments, "patterns");
+    if (datum_count(bodies) == 0 && datum_count(patterns) > 0) {
+        printf("No body matches %s.\n", show_value(session->zone, patterns));
+    } else if (datum_count(bodies) == 0) {
+        printf("No bodies yet. `%s` makes one.\n", session_command(session, "spawn box crate 0 5 0"));
+    } else {
+        Table table = table_begin(session->zone, "rllllrrrrr");
+        table_row(&table, "ID\tNAME\tTYPE\tSHAPE\tLAYER\tKG\tX\tY\tZ\tSPEED");
+        for (uint32_t i = 0; i < datum_count(bodies); i++) add_body_row(&table, datum_at(bodies, i));
+        table_print(&table, 0);
+    }
+}
+
+// A name that is no body's may be a ragdoll's. If it is neither, the error is the body's.
+static Datum call_on_body_or_ragdoll(Session *session, const char *body_method, const char *ragdoll_method,
+                                     Datum name) {
+    Datum result;
+    if (session_try(session, body_method, datum_pair(session->zone, "body", name), &result)) return result;
+    AtollError error = session->error;
+    if (name.type == MSGPACK_OBJECT_STR && strcmp(error.code, "not_found") == 0 &&
+        session_try(session, ragdoll_method, datum_pair(session->zone, "ragdoll", name), &result))
+        return result;
+    session->error = error;
+    session_give_up(session);
+}
+
+Datum get_run(Session *session, Datum arguments) {
+    Datum report = call_on_body_or_ragdoll(session, "body.get", "ragdoll.get", datum_get(arguments, "body"));
+    if (datum_is_nil(datum_get(arguments, "field"))) return report;
+    const char *field = datum_as_text(session->zone, datum_get(arguments, "field"));
+    Nearest nearest = nearest_begin(text_of(field));
+    for (uint32_t i = 0; i < object_count(&report); i++) {
+        const msgpack_object_kv *entry = &report.via.map.ptr[i];
+        if (message_equals(&entry->key, field)) return entry->val;
+        nearest_offer(&nearest, object_text(&entry->key));
+    }
+    session_fail(session, WRONG_USAGE, "Without a field, it shows them all.", "no field \"%s\"%s", field,
+                 nearest_suggestion(&nearest).string);
+}
+
+void get_show(Session *session, Datum arguments, Datum result) {
+    if (!datum_is_nil(datum_get(arguments, "field"))) {
+        puts(show_value(session->zone, result));
+    } else {
+        show_result(session, datum_is_nil(datum_get(result, "enabled")) ? "body.get" : "ragdoll.get", result);
+    }
+}
+
+// All are looked up first, so that a typo removes nothing.
+Datum rm_run(Session *session, Datum arguments) {
+    msgpack_zone *zone = session->zone;
+    Datum names = datum_get(arguments, "bodies"), calls = DATUM_LIST;
+    for (uint32_t i = 0; i < datum_count(names); i++) {
+        Datum report = call_on_body_or_ragdoll(session, "body.get", "ragdoll.get", datum_at(names, i)),
+              call = DATUM_LIST;
+        const char *noun = datum_is_nil(datum_get(report, "enabled")) ? "body" : "ragdoll";
+        datum_append(zone, &call, datum_text(zone_format(zone, "%s.destroy", noun)));
+        datum_append(zone, &call, datum_pair(zone, noun, datum_get(report, "id")));
+        datum_append(zone, &calls, call);
+    }
+    Datum replies = session_call(session, "batch", datum_pair(zone, "calls", calls));
+    for (uint32_t i = 0; i < datum_count(replies); i++) {
+        Datum error = datum_get(datum_at(replies, i), "error");
+        const char *code = datum_as_text(zone, datum_get(error, "code"));
+        // One that is not found now was named twice, or went with its ragdoll.
+        if (code[0] && strcmp(code, "not_found") != 0)
+            session_fail(session, code, NULL, "%s", datum_as_text(zone, datum_get(error, "message")));
+    }
+    return datum_pair(zone, "removed", names);
+}
+
+void ray_show(Session *session, Datum arguments, Datum result) {
+    (void)arguments;
+    if (datum_is_nil(result)) {
+        puts("No hit.");
+        return;
+    }
+    const char *template =
+        zone_format(session->zone, "Hit %s{in_parent? of the parent world|} {started_inside?from inside, |}at %s",
+                    datum_is_nil(datum_get(result, "name")) ? "body {body}" : "{name}, id {body},",
+                    "{distance} m: point {point}, normal {normal}, surface {surface}.");
+    show_sentence(session, template, &result, 1);
+}

@@ -1,0 +1,10 @@
+PROGRAMS += $(BUILD)/atollctl
+$(BUILD)/obj/clients/ctl/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
+# It reads scene files as the daemon does, and takes nothing else from the service.
+$(BUILD)/atollctl: $(call objects,clients/ctl) $(BUILD)/obj/daemon/service/scene_file.o $(call archives,atoll schemas ipc)
+	$(LINK) $(ATOLL_LIBS)
+
+SUITES += ctl
+$(BUILD)/obj/tests/ctl/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS) $(JANSSON_CFLAGS)
+$(BUILD)/tests/ctl: $(BUILD)/obj/tests/import/shell.o $(DAEMON_SUPPORT) | $(BUILD)/atollctl $(BUILD)/atolld $(BUILD)/atoll-import
+$(BUILD)/tests/ctl: private LDLIBS += $(DAEMON_SUPPORT_LIBS)

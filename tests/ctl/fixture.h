@@ -1,0 +1,14 @@
+// A paused daemon for atollctl to drive, and a connection of the test's own to see what it did.
+#pragma once
+
+#include "tests/import/shell.h"
+#include "tests/support/daemon.h"
+
+// With examples/yard.json loaded. Commands reach it through $ATOLL_SOCKET.
+Daemon fixture_start(void);
+
+// A number of body.get's result, such as "position.1".
+double fixture_read(const Daemon *daemon, const char *body, const char *path);
+
+// A number in JSON, by keys and indices with dots between. The test fails if it is not there.
+double json_number_at(const json_t *value, const char *path);
