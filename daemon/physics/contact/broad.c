@@ -19,14 +19,12 @@ void broad_phase_update(World *world, Stepper *stepper) {
     }
 }
 
-// A sleeper searches when it wakes.
-static void drop_needless_searches(World *world) {
+static void drop_destroyed(World *world) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < world->moved_colliders.count; i++) {
         uint32_t index = world->moved_colliders.items[i];
         Collider *collider = collider_at(world, index);
-        collider->moved = slots_in_use(&world->collider_slots, index) &&
-                          (body_is_awake(world, collider->body) || !body_is_dynamic(world, collider->body));
+        collider->moved = slots_in_use(&world->collider_slots, index);
         if (collider->moved) world->moved_colliders.items[kept++] = index;
     }
     world->moved_colliders.count = kept;
@@ -44,6 +42,7 @@ static void search(const World *world, uint32_t index, Worker *worker) {
         const Collider *other = collider_at(world, other_index);
         // Of two that both search, the lower reports.
         if (other->moved && other_index <= index) continue;
+        // Two that both lie still are paired when one of them wakes.
         if (!awake && !body_is_awake(world, other->body)) continue;
         uint64_t key = pair_key(index, other_index);
         if (map_get(&world->pair_indices, key) == NONE && filter_allows(world, collider, other))
@@ -58,7 +57,7 @@ static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t wo
 }
 
 void broad_phase_find_pairs(World *world, Stepper *stepper) {
-    drop_needless_searches(world);
+    drop_destroyed(world);
     pool_for(stepper->pool, world->moved_colliders.count, SEARCHES_IN_A_PIECE, search_task, &(Step){world, stepper});
     while (world->moved_colliders.count > 0) collider_at(world, array_pop(&world->moved_colliders))->moved = false;
 

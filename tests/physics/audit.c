@@ -1,0 +1,101 @@
+// Counts again, from the records, everything that the engine keeps up step by step.
+#include "daemon/physics/world/world.h"
+#include "tests/physics/lab.h"
+
+typedef struct {
+    uint64_t *colours;     // by body
+    uint32_t *link_counts; // by island
+    uint32_t awake_links;
+} Recount;
+
+static void audit_link_end(const World *world, Recount *recount, const Link *link, uint32_t body, bool dynamic) {
+    EXPECT(slots_in_use(&world->body_slots, body) && body_is_dynamic(world, body) == dynamic);
+    if (!dynamic) return;
+    EXPECT(node_at(world, body)->island == node_at(world, link_dynamic_body(link))->island);
+    if (link->colour == SERIAL_COLOUR) return;
+    EXPECT((recount->colours[body] >> link->colour & 1) == 0);
+    recount->colours[body] |= UINT64_C(1) << link->colour;
+}
+
+static void audit_link(const World *world, Recount *recount, const LinkHome *home) {
+    const Link *link = &home->link;
+    audit_link_end(world, recount, link, link->a, link->a_is_dynamic);
+    audit_link_end(world, recount, link, link->b, link->b_is_dynamic);
+    recount->link_counts[node_at(world, link_dynamic_body(link))->island]++;
+    EXPECT((home->awake != NONE) == body_is_awake(world, link_dynamic_body(link)));
+    if (home->awake == NONE) return;
+    recount->awake_links++;
+    EXPECT(memcmp(&world->awake_links.items[home->awake], link, sizeof *link) == 0);
+}
+
+static void audit_pairs(const World *world, Recount *recount) {
+    uint32_t awake = 0, contacts = 0;
+    EACH_SLOT(index, &world->pair_slots) {
+        const Pair *pair = pair_at(world, index);
+        EXPECT(map_get(&world->pair_indices, pair_key(pair->collider_a, pair->collider_b)) == index);
+        EXPECT(filter_allows(world, collider_at(world, pair->collider_a), collider_at(world, pair->collider_b)));
+        EXPECT((pair->awake != NONE) == (body_is_awake(world, pair->body_a) || body_is_awake(world, pair->body_b)));
+        EXPECT(pair->awake == NONE || world->awake_pairs.items[pair->awake] == index);
+        awake += pair->awake != NONE;
+        EACH_CONTACT(contact, world, pair) {
+            audit_link(world, recount, &contact_at(world, contact)->home);
+            contacts++;
+        }
+    }
+    EXPECT(awake == world->awake_pairs.count && contacts == world->contact_slots.live);
+    EXPECT(world->pair_indices.count == world->pair_slots.live);
+}
+
+static void audit_islands(const World *world, const Recount *recount) {
+    uint32_t awake_bodies = 0, awake_islands = 0;
+    EACH_SLOT(index, &world->island_slots) {
+        const Island *island = island_at(world, index);
+        uint32_t count = 0;
+        for (uint32_t body = island->first_body; body != NONE; body = node_at(world, body)->next, count++) {
+            const BodyNode *node = node_at(world, body);
+            EXPECT(node->island == index && node->colours == recount->colours[body]);
+            EXPECT(island->awake == NONE ? node->awake == NONE : world->awake_bodies.items[node->awake] == body);
+        }
+        EXPECT(count > 0 && count == island->body_count && island->link_count == recount->link_counts[index]);
+        EXPECT(island->awake == NONE || world->awake_islands.items[island->awake] == index);
+        awake_islands += island->awake != NONE;
+        awake_bodies += island->awake != NONE ? count : 0;
+    }
+    EXPECT(awake_bodies == world->awake_bodies.count && awake_islands == world->awake_islands.count);
+}
+
+// Every collider is inside its bounds, and every overlap that could matter has a pair or is about to get one.
+static void audit_collider(const World *world, uint32_t index, IndexArray *found) {
+    const Collider *collider = collider_at(world, index);
+    const Body *body = body_at(world, collider->body);
+    Pose pose = collider_pose_from(collider, body, (Position){0, 0, 0});
+    Bounds tight = shape_bounds(collider_shape(world, collider), pose);
+    EXPECT(bounds_contain(bounds_grow(collider->bounds, 1e-6F * vec_length(pose.position)), tight));
+    if (collider->moved || !body_is_dynamic(world, collider->body) || !body_is_awake(world, collider->body)) return;
+    found->count = 0;
+    for (int type = 0; type < BODY_TYPES; type++) tree_search(world->trees[type], collider->bounds, found);
+    EXPECT(found->count > 0);
+    for (uint32_t i = 0; i < found->count; i++) {
+        const Collider *other = collider_at(world, found->items[i]);
+        bool paired = map_get(&world->pair_indices, pair_key(index, found->items[i])) != NONE;
+        EXPECT(paired || other->moved || !filter_allows(world, collider, other));
+    }
+}
+
+void audit_world(const World *world) {
+    Recount recount = {calloc(world->bodies.count + 1, sizeof(uint64_t)),
+                       calloc(world->islands.count + 1, sizeof(uint32_t)), 0};
+    audit_pairs(world, &recount);
+    EACH_SLOT(index, &world->joint_slots) {
+        const Joint *joint = joint_at(world, index);
+        EXPECT(joint->linked == (body_is_dynamic(world, joint->a) || body_is_dynamic(world, joint->b)));
+        if (joint->linked) audit_link(world, &recount, &joint->home);
+    }
+    EXPECT(recount.awake_links == world->awake_links.count);
+    audit_islands(world, &recount);
+    IndexArray found = {0};
+    EACH_SLOT(index, &world->collider_slots) audit_collider(world, index, &found);
+    array_free(&found);
+    free(recount.colours);
+    free(recount.link_counts);
+}
