@@ -141,19 +141,19 @@ bool mesh_from_scene(Mesh *mesh, const struct aiScene *scene, Problem *problem) 
     if (totals.triangles > MAX_TRIANGLES)
         return problem_set(problem, "it is over the limit of %d triangles", MAX_TRIANGLES);
 
-    Builder builder = {.scene = scene, .mesh = mesh, .problem = problem, .slot_count = totals.corners * 3 / 2 + 1};
+    size_t slot_count = totals.corners * 3 / 2 + 1;
     mesh->vertices = calloc(totals.corners, sizeof *mesh->vertices);
     mesh->triangles = calloc(totals.triangles, sizeof *mesh->triangles);
-    builder.slots = calloc(builder.slot_count, sizeof *builder.slots);
-    builder.points = calloc(totals.largest_face, sizeof *builder.points);
-    builder.welded = calloc(totals.largest_face, sizeof *builder.welded);
+    uint32_t *slots = calloc(slot_count, sizeof *slots), *welded = calloc(totals.largest_face, sizeof *welded);
+    double(*points)[3] = calloc(totals.largest_face, sizeof *points);
+    Builder builder = {scene, mesh, problem, slots, slot_count, points, welded};
     const Transform identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-    bool done = mesh->vertices && mesh->triangles && builder.slots && builder.points && builder.welded
+    bool done = mesh->vertices && mesh->triangles && slots && points && welded
                     ? add_node(&builder, scene->mRootNode, &identity)
                     : problem_set(problem, "out of memory");
-    free(builder.slots);
-    free(builder.points);
-    free(builder.welded);
+    free(slots);
+    free(points);
+    free(welded);
     return done;
 }
 

@@ -109,8 +109,6 @@ static const Format *format_of(const char *path) {
 }
 
 static bool tidy_file(Disk *disk, Bytes *file, Problem *problem) {
-    if (!disk->format)
-        return problem_set(problem, "unknown kind of file; its name must end in .obj, .stl, .gltf or .glb");
     if (file->size == 0) return problem_set(problem, "the file is empty");
     if (strncmp(file->data, "version https://git-lfs", strlen("version https://git-lfs")) == 0)
         return problem_set(problem, "it is only a Git LFS pointer; fetch the real file with `git lfs pull`");
@@ -120,18 +118,28 @@ static bool tidy_file(Disk *disk, Bytes *file, Problem *problem) {
     return (fclose(tidy) == 0 && whole) ? done : problem_set(problem, "out of memory");
 }
 
+static const struct aiScene *read_tidy(Disk *disk, Problem *problem) {
+    bool glb = disk->tidy.data && strncmp(disk->tidy.data, "glTF", 4) == 0;
+    disk->tidy_name = glb ? "atoll-import.glb" : disk->format->tidy_name;
+    const struct aiScene *scene =
+        aiImportFileEx(disk->tidy_name, 0, &(struct aiFileIO){disk_open, disk_close, (char *)disk});
+    if (scene) return scene;
+    if (disk->unopened.text[0]) {
+        *problem = disk->unopened;
+    } else {
+        problem_set(problem, "the file is damaged: %s", aiGetErrorString());
+    }
+    return NULL;
+}
+
 const struct aiScene *source_read(const char *path, Problem *problem) {
     Bytes file;
     if (!bytes_read_file(path, &file, problem)) return NULL;
     Disk disk = {.path = path, .format = format_of(path)};
-    bool tidied = tidy_file(&disk, &file, problem);
+    if (!disk.format) problem_set(problem, "unknown kind of file; its name must end in .obj, .stl, .gltf or .glb");
+    bool tidied = disk.format && tidy_file(&disk, &file, problem);
     free(file.data);
-    struct aiFileIO io = {disk_open, disk_close, (char *)&disk};
-    if (tidied) disk.tidy_name = strncmp(disk.tidy.data, "glTF", 4) == 0 ? "atoll-import.glb" : disk.format->tidy_name;
-    const struct aiScene *scene = tidied ? aiImportFileEx(disk.tidy_name, 0, &io) : NULL;
+    const struct aiScene *scene = tidied ? read_tidy(&disk, problem) : NULL;
     free(disk.tidy.data);
-    if (scene || !tidied) return scene;
-    if (disk.unopened.text[0]) *problem = disk.unopened;
-    if (!disk.unopened.text[0]) problem_set(problem, "the file is damaged: %s", aiGetErrorString());
-    return NULL;
+    return scene;
 }
