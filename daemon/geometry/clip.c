@@ -56,7 +56,9 @@ static inline Choice farthest_from(const ManifoldPoint *points, uint32_t count, 
 
 void manifold_reduce(Manifold *manifold, const ManifoldPoint *points, uint32_t count) {
     if (count <= MANIFOLD_POINTS) {
-        for (uint32_t i = 0; i < count; i++) manifold->points[i] = points[i];
+        // A loop of fixed length stays inline, where a plain one becomes a call.
+        for (uint32_t i = 0; i < MANIFOLD_POINTS; i++)
+            if (i < count) manifold->points[i] = points[i];
         manifold->count = count;
         return;
     }

@@ -37,6 +37,10 @@ static inline float collide_ordered(const Placed *a, const Placed *b, float marg
         return collide_sphere_hull(a, b, margin, memory, manifold);
     }
     if (second == SHAPE_CAPSULE) return collide_capsules(a, b, margin, manifold);
+    float gap;
+    if (a->shape->type == SHAPE_CAPSULE && second == SHAPE_BOX &&
+        collide_capsule_box_face(a, b, margin, manifold, &gap))
+        return gap;
     if (box_dwarfs(b->shape, a->shape->outer_radius) || box_dwarfs(a->shape, b->shape->outer_radius))
         return collide_cropped(a, b, margin, memory, manifold);
     return collide_solid(a, b, margin, memory, manifold);

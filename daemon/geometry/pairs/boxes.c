@@ -1,6 +1,8 @@
 // Two boxes, by their fifteen separating axes. Here a quad holds one vector: x, y, z and a zero.
 #include "daemon/geometry/pairs/pairs.h"
 
+static const uint8_t NEXT[3] = {1, 2, 0};
+
 // A box and what it sees of the other, in its own frame.
 typedef struct {
     Quad half;
@@ -80,52 +82,68 @@ static inline EdgePair best_edge_pair(const View *view, float rounding) {
     return (EdgePair){quad_greatest(best.values), index % 4, index / 4};
 }
 
-// Keeps what is within `half` of zero along an axis, on the side given by `sign`.
-static inline uint32_t clip_to_side(const Quad *points, uint32_t count, uint32_t axis, float sign, float half,
-                                    Quad *kept) {
-    if (!count) return 0;
-    uint32_t kept_count = 0;
-    Quad from = points[count - 1];
-    float from_height = sign * points[count - 1][axis] - half;
-    for (uint32_t i = 0; i < count; i++) {
-        float to_height = sign * points[i][axis] - half;
-        if (from_height * to_height < 0)
-            kept[kept_count++] = from + (points[i] - from) * (from_height / (from_height - to_height));
-        kept[kept_count] = from = points[i];
-        kept_count += to_height <= 0;
-        from_height = to_height;
-    }
-    return kept_count;
+// The other box's facing side, a parallelogram, as seen from a face: x and y run across the face, and z is the height
+// above it. From here on, a quad holds one coordinate of four points.
+typedef struct {
+    Vec3 middle, u, v;                  // its corners are the middle, plus or minus u and v
+    float low_x, high_x, low_y, high_y; // the face
+} Overlay;
+
+// Sides of the face that it passes by no more than `overhang` are moved out of its way.
+static inline Overlay overlay_of(const View *view, uint32_t axis, uint32_t facing, float sign, float overhang) {
+    uint32_t second = NEXT[facing], third = NEXT[second], x = NEXT[axis], y = NEXT[x];
+    Quad middle =
+        view->centre - view->axes[facing] * copysignf(view->other_half[facing], sign * view->axes[facing][axis]);
+    Quad u = view->axes[second] * view->other_half[second], v = view->axes[third] * view->other_half[third];
+    Quad span = quad_abs(u) + quad_abs(v), half = view->half, room = half + overhang, clear = 2 * room;
+    Quad high = quad_select(middle + span > room, half, clear), low = -quad_select(span - middle > room, half, clear);
+    return (Overlay){{middle[x], middle[y], sign * middle[axis] - half[axis]},
+                     {u[x], u[y], sign * u[axis]},
+                     {v[x], v[y], sign * v[axis]},
+                     low[x],
+                     high[x],
+                     low[y],
+                     high[y]};
 }
 
-// Were rounding to cross a side at every chance, each of four cuts would add half as many points again.
-enum { PATCH_POINTS = 20 };
+// Four points of the parallelogram, each with a bit that says if it counts.
+typedef struct {
+    Quad u, v;
+    uint32_t lanes;
+} Candidates;
 
-// Cuts the other box's facing side down to what lies over this box's face. Sides that it passes by no more than `slack`
-// cut nothing, so that flush boxes keep their four corners.
-static inline uint32_t clip_facing_side(const View *view, uint32_t axis, uint32_t facing, float sign, float slack,
-                                        Vec3 patch[PATCH_POINTS]) {
-    uint32_t second = facing == 2 ? 0 : facing + 1, third = facing == 0 ? 2 : facing - 1;
-    float toward = -copysignf(view->other_half[facing], sign * view->axes[facing][axis]);
-    Quad middle = view->centre + view->axes[facing] * toward;
-    Quad u = view->axes[second] * view->other_half[second], v = view->axes[third] * view->other_half[third];
-    Quad buffers[2][PATCH_POINTS], *points = buffers[0], *spare = buffers[1];
-    points[0] = middle + u + v;
-    points[1] = middle - u + v;
-    points[2] = middle - u - v;
-    points[3] = middle + u - v;
+static inline Quad overlay_coordinate(float middle, float along_u, float along_v, Quad u, Quad v) {
+    return middle + along_u * u + along_v * v;
+}
 
-    Quad room = view->half + slack - quad_abs(u) - quad_abs(v);
-    uint32_t count = 4, sides = (quad_bits(middle > room) | quad_bits(-middle > room) << 4) & (0x77 & ~(0x11U << axis));
-    for (; sides; sides &= sides - 1) {
-        uint32_t side = (uint32_t)__builtin_ctz(sides);
-        count = clip_to_side(points, count, side % 4, side < 4 ? 1 : -1, view->half[side % 4], spare);
-        Quad *filled = spare;
-        spare = points;
-        points = filled;
-    }
-    for (uint32_t i = 0; i < count; i++) patch[i] = vec_of(points[i]);
-    return count;
+// Narrows the shares of four lines to what is between two bounds.
+static inline void clip_lines(Quad from, Quad run, float low, float high, Quad *enter, Quad *leave) {
+    Quad rate = 1 / quad_select(quad_abs(run) > 1e-20F, run, quad_all(1e-20F));
+    Quad at_low = (low - from) * rate, at_high = (high - from) * rate;
+    *enter = quad_max(*enter, quad_min(at_low, at_high));
+    *leave = quad_min(*leave, quad_max(at_low, at_high));
+}
+
+// The corners of the overlap are where the parallelogram's sides begin to be over the face, where they leave it, and
+// the face's corners that are under the parallelogram. Finding all twelve at once takes no branch.
+static inline void overlay_corners(const Overlay *o, Candidates found[3]) {
+    const Quad from_u = {1, -1, -1, 1}, from_v = {1, 1, -1, -1}, run_u = {-2, 0, 2, 0}, run_v = {0, -2, 0, 2};
+    Quad enter = quad_all(0), leave = quad_all(1);
+    clip_lines(overlay_coordinate(o->middle.x, o->u.x, o->v.x, from_u, from_v), o->u.x * run_u + o->v.x * run_v,
+               o->low_x, o->high_x, &enter, &leave);
+    clip_lines(overlay_coordinate(o->middle.y, o->u.y, o->v.y, from_u, from_v), o->u.y * run_u + o->v.y * run_v,
+               o->low_y, o->high_y, &enter, &leave);
+    // Rounding must not lose a corner, so only a side that truly reaches the next one's start leaves that to it.
+    Quad next_enter = {enter[1], enter[2], enter[3], enter[0]}, next_leave = {leave[1], leave[2], leave[3], leave[0]};
+    QuadInt handed_on = (leave == 1) & (next_enter == 0) & (next_leave > 0);
+    found[0] = (Candidates){from_u + run_u * enter, from_v + run_v * enter, quad_bits(enter < leave)};
+    found[1] = (Candidates){from_u + run_u * leave, from_v + run_v * leave, quad_bits((enter < leave) & ~handed_on)};
+
+    Quad x = (Quad){o->high_x, o->low_x, o->low_x, o->high_x} - o->middle.x;
+    Quad y = (Quad){o->high_y, o->high_y, o->low_y, o->low_y} - o->middle.y;
+    float scale = 1 / (o->u.x * o->v.y - o->u.y * o->v.x);
+    Quad u = (x * o->v.y - y * o->v.x) * scale, v = (y * o->u.x - x * o->u.y) * scale;
+    found[2] = (Candidates){u, v, quad_bits(quad_max(quad_abs(u), quad_abs(v)) < 1)};
 }
 
 typedef struct {
@@ -145,19 +163,40 @@ static inline bool only_rims_meet(const Boxes *boxes, const View *view, uint32_t
 
 // False if the contact is not on this face after all.
 static bool touch_face(const Boxes *boxes, bool of_a, uint32_t axis, Manifold *manifold) {
-    static const Vec3 AXES[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     const View *view = of_a ? &boxes->from_a : &boxes->from_b, *opposite = of_a ? &boxes->from_b : &boxes->from_a;
     Quad alignments = quad_abs(opposite->axes[axis]);
     float alignment = quad_greatest(alignments), sign = copysignf(1, view->centre[axis]);
     if (only_rims_meet(boxes, view, axis, alignment)) return true;
-
-    Vec3 patch[PATCH_POINTS];
     PatchTerms terms = patch_terms(boxes->tolerance, boxes->separation);
-    uint32_t count = clip_facing_side(view, axis, quad_find(alignments, alignment), sign, terms.overhang, patch);
-    Plane plane = {vec_scale(AXES[axis], sign), view->half[axis]};
-    if (!manifold_from_patch(manifold, patch, count, plane, terms.height, boxes->margin)) return false;
-    if (!of_a) manifold->normal = vec_negate(manifold->normal);
-    manifold_place(manifold, of_a ? boxes->a->pose : boxes->b->pose);
+    Overlay o = overlay_of(view, axis, quad_find(alignments, alignment), sign, terms.overhang);
+    Candidates found[3];
+    overlay_corners(&o, found);
+
+    // Each point is worked out whole, as a quad of its place in the caller's frame and its separation.
+    Pose pose = of_a ? boxes->a->pose : boxes->b->pose;
+    Mat3 turn = mat_from_quat(pose.rotation);
+    const Quad axes[3] = {quad_of(turn.x), quad_of(turn.y), quad_of(turn.z)};
+    Quad up = axes[axis] * sign;
+    const Quad frame[3] = {axes[NEXT[axis]], axes[NEXT[NEXT[axis]]], 0.5F * up + (Quad){0, 0, 0, 1}};
+    Quad middle = quad_of(pose.position) + up * view->half[axis] + combine(frame, quad_of(o.middle));
+    Quad u = combine(frame, quad_of(o.u)), v = combine(frame, quad_of(o.v));
+
+    ManifoldPoint points[12];
+    uint32_t count = 0, low_enough = 0;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        Quad heights = overlay_coordinate(middle[3], u[3], v[3], found[i].u, found[i].v);
+        uint32_t lanes = found[i].lanes & quad_bits(heights <= boxes->margin);
+        low_enough |= lanes & quad_bits(heights <= terms.height);
+        for (; lanes; lanes &= lanes - 1) {
+            int k = __builtin_ctz(lanes);
+            Quad point = middle + u * found[i].u[k] + v * found[i].v[k];
+            points[count++] = (ManifoldPoint){vec_of(point), point[3]};
+        }
+    }
+    if (!low_enough) return false;
+    manifold->normal = vec_of(of_a ? up : -up);
+    manifold_reduce(manifold, points, count);
     return true;
 }
 

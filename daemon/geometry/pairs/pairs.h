@@ -18,6 +18,8 @@ float collide_sphere_capsule(const Placed *a, const Placed *b, float margin, Man
 float collide_capsules(const Placed *a, const Placed *b, float margin, Manifold *manifold);
 float collide_sphere_box(const Placed *a, const Placed *b, float margin, Manifold *manifold);
 float collide_sphere_hull(const Placed *a, const Placed *b, float margin, PairMemory *memory, Manifold *manifold);
+// A short cut for a capsule that is wholly over one face of a box, such as the ground. False if it is not.
+bool collide_capsule_box_face(const Placed *a, const Placed *b, float margin, Manifold *manifold, float *gap);
 // `b` is a box or a hull.
 float collide_capsule_solid(const Placed *a, const Placed *b, float margin, PairMemory *memory, Manifold *manifold);
 float collide_boxes(const Placed *a, const Placed *b, float margin, PairMemory *memory, Manifold *manifold);

@@ -25,6 +25,32 @@ float collide_sphere_box(const Placed *a, const Placed *b, float margin, Manifol
     return 0;
 }
 
+bool collide_capsule_box_face(const Placed *a, const Placed *b, float margin, Manifold *manifold, float *gap) {
+    Bounds slabs = box_slabs(b);
+    Vec3 half = vec_scale(mat_from_quat(a->pose.rotation).y, a->shape->half_height);
+    Vec3 centre = quat_unrotate(b->pose.rotation, a->pose.position), run = quat_unrotate(b->pose.rotation, half);
+    Vec3 below = vec_sub(slabs.low, centre), above = vec_sub(centre, slabs.high), outside = vec_max(below, above);
+    Quad heights = {outside.x, outside.y, outside.z, -INFINITY}, spans = quad_abs((Quad){run.x, run.y, run.z, 0});
+    uint32_t all_out = quad_bits(heights > spans), any_out = quad_bits(heights > -spans);
+    if (all_out != any_out || (all_out != 1 && all_out != 2 && all_out != 4)) return false;
+
+    uint32_t axis = all_out / 2;
+    float radius = a->shape->radius, middle = heights[axis] - radius;
+    *gap = middle - spans[axis];
+    if (*gap > margin) return true;
+    *gap = 0;
+    Quad sides = {below.x - above.x, below.y - above.y, below.z - above.z, 0};
+    Quad inward = quad_select((QuadInt){0, 1, 2, 3} == (int32_t)axis, quad_all(copysignf(1, sides[axis])), quad_all(0));
+    Vec3 normal = {inward[0], inward[1], inward[2]};
+    manifold->normal = quat_rotate(b->pose.rotation, normal);
+    Vec3 under = vec_add_scaled(a->pose.position, manifold->normal, radius);
+    Vec3 to_lower = vec_scale(half, copysignf(1, vec_dot(normal, run)));
+    manifold_add(manifold, vec_add(under, to_lower), middle - spans[axis]);
+    if (middle + spans[axis] <= margin && a->shape->half_height > 0)
+        manifold_add(manifold, vec_sub(under, to_lower), middle + spans[axis]);
+    return true;
+}
+
 static bool face_lies_under(const Hull *hull, uint32_t face, Vec3 point) {
     uint32_t end = hull->face_starts[face + 1];
     Vec3 tail = hull->vertices[hull->face_vertices[end - 1]], normal = hull->planes[face].normal;
