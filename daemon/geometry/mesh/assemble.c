@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LEAF_TRIANGLES = 4 };
-
 __attribute__((format(printf, 4, 5))) static bool refuse(ShapeError *error, bool over_limit, const char *field,
                                                          const char *format, ...) {
     *error = (ShapeError){.over_limit = over_limit, .field = field};
@@ -85,7 +83,7 @@ static void keep_used_vertices(Mesh *mesh, ShapeSurface given) {
         used += !numbers[mesh->corners[i]];
         numbers[mesh->corners[i]] = 1;
     }
-    mesh->vertices = memory_allocate(used, sizeof *mesh->vertices);
+    mesh->vertices = memory_allocate(used + 1, sizeof *mesh->vertices);
     for (uint32_t i = 0; i < given.vertex_count; i++) {
         if (!numbers[i]) continue;
         numbers[i] = mesh->vertex_count;
@@ -106,8 +104,7 @@ static uint32_t add_leaf(Builder *builder, const Bunch *bunch) {
     uint32_t first = builder->facet_count;
     for (uint32_t i = 0; i < bunch->count; i++)
         builder->facets[builder->facet_count++] = builder->unordered[piece_label(&bunch->pieces[i])];
-    builder->facets[builder->facet_count - 1].ends_leaf = true;
-    return NODE_LEAF | first;
+    return NODE_LEAF | leaf_label(first, bunch->count);
 }
 
 static uint32_t add_node(Builder *builder, const Bunch *bunch) {
@@ -129,7 +126,7 @@ static void build_tree(Mesh *mesh, const Facet *unordered) {
     Piece *pieces = memory_allocate(mesh->triangle_count, sizeof *pieces);
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         Vec3 corners[3];
-        mesh_corners(mesh, triangle, corners);
+        mesh_corners(mesh, unordered[triangle].corners, corners);
         pieces[triangle] = piece_make(span_from_bounds(triangle_bounds(corners)), triangle);
     }
     mesh->facets = memory_allocate(mesh->triangle_count, sizeof *mesh->facets);

@@ -57,10 +57,12 @@ Facet *mesh_find_bends(const Mesh *mesh) {
     uint32_t *sides = memory_allocate(mesh->triangle_count, sizeof(uint32_t[3])), count = 0;
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         Vec3 corners[3];
-        mesh_corners(mesh, triangle, corners);
+        const uint32_t *index = &mesh->corners[3 * (size_t)triangle];
+        mesh_corners(mesh, index, corners);
         Precise area = corners_area(corners);
         normals[triangle] = precise_round(precise_normalize(area));
-        facets[triangle] = (Facet){triangle, {BEND_OPEN, BEND_OPEN, BEND_OPEN}, is_sliver(corners, area), false};
+        facets[triangle] = (Facet){
+            {index[0], index[1], index[2]}, triangle, {BEND_OPEN, BEND_OPEN, BEND_OPEN}, is_sliver(corners, area)};
         for (uint32_t i = 0; i < 3 && !facets[triangle].is_sliver; i++) sides[count++] = 3 * triangle + i;
     }
 

@@ -5,6 +5,8 @@
 #define SAME_NORMAL 0.9986F
 // A manifold takes a face's normal, which is exact, unless an edge is deeper by this much.
 #define FACE_BIAS 2e-4F
+// The sine of the angle by which a wall may lean.
+#define UPRIGHT 0.3F
 
 static Plane plane_of(const Touch *touch) {
     return (Plane){touch->normal, vec_dot(touch->normal, touch->point)};
@@ -18,18 +20,41 @@ static void drop_false_depths(Meeting *meeting) {
     for (uint32_t i = 0; i < meeting->touch_count; i++) deepest = float_min(deepest, touches[i].separation);
     if (deepest >= -meeting->shallow) return;
 
+    float slack = meeting->shallow / 8;
     bool false_depth[MOST_TOUCHES] = {0};
     for (uint32_t j = 0; j < meeting->touch_count; j++) {
         Plane plane = plane_of(&touches[j]);
         float bound = float_min(meeting_clearance(meeting, plane), touches[j].separation);
-        bound = float_min(bound, 0) - meeting->shallow;
+        bound = float_min(bound - slack, -meeting->shallow);
         for (uint32_t i = 0; i < meeting->touch_count && deepest < bound; i++)
-            false_depth[i] |= touches[i].separation < bound && plane_height(plane, touches[i].point) < meeting->shallow;
+            false_depth[i] |= touches[i].separation < bound && plane_height(plane, touches[i].point) < slack;
     }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < meeting->touch_count; i++)
         if (!false_depth[i]) touches[kept++] = touches[i];
     meeting->touch_count = kept;
+}
+
+// Whether a touch is on a wall that ends level with the floor of another. A corner that is a little sunk in a floor
+// meets such walls wherever the floor is made of solids side by side.
+static bool is_under_floor(const Meeting *meeting, const Touch *touch, const Touch *floor) {
+    float lean = vec_dot(touch->normal, floor->normal);
+    if (fabsf(lean) > UPRIGHT || !floor->on_face) return false;
+    float height = plane_height(plane_of(floor), touch->point);
+    if (fabsf(height) > 2 * meeting->shallow || (height > FACE_BIAS && !touch->on_face)) return false;
+    Vec3 up = vec_add_scaled(floor->normal, touch->normal, -lean);
+    Vec3 foot = vec_add_scaled(touch->point, up, float_max(-height, 0) / (1 - lean * lean));
+    return !surface_rises(meeting->source, foot, floor->normal, UPRIGHT, (Vec3){0, 0, 0});
+}
+
+static void drop_buried_walls(Meeting *meeting) {
+    for (uint32_t i = meeting->touch_count; i-- > 0;) {
+        for (uint32_t j = 0; j < meeting->touch_count; j++) {
+            if (!is_under_floor(meeting, &meeting->touches[i], &meeting->touches[j])) continue;
+            meeting->touches[i] = meeting->touches[--meeting->touch_count];
+            break;
+        }
+    }
 }
 
 static uint32_t find_leader(const Meeting *meeting) {
@@ -76,6 +101,7 @@ static void take_manifold(Meeting *meeting, Manifold *manifold) {
 
 uint32_t meeting_manifolds(Meeting *meeting, Manifold manifolds[MESH_MANIFOLDS]) {
     drop_false_depths(meeting);
+    if (meeting->placed->shape->hull) drop_buried_walls(meeting);
     uint32_t count = 0;
     while (meeting->touch_count && count < MESH_MANIFOLDS) take_manifold(meeting, &manifolds[count++]);
     meeting->touch_count = 0;

@@ -5,7 +5,7 @@
 // Resting overlaps stay under this, in metres.
 #define SHALLOW 0.005F
 // How far to look for the gap. Farther would spare more calls, but meet more triangles in each.
-#define GAP_REACH 1.0F
+#define GAP_REACH 0.25F
 
 // Returns the shape's bounds.
 static Bounds meeting_begin(Meeting *meeting, const Placed *a, const TriangleSource *source, float margin) {

@@ -7,7 +7,7 @@ typedef struct {
     Position origin;
     Precise across, up; // with `depth`, the rows of the shear
     Precise depth;
-    uint32_t triangle;
+    const Facet *facet;
     float distance;
 } Piercing;
 
@@ -27,9 +27,9 @@ static void shear_along(Piercing *piercing, Vec3 direction) {
 }
 
 // Not a number, or negative, for a miss.
-static double distance_to(const Piercing *piercing, uint32_t triangle) {
+static double distance_to(const Piercing *piercing, const Facet *facet) {
     Vec3 corners[3];
-    mesh_corners(piercing->mesh, triangle, corners);
+    mesh_corners(piercing->mesh, facet->corners, corners);
     Precise p[3];
     double x[3], y[3];
 #pragma GCC unroll 3
@@ -44,26 +44,27 @@ static double distance_to(const Piercing *piercing, uint32_t triangle) {
     return precise_dot(sum, piercing->depth) / (u + v + w);
 }
 
-static float pierce_leaf(void *context, uint32_t first, float max_distance) {
+static float pierce_leaf(void *context, uint32_t label, float max_distance) {
     Piercing *piercing = context;
-    for (const Facet *facet = &piercing->mesh->facets[first];; facet++) {
-        double distance = distance_to(piercing, facet->triangle);
+    const Facet *first = &piercing->mesh->facets[leaf_first(label)];
+    for (const Facet *facet = first; facet < first + leaf_count(label); facet++) {
+        double distance = distance_to(piercing, facet);
         if (distance >= 0 && (float)distance <= max_distance) {
             piercing->distance = max_distance = (float)distance;
-            piercing->triangle = facet->triangle;
+            piercing->facet = facet;
         }
-        if (facet->ends_leaf) return max_distance;
     }
+    return max_distance;
 }
 
 bool mesh_ray_cast(const Mesh *mesh, const Ray *ray, RayHit *hit) {
-    Piercing piercing = {.mesh = mesh, .origin = ray->origin, .triangle = NONE};
+    Piercing piercing = {.mesh = mesh, .origin = ray->origin};
     shear_along(&piercing, ray->direction);
     nodes_cast(mesh->nodes, ray, pierce_leaf, &piercing);
-    if (piercing.triangle == NONE) return false;
+    if (!piercing.facet) return false;
     Vec3 corners[3];
-    mesh_corners(mesh, piercing.triangle, corners);
+    mesh_corners(mesh, piercing.facet->corners, corners);
     Vec3 normal = precise_round(precise_normalize(corners_area(corners)));
-    *hit = (RayHit){.distance = piercing.distance, .normal = normal, .triangle = piercing.triangle};
+    *hit = (RayHit){.distance = piercing.distance, .normal = normal, .triangle = piercing.facet->triangle};
     return true;
 }

@@ -43,11 +43,10 @@ bool ridge_admits(const Ridge *ridge, float tolerance, Vec3 *normal) {
     return up * ridge->cosine + out * ridge->sine > 0 && beyond <= tolerance;
 }
 
-// A search for a triangle that rises from a point.
 typedef struct {
     Bounds bounds;
     Vec3 point, normal;
-    Vec3 facing; // unless it is zero, only triangles that look this way count
+    Vec3 facing;
     float slope;
     bool found;
 } Rise;
@@ -61,17 +60,27 @@ static bool rises_to_a_corner(const Rise *rise, const Triangle *triangle) {
     return false;
 }
 
+// The steepest way up may lie between two corners.
+static bool rises_within(const Rise *rise, const Triangle *triangle, const Prism *prism) {
+    Vec3 uphill = vec_add_scaled(rise->normal, triangle->plane.normal, -vec_dot(rise->normal, triangle->plane.normal));
+    float slope = vec_length(uphill);
+    if (slope <= rise->slope) return false;
+    Vec3 ahead = vec_add_scaled(rise->point, uphill, 4 * SAME_PLACE / slope);
+    return quad_greatest(plane_quad_heights(&prism->sides, ahead)) <= 0;
+}
+
 static void look_for_rise(void *context, const Triangle *triangle) {
     Rise *rise = context;
     if (!vec_is_zero(rise->facing) && vec_dot(rise->facing, triangle->plane.normal) < 0.1F) return;
-    if (fabsf(plane_height(triangle->plane, rise->point)) > SAME_PLACE || !rises_to_a_corner(rise, triangle)) return;
+    if (fabsf(plane_height(triangle->plane, rise->point)) > SAME_PLACE) return;
     Prism prism = prism_of(triangle);
     if (quad_greatest(plane_quad_heights(&prism.sides, rise->point)) > SAME_PLACE) return;
+    if (!rises_to_a_corner(rise, triangle) && !rises_within(rise, triangle, &prism)) return;
     rise->found = true;
     rise->bounds = BOUNDS_EMPTY;
 }
 
-static bool surface_rises(const TriangleSource *source, Vec3 point, Vec3 normal, Vec3 facing, float slope) {
+bool surface_rises(const TriangleSource *source, Vec3 point, Vec3 normal, float slope, Vec3 facing) {
     Rise rise = {bounds_grow((Bounds){point, point}, SAME_PLACE), point, normal, facing, slope, false};
     source->search(source, &rise.bounds, look_for_rise, &rise);
     return rise.found;
@@ -81,10 +90,10 @@ static bool surface_rises(const TriangleSource *source, Vec3 point, Vec3 normal,
 bool ridge_is_buried(const Ridge *ridge, const TriangleSource *source, Vec3 point, Vec3 normal) {
     if (ridge->bend < SHARP_BEND) return false;
     Vec3 middle = vec_add(ridge->triangle->plane.normal, ridge->outward);
-    return surface_rises(source, point, normal, middle, 10 * FLAT_ANGLE);
+    return surface_rises(source, point, normal, 10 * FLAT_ANGLE, middle);
 }
 
 bool ridge_peaks_at(const Ridge *ridge, const TriangleSource *source, Vec3 end, Vec3 normal, float tolerance) {
     Rise own = {.point = end, .normal = normal, .slope = tolerance};
-    return !rises_to_a_corner(&own, ridge->triangle) && !surface_rises(source, end, normal, (Vec3){0, 0, 0}, tolerance);
+    return !rises_to_a_corner(&own, ridge->triangle) && !surface_rises(source, end, normal, tolerance, (Vec3){0, 0, 0});
 }

@@ -1,23 +1,31 @@
 // A mesh as a source of triangles.
 #include "daemon/geometry/mesh/layout.h"
 
+#include <string.h>
+
+// Work goes in batches, each stage without branches, so that its loads and square roots overlap.
+enum { BATCH_LEAVES = 8, BATCH_TRIANGLES = (BATCH_LEAVES + NODE_WIDTH) * LEAF_TRIANGLES };
+
 // Each level leaves three children waiting, and split_levels allows fewer than 36.
 enum { STACK_SIZE = 3 * 36 + NODE_WIDTH };
 
 static Quad load_vertex(const Vec3 *vertex) {
-    return (Quad){vertex->x, vertex->y, vertex->z, 0};
+    Quad quad;
+    memcpy(&quad, vertex, sizeof quad);
+    return quad;
 }
 
 static bool reaches(const Mesh *mesh, const Facet *facet, Span span) {
-    const uint32_t *index = &mesh->corners[3 * (size_t)facet->triangle];
+    const uint32_t *index = facet->corners;
     Quad a = load_vertex(&mesh->vertices[index[0]]), b = load_vertex(&mesh->vertices[index[1]]);
     Quad c = load_vertex(&mesh->vertices[index[2]]);
-    return !quad_bits((quad_min(a, quad_min(b, c)) > span.high) | (quad_max(a, quad_max(b, c)) < span.low));
+    QuadInt apart = (quad_min(a, quad_min(b, c)) > span.high) | (quad_max(a, quad_max(b, c)) < span.low);
+    return !((quad_bits(apart) & 7) | facet->is_sliver);
 }
 
 static void load_triangle(const TriangleSource *source, const Facet *facet, Triangle *triangle) {
     Vec3 corners[3];
-    mesh_corners(source->surface, facet->triangle, corners);
+    mesh_corners(source->surface, facet->corners, corners);
     Precise a = precise_sub(precise_from(corners[0]), source->origin);
     Precise b = precise_sub(precise_from(corners[1]), source->origin);
     Precise c = precise_sub(precise_from(corners[2]), source->origin);
@@ -27,34 +35,46 @@ static void load_triangle(const TriangleSource *source, const Facet *facet, Tria
                            facet->triangle};
 }
 
+// Returns how many of the leaves' triangles reach the span.
+static uint32_t load_leaves(const TriangleSource *source, const uint32_t *labels, uint32_t label_count, Span span,
+                            Triangle *triangles) {
+    const Mesh *mesh = source->surface;
+    uint32_t facets[BATCH_TRIANGLES], listed = 0, count = 0;
+    for (uint32_t i = 0; i < label_count; i++) {
+        for (uint32_t k = 0; k < LEAF_TRIANGLES; k++) facets[listed + k] = leaf_first(labels[i]) + k;
+        listed += leaf_count(labels[i]);
+    }
+    for (uint32_t i = 0; i < listed; i++) {
+        uint32_t facet = facets[count] = facets[i];
+        count += reaches(mesh, &mesh->facets[facet], span);
+    }
+    for (uint32_t i = 0; i < count; i++) load_triangle(source, &mesh->facets[facets[i]], &triangles[i]);
+    return count;
+}
+
 static void search(const TriangleSource *source, const Bounds *bounds, TriangleVisitor *visit, void *context) {
     const Mesh *mesh = source->surface;
-    Bounds asked = *bounds, absolute = bounds_at(asked, source->origin);
-    NodeProbe probe = node_probe(absolute);
-    uint32_t stack[STACK_SIZE], count = 1;
+    uint32_t stack[STACK_SIZE], waiting = 1;
     stack[0] = 0;
-    while (count) {
-        uint32_t child = stack[--count];
-        if (!(child & NODE_LEAF)) {
-            const Node *node = &mesh->nodes[child];
-            for (uint32_t slots = quad_bits(node_overlaps(node, &probe)); slots;)
-                stack[count++] = node->children[bits_take(&slots)];
-            continue;
-        }
-        Span span = span_from_bounds(absolute);
-        for (const Facet *facet = &mesh->facets[child & ~NODE_LEAF];; facet++) {
-            if (reaches(mesh, facet, span) && !facet->is_sliver) {
-                Triangle triangle;
-                load_triangle(source, facet, &triangle);
-                visit(context, &triangle);
+    while (waiting && bounds->low.x <= bounds->high.x) {
+        Bounds absolute = bounds_at(*bounds, source->origin);
+        NodeProbe probe = node_probe(absolute);
+        uint32_t labels[BATCH_LEAVES + NODE_WIDTH], label_count = 0;
+        while (waiting && label_count < BATCH_LEAVES) {
+            const Node *node = &mesh->nodes[stack[--waiting]];
+            QuadInt hit = node_overlaps(node, &probe), leaf = hit & (node_children(node) < 0), inner = hit ^ leaf;
+#pragma GCC unroll 4
+            for (int slot = 0; slot < NODE_WIDTH; slot++) {
+                labels[label_count] = node->children[slot] & ~NODE_LEAF;
+                label_count -= (uint32_t)leaf[slot];
+                stack[waiting] = node->children[slot];
+                waiting -= (uint32_t)inner[slot];
+                node_prefetch(&mesh->nodes[node->children[slot] & (uint32_t)inner[slot]]);
             }
-            if (facet->ends_leaf) break;
         }
-        if (bounds_contain(*bounds, asked)) continue;
-        asked = *bounds;
-        if (asked.low.x > asked.high.x) return;
-        absolute = bounds_at(asked, source->origin);
-        probe = node_probe(absolute);
+        Triangle triangles[BATCH_TRIANGLES];
+        uint32_t count = load_leaves(source, labels, label_count, span_from_bounds(absolute), triangles);
+        for (uint32_t i = 0; i < count; i++) visit(context, &triangles[i]);
     }
 }
 

@@ -31,6 +31,14 @@ typedef struct {
     Touch touches[MOST_TOUCHES];
 } Meeting;
 
+static inline Vec3 into_hull(const Meeting *meeting, Vec3 point) {
+    return mat_apply_transposed(meeting->turn, vec_sub(point, meeting->placed->pose.position));
+}
+
+static inline Vec3 out_of_hull(const Meeting *meeting, Vec3 point) {
+    return vec_add(mat_apply(meeting->turn, point), meeting->placed->pose.position);
+}
+
 // How far the whole shape is in front of a plane.
 static inline float meeting_clearance(const Meeting *meeting, Plane plane) {
     float lowest = -quads_reach(meeting->vertices, meeting->vertex_count, vec_negate(plane.normal));
@@ -56,6 +64,10 @@ static inline Prism prism_of(const Triangle *triangle) {
     Vec3Quad out = {(y * n.z - z * n.y) * scale, (z * n.x - x * n.z) * scale, (x * n.y - y * n.x) * scale};
     return (Prism){{out, out.x * tail.x + out.y * tail.y + out.z * tail.z}, 1e-5F + 1e-6F * quad_greatest(length)};
 }
+
+// Whether a triangle passes through a point and rises from it along `normal`, by more than `slope`. Unless `facing` is
+// zero, only triangles that look that way count.
+bool surface_rises(const TriangleSource *source, Vec3 point, Vec3 normal, float slope, Vec3 facing);
 
 // A convex edge.
 typedef struct {

@@ -8,28 +8,43 @@
 #define SKIM_SLOPE 0.25F
 #define SKIM_DEPTH 0.03F
 
+enum { MOST_DEFERRED = 32 };
+
 // The shape at one end of its way.
 typedef struct {
     Mat3 turn;
     Vec3 position, centroid;
 } Station;
 
+// The way ends at the limit, which each hit brings nearer.
 typedef struct {
     const Sweep *sweep;
     Cloud cloud;
+    float limit, distance;
     Station start, end;
-    Vec3 axis;      // of the rotation
-    float core_bow; // how far a point of the core strays from the straight line between its stations
-    float centroid_bow;
-    float limit;
+    Vec3 axis;                    // of the rotation
+    float core_bow, centroid_bow; // how far they could stray from straight lines, over the whole sweep
+    uint32_t deferred_count;
+    Triangle deferred[MOST_DEFERRED];
 } Travel;
 
-static Pose pose_at(const Sweep *sweep, Vec3 centre, Quat rotation) {
-    return pose_compose((Pose){centre, rotation}, sweep->local);
+static Pose pose_at(const Sweep *sweep, float share) {
+    Quat a = sweep->start, b = sweep->end;
+    Quat blend = {a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share,
+                  a.w + (b.w - a.w) * share};
+    return pose_compose((Pose){vec_scale(sweep->translation, share), quat_normalize(blend)}, sweep->local);
 }
 
 static Station station_at(const Shape *shape, Pose pose) {
     return (Station){mat_from_quat(pose.rotation), pose.position, pose_apply(pose, shape->centroid)};
+}
+
+static Pose end_at(Travel *travel, float limit) {
+    Pose pose = pose_at(travel->sweep, limit);
+    travel->limit = limit;
+    travel->distance = limit * vec_length(travel->sweep->translation);
+    travel->end = station_at(travel->sweep->shape, pose);
+    return pose;
 }
 
 // With k the tangent of a quarter of the turn, a point at distance r from the axis accelerates by at most
@@ -57,8 +72,8 @@ static float clearance_at(const Travel *travel, const Station *station, Plane pl
 
 // Whether the shape, which starts with its centroid in front of a plane, goes notably deeper into it.
 static bool presses_into(const Travel *travel, Plane plane) {
-    const Sweep *sweep = travel->sweep;
-    float inner_radius = sweep->shape->inner_radius, lean = vec_length(vec_cross(plane.normal, travel->axis));
+    float inner_radius = travel->sweep->shape->inner_radius;
+    float lean = travel->limit * travel->limit * vec_length(vec_cross(plane.normal, travel->axis));
     float first_height = plane_height(plane, travel->start.centroid);
     float least_height =
         float_min(first_height, plane_height(plane, travel->end.centroid)) - lean * travel->centroid_bow;
@@ -66,7 +81,7 @@ static bool presses_into(const Travel *travel, Plane plane) {
 
     float first = clearance_at(travel, &travel->start, plane);
     float least = float_min(first, clearance_at(travel, &travel->end, plane)) - lean * travel->core_bow;
-    bool skims = first - least < SKIM_SLOPE * vec_length(sweep->translation);
+    bool skims = first - least < SKIM_SLOPE * travel->distance;
     return least <
            float_min(first, 0) - (skims ? float_min(0.5F * inner_radius, SKIM_DEPTH) : skin_depth(inner_radius));
 }
@@ -77,29 +92,59 @@ static bool lies_on_the_way(const Travel *travel, const Triangle *triangle) {
     Vec3 half = vec_scale(vec_sub(bounds.high, bounds.low), 0.5F);
     Vec3 offset = vec_sub(vec_add(bounds.low, half), travel->start.centroid);
     Vec3 way = vec_sub(travel->end.centroid, travel->start.centroid);
-    float share = float_clamp(vec_dot(offset, way) / vec_length_squared(way), 0, travel->limit);
+    float share = float_clamp(vec_dot(offset, way) / vec_length_squared(way), 0, 1);
     float reach = vec_length(half) + travel->sweep->shape->outer_radius + 2 * travel->centroid_bow + SWEEP_GAP;
     return vec_length_squared(vec_add_scaled(offset, way, -share)) <= reach * reach;
 }
 
+// Whether the shape's lowest point seems to come down within a triangle.
+static bool is_likely_hit(const Travel *travel, const Triangle *triangle) {
+    const Station *start = &travel->start, *end = &travel->end;
+    Plane plane = triangle->plane;
+    const Vec3Quad *quads = cloud_quads(&travel->cloud);
+    Vec3 down = mat_apply_transposed(end->turn, vec_negate(plane.normal));
+    Vec3 lowest = quads_get(quads, quads_support(quads, travel->cloud.count, down));
+    Vec3 from = vec_add(mat_apply(start->turn, lowest), start->position),
+         to = vec_add(mat_apply(end->turn, lowest), end->position);
+    float height = plane_height(plane, from),
+          share = (height - travel->cloud.radius) / (height - plane_height(plane, to));
+    Vec3 point = vec_add_scaled(from, vec_sub(to, from), float_clamp(share, 0, 1));
+    for (int i = 0; i < 3; i++) {
+        Vec3 tail = triangle->corners[i], side = vec_sub(triangle->corners[i == 2 ? 0 : i + 1], tail);
+        if (vec_dot(vec_cross(side, plane.normal), vec_sub(point, tail)) > 0) return false;
+    }
+    return true;
+}
+
+static void sweep_exactly(Travel *travel, const Triangle *triangle) {
+    Cloud target = cloud_of_points(triangle->corners, 3, 0);
+    float share = sweep_cloud(travel->sweep, (Vec3){0, 0, 0}, &target, travel->limit);
+    if (share < travel->limit) end_at(travel, share);
+}
+
+// Unlikely triangles wait, since the shorter way that a hit leaves dismisses most of them.
 static void sweep_triangle(void *context, const Triangle *triangle) {
     Travel *travel = context;
     if (plane_height(triangle->plane, travel->start.centroid) < 0) return;
     if (!presses_into(travel, triangle->plane) || !lies_on_the_way(travel, triangle)) return;
-    Cloud target = cloud_of_points(triangle->corners, 3, 0);
-    travel->limit = sweep_cloud(travel->sweep, (Vec3){0, 0, 0}, &target, travel->limit);
+    if (travel->deferred_count == MOST_DEFERRED || is_likely_hit(travel, triangle))
+        sweep_exactly(travel, triangle);
+    else
+        travel->deferred[travel->deferred_count++] = *triangle;
 }
 
 float triangles_sweep(const Sweep *sweep, const TriangleSource *source, float limit) {
     const Shape *shape = sweep->shape;
-    Pose start = pose_at(sweep, (Vec3){0, 0, 0}, sweep->start), end = pose_at(sweep, sweep->translation, sweep->end);
-    Travel travel = {.sweep = sweep,
-                     .cloud = cloud_of_shape(shape),
-                     .start = station_at(shape, start),
-                     .end = station_at(shape, end),
-                     .limit = limit};
+    Travel travel;
+    travel.sweep = sweep;
+    travel.cloud = cloud_of_shape(shape);
+    travel.deferred_count = 0;
+    Pose start = pose_at(sweep, 0), end = end_at(&travel, limit);
+    travel.start = station_at(shape, start);
     measure_bows(&travel);
     Bounds bounds = bounds_grow(bounds_union(shape_bounds(shape, start), shape_bounds(shape, end)), travel.core_bow);
     source->search(source, &bounds, sweep_triangle, &travel);
+    for (uint32_t i = 0; i < travel.deferred_count; i++)
+        if (presses_into(&travel, travel.deferred[i].plane)) sweep_exactly(&travel, &travel.deferred[i]);
     return travel.limit;
 }

@@ -17,8 +17,8 @@ enum { BEND_RIGHT_ANGLE = 16000, BEND_OPEN = 2 * BEND_RIGHT_ANGLE };
 // The angle is measured around a diamond rather than a circle, which needs no trigonometry.
 static inline Bend bend_from_angle(float cosine, float sine) {
     if (fabsf(sine) < FLAT_ANGLE) return cosine > 0 ? 0 : BEND_OPEN;
-    if (sine < 0) return -1;
-    return (Bend)float_min(BEND_RIGHT_ANGLE * (1 - cosine / (fabsf(cosine) + sine)) + 1, BEND_OPEN);
+    float size = float_min(BEND_RIGHT_ANGLE * (1 - cosine / (fabsf(cosine) + fabsf(sine))) + 1, BEND_OPEN);
+    return (Bend)copysignf(size, sine);
 }
 
 typedef struct {
@@ -45,7 +45,7 @@ typedef void TriangleVisitor(void *context, const Triangle *triangle);
 // Everything that it takes or gives is relative to `origin`.
 typedef struct TriangleSource {
     // Visits, in a fixed order, each triangle whose bounds overlap `bounds`. The visitor may shrink those as it goes,
-    // and may start a search of its own.
+    // to be spared most of what they leave out, and may start a search of its own.
     void (*search)(const struct TriangleSource *source, const Bounds *bounds, TriangleVisitor *visit, void *context);
     const void *surface;
     Position origin;

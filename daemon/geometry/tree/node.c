@@ -93,6 +93,7 @@ static float cast_from(const Cast *cast, uint32_t child, float reach) {
                     bool nearer = next.distance < nearest.distance;
                     Pending farther = nearer ? nearest : next;
                     nearest = nearer ? next : nearest;
+                    if (!(farther.child & NODE_LEAF)) node_prefetch(&cast->nodes[farther.child]);
                     uint32_t at = count++;
                     for (; at > base && stack[at - 1].distance < farther.distance; at--) stack[at] = stack[at - 1];
                     stack[at] = farther;

@@ -71,6 +71,11 @@ static inline QuadInt node_children(const Node *node) {
     return (QuadInt){(int32_t)c[0], (int32_t)c[1], (int32_t)c[2], (int32_t)c[3]};
 }
 
+static inline void node_prefetch(const Node *node) {
+    __builtin_prefetch(node->planes);
+    __builtin_prefetch(node->children);
+}
+
 // A box to search with: each of its planes in all four lanes.
 typedef struct {
     Quad planes[6];
