@@ -102,6 +102,13 @@ static bool decode_reference(const msgpack_object *value, Reference *reference, 
     }
 }
 
+Reference object_reference(const msgpack_object *object) {
+    Reference reference;
+    Refusal never;
+    decode_reference(object, &reference, &never);
+    return reference;
+}
+
 static bool decode_numbers(const SchemaType *range, const msgpack_object *value, uint32_t count, double *numbers,
                            Refusal *refusal) {
     if (value->type != MSGPACK_OBJECT_ARRAY || value->via.array.size != count)

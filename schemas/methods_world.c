@@ -155,7 +155,8 @@ const SchemaMethod world_methods[] = {
     {LITERAL("world.state"), "Get the world's clock and counts.", .params = &type_nothing,
      .result = RESULT(state_result)},
     {LITERAL("world.settings"), "Change any settings, and get them all.",
-     "With nothing to change, any role may call it.", &schema_settings, &schema_settings, .access = ACCESS_WRITE},
+     "With nothing to change, any role may call it.", &schema_settings, &schema_settings, ACCESS_WRITE,
+     .reads_if_empty = true},
     {LITERAL("world.describe"), "List the bodies, joints and rigs, or what changed since a revision.",
      "Apply the pages in order: after the last, you know the world exactly as it is at `revision`. "
      "`stale` means that removals have been forgotten since; start again without `since`.",

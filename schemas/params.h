@@ -110,7 +110,16 @@ typedef struct {
     Value ragdoll, enabled;
 } ToggleParams;
 
-// Room for the params of any method.
-typedef struct {
+// Room for the params of any method. Those that say which worlds a call needs can be read in place.
+typedef union {
     Value values[32];
+    BatchParams batch;
+    WorldCreateParams world_create;
 } AnyParams;
+
+// Whether any field of one of these structs was given.
+static inline bool params_given(const void *params, size_t size) {
+    for (size_t i = 0; i < size / sizeof(Value); i++)
+        if (((const Value *)params)[i].given) return true;
+    return false;
+}

@@ -14,6 +14,7 @@ enum {
 enum {
     MAX_NAME_SIZE = 255,
     MAX_WORLDS = 256,
+    MAX_COSMETIC_WORLDS = 64,
     MAX_BODY_COLLIDERS = 4096,
     MAX_USER_DATA_SIZE = 16 << 10,
     MAX_USER_DATA_DEPTH = 16,
@@ -111,9 +112,10 @@ typedef struct {
     const SchemaType *params; // a record, without `world`
     const SchemaType *result; // NULL when it is always nil
     Access access;
-    bool worldless; // it accepts `world`, and ignores it
-    bool heavy;     // its cost grows with the world, so a batch holds only MAX_BATCH_HEAVY_CALLS of them
-    bool alone;     // not in a batch
+    bool reads_if_empty; // without params it needs only ACCESS_READ
+    bool worldless;      // it accepts `world`, and ignores it
+    bool heavy;          // its cost grows with the world, so a batch holds only MAX_BATCH_HEAVY_CALLS of them
+    bool alone;          // not in a batch
 } SchemaMethod;
 
 uint32_t schema_method_count(void);
@@ -143,5 +145,7 @@ void schema_read(const SchemaType *record, const msgpack_object *value, void *ou
 const msgpack_object *object_find(const msgpack_object *map, const char *key);
 // Of a str or a bin.
 Text object_text(const msgpack_object *object);
+// Of an item that has been checked as a name or an id.
+Reference object_reference(const msgpack_object *object);
 // The items of a list, or the entries of a table; 0 for NULL.
 uint32_t object_count(const msgpack_object *object);

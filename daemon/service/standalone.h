@@ -1,4 +1,4 @@
-// A scene loaded by the daemon's own `world.load`, but without a daemon: for atoll-bench.
+// A scene loaded by the daemon's own `world.load`, but without a socket: for atoll-bench, and for `--scene`.
 #pragma once
 
 #include "daemon/physics/physics.h"
@@ -14,3 +14,6 @@ typedef struct {
 // Nothing of `scene` is kept. On failure `refusal->field` is a path such as "scene.bodies[12].shape.radius".
 bool standalone_load(Standalone *standalone, const msgpack_object *scene, Refusal *refusal);
 void standalone_free(Standalone *standalone);
+
+// The load alone, on the calling thread, into a realm that exists.
+bool standalone_load_into(struct Realm *realm, const msgpack_object *scene, Refusal *refusal);

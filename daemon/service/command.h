@@ -1,0 +1,85 @@
+// Commands: what each method does, and who may do it. Sockets, batches and scene files all come through here.
+#pragma once
+
+#include "daemon/service/builds.h"
+#include "daemon/service/host.h"
+#include "daemon/service/values.h"
+
+// Who is calling.
+typedef struct {
+    uint64_t id;
+    Role role;
+    // The authoritative world that it last changed, and the tick that this took it to.
+    uint64_t wrote_epoch, wrote_tick;
+} Caller;
+
+// What a handler works with. One whose command is CONFINED must use neither `service` nor `host`.
+typedef struct {
+    Service *service;
+    Caller *caller;
+    Text world;
+    Host *host; // these two are NULL for a worldless method
+    Realm *realm;
+    const Builds *builds;
+    msgpack_packer *out; // for the result; it writes to an msgpack_sbuffer
+    Refusal *refusal;
+    bool lent; // off the loop: every call is on `host`, which is away
+
+    // For a handler to set.
+    int descriptor;       // to go with the reply, or -1
+    uint64_t answer_tick; // if not 0, the session answers for it, once the world has reached this tick
+} Call;
+
+// `params` is the method's struct in params.h. It packs the result, if the method has one, or returns false.
+typedef bool Handler(Call *call, const void *params);
+
+typedef enum {
+    ON_LOOP,
+    CONFINED, // to its realm, and so able to run on any thread that has it
+} Place;
+
+typedef struct {
+    const char *name;
+    Handler *handler;
+    Place place;
+} Command;
+
+// One table for each noun, which ends with a command that has no name.
+extern const Command daemon_commands[], world_commands[], describe_commands[], body_commands[], relation_commands[],
+    query_commands[], ragdoll_commands[];
+
+Handler body_set_command;
+
+// A method with its params decoded and checked.
+typedef struct {
+    const SchemaMethod *method;
+    const Command *command;
+    Value world;
+    AnyParams params;
+} Invocation;
+
+// Returns NULL for a name that no command has.
+const Command *command_find(Text name);
+
+// `params` may be NULL.
+bool command_decode(Text name, const msgpack_object *params, Invocation *invocation, Refusal *refusal);
+
+// Checks the caller's access, and runs the handler. The worlds that it names must not be away, unless it is `lent`.
+// On failure it may have written part of a result.
+bool command_run(Call *call, const Invocation *invocation);
+
+// Takes a batch's entry apart. `params` becomes NULL if it has none.
+bool batch_entry(const msgpack_object *entry, Text *name, const msgpack_object **params);
+
+// For the commands that report objects. `extra` is how many entries the caller will add to the map.
+void report_body(msgpack_packer *out, const Realm *realm, BodyId id, uint32_t extra);
+void report_joint(msgpack_packer *out, const Realm *realm, JointId id, uint32_t extra);
+void report_rig(msgpack_packer *out, const Realm *realm, uint64_t id, uint32_t extra);
+
+static inline size_t call_output_size(const Call *call) {
+    return ((const msgpack_sbuffer *)call->out->data)->size;
+}
+
+static inline void call_cut_output(Call *call, size_t size) {
+    ((msgpack_sbuffer *)call->out->data)->size = size;
+}

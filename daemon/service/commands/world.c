@@ -1,0 +1,188 @@
+#include "daemon/service/command.h"
+#include "daemon/service/draft.h"
+#include "daemon/service/settings.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+// Sets `parent` to NULL for an authoritative world.
+static bool find_parent(Call *call, const WorldCreateParams *params, Host **parent) {
+    *parent = NULL;
+    if (params->kind.integer == WORLD_AUTHORITATIVE) {
+        if (call->caller->role != ROLE_AUTHORITY)
+            return refuse(call->refusal, REFUSED_DENIED, "kind", "a cosmetic connection can make only cosmetic worlds");
+        return !params->parent.given ||
+               refuse(call->refusal, REFUSED_INVALID, "parent", "only a cosmetic world has one; set `kind` too");
+    }
+    Text name = params->parent.given ? params->parent.text : schema_world_field.fallback->text;
+    *parent = host_require(call->service, name, "parent", call->refusal);
+    if (!*parent) return false;
+    return !(*parent)->parent || refuse(call->refusal, REFUSED_INVALID, "parent",
+                                        "must be authoritative, and \"%s\" is cosmetic", (*parent)->name);
+}
+
+static bool create(Call *call, const void *given) {
+    const WorldCreateParams *params = given;
+    Host *parent = NULL;
+    if (!find_parent(call, params, &parent)) return false;
+    if (host_find(call->service, params->name.text))
+        return refuse(call->refusal, REFUSED_EXISTS, "name", "there is already a world \"%s\"",
+                      name_escape(params->name.text).string);
+    WorldSettings settings = parent ? *world_settings(parent->realm->world) : world_default_settings();
+    if (!settings_change_by_field(&settings, &params->settings, parent != NULL, call->refusal)) return false;
+    Host *host = host_create(call->service, params->name.text, parent, &settings, call->refusal);
+    if (!host) return false;
+    host->maker = call->caller->id;
+    host_set_paused(host, params->paused.flag);
+    msgpack_pack_map(call->out, 1);
+    put_string(call->out, "name", host->name);
+    return true;
+}
+
+static bool destroy(Call *call, const void *given) {
+    (void)given;
+    if (call->host == call->service->hosts.items[0])
+        return refuse(call->refusal, REFUSED_INVALID, "world", "\"main\" always exists");
+    host_destroy(call->host);
+    call->host = NULL;
+    call->realm = NULL;
+    return true;
+}
+
+static void pack_summary(msgpack_packer *out, const Host *host, uint32_t extra) {
+    msgpack_pack_map(out, 6 + extra);
+    put_string(out, "name", host->name);
+    put_string(out, "kind", schema_world_kind.choices[host->parent ? WORLD_COSMETIC : WORLD_AUTHORITATIVE]);
+    put_string(out, "parent", host->parent ? host->parent->name : NULL);
+    put_flag(out, "paused", host->paused);
+    put_integer(out, "tick", host_tick(host));
+    put_integer(out, "bodies", host_bodies(host));
+}
+
+static bool list(Call *call, const void *given) {
+    (void)given;
+    const Service *service = call->service;
+    msgpack_pack_map(call->out, 1);
+    put_list(call->out, "worlds", service->hosts.count);
+    for (uint32_t i = 0; i < service->hosts.count; i++) pack_summary(call->out, service->hosts.items[i], 0);
+    return true;
+}
+
+static bool load(Call *call, const void *given) {
+    Draft draft = draft_begin(call->realm, call->builds, call->refusal);
+    bool sound = draft_scene(&draft, ((const LoadParams *)given)->scene.object);
+    if (sound) {
+        draft_commit(&draft);
+        msgpack_pack_map(call->out, 5);
+        put_integer(call->out, "bodies", draft.bodies.count);
+        put_integer(call->out, "colliders", draft.colliders.count);
+        put_integer(call->out, "joints", draft.joints.count);
+        put_integer(call->out, "shapes", draft.named_shapes.count);
+        put_integer(call->out, "surfaces", draft.surface_values.count);
+    }
+    draft_free(&draft);
+    return sound || refusal_within(call->refusal, "scene");
+}
+
+static bool pause_clock(Call *call, const void *given) {
+    (void)given;
+    host_set_paused(call->host, true);
+    return true;
+}
+
+static bool resume_clock(Call *call, const void *given) {
+    (void)given;
+    host_set_paused(call->host, false);
+    return true;
+}
+
+static bool step(Call *call, const void *given) {
+    uint64_t ticks = ((const StepParams *)given)->ticks.integer;
+    Host *host = call->host;
+    if (!host->paused)
+        return refuse(call->refusal, REFUSED_INVALID, NULL, "the world \"%s\" is running; pause it first", host->name);
+    if (ticks > 0) {
+        host->ticks_owed += ticks;
+        call->answer_tick = host_tick(host) + host->ticks_owed;
+        return true;
+    }
+    host_publish_edits(host);
+    msgpack_pack_map(call->out, 1);
+    put_integer(call->out, "tick", host_tick(host));
+    return true;
+}
+
+// The engine's count includes a cosmetic world's stand-ins.
+static uint32_t count_awake(const Realm *realm) {
+    if (realm->stand_ins == 0) return world_counts(realm->world).awake;
+    uint32_t awake = 0;
+    for (uint32_t row = 0; row < realm->publisher.slot_of_row.count; row++) {
+        BodyState body;
+        world_body_in_slot(realm->world, realm->publisher.slot_of_row.items[row], &body);
+        bool moves = !vec_is_zero(body.velocity) || !vec_is_zero(body.angular_velocity);
+        awake += !body.asleep && (moves || body_properties(realm->world, body.id).type == BODY_DYNAMIC);
+    }
+    return awake;
+}
+
+static bool state(Call *call, const void *given) {
+    (void)given;
+    const Realm *realm = call->realm;
+    const Directory *layers = &realm->catalog.layers;
+    WorldCounts counts = world_counts(realm->world);
+    StepTimes times = realm->step_times;
+    msgpack_packer *out = call->out;
+    pack_summary(out, call->host, 17);
+    put_number(out, "time", counts.time);
+    put_float(out, "tick_rate", world_settings(realm->world)->tick_rate);
+    put_integer(out, "awake", count_awake(realm));
+    put_integer(out, "islands", counts.islands);
+    put_integer(out, "awake_islands", counts.awake_islands);
+    put_integer(out, "joints", counts.joints);
+    put_integer(out, "contacts", counts.contacts);
+    put_integer(out, "colliders", counts.colliders - realm->stand_in_colliders);
+    put_integer(out, "shapes", realm->catalog.shapes.entries.count);
+    put_integer(out, "rigs", realm->rigs.count);
+    put_integer(out, "stand_ins", realm->stand_ins);
+    put_list(out, "layers", layers->entries.count);
+    for (uint32_t i = 0; i < layers->entries.count; i++) pack_text(out, directory_name(layers, i));
+    put_number(out, "step_time", (double)times.last / CLOCK_SECOND);
+    put_number(out, "mean_step_time", times.count ? (double)times.total / (double)times.count / CLOCK_SECOND : 0);
+    put_number(out, "dropped_time", call->host->dropped_time);
+    put_integer(out, "revision", realm->history.revision);
+    put_integer(out, "epoch", realm->epoch);
+    return true;
+}
+
+static bool configure(Call *call, const void *given) {
+    World *world = call->realm->world;
+    WorldSettings settings = *world_settings(world);
+    if (!settings_change(&settings, given, call->realm->cosmetic, call->refusal)) return false;
+    if (params_given(given, sizeof(SettingsParams))) world_configure(world, &settings);
+    settings_pack(call->out, world_settings(world));
+    return true;
+}
+
+static bool hash(Call *call, const void *given) {
+    (void)given;
+    char digits[17];
+    snprintf(digits, sizeof digits, "%016" PRIx64, world_hash(call->realm->world));
+    msgpack_pack_map(call->out, 2);
+    put_integer(call->out, "tick", world_counts(call->realm->world).tick);
+    put_string(call->out, "hash", digits);
+    return true;
+}
+
+const Command world_commands[] = {
+    {"world.create", create, ON_LOOP},
+    {"world.destroy", destroy, ON_LOOP},
+    {"world.list", list, ON_LOOP},
+    {"world.load", load, CONFINED},
+    {"world.pause", pause_clock, ON_LOOP},
+    {"world.resume", resume_clock, ON_LOOP},
+    {"world.step", step, ON_LOOP},
+    {"world.state", state, ON_LOOP},
+    {"world.settings", configure, CONFINED},
+    {"world.hash", hash, CONFINED},
+    {0},
+};

@@ -1,0 +1,172 @@
+#include "daemon/service/cosmetic.h"
+
+#include "daemon/base/memory.h"
+#include "daemon/service/feed.h"
+
+enum {
+    // How far a cosmetic world may fall behind before it drops ticks. A parent that is stepped by command has no clock
+    // to keep up with, so then only memory bounds it.
+    MAX_TICKS_BEHIND = 4,
+    MAX_BYTES_BEHIND = 64 << 20,
+};
+
+// After this long the thread hands the world back between two steps, so that commands get their turn.
+#define OUTING_TIME CLOCK_MILLISECOND
+
+struct Cosmetic {
+    Background *thread;
+    Feed feed;
+    bool hurried; // a command waits for it to catch up
+    Errand errand;
+
+    // These go with the realm.
+    Pool *pool;
+    Stepper *stepper;
+    StandIns stand_ins;
+    Parcel *taken, *rest;
+    uint64_t ticks_wanted, ticks_taken;
+};
+
+Cosmetic *cosmetic_create(Simd simd) {
+    Background *thread = background_create("atoll-cosmetic", PRIORITY_LOW);
+    if (!thread) return NULL;
+    Cosmetic *cosmetic = memory_allocate(1, sizeof *cosmetic);
+    cosmetic->thread = thread;
+    cosmetic->pool = pool_create(1);
+    if (!cosmetic->pool) abort();
+    cosmetic->stepper = stepper_create(cosmetic->pool, simd);
+    return cosmetic;
+}
+
+void cosmetic_destroy(Cosmetic *cosmetic) {
+    background_destroy(cosmetic->thread);
+    stepper_destroy(cosmetic->stepper);
+    pool_destroy(cosmetic->pool);
+    feed_free(&cosmetic->feed);
+    array_free(&cosmetic->stand_ins);
+    free(cosmetic);
+}
+
+Background *cosmetic_thread(const Host *child) {
+    return child->cosmetic->thread;
+}
+
+static void pass_notices(Host *parent) {
+    Realm *realm = parent->realm;
+    for (uint32_t c = 0; c < parent->children.count; c++) {
+        Feed *feed = &parent->children.items[c]->cosmetic->feed;
+        for (uint32_t i = 0; i < realm->notices.count; i++)
+            feed_note(feed, realm->notices.items[i].slot,
+                      realm->notices.items[i].rebuilt ? NEWS_REBUILT : NEWS_TELEPORTED);
+    }
+    realm->notices.count = 0;
+    realm->followed = parent->children.count > 0;
+}
+
+void cosmetic_inherit(Host *child) {
+    Realm *realm = child->realm;
+    const Realm *parent = child->parent->realm;
+    catalog_inherit(&realm->catalog, realm->world, &parent->catalog, parent->world);
+    WorldSettings settings = *world_settings(realm->world);
+    if (settings.tick_rate == world_settings(parent->world)->tick_rate) return;
+    settings.tick_rate = world_settings(parent->world)->tick_rate;
+    world_configure(realm->world, &settings);
+}
+
+void cosmetic_adopt(Host *parent, Host *child) {
+    child->parent = parent;
+    array_push(&parent->children, child);
+    pass_notices(parent);
+    cosmetic_inherit(child);
+    Feed *feed = &child->cosmetic->feed;
+    feed->moves_tick = host_tick(parent);
+    for (uint32_t slot = world_body_slots(parent->realm->world); slot-- > 0;) feed_note(feed, slot, NEWS_REBUILT);
+    feed->cut_short = true;
+}
+
+void cosmetic_pass_tick(Host *parent) {
+    if (!parent->realm->followed) return;
+    pass_notices(parent);
+    uint32_t count = 0;
+    const uint32_t *slots = world_changes(parent->realm->world, &count);
+    for (uint32_t c = 0; c < parent->children.count; c++) {
+        Host *child = parent->children.items[c];
+        Feed *feed = &child->cosmetic->feed;
+        for (uint32_t i = 0; i < count; i++) feed_note(feed, slots[i], NEWS_MOVED);
+        if (child->paused) continue;
+        bool behind = feed->bytes > MAX_BYTES_BEHIND || (!parent->paused && feed->ticks >= MAX_TICKS_BEHIND);
+        if (behind)
+            child->dropped_time += 1.0 / world_settings(parent->realm->world)->tick_rate;
+        else
+            feed_pack(feed, parent->realm, true);
+    }
+}
+
+void cosmetic_pass_edits(Host *child) {
+    Host *parent = child->parent;
+    Feed *feed = &child->cosmetic->feed;
+    if (!parent->paused || parent->away) return;
+    pass_notices(parent);
+    if (feed->edited.count > 0 && feed->bytes <= MAX_BYTES_BEHIND) feed_pack(feed, parent->realm, false);
+}
+
+bool cosmetic_catch_up(Host *child, uint64_t parent_tick) {
+    const Feed *feed = &child->cosmetic->feed;
+    const Parcel *next = child->parent->paused ? feed->first : NULL;
+    bool behind = feed->cut_short || (feed->first && !feed->first->steps) || (next && next->parent_tick <= parent_tick);
+    child->cosmetic->hurried |= behind;
+    return behind;
+}
+
+void cosmetic_cancel_ticks(Host *child) {
+    feed_cancel_ticks(&child->cosmetic->feed);
+}
+
+// On the cosmetic thread.
+static void run_outing(void *context) {
+    const Host *host = context;
+    Cosmetic *cosmetic = host->cosmetic;
+    int64_t end = clock_now() + OUTING_TIME;
+    do {
+        const Parcel *parcel = cosmetic->rest;
+        if (parcel) {
+            parcel_apply(parcel, host->realm, &cosmetic->stand_ins);
+            cosmetic->rest = parcel->next;
+        }
+        if (parcel && !parcel->steps) continue;
+        realm_step(host->realm, cosmetic->stepper);
+        realm_publish(host->realm);
+        cosmetic->ticks_taken++;
+    } while ((cosmetic->rest || cosmetic->ticks_taken < cosmetic->ticks_wanted) && clock_now() < end);
+}
+
+static void finish_outing(void *context) {
+    Host *host = context;
+    Cosmetic *cosmetic = host->cosmetic;
+    feed_return(&cosmetic->feed, cosmetic->taken, cosmetic->rest);
+    if (host->paused) host->ticks_owed -= cosmetic->ticks_taken;
+    host_return(host);
+}
+
+bool cosmetic_has_work(const Host *child) {
+    const Cosmetic *cosmetic = child->cosmetic;
+    if (child->away || child->parent->away || (child->wanted && !cosmetic->hurried)) return false;
+    return cosmetic->feed.first || cosmetic->feed.cut_short || child->ticks_owed > 0;
+}
+
+void cosmetic_launch(Host *child) {
+    if (!cosmetic_has_work(child)) return;
+    Cosmetic *cosmetic = child->cosmetic;
+    Feed *feed = &cosmetic->feed;
+    cosmetic_inherit(child);
+    pass_notices(child->parent);
+    if (feed->cut_short && !feed->first) feed_pack(feed, child->parent->realm, false);
+    // A world that is stepped by command first meets its parent's latest tick.
+    cosmetic->ticks_wanted = feed->cut_short ? 0 : child->ticks_owed;
+    if (cosmetic->ticks_wanted > 0 && feed->ticks == 0) feed_pack(feed, child->parent->realm, true);
+    cosmetic->taken = cosmetic->rest = feed_take(feed);
+    cosmetic->ticks_taken = 0;
+    cosmetic->hurried = false;
+    host_leave(child);
+    errand_send(&child->service->errands, &cosmetic->errand, cosmetic->thread, run_outing, finish_outing, child);
+}

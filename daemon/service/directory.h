@@ -1,0 +1,35 @@
+// Names, each with a 64-bit value. A zeroed Directory is empty.
+//
+// An entry keeps its index until it is removed. While none has been, the indices count up from 0.
+#pragma once
+
+#include "daemon/base/map.h"
+#include "schemas/refusal.h"
+
+typedef struct {
+    char *name; // terminated; NULL in a spare entry
+    uint64_t value;
+    uint32_t size;
+    uint32_t next; // with the same hash
+} DirectoryEntry;
+
+typedef struct {
+    Array(DirectoryEntry) entries;
+    IndexArray spare;
+    Map first_with_hash;
+} Directory;
+
+// Returns NONE for a name that is not there.
+uint32_t directory_find(const Directory *directory, Text name);
+// The name must not be there yet.
+uint32_t directory_add(Directory *directory, Text name, uint64_t value);
+// NONE is allowed.
+void directory_remove(Directory *directory, uint32_t index);
+void directory_free(Directory *directory);
+
+// NONE gives a NULL name.
+Text directory_name(const Directory *directory, uint32_t index);
+
+// Refuses with `not_found`, and suggests the nearest name in either directory. `more` may be NULL.
+bool directory_refuse(const Directory *directory, const Directory *more, const char *noun, Text name, const char *field,
+                      Refusal *refusal);

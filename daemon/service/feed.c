@@ -1,0 +1,104 @@
+#include "daemon/service/feed.h"
+
+#include "daemon/base/memory.h"
+
+// A large load reaches a cosmetic world over several parcels, so that copying it does not hold up the loop.
+enum { MAX_PARCEL_EDITS = 4096 };
+
+enum { NEWS_EDITED = NEWS_TELEPORTED | NEWS_REBUILT };
+
+void feed_note(Feed *feed, uint32_t slot, News news) {
+    while (feed->news.count <= slot) array_push(&feed->news, 0);
+    uint8_t before = feed->news.items[slot];
+    feed->news.items[slot] |= news;
+    if (news == NEWS_MOVED && !(before & NEWS_MOVED)) array_push(&feed->moved, slot);
+    if (news != NEWS_MOVED && !(before & NEWS_EDITED)) array_push(&feed->edited, slot);
+}
+
+static void pack_item(Parcel *parcel, const World *parent, uint32_t slot, News news) {
+    ParcelItem item = {.slot = slot, .news = news};
+    if (!world_body_in_slot(parent, slot, &item.state)) {
+        item.state.id = 0;
+    } else if (news == NEWS_REBUILT) {
+        BodyProperties properties = body_properties(parent, item.state.id);
+        item.is_static = properties.type == BODY_STATIC;
+        item.layer = properties.layer;
+        item.collider_count = properties.collider_count;
+        for (uint32_t i = 0; i < item.collider_count; i++) {
+            ColliderDef collider = body_collider(parent, item.state.id, i);
+            shape_retain(collider.shape);
+            array_push(&parcel->colliders, collider);
+        }
+    }
+    array_push(&parcel->items, item);
+}
+
+static size_t size_of(const Parcel *parcel) {
+    return sizeof *parcel + parcel->items.capacity * sizeof(ParcelItem) +
+           parcel->colliders.capacity * sizeof(ColliderDef);
+}
+
+void feed_pack(Feed *feed, const Realm *parent, bool steps) {
+    Parcel *parcel = memory_allocate(1, sizeof *parcel);
+    *parcel = (Parcel){.parent_tick = world_counts(parent->world).tick, .steps = steps};
+    uint32_t edits = feed->edited.count < MAX_PARCEL_EDITS ? feed->edited.count : MAX_PARCEL_EDITS;
+    array_reserve(&parcel->items, edits + (steps ? feed->moved.count : 0));
+    if (steps) {
+        for (uint32_t i = 0; i < feed->moved.count; i++) {
+            uint32_t slot = feed->moved.items[i];
+            feed->news.items[slot] &= ~NEWS_MOVED;
+            if (!feed->news.items[slot]) pack_item(parcel, parent->world, slot, NEWS_MOVED);
+        }
+        feed->moved.count = 0;
+        parcel->ticks_covered = parcel->parent_tick - feed->moves_tick;
+        feed->moves_tick = parcel->parent_tick;
+    }
+    for (uint32_t i = feed->edited.count - edits; i < feed->edited.count; i++) {
+        uint32_t slot = feed->edited.items[i];
+        pack_item(parcel, parent->world, slot, feed->news.items[slot] & NEWS_REBUILT ? NEWS_REBUILT : NEWS_TELEPORTED);
+        feed->news.items[slot] &= ~NEWS_EDITED;
+    }
+    feed->edited.count -= edits;
+    feed->cut_short = feed->edited.count > 0;
+
+    *(feed->first ? &feed->last->next : &feed->first) = parcel;
+    feed->last = parcel;
+    feed->ticks += steps;
+    feed->bytes += size_of(parcel);
+}
+
+Parcel *feed_take(Feed *feed) {
+    Parcel *taken = feed->first;
+    feed->last_taken = feed->last;
+    feed->first = NULL;
+    return taken;
+}
+
+void feed_return(Feed *feed, Parcel *taken, Parcel *rest) {
+    while (taken != rest) {
+        Parcel *parcel = taken;
+        taken = parcel->next;
+        feed->ticks -= parcel->steps;
+        feed->bytes -= size_of(parcel);
+        for (uint32_t i = 0; i < parcel->colliders.count; i++) shape_release(parcel->colliders.items[i].shape);
+        array_free(&parcel->colliders);
+        array_free(&parcel->items);
+        free(parcel);
+    }
+    if (!rest) return;
+    feed->last_taken->next = feed->first;
+    if (!feed->first) feed->last = feed->last_taken;
+    feed->first = rest;
+}
+
+void feed_cancel_ticks(Feed *feed) {
+    for (Parcel *parcel = feed->first; parcel; parcel = parcel->next) parcel->steps = false;
+    feed->ticks = 0;
+}
+
+void feed_free(Feed *feed) {
+    feed_return(feed, feed_take(feed), NULL);
+    array_free(&feed->news);
+    array_free(&feed->moved);
+    array_free(&feed->edited);
+}

@@ -1,0 +1,123 @@
+#include "daemon/service/host.h"
+
+#include "daemon/base/memory.h"
+#include "daemon/service/cosmetic.h"
+
+#include <errno.h>
+
+static bool check_room(const Service *service, bool cosmetic, Refusal *refusal) {
+    uint32_t cosmetic_worlds = 0;
+    for (uint32_t i = 0; i < service->hosts.count; i++) cosmetic_worlds += service->hosts.items[i]->parent != NULL;
+    if (service->hosts.count == MAX_WORLDS)
+        return refuse(refusal, REFUSED_LIMIT, NULL, "there can be at most %d worlds", MAX_WORLDS);
+    return !cosmetic || cosmetic_worlds < MAX_COSMETIC_WORLDS ||
+           refuse(refusal, REFUSED_LIMIT, NULL, "there can be at most %d cosmetic worlds", MAX_COSMETIC_WORLDS);
+}
+
+Host *host_create(Service *service, Text name, Host *parent, const WorldSettings *settings, Refusal *refusal) {
+    if (!check_room(service, parent != NULL, refusal)) return NULL;
+    RingWriter *ring = ring_writer_create(RING_BODY_COLUMNS, RING_BODY_COLUMN_COUNT, service->threads[THREAD_WAKER]);
+    if (!ring) {
+        refuse(refusal, REFUSED_IO, NULL, "cannot make the world's ring: %s", strerror(errno));
+        return NULL;
+    }
+    Cosmetic *cosmetic = parent ? cosmetic_create(service->simd) : NULL;
+    if (parent && !cosmetic) {
+        ring_writer_destroy(ring);
+        refuse(refusal, REFUSED_LIMIT, NULL, "cannot start a thread for the world");
+        return NULL;
+    }
+    Host *host = memory_allocate(1, sizeof *host);
+    *host = (Host){.service = service, .name_size = name.size, .epoch = ++service->last_epoch, .paused = true};
+    memcpy(host->name, name.data, name.size);
+    host->realm = realm_create(settings, parent != NULL, host->epoch, ring);
+    host->cosmetic = cosmetic;
+    array_push(&service->hosts, host);
+    if (parent) cosmetic_adopt(parent, host);
+    return host;
+}
+
+static void free_host(void *garbage) {
+    Host *host = garbage;
+    if (host->cosmetic) cosmetic_destroy(host->cosmetic);
+    realm_destroy(host->realm);
+    array_free(&host->children);
+    free(host);
+}
+
+static void discard(Host *host) {
+    publisher_close(&host->realm->publisher);
+    service_discard(host->service, free_host, host);
+}
+
+static void remove_in_order(Host **hosts, uint32_t *count, const Host *host) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < *count; i++)
+        if (hosts[i] != host) hosts[kept++] = hosts[i];
+    *count = kept;
+}
+
+void host_destroy(Host *host) {
+    Service *service = host->service;
+    while (host->children.count > 0) host_destroy(host->children.items[host->children.count - 1]);
+    if (host->parent) remove_in_order(host->parent->children.items, &host->parent->children.count, host);
+    remove_in_order(service->hosts.items, &service->hosts.count, host);
+    service->progress = true;
+    host->destroyed = true;
+    if (!host->away) discard(host);
+}
+
+Host *host_find(const Service *service, Text name) {
+    for (uint32_t i = 0; i < service->hosts.count; i++) {
+        Host *host = service->hosts.items[i];
+        if (text_equal((Text){host->name, host->name_size}, name)) return host;
+    }
+    return NULL;
+}
+
+Host *host_require(const Service *service, Text name, const char *field, Refusal *refusal) {
+    Host *host = host_find(service, name);
+    if (host) return host;
+    Nearest nearest = nearest_begin(name);
+    for (uint32_t i = 0; i < service->hosts.count; i++) nearest_offer(&nearest, text_of(service->hosts.items[i]->name));
+    refuse(refusal, REFUSED_NOT_FOUND, field, "there is no world \"%s\"%s", name_escape(name).string,
+           nearest_suggestion(&nearest).string);
+    return NULL;
+}
+
+uint64_t host_tick(const Host *host) {
+    return host->away ? host->last_tick : world_counts(host->realm->world).tick;
+}
+
+uint32_t host_bodies(const Host *host) {
+    return host->away ? host->last_bodies : world_counts(host->realm->world).bodies - host->realm->stand_ins;
+}
+
+void host_leave(Host *host) {
+    host->last_tick = host_tick(host);
+    host->last_bodies = host_bodies(host);
+    host->away = true;
+}
+
+bool host_return(Host *host) {
+    host->away = false;
+    host->service->progress = true;
+    if (!host->destroyed) return true;
+    discard(host);
+    return false;
+}
+
+void host_set_paused(Host *host, bool paused) {
+    if (host->ticks_owed > 0) host->steps_ended++;
+    host->ticks_owed = 0;
+    if (host->paused && !paused)
+        host->due = clock_now() + (int64_t)((double)CLOCK_SECOND / world_settings(host->realm->world)->tick_rate);
+    if (host->parent && paused) cosmetic_cancel_ticks(host);
+    host->paused = paused;
+    host->service->progress = true;
+}
+
+void host_publish_edits(Host *host) {
+    bool still = host->paused || (host->parent && host->parent->paused);
+    if (still && !host->away && host->realm->unpublished) realm_publish(host->realm);
+}

@@ -1,0 +1,55 @@
+#include "daemon/service/library.h"
+
+#include <string.h>
+
+bool shapes_equal(const Shape *a, const Shape *b) {
+    if (a == b) return true;
+    if (a->digest != b->digest || a->type != b->type) return false;
+    if (a->type != SHAPE_HULL && a->type != SHAPE_MESH)
+        return a->radius == b->radius && a->half_height == b->half_height &&
+               vec_is_zero(vec_sub(a->half_extents, b->half_extents));
+    ShapeSurface first = shape_surface(a), second = shape_surface(b);
+    return first.vertex_count == second.vertex_count && first.triangle_count == second.triangle_count &&
+           memcmp(first.vertices, second.vertices, first.vertex_count * sizeof(Vec3)) == 0 &&
+           memcmp(first.corners, second.corners, first.triangle_count * sizeof(uint32_t[3])) == 0;
+}
+
+Shape *library_find(const Library *library, uint64_t id) {
+    uint32_t index = map_get(&library->by_id, id);
+    return index == NONE ? NULL : library->entries.items[index].shape;
+}
+
+Shape *library_use(Library *library, Shape *shape) {
+    uint32_t index = map_get(&library->by_id, shape->id), twin = map_get(&library->by_digest, shape->digest);
+    if (index == NONE && twin != NONE && shapes_equal(library->entries.items[twin].shape, shape)) index = twin;
+    if (index == NONE) {
+        if (!shape->id) shape->id = ++library->last_id;
+        index = library->entries.count;
+        array_push(&library->entries, (LibraryEntry){shape_retain(shape), 0});
+        map_set(&library->by_id, shape->id, index);
+        if (twin == NONE) map_set(&library->by_digest, shape->digest, index);
+    }
+    library->entries.items[index].uses++;
+    return library->entries.items[index].shape;
+}
+
+void library_release(Library *library, const Shape *shape) {
+    uint32_t index = map_get(&library->by_id, shape->id), last = library->entries.count - 1;
+    LibraryEntry *entry = &library->entries.items[index];
+    if (--entry->uses > 0) return;
+    const Shape *moved = library->entries.items[last].shape;
+    bool lists_digest = map_get(&library->by_digest, shape->digest) == index;
+    map_set(&library->by_id, moved->id, index);
+    if (map_get(&library->by_digest, moved->digest) == last) map_set(&library->by_digest, moved->digest, index);
+    map_remove(&library->by_id, shape->id);
+    if (lists_digest) map_remove(&library->by_digest, shape->digest);
+    shape_release(entry->shape);
+    array_remove(&library->entries, index);
+}
+
+void library_free(Library *library) {
+    for (uint32_t i = 0; i < library->entries.count; i++) shape_release(library->entries.items[i].shape);
+    array_free(&library->entries);
+    map_free(&library->by_id);
+    map_free(&library->by_digest);
+}

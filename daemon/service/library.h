@@ -1,0 +1,27 @@
+// A world's distinct shapes, each with an id. A zeroed Library is empty.
+#pragma once
+
+#include "daemon/base/map.h"
+#include "daemon/geometry/shape.h"
+
+typedef struct {
+    Shape *shape;
+    uint32_t uses; // by colliders and names
+} LibraryEntry;
+
+typedef struct {
+    Array(LibraryEntry) entries;
+    Map by_id, by_digest;
+    uint64_t last_id;
+} Library;
+
+// Counts one more use of this shape, or of an equal one that is already here, and returns that one.
+// A shape that another world has given an id keeps it.
+Shape *library_use(Library *library, Shape *shape);
+// Takes back one use. The last removes the shape.
+void library_release(Library *library, const Shape *shape);
+// Returns NULL for an id that is not here.
+Shape *library_find(const Library *library, uint64_t id);
+void library_free(Library *library);
+
+bool shapes_equal(const Shape *a, const Shape *b);

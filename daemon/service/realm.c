@@ -1,0 +1,92 @@
+#include "daemon/service/realm.h"
+
+#include "daemon/base/memory.h"
+#include "jobs/clock.h"
+
+#include <inttypes.h>
+
+// A cosmetic world shares shapes with its parent, so its own have ids far above any of the parent's.
+#define FIRST_COSMETIC_SHAPE_ID UINT64_C(1000000000000001)
+
+static const char *const nouns[OBJECT_KINDS] = {"body", "joint", "rig"};
+
+Realm *realm_create(const WorldSettings *settings, bool cosmetic, uint64_t epoch, RingWriter *ring) {
+    Realm *realm = memory_allocate(1, sizeof *realm);
+    realm->world = world_create(settings);
+    realm->cosmetic = cosmetic;
+    realm->epoch = epoch;
+    realm->publisher.ring = ring;
+    catalog_init(&realm->catalog, cosmetic ? FIRST_COSMETIC_SHAPE_ID : 1);
+    realm_publish(realm);
+    return realm;
+}
+
+void realm_destroy(Realm *realm) {
+    publisher_close(&realm->publisher);
+    world_destroy(realm->world);
+    catalog_free(&realm->catalog);
+    for (uint32_t i = 0; i < realm->bodies.count; i++) free(realm->bodies.items[i].user_data);
+    for (ObjectKind kind = 0; kind < OBJECT_KINDS; kind++) directory_free(&realm->names[kind]);
+    array_free(&realm->history.entries);
+    array_free(&realm->bodies);
+    array_free(&realm->joints);
+    array_free(&realm->rigs);
+    array_free(&realm->notices);
+    map_free(&realm->rig_of_id);
+    free(realm);
+}
+
+void realm_step(Realm *realm, Stepper *stepper) {
+    int64_t start = clock_now();
+    world_step(realm->world, stepper);
+    realm->step_times.last = clock_now() - start;
+    realm->step_times.total += realm->step_times.last;
+    realm->step_times.count++;
+}
+
+void realm_publish(Realm *realm) {
+    WorldCounts counts = world_counts(realm->world);
+    RingMoment moment = {counts.tick, counts.time, realm->epoch, realm->history.revision};
+    realm->unpublished = !publisher_write(&realm->publisher, realm->world, moment);
+}
+
+Rig *realm_rig(const Realm *realm, uint64_t id) {
+    uint32_t index = map_get(&realm->rig_of_id, id);
+    return index == NONE ? NULL : &realm->rigs.items[index];
+}
+
+static bool exists(const Realm *realm, ObjectKind kind, uint64_t id) {
+    if (kind == OBJECT_BODY)
+        return body_exists(realm->world, id) && !(realm->cosmetic && realm_body(realm, id)->stands_in_for);
+    return kind == OBJECT_JOINT ? joint_exists(realm->world, id) : realm_rig(realm, id) != NULL;
+}
+
+bool realm_find(const Realm *realm, ObjectKind kind, Reference reference, const char *field, uint64_t *id,
+                Refusal *refusal) {
+    *id = reference.id;
+    if (!reference.name.data)
+        return exists(realm, kind, *id) ||
+               refuse(refusal, REFUSED_NOT_FOUND, field, "there is no %s with id %" PRIu64, nouns[kind], *id);
+    const Directory *names = &realm->names[kind];
+    uint32_t index = directory_find(names, reference.name);
+    if (index == NONE) return directory_refuse(names, NULL, nouns[kind], reference.name, field, refusal);
+    *id = names->entries.items[index].value;
+    return true;
+}
+
+bool realm_check_name(const Realm *realm, ObjectKind kind, Text name, Refusal *refusal) {
+    return directory_find(&realm->names[kind], name) == NONE ||
+           refuse(refusal, REFUSED_EXISTS, "name", "there is already a %s \"%s\"", nouns[kind],
+                  name_escape(name).string);
+}
+
+static bool check_count(uint64_t count, uint32_t most, const char *what, Refusal *refusal) {
+    return count <= most || refuse(refusal, REFUSED_LIMIT, NULL, "a world holds at most %u %s", most, what);
+}
+
+bool realm_check_room(const Realm *realm, uint64_t bodies, uint64_t colliders, uint64_t joints, Refusal *refusal) {
+    WorldCounts counts = world_counts(realm->world);
+    return check_count(counts.bodies + bodies, WORLD_MAX_BODIES, "bodies", refusal) &&
+           check_count(counts.colliders + colliders, WORLD_MAX_COLLIDERS, "colliders", refusal) &&
+           check_count(counts.joints + joints, WORLD_MAX_JOINTS, "joints", refusal);
+}

@@ -1,0 +1,105 @@
+// A realm is an engine's world with all that the daemon adds to it: names, history and a ring.
+// One thread at a time has it. Its structure changes only through these functions, which keep those parts in step.
+#pragma once
+
+#include "daemon/rigs/ragdoll.h"
+#include "daemon/service/catalog.h"
+#include "daemon/service/history.h"
+#include "daemon/service/publisher.h"
+#include "schemas/schema.h"
+
+typedef struct {
+    uint64_t revision;
+    uint64_t rig;         // its id, or 0
+    BodyId stands_in_for; // in the parent world; 0 for a world's own body. Commands cannot reach a stand-in.
+    char *user_data;      // as MessagePack
+    uint32_t user_data_size;
+    uint32_t name; // an index in `names`, or NONE
+} BodyInfo;
+
+typedef struct {
+    uint64_t revision;
+    uint32_t name;
+} JointInfo;
+
+typedef struct {
+    uint64_t id, user_id, revision;
+    uint32_t name;
+    Ragdoll ragdoll;
+} Rig;
+
+// An edit that cosmetic worlds must follow.
+typedef struct {
+    uint32_t slot;
+    bool rebuilt; // rather than only teleported
+} Notice;
+
+typedef struct {
+    int64_t last, total; // nanoseconds
+    uint64_t count;
+} StepTimes;
+
+typedef struct Realm {
+    World *world;
+    uint64_t epoch;
+    Catalog catalog;
+    History history;
+    Publisher publisher;
+    Directory names[OBJECT_KINDS]; // the values are ids
+    Array(BodyInfo) bodies;        // by slot
+    Array(JointInfo) joints;       // by slot
+    Array(Rig) rigs;
+    Map rig_of_id;
+    uint64_t last_rig_id;
+    uint32_t stand_ins, stand_in_colliders;
+    bool cosmetic;
+    bool unpublished; // it has been edited since its last frame
+    bool followed;    // by a cosmetic world; only then are there notices
+    Array(Notice) notices;
+    StepTimes step_times;
+} Realm;
+
+// It takes over `ring`, which may be NULL.
+Realm *realm_create(const WorldSettings *settings, bool cosmetic, uint64_t epoch, RingWriter *ring);
+void realm_destroy(Realm *realm);
+
+// Takes one tick. The caller publishes it.
+void realm_step(Realm *realm, Stepper *stepper);
+void realm_publish(Realm *realm);
+
+// Finds an object's id, or refuses in the name of `field`.
+bool realm_find(const Realm *realm, ObjectKind kind, Reference reference, const char *field, uint64_t *id,
+                Refusal *refusal);
+// Refuses a name that an object of this kind already has.
+bool realm_check_name(const Realm *realm, ObjectKind kind, Text name, Refusal *refusal);
+// Refuses so many more objects, if they would not fit.
+bool realm_check_room(const Realm *realm, uint64_t bodies, uint64_t colliders, uint64_t joints, Refusal *refusal);
+
+static inline BodyInfo *realm_body(const Realm *realm, BodyId id) {
+    return &realm->bodies.items[body_slot(id)];
+}
+
+// NULL for an id that no rig has. It lasts until a rig is added or removed.
+Rig *realm_rig(const Realm *realm, uint64_t id);
+
+// A name may be empty. Where these take colliders, they swap their shapes for the realm's equal ones.
+BodyId realm_add_body(Realm *realm, BodyDef def, ColliderDef *colliders, Text name);
+void realm_remove_body(Realm *realm, BodyId id);
+void realm_set_colliders(Realm *realm, BodyId id, ColliderDef *colliders, uint32_t count);
+void realm_set_body_name(Realm *realm, BodyId id, Text name);
+void realm_set_user_data(Realm *realm, BodyId id, const msgpack_object *data);
+void realm_teleport(Realm *realm, BodyId id, Position position, Quat rotation, bool keep_velocity);
+// Call it after changing more of a body than its motion. `felt` says whether its stand-ins must change too.
+void realm_body_changed(Realm *realm, BodyId id, bool felt);
+
+JointId realm_add_joint(Realm *realm, const JointDef *def, Text name);
+void realm_remove_joint(Realm *realm, JointId id);
+
+// For what a rig's own code has put in the engine's world.
+void realm_adopt_body(Realm *realm, BodyId id, Text name, uint64_t rig);
+void realm_adopt_joint(Realm *realm, JointId id, Text name);
+// Its bodies and joints are to be adopted next. A rig ends when its last body is removed.
+uint64_t realm_add_rig(Realm *realm, const Ragdoll *ragdoll, Text name, uint64_t user_id);
+
+BodyId realm_add_stand_in(Realm *realm, const BodyDef *def, BodyId original);
+void realm_remove_stand_in(Realm *realm, BodyId id);

@@ -1,0 +1,173 @@
+// Adds, changes and removes a realm's objects.
+#include "daemon/service/realm.h"
+
+#include "daemon/base/memory.h"
+
+static uint32_t add_name(Realm *realm, ObjectKind kind, Text name, uint64_t id) {
+    return name.size ? directory_add(&realm->names[kind], name, id) : NONE;
+}
+
+static void notify(Realm *realm, BodyId id, bool rebuilt) {
+    if (realm->followed) array_push(&realm->notices, (Notice){body_slot(id), rebuilt});
+}
+
+static BodyInfo *new_body_info(Realm *realm, BodyId id) {
+    while (realm->bodies.count <= body_slot(id)) array_push(&realm->bodies, (BodyInfo){0});
+    *realm_body(realm, id) = (BodyInfo){.name = NONE};
+    return realm_body(realm, id);
+}
+
+static void register_body(Realm *realm, BodyId id, Text name) {
+    BodyInfo *info = new_body_info(realm, id);
+    info->name = add_name(realm, OBJECT_BODY, name, id);
+    info->revision = history_add(&realm->history, OBJECT_BODY, id);
+    publisher_add(&realm->publisher, body_slot(id));
+    notify(realm, id, true);
+}
+
+// Returns whether any shape was swapped.
+static bool use_shapes(Realm *realm, ColliderDef *colliders, uint32_t count) {
+    bool swapped = false;
+    for (uint32_t i = 0; i < count; i++) {
+        Shape *shared = library_use(&realm->catalog.shapes, colliders[i].shape);
+        swapped |= shared != colliders[i].shape;
+        colliders[i].shape = shared;
+    }
+    return swapped;
+}
+
+static void release_shapes(Realm *realm, BodyId id) {
+    uint32_t count = body_properties(realm->world, id).collider_count;
+    for (uint32_t i = 0; i < count; i++)
+        library_release(&realm->catalog.shapes, body_collider(realm->world, id, i).shape);
+}
+
+BodyId realm_add_body(Realm *realm, BodyDef def, ColliderDef *colliders, Text name) {
+    use_shapes(realm, colliders, def.collider_count);
+    def.colliders = colliders;
+    BodyId id = body_create(realm->world, &def);
+    register_body(realm, id, name);
+    return id;
+}
+
+void realm_adopt_body(Realm *realm, BodyId id, Text name, uint64_t rig) {
+    uint32_t count = body_properties(realm->world, id).collider_count;
+    ColliderDef *colliders = memory_resize(NULL, count, sizeof *colliders);
+    for (uint32_t i = 0; i < count; i++) colliders[i] = body_collider(realm->world, id, i);
+    if (use_shapes(realm, colliders, count)) body_set_colliders(realm->world, id, colliders, count);
+    free(colliders);
+    register_body(realm, id, name);
+    realm_body(realm, id)->rig = rig;
+}
+
+void realm_set_colliders(Realm *realm, BodyId id, ColliderDef *colliders, uint32_t count) {
+    use_shapes(realm, colliders, count);
+    release_shapes(realm, id);
+    body_set_colliders(realm->world, id, colliders, count);
+}
+
+void realm_set_body_name(Realm *realm, BodyId id, Text name) {
+    BodyInfo *info = realm_body(realm, id);
+    directory_remove(&realm->names[OBJECT_BODY], info->name);
+    info->name = add_name(realm, OBJECT_BODY, name, id);
+}
+
+static int append_user_data(void *context, const char *bytes, size_t size) {
+    BodyInfo *info = context;
+    info->user_data = memory_resize(info->user_data, info->user_data_size + size, 1);
+    if (size) memcpy(info->user_data + info->user_data_size, bytes, size);
+    info->user_data_size += (uint32_t)size;
+    return 0;
+}
+
+void realm_set_user_data(Realm *realm, BodyId id, const msgpack_object *data) {
+    BodyInfo *info = realm_body(realm, id);
+    info->user_data_size = 0;
+    msgpack_pack_object(&(msgpack_packer){info, append_user_data}, *data);
+}
+
+void realm_teleport(Realm *realm, BodyId id, Position position, Quat rotation, bool keep_velocity) {
+    body_teleport(realm->world, id, position, rotation, keep_velocity);
+    notify(realm, id, false);
+}
+
+void realm_body_changed(Realm *realm, BodyId id, bool felt) {
+    BodyInfo *info = realm_body(realm, id);
+    info->revision = history_change(&realm->history, info->revision);
+    if (felt) notify(realm, id, true);
+}
+
+uint64_t realm_add_rig(Realm *realm, const Ragdoll *ragdoll, Text name, uint64_t user_id) {
+    Rig rig = {.id = ++realm->last_rig_id, .user_id = user_id, .ragdoll = *ragdoll};
+    rig.name = add_name(realm, OBJECT_RIG, name, rig.id);
+    rig.revision = history_add(&realm->history, OBJECT_RIG, rig.id);
+    map_set(&realm->rig_of_id, rig.id, realm->rigs.count);
+    array_push(&realm->rigs, rig);
+    return rig.id;
+}
+
+static void rig_lost_part(Realm *realm, Rig *rig) {
+    for (uint32_t i = 0; i < RAGDOLL_BONES; i++) {
+        if (!body_exists(realm->world, rig->ragdoll.bodies[i])) continue;
+        rig->revision = history_change(&realm->history, rig->revision);
+        return;
+    }
+    uint32_t index = map_get(&realm->rig_of_id, rig->id);
+    history_remove(&realm->history, rig->revision);
+    directory_remove(&realm->names[OBJECT_RIG], rig->name);
+    map_set(&realm->rig_of_id, realm->rigs.items[realm->rigs.count - 1].id, index);
+    map_remove(&realm->rig_of_id, rig->id);
+    array_remove(&realm->rigs, index);
+}
+
+void realm_remove_body(Realm *realm, BodyId id) {
+    for (JointId joint; (joint = body_next_joint(realm->world, id, 0));) realm_remove_joint(realm, joint);
+    BodyInfo *info = realm_body(realm, id);
+    Rig *rig = realm_rig(realm, info->rig);
+    release_shapes(realm, id);
+    body_destroy(realm->world, id);
+    publisher_remove(&realm->publisher, body_slot(id));
+    history_remove(&realm->history, info->revision);
+    directory_remove(&realm->names[OBJECT_BODY], info->name);
+    free(info->user_data);
+    *info = (BodyInfo){0};
+    notify(realm, id, true);
+    if (rig) rig_lost_part(realm, rig);
+}
+
+void realm_adopt_joint(Realm *realm, JointId id, Text name) {
+    while (realm->joints.count <= joint_slot(id)) array_push(&realm->joints, (JointInfo){0});
+    realm->joints.items[joint_slot(id)] =
+        (JointInfo){history_add(&realm->history, OBJECT_JOINT, id), add_name(realm, OBJECT_JOINT, name, id)};
+}
+
+JointId realm_add_joint(Realm *realm, const JointDef *def, Text name) {
+    JointId id = joint_create(realm->world, def);
+    realm_adopt_joint(realm, id, name);
+    return id;
+}
+
+void realm_remove_joint(Realm *realm, JointId id) {
+    const JointInfo *info = &realm->joints.items[joint_slot(id)];
+    Rig *rig = realm_rig(realm, realm_body(realm, joint_definition(realm->world, id).b)->rig);
+    history_remove(&realm->history, info->revision);
+    directory_remove(&realm->names[OBJECT_JOINT], info->name);
+    joint_destroy(realm->world, id);
+    if (!rig) return;
+    for (uint32_t i = 0; i < RAGDOLL_JOINTS; i++)
+        if (rig->ragdoll.joints[i] == id) rig_lost_part(realm, rig);
+}
+
+BodyId realm_add_stand_in(Realm *realm, const BodyDef *def, BodyId original) {
+    BodyId id = body_create(realm->world, def);
+    new_body_info(realm, id)->stands_in_for = original;
+    realm->stand_ins++;
+    realm->stand_in_colliders += def->collider_count;
+    return id;
+}
+
+void realm_remove_stand_in(Realm *realm, BodyId id) {
+    realm->stand_ins--;
+    realm->stand_in_colliders -= body_properties(realm->world, id).collider_count;
+    body_destroy(realm->world, id);
+}

@@ -1,0 +1,10 @@
+// Decides when worlds step: on a fixed-step clock with bounded catch-up, or as `world.step` has asked.
+#pragma once
+
+#include "daemon/service/service.h"
+
+// When schedule_run next has something to do, or CLOCK_NEVER.
+int64_t schedule_deadline(const Service *service);
+
+// Gives the worlds that are due a turn each, and returns once a step ends after a short slice of time.
+void schedule_run(Service *service);

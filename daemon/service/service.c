@@ -1,0 +1,124 @@
+#include "daemon/service/service.h"
+
+#include "daemon/base/memory.h"
+#include "daemon/service/host.h"
+#include "daemon/service/schedule.h"
+#include "daemon/service/session.h"
+#include "daemon/service/standalone.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+// While the worlds take all the time there is, busy clients still get one part in this many.
+enum { CLIENTS_SHARE = 4 };
+
+static bool start_threads(Service *service, uint32_t stepping) {
+    static const char *const names[THREAD_COUNT] = {"atoll-builder", "atoll-low", "atoll-loader", "atoll-janitor",
+                                                    "atoll-waker"};
+    for (ServiceThread i = 0; i < THREAD_COUNT; i++) {
+        service->threads[i] = background_create(names[i], i == THREAD_LOW_BUILDER ? PRIORITY_LOW : PRIORITY_NORMAL);
+        if (!service->threads[i]) return false;
+    }
+    service->pool = pool_create(stepping);
+    if (service->pool) service->stepper = stepper_create(service->pool, service->simd);
+    return service->pool != NULL;
+}
+
+static bool start(Service *service, const ServiceOptions *options, Refusal *refusal) {
+    ServerHandlers handlers = session_handlers(service);
+    service->server = server_create(options->listener, options->io, &SERVER_DEFAULT_LIMITS, &handlers);
+    if (!service->server)
+        return refuse(refusal, REFUSED_IO, NULL, "cannot start the event loop: %s%s", strerror(errno),
+                      options->io == SERVER_IO_URING ? "; try --io epoll" : "");
+    service->errands.server = service->server;
+    if (!start_threads(service, options->threads))
+        return refuse(refusal, REFUSED_LIMIT, NULL, "cannot start its threads; try fewer with --threads");
+    WorldSettings settings = world_default_settings();
+    Host *main_world = host_create(service, schema_world_field.fallback->text, NULL, &settings, refusal);
+    if (main_world) host_set_paused(main_world, options->paused);
+    return main_world != NULL;
+}
+
+Service *service_create(const ServiceOptions *options, Refusal *refusal) {
+    Service *service = memory_allocate(1, sizeof *service);
+    service->simd = options->simd;
+    service->started = clock_now();
+    if (start(service, options, refusal)) return service;
+    service_destroy(service);
+    return NULL;
+}
+
+void service_destroy(Service *service) {
+    while (service->errands.out > 0) {
+        usleep(1000);
+        errands_finish(&service->errands);
+    }
+    while (service->hosts.count > 0) host_destroy(service->hosts.items[0]);
+    // A thread wakes the server after its errand has returned, so the server outlasts the threads.
+    for (ServiceThread i = 0; i < THREAD_COUNT; i++)
+        if (service->threads[i]) background_destroy(service->threads[i]);
+    if (service->server) server_destroy(service->server);
+    if (service->stepper) stepper_destroy(service->stepper);
+    if (service->pool) pool_destroy(service->pool);
+    array_free(&service->hosts);
+    array_free(&service->waiting);
+    free(service);
+}
+
+bool service_load(Service *service, const msgpack_object *scene, Refusal *refusal) {
+    Host *host = service->hosts.items[0];
+    if (!standalone_load_into(host->realm, scene, refusal)) return false;
+    realm_publish(host->realm);
+    // The clock starts afresh, so that the load does not count as dropped time.
+    bool paused = host->paused;
+    host_set_paused(host, true);
+    host_set_paused(host, paused);
+    return true;
+}
+
+// Returns how many messages it took.
+static size_t serve_round(Service *service, int64_t deadline) {
+    service->round++;
+    size_t messages = server_run(service->server, deadline);
+    for (uint32_t i = 0; i < service->hosts.count; i++) host_publish_edits(service->hosts.items[i]);
+    return messages;
+}
+
+void service_run(Service *service) {
+    int64_t stepping_time = 0;
+    while (!atomic_load(&service->stopping)) {
+        errands_finish(&service->errands);
+        sessions_resume(service);
+
+        int64_t deadline = service->progress ? 0 : schedule_deadline(service), now = clock_now();
+        int64_t share_end = deadline <= now ? now + stepping_time / CLIENTS_SHARE : now;
+        while (serve_round(service, deadline) > 0 && clock_now() < share_end) continue;
+
+        now = clock_now();
+        schedule_run(service);
+        stepping_time = clock_now() - now;
+    }
+}
+
+void service_stop(Service *service) {
+    atomic_store(&service->stopping, true);
+    server_wake(service->server);
+}
+
+typedef struct {
+    BackgroundJob job;
+    void (*release)(void *);
+    void *garbage;
+} Chore;
+
+static void do_chore(void *context) {
+    Chore *chore = context;
+    chore->release(chore->garbage);
+    free(chore);
+}
+
+void service_discard(Service *service, void (*release)(void *), void *garbage) {
+    Chore *chore = memory_allocate(1, sizeof *chore);
+    *chore = (Chore){{.run = do_chore, .context = chore}, release, garbage};
+    background_submit(service->threads[THREAD_JANITOR], &chore->job);
+}

@@ -1,0 +1,64 @@
+// The daemon proper. One thread, the loop, owns all that is here, and steps the authoritative worlds on the pool.
+#pragma once
+
+#include "daemon/base/array.h"
+#include "daemon/physics/physics.h"
+#include "daemon/service/errand.h"
+#include "schemas/schema.h"
+
+typedef struct Host Host;
+typedef struct Session Session;
+
+typedef enum {
+    THREAD_BUILDER,     // decodes long messages and builds shapes, for authority
+    THREAD_LOW_BUILDER, // the same for the other roles, which thus never hold authority up
+    THREAD_LOADER,      // applies long messages to authoritative worlds
+    THREAD_JANITOR,     // frees what is large
+    THREAD_WAKER,       // wakes the readers of rings; the last to end
+    THREAD_COUNT,
+} ServiceThread;
+
+typedef struct Service {
+    Server *server;
+    Pool *pool;
+    Stepper *stepper;
+    Simd simd;
+    Background *threads[THREAD_COUNT];
+    Errands errands;
+
+    Array(Host *) hosts; // oldest first
+    uint32_t next_turn;  // of the hosts, to step
+    uint64_t last_epoch;
+
+    Array(Session *) waiting; // for a world, or for the end of a `world.step`; oldest first
+    bool progress;            // something has happened that a waiting session may be waiting for
+    uint32_t connections;
+    uint64_t last_session;
+    uint64_t round;
+
+    int64_t started;
+    atomic_bool stopping;
+} Service;
+
+typedef struct {
+    int listener;
+    uint32_t threads;
+    ServerIo io;
+    Simd simd;
+    bool paused;
+} ServiceOptions;
+
+// With the world "main". Returns NULL, with `refusal` filled, if a thread or the event loop cannot be started.
+Service *service_create(const ServiceOptions *options, Refusal *refusal);
+void service_destroy(Service *service);
+
+// Loads a scene into "main", before service_run.
+bool service_load(Service *service, const msgpack_object *scene, Refusal *refusal);
+
+// Serves until it is stopped.
+void service_run(Service *service);
+// Safe from any thread.
+void service_stop(Service *service);
+
+// Has the janitor call `release` on the garbage.
+void service_discard(Service *service, void (*release)(void *), void *garbage);

@@ -1,0 +1,251 @@
+#include "daemon/service/session.h"
+
+#include "daemon/base/memory.h"
+#include "daemon/service/admission.h"
+#include "daemon/service/cosmetic.h"
+#include "daemon/service/request.h"
+
+enum {
+    LONG_MESSAGE = 128 << 10,   // bytes; decoded off the loop, and applied there too if it keeps to one world
+    KEPT_REPLY_ROOM = 64 << 10, // a session's buffer is cut back to this between requests
+};
+
+// What a `world.step` waits for.
+typedef struct {
+    uint64_t epoch, tick, steps_ended;
+} StepWait;
+
+struct Session {
+    Service *service;
+    Connection *connection;
+    Caller caller;
+    bool held;
+    uint64_t published_round; // the last in which its edits were published ahead of its reply
+    Request request;
+    Call call;
+    StepWait step; // its tick is 0 unless it waits for one
+    Errand errand;
+    msgpack_sbuffer reply;
+    msgpack_packer packer;
+};
+
+static int append(void *buffer, const char *bytes, size_t size) {
+    if (size > 0 && msgpack_sbuffer_write(buffer, bytes, size) != 0) abort();
+    return 0;
+}
+
+static msgpack_zone *new_zone(void) {
+    msgpack_zone *zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
+    if (!zone) abort();
+    return zone;
+}
+
+static void free_zone(void *zone) {
+    msgpack_zone_free(zone);
+}
+
+static void hold(Session *session) {
+    if (!session->held) connection_hold(session->connection);
+    session->held = true;
+}
+
+static void send_reply(Session *session) {
+    Request *request = &session->request;
+    msgpack_sbuffer *reply = &session->reply;
+    if (request->sound && session->call.descriptor >= 0) {
+        if (connection_send_descriptor(session->connection, reply->data, reply->size, session->call.descriptor)) return;
+        request->sound = refuse(&request->refusal, REFUSED_IO, NULL, "the daemon is out of descriptors");
+    }
+    if (!request->sound) {
+        reply->size = 0;
+        request_pack_refusal(request, &session->packer);
+    }
+    connection_send(session->connection, reply->data, reply->size);
+}
+
+static void finish(Session *session) {
+    Request *request = &session->request;
+    if (!request->is_notification) send_reply(session);
+    session->reply.size = 0;
+    if (session->reply.alloc > KEPT_REPLY_ROOM) free(msgpack_sbuffer_release(&session->reply));
+    builds_free(&request->builds);
+    if (request->size >= LONG_MESSAGE) {
+        service_discard(session->service, free_zone, request->zone);
+        request->zone = new_zone();
+    }
+    msgpack_zone_clear(request->zone);
+    if (session->held) connection_release(session->connection);
+    session->held = false;
+}
+
+// On the loop, or on the thread that the world is lent to.
+static void run_command(Session *session) {
+    Request *request = &session->request;
+    request_begin_reply(request, &session->packer);
+    request->sound = command_run(&session->call, &request->invocation);
+}
+
+static void run_lent(void *context) {
+    Session *session = context;
+    Realm *realm = session->call.realm;
+    run_command(session);
+    if (realm->unpublished) realm_publish(realm);
+}
+
+static void finish_lent(void *context) {
+    Session *session = context;
+    host_return(session->call.host);
+    finish(session);
+}
+
+static void lend(Session *session, Host *host) {
+    Service *service = session->service;
+    if (host->parent) cosmetic_inherit(host);
+    session->call.host = host;
+    session->call.realm = host->realm;
+    session->call.lent = true;
+    hold(session);
+    host_leave(host);
+    errand_send(&service->errands, &session->errand,
+                host->parent ? cosmetic_thread(host) : service->threads[THREAD_LOADER], run_lent, finish_lent, session);
+}
+
+// A client that waits for each reply finds its edit in the ring. Of pipelined edits, the rest follow as the round ends.
+static void publish_ahead_of_reply(Session *session) {
+    Service *service = session->service;
+    if (session->published_round == service->round && !session->held) return;
+    session->published_round = service->round;
+    for (uint32_t i = 0; i < service->hosts.count; i++) host_publish_edits(service->hosts.items[i]);
+}
+
+// Returns false if it has to wait.
+static bool try_command(Session *session, bool first_try) {
+    Service *service = session->service;
+    Request *request = &session->request;
+    if (!admission_ready(service, &session->caller, &request->invocation, first_try)) return false;
+    Call *call = &session->call;
+    *call = (Call){.service = service,
+                   .caller = &session->caller,
+                   .world = request->invocation.world.text,
+                   .builds = &request->builds,
+                   .out = &session->packer,
+                   .refusal = &request->refusal,
+                   .descriptor = -1};
+    Host *sole = request->size >= LONG_MESSAGE ? admission_sole_world(service, &request->invocation) : NULL;
+    if (sole) {
+        lend(session, sole);
+        return true;
+    }
+    run_command(session);
+    if (call->answer_tick) {
+        session->step = (StepWait){call->host->epoch, call->answer_tick, call->host->steps_ended};
+        return false;
+    }
+    publish_ahead_of_reply(session);
+    finish(session);
+    return true;
+}
+
+static bool try_end_step(Session *session) {
+    Request *request = &session->request;
+    const Host *host = host_find(session->service, request->invocation.world.text);
+    if (!host || host->epoch != session->step.epoch) {
+        request->sound = refuse(&request->refusal, REFUSED_NOT_FOUND, "world", "the world was destroyed as it stepped");
+    } else {
+        uint64_t tick = host_tick(host);
+        if (tick < session->step.tick && host->steps_ended == session->step.steps_ended) return false;
+        msgpack_pack_map(&session->packer, 1);
+        put_integer(&session->packer, "tick", tick < session->step.tick ? tick : session->step.tick);
+    }
+    session->step.tick = 0;
+    finish(session);
+    return true;
+}
+
+void sessions_resume(Service *service) {
+    if (!service->progress) return;
+    service->progress = false;
+    for (uint32_t i = 0; i < service->hosts.count; i++) service->hosts.items[i]->wanted = false;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < service->waiting.count; i++) {
+        Session *session = service->waiting.items[i];
+        bool done = session->step.tick ? try_end_step(session) : try_command(session, false);
+        if (!done) service->waiting.items[kept++] = session;
+    }
+    service->waiting.count = kept;
+}
+
+static void admit(void *context) {
+    Session *session = context;
+    if (!session->request.sound) {
+        finish(session);
+    } else if (!try_command(session, true)) {
+        hold(session);
+        array_push(&session->service->waiting, session);
+    }
+}
+
+// Nothing that an observer may call takes a shape.
+static bool may_need_builds(const Session *session) {
+    return session->request.sound && session->caller.role != ROLE_OBSERVER;
+}
+
+// On a builder's thread.
+static void prepare(void *context) {
+    Session *session = context;
+    Request *request = &session->request;
+    if (request->size >= LONG_MESSAGE) request_decode(request);
+    if (may_need_builds(session)) builds_run(&request->builds, request->params);
+}
+
+static void on_message(void *context, Connection *connection, const char *bytes, size_t size) {
+    Service *service = context;
+    Session *session = connection_data(connection);
+    Request *request = &session->request;
+    request->bytes = bytes;
+    request->size = size;
+    if (size < LONG_MESSAGE) request_decode(request);
+    if (size < LONG_MESSAGE && !(may_need_builds(session) && builds_needed(request->params))) {
+        admit(session);
+        return;
+    }
+    hold(session);
+    ServiceThread builder = session->caller.role == ROLE_AUTHORITY ? THREAD_BUILDER : THREAD_LOW_BUILDER;
+    errand_send(&service->errands, &session->errand, service->threads[builder], prepare, admit, session);
+}
+
+static void on_refused(void *context, Connection *connection, const char *code, const char *reason, const char *start,
+                       size_t size) {
+    (void)context;
+    msgpack_sbuffer reply = {0};
+    request_pack_framing_fault(&(msgpack_packer){&reply, append}, code, reason, start, size);
+    connection_send(connection, reply.data, reply.size);
+    msgpack_sbuffer_destroy(&reply);
+}
+
+static void on_opened(void *context, Connection *connection) {
+    Service *service = context;
+    Session *session = memory_allocate(1, sizeof *session);
+    session->service = service;
+    session->connection = connection;
+    session->caller = (Caller){.id = ++service->last_session, .role = ROLE_AUTHORITY};
+    session->request.zone = new_zone();
+    msgpack_packer_init(&session->packer, &session->reply, append);
+    connection_set_data(connection, session);
+    service->connections++;
+}
+
+// A held connection is closed only as the daemon ends, when no errand is out and nothing resumes.
+static void on_closed(void *context, Connection *connection) {
+    Service *service = context;
+    Session *session = connection_data(connection);
+    service->connections--;
+    builds_free(&session->request.builds);
+    msgpack_zone_free(session->request.zone);
+    msgpack_sbuffer_destroy(&session->reply);
+    free(session);
+}
+
+ServerHandlers session_handlers(Service *service) {
+    return (ServerHandlers){service, on_opened, on_message, on_refused, on_closed};
+}

@@ -1,0 +1,14 @@
+// A session carries one connection's requests through to their replies, one at a time.
+//
+//     decode -> build shapes -> wait for its worlds -> run -> wait for its ticks -> reply
+//
+// Most requests pass straight through on the loop. For any stage that takes time, the connection is held and the loop
+// goes on with other work.
+#pragma once
+
+#include "daemon/service/service.h"
+
+ServerHandlers session_handlers(Service *service);
+
+// Goes on with the waiting sessions that can.
+void sessions_resume(Service *service);

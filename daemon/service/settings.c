@@ -1,0 +1,57 @@
+#include "daemon/service/settings.h"
+
+#include "daemon/base/array.h"
+
+typedef struct {
+    const char *name;
+    size_t in_params, in_settings;
+} FloatSetting;
+
+// clang-format off
+#define FLOAT_SETTING(name) {#name, offsetof(SettingsParams, name), offsetof(WorldSettings, name)}
+// clang-format on
+
+static const FloatSetting float_settings[] = {
+    FLOAT_SETTING(tick_rate),
+    FLOAT_SETTING(sleep_speed),
+    FLOAT_SETTING(sleep_delay),
+    FLOAT_SETTING(contact_hertz),
+    FLOAT_SETTING(contact_damping_ratio),
+    FLOAT_SETTING(joint_hertz),
+    FLOAT_SETTING(joint_damping_ratio),
+    FLOAT_SETTING(max_push_speed),
+    FLOAT_SETTING(bounce_threshold),
+    FLOAT_SETTING(max_speed),
+    FLOAT_SETTING(max_spin),
+    FLOAT_SETTING(recycle_distance),
+};
+
+bool settings_change(WorldSettings *settings, const SettingsParams *changes, bool cosmetic, Refusal *refusal) {
+    if (cosmetic && changes->tick_rate.given && (float)changes->tick_rate.number != settings->tick_rate)
+        return refuse(refusal, REFUSED_INVALID, "tick_rate", "a cosmetic world ticks with its parent, at %g Hz",
+                      settings->tick_rate);
+    if (changes->gravity.given) settings->gravity = value_vec(&changes->gravity);
+    if (changes->substeps.given) settings->substeps = (uint32_t)changes->substeps.integer;
+    if (changes->sleep.given) settings->sleep = changes->sleep.flag;
+    for (size_t i = 0; i < COUNT_OF(float_settings); i++) {
+        const Value *value = (const Value *)((const char *)changes + float_settings[i].in_params);
+        if (value->given) *(float *)((char *)settings + float_settings[i].in_settings) = (float)value->number;
+    }
+    return true;
+}
+
+bool settings_change_by_field(WorldSettings *settings, const Value *field, bool cosmetic, Refusal *refusal) {
+    SettingsParams changes;
+    schema_read(&schema_settings, field->object, &changes);
+    return settings_change(settings, &changes, cosmetic, refusal) || refusal_within(refusal, "settings");
+}
+
+void settings_pack(msgpack_packer *out, const WorldSettings *settings) {
+    msgpack_pack_map(out, 3 + COUNT_OF(float_settings));
+    put_vec(out, "gravity", settings->gravity);
+    put_integer(out, "substeps", settings->substeps);
+    put_flag(out, "sleep", settings->sleep);
+    for (size_t i = 0; i < COUNT_OF(float_settings); i++)
+        put_float(out, float_settings[i].name,
+                  *(const float *)((const char *)settings + float_settings[i].in_settings));
+}

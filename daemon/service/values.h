@@ -1,0 +1,39 @@
+// Between decoded params, the engine's types, and replies.
+#pragma once
+
+#include "daemon/physics/physics.h"
+#include "schemas/pack.h"
+#include "schemas/params.h"
+
+_Static_assert((int)TYPE_STATIC == BODY_STATIC && (int)TYPE_DYNAMIC == BODY_DYNAMIC, "the choices are BodyType");
+_Static_assert((int)TYPE_CAPSULE == SHAPE_CAPSULE && (int)TYPE_MESH == SHAPE_MESH, "the choices are ShapeType");
+_Static_assert((int)TYPE_BALL == JOINT_BALL && (int)TYPE_CONE_TWIST == JOINT_CONE_TWIST, "the choices are JointType");
+
+static inline Vec3 value_vec(const Value *value) {
+    return (Vec3){(float)value->numbers[0], (float)value->numbers[1], (float)value->numbers[2]};
+}
+
+static inline Position value_position(const Value *value) {
+    return (Position){value->numbers[0], value->numbers[1], value->numbers[2]};
+}
+
+static inline Quat value_quat(const Value *value) {
+    const double *numbers = value->numbers;
+    return (Quat){(float)numbers[0], (float)numbers[1], (float)numbers[2], (float)numbers[3]};
+}
+
+static inline void pack_vec(msgpack_packer *out, Vec3 v) {
+    pack_floats(out, (float[]){v.x, v.y, v.z}, 3);
+}
+
+static inline void put_vec(msgpack_packer *out, const char *key, Vec3 v) {
+    put_floats(out, key, (float[]){v.x, v.y, v.z}, 3);
+}
+
+static inline void put_position(msgpack_packer *out, const char *key, Position p) {
+    put_numbers(out, key, (double[]){p.x, p.y, p.z}, 3);
+}
+
+static inline void put_quat(msgpack_packer *out, const char *key, Quat q) {
+    put_floats(out, key, (float[]){q.x, q.y, q.z, q.w}, 4);
+}
