@@ -23,9 +23,9 @@ typedef struct {
 } CollideCache;
 
 // Finds the points where two convex shapes are within `margin`, in the frame that both are placed in.
-// It returns 0 if there are any. Boxes that lie square to each other and meet only along a rim have none.
-// With none, it returns a lower bound on their distance, the tighter the better: the caller leaves the pair alone
-// until it could have closed. `a` is the smaller or the moving one, and sits near the origin; `b` may be vast.
+// With some, it returns 0. With none, it returns a lower bound on their distance, the tighter the better: the caller
+// leaves the pair alone until it could have closed. `a` is the smaller or the moving one, and sits near the origin; `b`
+// may be vast. Boxes that lie square to each other and meet only along a rim have no points, whatever their distance.
 float collide_convex(const Placed *a, const Placed *b, float margin, CollideCache *cache, Manifold *manifold);
 
 // The same for a convex shape and the front faces of a mesh, with one manifold for each distinct normal.

@@ -152,3 +152,18 @@ TEST_ROUNDS(a_vast_ground_is_as_exact_as_a_small_one, CONVEX_TYPES) {
     shape_release(vast);
 }
 END_TEST
+
+TEST_ROUNDS(a_cache_from_other_shapes_does_no_harm, PAIR_KINDS) {
+    Random random = {400 + (uint64_t)_i};
+    CollideCache cache = {0};
+    for (int trial = 0; trial < 50; trial++) {
+        Shape *first = solid_random(&random, _i / CONVEX_TYPES), *second = solid_random(&random, _i % CONVEX_TYPES);
+        Placed a = {first, POSE_IDENTITY}, b = {second, {solid_direction(&random), QUAT_IDENTITY}};
+        b.pose.rotation = solid_rotation(&random);
+        move_to_gap(&a, &b, random_between(&random, -0.005F, 0.02F));
+        check_pair(&a, &b, &cache);
+        shape_release(first);
+        shape_release(second);
+    }
+}
+END_TEST

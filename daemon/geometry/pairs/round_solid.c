@@ -204,7 +204,7 @@ float collide_capsule_solid(const Placed *a, const Placed *b, float margin, Pair
 
     Vec3 outward = vec_negate(approach.normal);
     uint32_t face = hull_face_toward(hull, outward);
-    float needed = separation + (1 - FACE_ALIGNED) * radius + tolerance_of(a->shape, b->shape).rounding;
+    float needed = separation + tolerance_of(a->shape, b->shape).tie;
     if (vec_dot(hull->planes[face].normal, outward) < FACE_ALIGNED ||
         !lie_on_face(hull, face, axis, radius, needed, margin, manifold)) {
         manifold->normal = approach.normal;
