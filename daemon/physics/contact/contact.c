@@ -4,12 +4,12 @@
 // A normal that has turned by more than 45 degrees belongs to another touch, whose impulses would only mislead.
 #define SAME_TOUCH_COSINE 0.7F
 
+// However hard it is pressed, a collider sinks into what is static by no more than this share of its inner radius.
+// So a heavy body cannot crush a thin one through a mesh, too slowly for a sweep to notice.
+#define DEEPEST_SHARE 0.25F
+
 static LinkKind kind_of(const Manifold *manifold) {
     return (LinkKind)(LINK_CONTACT_4 + MANIFOLD_POINTS - manifold->count);
-}
-
-static Vec3 *anchor_of(Contact *contact, uint32_t point) {
-    return &contact->anchors[point / 2].at[point % 2];
 }
 
 static uint32_t nearest_point(const Manifold *manifold, Vec3 place) {
@@ -27,7 +27,7 @@ static void hand_on_impulses(Contact *contact, const Manifold *manifold) {
     float impulses[MANIFOLD_POINTS] = {0};
     if (vec_dot(contact->frame.normal, manifold->normal) > SAME_TOUCH_COSINE) {
         for (uint32_t i = 0; i < contact->point_count; i++)
-            impulses[nearest_point(manifold, *anchor_of(contact, i))] += contact->points.impulse[i];
+            impulses[nearest_point(manifold, contact->anchors.at[i])] += contact->points.impulse[i];
     } else {
         memset(&contact->grip, 0, sizeof contact->grip);
     }
@@ -40,14 +40,17 @@ static void write_manifold(const World *world, const Pair *pair, Contact *contac
     contact->frame.normal = manifold->normal;
     contact->frame.friction = (a.friction + b.friction) / 2;
     contact->frame.restitution = (a.restitution + b.restitution) / 2;
-    if (node_at(world, pair->body_b)->type != BODY_STATIC) {
+    if (node_at(world, pair->body_b)->type == BODY_STATIC) {
+        contact->anchors.deepest = DEEPEST_SHARE * collider_shape(world, collider_at(world, pair->collider_a))->inner_radius;
+    } else {
+        contact->anchors.deepest = UNUSED_SEPARATION;
         contact->frame.offset =
             position_sub(body_centre(body_at(world, pair->body_a)), body_centre(body_at(world, pair->body_b)));
     }
     contact->point_count = manifold->count;
     for (uint32_t i = 0; i < MANIFOLD_POINTS; i++) {
         bool used = i < manifold->count;
-        *anchor_of(contact, i) = manifold->points[used ? i : 0].position;
+        contact->anchors.at[i] = manifold->points[used ? i : 0].position;
         contact->points.separation[i] = used ? manifold->points[i].separation : UNUSED_SEPARATION;
     }
 }

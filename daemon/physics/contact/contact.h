@@ -22,7 +22,7 @@ typedef struct {
 
 // A manifold, made linear about the poses at which it was found. Its normal and its anchors keep their directions in
 // the world, and the solver carries the separations forward, so a recycled contact costs nothing between ticks.
-// The kernels read the first five parts as rows of eight floats, and write `points` and `grip`.
+// The kernels read the first four parts as five rows of eight floats, and write `points` and `grip`.
 typedef struct {
     struct {
         Vec3 normal; // from a toward b
@@ -30,9 +30,10 @@ typedef struct {
         float friction, restitution;
     } frame;
     struct {
-        Vec3 at[2]; // from a's centre of mass
-        float unused[2];
-    } anchors[MANIFOLD_POINTS / 2];
+        Vec3 at[MANIFOLD_POINTS]; // from a's centre of mass
+        float deepest;            // the overlap at which the contact stops being soft
+        float unused[3];
+    } anchors;
     struct {
         float separation[MANIFOLD_POINTS];
         float impulse[MANIFOLD_POINTS]; // of the last substep

@@ -43,7 +43,7 @@ typedef struct {
     Grip grip_response[3];
     Wide slide_per_twist_u, slide_per_twist_v, twist_mass;
     Wide slide_mass_uu, slide_mass_uv, slide_mass_vv, slip_mass;
-    Wide friction, restitution;
+    Wide friction, restitution, deepest;
     ContactPoint points[MANIFOLD_POINTS];
 } ContactBlock;
 

@@ -5,8 +5,8 @@
 // Friction acts at the centre of the points that touch: one this far off counts for almost nothing.
 #define TOUCH_DISTANCE 0.005F
 
-// A bounce must leave several points at once, so they are swept until they agree.
-enum { BOUNCE_SWEEPS = 12 };
+// A bounce or a crush must be right at all of a manifold's points at once, so they are swept until they agree.
+enum { SETTLING_SWEEPS = 12 };
 
 LANE_FUNCTION Pressure pressure_of(const ContactBlock *block, WideMotion m) {
     return (Pressure){wvec_dot(m.linear, block->normal), wvec_dot(m.angular, block->u), wvec_dot(m.angular, block->v)};
@@ -112,19 +112,20 @@ LANE_FUNCTION void prepare_responses(ContactBlock *block) {
 }
 
 LANE_FUNCTION void prepare(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
-    Wide frame[ROW_FLOATS], near[ROW_FLOATS], far[ROW_FLOATS], points[ROW_FLOATS], grip[ROW_FLOATS];
+    Wide frame[ROW_FLOATS], at[2 * ROW_FLOATS], points[ROW_FLOATS], grip[ROW_FLOATS];
     GATHER(batch->world->contacts, frame, lanes.records, frame);
-    GATHER(batch->world->contacts, anchors[0], lanes.records, near);
-    GATHER(batch->world->contacts, anchors[1], lanes.records, far);
+    GATHER(batch->world->contacts, anchors, lanes.records, at);
+    GATHER(batch->world->contacts, anchors.at[2].z, lanes.records, at + ROW_FLOATS);
     GATHER(batch->world->contacts, points, lanes.records, points);
     GATHER(batch->world->contacts, grip, lanes.records, grip);
-    WideVec anchors[MANIFOLD_POINTS] = {wvec_from(near), wvec_from(near + 3), wvec_from(far), wvec_from(far + 3)};
+    WideVec anchors[MANIFOLD_POINTS] = {wvec_from(at), wvec_from(at + 3), wvec_from(at + 6), wvec_from(at + 9)};
 
     block->normal = wvec_from(frame);
     block->u = wvec_perpendicular(block->normal);
     block->v = wvec_cross(block->normal, block->u);
     block->friction = frame[6];
     block->restitution = frame[7];
+    block->deepest = at[3 * MANIFOLD_POINTS];
     block->grip = (Grip){wvec_dot(wvec_from(grip), block->u), wvec_dot(wvec_from(grip), block->v), grip[3]};
     block->a.arm = friction_centre(anchors, points, count);
     block->b.arm = wvec_add(block->a.arm, wvec_from(frame + 3));
@@ -160,6 +161,27 @@ LANE_FUNCTION void warm_start(const Batch *batch, const ContactBlock *block, Lin
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse_of(block, pressure, block->grip));
 }
 
+// The speed at which a point would pass its deepest overlap in this substep.
+LANE_FUNCTION Wide crushing_speed(const Batch *batch, const ContactBlock *block, const ContactPoint *point,
+                                  Pressure velocity) {
+    Wide room = wide_max(point->separation + block->deepest, wide(0));
+    return -(at_point(point, velocity) + room * batch->tuning.inverse_substep);
+}
+
+// Static contacts are solved last, so what this leaves is the velocity that the body moves by. It adds only what the
+// spring has failed to give, and never takes any of that away.
+static void resist_crushing(const Batch *batch, ContactBlock *block, PointSweep *sweep, int count) {
+    Wide added[MANIFOLD_POINTS] = {0};
+    for (int round = 0; round < SETTLING_SWEEPS; round++) {
+        for (int i = 0; i < count; i++) {
+            const ContactPoint *point = &block->points[i];
+            Wide wanted = added[i] + point->mass * crushing_speed(batch, block, point, sweep->velocity);
+            sweep_press(sweep, block, point, &added[i], wanted);
+        }
+    }
+    for (int i = 0; i < count; i++) block->points[i].impulse += added[i];
+}
+
 // A point with a gap may close it in this substep and no more. One that overlaps is a soft spring.
 LANE_FUNCTION void push(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
     const Tuning *tuning = &batch->tuning;
@@ -179,6 +201,13 @@ LANE_FUNCTION void push(const Batch *batch, ContactBlock *block, LinkLanes lanes
         Wide wanted =
             (keep * point->impulse - point->mass * bias) - keep * point->mass * at_point(point, sweep.velocity);
         sweep_press(&sweep, block, point, &point->impulse, wanted);
+    }
+    if (mask_any(wide_less(block->deepest, wide(UNUSED_SEPARATION)))) {
+        Wide crushing = wide(0);
+        UNROLLED
+        for (int i = 0; i < count; i++)
+            crushing = wide_max(crushing_speed(batch, block, &block->points[i], sweep.velocity), crushing);
+        if (mask_any(wide_positive(crushing))) resist_crushing(batch, block, &sweep, count);
     }
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse_of_pressure(block, sweep.impulse));
 }
@@ -255,7 +284,7 @@ static void bounce(const Batch *batch, const ContactBlock *block, LinkLanes lane
 
     MotionPair velocities = motions_gather(batch->velocities.items, lanes);
     PointSweep sweep = sweep_begin(block, motion_relative(&velocities, &block->a, &block->b));
-    for (int round = 0; round < BOUNCE_SWEEPS; round++) {
+    for (int round = 0; round < SETTLING_SWEEPS; round++) {
         for (int i = 0; i < count; i++) {
             const ContactPoint *point = &block->points[i];
             Wide excess = at_point(point, sweep.velocity) + block->restitution * point->approach;
