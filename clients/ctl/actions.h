@@ -18,6 +18,7 @@ Datum layer_run(Session *session, Datum arguments);
 Datum call_run(Session *session, Datum arguments);
 
 // load.c
+bool load_is_scene(const char *path);
 Datum load_run(Session *session, Datum arguments);
 void load_show(Session *session, Datum arguments, Datum result);
 

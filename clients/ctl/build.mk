@@ -6,5 +6,6 @@ $(BUILD)/atollctl: $(call objects,clients/ctl) $(BUILD)/obj/daemon/service/scene
 
 SUITES += ctl
 $(BUILD)/obj/tests/ctl/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS) $(JANSSON_CFLAGS)
-$(BUILD)/tests/ctl: $(BUILD)/obj/tests/import/shell.o $(DAEMON_SUPPORT) | $(BUILD)/atollctl $(BUILD)/atolld $(BUILD)/atoll-import
+$(BUILD)/tests/ctl: $(BUILD)/obj/tests/import/shell.o $(DAEMON_SUPPORT)
+$(BUILD)/tests/ctl: | $(addprefix $(BUILD)/,atollctl atolld atoll-import examples/reader)
 $(BUILD)/tests/ctl: private LDLIBS += $(DAEMON_SUPPORT_LIBS)

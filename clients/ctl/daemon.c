@@ -54,6 +54,18 @@ static bool answers(Session *session, pid_t child, Datum *status) {
     return ours;
 }
 
+static _Noreturn void refuse_start(Session *session, Datum flags, int fate, const char *said) {
+    const char *hint = said;
+    for (uint32_t i = 0; i + 1 < datum_count(flags); i++) {
+        const char *file = datum_as_text(session->zone, datum_at(flags, i + 1));
+        if (strcmp(datum_as_text(session->zone, datum_at(flags, i)), "--scene") != 0 || load_is_scene(file)) continue;
+        hint = zone_format(session->zone, "%s\n--scene takes only a scene. Start without it, then run `%s load %s`.",
+                           said, session->prefix, session_quote(session, file));
+    }
+    session_fail(session, WIFEXITED(fate) && WEXITSTATUS(fate) == EXIT_USAGE ? WRONG_USAGE : "io",
+                 hint[0] ? hint : NULL, "the daemon did not start: it %s", program_fate(session, fate));
+}
+
 Datum start_run(Session *session, Datum arguments) {
     msgpack_zone *zone = session->zone;
     pid_t running = listening_process(session);
@@ -77,11 +89,8 @@ Datum start_run(Session *session, Datum arguments) {
 
     for (int64_t start = clock_now(); !answers(session, child, &status);) {
         int fate;
-        if (waitpid(child, &fate, WNOHANG) == child) {
-            const char *said = program_read_errors(session, log, log_start);
-            session_fail(session, WIFEXITED(fate) && WEXITSTATUS(fate) == EXIT_USAGE ? WRONG_USAGE : "io",
-                         said[0] ? said : NULL, "the daemon did not start: it %s", program_fate(session, fate));
-        }
+        if (waitpid(child, &fate, WNOHANG) == child)
+            refuse_start(session, flags, fate, program_read_errors(session, log, log_start));
         if (nap(session, start)) continue;
         kill(child, SIGKILL);
         waitpid(child, NULL, 0);

@@ -48,6 +48,21 @@ static void view_update(View *view) {
     if (atoll_frame(view->reader, &view->frame, &view->session->error) != ATOLL_OK) session_give_up(view->session);
 }
 
+// A running world publishes edits with its next tick, and people expect to see the command that they just gave.
+// A cosmetic world stands still with its parent, so that tick may never come.
+static void view_catch_up(View *view) {
+    Datum state = session_call(view->session, "world.state", DATUM_MAP);
+    view_update(view);
+    if (datum_is_true(datum_get(state, "paused"))) return;
+    double patience = IDLE_SECONDS + 1 / datum_as_number(datum_get(state, "tick_rate"));
+    while (view->frame->tick <= datum_as_integer(datum_get(state, "tick")) &&
+           atoll_wait(view->reader, patience, NULL) == ATOLL_OK) {
+        uint64_t tick = view->frame->tick;
+        view_update(view);
+        if (view->frame->tick == tick) return; // published for an edit
+    }
+}
+
 // The frame's count if the body is not in it.
 static uint32_t row_of(const AtollFrame *frame, uint64_t id) {
     uint32_t row = 0;
@@ -129,7 +144,7 @@ static void print_table(const View *view) {
 
 Datum frame_run(Session *session, Datum arguments) {
     View view = view_open(session, arguments);
-    view_update(&view);
+    view_catch_up(&view);
     if (session->json) print_json(&view, "\n  ");
     if (!session->json) print_table(&view);
     atoll_detach(view.reader);
@@ -188,13 +203,15 @@ static void sleep_until(int64_t time) {
 }
 
 // Returns false at `end`.
-static bool await_frame(const View *view, int64_t earliest, int64_t end) {
+static bool await_frame(View *view, int64_t earliest, int64_t end) {
     sleep_until(earliest < end ? earliest : end);
     for (int64_t left; (left = end - clock_now()) > 0; sleep_until(0)) {
         AtollStatus status =
             atoll_wait(view->reader, fmin(IDLE_SECONDS, (double)left / CLOCK_SECOND), &view->session->error);
-        if (status == ATOLL_OK) return true;
-        if (status != ATOLL_TIMEOUT) session_give_up(view->session);
+        if (status == ATOLL_TIMEOUT) continue;
+        if (status != ATOLL_OK) session_give_up(view->session);
+        view_update(view);
+        return true;
     }
     return false;
 }
@@ -208,10 +225,10 @@ Datum watch_run(Session *session, Datum arguments) {
     uint64_t limit = datum_as_integer(datum_get(arguments, "count")), shown = 0;
 
     View view = view_open(session, arguments);
+    view_catch_up(&view);
     if (!session->json) print_heading(&view);
     int64_t due = clock_now(), end = seconds > 0 ? due + (int64_t)(seconds * CLOCK_SECOND) : CLOCK_NEVER;
     do {
-        view_update(&view);
         if (session->json) {
             print_json(&view, "");
         } else if (view.count) {

@@ -8,13 +8,16 @@
 #include <stdio.h>
 #include <strings.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 // atoll-import alone knows which foreign formats there are, so all that does not look like a scene goes to it.
-static bool is_scene(const char *path) {
+bool load_is_scene(const char *path) {
     const char *extension = strrchr(basename(path), '.');
-    if (!extension || strcasecmp(extension, ".json") == 0) return true;
+    struct stat status;
+    bool plain = stat(path, &status) == 0 && S_ISREG(status.st_mode); // a look into a pipe would use it up
+    if (!plain || !extension || strcasecmp(extension, ".json") == 0) return true;
     if (strcasecmp(extension, ".gltf") == 0 || strcasecmp(extension, ".stl") == 0) return false; // may start alike
     FILE *file = fopen(path, "rbe");
     if (!file) return true;
@@ -59,7 +62,7 @@ Datum load_run(Session *session, Datum arguments) {
     const char *path = datum_as_text(session->zone, datum_get(arguments, "file"));
     session_client(session); // before a long import, not after
     bool piped = strcmp(path, "-") == 0;
-    const char *source = piped ? "/dev/stdin" : is_scene(path) ? path : import(session, path);
+    const char *source = piped ? "/dev/stdin" : load_is_scene(path) ? path : import(session, path);
     if (piped) path = "standard input";
     SceneFile file;
     Refusal refusal;

@@ -31,7 +31,10 @@ pid_t program_start(Session *session, const char *name, Datum arguments, Program
     posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, setup.detached ? POSIX_SPAWN_SETSID : 0);
+    sigset_t all;
+    sigfillset(&all);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes, setup.detached ? POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF : 0);
     signal(SIGCHLD, SIG_DFL); // if it came ignored, there would be no status to wait for
     pid_t child;
     int error = posix_spawnp(&child, words[0], &actions, &attributes, (char **)words, environ);

@@ -7,7 +7,7 @@
 
 typedef struct {
     int output, errors; // its standard output and error
-    bool detached;      // in a session of its own, so that it outlives the terminal
+    bool detached;      // in a session of its own, so that it outlives the terminal, and ignoring no signal
 } ProgramSetup;
 
 // Runs the program of this name beside atollctl, or else the one on PATH, with a list of texts as its arguments.

@@ -67,8 +67,17 @@ static const char *hint_for(Session *session) {
     return NULL;
 }
 
+const char *session_reason(const Session *session) {
+    static const char lead[] = ": there is ";
+    const char *message = session->error.message;
+    size_t length = strlen(session->error.field);
+    bool repeats =
+        strncmp(message, session->error.field, length) == 0 && strncmp(message + length, lead, strlen(lead)) == 0;
+    return repeats ? message + length + strlen(": ") : message;
+}
+
 void session_give_up(Session *session) {
-    end_with(session, session->error.code, session->error.message, session->error.field, hint_for(session));
+    end_with(session, session->error.code, session_reason(session), session->error.field, hint_for(session));
 }
 
 // The library's own sentence cannot know how this program starts a daemon.

@@ -25,6 +25,9 @@ bool session_try(Session *session, const char *method, Datum params, Datum *resu
 // The same, but a failure ends the run.
 Datum session_call(Session *session, const char *method, Datum params);
 
+// The message of `error`, with "body: there is no body" cut to "there is no body".
+const char *session_reason(const Session *session);
+
 // Ends the run with `error`, and a hint on what to do about it.
 _Noreturn void session_give_up(Session *session);
 

@@ -118,6 +118,14 @@ void show_result(Session *session, const char *method, Datum result) {
     }
 }
 
+// A sentence has no use for a solver's last digits.
+static Datum rounded(msgpack_zone *zone, Datum value) {
+    if (datum_count(value) != 3 || datum_at(value, 0).type != MSGPACK_OBJECT_FLOAT32) return value;
+    double numbers[3];
+    for (uint32_t i = 0; i < 3; i++) numbers[i] = round(datum_as_number(datum_at(value, i)) * 1000) / 1000;
+    return datum_numbers(zone, numbers, 3);
+}
+
 void show_sentence(Session *session, const char *template, const Datum *maps, int map_count) {
     char *rest = zone_format(session->zone, "%s", template);
     while (fputs(strsep(&rest, "{"), stdout), rest) {
@@ -125,7 +133,10 @@ void show_sentence(Session *session, const char *template, const Datum *maps, in
         const char *key = strsep(&choices, "?"), *if_true = strsep(&choices, "|");
         Datum value = DATUM_NIL;
         for (int i = 0; i < map_count && datum_is_nil(value); i++) value = datum_get(maps[i], key);
-        fputs(!choices ? show_value(session->zone, value) : datum_is_true(value) ? if_true : choices, stdout);
+        fputs(!choices               ? show_value(session->zone, rounded(session->zone, value))
+              : datum_is_true(value) ? if_true
+                                     : choices,
+              stdout);
     }
     putchar('\n');
 }

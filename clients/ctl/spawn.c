@@ -47,8 +47,11 @@ static void measure_named_shape(Session *session, const char *name, double size[
         Nearest nearest = nearest_begin(text_of(name));
         static const char *const built_in[] = {"box", "sphere", "capsule", "ragdoll"};
         for (size_t i = 0; i < sizeof built_in / sizeof *built_in; i++) nearest_offer(&nearest, text_of(built_in[i]));
-        if (!nearest.best.data) session_fail(session, session->error.code, SHAPE_HINT, "%s", session->error.message);
-        session_fail(session, "not_found", SHAPE_HINT, "no shape \"%s\"%s", name, nearest_suggestion(&nearest).string);
+        if (strcmp(name, "cube") == 0) nearest.best = text_of("box");
+        if (strcmp(name, "ball") == 0) nearest.best = text_of("sphere");
+        if (!nearest.best.data) session_fail(session, session->error.code, SHAPE_HINT, "%s", session_reason(session));
+        session_fail(session, "not_found", SHAPE_HINT, "there is no shape \"%s\"%s", name,
+                     nearest_suggestion(&nearest).string);
     }
     Datum low = datum_at(datum_get(shape, "bounds"), 0), high = datum_at(datum_get(shape, "bounds"), 1);
     for (uint32_t axis = 0; axis < 3; axis++)

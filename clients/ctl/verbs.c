@@ -14,7 +14,7 @@ const Verb VERBS[] = {
      .places = {{"flags", "[FLAG...]"}}, .passes_flags = true, .patient = true,
      OWN(OUT("flags", LIST(&type_text, 0), "For the daemon; `atolld --help` lists them."),
          OUT("log", &type_text, "The file for its messages. Left out, the socket's path with .log added.")),
-     .run = start_run, .says = "Started atolld {version}, pid {pid}, at {socket}. Its log is {log}"},
+     .run = start_run, .says = "Started atolld {version}, pid {pid}, at {socket}\nIts log is {log}"},
 
     {"stop", .summary = "End it, and wait until it has gone.", .examples = "stop",
      .run = stop_run, .says = "Stopped atolld, pid {pid}."},

@@ -2,6 +2,7 @@
 #include "clients/ctl/actions.h"
 #include "clients/ctl/show.h"
 #include "clients/ctl/table.h"
+#include "ipc/message.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,7 +52,15 @@ Datum step_run(Session *session, Datum arguments) {
                      zone_format(session->zone, "Pause it first, with `%s`.", session_command(session, "pause")),
                      "%s is running, and only a paused world can be stepped", session->world);
     }
-    return session_call(session, "world.step", arguments);
+    Datum result = session_call(session, "world.step", arguments), reply;
+    // A cosmetic world catches up before it answers the connection that stepped its parent, but not the next run's.
+    Datum worlds = session_try(session, "world.list", DATUM_MAP, &reply) ? datum_get(reply, "worlds") : DATUM_LIST;
+    for (uint32_t i = 0; i < datum_count(worlds); i++) {
+        Datum parent = datum_get(datum_at(worlds, i), "parent"), name = datum_get(datum_at(worlds, i), "name");
+        if (message_equals(&parent, session->world))
+            session_try(session, "world.state", datum_pair(session->zone, "world", name), &reply);
+    }
+    return result;
 }
 
 // Naming a layer makes it, so a typo would otherwise pass without a word.

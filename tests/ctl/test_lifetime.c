@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 
 // One shell runs all of it, so that a failure still stops the daemon.
-#define WITH_CLEAN_UP(commands) "trap 'atollctl stop >/dev/null 2>&1' EXIT; set -e; " commands
+#define WITH_CLEAN_UP(commands) "trap 'atollctl stop >/dev/null 2>&1 || true' EXIT; set -e; " commands
 
 TEST(start_returns_when_ready_and_stop_when_gone) {
     EXPECT(prctl(PR_SET_CHILD_SUBREAPER, 1) == 0); // so that the daemon's exit status comes here
@@ -36,6 +36,7 @@ TEST(start_makes_the_folder_of_the_socket) {
 TEST(start_shows_why_the_daemon_failed) {
     shell_write("scene.json", "{\"bodies\":\n[oops]}");
     EXPECT_FAILS("atollctl start --scene scene.json", 1, "line 2");
+    EXPECT_FAILS("echo v >map.obj; atollctl start --scene map.obj", 1, "then run `atollctl load map.obj`");
     EXPECT_FAILS("atollctl start --frobnicate", 2, "--frobnicate");
     EXPECT(!strstr(shell_run("atollctl start --frobnicate").err, "line 2"));
 }
