@@ -1,4 +1,4 @@
-// A bounding-volume tree of moving boxes, each labelled with an item: a small index that the caller chooses.
+// A bounding-volume tree of moving boxes, each labelled with an item: an index below 2^27 that the caller chooses.
 // What a search finds never depends on the tree's shape, though the order may. Searches may run on many threads.
 #pragma once
 
@@ -19,6 +19,7 @@ void tree_move(Tree *tree, uint32_t item, Bounds bounds);
 void tree_refit(Tree *tree);
 
 // Mends what insertions and moves have done to the tree's quality, at a cost in proportion to them.
+// Like any other change, it must not run beside a search.
 void tree_tidy(Tree *tree);
 
 // Appends each item whose bounds overlap `bounds`.

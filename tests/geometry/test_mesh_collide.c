@@ -206,6 +206,19 @@ TEST_ROUNDS(a_deep_shape_is_pushed_to_the_front_unless_its_centroid_is_behind, C
 }
 END_TEST
 
+TEST(a_plate_that_cuts_through_a_rim_is_lifted_while_its_centroid_is_over_the_top) {
+    Soup soup = {0};
+    soup_add_box(&soup, (Bounds){{-5, -1, -5}, {0, 0, 5}});
+    Shape *mesh = soup_build(&soup), *plate = shape_box((Vec3){0.1F, 0.4F, 0.01F});
+    Contact contact = collide(mesh, plate, (Vec3){-0.05F, 0.002F, 1}, QUAT_IDENTITY);
+    EXPECT(contact.count > 0);
+    EXPECT_VEC(contact.manifolds[0].normal, DOWN, 0);
+    EXPECT_NEAR(contact.deepest, -0.398, 1e-5);
+    shape_release(mesh);
+    shape_release(plate);
+}
+END_TEST
+
 // Lowers a shape until it is `distance` from the mesh.
 static Vec3 settle(const Shape *mesh, Placed *placed, float distance) {
     Vec3 toward = DOWN;
@@ -283,6 +296,16 @@ TEST_ROUNDS(a_slope_20_km_wide_is_exact_far_from_its_corners, CONVEX_TYPES) {
     expect_one(collide_at(mesh, shape, at, rotation), (Vec3){0.6F, -0.8F, 0}, RESTING_POINTS[_i], 0.001F, 1e-6);
     shape_release(mesh);
     shape_release(shape);
+}
+END_TEST
+
+TEST(a_floor_in_survey_coordinates_still_holds) {
+    Soup soup = {0};
+    soup_add_box(&soup, (Bounds){{5e6F, -1, 5e6F}, {5e6F + 1, 0, 5e6F + 1}});
+    Shape *mesh = soup_build(&soup), *ball = resting_shape(SHAPE_SPHERE);
+    expect_one(collide_at(mesh, ball, (Position){5e6 + 0.3, 0.251, 5e6 + 0.6}, QUAT_IDENTITY), DOWN, 1, 0.001F, 0);
+    shape_release(mesh);
+    shape_release(ball);
 }
 END_TEST
 

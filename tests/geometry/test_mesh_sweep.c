@@ -53,12 +53,12 @@ TEST_ROUNDS(no_number_of_ticks_takes_a_centroid_through, 6) {
     Shape *mesh = _i < 3 ? mesh_terrain(&random, 1, 80, 0) : mesh_terrain(&random, 60, 0.5F, 0.1F);
     Shape *shapes[] = {shape_box((Vec3){1, 0.015F, 1}), shape_sphere(0.02F), shape_capsule(0.04F, 0.15F)};
     const Shape *shape = shapes[_i % 3];
-    for (int round = 0; round < 100; round++) {
+    for (int round = 0; round < 20; round++) {
         Vec3 at = {random_between(&random, -1, 1), random_between(&random, 1.6F, 2), random_between(&random, -1, 1)};
         Vec3 way = vec_normalize(vec_add_scaled(vec_negate(UP), solid_direction(&random), 0.9F));
         Quat rotation = solid_rotation(&random);
         Quat turn = solid_turn(solid_direction(&random), round % 2 ? random_between(&random, 0, 0.7F) : 0);
-        for (int tick = 0; tick < 25; tick++) {
+        for (int tick = 0; tick < 200; tick++) {
             Sweep sweep = sweep_of(shape, vec_scale(way, _i % 3 == 1 ? 5 : 0.33F), rotation, turn);
             float share = sweep_mesh(&sweep, mesh->mesh, precise_from(at), 1);
             Pose pose = placed_at(&sweep, at, share).pose;

@@ -42,13 +42,15 @@ static Bend least_bend(const Mesh *mesh, const Vec3 *normals, uint32_t side, con
     return least;
 }
 
-// Compares the area with what rounding each coordinate of the corners could add to it.
+// Compares the area with what rounding each coordinate of the corners could add to it. A triangle of sound
+// proportions is never a sliver, however coarse the floats are where it lies.
 static bool is_sliver(const Vec3 corners[3], Precise area) {
     Bounds bounds = triangle_bounds(corners);
     Vec3 size = vec_sub(bounds.high, bounds.low), error = vec_max(vec_abs(bounds.low), vec_abs(bounds.high));
     Vec3 noise = vec_add(vec_multiply(size, (Vec3){error.y, error.z, error.x}),
                          vec_multiply(error, (Vec3){size.y, size.z, size.x}));
-    return sqrt(precise_dot(area, area)) <= 0x1p-23 * (noise.x + noise.y + noise.z);
+    float least = float_min(0x1p-23F * (noise.x + noise.y + noise.z), 1e-3F * vec_length_squared(size));
+    return sqrt(precise_dot(area, area)) <= least;
 }
 
 Facet *mesh_find_bends(const Mesh *mesh) {

@@ -13,7 +13,8 @@ static Plane plane_of(const Touch *touch) {
 }
 
 // A box that is 1 mm into the side of a step is also far below the step's top. But nothing behind a plane can be deeper
-// in the shape than that plane is, so the touch on the side shows that the one on the top is false.
+// in the shape than that plane is, so the touch on the side shows that the one on the top is false. Once the
+// centroid is over the top, the way out is up.
 static void drop_false_depths(Meeting *meeting) {
     Touch *touches = meeting->touches;
     float deepest = 0;
@@ -24,6 +25,7 @@ static void drop_false_depths(Meeting *meeting) {
     bool false_depth[MOST_TOUCHES] = {0};
     for (uint32_t j = 0; j < meeting->touch_count; j++) {
         Plane plane = plane_of(&touches[j]);
+        if (plane_height(plane, meeting->centroid) < 0) continue;
         float bound = float_min(meeting_clearance(meeting, plane), touches[j].separation);
         bound = float_min(bound - slack, -meeting->shallow);
         for (uint32_t i = 0; i < meeting->touch_count && deepest < bound; i++)

@@ -118,6 +118,7 @@ static Outcome touch_by_face(const Segment *segment, const Axis *axis) {
 
 static Outcome touch_by_edge(const Segment *segment, const Axis *axis) {
     const Hull *hull = segment->hull;
+    if (!axis->edge) return NOT_THERE;
     if (vec_dot(axis->direction, hull->planes[axis->face].normal) > NEARLY_FLAT) touch_under_face(segment, axis);
 
     Vec3 tail = hull->vertices[axis->edge->tail], edge = vec_sub(hull->vertices[axis->edge->head], tail);

@@ -8,6 +8,9 @@
 #define SKIM_SLOPE 0.25F
 #define SKIM_DEPTH 0.03F
 
+// A centroid within this share of the inner radius from a face comes no nearer.
+#define LAST_SHARE 0.02F
+
 enum { MOST_DEFERRED = 32 };
 
 // The shape at one end of its way.
@@ -97,6 +100,15 @@ static bool lies_on_the_way(const Travel *travel, const Triangle *triangle) {
     return vec_length_squared(vec_add_scaled(offset, way, -share)) <= reach * reach;
 }
 
+static bool lies_over(const Triangle *triangle, Vec3 point, float slack) {
+    for (int i = 0; i < 3; i++) {
+        Vec3 tail = triangle->corners[i], side = vec_sub(triangle->corners[i == 2 ? 0 : i + 1], tail);
+        float beyond = vec_dot(vec_cross(side, triangle->plane.normal), vec_sub(point, tail));
+        if (beyond > 0 && beyond * beyond > slack * slack * vec_length_squared(side)) return false;
+    }
+    return true;
+}
+
 // Whether the shape's lowest point seems to come down within a triangle.
 static bool is_likely_hit(const Travel *travel, const Triangle *triangle) {
     const Station *start = &travel->start, *end = &travel->end;
@@ -108,17 +120,22 @@ static bool is_likely_hit(const Travel *travel, const Triangle *triangle) {
          to = vec_add(mat_apply(end->turn, lowest), end->position);
     float height = plane_height(plane, from),
           share = (height - travel->cloud.radius) / (height - plane_height(plane, to));
-    Vec3 point = vec_add_scaled(from, vec_sub(to, from), float_clamp(share, 0, 1));
-    for (int i = 0; i < 3; i++) {
-        Vec3 tail = triangle->corners[i], side = vec_sub(triangle->corners[i == 2 ? 0 : i + 1], tail);
-        if (vec_dot(vec_cross(side, plane.normal), vec_sub(point, tail)) > 0) return false;
-    }
-    return true;
+    return lies_over(triangle, vec_add_scaled(from, vec_sub(to, from), float_clamp(share, 0, 1)), 0);
+}
+
+// A shape that is in touch may bring its centroid a share nearer each tick, which in time is too near to measure.
+static bool takes_last_step(const Travel *travel, const Triangle *triangle) {
+    Vec3 from = travel->start.centroid, to = travel->end.centroid;
+    float height = plane_height(triangle->plane, from), drop = height - plane_height(triangle->plane, to);
+    float least = LAST_SHARE * travel->sweep->shape->inner_radius;
+    if (height > least || drop <= 0) return false;
+    return lies_over(triangle, vec_add_scaled(from, vec_sub(to, from), float_min(height / drop, 1)), least);
 }
 
 static void sweep_exactly(Travel *travel, const Triangle *triangle) {
     Cloud target = cloud_of_points(triangle->corners, 3, 0);
-    float share = sweep_cloud(travel->sweep, (Vec3){0, 0, 0}, &target, travel->limit);
+    float share = 0;
+    if (!takes_last_step(travel, triangle)) share = sweep_cloud(travel->sweep, (Vec3){0, 0, 0}, &target, travel->limit);
     if (share < travel->limit) end_at(travel, share);
 }
 

@@ -11,7 +11,7 @@
 #define INSERTION_WEAR 96.0F
 #define STRAY_WEAR 96.0F
 // The growth in a node's area at which the items that move in it are strays.
-#define STRETCH_LIMIT 1.6F
+#define STRETCH_LIMIT 1.3F
 
 enum {
     CROWD_SHARE = 16,   // moves wear a subtree only while one in this many of its items is moving
