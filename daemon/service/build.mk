@@ -11,3 +11,8 @@ $(BUILD)/atolld: $(BUILD)/obj/daemon/service/main.o $(SERVICE)
 DAEMON_SUPPORT := $(BUILD)/obj/tests/support/daemon.o $(call archives,atoll schemas ipc jobs)
 DAEMON_SUPPORT_LIBS := $(IPC_LIBS)
 $(BUILD)/obj/tests/support/daemon.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
+
+SUITES += service
+$(BUILD)/obj/tests/service/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
+$(BUILD)/tests/service: $(BUILD)/obj/tests/support/daemon.o $(call archives,atoll) $(SERVICE) | $(BUILD)/atolld
+$(BUILD)/tests/service: private LDLIBS += $(IPC_LIBS)

@@ -1,0 +1,78 @@
+#include "schemas/schema.h"
+#include "tests/service/fixtures.h"
+
+// Sound params for every method that changes something, in the yard.
+static const char *const writes[][2] = {
+    {"daemon.stop", "{}"},
+    {"world.create", "{'name': 'w'}"},
+    {"world.destroy", "{}"},
+    {"world.load", "{'scene': {'bodies': [{'shape': " TETRAHEDRON "}]}}"},
+    {"world.pause", "{}"},
+    {"world.resume", "{}"},
+    {"world.step", "{}"},
+    {"world.settings", "{'sleep': false}"},
+    {"body.create", "{}"},
+    {"body.set", "{'body': 'crate', 'mass': 1}"},
+    {"body.destroy", "{'body': 'crate'}"},
+    {"body.impulse", "{'body': 'crate', 'impulse': [0, 1, 0]}"},
+    {"body.force", "{'body': 'crate', 'force': [0, 1, 0]}"},
+    {"body.teleport", "{'body': 'crate', 'position': [0, 9, 0]}"},
+    {"body.move_to", "{'body': 'crate', 'seconds': 1}"},
+    {"layer.set", "{'a': 'x', 'b': 'y', 'collide': false}"},
+    {"pair.set", "{'a': 'crate', 'b': 'ground', 'collide': false}"},
+    {"joint.create", "{'type': 'ball', 'a': 'crate', 'b': 'ground'}"},
+    {"joint.destroy", "{'joint': 1}"},
+    {"ragdoll.create", "{'name': 'r', 'position': [0, 0, 0]}"},
+    {"ragdoll.toggle", "{'ragdoll': 'r', 'enabled': true}"},
+    {"ragdoll.destroy", "{'ragdoll': 'r'}"},
+};
+
+TEST_ROUNDS(a_lesser_role_changes_nothing_authoritative, 2) {
+    Daemon daemon = start_yard();
+    Peer *peer = peer_connect(&daemon, _i ? "observer" : "cosmetic");
+    ReplyText before = text_at(CALL(peer, "world.hash", "{}"), "hash");
+    size_t writing_methods = 0;
+    for (uint32_t i = 0; i < schema_method_count(); i++) writing_methods += schema_method(i)->access != ACCESS_READ;
+    EXPECT(writing_methods == sizeof writes / sizeof *writes);
+    for (size_t i = 0; i < writing_methods; i++) {
+        REFUSED(peer, "denied", NULL, writes[i][0], "%s", writes[i][1]);
+        EXPECT(value_at(CALL(peer, "batch", "{'calls': [['%s', %s]]}", writes[i][0], writes[i][1]), "0.error"));
+    }
+    char *bodies = repeat_json("{'name': 'a body with a long name, number #'}", 4000);
+    REFUSED(peer, "denied", "", "world.load", "{'scene': {'bodies': [%s]}}", bodies);
+    free(bodies);
+
+    EXPECT(text_at_is(CALL(peer, "world.hash", "{}"), "hash", before.string));
+    EXPECT(number_at(CALL(peer, "world.settings", "{}"), "tick_rate") == 60);
+    EXPECT(text_at_is(ray_down(peer, "main", 0), "name", "crate"));
+    peer_close(peer);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TEST(a_role_only_goes_down) {
+    Daemon daemon = start_yard();
+    EXPECT(text_at_is(CALL(daemon.peer, "hello", "{'role': 'cosmetic'}"), "role", "cosmetic"));
+    REFUSED(daemon.peer, "denied", "role", "hello", "{'role': 'authority'}");
+    CALL(daemon.peer, "world.create", "{'name': 'fx', 'kind': 'cosmetic'}");
+    CALL(daemon.peer, "hello", "{'role': 'observer'}");
+    REFUSED(daemon.peer, "denied", "role", "hello", "{'role': 'cosmetic'}");
+    REFUSED(daemon.peer, "denied", "", "body.create", "{'world': 'fx'}");
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TEST(a_cosmetic_connection_changes_only_its_own_worlds) {
+    Daemon daemon = start_yard();
+    Peer *maker = peer_connect(&daemon, "cosmetic"), *other = peer_connect(&daemon, "cosmetic");
+    CALL(maker, "world.create", "{'name': 'fx', 'kind': 'cosmetic'}");
+    CALL(maker, "body.create", "{'world': 'fx'}");
+    REFUSED(other, "denied", "", "body.create", "{'world': 'fx'}");
+    REFUSED(other, "denied", "", "world.destroy", "{'world': 'fx'}");
+    CALL(daemon.peer, "body.create", "{'world': 'fx'}");
+    peer_close(maker);
+    EXPECT(state_integer(other, "fx", "bodies") == 2);
+    peer_close(other);
+    daemon_stop(&daemon);
+}
+END_TEST
