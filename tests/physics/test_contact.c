@@ -235,3 +235,24 @@ TEST(an_overlap_is_parted_without_a_throw) {
     EXPECT_NEAR(lab_place(&lab, cube).y, 0.5, 0.002);
     lab_close(&lab);
 }
+
+TEST_ROUNDS(heavy_bodies_neither_crush_thin_ones_through_a_mesh_nor_jam_them_in_it, 4) {
+    enum { SITES = 25 };
+    Lab lab = lab_open();
+    Random random = {(uint64_t)_i};
+    lab_static(&lab, lab_grid(2, 2000), (Position){0, 0, 0});
+    BodyId thin[SITES];
+    for (int i = 0; i < SITES; i++) {
+        Vec3 turn = {random_between(&random, -2, 2), random_between(&random, -2, 2), random_between(&random, -2, 2)};
+        BodyDef def = {BODY_DYNAMIC, {3 * i, 5, 0}, quat_from_turn(turn), .angular_damping = 0.5F};
+        thin[i] = lab_add(&lab, def, i % 2 ? shape_capsule(0.015F, 0.4F) : shape_box((Vec3){0.3F, 0.01F, 0.3F}));
+        def.position.y = random_between(&random, 6, 8);
+        lab_add(&lab, def, lab_cube());
+    }
+    for (int tick = 0; tick < 360; tick++) {
+        lab_run(&lab, 1);
+        for (int i = 0; i < SITES; i++) EXPECT(lab_place(&lab, thin[i]).y > 0);
+    }
+    for (int i = 0; i < SITES; i++) EXPECT(lab_place(&lab, thin[i]).y > 0.005);
+    lab_close(&lab);
+}

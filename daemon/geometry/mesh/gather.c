@@ -80,6 +80,23 @@ static bool has_near(const ManifoldPoint *points, uint32_t count, Vec3 position,
     return false;
 }
 
+// Whether another point is deeper, and within 45 degrees of straight below.
+static bool is_shadowed(const ManifoldPoint *points, uint32_t count, const ManifoldPoint *point, Vec3 normal) {
+    for (uint32_t i = 0; i < count; i++) {
+        float above = point->separation - points[i].separation;
+        Vec3 aside = vec_cross(normal, vec_sub(point->position, points[i].position));
+        if (above > 0 && vec_length_squared(aside) < above * above) return true;
+    }
+    return false;
+}
+
+// The top corners of a thin shape are near the surface too, and must not take the places of the bottom ones.
+static uint32_t drop_shadowed(ManifoldPoint *points, uint32_t count, Vec3 normal) {
+    for (uint32_t i = count; i-- > 0;)
+        if (is_shadowed(points, count, &points[i], normal)) points[i] = points[--count];
+    return count;
+}
+
 // Takes out the deepest touch, and those that share its normal.
 static void take_manifold(Meeting *meeting, Manifold *manifold) {
     uint32_t first = find_leader(meeting), count = 1, left = 0;
@@ -98,6 +115,8 @@ static void take_manifold(Meeting *meeting, Manifold *manifold) {
     }
     meeting->touch_count = left;
     *manifold = (Manifold){.normal = vec_negate(leader.normal), .triangle = leader.triangle};
+    if (2 * meeting->placed->shape->inner_radius < meeting->margin - leader.separation)
+        count = drop_shadowed(points, count, leader.normal);
     manifold_reduce(manifold, points, count);
 }
 

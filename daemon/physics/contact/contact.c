@@ -41,7 +41,8 @@ static void write_manifold(const World *world, const Pair *pair, Contact *contac
     contact->frame.friction = (a.friction + b.friction) / 2;
     contact->frame.restitution = (a.restitution + b.restitution) / 2;
     if (node_at(world, pair->body_b)->type == BODY_STATIC) {
-        contact->anchors.deepest = DEEPEST_SHARE * collider_shape(world, collider_at(world, pair->collider_a))->inner_radius;
+        contact->anchors.deepest =
+            DEEPEST_SHARE * collider_shape(world, collider_at(world, pair->collider_a))->inner_radius;
     } else {
         contact->anchors.deepest = UNUSED_SEPARATION;
         contact->frame.offset =

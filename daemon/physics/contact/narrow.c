@@ -19,9 +19,9 @@ typedef struct {
     float gap; // with no manifolds
 } Touch;
 
-static void touch_mesh(const Placed *a, const Mesh *mesh, ColliderView view, Touch *touch) {
+static void touch_mesh(const Placed *a, const Mesh *mesh, ColliderView view, float margin, Touch *touch) {
     Placed local = {a->shape, pose_compose((Pose){{0, 0, 0}, view.to_local}, a->pose)};
-    touch->count = collide_mesh(&local, mesh, view.place, CONTACT_MARGIN, touch->manifolds, &touch->gap);
+    touch->count = collide_mesh(&local, mesh, view.place, margin, touch->manifolds, &touch->gap);
     for (Manifold *manifold = touch->manifolds; manifold < touch->manifolds + touch->count; manifold++) {
         manifold->normal = quat_rotate(view.to_world, manifold->normal);
         for (uint32_t i = 0; i < manifold->count; i++)
@@ -30,7 +30,7 @@ static void touch_mesh(const Placed *a, const Mesh *mesh, ColliderView view, Tou
 }
 
 // In the world's axes, relative to the centre of mass of a.
-static void find_touch(const World *world, Pair *pair, Touch *touch) {
+static void find_touch(const World *world, Pair *pair, float margin, Touch *touch) {
     const Collider *collider_a = collider_at(world, pair->collider_a),
                    *collider_b = collider_at(world, pair->collider_b);
     const Body *body_a = body_at(world, pair->body_a), *body_b = body_at(world, pair->body_b);
@@ -38,12 +38,33 @@ static void find_touch(const World *world, Pair *pair, Touch *touch) {
     Placed a = {collider_shape(world, collider_a), collider_pose(collider_a, body_a->attitude.rotation)};
     a.pose.position = vec_sub(a.pose.position, body_a->attitude.arm);
     if (shape_b->type == SHAPE_MESH) {
-        touch_mesh(&a, shape_b->mesh, collider_view(collider_b, body_b, body_centre(body_a)), touch);
+        touch_mesh(&a, shape_b->mesh, collider_view(collider_b, body_b, body_centre(body_a)), margin, touch);
         return;
     }
     Placed b = {shape_b, collider_pose_from(collider_b, body_b, body_centre(body_a))};
-    touch->gap = collide_convex(&a, &b, CONTACT_MARGIN, &pair->cache, touch->manifolds);
+    touch->gap = collide_convex(&a, &b, margin, &pair->cache, touch->manifolds);
     touch->count = touch->manifolds[0].count > 0;
+}
+
+// A body that turns on static ground brings down corners that are still high at the start of the tick. Its manifolds
+// reach far enough to have them, or the solver would swing a thin one through the ground.
+static float margin_of(const World *world, const Pair *pair) {
+    if (pair->first_contact == NONE || node_at(world, pair->body_b)->type != BODY_STATIC) return CONTACT_MARGIN;
+    const Body *body = body_at(world, pair->body_a);
+    float turn = float_min(vec_length(body->velocity.angular) / world->settings.tick_rate, 1);
+    float fall = 2 * turn * body->turn_reach;
+    return fall > body->thickness ? float_max(fall, CONTACT_MARGIN) : CONTACT_MARGIN;
+}
+
+// A wide margin is only for more points of what touches: a manifold that is all far off may never be met.
+static void drop_distant_manifolds(Touch *touch) {
+    if (touch->count > 0) touch->gap = CONTACT_MARGIN;
+    for (uint32_t i = touch->count; i-- > 0;) {
+        const Manifold *manifold = &touch->manifolds[i];
+        float least = INFINITY;
+        for (uint32_t k = 0; k < manifold->count; k++) least = float_min(manifold->points[k].separation, least);
+        if (least > CONTACT_MARGIN) touch->manifolds[i] = touch->manifolds[--touch->count];
+    }
 }
 
 // Gives each contact the first manifold that is at least this like it. Both lists keep what is left over.
@@ -83,7 +104,9 @@ static void collide_pair(World *world, uint32_t index, double odometers, Worker 
         return;
     }
     Touch touch;
-    find_touch(world, pair, &touch);
+    float margin = margin_of(world, pair);
+    find_touch(world, pair, margin, &touch);
+    if (margin > CONTACT_MARGIN) drop_distant_manifolds(&touch);
     float trust = float_min(world->settings.recycle_distance, RECYCLE_SHARE * collider_shape(world, a)->outer_radius);
     if (touch.count == 0) trust = float_clamp(touch.gap - CONTACT_MARGIN, trust / 2, LONGEST_TRUST);
     pair->due = odometers + trust;
