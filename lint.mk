@@ -7,9 +7,8 @@ FORMATTED = $(call sources,*.[ch]) $(call sources,*.cpp)
 TIDY = clang-tidy --quiet $(1) -- $(LANGUAGE) $(TEST_DEFINES) $(2)
 
 # Code over the lane type is analysed once for each instruction set, as it is compiled.
-LANE_SOURCES := $(KERNEL_SOURCES) $(wildcard daemon/base/lanes*.c)
-TIDY_PLAIN := $(addprefix tidy/,$(filter-out $(LANE_SOURCES),$(call sources,*.c)))
-TIDY_LANES := $(addprefix tidy/,$(LANE_SOURCES))
+TIDY_PLAIN := $(addprefix tidy/,$(filter-out $(KERNEL_SOURCES),$(call sources,*.c)))
+TIDY_LANES := $(addprefix tidy/,$(KERNEL_SOURCES))
 
 .PHONY: run-format run-lint lint-format lint-python lint-shell $(TIDY_PLAIN) $(TIDY_LANES)
 

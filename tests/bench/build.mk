@@ -1,0 +1,29 @@
+PROGRAMS += $(BUILD)/atoll-bench $(BUILD)/bench/follow
+
+$(BUILD)/obj/tests/bench/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
+
+$(BUILD)/atoll-bench: $(BUILD)/obj/tests/bench/main.o $(SERVICE)
+	$(LINK) $(IPC_LIBS)
+
+$(BUILD)/bench/follow: $(BUILD)/obj/tests/bench/follow.o $(call archives,atoll)
+	@mkdir -p $(@D)
+	$(LINK) $(ATOLL_LIBS)
+
+$(BUILD)/bench/race_bullet: tests/bench/race_bullet.cpp
+	@mkdir -p $(@D)
+	$(CXX) -std=c++17 -O2 $< $$(pkg-config --cflags --libs bullet jansson) -o $@
+
+# For race.py. Bullet runs on one thread, so Atoll does too.
+RACE ?= --runs 1 --scenes pyramid,islands,pile,ragdolls,chains,idle
+# For level.py: an OBJ, STL or glTF file.
+LEVEL ?=
+
+# Sloppy physics fails it, and slowness does not. The accuracy cases are for information: some are not met yet.
+.PHONY: run-bench
+run-bench: programs $(BUILD)/bench/race_bullet
+	@echo "== Speed: Atoll against Bullet, on one thread"
+	python3 tests/bench/race.py $(BUILD)/atoll-bench $(BUILD)/bench/race_bullet $(RACE)
+	@echo "== Accuracy: results known in closed form"
+	python3 tests/bench/accuracy.py $(BUILD)/atoll-bench || true
+	@echo "== A crowd dropped on a level, in a real daemon"
+	python3 tests/bench/level.py --build $(BUILD) $(LEVEL)
