@@ -65,16 +65,29 @@ bool admission_ready(Service *service, const Caller *caller, const Invocation *i
     return false;
 }
 
-Host *admission_sole_world(const Service *service, const Invocation *invocation) {
+// Hashing this many bodies takes about a millisecond.
+static bool is_large(const Host *host) {
+    return world_counts(host->realm->world).bodies >= 5000;
+}
+
+Host *admission_world_to_lend(const Service *service, const Invocation *invocation, bool long_message) {
     const msgpack_object *calls = calls_of(invocation);
-    if (!calls) return invocation->command->place == CONFINED ? host_find(service, invocation->world.text) : NULL;
+    if (!calls) {
+        Place place = invocation->command->place;
+        if (place == ON_LOOP || (place == CONFINED && !long_message)) return NULL;
+        Host *host = host_find(service, invocation->world.text);
+        return host && (long_message || is_large(host)) ? host : NULL;
+    }
     Host *sole = NULL;
+    bool slow = long_message;
     for (uint32_t i = 0; i < object_count(calls); i++) {
         Text name;
         Host *host = world_of_entry(service, &calls->via.array.ptr[i], invocation->world.text, &name);
-        const Command *command = host ? command_find(name) : NULL;
-        if (!command || command->place != CONFINED || (sole && host != sole)) return NULL;
+        if (!host || (sole ? host != sole : !long_message && !is_large(host))) return NULL;
+        const Command *command = command_find(name);
+        if (!command || command->place == ON_LOOP) return NULL;
         sole = host;
+        slow |= command->place == LENGTHY;
     }
-    return sole;
+    return slow ? sole : NULL;
 }

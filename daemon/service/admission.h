@@ -6,5 +6,6 @@
 // If it must wait, the worlds that it needs are marked as wanted. `first_try` is false when it has waited before.
 bool admission_ready(Service *service, const Caller *caller, const Invocation *invocation, bool first_try);
 
-// The one world that a command is confined to, or NULL.
-Host *admission_sole_world(const Service *service, const Invocation *invocation);
+// The world to lend to another thread for this command, or NULL if it runs on the loop. A command goes elsewhere if it
+// is confined to one world, and is either a long message or lengthy in a large world.
+Host *admission_world_to_lend(const Service *service, const Invocation *invocation, bool long_message);

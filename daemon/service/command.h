@@ -13,7 +13,7 @@ typedef struct {
     uint64_t wrote_epoch, wrote_tick;
 } Caller;
 
-// What a handler works with. One whose command is CONFINED must use neither `service` nor `host`.
+// What a handler works with. One whose command is not ON_LOOP must use neither `service` nor `host`.
 typedef struct {
     Service *service;
     Caller *caller;
@@ -36,6 +36,7 @@ typedef bool Handler(Call *call, const void *params);
 typedef enum {
     ON_LOOP,
     CONFINED, // to its realm, and so able to run on any thread that has it
+    LENGTHY,  // confined, and slow in a large world
 } Place;
 
 typedef struct {

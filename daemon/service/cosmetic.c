@@ -14,7 +14,6 @@ enum {
 #define OUTING_TIME CLOCK_MILLISECOND
 
 struct Cosmetic {
-    Background *thread;
     Feed feed;
     bool hurried; // a command waits for it to catch up
     Errand errand;
@@ -27,11 +26,8 @@ struct Cosmetic {
     uint64_t ticks_wanted, ticks_taken;
 };
 
-Cosmetic *cosmetic_create(Simd simd) {
-    Background *thread = background_create("atoll-cosmetic", PRIORITY_LOW);
-    if (!thread) return NULL;
+static Cosmetic *cosmetic_create(Simd simd) {
     Cosmetic *cosmetic = memory_allocate(1, sizeof *cosmetic);
-    cosmetic->thread = thread;
     cosmetic->pool = pool_create(1);
     if (!cosmetic->pool) abort();
     cosmetic->stepper = stepper_create(cosmetic->pool, simd);
@@ -39,7 +35,6 @@ Cosmetic *cosmetic_create(Simd simd) {
 }
 
 void cosmetic_destroy(Cosmetic *cosmetic) {
-    background_destroy(cosmetic->thread);
     stepper_destroy(cosmetic->stepper);
     pool_destroy(cosmetic->pool);
     feed_free(&cosmetic->feed);
@@ -47,11 +42,7 @@ void cosmetic_destroy(Cosmetic *cosmetic) {
     free(cosmetic);
 }
 
-Background *cosmetic_thread(const Host *child) {
-    return child->cosmetic->thread;
-}
-
-static void pass_notices(Host *parent) {
+void cosmetic_pass_notices(Host *parent) {
     Realm *realm = parent->realm;
     for (uint32_t c = 0; c < parent->children.count; c++) {
         Feed *feed = &parent->children.items[c]->cosmetic->feed;
@@ -75,8 +66,9 @@ void cosmetic_inherit(Host *child) {
 
 void cosmetic_adopt(Host *parent, Host *child) {
     child->parent = parent;
+    child->cosmetic = cosmetic_create(child->service->simd);
     array_push(&parent->children, child);
-    pass_notices(parent);
+    cosmetic_pass_notices(parent);
     cosmetic_inherit(child);
     Feed *feed = &child->cosmetic->feed;
     feed->moves_tick = host_tick(parent);
@@ -86,7 +78,7 @@ void cosmetic_adopt(Host *parent, Host *child) {
 
 void cosmetic_pass_tick(Host *parent) {
     if (!parent->realm->followed) return;
-    pass_notices(parent);
+    cosmetic_pass_notices(parent);
     uint32_t count = 0;
     const uint32_t *slots = world_changes(parent->realm->world, &count);
     for (uint32_t c = 0; c < parent->children.count; c++) {
@@ -106,7 +98,7 @@ void cosmetic_pass_edits(Host *child) {
     Host *parent = child->parent;
     Feed *feed = &child->cosmetic->feed;
     if (!parent->paused || parent->away) return;
-    pass_notices(parent);
+    cosmetic_pass_notices(parent);
     if (feed->edited.count > 0 && feed->bytes <= MAX_BYTES_BEHIND) feed_pack(feed, parent->realm, false);
 }
 
@@ -159,7 +151,7 @@ void cosmetic_launch(Host *child) {
     Cosmetic *cosmetic = child->cosmetic;
     Feed *feed = &cosmetic->feed;
     cosmetic_inherit(child);
-    pass_notices(child->parent);
+    cosmetic_pass_notices(child->parent);
     if (feed->cut_short && !feed->first) feed_pack(feed, child->parent->realm, false);
     // A world that is stepped by command first meets its parent's latest tick.
     cosmetic->ticks_wanted = feed->cut_short ? 0 : child->ticks_owed;
@@ -168,5 +160,5 @@ void cosmetic_launch(Host *child) {
     cosmetic->ticks_taken = 0;
     cosmetic->hurried = false;
     host_leave(child);
-    errand_send(&child->service->errands, &cosmetic->errand, cosmetic->thread, run_outing, finish_outing, child);
+    errand_send(&child->service->errands, &cosmetic->errand, child->thread, run_outing, finish_outing, child);
 }

@@ -4,13 +4,13 @@
 
 #include "daemon/service/host.h"
 
-// Returns NULL if the thread cannot be started.
-Cosmetic *cosmetic_create(Simd simd);
-// This one does wait, for the thread to end: it is for the janitor.
-void cosmetic_destroy(Cosmetic *cosmetic);
-
 // Makes a new world the parent's child, with a stand-in on the way for each of the parent's bodies.
 void cosmetic_adopt(Host *parent, Host *child);
+// Any thread may call this one, once the child's own has ended.
+void cosmetic_destroy(Cosmetic *cosmetic);
+
+// Notes the parent's edits in each child's feed. The parent must not be away.
+void cosmetic_pass_notices(Host *parent);
 
 // Passes a tick on to the parent's children. Call it before the tick is published.
 void cosmetic_pass_tick(Host *parent);
@@ -30,5 +30,3 @@ void cosmetic_cancel_ticks(Host *child);
 // Whether cosmetic_launch would send the world to its thread.
 bool cosmetic_has_work(const Host *child);
 void cosmetic_launch(Host *child);
-
-Background *cosmetic_thread(const Host *child);

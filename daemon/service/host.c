@@ -5,6 +5,9 @@
 
 #include <errno.h>
 
+// Enough for a world to catch up on the time that it was away, unless it is overloaded anyway.
+enum { TURNS_BETWEEN_LOANS = 8 };
+
 static bool check_room(const Service *service, bool cosmetic, Refusal *refusal) {
     uint32_t cosmetic_worlds = 0;
     for (uint32_t i = 0; i < service->hosts.count; i++) cosmetic_worlds += service->hosts.items[i]->parent != NULL;
@@ -21,8 +24,8 @@ Host *host_create(Service *service, Text name, Host *parent, const WorldSettings
         refuse(refusal, REFUSED_IO, NULL, "cannot make the world's ring: %s", strerror(errno));
         return NULL;
     }
-    Cosmetic *cosmetic = parent ? cosmetic_create(service->simd) : NULL;
-    if (parent && !cosmetic) {
+    Background *thread = parent ? background_create("atoll-cosmetic", PRIORITY_LOW) : NULL;
+    if (parent && !thread) {
         ring_writer_destroy(ring);
         refuse(refusal, REFUSED_LIMIT, NULL, "cannot start a thread for the world");
         return NULL;
@@ -31,7 +34,7 @@ Host *host_create(Service *service, Text name, Host *parent, const WorldSettings
     *host = (Host){.service = service, .name_size = name.size, .epoch = ++service->last_epoch, .paused = true};
     memcpy(host->name, name.data, name.size);
     host->realm = realm_create(settings, parent != NULL, host->epoch, ring);
-    host->cosmetic = cosmetic;
+    host->thread = thread;
     array_push(&service->hosts, host);
     if (parent) cosmetic_adopt(parent, host);
     return host;
@@ -39,6 +42,7 @@ Host *host_create(Service *service, Text name, Host *parent, const WorldSettings
 
 static void free_host(void *garbage) {
     Host *host = garbage;
+    if (host->thread) background_destroy(host->thread);
     if (host->cosmetic) cosmetic_destroy(host->cosmetic);
     realm_destroy(host->realm);
     array_free(&host->children);
@@ -93,6 +97,11 @@ uint32_t host_bodies(const Host *host) {
     return host->away ? host->last_bodies : world_counts(host->realm->world).bodies - host->realm->stand_ins;
 }
 
+bool host_start_thread(Host *host) {
+    if (!host->thread) host->thread = background_create("atoll-world", PRIORITY_NORMAL);
+    return host->thread != NULL;
+}
+
 void host_leave(Host *host) {
     host->last_tick = host_tick(host);
     host->last_bodies = host_bodies(host);
@@ -101,17 +110,21 @@ void host_leave(Host *host) {
 
 bool host_return(Host *host) {
     host->away = false;
+    host->turns_before_lending = host->parent ? 0 : TURNS_BETWEEN_LOANS;
     host->service->progress = true;
     if (!host->destroyed) return true;
     discard(host);
     return false;
 }
 
+int64_t host_period(const Host *host) {
+    return llround((double)CLOCK_SECOND / world_settings(host->realm->world)->tick_rate);
+}
+
 void host_set_paused(Host *host, bool paused) {
     if (host->ticks_owed > 0) host->steps_ended++;
     host->ticks_owed = 0;
-    if (host->paused && !paused)
-        host->due = clock_now() + (int64_t)((double)CLOCK_SECOND / world_settings(host->realm->world)->tick_rate);
+    if (host->paused && !paused) host->due = clock_now() + host_period(host);
     if (host->parent && paused) cosmetic_cancel_ticks(host);
     host->paused = paused;
     host->service->progress = true;

@@ -14,9 +14,11 @@ struct Host {
     uint64_t epoch;
     uint64_t maker; // the session that created it, or 0
 
-    bool away;      // another thread has the realm
-    bool destroyed; // while away; it is freed when it returns
-    bool wanted;    // by a waiting command, so it is not sent away for another step
+    Background *thread;            // that the realm is lent to; an authoritative world starts it when first needed
+    bool away;                     // another thread has the realm
+    bool destroyed;                // while away; it is freed when it returns
+    bool wanted;                   // by a waiting command, so it is not sent away for another step
+    uint32_t turns_before_lending; // so that commands which take it away cannot keep it from ticking
     // As they were when it last went away.
     uint64_t last_tick;
     uint32_t last_bodies;
@@ -42,6 +44,9 @@ Host *host_find(const Service *service, Text name);
 // The same, but it refuses in the name of `field`.
 Host *host_require(const Service *service, Text name, const char *field, Refusal *refusal);
 
+// Returns false if the thread cannot be started.
+bool host_start_thread(Host *host);
+
 // Call these around an errand that takes the realm. The second returns false if the host has been freed.
 void host_leave(Host *host);
 bool host_return(Host *host);
@@ -52,6 +57,9 @@ uint32_t host_bodies(const Host *host);
 
 // Either way it cancels the ticks that are owed.
 void host_set_paused(Host *host, bool paused);
+
+// Nanoseconds from tick to tick.
+int64_t host_period(const Host *host);
 
 // Publishes edits that no tick is about to.
 void host_publish_edits(Host *host);

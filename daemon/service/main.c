@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 
 enum { EXIT_USAGE = 2, GO_ON = -1 };
 
@@ -138,6 +139,14 @@ static bool serve(Service *service) {
     return true;
 }
 
+// The usual soft limit of 1,024 is too few for all the connections and rings.
+static void allow_all_descriptors(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 int main(int count, char **words) {
     uint32_t cores = pool_usable_cores();
     Flags flags = {.service = {.threads = cores < POOL_MAX_THREADS ? cores : POOL_MAX_THREADS, .simd = simd_best()}};
@@ -147,6 +156,7 @@ int main(int count, char **words) {
     sigset_t signals = ending_signals();
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
+    allow_all_descriptors();
     Listener listener;
     SocketError error;
     if (!listener_open(&listener, flags.socket, &error)) {

@@ -19,14 +19,15 @@ int64_t schedule_deadline(const Service *service) {
     int64_t deadline = CLOCK_NEVER;
     for (uint32_t i = 0; i < service->hosts.count; i++) {
         const Host *host = service->hosts.items[i];
-        int64_t due = host->parent && cosmetic_has_work(host) ? 0 : next_step(host);
+        bool at_once = host->parent ? cosmetic_has_work(host) : host->turns_before_lending > 0;
+        int64_t due = at_once ? 0 : next_step(host);
         if (due < deadline) deadline = due;
     }
     return deadline;
 }
 
 static void advance_clock(Host *host, int64_t now) {
-    int64_t period = (int64_t)((double)CLOCK_SECOND / world_settings(host->realm->world)->tick_rate + 0.5);
+    int64_t period = host_period(host);
     int64_t most = MAX_CATCH_UP_TICKS * period > MAX_CATCH_UP_TIME ? MAX_CATCH_UP_TICKS * period : MAX_CATCH_UP_TIME;
     int64_t excess = now - host->due - most;
     if (excess > 0) {
@@ -48,17 +49,28 @@ static void take_tick(Host *host, int64_t now) {
     realm_publish(host->realm);
 }
 
+// Each world has a slice of its own, so that a light one can catch up beside a heavy one. Returns the time.
+static int64_t take_turn(Host *host, int64_t now) {
+    for (int64_t end = now + SLICE; next_step(host) <= now && now < end; now = clock_now()) take_tick(host, now);
+    if (host->turns_before_lending > 0) {
+        host->turns_before_lending = next_step(host) <= now ? host->turns_before_lending - 1 : 0;
+        host->service->progress = true;
+    }
+    return now;
+}
+
 void schedule_run(Service *service) {
     int64_t now = clock_now(), end = now + SLICE;
     for (uint32_t turns = 0; turns < service->hosts.count && now < end; turns++) {
         service->next_turn %= service->hosts.count;
-        Host *host = service->hosts.items[service->next_turn++];
-        // Each world has a slice of its own, so that a light one can catch up beside a heavy one.
-        for (int64_t turn_end = now + SLICE; next_step(host) <= now && now < turn_end; now = clock_now())
-            take_tick(host, now);
+        now = take_turn(service->hosts.items[service->next_turn++], now);
     }
     for (uint32_t i = 0; i < service->hosts.count; i++) {
         Host *host = service->hosts.items[i];
         if (host->parent) cosmetic_launch(host);
+        if (host->parent || host->away) continue;
+        cosmetic_pass_notices(host);
+        // A higher tick rate does not wait out the old period.
+        if (host->due > now + host_period(host)) host->due = now + host_period(host);
     }
 }

@@ -13,7 +13,7 @@
 enum { CLIENTS_SHARE = 4 };
 
 static bool start_threads(Service *service, uint32_t stepping) {
-    static const char *const names[THREAD_COUNT] = {"atoll-builder", "atoll-low", "atoll-loader", "atoll-janitor",
+    static const char *const names[THREAD_COUNT] = {"atoll-builder", "atoll-bulk", "atoll-low", "atoll-janitor",
                                                     "atoll-waker"};
     for (ServiceThread i = 0; i < THREAD_COUNT; i++) {
         service->threads[i] = background_create(names[i], i == THREAD_LOW_BUILDER ? PRIORITY_LOW : PRIORITY_NORMAL);

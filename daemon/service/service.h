@@ -10,11 +10,11 @@ typedef struct Host Host;
 typedef struct Session Session;
 
 typedef enum {
-    THREAD_BUILDER,     // decodes long messages and builds shapes, for authority
-    THREAD_LOW_BUILDER, // the same for the other roles, which thus never hold authority up
-    THREAD_LOADER,      // applies long messages to authoritative worlds
-    THREAD_JANITOR,     // frees what is large
-    THREAD_WAKER,       // wakes the readers of rings; the last to end
+    THREAD_BUILDER,      // decodes long messages and builds shapes, for authority
+    THREAD_BULK_BUILDER, // the same for the very longest, which thus never hold up the others
+    THREAD_LOW_BUILDER,  // the same for the other roles, which thus never hold up authority
+    THREAD_JANITOR,      // frees what is large
+    THREAD_WAKER,        // wakes the readers of rings; the last to end
     THREAD_COUNT,
 } ServiceThread;
 

@@ -7,6 +7,7 @@
 
 enum {
     LONG_MESSAGE = 128 << 10,   // bytes; decoded off the loop, and applied there too if it keeps to one world
+    BULK_MESSAGE = 1 << 20,     // bytes; a shorter one cannot hold a mesh that takes long to build
     KEPT_REPLY_ROOM = 64 << 10, // a session's buffer is cut back to this between requests
 };
 
@@ -106,8 +107,7 @@ static void lend(Session *session, Host *host) {
     session->call.lent = true;
     hold(session);
     host_leave(host);
-    errand_send(&service->errands, &session->errand,
-                host->parent ? cosmetic_thread(host) : service->threads[THREAD_LOADER], run_lent, finish_lent, session);
+    errand_send(&service->errands, &session->errand, host->thread, run_lent, finish_lent, session);
 }
 
 // A client that waits for each reply finds its edit in the ring. Of pipelined edits, the rest follow as the round ends.
@@ -131,9 +131,10 @@ static bool try_command(Session *session, bool first_try) {
                    .out = &session->packer,
                    .refusal = &request->refusal,
                    .descriptor = -1};
-    Host *sole = request->size >= LONG_MESSAGE ? admission_sole_world(service, &request->invocation) : NULL;
-    if (sole) {
-        lend(session, sole);
+    Host *lent = admission_world_to_lend(service, &request->invocation, request->size >= LONG_MESSAGE);
+    if (lent && lent->turns_before_lending > 0) return false;
+    if (lent && host_start_thread(lent)) {
+        lend(session, lent);
         return true;
     }
     run_command(session);
@@ -210,7 +211,9 @@ static void on_message(void *context, Connection *connection, const char *bytes,
         return;
     }
     hold(session);
-    ServiceThread builder = session->caller.role == ROLE_AUTHORITY ? THREAD_BUILDER : THREAD_LOW_BUILDER;
+    ServiceThread builder = session->caller.role != ROLE_AUTHORITY ? THREAD_LOW_BUILDER
+                            : size >= BULK_MESSAGE                 ? THREAD_BULK_BUILDER
+                                                                   : THREAD_BUILDER;
     errand_send(&service->errands, &session->errand, service->threads[builder], prepare, admit, session);
 }
 

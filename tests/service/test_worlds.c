@@ -131,3 +131,39 @@ TEST(reads_leave_the_hash_alone_and_edits_do_not) {
     daemon_stop(&daemon);
 }
 END_TEST
+
+TEST(a_higher_tick_rate_applies_at_once) {
+    Daemon daemon = start_yard();
+    CALL(daemon.peer, "world.create", "{'name': 'slow', 'settings': {'tick_rate': 1}}");
+    CALL(daemon.peer, "world.settings", "{'world': 'slow', 'tick_rate': 1000}");
+    CALL(daemon.peer, "world.create", "{'name': 'stopwatch', 'settings': {'tick_rate': 20}}");
+    await_state(daemon.peer, "stopwatch", "tick", 2);
+    EXPECT(state_integer(daemon.peer, "slow", "tick") > 0);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TEST(commands_that_take_a_world_away_do_not_keep_it_from_ticking) {
+    enum { ROUNDS = 20 };
+    Daemon daemon = start_yard();
+    char *posts = repeat_json("{'type': 'static'}", 6000);
+    CALL(daemon.peer, "world.load", "{'scene': {'bodies': [%s]}}", posts);
+    free(posts);
+    Pipe stepper, readers[2];
+    pipe_open(&stepper, &daemon);
+    pipe_send(&stepper, "[0, 1, 'world.step', [{'ticks': 1000000000}]]");
+    await_state(daemon.peer, "main", "tick", 1);
+    for (int i = 0; i < 2; i++) pipe_open(&readers[i], &daemon);
+    for (int i = 0; i < 2 * ROUNDS; i++) pipe_send(&readers[i % 2], "[0, 1, 'world.hash']");
+    for (int i = 0; i < 2; i++) {
+        for (unsigned long long round = 0, before = 0; round < ROUNDS; round++) {
+            unsigned long long tick = integer_at(pipe_receive(&readers[i]), "3.tick");
+            EXPECT(tick > before);
+            before = tick;
+        }
+        pipe_close(&readers[i]);
+    }
+    daemon_stop(&daemon);
+    pipe_close(&stepper);
+}
+END_TEST

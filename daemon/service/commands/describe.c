@@ -10,7 +10,7 @@ enum { PAGE_SIZE = 1 << 20, COLLIDER_SIZE = 160 };
 static bool attach(Call *call, const void *given) {
     (void)given;
     static const char *const types[] = {[RING_U32] = "u32", [RING_U64] = "u64", [RING_F32] = "f32", [RING_F64] = "f64"};
-    host_publish_edits(call->host);
+    if (call->realm->unpublished) realm_publish(call->realm);
     RingWriter *ring = call->realm->publisher.ring;
     const RingHeader *header = ring_writer_header(ring);
     msgpack_packer *out = call->out;

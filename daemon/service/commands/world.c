@@ -183,6 +183,6 @@ const Command world_commands[] = {
     {"world.step", step, ON_LOOP},
     {"world.state", state, ON_LOOP},
     {"world.settings", configure, CONFINED},
-    {"world.hash", hash, CONFINED},
+    {"world.hash", hash, LENGTHY},
     {0},
 };
