@@ -1,7 +1,8 @@
 PROGRAMS += $(BUILD)/atollctl
 $(BUILD)/obj/clients/ctl/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
 # It reads scene files as the daemon does, and takes nothing else from the service.
-$(BUILD)/atollctl: $(call objects,clients/ctl) $(BUILD)/obj/daemon/service/scene_file.o $(call archives,atoll schemas ipc)
+$(BUILD)/atollctl: $(call objects,clients/ctl) $(BUILD)/obj/daemon/service/scene_file.o \
+		$(call archives,atoll schemas ipc)
 	$(LINK) $(ATOLL_LIBS)
 
 SUITES += ctl

@@ -31,7 +31,8 @@ const Verb VERBS[] = {
     {"spawn", .summary = "Make a box, a sphere or a capsule.",
      .examples = "spawn box crate 0 5 0 --mass 10\nspawn box ground 0 -0.5 0 --size 40 1 40 --type static\n"
                  "spawn sphere 0 3 0 --radius 0.1 --count 200",
-     .places = {{"shape", "SHAPE"}, {"name", "[NAME]"}, {"position", "[X Y Z]"}}, .method = "body.create", .patient = true,
+     .places = {{"shape", "SHAPE"}, {"name", "[NAME]"}, {"position", "[X Y Z]"}}, .method = "body.create",
+     .patient = true,
      OWN(OUT("shape", TYPE(KIND_ANY, .or_name = true), "box, sphere, capsule, a name that a scene gave one, or JSON."),
          OUT("size", TYPE(KIND_VECTOR, .low = 2e-4, .high = 2e6, .unit = "m"), "A box's whole size. Left out, 1 1 1."),
          OUT("radius", OUT_NUMBER("m"), "Of a sphere or a capsule. Left out, 0.5."),
@@ -42,7 +43,8 @@ const Verb VERBS[] = {
     {"spawn ragdoll", {"ragdoll create"}, .summary = "Make a ragdoll.",
      .examples = "spawn ragdoll bob 2 0 0\nspawn ragdoll ann 0 3 0 --enabled",
      .places = {{"name", "NAME"}, {"position", "[X Y Z]"}}, .method = "ragdoll.create",
-     .run = spawn_ragdoll_run, .says = "Spawned the ragdoll {name}, which is {enabled?on, and falls|off, and holds its pose}."},
+     .run = spawn_ragdoll_run,
+     .says = "Spawned the ragdoll {name}, which is {enabled?on, and falls|off, and holds its pose}."},
 
     {"rm", {"remove", "destroy", "delete"}, .summary = "Remove bodies or ragdolls.",
      .details = "If one of them is not found, none is removed.", .examples = "rm crate\nrm bob 7 8",
@@ -127,14 +129,16 @@ const Verb VERBS[] = {
      .method = "world.hash", .says = "{hash} at tick {tick}"},
 
     {"settings", .summary = "Show the world's settings, or change them.",
-     .examples = "settings\nsettings --gravity 0 -1.62 0 --sleep off", .method = "world.settings", .show = settings_show},
+     .examples = "settings\nsettings --gravity 0 -1.62 0 --sleep off",
+     .method = "world.settings", .show = settings_show},
 
     {"worlds", {"world ls", "world list"}, .summary = "List the worlds.", .examples = "worlds",
      .run = worlds_run, .show = worlds_show},
 
     {"world create", .summary = "Make an empty world.",
      .examples = "world create moon\nworld create debris --kind cosmetic",
-     .places = {{"name", "NAME"}}, .method = "world.create", .says = "Created the world {name}. Reach it with --world."},
+     .places = {{"name", "NAME"}}, .method = "world.create",
+     .says = "Created the world {name}. Reach it with --world."},
 
     {"world rm", {"world destroy"}, .summary = "Destroy a world, and its cosmetic worlds.", .examples = "world rm moon",
      .places = {{"world", "NAME"}}, .method = "world.destroy", OWN(OUT("world", &type_text, "Any but main.")),

@@ -16,6 +16,7 @@ TEST(start_returns_when_ready_and_stop_when_gone) {
                                                     "grep -q Started; atollctl status --json; atollctl stop >stopped"));
     int fate;
     pid_t pid = (pid_t)json_number_at(status, "pid");
+    EXPECT(shell_run("grep -q zombie /proc/%d/status", pid).status == 0);
     EXPECT(waitpid(pid, &fate, 0) == pid && fate == 0);
     EXPECT(json_number_at(status, "threads") == 3);
     EXPECT(json_number_at(status, "worlds.0.bodies") == 1 && json_number_at(status, "worlds.0.tick") == 0);
