@@ -3,11 +3,11 @@
 #include "daemon/service/cosmetic.h"
 
 const Command *command_find(Text name) {
-    static const Command *const tables[] = {body_commands,     query_commands,    world_commands,  daemon_commands,
-                                            describe_commands, relation_commands, ragdoll_commands};
+    static const Command *const tables[] = {body_commands,     query_commands,    world_commands,   daemon_commands,
+                                            describe_commands, relation_commands, ragdoll_commands, NULL};
     if (name.size == 0) return NULL;
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        for (const Command *command = tables[i]; command->name; command++)
+    for (const Command *const *table = tables; *table; table++)
+        for (const Command *command = *table; command->name; command++)
             if (command->name[0] == name.data[0] && text_equal(text_of(command->name), name)) return command;
     return NULL;
 }
