@@ -21,7 +21,8 @@ static bool runs_on(const Daemon *daemon, const char *io) {
 static bool uring_is_refused(const Daemon *neighbour) {
     char socket[128], output[1024];
     snprintf(socket, sizeof socket, "%s/second.sock", neighbour->folder);
-    char *arguments[] = {BUILD_DIR "/atolld", "--socket", socket, "--io", "uring", NULL};
+    char program[] = BUILD_DIR "/atolld";
+    char *arguments[] = {program, "--socket", socket, "--io", "uring", NULL};
     return stage_run(arguments, output, sizeof output) == 1 && strstr(output, "--io epoll") &&
            access(socket, F_OK) != 0;
 }

@@ -29,7 +29,8 @@ static bool is_whole(const AtollFrame *frame) {
     for (uint32_t row = 0; row < frame->count && whole; row++) {
         uint64_t ship = frame->user_id[row];
         whole = frame->position[row][0] == (is_anchored(ship) ? 0 : travelled) &&
-                frame->position[row][1] == (double)ship && frame->velocity[row][0] == (is_anchored(ship) ? 0 : SPEED);
+                frame->position[row][1] == (double)ship &&
+                frame->velocity[row][0] == (is_anchored(ship) ? 0.0F : (float)SPEED);
     }
     return whole;
 }

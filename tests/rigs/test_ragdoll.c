@@ -183,7 +183,8 @@ TEST_ROUNDS(on_it_falls_and_comes_to_rest_in_one_piece, 12) {
     yard_step(&yard, 5);
     ragdoll_toggle(yard.world, &ragdoll, true);
     EXPECT(ragdoll.enabled);
-    yard_step(&yard, 15 * SECOND);
+    // A head that hangs clear of the ground is a pendulum, whose swing the damping takes down by only a sixth a second.
+    yard_step(&yard, 60 * SECOND);
 
     for (uint32_t i = 0; i < RAGDOLL_BONES; i++) {
         BodyState bone = body_state(yard.world, ragdoll.bodies[i]);
