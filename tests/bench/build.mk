@@ -13,8 +13,8 @@ $(BUILD)/bench/race_bullet: tests/bench/race_bullet.cpp
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 -O2 $< $$(pkg-config --cflags --libs bullet jansson) -o $@
 
-# For race.py. Bullet runs on one thread, so Atoll does too.
-RACE ?= --runs 1 --scenes pyramid,islands,pile,ragdolls,chains,idle
+# For race.py. Bullet runs on one thread, so Atoll does too. The idle scene is left out, as it would swamp the mean.
+RACE ?= --runs 1 --scenes pyramid,islands,pile,ragdolls,chains
 # For level.py: an OBJ, STL or glTF file.
 LEVEL ?=
 
