@@ -112,7 +112,7 @@ typedef struct {
 
 // Room for the params of any method. Those that say which worlds a call needs can be read in place.
 typedef union {
-    Value values[32];
+    Value values[64];
     BatchParams batch;
     WorldCreateParams world_create;
 } AnyParams;

@@ -35,6 +35,6 @@ typedef struct {
 float sweep_convex(const Sweep *sweep, const Placed *target, float limit);
 
 // `sweep` is in the mesh's axes, and starts at `origin`, a place in the mesh's frame.
-float sweep_mesh(const Sweep *sweep, const Mesh *mesh, Position origin, float limit);
+float sweep_mesh(const Sweep *sweep, const Mesh *mesh, Position origin, const MaterialSet *hidden, float limit);
 
 #define SWEEP_GAP 0.005F

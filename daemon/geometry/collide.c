@@ -47,7 +47,7 @@ static inline float collide_ordered(const Placed *a, const Placed *b, float marg
 }
 
 float collide_convex(const Placed *a, const Placed *b, float margin, CollideCache *cache, Manifold *manifold) {
-    manifold->count = manifold->triangle = 0;
+    manifold->count = manifold->triangle = manifold->material = manifold->on_face = 0;
     bool swap = a->shape->type > b->shape->type && !b->shape->hull;
     float gap = collide_ordered(swap ? b : a, swap ? a : b, margin, (PairMemory *)cache, manifold);
     if (swap && manifold->count) manifold->normal = vec_negate(manifold->normal);

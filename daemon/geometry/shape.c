@@ -108,7 +108,7 @@ ShapeMass shape_mass(const Shape *shape) {
     case SHAPE_CAPSULE: return round_mass(shape->radius, shape->half_height);
     case SHAPE_BOX: return box_mass(shape->half_extents.x, shape->half_extents.y, shape->half_extents.z);
     case SHAPE_HULL: return shape->hull->mass;
-    case SHAPE_MESH: break;
+    default: break;
     }
     return (ShapeMass){0};
 }
@@ -143,7 +143,7 @@ Bounds shape_bounds(const Shape *shape, Pose pose) {
     case SHAPE_BOX:
         return bounds_around(pose.position, turned_half_extents(mat_from_quat(pose.rotation), shape->half_extents));
     case SHAPE_HULL: return hull_bounds(shape->hull, pose);
-    case SHAPE_MESH: break;
+    default: break;
     }
     Vec3 half = vec_max(vec_sub(shape->bounds.high, shape->centroid), vec_sub(shape->centroid, shape->bounds.low));
     return bounds_around(pose_apply(pose, shape->centroid), turned_half_extents(mat_from_quat(pose.rotation), half));

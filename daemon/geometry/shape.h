@@ -6,7 +6,27 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-typedef enum { SHAPE_SPHERE, SHAPE_CAPSULE, SHAPE_BOX, SHAPE_HULL, SHAPE_MESH } ShapeType;
+typedef enum {
+    SHAPE_SPHERE,
+    SHAPE_CAPSULE,
+    SHAPE_BOX,
+    SHAPE_HULL,
+    SHAPE_MESH,
+    SHAPE_CYLINDER,
+    SHAPE_HEIGHTFIELD
+} ShapeType;
+
+// Each triangle of a mesh or a heightfield has one of this many materials. What they mean is up to the collider.
+enum { MATERIALS = 256 };
+
+typedef struct {
+    uint64_t bits[MATERIALS / 64];
+} MaterialSet;
+
+// NULL is the empty set.
+static inline bool material_set_has(const MaterialSet *set, uint32_t material) {
+    return set && (set->bits[material / 64] >> material % 64 & 1);
+}
 
 typedef struct Hull Hull;
 typedef struct Mesh Mesh;
@@ -17,7 +37,7 @@ typedef struct {
     float half_height; // of a capsule: half the distance between its caps' centres, along Y
     Vec3 half_extents; // of a box
     Hull *hull;        // of a box or a hull
-    Mesh *mesh;
+    Mesh *mesh;        // of a mesh or a heightfield
 
     Bounds bounds;      // in its own frame
     Vec3 centroid;      // of its volume; for a mesh, the middle of its bounds

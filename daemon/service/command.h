@@ -9,6 +9,7 @@
 typedef struct {
     uint64_t id;
     Role role;
+    Connection *connection; // NULL without a socket
     // The authoritative world that it last changed, and the tick that this took it to.
     uint64_t wrote_epoch, wrote_tick;
 } Caller;
@@ -47,7 +48,7 @@ typedef struct {
 
 // One table for each noun, which ends with a command that has no name.
 extern const Command daemon_commands[], world_commands[], describe_commands[], body_commands[], relation_commands[],
-    query_commands[], ragdoll_commands[];
+    query_commands[], ragdoll_commands[], collider_commands[], surface_commands[], event_commands[];
 
 Handler body_set_command;
 

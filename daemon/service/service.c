@@ -122,3 +122,8 @@ void service_discard(Service *service, void (*release)(void *), void *garbage) {
     *chore = (Chore){{.run = do_chore, .context = chore}, release, garbage};
     background_submit(service->threads[THREAD_JANITOR], &chore->job);
 }
+
+void service_forget_caller(Service *service, uint64_t caller) {
+    (void)service;
+    (void)caller;
+}

@@ -60,5 +60,8 @@ void service_run(Service *service);
 // Safe from any thread.
 void service_stop(Service *service);
 
+// Drops all that is kept for a connection that has closed.
+void service_forget_caller(Service *service, uint64_t caller);
+
 // Has the janitor call `release` on the garbage.
 void service_discard(Service *service, void (*release)(void *), void *garbage);

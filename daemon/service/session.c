@@ -231,7 +231,7 @@ static void on_opened(void *context, Connection *connection) {
     Session *session = memory_allocate(1, sizeof *session);
     session->service = service;
     session->connection = connection;
-    session->caller = (Caller){.id = ++service->last_session, .role = ROLE_AUTHORITY};
+    session->caller = (Caller){.id = ++service->last_session, .role = ROLE_AUTHORITY, .connection = connection};
     session->request.zone = new_zone();
     msgpack_packer_init(&session->packer, &session->reply, append);
     connection_set_data(connection, session);
@@ -243,6 +243,7 @@ static void on_closed(void *context, Connection *connection) {
     Service *service = context;
     Session *session = connection_data(connection);
     service->connections--;
+    service_forget_caller(service, session->caller.id);
     builds_free(&session->request.builds);
     msgpack_zone_free(session->request.zone);
     msgpack_sbuffer_destroy(&session->reply);

@@ -140,7 +140,7 @@ TEST(many_copies_of_one_triangle_act_as_one) {
     Shape *mesh = soup_build(&soup), *ball = shape_sphere(0.1F);
     Manifold manifolds[MESH_MANIFOLDS];
     float gap;
-    EXPECT(collide_mesh(&(Placed){ball, POSE_IDENTITY}, mesh->mesh, (Position){0.3, 0.1, 0.3}, 0.02F, manifolds,
+    EXPECT(collide_mesh(&(Placed){ball, POSE_IDENTITY}, mesh->mesh, (Position){0.3, 0.1, 0.3}, NULL, 0.02F, manifolds,
                         &gap) == 1);
     EXPECT(manifolds[0].count == 1);
     shape_release(mesh);

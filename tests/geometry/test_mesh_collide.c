@@ -13,7 +13,7 @@ typedef struct {
 static Contact collide_at(const Shape *mesh, const Shape *shape, Position origin, Quat rotation) {
     Contact contact = {.deepest = INFINITY};
     Placed placed = {shape, {{0, 0, 0}, rotation}};
-    contact.count = collide_mesh(&placed, mesh->mesh, origin, MARGIN, contact.manifolds, &contact.gap);
+    contact.count = collide_mesh(&placed, mesh->mesh, origin, NULL, MARGIN, contact.manifolds, &contact.gap);
     for (const Manifold *m = contact.manifolds; m < contact.manifolds + contact.count; m++) {
         EXPECT(m->count >= 1 && m->count <= MANIFOLD_POINTS && m->triangle < shape_surface(mesh).triangle_count);
         EXPECT_NEAR(vec_length(m->normal), 1, 1e-5);

@@ -16,7 +16,7 @@ static Placed placed_at(const Sweep *sweep, Vec3 origin, float t) {
 static uint32_t count_manifolds(const Shape *mesh, const Placed *placed) {
     Manifold manifolds[MESH_MANIFOLDS];
     float gap;
-    return collide_mesh(placed, mesh->mesh, (Position){0, 0, 0}, 0.02F, manifolds, &gap);
+    return collide_mesh(placed, mesh->mesh, (Position){0, 0, 0}, NULL, 0.02F, manifolds, &gap);
 }
 
 static bool is_above(const Shape *mesh, Vec3 point) {
@@ -33,14 +33,14 @@ TEST_ROUNDS(a_fast_shape_stops_in_touch_with_the_ground, 2 * CONVEX_TYPES) {
         Vec3 way = vec_add_scaled((Vec3){0, -5, 0}, solid_direction(&random), 2);
         Quat turn = solid_turn(solid_direction(&random), random_between(&random, 0, 1.5F));
         Sweep sweep = sweep_of(shape, way, solid_rotation(&random), turn);
-        float share = sweep_mesh(&sweep, mesh->mesh, precise_from(origin), 1);
+        float share = sweep_mesh(&sweep, mesh->mesh, precise_from(origin), NULL, 1);
         Placed stopped = placed_at(&sweep, origin, share);
         EXPECT(share < 1 && is_above(mesh, vec_add_scaled(origin, way, share)) && count_manifolds(mesh, &stopped) > 0);
         Vec3 toward;
         EXPECT(mesh_distance(mesh, &stopped, &toward) <= SWEEP_GAP);
         stopped.pose.position.y += 0.03F;
         EXPECT(mesh_distance(mesh, &stopped, &toward) > 0);
-        EXPECT(sweep_mesh(&sweep, mesh->mesh, precise_from(origin), share / 2) == share / 2);
+        EXPECT(sweep_mesh(&sweep, mesh->mesh, precise_from(origin), NULL, share / 2) == share / 2);
         shape_release(shape);
     }
     shape_release(mesh);
@@ -60,7 +60,7 @@ TEST_ROUNDS(no_number_of_ticks_takes_a_centroid_through, 6) {
         Quat turn = solid_turn(solid_direction(&random), round % 2 ? random_between(&random, 0, 0.7F) : 0);
         for (int tick = 0; tick < 200; tick++) {
             Sweep sweep = sweep_of(shape, vec_scale(way, _i % 3 == 1 ? 5 : 0.33F), rotation, turn);
-            float share = sweep_mesh(&sweep, mesh->mesh, precise_from(at), 1);
+            float share = sweep_mesh(&sweep, mesh->mesh, precise_from(at), NULL, 1);
             Pose pose = placed_at(&sweep, at, share).pose;
             at = pose.position, rotation = pose.rotation;
             EXPECT(is_above(mesh, at));
@@ -77,7 +77,7 @@ TEST(a_tilted_slab_stops_on_its_lowest_edge) {
         Quat tilt = solid_turn((Vec3){1, 0, 0}, (float)degrees * PI / 180);
         Sweep sweep = sweep_of(slab, (Vec3){0, -0.33F, 0}, tilt, QUAT_IDENTITY);
         float height = 0.1F - shape_bounds(slab, (Pose){{0, 0, 0}, tilt}).low.y;
-        float fallen = 0.33F * sweep_mesh(&sweep, mesh->mesh, (Position){0, height, 0}, 1);
+        float fallen = 0.33F * sweep_mesh(&sweep, mesh->mesh, (Position){0, height, 0}, NULL, 1);
         EXPECT(fallen <= 0.1F && fallen >= 0.1F - SWEEP_GAP);
     }
     shape_release(mesh);
@@ -97,7 +97,7 @@ TEST_ROUNDS(sliding_and_rolling_over_seams_is_not_stopped, 3) {
                     random_between(&random, -3, 3)};
         Quat turn = solid_turn(_i == SHAPE_BOX || round % 2 ? UP : (Vec3){1, 0, 0}, random_between(&random, 0, 2.5F));
         Sweep sweep = sweep_of(shapes[_i], way, lying, turn);
-        EXPECT(sweep_mesh(&sweep, mesh->mesh, at, 1) == 1);
+        EXPECT(sweep_mesh(&sweep, mesh->mesh, at, NULL, 1) == 1);
     }
     for (int i = 0; i < 3; i++) shape_release(shapes[i]);
     shape_release(mesh);
@@ -110,9 +110,10 @@ TEST(a_wall_stops_a_sliding_ball_from_the_front_only) {
     soup_add_quad(&soup, (Vec3){0, 0, -5}, (Vec3){0, 0, 5}, (Vec3){0, 2, 5}, (Vec3){0, 2, -5});
     Shape *mesh = soup_build(&soup), *ball = shape_sphere(0.02F);
     Sweep sweep = sweep_of(ball, (Vec3){5, 0, 0}, QUAT_IDENTITY, QUAT_IDENTITY);
-    EXPECT_NEAR(5 * sweep_mesh(&sweep, mesh->mesh, (Position){-2, 0.019, 0}, 1), 1.98 - SWEEP_GAP / 2, SWEEP_GAP / 2);
+    EXPECT_NEAR(5 * sweep_mesh(&sweep, mesh->mesh, (Position){-2, 0.019, 0}, NULL, 1), 1.98 - SWEEP_GAP / 2,
+                SWEEP_GAP / 2);
     sweep.translation.x = -5;
-    EXPECT(sweep_mesh(&sweep, mesh->mesh, (Position){2, 0.019, 0}, 1) == 1);
+    EXPECT(sweep_mesh(&sweep, mesh->mesh, (Position){2, 0.019, 0}, NULL, 1) == 1);
     shape_release(mesh);
     shape_release(ball);
 }

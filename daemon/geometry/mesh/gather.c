@@ -106,7 +106,7 @@ static void take_manifold(Meeting *meeting, Manifold *manifold) {
     for (uint32_t i = 0; i < meeting->touch_count; i++) {
         const Touch *touch = &meeting->touches[i];
         if (i == first) continue;
-        if (vec_dot(touch->normal, leader.normal) < SAME_NORMAL) {
+        if (vec_dot(touch->normal, leader.normal) < SAME_NORMAL || touch->material != leader.material) {
             meeting->touches[left++] = *touch;
             continue;
         }
@@ -114,7 +114,10 @@ static void take_manifold(Meeting *meeting, Manifold *manifold) {
         if (!has_near(points, count, point.position, meeting->shallow / 2)) points[count++] = point;
     }
     meeting->touch_count = left;
-    *manifold = (Manifold){.normal = vec_negate(leader.normal), .triangle = leader.triangle};
+    *manifold = (Manifold){.normal = vec_negate(leader.normal),
+                           .triangle = leader.triangle,
+                           .material = leader.material,
+                           .on_face = leader.on_face};
     if (2 * meeting->placed->shape->inner_radius < meeting->margin - leader.separation)
         count = drop_shadowed(points, count, leader.normal);
     manifold_reduce(manifold, points, count);
@@ -137,7 +140,8 @@ static void condense(Meeting *meeting) {
         for (const ManifoldPoint *point = manifold->points; point < manifold->points + manifold->count; point++) {
             Vec3 on_surface = vec_add_scaled(point->position, manifold->normal, point->separation / 2);
             meeting->touches[meeting->touch_count++] =
-                (Touch){on_surface, vec_negate(manifold->normal), point->separation, manifold->triangle, true};
+                (Touch){on_surface,         vec_negate(manifold->normal), point->separation,
+                        manifold->triangle, manifold->material,           manifold->on_face};
         }
     }
 }

@@ -32,6 +32,7 @@ static void load_triangle(const TriangleSource *source, const Facet *facet, Tria
     *triangle = (Triangle){{precise_round(a), precise_round(b), precise_round(c)},
                            triangle_plane(a, b, c),
                            {facet->bends[0], facet->bends[1], facet->bends[2]},
+                           0,
                            facet->triangle};
 }
 
@@ -78,11 +79,11 @@ static void search(const TriangleSource *source, const Bounds *bounds, TriangleV
     }
 }
 
-uint32_t collide_mesh(const Placed *a, const Mesh *mesh, Position origin, float margin,
+uint32_t collide_mesh(const Placed *a, const Mesh *mesh, Position origin, const MaterialSet *hidden, float margin,
                       Manifold manifolds[MESH_MANIFOLDS], float *gap) {
-    return triangles_collide(a, &(TriangleSource){search, mesh, origin}, margin, manifolds, gap);
+    return triangles_collide(a, &(TriangleSource){search, mesh, origin, hidden}, margin, manifolds, gap);
 }
 
-float sweep_mesh(const Sweep *sweep, const Mesh *mesh, Position origin, float limit) {
-    return triangles_sweep(sweep, &(TriangleSource){search, mesh, origin}, limit);
+float sweep_mesh(const Sweep *sweep, const Mesh *mesh, Position origin, const MaterialSet *hidden, float limit) {
+    return triangles_sweep(sweep, &(TriangleSource){search, mesh, origin, hidden}, limit);
 }

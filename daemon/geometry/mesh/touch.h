@@ -15,6 +15,7 @@ typedef struct {
     Vec3 normal; // out of the surface
     float separation;
     uint32_t triangle;
+    uint8_t material;
     bool on_face;
 } Touch;
 

@@ -41,8 +41,8 @@ static bool touch_crossing(Meeting *meeting, const Triangle *triangle) {
     }
     float depth = quad_least(exits);
     if (depth > meeting->shallow)
-        meeting_add(meeting,
-                    (Touch){out_of_hull(meeting, middle), triangle->plane.normal, -depth, triangle->index, true});
+        meeting_add(meeting, (Touch){out_of_hull(meeting, middle), triangle->plane.normal, -depth, triangle->index,
+                                     triangle->material, true});
     return true;
 }
 
@@ -66,7 +66,8 @@ void hull_touch_face(Meeting *meeting, const Triangle *triangle, const Prism *pr
         for (uint32_t lanes = quad_bits(near); lanes; lanes &= lanes - 1) {
             uint32_t lane = (uint32_t)__builtin_ctz(lanes);
             Vec3 point = vec_add_scaled(quads_get(&vertices, lane), plane.normal, -heights[lane]);
-            meeting_add(meeting, (Touch){point, plane.normal, heights[lane], triangle->index, true});
+            meeting_add(meeting,
+                        (Touch){point, plane.normal, heights[lane], triangle->index, triangle->material, true});
         }
     }
 }

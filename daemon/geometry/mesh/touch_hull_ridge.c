@@ -76,7 +76,8 @@ static void add_on_ridge(const Segment *segment, Vec3 in_hull, Vec3 normal, floa
     Meeting *meeting = segment->meeting;
     Vec3 point = out_of_hull(meeting, in_hull);
     if (separation <= meeting->margin && !ridge_is_buried(segment->ridge, meeting->source, point, normal))
-        meeting_add(meeting, (Touch){point, normal, separation, segment->ridge->triangle->index, false});
+        meeting_add(meeting, (Touch){point, normal, separation, segment->ridge->triangle->index,
+                                     segment->ridge->triangle->material, false});
 }
 
 static bool add_at_peak(const Segment *segment, bool at_head, Vec3 direction, float separation) {
@@ -84,7 +85,7 @@ static bool add_at_peak(const Segment *segment, bool at_head, Vec3 direction, fl
     const Ridge *ridge = segment->ridge;
     Vec3 peak = at_head ? ridge->head : ridge->tail, normal = mat_apply(meeting->turn, vec_negate(direction));
     if (!ridge_peaks_at(ridge, meeting->source, peak, normal, WOBBLE)) return false;
-    meeting_add(meeting, (Touch){peak, normal, separation, ridge->triangle->index, false});
+    meeting_add(meeting, (Touch){peak, normal, separation, ridge->triangle->index, ridge->triangle->material, false});
     return true;
 }
 

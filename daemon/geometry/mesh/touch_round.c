@@ -23,7 +23,7 @@ void round_touch_face(Meeting *meeting, const Triangle *triangle, const Prism *p
         }
         if (!prism_holds(prism, over, float_max(height, 0))) continue;
         Vec3 point = vec_add_scaled(end, plane.normal, -height);
-        meeting_add(meeting, (Touch){point, plane.normal, height - radius, triangle->index, true});
+        meeting_add(meeting, (Touch){point, plane.normal, height - radius, triangle->index, triangle->material, true});
     }
 }
 
@@ -33,7 +33,9 @@ static bool reach_toward(const Meeting *meeting, const Ridge *ridge, Vec3 point,
     float radius = meeting->placed->shape->radius, reach = radius + meeting->margin, squared = vec_length_squared(way);
     if (squared > reach * reach || squared < 1e-20F) return false;
     float distance = sqrtf(squared);
-    *touch = (Touch){point, vec_scale(way, 1 / distance), distance - radius, ridge->triangle->index, false};
+    *touch = (Touch){
+        point, vec_scale(way, 1 / distance), distance - radius, ridge->triangle->index, ridge->triangle->material,
+        false};
     return true;
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     Vec3 corners[3]; // counter-clockwise
     Plane plane;     // unit
     Bend bends[3];   // of the edge from each corner to the next
+    uint8_t material;
     uint32_t index;
 } Triangle;
 
@@ -49,6 +50,7 @@ typedef struct TriangleSource {
     void (*search)(const struct TriangleSource *source, const Bounds *bounds, TriangleVisitor *visit, void *context);
     const void *surface;
     Position origin;
+    const MaterialSet *hidden; // materials that a search leaves out
 } TriangleSource;
 
 // As collide_mesh and sweep_mesh.

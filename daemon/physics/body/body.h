@@ -68,19 +68,38 @@ typedef struct {
     uint32_t held_count; // of its HeldForces
 } BodyDetail;
 
+// What pairs and queries need of a collider.
 typedef struct {
     Bounds bounds; // loose: they are renewed only when the shape nears their edge
     Pose pose;
     uint32_t shape; // an index into the world's shapes
     uint32_t body, next;
-    uint16_t surface;
-    uint8_t layer;
-    bool own_layer; // or else it follows its body's
-    bool centred;   // its pose is the identity
-    bool moved;     // it is waiting to search for new pairs
-    float density;
-    uint64_t user_id;
+    uint32_t groups, filter;
+    uint16_t surface, tag;
+    uint8_t layer, channels;
+    bool moved;           // it is waiting to search for new pairs
+    bool own_layer : 1;   // or else it follows its body's
+    bool centred : 1;     // its pose is the identity
+    bool enabled : 1;     // it is in its body's tree, if the body is enabled too
+    bool sensor : 1;      // by its own say; a liquid surface makes one too
+    bool has_palette : 1; // these three say what its ColliderDetail holds
+    bool is_belt : 1;
+    bool is_one_way : 1;
 } Collider;
+
+// The surfaces of a mesh's materials.
+typedef struct {
+    uint32_t surfaces[MATERIALS]; // those past `count` are the collider's own
+    uint32_t count;
+    MaterialSet liquids;
+} Palette;
+
+typedef struct {
+    uint64_t user_id;
+    float density;
+    uint32_t palette; // an index into the world's palettes
+    Vec3 surface_velocity, one_way;
+} ColliderDetail;
 
 typedef struct {
     Shape *shape;

@@ -8,7 +8,14 @@
 #define TICKS_AHEAD 3.0F
 
 ColliderDef collider_default_def(Shape *shape) {
-    return (ColliderDef){.shape = shape, .pose = POSE_IDENTITY, .layer = LAYER_OF_BODY, .density = 1000};
+    return (ColliderDef){.shape = shape,
+                         .pose = POSE_IDENTITY,
+                         .layer = LAYER_OF_BODY,
+                         .density = 1000,
+                         .groups = UINT32_MAX,
+                         .filter = UINT32_MAX,
+                         .channels = CHANNEL_ALL,
+                         .enabled = true};
 }
 
 const char *collider_fault(BodyType type, const Shape *shape) {
@@ -58,9 +65,12 @@ void colliders_create(World *world, uint32_t body, const ColliderDef *defs, uint
             .own_layer = own_layer,
             .centred = pose_is_identity(def->pose),
             .moved = moved,
-            .density = def->density,
-            .user_id = def->user_id,
+            .channels = (uint8_t)def->channels,
+            .sensor = def->sensor,
+            .enabled = true,
         };
+        table_cover(&world->collider_details, index);
+        world->collider_details.items[index] = (ColliderDetail){.user_id = def->user_id, .density = def->density};
         *(last == NONE ? &body_at(world, body)->first_collider : &collider_at(world, last)->next) = index;
         last = index;
     }
@@ -82,8 +92,8 @@ ColliderDef body_collider(const World *world, BodyId id, uint32_t index) {
         .pose = collider->pose,
         .surface = collider->surface,
         .layer = collider->own_layer ? collider->layer : LAYER_OF_BODY,
-        .density = collider->density,
-        .user_id = collider->user_id,
+        .density = collider_detail(world, collider)->density,
+        .user_id = collider_detail(world, collider)->user_id,
     };
 }
 

@@ -34,7 +34,7 @@ static void add_inertia(MassSum *sum, const World *world, const Collider *collid
     for (int i = 0; i < 3; i++) {
         for (int j = 0; j < 3; j++) {
             double parallel_axis = own.volume * ((i == j ? squared : 0) - d[i] * d[j]);
-            sum->inertia[i][j] += collider->density * (about_centroid[i][j] + parallel_axis);
+            sum->inertia[i][j] += collider_detail(world, collider)->density * (about_centroid[i][j] + parallel_axis);
         }
     }
 }
@@ -44,7 +44,8 @@ static MassSum sum_mass(const World *world, uint32_t body) {
     Position moment = {0, 0, 0};
     EACH_COLLIDER(index, world, body) {
         const Collider *collider = collider_at(world, index);
-        double mass = (double)collider->density * shape_mass(collider_shape(world, collider)).volume;
+        double mass =
+            (double)collider_detail(world, collider)->density * shape_mass(collider_shape(world, collider)).volume;
         Vec3 at = collider_centroid(world, collider);
         moment = (Position){moment.x + mass * at.x, moment.y + mass * at.y, moment.z + mass * at.z};
         sum.mass += mass;

@@ -17,7 +17,7 @@ static float sweep_against(const World *world, const Sweep *sweep, Position orig
     ColliderView view = collider_view(target, body, origin);
     Sweep local = {sweep->shape, sweep->local, quat_rotate(view.to_local, sweep->translation),
                    quat_multiply(view.to_local, sweep->start), quat_multiply(view.to_local, sweep->end)};
-    return sweep_mesh(&local, shape->mesh, view.place, 1);
+    return sweep_mesh(&local, shape->mesh, view.place, NULL, 1);
 }
 
 // Each target is swept over the whole move, so that the order in which the tree gives them cannot matter.

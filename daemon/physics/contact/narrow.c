@@ -17,11 +17,11 @@ typedef struct {
     Manifold manifolds[MESH_MANIFOLDS];
     uint32_t count;
     float gap; // with no manifolds
-} Touch;
+} Meeting;
 
-static void touch_mesh(const Placed *a, const Mesh *mesh, ColliderView view, float margin, Touch *touch) {
+static void touch_mesh(const Placed *a, const Mesh *mesh, ColliderView view, float margin, Meeting *touch) {
     Placed local = {a->shape, pose_compose((Pose){{0, 0, 0}, view.to_local}, a->pose)};
-    touch->count = collide_mesh(&local, mesh, view.place, margin, touch->manifolds, &touch->gap);
+    touch->count = collide_mesh(&local, mesh, view.place, NULL, margin, touch->manifolds, &touch->gap);
     for (Manifold *manifold = touch->manifolds; manifold < touch->manifolds + touch->count; manifold++) {
         manifold->normal = quat_rotate(view.to_world, manifold->normal);
         for (uint32_t i = 0; i < manifold->count; i++)
@@ -30,7 +30,7 @@ static void touch_mesh(const Placed *a, const Mesh *mesh, ColliderView view, flo
 }
 
 // In the world's axes, relative to the centre of mass of a.
-static void find_touch(const World *world, Pair *pair, float margin, Touch *touch) {
+static void find_touch(const World *world, Pair *pair, float margin, Meeting *touch) {
     const Collider *collider_a = collider_at(world, pair->collider_a),
                    *collider_b = collider_at(world, pair->collider_b);
     const Body *body_a = body_at(world, pair->body_a), *body_b = body_at(world, pair->body_b);
@@ -57,7 +57,7 @@ static float margin_of(const World *world, const Pair *pair) {
 }
 
 // A wide margin is only for more points of what touches: a manifold that is all far off may never be met.
-static void drop_distant_manifolds(Touch *touch) {
+static void drop_distant_manifolds(Meeting *touch) {
     if (touch->count > 0) touch->gap = CONTACT_MARGIN;
     for (uint32_t i = touch->count; i-- > 0;) {
         const Manifold *manifold = &touch->manifolds[i];
@@ -68,7 +68,7 @@ static void drop_distant_manifolds(Touch *touch) {
 }
 
 // Gives each contact the first manifold that is at least this like it. Both lists keep what is left over.
-static void match_contacts(World *world, const Pair *pair, uint32_t *contacts, uint32_t *count, Touch *touch,
+static void match_contacts(World *world, const Pair *pair, uint32_t *contacts, uint32_t *count, Meeting *touch,
                            float least_cosine) {
     for (uint32_t i = *count; i-- > 0;) {
         Vec3 normal = contact_at(world, contacts[i])->frame.normal;
@@ -81,7 +81,7 @@ static void match_contacts(World *world, const Pair *pair, uint32_t *contacts, u
     }
 }
 
-static void update_contacts(World *world, uint32_t index, Touch *touch, Worker *worker) {
+static void update_contacts(World *world, uint32_t index, Meeting *touch, Worker *worker) {
     const Pair *pair = pair_at(world, index);
     uint32_t contacts[MESH_MANIFOLDS], count = 0;
     EACH_CONTACT(contact, world, pair) contacts[count++] = contact;
@@ -103,7 +103,7 @@ static void collide_pair(World *world, uint32_t index, double odometers, Worker 
         array_push(&worker->pair_changes, (PairChange){.kind = PAIR_PARTED, .pair = index});
         return;
     }
-    Touch touch;
+    Meeting touch;
     float margin = margin_of(world, pair);
     find_touch(world, pair, margin, &touch);
     if (margin > CONTACT_MARGIN) drop_distant_manifolds(&touch);

@@ -47,6 +47,7 @@ static void free_bodies(World *world) {
 static void free_colliders(World *world) {
     slots_free(&world->collider_slots);
     array_free(&world->colliders);
+    array_free(&world->collider_details);
     for (int type = 0; type < BODY_TYPES; type++) tree_destroy(world->trees[type]);
     array_free(&world->moved_colliders);
     EACH_SLOT(index, &world->shape_slots) shape_release(world->shapes.items[index].shape);

@@ -35,6 +35,9 @@ struct World {
 
     Slots collider_slots;
     Array(Collider) colliders;
+    Array(ColliderDetail) collider_details;
+    Slots palette_slots;
+    Array(Palette) palettes;
     Tree *trees[BODY_TYPES];
     IndexArray moved_colliders;
 
@@ -124,6 +127,35 @@ static inline Island *island_at(const World *world, uint32_t index) {
 
 static inline Shape *collider_shape(const World *world, const Collider *collider) {
     return world->shapes.items[collider->shape].shape;
+}
+
+static inline ColliderDetail *collider_detail(const World *world, const Collider *collider) {
+    return &world->collider_details.items[collider - world->colliders.items];
+}
+
+// NULL if all of the collider has its one surface.
+static inline Palette *collider_palette(const World *world, const Collider *collider) {
+    return collider->has_palette ? &world->palettes.items[collider_detail(world, collider)->palette] : NULL;
+}
+
+static inline uint32_t collider_surface(const World *world, const Collider *collider, uint32_t material) {
+    return collider->has_palette ? collider_palette(world, collider)->surfaces[material] : collider->surface;
+}
+
+// The materials that are liquid, in a collider that is not liquid as a whole; or NULL.
+static inline const MaterialSet *collider_liquids(const World *world, const Collider *collider) {
+    return collider->has_palette ? &collider_palette(world, collider)->liquids : NULL;
+}
+
+static inline bool collider_is_liquid(const World *world, const Collider *collider) {
+    return !collider->has_palette && world->surfaces.items[collider->surface].liquid;
+}
+
+// Its place among its body's colliders.
+static inline uint32_t collider_rank(const World *world, uint32_t collider) {
+    uint32_t rank = 0, index = body_at(world, collider_at(world, collider)->body)->first_collider;
+    for (; index != collider; index = collider_at(world, index)->next) rank++;
+    return rank;
 }
 
 static inline bool body_is_dynamic(const World *world, uint32_t body) {

@@ -1,0 +1,78 @@
+// Part of physics.h: worlds, and what steps them.
+#pragma once
+
+#include "daemon/base/vec.h"
+#include "jobs/pool.h"
+
+// An id is never 0, is below 2^53, and is not used twice by one world.
+typedef uint64_t BodyId;
+typedef uint64_t JointId;
+
+enum {
+    WORLD_MAX_BODIES = 1 << 23,
+    WORLD_MAX_COLLIDERS = 1 << 24,
+    WORLD_MAX_JOINTS = 1 << 23,
+    WORLD_MAX_SURFACES = 1 << 16,
+    WORLD_MAX_HELD_FORCES = 1 << 22,
+    WORLD_MAX_TAGS = 1 << 16,
+    WORLD_LAYERS = 64,
+};
+
+// Stepping
+
+typedef enum { SIMD_SCALAR, SIMD_SSE2, SIMD_AVX2, SIMD_AVX512, SIMD_NEON, SIMD_COUNT } Simd;
+
+const char *simd_name(Simd simd);
+bool simd_available(Simd simd);
+Simd simd_best(void);
+
+// The threads, kernels and scratch memory that step worlds, one after another. None of it can change a result.
+typedef struct Stepper Stepper;
+
+Stepper *stepper_create(Pool *pool, Simd simd);
+void stepper_destroy(Stepper *stepper);
+
+// Worlds
+
+typedef struct World World;
+
+typedef struct {
+    Vec3 gravity;                // m/s², each part within ±10,000
+    float tick_rate;             // Hz, 1 to 10,000
+    uint32_t substeps;           // 1 to 64; more makes stacks and joints stiffer, and costs in proportion
+    bool sleep;                  // whether islands at rest stop being simulated
+    float sleep_speed;           // m/s, 0 to 100; a body is at rest while no point of it moves faster
+    float sleep_delay;           // s, 0 to 3,600; how long a whole island rests before it sleeps
+    float contact_hertz;         // Hz, 1 to 10,000; stiffness of contacts, capped at an eighth of the substep rate
+    float contact_damping_ratio; // 0.1 to 1,000; higher parts overlapping bodies more slowly
+    float joint_hertz;           // Hz, 1 to 10,000; stiffness of joints, capped at a quarter of the substep rate
+    float joint_damping_ratio;   // 0.1 to 1,000; higher closes a stretched joint more slowly
+    float max_push_speed;        // m/s, 0 to 1,000; the fastest that overlapping bodies are parted
+    float bounce_threshold;      // m/s, 0 to 1,000; slower impacts do not bounce
+    float max_speed;             // m/s, 1 to 100,000; faster dynamic bodies are slowed to it
+    float max_spin;              // rad/s, 1 to 10,000; the same for turning, but a lone sphere may spin 20 times faster
+    float recycle_distance;      // m, 0 to 0.02; how far touching bodies move before their manifold is found afresh
+    Bounds bounds;               // m, within ±10,000 km; a moving body whose origin leaves them is disabled
+} WorldSettings;
+
+typedef struct {
+    uint64_t tick;
+    double time; // simulated seconds
+    uint32_t bodies, colliders, joints, held_forces;
+    uint32_t awake;   // dynamic bodies that are not asleep, and kinematic ones that move
+    uint32_t islands; // asleep ones too
+    uint32_t awake_islands;
+    uint32_t pairs;    // of colliders whose bounds overlap
+    uint32_t contacts; // manifolds
+} WorldCounts;
+
+WorldSettings world_default_settings(void);
+World *world_create(const WorldSettings *settings);
+void world_destroy(World *world);
+const WorldSettings *world_settings(const World *world);
+void world_configure(World *world, const WorldSettings *settings);
+void world_step(World *world, Stepper *stepper);
+WorldCounts world_counts(const World *world);
+
+// Covers all that decides the world's future. It takes time in proportion to the whole world.
+uint64_t world_hash(const World *world);

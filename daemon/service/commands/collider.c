@@ -1,0 +1,5 @@
+#include "daemon/service/command.h"
+
+const Command collider_commands[] = {
+    {0},
+};

@@ -1,0 +1,5 @@
+#include "daemon/service/command.h"
+
+const Command event_commands[] = {
+    {0},
+};

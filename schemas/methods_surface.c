@@ -1,0 +1,6 @@
+// The methods on surfaces.
+#include "schemas/tables.h"
+
+const SchemaMethod surface_methods[] = {
+    {.summary = NULL},
+};
