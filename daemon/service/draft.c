@@ -92,7 +92,7 @@ static bool define_surface(Draft *draft, Text name, const msgpack_object *value)
     SurfaceParams params;
     schema_read(&schema_surface, value, &params);
     directory_add(&draft->surfaces, name, index);
-    array_push(&draft->surface_values, (Surface){(float)params.friction.number, (float)params.restitution.number});
+    array_push(&draft->surface_values, (Surface){.friction = (float)params.friction.number, .restitution = (float)params.restitution.number});
     return true;
 }
 
