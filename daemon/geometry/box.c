@@ -49,7 +49,7 @@ Placed box_crop(const Placed *box, Vec3 centre, float radius, CroppedBox *storag
     resize(box->shape->hull, half, storage);
     Shape *shape = &storage->shape;
     shape->type = SHAPE_BOX;
-    shape->radius = shape->half_height = 0;
+    shape->radius = shape->cylinder_radius = shape->half_height = 0;
     shape->half_extents = half;
     shape->hull = &storage->hull;
     shape->centroid = (Vec3){0, 0, 0};

@@ -45,6 +45,36 @@ static bool cast_round(const Shape *shape, const Ray *ray, RayHit *hit) {
     return true;
 }
 
+static Vec3 out_through_side(Precise point) {
+    if (point.x == 0 && point.z == 0) return (Vec3){1, 0, 0};
+    return precise_round(precise_normalize((Precise){point.x, 0, point.z}));
+}
+
+// The ray enters by the cap that it starts beyond, or else by the side.
+static bool cast_cylinder(const Shape *shape, const Ray *ray, RayHit *hit) {
+    Precise origin = ray->origin, direction = precise_from(ray->direction);
+    double radius = shape->cylinder_radius, half = shape->half_height;
+    double over_side = sqrt(origin.x * origin.x + origin.z * origin.z) - radius, over_cap = fabs(origin.y) - half;
+    Vec3 normal = {0, origin.y < 0 ? -1.0F : 1.0F, 0};
+    if (over_side < 0 && over_cap < 0)
+        return hit_from_inside(over_cap > over_side ? normal : out_through_side(origin), hit);
+
+    double descent = -normal.y * direction.y, distance = 0;
+    if (over_cap >= 0 && descent <= 0) return false;
+    if (over_cap >= 0) distance = over_cap / descent;
+    Precise point = precise_add_scaled(origin, direction, distance);
+    if (over_cap < 0 || point.x * point.x + point.z * point.z > radius * radius) {
+        distance += enter_ball((Precise){point.x, 0, point.z}, (Precise){direction.x, 0, direction.z}, radius);
+        if (isinf(distance)) return false;
+        point = precise_add_scaled(origin, direction, distance);
+        if (point.y * direction.y > half * fabs(direction.y)) return false;
+        normal = out_through_side(point);
+    }
+    if ((float)distance > ray->max_distance) return false;
+    *hit = (RayHit){.distance = (float)distance, .normal = normal};
+    return true;
+}
+
 // The ray is inside from the last plane that it enters to the first that it leaves.
 static bool cast_hull(const Hull *hull, const Ray *ray, RayHit *hit) {
     Precise direction = precise_from(ray->direction);
@@ -73,5 +103,6 @@ static bool cast_hull(const Hull *hull, const Ray *ray, RayHit *hit) {
 
 bool ray_cast_shape(const Shape *shape, const Ray *ray, RayHit *hit) {
     if (shape->mesh) return mesh_ray_cast(shape->mesh, ray, hit);
+    if (shape->type == SHAPE_CYLINDER) return cast_cylinder(shape, ray, hit);
     return shape->hull ? cast_hull(shape->hull, ray, hit) : cast_round(shape, ray, hit);
 }

@@ -45,6 +45,17 @@ Shape *shape_capsule(float radius, float half_height) {
     return round_shape(SHAPE_CAPSULE, radius, half_height);
 }
 
+Shape *shape_cylinder(float radius, float half_height) {
+    Shape *shape = shape_allocate(SHAPE_CYLINDER);
+    shape->cylinder_radius = radius;
+    shape->half_height = half_height;
+    shape->inner_radius = float_min(radius, half_height);
+    shape->outer_radius = sqrtf(radius * radius + half_height * half_height);
+    shape->bounds = shape_bounds(shape, POSE_IDENTITY);
+    shape->digest = digest_add(shape->digest, (Vec3){radius, half_height, 0});
+    return shape;
+}
+
 Shape *shape_box(Vec3 half_extents) {
     Shape *shape = shape_allocate(SHAPE_BOX);
     shape->half_extents = half_extents;
@@ -97,6 +108,11 @@ static ShapeMass round_mass(double r, double h) {
     return principal_mass(ball + cylinder, across, along, across);
 }
 
+static ShapeMass cylinder_mass(double r, double h) {
+    double volume = 2 * M_PI * r * r * h, across = volume * (r * r / 4 + h * h / 3);
+    return principal_mass(volume, across, volume * r * r / 2, across);
+}
+
 static ShapeMass box_mass(double x, double y, double z) {
     double volume = 8 * x * y * z, third = volume / 3;
     return principal_mass(volume, third * (y * y + z * z), third * (x * x + z * z), third * (x * x + y * y));
@@ -106,6 +122,7 @@ ShapeMass shape_mass(const Shape *shape) {
     switch (shape->type) {
     case SHAPE_SPHERE:
     case SHAPE_CAPSULE: return round_mass(shape->radius, shape->half_height);
+    case SHAPE_CYLINDER: return cylinder_mass(shape->cylinder_radius, shape->half_height);
     case SHAPE_BOX: return box_mass(shape->half_extents.x, shape->half_extents.y, shape->half_extents.z);
     case SHAPE_HULL: return shape->hull->mass;
     default: break;
@@ -133,6 +150,13 @@ static Bounds hull_bounds(const Hull *hull, Pose pose) {
                     {quad_greatest(high.x), quad_greatest(high.y), quad_greatest(high.z)}};
 }
 
+// A rim reaches along each axis by the radius times the sine of that axis's angle with the cylinder's.
+static Vec3 cylinder_half_extents(const Shape *shape, Vec3 axis) {
+    Vec3 squares = vec_multiply(axis, axis);
+    Vec3 sines = {sqrtf(squares.y + squares.z), sqrtf(squares.z + squares.x), sqrtf(squares.x + squares.y)};
+    return vec_add_scaled(vec_scale(sines, shape->cylinder_radius), vec_abs(axis), shape->half_height);
+}
+
 Bounds shape_bounds(const Shape *shape, Pose pose) {
     Vec3 ball = {shape->radius, shape->radius, shape->radius};
     switch (shape->type) {
@@ -142,6 +166,8 @@ Bounds shape_bounds(const Shape *shape, Pose pose) {
                              vec_add_scaled(ball, vec_abs(mat_from_quat(pose.rotation).y), shape->half_height));
     case SHAPE_BOX:
         return bounds_around(pose.position, turned_half_extents(mat_from_quat(pose.rotation), shape->half_extents));
+    case SHAPE_CYLINDER:
+        return bounds_around(pose.position, cylinder_half_extents(shape, mat_from_quat(pose.rotation).y));
     case SHAPE_HULL: return hull_bounds(shape->hull, pose);
     default: break;
     }

@@ -33,11 +33,12 @@ typedef struct Mesh Mesh;
 
 typedef struct {
     ShapeType type;
-    float radius;      // of a sphere or a capsule; otherwise 0
-    float half_height; // of a capsule: half the distance between its caps' centres, along Y
-    Vec3 half_extents; // of a box
-    Hull *hull;        // of a box or a hull
-    Mesh *mesh;        // of a mesh or a heightfield
+    float radius;          // of a sphere or a capsule, which is a rounding of its core; otherwise 0
+    float cylinder_radius; // of a cylinder, whose rims are sharp; otherwise 0
+    float half_height;     // of a capsule or a cylinder: half the distance between its caps' centres, along Y
+    Vec3 half_extents;     // of a box
+    Hull *hull;            // of a box or a hull
+    Mesh *mesh;            // of a mesh or a heightfield
 
     Bounds bounds;      // in its own frame
     Vec3 centroid;      // of its volume; for a mesh, the middle of its bounds
@@ -67,9 +68,10 @@ typedef struct {
     Mat3 inertia; // about the centroid, at unit density
 } ShapeMass;
 
-// Each returns one reference. Sizes are finite and positive, from 0.1 mm to 1,000 km; a half_height may be 0.
+// Each returns one reference. Sizes are finite and positive, from 0.1 mm to 1,000 km; a capsule's half_height may be 0.
 Shape *shape_sphere(float radius);
 Shape *shape_capsule(float radius, float half_height);
+Shape *shape_cylinder(float radius, float half_height);
 Shape *shape_box(Vec3 half_extents);
 
 // A hull is made from at most HULL_MAX_POINTS points. If more than HULL_MAX_VERTICES of them are corners, it keeps
@@ -85,7 +87,7 @@ Shape *shape_mesh(const Vec3 *vertices, uint32_t vertex_count, const uint32_t *c
 Shape *shape_retain(Shape *shape);
 void shape_release(Shape *shape);
 
-// Zero for a mesh, which has no inside.
+// Zero for a mesh or a heightfield, which has no inside.
 ShapeMass shape_mass(const Shape *shape);
 
 // Tight for a convex shape.
