@@ -95,28 +95,6 @@ static const SchemaField hash_result[] = {
     OUT("hash", &type_text, "16 hex digits.", REQUIRED),
 };
 
-static const SchemaField shape_params[] = {
-    FIELD(ShapeGetParams, shape, &type_reference, "A collider's `shape`, or the name that a scene gave one.", REQUIRED),
-    FIELD(ShapeGetParams, offset, INTEGER(0, 1 << 24), "The `next` of the chunk before.", DEFAULT(.integer = 0)),
-    FIELD(ShapeGetParams, packed, &type_boolean, "Whether long arrays come as `bin`, rather than as nested lists.",
-          DEFAULT(.flag = false)),
-};
-
-static const SchemaField shape_result[] = {
-    OUT("id", &type_count, "It means this geometry for a whole epoch.", REQUIRED),
-    OUT("type", &schema_shape_type, "It decides the other fields.", REQUIRED),
-    OUT("bounds", LIST(OUT_VECTOR("m"), 2), "The low and high corners of a box around it.", REQUIRED),
-    OUT("radius", OUT_NUMBER("m"), "Of a sphere or a capsule."),
-    OUT("half_height", OUT_NUMBER("m"), "Of a capsule."),
-    OUT("half_extents", OUT_VECTOR("m"), "Of a box."),
-    OUT("points", TYPE(KIND_POINTS, .unit = "m"), "A hull's corners, from `offset` on."),
-    OUT("vertices", TYPE(KIND_POINTS, .unit = "m"), "A mesh's vertices, from `offset` on."),
-    OUT("triangles", TYPE(.kind = KIND_INDICES), "The surface of a hull or a mesh, from `offset` on."),
-    OUT("vertex_count", &type_count, "Of the whole hull or mesh."),
-    OUT("triangle_count", &type_count, "Of the whole hull or mesh."),
-    OUT("next", &type_count, "The `offset` of the next chunk. Nil on the last."),
-};
-
 static const SchemaField column[] = {
     OUT("name", &type_name, "Such as `position`.", REQUIRED),
     OUT("type", TYPE(CHOICES("u32", "u64", "f32", "f64")), "Of each number.", REQUIRED),
@@ -163,10 +141,6 @@ const SchemaMethod world_methods[] = {
      PARAMS(DescribeParams, describe_params), RESULT(describe_result), .heavy = true},
     {LITERAL("world.hash"), "Get a hash of all simulated state.", .params = &type_nothing,
      .result = RESULT(hash_result), .heavy = true},
-    {LITERAL("shape.get"), "Get a shape's geometry.",
-     "A big mesh comes in chunks: join their `vertices`, and their `triangles`. "
-     "A shape lasts while it has a name or a collider.",
-     PARAMS(ShapeGetParams, shape_params), .result = RESULT(shape_result)},
     {LITERAL("state.attach"), "Get the world's ring.",
      "Its descriptor comes with the reply, by `SCM_RIGHTS`. The result repeats the ring's own header.", &type_nothing,
      RESULT(attach_result), .alone = true},

@@ -1,17 +1,16 @@
 // What params and scenes are decoded into. The tables in scene.c and methods_*.c say what each field means.
 #pragma once
 
-#include "schemas/schema.h"
+#include "schemas/params_query.h"
+#include "schemas/params_shape.h"
 
 // The orders of the choices.
 typedef enum { TYPE_STATIC, TYPE_KINEMATIC, TYPE_DYNAMIC } BodyChoice;
-typedef enum { TYPE_SPHERE, TYPE_CAPSULE, TYPE_BOX, TYPE_HULL, TYPE_MESH } ShapeChoice;
 typedef enum { TYPE_BALL, TYPE_HINGE, TYPE_CONE_TWIST } JointChoice;
 typedef enum { WORLD_AUTHORITATIVE, WORLD_COSMETIC } WorldKind;
 
-extern const SchemaType schema_body_type, schema_shape_type, schema_joint_type, schema_world_kind;
-extern const SchemaType schema_scene, schema_settings, schema_surface, schema_shape, schema_collider, schema_body,
-    schema_joint;
+extern const SchemaType schema_body_type, schema_joint_type, schema_world_kind;
+extern const SchemaType schema_scene, schema_settings, schema_surface, schema_collider, schema_body, schema_joint;
 
 typedef struct {
     Value format, settings, surfaces, shapes, bodies, joints, bench;
@@ -25,10 +24,6 @@ typedef struct {
 typedef struct {
     Value friction, restitution;
 } SurfaceParams;
-
-typedef struct {
-    Value type, radius, half_height, half_extents, points, vertices, triangles;
-} ShapeParams;
 
 typedef struct {
     Value shape, position, rotation, surface, density, layer, user_id;
@@ -68,10 +63,6 @@ typedef struct {
     Value since, cursor, limit;
 } DescribeParams;
 
-typedef struct {
-    Value shape, offset, packed;
-} ShapeGetParams;
-
 // Of a method that takes one body, joint or ragdoll, and nothing else.
 typedef struct {
     Value target;
@@ -97,10 +88,6 @@ typedef struct {
 typedef struct {
     Value a, b, collide;
 } CollideParams;
-
-typedef struct {
-    Value origin, direction, max_distance, layers, exclude;
-} RayParams;
 
 typedef struct {
     Value name, position, rotation, definition, enabled, layer, user_id;

@@ -6,10 +6,8 @@
 #define NAMED_DEFAULT DEFAULT(.text = LITERAL("default"))
 #define OFFSET VECTOR(1e6, "m")
 #define DENSITY NUMBER(1e-3, 1e9, "kg/m³")
-#define TRIPLES(of, limit) TYPE(of, .most = (limit), .low = -1e6, .high = 1e6, .unit = "m")
 
 const SchemaType schema_body_type = {CHOICES("static", "kinematic", "dynamic")};
-const SchemaType schema_shape_type = {CHOICES("sphere", "capsule", "box", "hull", "mesh")};
 const SchemaType schema_joint_type = {CHOICES("ball", "hinge", "cone_twist")};
 
 #define SETTING(...) FIELD(SettingsParams, __VA_ARGS__)
@@ -42,31 +40,9 @@ static const SchemaField surface_fields[] = {
 const SchemaType schema_surface = {FIELDS(surface_fields), .size = sizeof(SurfaceParams), .name = "surface",
                                    .doc = "Two surfaces average their friction and their restitution."};
 
-#define SHAPE(...) FIELD(ShapeParams, __VA_ARGS__, REQUIRED)
-static const SchemaField shape_fields[] = {
-    SHAPE(type, &schema_shape_type, "It decides the other fields."),
-    SHAPE(radius, NUMBER(1e-4, 1e6, "m"), "Of the ball, or of the caps.",
-          .variants = 1 << TYPE_SPHERE | 1 << TYPE_CAPSULE),
-    SHAPE(half_height, NUMBER(0, 1e6, "m"), "Half the distance between the caps' centres, along Y.",
-          .variants = 1 << TYPE_CAPSULE),
-    SHAPE(half_extents, TYPE(KIND_VECTOR, .low = 1e-4, .high = 1e6, .unit = "m"), "Half its size along each axis.",
-          .variants = 1 << TYPE_BOX),
-    SHAPE(points, TRIPLES(KIND_POINTS, 100000), "The shape is their convex hull, with at most 256 corners.",
-          .variants = 1 << TYPE_HULL),
-    SHAPE(vertices, TRIPLES(KIND_POINTS, 1 << 24), "The triangles' corners.", .variants = 1 << TYPE_MESH),
-    SHAPE(triangles, TYPE(KIND_INDICES, .most = 1 << 24), "Indices of vertices, counter-clockwise seen from outside.",
-          .variants = 1 << TYPE_MESH),
-};
-
-const SchemaType schema_shape = {FIELDS(shape_fields), .size = sizeof(ShapeParams), .name = "shape",
-                                 .doc = "Geometry, in a frame of its own. A mesh is for static bodies."};
-
-static const SchemaType shape_or_name = {FIELDS(shape_fields), .size = sizeof(ShapeParams), .name = "shape",
-                                         .or_name = true};
-
 #define COLLIDER(...) FIELD(ColliderParams, __VA_ARGS__)
 static const SchemaField collider_fields[] = {
-    COLLIDER(shape, &shape_or_name, "A shape, or the name that a scene gave one.", REQUIRED),
+    COLLIDER(shape, &schema_shape_or_name, "A shape, or the name that a scene gave one.", REQUIRED),
     COLLIDER(position, OFFSET, "In the body's frame.", ZERO),
     COLLIDER(rotation, &type_rotation, "In the body's frame.", UNTURNED),
     COLLIDER(surface, &type_name, "A surface that a scene has defined.", NAMED_DEFAULT),
@@ -95,7 +71,7 @@ static const SchemaField body_fields[] = {
     BODY(asleep, &type_boolean, "Only a dynamic body sleeps.", ZERO),
     BODY(layer, &type_name, "A layer comes into being when it is first named.", NAMED_DEFAULT),
     BODY(colliders, LIST(&schema_collider, MAX_BODY_COLLIDERS), "All of its colliders."),
-    BODY(shape, &shape_or_name, "In place of `colliders`: one collider, at the body's origin."),
+    BODY(shape, &schema_shape_or_name, "In place of `colliders`: one collider, at the body's origin."),
     BODY(surface, &type_name, "In place of `colliders`: that collider's surface.", NAMED_DEFAULT),
     BODY(density, DENSITY, "In place of `colliders`: that collider's density.", DEFAULT(.number = 1000)),
     BODY(user_id, &type_count, "Yours; frames and hits carry it.", ZERO),

@@ -21,8 +21,8 @@ const SchemaType *const schema_named_types[] = {
 };
 
 static const SchemaMethod *const groups[] = {
-    daemon_methods,   world_methods, body_methods,  collider_methods, surface_methods,
-    relation_methods, event_methods, query_methods, rig_methods,      NULL};
+    daemon_methods, world_methods, shape_methods, body_methods, collider_methods, surface_methods, relation_methods,
+    event_methods,  query_methods, rig_methods,   NULL};
 
 uint32_t schema_method_count(void) {
     uint32_t count = 0;

@@ -32,4 +32,4 @@ extern const SchemaType schema_body_changes, schema_body_report, schema_collider
 
 // Each ends with a method that has no name.
 extern const SchemaMethod daemon_methods[], world_methods[], body_methods[], relation_methods[], query_methods[],
-    rig_methods[], collider_methods[], surface_methods[], event_methods[];
+    rig_methods[], collider_methods[], surface_methods[], shape_methods[], event_methods[];
