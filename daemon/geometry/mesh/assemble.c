@@ -4,38 +4,27 @@
 #include "daemon/geometry/mesh/layout.h"
 #include "daemon/geometry/tree/split.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
-
-__attribute__((format(printf, 4, 5))) static bool refuse(ShapeError *error, bool over_limit, const char *field,
-                                                         const char *format, ...) {
-    *error = (ShapeError){.over_limit = over_limit, .field = field};
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    return false;
-}
 
 static bool validate(ShapeSurface given, ShapeError *error) {
     if (given.triangle_count > MESH_MAX_TRIANGLES)
-        return refuse(error, true, "triangles", "a mesh has at most %d triangles, not %u: divide it among several",
-                      MESH_MAX_TRIANGLES, given.triangle_count);
+        return mesh_refuse(error, true, "triangles", "a mesh has at most %d triangles, not %u: divide it among several",
+                           MESH_MAX_TRIANGLES, given.triangle_count);
     if (given.vertex_count > MESH_MAX_VERTICES)
-        return refuse(error, true, "vertices", "a mesh has at most %d vertices, not %u: divide it among several",
-                      MESH_MAX_VERTICES, given.vertex_count);
-    if (given.triangle_count == 0) return refuse(error, false, "triangles", "a mesh needs at least one triangle");
+        return mesh_refuse(error, true, "vertices", "a mesh has at most %d vertices, not %u: divide it among several",
+                           MESH_MAX_VERTICES, given.vertex_count);
+    if (given.triangle_count == 0) return mesh_refuse(error, false, "triangles", "a mesh needs at least one triangle");
     for (uint32_t i = 0; i < given.vertex_count; i++) {
         Vec3 size = vec_abs(given.vertices[i]);
         if (!(size.x <= MESH_MAX_COORDINATE && size.y <= MESH_MAX_COORDINATE && size.z <= MESH_MAX_COORDINATE))
-            return refuse(error, true, "vertices", "vertex %u is not within %.0f km of the mesh's origin", i,
-                          MESH_MAX_COORDINATE / 1000);
+            return mesh_refuse(error, true, "vertices", "vertex %u is not within %.0f km of the mesh's origin", i,
+                               MESH_MAX_COORDINATE / 1000);
     }
     for (uint32_t i = 0; i < 3 * given.triangle_count; i++)
         if (given.corners[i] >= given.vertex_count)
-            return refuse(error, false, "triangles", "triangle %u names vertex %u, but there are %u, counted from 0",
-                          i / 3, given.corners[i], given.vertex_count);
+            return mesh_refuse(error, false, "triangles",
+                               "triangle %u names vertex %u, but there are %u, counted from 0", i / 3, given.corners[i],
+                               given.vertex_count);
     return true;
 }
 
@@ -63,16 +52,23 @@ static uint32_t *find_equals(const Vec3 *vertices, uint32_t count) {
     return firsts;
 }
 
-static void keep_sound_triangles(Mesh *mesh, ShapeSurface given) {
+static void keep_sound_triangles(Mesh *mesh, ShapeSurface given, const uint8_t *materials) {
     uint32_t *firsts = find_equals(given.vertices, given.vertex_count);
     mesh->corners = memory_resize(NULL, given.triangle_count, sizeof(uint32_t[3]));
+    if (materials) mesh->materials = memory_allocate(given.triangle_count, sizeof *materials);
     for (size_t triangle = 0; triangle < given.triangle_count; triangle++) {
         const uint32_t *index = &given.corners[3 * triangle];
         Precise area =
             corners_area((Vec3[]){given.vertices[index[0]], given.vertices[index[1]], given.vertices[index[2]]});
         if (precise_dot(area, area) < 1e-36) continue;
         for (size_t i = 0; i < 3; i++) mesh->corners[3 * (size_t)mesh->triangle_count + i] = firsts[index[i]];
+        if (materials) mesh->materials[mesh->triangle_count] = materials[triangle];
         mesh->triangle_count++;
+    }
+    mesh->dropped_count = given.triangle_count - mesh->triangle_count;
+    if (bytes_are_zero(mesh->materials, given.triangle_count)) {
+        free(mesh->materials);
+        mesh->materials = NULL;
     }
     free(firsts);
 }
@@ -138,30 +134,25 @@ static void build_tree(Mesh *mesh, const Facet *unordered) {
 }
 
 static Shape *wrap(Mesh *mesh) {
-    Shape *shape = memory_allocate(1, sizeof *shape);
-    shape->type = SHAPE_MESH;
-    shape->mesh = mesh;
-    shape->bounds = BOUNDS_EMPTY;
+    Bounds bounds = BOUNDS_EMPTY;
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
-        shape->bounds = bounds_union(shape->bounds, (Bounds){mesh->vertices[i], mesh->vertices[i]});
-    shape->centroid = vec_scale(vec_add(shape->bounds.low, shape->bounds.high), 0.5F);
+        bounds = bounds_union(bounds, (Bounds){mesh->vertices[i], mesh->vertices[i]});
+    Shape *shape = mesh_wrap(mesh, SHAPE_MESH, bounds);
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         shape->outer_radius = float_max(shape->outer_radius, vec_length(vec_sub(mesh->vertices[i], shape->centroid)));
     shape->digest = hash_bytes(SHAPE_MESH, mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
     shape->digest = hash_bytes(shape->digest, mesh->corners, mesh->triangle_count * sizeof(uint32_t[3]));
-    atomic_init(&shape->references, 1);
+    if (mesh->materials) shape->digest = hash_bytes(shape->digest, mesh->materials, mesh->triangle_count);
     return shape;
 }
 
-Shape *shape_mesh(const Vec3 *vertices, uint32_t vertex_count, const uint32_t *corners, uint32_t triangle_count,
-                  ShapeError *error) {
-    ShapeSurface given = {vertices, corners, vertex_count, triangle_count};
+Shape *shape_mesh_with_materials(ShapeSurface given, const uint8_t *materials, ShapeError *error) {
     if (!validate(given, error)) return NULL;
     Mesh *mesh = memory_allocate(1, sizeof *mesh);
-    keep_sound_triangles(mesh, given);
+    keep_sound_triangles(mesh, given, materials);
     if (mesh->triangle_count == 0) {
         mesh_destroy(mesh);
-        refuse(error, false, "triangles", "no triangle has any area: the corners of each are in a line");
+        mesh_refuse(error, false, "triangles", "no triangle has any area: the corners of each are in a line");
         return NULL;
     }
     keep_used_vertices(mesh, given);
@@ -171,15 +162,7 @@ Shape *shape_mesh(const Vec3 *vertices, uint32_t vertex_count, const uint32_t *c
     return wrap(mesh);
 }
 
-void mesh_destroy(Mesh *mesh) {
-    if (!mesh) return;
-    free(mesh->vertices);
-    free(mesh->corners);
-    free(mesh->facets);
-    free(mesh->nodes);
-    free(mesh);
-}
-
-ShapeSurface mesh_surface(const Mesh *mesh) {
-    return (ShapeSurface){mesh->vertices, mesh->corners, mesh->vertex_count, mesh->triangle_count};
+Shape *shape_mesh(const Vec3 *vertices, uint32_t vertex_count, const uint32_t *corners, uint32_t triangle_count,
+                  ShapeError *error) {
+    return shape_mesh_with_materials((ShapeSurface){vertices, corners, vertex_count, triangle_count}, NULL, error);
 }

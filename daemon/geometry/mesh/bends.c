@@ -28,18 +28,19 @@ static bool same_edge(const Mesh *mesh, uint32_t a, uint32_t b) {
 }
 
 // Of several neighbours, the one that bends least is the one that bounds the free space in front.
-static Bend least_bend(const Mesh *mesh, const Vec3 *normals, uint32_t side, const uint32_t *sharers, uint32_t count) {
+static void find_bend(const Mesh *mesh, const Vec3 *normals, uint32_t side, const uint32_t *sharers, uint32_t count,
+                      Facet *facet) {
     uint32_t tail = mesh->corners[side];
     Vec3 along = vec_normalize(vec_sub(mesh->vertices[side_head(mesh, side)], mesh->vertices[tail]));
     Vec3 normal = normals[side / 3], outward = vec_cross(along, normal);
-    Bend least = BEND_OPEN;
     for (uint32_t i = 0; i < count; i++) {
         if (mesh->corners[sharers[i]] == tail) continue;
         Vec3 other = normals[sharers[i] / 3];
-        Bend bend = bend_from_angle(vec_dot(other, normal), vec_dot(other, outward));
-        if (bend < least) least = bend;
+        Bend bend = (Bend)bends_from_angles(quad_all(vec_dot(other, normal)), quad_all(vec_dot(other, outward)))[0];
+        if (bend >= facet->bends[side % 3]) continue;
+        facet->bends[side % 3] = bend;
+        facet->beyond[side % 3] = mesh_triangle_material(mesh, sharers[i] / 3);
     }
-    return least;
 }
 
 // Compares the area with what rounding each coordinate of the corners could add to it. A triangle of sound
@@ -63,8 +64,11 @@ Facet *mesh_find_bends(const Mesh *mesh) {
         mesh_corners(mesh, index, corners);
         Precise area = corners_area(corners);
         normals[triangle] = precise_round(precise_normalize(area));
-        facets[triangle] = (Facet){
-            {index[0], index[1], index[2]}, triangle, {BEND_OPEN, BEND_OPEN, BEND_OPEN}, is_sliver(corners, area)};
+        facets[triangle] = (Facet){.corners = {index[0], index[1], index[2]},
+                                   .triangle = triangle,
+                                   .bends = {BEND_OPEN, BEND_OPEN, BEND_OPEN},
+                                   .material = mesh_triangle_material(mesh, triangle),
+                                   .is_sliver = is_sliver(corners, area)};
         for (uint32_t i = 0; i < 3 && !facets[triangle].is_sliver; i++) sides[count++] = 3 * triangle + i;
     }
 
@@ -77,7 +81,7 @@ Facet *mesh_find_bends(const Mesh *mesh) {
         while (end < count && same_edge(mesh, sides[first], sides[end])) end++;
         if (end - first > MOST_SHARERS) continue;
         for (uint32_t i = first; i < end; i++)
-            facets[sides[i] / 3].bends[sides[i] % 3] = least_bend(mesh, normals, sides[i], sides + first, end - first);
+            find_bend(mesh, normals, sides[i], sides + first, end - first, &facets[sides[i] / 3]);
     }
     free(sides);
     free(normals);

@@ -1,15 +1,5 @@
-// Rays against a mesh, after Woop, Benthin and Wald's watertight test: each vertex is sheared to one place in a plane
-// across the ray, whichever triangle asks, and rounding can then zero an edge's sign but never flip it.
-#include "daemon/geometry/mesh/layout.h"
-
-typedef struct {
-    const Mesh *mesh;
-    Position origin;
-    Precise across, up; // with `depth`, the rows of the shear
-    Precise depth;
-    const Facet *facet;
-    float distance;
-} Piercing;
+// Rays against a mesh.
+#include "daemon/geometry/heightfield/field.h"
 
 static void shear_along(Piercing *piercing, Vec3 direction) {
     double d[] = {direction.x, direction.y, direction.z}, rows[3][3] = {{0}};
@@ -26,45 +16,63 @@ static void shear_along(Piercing *piercing, Vec3 direction) {
     piercing->depth = (Precise){rows[2][0], rows[2][1], rows[2][2]};
 }
 
-// Not a number, or negative, for a miss.
-static double distance_to(const Piercing *piercing, const Facet *facet) {
-    Vec3 corners[3];
-    mesh_corners(piercing->mesh, facet->corners, corners);
-    Precise p[3];
-    double x[3], y[3];
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        p[i] = precise_sub(precise_from(corners[i]), piercing->origin);
-        x[i] = precise_dot(p[i], piercing->across);
-        y[i] = precise_dot(p[i], piercing->up);
-    }
-    double u = x[1] * y[2] - y[1] * x[2], v = x[2] * y[0] - y[2] * x[0], w = x[0] * y[1] - y[0] * x[1];
-    if ((u < 0) | (v < 0) | (w < 0)) return -1;
-    Precise sum = precise_add_scaled(precise_add_scaled(precise_scale(p[0], u), p[1], v), p[2], w);
-    return precise_dot(sum, piercing->depth) / (u + v + w);
+void piercing_report(Piercing *piercing, float distance, const Precise corners[3], uint32_t triangle,
+                     uint8_t material) {
+    Precise area = precise_cross(precise_sub(corners[1], corners[0]), precise_sub(corners[2], corners[0]));
+    RayHit hit = {.distance = distance, .normal = precise_round(precise_normalize(area)), .triangle = triangle};
+    piercing->max_distance = piercing->visit(piercing->context, &hit, material, piercing->max_distance);
 }
 
+typedef struct {
+    const Mesh *mesh;
+    Piercing *piercing;
+} LeafPiercing;
+
 static float pierce_leaf(void *context, uint32_t label, float max_distance) {
-    Piercing *piercing = context;
-    const Facet *first = &piercing->mesh->facets[leaf_first(label)];
+    const Mesh *mesh = ((const LeafPiercing *)context)->mesh;
+    Piercing *piercing = ((const LeafPiercing *)context)->piercing;
+    const Facet *first = &mesh->facets[leaf_first(label)];
     for (const Facet *facet = first; facet < first + leaf_count(label); facet++) {
-        double distance = distance_to(piercing, facet);
-        if (distance >= 0 && (float)distance <= max_distance) {
-            piercing->distance = max_distance = (float)distance;
-            piercing->facet = facet;
-        }
+        Precise corners[3];
+        facet_corners(mesh, facet, piercing->origin, corners);
+        float distance = piercing_distance(piercing, corners);
+        if (distance < 0 || material_set_has(piercing->hidden, facet->material)) continue;
+        facet_corners(mesh, facet, (Position){0, 0, 0}, corners);
+        piercing_report(piercing, distance, corners, facet->triangle, facet->material);
     }
-    return max_distance;
+    return float_min(max_distance, piercing->max_distance);
+}
+
+static void pierce(const Mesh *mesh, const Ray *ray, const MaterialSet *hidden, MeshRayVisitor *visit, void *context) {
+    Piercing piercing = {
+        .origin = ray->origin, .max_distance = ray->max_distance, .hidden = hidden, .visit = visit, .context = context};
+    shear_along(&piercing, ray->direction);
+    if (mesh->field)
+        field_pierce(mesh->field, ray, &piercing);
+    else
+        nodes_cast(mesh->nodes, ray, pierce_leaf, &(LeafPiercing){mesh, &piercing});
+}
+
+void mesh_ray_visit(const Mesh *mesh, const Ray *ray, MeshRayVisitor *visit, void *context) {
+    pierce(mesh, ray, NULL, visit, context);
+}
+
+// Of triangles that tie, the first in number wins, whatever order they come in.
+static float keep_nearest(void *context, const RayHit *hit, uint8_t material, float max_distance) {
+    (void)material;
+    RayHit *nearest = context;
+    if (hit->distance < max_distance || hit->triangle < nearest->triangle) *nearest = *hit;
+    return hit->distance;
+}
+
+bool mesh_ray_cast_past(const Mesh *mesh, const Ray *ray, const MaterialSet *hidden, RayHit *hit) {
+    RayHit nearest = {.triangle = NONE};
+    pierce(mesh, ray, hidden, keep_nearest, &nearest);
+    if (nearest.triangle == NONE) return false;
+    *hit = nearest;
+    return true;
 }
 
 bool mesh_ray_cast(const Mesh *mesh, const Ray *ray, RayHit *hit) {
-    Piercing piercing = {.mesh = mesh, .origin = ray->origin};
-    shear_along(&piercing, ray->direction);
-    nodes_cast(mesh->nodes, ray, pierce_leaf, &piercing);
-    if (!piercing.facet) return false;
-    Vec3 corners[3];
-    mesh_corners(mesh, piercing.facet->corners, corners);
-    Vec3 normal = precise_round(precise_normalize(corners_area(corners)));
-    *hit = (RayHit){.distance = piercing.distance, .normal = normal, .triangle = piercing.facet->triangle};
-    return true;
+    return mesh_ray_cast_past(mesh, ray, NULL, hit);
 }

@@ -1,7 +1,5 @@
 // A mesh as a source of triangles.
-#include "daemon/geometry/mesh/layout.h"
-
-#include <string.h>
+#include "daemon/geometry/heightfield/field.h"
 
 // Work goes in batches, each stage without branches, so that its loads and square roots overlap.
 enum { BATCH_LEAVES = 8, BATCH_TRIANGLES = (BATCH_LEAVES + NODE_WIDTH) * LEAF_TRIANGLES };
@@ -9,31 +7,24 @@ enum { BATCH_LEAVES = 8, BATCH_TRIANGLES = (BATCH_LEAVES + NODE_WIDTH) * LEAF_TR
 // Each level leaves three children waiting, and split_levels allows fewer than 36.
 enum { STACK_SIZE = 3 * 36 + NODE_WIDTH };
 
-static Quad load_vertex(const Vec3 *vertex) {
-    Quad quad;
-    memcpy(&quad, vertex, sizeof quad);
-    return quad;
-}
-
 static bool reaches(const Mesh *mesh, const Facet *facet, Span span) {
     const uint32_t *index = facet->corners;
-    Quad a = load_vertex(&mesh->vertices[index[0]]), b = load_vertex(&mesh->vertices[index[1]]);
-    Quad c = load_vertex(&mesh->vertices[index[2]]);
+    Quad a = quad_load(&mesh->vertices[index[0]]), b = quad_load(&mesh->vertices[index[1]]);
+    Quad c = quad_load(&mesh->vertices[index[2]]);
     QuadInt apart = (quad_min(a, quad_min(b, c)) > span.high) | (quad_max(a, quad_max(b, c)) < span.low);
     return !((quad_bits(apart) & 7) | facet->is_sliver);
 }
 
 static void load_triangle(const TriangleSource *source, const Facet *facet, Triangle *triangle) {
-    Vec3 corners[3];
-    mesh_corners(source->surface, facet->corners, corners);
-    Precise a = precise_sub(precise_from(corners[0]), source->origin);
-    Precise b = precise_sub(precise_from(corners[1]), source->origin);
-    Precise c = precise_sub(precise_from(corners[2]), source->origin);
-    *triangle = (Triangle){{precise_round(a), precise_round(b), precise_round(c)},
-                           triangle_plane(a, b, c),
+    Precise p[3];
+    facet_corners(source->surface, facet, source->origin, p);
+    *triangle = (Triangle){{precise_round(p[0]), precise_round(p[1]), precise_round(p[2])},
+                           triangle_plane(p[0], p[1], p[2]),
                            {facet->bends[0], facet->bends[1], facet->bends[2]},
-                           0,
+                           facet->material,
                            facet->triangle};
+    for (int i = 0; source->hidden && i < 3; i++)
+        if (material_set_has(source->hidden, facet->beyond[i])) triangle->bends[i] = BEND_OPEN;
 }
 
 // Returns how many of the leaves' triangles reach the span.
@@ -47,7 +38,8 @@ static uint32_t load_leaves(const TriangleSource *source, const uint32_t *labels
     }
     for (uint32_t i = 0; i < listed; i++) {
         uint32_t facet = facets[count] = facets[i];
-        count += reaches(mesh, &mesh->facets[facet], span);
+        bool hidden = material_set_has(source->hidden, mesh->facets[facet].material);
+        count += reaches(mesh, &mesh->facets[facet], span) & !hidden;
     }
     for (uint32_t i = 0; i < count; i++) load_triangle(source, &mesh->facets[facets[i]], &triangles[i]);
     return count;
@@ -79,11 +71,18 @@ static void search(const TriangleSource *source, const Bounds *bounds, TriangleV
     }
 }
 
+TriangleSource mesh_source(const Mesh *mesh, Position origin, const MaterialSet *hidden) {
+    if (mesh->field) return (TriangleSource){field_search, mesh->field, origin, hidden};
+    return (TriangleSource){search, mesh, origin, hidden};
+}
+
 uint32_t collide_mesh(const Placed *a, const Mesh *mesh, Position origin, const MaterialSet *hidden, float margin,
                       Manifold manifolds[MESH_MANIFOLDS], float *gap) {
-    return triangles_collide(a, &(TriangleSource){search, mesh, origin, hidden}, margin, manifolds, gap);
+    TriangleSource source = mesh_source(mesh, origin, hidden);
+    return triangles_collide(a, &source, margin, manifolds, gap);
 }
 
 float sweep_mesh(const Sweep *sweep, const Mesh *mesh, Position origin, const MaterialSet *hidden, float limit) {
-    return triangles_sweep(sweep, &(TriangleSource){search, mesh, origin, hidden}, limit);
+    TriangleSource source = mesh_source(mesh, origin, hidden);
+    return triangles_sweep(sweep, &source, limit);
 }

@@ -4,6 +4,7 @@
 #include "daemon/geometry/cast.h"
 #include "daemon/geometry/clip.h"
 #include "daemon/geometry/precise.h"
+#include "daemon/geometry/quad.h"
 
 // How far the surface turns away at an edge: positive where it is convex, 0 where it is flat, and negative where it is
 // concave. Only a convex edge can be touched, and only from between the normals of its two faces.
@@ -15,10 +16,12 @@ enum { BEND_RIGHT_ANGLE = 16000, BEND_OPEN = 2 * BEND_RIGHT_ANGLE };
 #define FLAT_ANGLE 2e-4F
 
 // The angle is measured around a diamond rather than a circle, which needs no trigonometry.
-static inline Bend bend_from_angle(float cosine, float sine) {
-    if (fabsf(sine) < FLAT_ANGLE) return cosine > 0 ? 0 : BEND_OPEN;
-    float size = float_min(BEND_RIGHT_ANGLE * (1 - cosine / (fabsf(cosine) + fabsf(sine))) + 1, BEND_OPEN);
-    return (Bend)copysignf(size, sine);
+static inline QuadInt bends_from_angles(Quad cosine, Quad sine) {
+    Quad size = (float)BEND_RIGHT_ANGLE * (1 - cosine / (quad_abs(cosine) + quad_abs(sine))) + 1;
+    size = quad_min(size, quad_all(BEND_OPEN));
+    Quad straight = quad_select(cosine > 0, quad_all(0), quad_all(BEND_OPEN));
+    Quad bend = quad_select(quad_abs(sine) < FLAT_ANGLE, straight, quad_select(sine < 0, -size, size));
+    return __builtin_convertvector(bend, QuadInt);
 }
 
 typedef struct {
@@ -50,7 +53,7 @@ typedef struct TriangleSource {
     void (*search)(const struct TriangleSource *source, const Bounds *bounds, TriangleVisitor *visit, void *context);
     const void *surface;
     Position origin;
-    const MaterialSet *hidden; // materials that a search leaves out
+    const MaterialSet *hidden; // materials that a search leaves out; an edge that borders one is open
 } TriangleSource;
 
 // As collide_mesh and sweep_mesh.
