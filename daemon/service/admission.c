@@ -74,7 +74,7 @@ Host *admission_world_to_lend(const Service *service, const Invocation *invocati
     const msgpack_object *calls = calls_of(invocation);
     if (!calls) {
         Place place = invocation->command->place;
-        if (place == ON_LOOP || (place == CONFINED && !long_message)) return NULL;
+        if (place == ON_LOOP || place == SLICED || (place == CONFINED && !long_message)) return NULL;
         Host *host = host_find(service, invocation->world.text);
         return host && (long_message || is_large(host)) ? host : NULL;
     }

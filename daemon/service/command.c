@@ -26,29 +26,44 @@ static Access access_needed(const Invocation *invocation) {
     return only_reads ? ACCESS_READ : method->access;
 }
 
+bool caller_may_change(const Caller *caller, const Host *host) {
+    return caller->role == ROLE_AUTHORITY ||
+           (caller->role == ROLE_COSMETIC && host->cosmetic && host->maker == caller->id);
+}
+
 // `host` is NULL for a worldless method.
 static bool check_access(const Caller *caller, Access access, const Host *host, Refusal *refusal) {
     if (access == ACCESS_READ || caller->role == ROLE_AUTHORITY) return true;
     if (caller->role == ROLE_OBSERVER) return refuse(refusal, REFUSED_DENIED, NULL, "an observer can change nothing");
     if (access == ACCESS_AUTHORITY) return refuse(refusal, REFUSED_DENIED, NULL, "only authority can do that");
-    return !host || (host->cosmetic && host->maker == caller->id) ||
+    return !host || caller_may_change(caller, host) ||
            refuse(refusal, REFUSED_DENIED, NULL,
                   "a cosmetic connection can change only cosmetic worlds that it made, and \"%s\" is not one",
                   host->name);
 }
 
+static bool enter_world(Call *call) {
+    Host *host = host_require(call->service, call->world, "world", call->refusal);
+    if (call->task.epoch && (!host || host->epoch != call->task.epoch))
+        return refuse(call->refusal, REFUSED_NOT_FOUND, "world", "the world was destroyed during the call");
+    if (!host) return false;
+    call->host = host;
+    call->realm = host->realm;
+    call->task.epoch = host->epoch;
+    call->pool = host->parent ? NULL : call->service->pool;
+    if (host->parent) cosmetic_inherit(host);
+    return true;
+}
+
 bool command_run(Call *call, const Invocation *invocation) {
     const SchemaMethod *method = invocation->method;
     if (invocation->world.given) call->world = invocation->world.text;
-    if (!call->lent) {
-        call->host = method->worldless ? NULL : host_require(call->service, call->world, "world", call->refusal);
-        if (!call->host && !method->worldless) return false;
-        call->realm = call->host ? call->host->realm : NULL;
-        if (call->host && call->host->parent) cosmetic_inherit(call->host);
-    }
+    call->task.unfinished = false;
+    if (!call->lent && !method->worldless && !enter_world(call)) return false;
     Access access = access_needed(invocation);
     if (!check_access(call->caller, access, call->host, call->refusal)) return false;
     if (!invocation->command->handler(call, &invocation->params)) return false;
+    if (call->task.unfinished) return true;
     if (!method->result) msgpack_pack_nil(call->out);
 
     if (access == ACCESS_READ || !call->realm) return true;
@@ -58,6 +73,11 @@ bool command_run(Call *call, const Invocation *invocation) {
         call->caller->wrote_tick = call->answer_tick ? call->answer_tick : world_counts(call->realm->world).tick;
     }
     return true;
+}
+
+void task_end(Task *task) {
+    if (task->release) task->release(task->state);
+    *task = (Task){0};
 }
 
 bool batch_entry(const msgpack_object *entry, Text *name, const msgpack_object **params) {

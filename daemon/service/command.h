@@ -14,6 +14,14 @@ typedef struct {
     uint64_t wrote_epoch, wrote_tick;
 } Caller;
 
+// What a SLICED handler keeps from one slice to the next. It starts zeroed.
+typedef struct {
+    void *state;
+    void (*release)(void *state); // called however the command ends, on any thread; it must not touch the world
+    uint64_t epoch;               // of the world that it began in
+    bool unfinished;
+} Task;
+
 // What a handler works with. One whose command is not ON_LOOP must use neither `service` nor `host`.
 typedef struct {
     Service *service;
@@ -24,9 +32,12 @@ typedef struct {
     const Builds *builds;
     msgpack_packer *out; // for the result; it writes to an msgpack_sbuffer
     Refusal *refusal;
-    bool lent; // off the loop: every call is on `host`, which is away
+    bool lent;        // every call is on `host`, which is away, so that nothing else can step it or change it
+    Pool *pool;       // NULL off the loop, and in a cosmetic world
+    int64_t deadline; // for a SLICED handler, by clock_now
 
     // For a handler to set.
+    Task task;
     int descriptor;       // to go with the reply, or -1
     uint64_t answer_tick; // if not 0, the session answers for it, once the world has reached this tick
 } Call;
@@ -34,10 +45,25 @@ typedef struct {
 // `params` is the method's struct in params.h. It packs the result, if the method has one, or returns false.
 typedef bool Handler(Call *call, const void *params);
 
+// A SLICED handler works in pieces of about 0.1 ms, at least one, until `deadline`: the next tick that is due, or
+// sooner so that other clients are served. If more is left it returns call_again, and is called again with the same
+// params, `out` and `task`. The connection's later commands wait. It ends early if the world or the connection goes.
+//
+// For a caller who may change the world, the world stands still from the first slice to the last. For any other it may
+// tick and be edited in between, so a task keeps ids and not pointers, and checks them again.
+static inline bool call_again(Call *call) {
+    call->task.unfinished = true;
+    return true;
+}
+
+// Releases the task, and zeroes it.
+void task_end(Task *task);
+
 typedef enum {
     ON_LOOP,
     CONFINED, // to its realm, and so able to run on any thread that has it
     LENGTHY,  // confined, and slow in a large world
+    SLICED,   // confined, and done a slice at a time
 } Place;
 
 typedef struct {
@@ -66,8 +92,10 @@ const Command *command_find(Text name);
 // `params` may be NULL.
 bool command_decode(Text name, const msgpack_object *params, Invocation *invocation, Refusal *refusal);
 
+bool caller_may_change(const Caller *caller, const Host *host);
+
 // Checks the caller's access, and runs the handler. The worlds that it names must not be away, unless it is `lent`.
-// On failure it may have written part of a result.
+// On failure it may have written part of a result. While `task.unfinished`, call it again; in the end, call task_end.
 bool command_run(Call *call, const Invocation *invocation);
 
 // Takes a batch's entry apart. `params` becomes NULL if it has none.

@@ -26,6 +26,21 @@ int64_t schedule_deadline(const Service *service) {
     return deadline;
 }
 
+int64_t schedule_next_tick(const Service *service) {
+    int64_t next = CLOCK_NEVER;
+    for (uint32_t i = 0; i < service->hosts.count; i++) {
+        const Host *host = service->hosts.items[i];
+        if (!host->paused && next_step(host) < next) next = next_step(host);
+    }
+    return next;
+}
+
+int64_t schedule_slice_end(const Service *service) {
+    int64_t end = clock_now() + SLICE, tick = schedule_next_tick(service);
+    if (tick < service->share_end) tick = service->share_end;
+    return tick < end ? tick : end;
+}
+
 static void advance_clock(Host *host, int64_t now) {
     int64_t period = host_period(host);
     int64_t most = MAX_CATCH_UP_TICKS * period > MAX_CATCH_UP_TIME ? MAX_CATCH_UP_TICKS * period : MAX_CATCH_UP_TIME;

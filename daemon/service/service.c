@@ -53,6 +53,7 @@ void service_destroy(Service *service) {
         usleep(1000);
         errands_finish(&service->errands);
     }
+    sessions_stop_work(service);
     while (service->hosts.count > 0) host_destroy(service->hosts.items[0]);
     // A thread wakes the server after its errand has returned, so the server outlasts the threads.
     for (ServiceThread i = 0; i < THREAD_COUNT; i++)
@@ -62,6 +63,7 @@ void service_destroy(Service *service) {
     if (service->pool) pool_destroy(service->pool);
     array_free(&service->hosts);
     array_free(&service->waiting);
+    array_free(&service->working);
     free(service);
 }
 
@@ -76,12 +78,16 @@ bool service_load(Service *service, const msgpack_object *scene, Refusal *refusa
     return true;
 }
 
-// Returns how many messages it took.
-static size_t serve_round(Service *service, int64_t deadline) {
+// Returns whether it found anything to do.
+static bool serve_round(Service *service, int64_t deadline) {
     service->round++;
-    size_t messages = server_run(service->server, deadline);
+    bool busy = server_run(service->server, service->working.count > 0 ? 0 : deadline) > 0;
+    if (service->working.count > 0 && (service->share_end || clock_now() < schedule_next_tick(service))) {
+        sessions_work(service);
+        busy = true;
+    }
     for (uint32_t i = 0; i < service->hosts.count; i++) host_publish_edits(service->hosts.items[i]);
-    return messages;
+    return busy;
 }
 
 void service_run(Service *service) {
@@ -91,8 +97,8 @@ void service_run(Service *service) {
         sessions_resume(service);
 
         int64_t deadline = service->progress ? 0 : schedule_deadline(service), now = clock_now();
-        int64_t share_end = deadline <= now ? now + stepping_time / CLIENTS_SHARE : now;
-        while (serve_round(service, deadline) > 0 && clock_now() < share_end) continue;
+        service->share_end = schedule_deadline(service) <= now ? now + stepping_time / CLIENTS_SHARE : 0;
+        while (serve_round(service, deadline) && clock_now() < service->share_end) continue;
 
         now = clock_now();
         schedule_run(service);

@@ -32,6 +32,8 @@ typedef struct Service {
 
     Array(Session *) waiting; // for a world, or for the end of a `world.step`; oldest first
     bool progress;            // something has happened that a waiting session may be waiting for
+    Array(Session *) working; // in slices; the next to have one comes first
+    int64_t share_end;        // while the worlds are behind, clients are served until this; otherwise it is 0
     uint32_t connections;
     uint64_t last_session;
     uint64_t round;

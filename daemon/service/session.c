@@ -4,6 +4,7 @@
 #include "daemon/service/admission.h"
 #include "daemon/service/cosmetic.h"
 #include "daemon/service/request.h"
+#include "daemon/service/schedule.h"
 
 enum {
     LONG_MESSAGE = 128 << 10,   // bytes; decoded off the loop, and applied there too if it keeps to one world
@@ -67,6 +68,7 @@ static void send_reply(Session *session) {
 static void finish(Session *session) {
     Request *request = &session->request;
     if (!request->is_notification) send_reply(session);
+    task_end(&session->call.task);
     session->reply.size = 0;
     if (session->reply.alloc > KEPT_REPLY_ROOM) free(msgpack_sbuffer_release(&session->reply));
     builds_free(&request->builds);
@@ -82,14 +84,16 @@ static void finish(Session *session) {
 // On the loop, or on the thread that the world is lent to.
 static void run_command(Session *session) {
     Request *request = &session->request;
-    request_begin_reply(request, &session->packer);
+    if (!session->call.task.unfinished) request_begin_reply(request, &session->packer);
     request->sound = command_run(&session->call, &request->invocation);
 }
 
 static void run_lent(void *context) {
     Session *session = context;
     Realm *realm = session->call.realm;
-    run_command(session);
+    session->call.deadline = CLOCK_NEVER;
+    do run_command(session);
+    while (session->call.task.unfinished);
     if (realm->unpublished) realm_publish(realm);
 }
 
@@ -118,6 +122,68 @@ static void publish_ahead_of_reply(Session *session) {
     for (uint32_t i = 0; i < service->hosts.count; i++) host_publish_edits(service->hosts.items[i]);
 }
 
+// Keeps the world still for the rest of the slices, if the caller has the right to.
+static void begin_work(Session *session) {
+    Call *call = &session->call;
+    hold(session);
+    array_push(&session->service->working, session);
+    if (!call->host || !caller_may_change(call->caller, call->host)) return;
+    host_leave(call->host);
+    call->lent = true;
+}
+
+static void end_work(Session *session) {
+    if (session->call.lent) host_return(session->call.host);
+    publish_ahead_of_reply(session);
+    finish(session);
+}
+
+static bool is_abandoned(const Session *session) {
+    const SchemaMethod *method = session->request.invocation.method;
+    bool only_reads = session->caller.role == ROLE_OBSERVER || (method->access == ACCESS_READ && !method->worldless);
+    return only_reads && connection_gone(session->connection);
+}
+
+static bool is_ready_for_slice(Session *session) {
+    return session->call.lent ||
+           admission_ready(session->service, &session->caller, &session->request.invocation, false);
+}
+
+void sessions_work(Service *service) {
+    Session *session = service->working.items[0];
+    memmove(service->working.items, service->working.items + 1, --service->working.count * sizeof(Session *));
+    if (is_abandoned(session)) {
+        session->request.is_notification = true;
+        end_work(session);
+    } else if (!is_ready_for_slice(session)) {
+        array_push(&service->waiting, session);
+    } else {
+        session->call.deadline = schedule_slice_end(service);
+        run_command(session);
+        if (session->call.task.unfinished)
+            array_push(&service->working, session);
+        else
+            end_work(session);
+    }
+}
+
+void sessions_stop_work(Service *service) {
+    while (service->working.count > 0) {
+        const Call *call = &array_pop(&service->working)->call;
+        if (call->lent) host_return(call->host);
+    }
+}
+
+// It goes first, before the world that it waited for can leave again.
+static bool try_resume_work(Session *session) {
+    if (!is_ready_for_slice(session)) return false;
+    Service *service = session->service;
+    array_push(&service->working, session);
+    memmove(service->working.items + 1, service->working.items, (service->working.count - 1) * sizeof(Session *));
+    service->working.items[0] = session;
+    return true;
+}
+
 // Returns false if it has to wait.
 static bool try_command(Session *session, bool first_try) {
     Service *service = session->service;
@@ -137,7 +203,16 @@ static bool try_command(Session *session, bool first_try) {
         lend(session, lent);
         return true;
     }
+    if (request->invocation.command->place == SLICED) {
+        const Host *host = host_find(service, call->world);
+        if (host && host->turns_before_lending > 0) return false;
+        call->deadline = schedule_slice_end(service);
+    }
     run_command(session);
+    if (call->task.unfinished) {
+        begin_work(session);
+        return true;
+    }
     if (call->answer_tick) {
         session->step = (StepWait){call->host->epoch, call->answer_tick, call->host->steps_ended};
         return false;
@@ -170,7 +245,9 @@ void sessions_resume(Service *service) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < service->waiting.count; i++) {
         Session *session = service->waiting.items[i];
-        bool done = session->step.tick ? try_end_step(session) : try_command(session, false);
+        bool done = session->step.tick              ? try_end_step(session)
+                    : session->call.task.unfinished ? try_resume_work(session)
+                                                    : try_command(session, false);
         if (!done) service->waiting.items[kept++] = session;
     }
     service->waiting.count = kept;
@@ -244,6 +321,7 @@ static void on_closed(void *context, Connection *connection) {
     Session *session = connection_data(connection);
     service->connections--;
     service_forget_caller(service, session->caller.id);
+    task_end(&session->call.task);
     builds_free(&session->request.builds);
     msgpack_zone_free(session->request.zone);
     msgpack_sbuffer_destroy(&session->reply);

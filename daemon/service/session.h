@@ -1,6 +1,6 @@
 // A session carries one connection's requests through to their replies, one at a time.
 //
-//     decode -> build shapes -> wait for its worlds -> run -> wait for its ticks -> reply
+//     decode -> build shapes -> wait for its worlds -> run, perhaps in slices -> wait for its ticks -> reply
 //
 // Most requests pass straight through on the loop. For any stage that takes time, the connection is held and the loop
 // goes on with other work.
@@ -9,6 +9,11 @@
 #include "daemon/service/service.h"
 
 ServerHandlers session_handlers(Service *service);
+
+// Gives the next working session a slice.
+void sessions_work(Service *service);
+// Drops the work, as the daemon ends.
+void sessions_stop_work(Service *service);
 
 // Goes on with the waiting sessions that can.
 void sessions_resume(Service *service);

@@ -44,7 +44,12 @@ static bool run_entry(Call call, const msgpack_object *entry, BatchBudget *budge
     if (invocation.method->heavy && ++budget->heavy_calls > MAX_BATCH_HEAVY_CALLS)
         return refuse(call.refusal, REFUSED_LIMIT, NULL, "a batch holds at most %d calls as costly as %s",
                       MAX_BATCH_HEAVY_CALLS, invocation.method->name.data);
-    return command_run(&call, &invocation);
+    call.deadline = CLOCK_NEVER;
+    bool done;
+    do done = command_run(&call, &invocation);
+    while (call.task.unfinished);
+    task_end(&call.task);
+    return done;
 }
 
 static bool batch(Call *call, const void *given) {
