@@ -2,8 +2,9 @@
 #include "schemas/pack.h"
 
 static const char *const kind_names[] = {
-    "boolean",  "integer",  "number", "name",    "text",      "choice", "reference", "vector", "direction",
-    "rotation", "interval", "points", "indices", "user_data", "any",    "record",    "list",   "table",
+    "boolean", "integer",   "number",    "name",     "text",   "choice", "reference",
+    "vector",  "direction", "rotation",  "interval", "pair",   "points", "indices",
+    "floats",  "bytes",     "user_data", "any",      "record", "list",   "table",
 };
 _Static_assert(sizeof kind_names / sizeof *kind_names == KIND_TABLE + 1, "every kind has a name");
 

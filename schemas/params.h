@@ -9,7 +9,7 @@ typedef enum { TYPE_STATIC, TYPE_KINEMATIC, TYPE_DYNAMIC } BodyChoice;
 typedef enum { TYPE_BALL, TYPE_HINGE, TYPE_CONE_TWIST } JointChoice;
 typedef enum { WORLD_AUTHORITATIVE, WORLD_COSMETIC } WorldKind;
 
-extern const SchemaType schema_body_type, schema_joint_type, schema_world_kind;
+extern const SchemaType schema_body_type, schema_joint_type, schema_world_kind, schema_channel;
 extern const SchemaType schema_scene, schema_settings, schema_surface, schema_collider, schema_body, schema_joint;
 
 typedef struct {

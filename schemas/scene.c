@@ -8,6 +8,7 @@
 #define DENSITY NUMBER(1e-3, 1e9, "kg/m³")
 
 const SchemaType schema_body_type = {CHOICES("static", "kinematic", "dynamic")};
+const SchemaType schema_channel = {CHOICES("physics", "view", "fire")};
 const SchemaType schema_joint_type = {CHOICES("ball", "hinge", "cone_twist")};
 
 #define SETTING(...) FIELD(SettingsParams, __VA_ARGS__)

@@ -39,8 +39,11 @@ typedef enum {
     KIND_DIRECTION, // numbers: three, normalized unless all are zero
     KIND_ROTATION,  // numbers: four, normalized
     KIND_INTERVAL,  // numbers: two, in order, each from `low` to `high`
+    KIND_PAIR,      // numbers: two, each from `low` to `high`
     KIND_POINTS,    // object: up to `most` triples of float32; see packed.h
     KIND_INDICES,   // object: up to `most` triples of uint32
+    KIND_FLOATS,    // object: up to `most` float32
+    KIND_BYTES,     // object: up to `most` uint8
     KIND_USER_DATA, // object: plain data of bounded size
     KIND_ANY,       // object
     KIND_RECORD,    // object: a map of `fields`

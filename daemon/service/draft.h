@@ -39,6 +39,7 @@ typedef struct {
     Array(Shape *) named_shapes;
     Array(Shape *) primitives; // the draft has a reference to each
     Map primitive_of_size;
+    uint64_t dropped_triangles;        // of the meshes given, for having no area
     Directory body_names, joint_names; // the values are indices in the arrays below
     Array(ColliderDef) colliders;
     Array(DraftBody) bodies;
