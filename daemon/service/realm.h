@@ -53,6 +53,8 @@ typedef struct Realm {
     uint64_t last_rig_id;
     uint32_t stand_ins, stand_in_colliders;
     bool cosmetic;
+    // Of a cosmetic world, and only while the loop runs a command on it; otherwise NULL.
+    const struct Realm *parent;
     bool unpublished; // it has been edited since its last frame
     bool followed;    // by a cosmetic world; only then are there notices
     Array(Notice) notices;
