@@ -1,5 +1,7 @@
 #include "schemas/names.h"
 
+#include "schemas/utf8.h"
+
 #include <stdio.h>
 
 enum {
@@ -7,33 +9,14 @@ enum {
     NEAREST_WORK = 1 << 18, // table cells: about half a millisecond
 };
 
-// The size of the well-formed UTF-8 character at `at`, or 0.
-static uint32_t character_size(Text text, uint32_t at) {
-    const unsigned char *bytes = (const unsigned char *)text.data + at;
-    if (bytes[0] < 0x80) return 1;
-    if (bytes[0] < 0xc2 || bytes[0] > 0xf4) return 0;
-    uint32_t size = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    if (size > text.size - at) return 0;
-    uint32_t code = bytes[0] & (0x7fU >> size);
-    for (uint32_t i = 1; i < size; i++) {
-        if ((bytes[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    bool overlong = (size == 3 && code < 0x800) || (size == 4 && code < 0x10000);
-    return overlong || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? 0 : size;
-}
-
-// The same, but 0 for a control character too.
+// The size of the character at `at`, or 0 if it is malformed or a control.
 static uint32_t printable_size(Text text, uint32_t at) {
-    const unsigned char *bytes = (const unsigned char *)text.data + at;
-    uint32_t size = character_size(text, at);
-    return bytes[0] < 0x20 || bytes[0] == 0x7f || (size == 2 && bytes[0] == 0xc2 && bytes[1] < 0xa0) ? 0 : size;
+    uint32_t character = 0, size = (uint32_t)text_decode(text.data + at, text.size - at, &character);
+    return text_is_control(character) ? 0 : size;
 }
 
 bool utf8_is_valid(Text text) {
-    uint32_t size = 1;
-    for (uint32_t at = 0; at < text.size && size; at += size) size = character_size(text, at);
-    return size > 0;
+    return text_is_utf8(text.data, text.size);
 }
 
 bool name_is_printable(Text text) {

@@ -37,7 +37,7 @@ TEST(only_well_formed_text_without_controls_is_printable) {
     EXPECT(name_is_printable(text_of("caisse à 木箱 🪵")));
     const char *malformed[] = {"\xff", "\xc0\x80", "\xe0\x80\x80", "\xed\xa0\x80", "\xf4\x90\x80\x80", "a\xe6\x9c"};
     for (size_t i = 0; i < sizeof malformed / sizeof *malformed; i++) EXPECT(!utf8_is_valid(text_of(malformed[i])));
-    const char *controls[] = {"a\nb", "\x1b[2J", "\x7f", "\xc2\x9b"};
+    const char *controls[] = {"a\nb", "\x1b[2J", "\x7f", "\xc2\x9b", "\xe2\x80\xa8"};
     for (size_t i = 0; i < sizeof controls / sizeof *controls; i++)
         EXPECT(utf8_is_valid(text_of(controls[i])) && !name_is_printable(text_of(controls[i])));
 }
