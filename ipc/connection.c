@@ -105,6 +105,10 @@ bool connection_send_descriptor(Connection *connection, const char *bytes, size_
     return true;
 }
 
+size_t connection_backlog(const Connection *connection) {
+    return connection->outbox.size;
+}
+
 static void connection_start_send(Connection *connection) {
     Server *server = connection->server;
     if (connection->channel.busy[IO_SEND] || connection->outbox.size == 0) return;

@@ -80,6 +80,9 @@ void connection_send(Connection *connection, const char *bytes, size_t size);
 // out of descriptors, or the peer has been sent SERVER_MAX_UNREAD_DESCRIPTORS since it last had nothing left to read.
 bool connection_send_descriptor(Connection *connection, const char *bytes, size_t size, int descriptor);
 
+// Bytes that are queued for it, and that the socket has yet to take. server_run returns once a send completes.
+size_t connection_backlog(const Connection *connection);
+
 // While a connection is held, none of its messages is delivered and it is not closed, even if its peer goes: the
 // pointer stays good until the release. Sends still go out. Holds do not nest.
 void connection_hold(Connection *connection);

@@ -55,6 +55,14 @@ static bool enter_world(Call *call) {
     return true;
 }
 
+// Only the loop may read a cosmetic world's parent.
+static bool run_handler(Call *call, const Invocation *invocation) {
+    if (!call->lent && call->realm && call->host->parent) call->realm->parent = call->host->parent->realm;
+    bool done = invocation->command->handler(call, &invocation->params);
+    if (call->realm) call->realm->parent = NULL;
+    return done;
+}
+
 bool command_run(Call *call, const Invocation *invocation) {
     const SchemaMethod *method = invocation->method;
     if (invocation->world.given) call->world = invocation->world.text;
@@ -62,7 +70,7 @@ bool command_run(Call *call, const Invocation *invocation) {
     if (!call->lent && !method->worldless && !enter_world(call)) return false;
     Access access = access_needed(invocation);
     if (!check_access(call->caller, access, call->host, call->refusal)) return false;
-    if (!invocation->command->handler(call, &invocation->params)) return false;
+    if (!run_handler(call, invocation)) return false;
     if (call->task.unfinished) return true;
     if (!method->result) msgpack_pack_nil(call->out);
 

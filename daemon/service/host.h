@@ -1,6 +1,7 @@
 // A host is the loop's record of one world: its name, its clock, its family, and which thread has its realm.
 #pragma once
 
+#include "daemon/service/audience.h"
 #include "daemon/service/realm.h"
 #include "daemon/service/service.h"
 
@@ -28,6 +29,8 @@ struct Host {
     uint64_t ticks_owed;  // to `world.step`
     uint64_t steps_ended; // counts the times that owed ticks were cancelled
     double dropped_time;  // seconds
+
+    Audience audience;
 
     Host *parent; // of a cosmetic world, as is the next
     Cosmetic *cosmetic;
