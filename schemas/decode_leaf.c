@@ -111,8 +111,9 @@ Reference object_reference(const msgpack_object *object) {
 
 static bool decode_numbers(const SchemaType *range, const msgpack_object *value, uint32_t count, double *numbers,
                            Refusal *refusal) {
+    const char *two = range->kind == KIND_PAIR ? "a list of 2" : "[low, high]";
     if (value->type != MSGPACK_OBJECT_ARRAY || value->via.array.size != count)
-        return decode_mismatch(count == 2 ? "[low, high]" : count == 3 ? "[x, y, z]" : "[x, y, z, w]", value, refusal);
+        return decode_mismatch(count == 2 ? two : count == 3 ? "[x, y, z]" : "[x, y, z, w]", value, refusal);
     for (uint32_t i = 0; i < count; i++)
         if (!decode_number(range, &value->via.array.ptr[i], &numbers[i], refusal)) return false;
     return true;
@@ -190,8 +191,11 @@ bool decode_leaf(const SchemaType *type, const msgpack_object *value, Value *out
         return out->numbers[0] <= out->numbers[1] ||
                refuse(refusal, REFUSED_INVALID, NULL, "must be [low, high], but %g is above %g", out->numbers[0],
                       out->numbers[1]);
+    case KIND_PAIR: return decode_numbers(type, value, 2, out->numbers, refusal);
     case KIND_POINTS:
-    case KIND_INDICES: out->object = value; return packed_check(type, value, refusal);
+    case KIND_INDICES:
+    case KIND_FLOATS:
+    case KIND_BYTES: out->object = value; return packed_check(type, value, refusal);
     case KIND_USER_DATA: out->object = value; return check_user_data(value, 0, &(size_t){0}, refusal);
     default: out->object = value; return true;
     }

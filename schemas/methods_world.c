@@ -28,9 +28,12 @@ static const SchemaField list_result[] = {OUT("worlds", LIST(RESULT(summary), 0)
 static const SchemaField load_params[] = {FIELD(LoadParams, scene, &schema_scene, "What to add.", REQUIRED)};
 
 static const SchemaField load_result[] = {
-    OUT("bodies", &type_count, "Added.", REQUIRED),     OUT("colliders", &type_count, "Added.", REQUIRED),
-    OUT("joints", &type_count, "Added.", REQUIRED),     OUT("shapes", &type_count, "Named.", REQUIRED),
+    OUT("bodies", &type_count, "Added.", REQUIRED),
+    OUT("colliders", &type_count, "Added.", REQUIRED),
+    OUT("joints", &type_count, "Added.", REQUIRED),
+    OUT("shapes", &type_count, "Named.", REQUIRED),
     OUT("surfaces", &type_count, "Defined.", REQUIRED),
+    OUT("dropped_triangles", &type_count, "Left out of its meshes for having no area.", REQUIRED),
 };
 
 static const SchemaField step_params[] = {

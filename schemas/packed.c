@@ -1,98 +1,145 @@
 #include "schemas/packed.h"
 
+#include "schemas/base64.h"
 #include "schemas/decode.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "packed arrays are copied as they are");
 
-// A triple is a whole number of base64 groups, so there is never any padding.
-enum { TRIPLE_BYTES = 12, TRIPLE_BASE64 = 16 };
-
-static bool is_nested(const msgpack_object *list) {
-    return list->via.array.size > 0 && list->via.array.ptr[0].type == MSGPACK_OBJECT_ARRAY;
+static bool holds_triples(const SchemaType *type) {
+    return type->kind == KIND_POINTS || type->kind == KIND_INDICES;
 }
 
-// How many of the value's items, bytes or letters make a triple.
-static uint32_t stride_of(const msgpack_object *value) {
-    if (value->type == MSGPACK_OBJECT_ARRAY) return is_nested(value) ? 1 : 3;
-    return value->type == MSGPACK_OBJECT_BIN ? TRIPLE_BYTES : TRIPLE_BASE64;
+static bool holds_floats(const SchemaType *type) {
+    return type->kind == KIND_POINTS || type->kind == KIND_FLOATS;
 }
 
-static uint32_t length_of(const msgpack_object *value) {
-    return value->type == MSGPACK_OBJECT_ARRAY ? value->via.array.size : object_text(value).size;
+static uint32_t numbers_per_item(const SchemaType *type) {
+    return holds_triples(type) ? 3 : 1;
 }
 
-uint32_t packed_count(const msgpack_object *value) {
-    return length_of(value) / stride_of(value);
+size_t packed_item_size(const SchemaType *type) {
+    return type->kind == KIND_BYTES ? 1 : numbers_per_item(type) * sizeof(uint32_t);
+}
+
+static bool is_nested(const msgpack_object *value) {
+    return value->type == MSGPACK_OBJECT_ARRAY && value->via.array.size > 0 &&
+           value->via.array.ptr[0].type == MSGPACK_OBJECT_ARRAY;
+}
+
+uint32_t packed_row_length(const msgpack_object *value) {
+    return is_nested(value) ? value->via.array.ptr[0].via.array.size : 0;
+}
+
+static uint32_t inner_length(const SchemaType *type, const msgpack_object *list) {
+    return holds_triples(type) ? 3 : packed_row_length(list);
+}
+
+// In numbers for a list, and otherwise in bytes.
+typedef struct {
+    uint64_t whole, item;
+} Length;
+
+static Length length_of(const SchemaType *type, const msgpack_object *value) {
+    if (value->type == MSGPACK_OBJECT_ARRAY)
+        return (Length){(uint64_t)value->via.array.size * (is_nested(value) ? inner_length(type, value) : 1),
+                        numbers_per_item(type)};
+    Text text = object_text(value);
+    return (Length){value->type == MSGPACK_OBJECT_BIN ? text.size : base64_size(text.data, text.size),
+                    packed_item_size(type)};
+}
+
+uint32_t packed_count(const SchemaType *type, const msgpack_object *value) {
+    Length length = length_of(type, value);
+    return (uint32_t)(length.whole / length.item);
 }
 
 bool packed_check(const SchemaType *type, const msgpack_object *value, Refusal *refusal) {
     bool list = value->type == MSGPACK_OBJECT_ARRAY, bytes = value->type == MSGPACK_OBJECT_BIN;
     if (!list && !bytes && value->type != MSGPACK_OBJECT_STR)
         return decode_mismatch("a list, bytes or base64", value, refusal);
-    if (length_of(value) % stride_of(value) != 0)
-        return refuse(refusal, REFUSED_INVALID, NULL, "must hold whole triples of %s, but %u %s is no multiple of %u",
-                      type->kind == KIND_POINTS ? "float32" : "uint32", length_of(value),
+    Length length = length_of(type, value);
+    if (length.whole % length.item != 0)
+        return refuse(refusal, REFUSED_INVALID, NULL,
+                      "must hold whole %s%s, but %" PRIu64 " %s is no multiple of %" PRIu64,
+                      holds_triples(type) ? "triples of " : "", holds_floats(type) ? "float32" : "uint32", length.whole,
                       list    ? "numbers"
                       : bytes ? "bytes"
-                              : "letters of base64",
-                      stride_of(value));
-    return type->most == 0 || packed_count(value) <= type->most ||
-           refuse(refusal, REFUSED_LIMIT, NULL, "may have at most %u triples, not %u", type->most, packed_count(value));
+                              : "bytes in base64",
+                      length.item);
+    uint64_t count = length.whole / length.item;
+    uint32_t most = type->most ? type->most : UINT32_MAX;
+    return count <= most || refuse(refusal, REFUSED_LIMIT, NULL, "may have at most %u %s, not %" PRIu64, most,
+                                   holds_triples(type) ? "triples" : "numbers", count);
 }
 
-static int base64_digit(char letter) {
-    if (letter >= 'A' && letter <= 'Z') return letter - 'A';
-    if (letter >= 'a' && letter <= 'z') return letter - 'a' + 26;
-    if (letter >= '0' && letter <= '9') return letter - '0' + 52;
-    return letter == '+' ? 62 : letter == '/' ? 63 : -1;
-}
-
-static bool read_base64(Text text, unsigned char *out, Refusal *refusal) {
-    for (uint32_t at = 0; at < text.size; at += 4) {
-        uint32_t bits = 0;
-        for (uint32_t i = at; i < at + 4; i++) {
-            int digit = base64_digit(text.data[i]);
-            if (digit < 0) return refuse(refusal, REFUSED_INVALID, NULL, "is not base64 of whole triples, at %u", i);
-            bits = bits << 6 | (uint32_t)digit;
-        }
-        for (int shift = 16; shift >= 0; shift -= 8) *out++ = (unsigned char)(bits >> shift);
-    }
+static bool read_whole_number(const SchemaType *type, const msgpack_object *value, uint64_t *number, Refusal *refusal) {
+    double widest = type->kind == KIND_BYTES ? UINT8_MAX : UINT32_MAX;
+    SchemaType range = {KIND_INTEGER, .high = type->high != 0 ? type->high : widest};
+    if (range.high != 1 || value->type != MSGPACK_OBJECT_BOOLEAN) return decode_integer(&range, value, number, refusal);
+    *number = value->via.boolean;
     return true;
 }
 
 static bool read_number(const SchemaType *type, const msgpack_object *value, void *out, size_t at, Refusal *refusal) {
-    static const SchemaType index_range = {KIND_INTEGER, .high = UINT32_MAX};
     double number = 0;
-    uint64_t index = 0;
-    if (type->kind == KIND_POINTS) {
-        if (!decode_number(type, value, &number, refusal)) return false;
+    uint64_t whole = 0;
+    if (!(holds_floats(type) ? decode_number(type, value, &number, refusal)
+                             : read_whole_number(type, value, &whole, refusal)))
+        return false;
+    if (holds_floats(type))
         ((float *)out)[at] = (float)number;
-    } else {
-        if (!decode_integer(&index_range, value, &index, refusal)) return false;
-        ((uint32_t *)out)[at] = (uint32_t)index;
+    else if (type->kind == KIND_BYTES)
+        ((uint8_t *)out)[at] = (uint8_t)whole;
+    else
+        ((uint32_t *)out)[at] = (uint32_t)whole;
+    return true;
+}
+
+static bool read_flat_list(const SchemaType *type, const msgpack_object *list, void *out, Refusal *refusal) {
+    for (uint32_t i = 0; i < list->via.array.size; i++)
+        if (!read_number(type, &list->via.array.ptr[i], out, i, refusal)) return refusal_at(refusal, i);
+    return true;
+}
+
+static bool read_nested_list(const SchemaType *type, const msgpack_object *list, void *out, Refusal *refusal) {
+    uint32_t length = inner_length(type, list);
+    for (uint32_t i = 0; i < list->via.array.size; i++) {
+        const msgpack_object *inner = &list->via.array.ptr[i];
+        if (inner->type != MSGPACK_OBJECT_ARRAY || inner->via.array.size != length) {
+            char wanted[32];
+            snprintf(wanted, sizeof wanted, "a list of %u", length);
+            return decode_mismatch(wanted, inner, refusal) || refusal_at(refusal, i);
+        }
+        for (uint32_t k = 0; k < length; k++) {
+            if (read_number(type, &inner->via.array.ptr[k], out, (size_t)i * length + k, refusal)) continue;
+            if (!holds_triples(type)) refusal_at(refusal, k);
+            return refusal_at(refusal, i);
+        }
     }
     return true;
 }
 
-static bool read_list(const SchemaType *type, const msgpack_object *list, void *out, Refusal *refusal) {
-    uint32_t width = is_nested(list) ? 3 : 1;
-    for (uint32_t i = 0; i < list->via.array.size; i++) {
-        const msgpack_object *item = &list->via.array.ptr[i];
-        if (width == 3 && (item->type != MSGPACK_OBJECT_ARRAY || item->via.array.size != 3))
-            return decode_mismatch("a list of 3", item, refusal) || refusal_at(refusal, i);
-        const msgpack_object *numbers = width == 3 ? item->via.array.ptr : item;
-        for (uint32_t k = 0; k < width; k++)
-            if (!read_number(type, &numbers[k], out, (size_t)i * width + k, refusal)) return refusal_at(refusal, i);
+static bool check_ranges(const SchemaType *type, const void *items, uint32_t count, Refusal *refusal) {
+    if (type->kind == KIND_INDICES) return true;
+    size_t width = numbers_per_item(type);
+    for (size_t i = 0; i < count * width; i++) {
+        double number = type->kind == KIND_BYTES ? (float)((const uint8_t *)items)[i] : ((const float *)items)[i];
+        if (number >= type->low && number <= type->high) continue;
+        if (!decode_in_range(type, number, refusal)) return refusal_at(refusal, (uint32_t)(i / width));
     }
     return true;
 }
 
 bool packed_read(const SchemaType *type, const msgpack_object *value, void *out, Refusal *refusal) {
-    if (value->type == MSGPACK_OBJECT_ARRAY) return read_list(type, value, out, refusal);
+    if (value->type == MSGPACK_OBJECT_ARRAY)
+        return (is_nested(value) ? read_nested_list : read_flat_list)(type, value, out, refusal);
     Text text = object_text(value);
-    if (value->type == MSGPACK_OBJECT_STR && !read_base64(text, out, refusal)) return false;
+    size_t fault = 0;
+    if (value->type == MSGPACK_OBJECT_STR && !base64_decode(text.data, text.size, out, &fault))
+        return refuse(refusal, REFUSED_INVALID, NULL, "is not base64 on one line: see its byte %zu", fault);
     if (value->type == MSGPACK_OBJECT_BIN && text.size > 0) memcpy(out, text.data, text.size);
-    for (uint32_t i = 0; type->kind == KIND_POINTS && i < 3 * packed_count(value); i++)
-        if (!decode_in_range(type, ((const float *)out)[i], refusal)) return refusal_at(refusal, i / 3);
-    return true;
+    return check_ranges(type, out, packed_count(type, value), refusal);
 }

@@ -1,46 +1,16 @@
 #include "daemon/service/builds.h"
 
 #include "daemon/base/memory.h"
+#include "daemon/geometry/mesh.h"
+#include "daemon/service/build_shape.h"
 #include "daemon/service/library.h"
-#include "schemas/packed.h"
-#include "schemas/params.h"
 
-static bool is_hull_or_mesh(const msgpack_object *map) {
+static bool names_a_type_with_arrays(const msgpack_object *map) {
     const msgpack_object *type = object_find(map, "type");
     if (!type || (type->type != MSGPACK_OBJECT_STR && type->type != MSGPACK_OBJECT_BIN)) return false;
-    return text_equal(object_text(type), text_of("hull")) || text_equal(object_text(type), text_of("mesh"));
-}
-
-// Returns one of a shape's long arrays, for the caller to free, or NULL.
-static void *read_triples(const msgpack_object *array, const char *name, Refusal *refusal) {
-    const SchemaField *field = schema_shape.fields;
-    while (!text_equal(field->name, text_of(name))) field++;
-    void *triples = memory_resize(NULL, packed_count(array), sizeof(Vec3));
-    if (packed_read(field->type, array, triples, refusal)) return triples;
-    refusal_within(refusal, name);
-    free(triples);
-    return NULL;
-}
-
-static Shape *build_shape(const msgpack_object *map, Refusal *refusal) {
-    ShapeParams params;
-    schema_read(&schema_shape, map, &params);
-    bool hull = params.type.integer == TYPE_HULL;
-    const msgpack_object *points = hull ? params.points.object : params.vertices.object;
-    Vec3 *vertices = read_triples(points, hull ? "points" : "vertices", refusal);
-    uint32_t *corners = vertices && !hull ? read_triples(params.triangles.object, "triangles", refusal) : NULL;
-    Shape *shape = NULL;
-    if (vertices && (hull || corners)) {
-        ShapeError error = {0};
-        shape =
-            hull ? shape_hull(vertices, packed_count(points), &error)
-                 : shape_mesh(vertices, packed_count(points), corners, packed_count(params.triangles.object), &error);
-        if (!shape)
-            refuse(refusal, error.over_limit ? REFUSED_LIMIT : REFUSED_INVALID, error.field, "%s", error.message);
-    }
-    free(vertices);
-    free(corners);
-    return shape;
+    for (uint32_t i = 0; schema_shape_type.choices[i]; i++)
+        if (shape_has_arrays(i) && text_equal(object_text(type), text_of(schema_shape_type.choices[i]))) return true;
+    return false;
 }
 
 static char *copy_string(const char *string) {
@@ -49,8 +19,11 @@ static char *copy_string(const char *string) {
 }
 
 static void add_build(Builds *builds, const msgpack_object *map) {
+    ShapeParams params;
+    schema_read(&schema_shape, map, &params);
     Refusal refusal = {0};
-    Shape *shape = build_shape(map, &refusal);
+    Shape *shape = build_shape(&params, &refusal);
+    if (shape && shape->mesh) map_set(&builds->dropped, (uintptr_t)map, mesh_dropped_triangles(shape->mesh));
     uint32_t index = shape ? map_get(&builds->of_digest, shape->digest) : NONE;
     if (index != NONE && shapes_equal(builds->builds.items[index].shape, shape)) {
         shape_release(shape);
@@ -70,7 +43,7 @@ static bool search(const msgpack_object *value, Builds *builds) {
     bool is_map = value->type == MSGPACK_OBJECT_MAP, found = false;
     if (!is_map && value->type != MSGPACK_OBJECT_ARRAY) return false;
     Refusal malformed;
-    if (is_map && is_hull_or_mesh(value) && schema_check(&schema_shape, value, &malformed)) {
+    if (is_map && names_a_type_with_arrays(value) && schema_check(&schema_shape, value, &malformed)) {
         if (builds) add_build(builds, value);
         return true;
     }
@@ -99,10 +72,16 @@ void builds_free(Builds *builds) {
     array_free(&builds->builds);
     map_free(&builds->of_object);
     map_free(&builds->of_digest);
+    map_free(&builds->dropped);
 }
 
 Shape *builds_get(const Builds *builds, const msgpack_object *shape, Refusal *refusal) {
     const Build *build = &builds->builds.items[map_get(&builds->of_object, (uintptr_t)shape)];
     if (!build->shape) refuse(refusal, build->code, build->field[0] ? build->field : NULL, "%s", build->message);
     return build->shape;
+}
+
+uint32_t builds_dropped_triangles(const Builds *builds, const msgpack_object *shape) {
+    uint32_t count = map_get(&builds->dropped, (uintptr_t)shape);
+    return count == NONE ? 0 : count;
 }

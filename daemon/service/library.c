@@ -1,12 +1,15 @@
 #include "daemon/service/library.h"
 
+#include "daemon/geometry/mesh.h"
+
 #include <string.h>
 
 bool shapes_equal(const Shape *a, const Shape *b) {
     if (a == b) return true;
     if (a->digest != b->digest || a->type != b->type) return false;
-    if (a->type != SHAPE_HULL && a->type != SHAPE_MESH)
-        return a->radius == b->radius && a->half_height == b->half_height &&
+    if (a->mesh) return mesh_equal(a->mesh, b->mesh);
+    if (a->type != SHAPE_HULL)
+        return a->radius == b->radius && a->cylinder_radius == b->cylinder_radius && a->half_height == b->half_height &&
                vec_is_zero(vec_sub(a->half_extents, b->half_extents));
     ShapeSurface first = shape_surface(a), second = shape_surface(b);
     return first.vertex_count == second.vertex_count && first.triangle_count == second.triangle_count &&

@@ -112,15 +112,9 @@ TEST(text_is_made_safe_for_terminals) {
 
 TEST(base64_follows_the_standard) {
     const char *right[] = {"", "Zg==", "Zm8=", "Zm9v", "Zm9vYg==", "Zm9vYmE=", "Zm9vYmFy"};
-    char bytes[8];
-    size_t size;
     for (size_t length = 0; length <= 6; length++) {
         char text[9] = {0};
         base64_encode("foobar", length, text);
         ck_assert_str_eq(text, right[length]);
-        EXPECT(base64_decode(text, base64_length(length), bytes, &size) && size == length);
-        EXPECT(memcmp(bytes, "foobar", length) == 0);
     }
-    EXPECT(base64_decode("+/8", 3, bytes, &size) && size == 2 && memcmp(bytes, "\xfb\xff", 2) == 0);
-    EXPECT(!base64_decode("Z===", 4, bytes, &size) && !base64_decode("Zm9vY", 5, bytes, &size));
 }

@@ -131,7 +131,7 @@ TEST(a_long_array_reads_alike_in_all_four_forms) {
     for (int form = 0; form < 4; form++) {
         float read[6] = {0};
         Refusal refusal;
-        EXPECT(packed_check(&points, &forms[form], &refusal) && packed_count(&forms[form]) == 2);
+        EXPECT(packed_check(&points, &forms[form], &refusal) && packed_count(&points, &forms[form]) == 2);
         EXPECT(packed_read(&points, &forms[form], read, &refusal));
         for (int i = 0; i < 6; i++) EXPECT(read[i] == right[i]);
     }

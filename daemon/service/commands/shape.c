@@ -1,44 +1,96 @@
+#include "daemon/geometry/mesh.h"
 #include "daemon/service/command.h"
+#include "schemas/packed.h"
 
 #include <inttypes.h>
 
-// How many of `count` triples are in the chunk that starts at `offset`.
-static uint32_t chunk_length(uint32_t count, uint32_t offset) {
-    uint32_t left = offset < count ? count - offset : 0;
-    return left < MAX_SHAPE_CHUNK ? left : MAX_SHAPE_CHUNK;
-}
+// The part of a shape's long arrays that a call asks for.
+typedef struct {
+    msgpack_packer *out;
+    uint32_t offset;
+    bool packed;
+} Chunk;
 
-static void put_packed(msgpack_packer *out, const char *key, const void *triples, uint32_t offset, uint32_t length) {
-    pack_string(out, key);
-    msgpack_pack_bin(out, length * sizeof(Vec3));
-    if (length > 0) msgpack_pack_bin_body(out, (const char *)triples + offset * sizeof(Vec3), length * sizeof(Vec3));
-}
-
-static void put_surface(msgpack_packer *out, const Shape *shape, uint32_t offset, bool packed) {
-    ShapeSurface surface = shape_surface(shape);
-    const char *points = shape->type == SHAPE_HULL ? "points" : "vertices";
-    uint32_t vertices = chunk_length(surface.vertex_count, offset);
-    uint32_t triangles = chunk_length(surface.triangle_count, offset), next = offset + MAX_SHAPE_CHUNK;
-    put_integer(out, "vertex_count", surface.vertex_count);
-    put_integer(out, "triangle_count", surface.triangle_count);
-    put_id(out, "next", next < surface.vertex_count || next < surface.triangle_count ? next : 0);
-    if (packed) {
-        put_packed(out, points, surface.vertices, offset, vertices);
-        put_packed(out, "triangles", surface.corners, offset, triangles);
-        return;
-    }
-    put_list(out, points, vertices);
-    for (uint32_t i = offset; i < offset + vertices; i++) pack_vec(out, surface.vertices[i]);
-    put_list(out, "triangles", triangles);
-    for (size_t i = offset; i < offset + triangles; i++) {
+static void pack_item(msgpack_packer *out, SchemaKind kind, const void *items, size_t index) {
+    switch (kind) {
+    case KIND_POINTS: pack_vec(out, ((const Vec3 *)items)[index]); break;
+    case KIND_FLOATS: msgpack_pack_float(out, ((const float *)items)[index]); break;
+    case KIND_BYTES: msgpack_pack_uint8(out, ((const uint8_t *)items)[index]); break;
+    default:
         msgpack_pack_array(out, 3);
-        for (size_t k = 0; k < 3; k++) msgpack_pack_uint32(out, surface.corners[3 * i + k]);
+        for (size_t k = 0; k < 3; k++) msgpack_pack_uint32(out, ((const uint32_t *)items)[3 * index + k]);
     }
+}
+
+// Nil if there are no `items`.
+static void put_chunk(Chunk chunk, const char *key, SchemaKind kind, const void *items, uint32_t count) {
+    size_t left = chunk.offset < count ? count - chunk.offset : 0;
+    size_t length = left < MAX_SHAPE_CHUNK ? left : MAX_SHAPE_CHUNK;
+    pack_string(chunk.out, key);
+    if (!items) {
+        msgpack_pack_nil(chunk.out);
+    } else if (chunk.packed) {
+        size_t size = packed_item_size(&(SchemaType){.kind = kind});
+        msgpack_pack_bin(chunk.out, length * size);
+        if (length > 0) msgpack_pack_bin_body(chunk.out, (const char *)items + chunk.offset * size, length * size);
+    } else {
+        msgpack_pack_array(chunk.out, length);
+        for (size_t i = 0; i < length; i++) pack_item(chunk.out, kind, items, chunk.offset + i);
+    }
+}
+
+static void put_next(Chunk chunk, uint32_t longest) {
+    uint32_t next = chunk.offset + MAX_SHAPE_CHUNK;
+    put_id(chunk.out, "next", next < longest ? next : 0);
+}
+
+// Opens the result, with room for `more` entries.
+static void begin_shape(msgpack_packer *out, const Shape *shape, uint32_t more) {
+    msgpack_pack_map(out, 3 + more);
+    put_integer(out, "id", shape->id);
+    put_string(out, "type", schema_shape_type.choices[shape->type]);
+    put_list(out, "bounds", 2);
+    pack_vec(out, shape->bounds.low);
+    pack_vec(out, shape->bounds.high);
+}
+
+static void pack_primitive(msgpack_packer *out, const Shape *shape) {
+    bool has_caps = shape->type == SHAPE_CAPSULE || shape->type == SHAPE_CYLINDER;
+    begin_shape(out, shape, 1 + has_caps);
+    if (shape->type == SHAPE_BOX)
+        put_vec(out, "half_extents", shape->half_extents);
+    else
+        put_float(out, "radius", shape->type == SHAPE_CYLINDER ? shape->cylinder_radius : shape->radius);
+    if (has_caps) put_float(out, "half_height", shape->half_height);
+}
+
+static void pack_triangles(Chunk chunk, const Shape *shape) {
+    ShapeSurface surface = shape_surface(shape);
+    begin_shape(chunk.out, shape, shape->mesh ? 7 : 5);
+    put_integer(chunk.out, "vertex_count", surface.vertex_count);
+    put_integer(chunk.out, "triangle_count", surface.triangle_count);
+    put_next(chunk, surface.vertex_count > surface.triangle_count ? surface.vertex_count : surface.triangle_count);
+    put_chunk(chunk, shape->mesh ? "vertices" : "points", KIND_POINTS, surface.vertices, surface.vertex_count);
+    put_chunk(chunk, "triangles", KIND_INDICES, surface.corners, surface.triangle_count);
+    if (!shape->mesh) return;
+    put_chunk(chunk, "materials", KIND_BYTES, mesh_materials(shape->mesh), surface.triangle_count);
+    put_integer(chunk.out, "dropped_triangles", mesh_dropped_triangles(shape->mesh));
+}
+
+static void pack_heightfield(Chunk chunk, const Shape *shape) {
+    const HeightSamples *samples = mesh_samples(shape->mesh);
+    uint32_t count = samples->rows * samples->columns;
+    begin_shape(chunk.out, shape, 7);
+    put_integer(chunk.out, "rows", samples->rows);
+    put_integer(chunk.out, "columns", samples->columns);
+    put_floats(chunk.out, "spacing", (float[]){samples->spacing_x, samples->spacing_z}, 2);
+    put_next(chunk, count);
+    put_chunk(chunk, "heights", KIND_FLOATS, samples->heights, count);
+    put_chunk(chunk, "holes", KIND_BYTES, samples->holes, count);
+    put_chunk(chunk, "materials", KIND_BYTES, samples->materials, count);
 }
 
 static bool get_shape(Call *call, const void *given) {
-    static const uint32_t own_fields[] = {
-        [SHAPE_SPHERE] = 1, [SHAPE_CAPSULE] = 2, [SHAPE_BOX] = 1, [SHAPE_HULL] = 5, [SHAPE_MESH] = 5};
     const ShapeGetParams *params = given;
     const Catalog *catalog = &call->realm->catalog;
     Reference wanted = params->shape.reference;
@@ -49,18 +101,13 @@ static bool get_shape(Call *call, const void *given) {
     if (!shape)
         return refuse(call->refusal, REFUSED_NOT_FOUND, "shape", "there is no shape with id %" PRIu64, wanted.id);
 
-    msgpack_packer *out = call->out;
-    msgpack_pack_map(out, 3 + own_fields[shape->type]);
-    put_integer(out, "id", shape->id);
-    put_string(out, "type", schema_shape_type.choices[shape->type]);
-    put_list(out, "bounds", 2);
-    pack_vec(out, shape->bounds.low);
-    pack_vec(out, shape->bounds.high);
-    if (shape->type == SHAPE_SPHERE || shape->type == SHAPE_CAPSULE) put_float(out, "radius", shape->radius);
-    if (shape->type == SHAPE_CAPSULE) put_float(out, "half_height", shape->half_height);
-    if (shape->type == SHAPE_BOX) put_vec(out, "half_extents", shape->half_extents);
-    if (shape->type == SHAPE_HULL || shape->type == SHAPE_MESH)
-        put_surface(out, shape, (uint32_t)params->offset.integer, params->packed.flag);
+    Chunk chunk = {call->out, (uint32_t)params->offset.integer, params->packed.flag};
+    switch (shape->type) {
+    case SHAPE_HULL:
+    case SHAPE_MESH: pack_triangles(chunk, shape); break;
+    case SHAPE_HEIGHTFIELD: pack_heightfield(chunk, shape); break;
+    default: pack_primitive(call->out, shape);
+    }
     return true;
 }
 

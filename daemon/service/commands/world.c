@@ -73,12 +73,13 @@ static bool load(Call *call, const void *given) {
     bool sound = draft_scene(&draft, ((const LoadParams *)given)->scene.object);
     if (sound) {
         draft_commit(&draft);
-        msgpack_pack_map(call->out, 5);
+        msgpack_pack_map(call->out, 6);
         put_integer(call->out, "bodies", draft.bodies.count);
         put_integer(call->out, "colliders", draft.colliders.count);
         put_integer(call->out, "joints", draft.joints.count);
         put_integer(call->out, "shapes", draft.named_shapes.count);
         put_integer(call->out, "surfaces", draft.surface_values.count);
+        put_integer(call->out, "dropped_triangles", draft.dropped_triangles);
     }
     draft_free(&draft);
     return sound || refusal_within(call->refusal, "scene");
