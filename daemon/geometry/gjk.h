@@ -4,12 +4,13 @@
 #include "daemon/geometry/quad.h"
 #include "daemon/geometry/shape.h"
 
-// All that is within `radius` of the convex hull of some points, which is called its core.
+// All that is within `radius` of a core, which is the convex hull of some points, or of equal discs around them.
 typedef struct {
     Vec3Quad few;         // the points, if `many` is NULL
     const Vec3Quad *many; // padded as by quads_pack
     uint32_t count;
     float radius;
+    float disc; // the radius of the discs, which lie square to Y: a cylinder is the hull of two
 } Cloud;
 
 // Of one to four points, which it copies.
@@ -24,6 +25,24 @@ Cloud cloud_of_shape(const Shape *shape);
 
 static inline const Vec3Quad *cloud_quads(const Cloud *cloud) {
     return cloud->many ? cloud->many : &cloud->few;
+}
+
+// How much farther along a direction the discs reach than their centres.
+static inline float cloud_disc_reach(const Cloud *cloud, Vec3 direction) {
+    return cloud->disc > 0 ? cloud->disc * sqrtf(direction.x * direction.x + direction.z * direction.z) : 0;
+}
+
+// How far the core reaches along a direction.
+static inline float cloud_reach(const Cloud *cloud, Vec3 direction) {
+    return quads_reach(cloud_quads(cloud), cloud->count, direction) + cloud_disc_reach(cloud, direction);
+}
+
+// A point of the core that is farthest along a direction.
+static inline Vec3 cloud_support(const Cloud *cloud, Vec3 direction) {
+    const Vec3Quad *quads = cloud_quads(cloud);
+    Vec3 centre = quads_get(quads, quads_support(quads, cloud->count, direction));
+    if (cloud->disc == 0) return centre;
+    return vec_add_scaled(centre, vec_normalize((Vec3){direction.x, 0, direction.z}), cloud->disc);
 }
 
 typedef struct {
@@ -42,5 +61,6 @@ typedef struct __attribute__((may_alias)) {
     uint16_t keys[3], count;
 } GjkMemory;
 
-// The same, but starting where the last search ended, which is most often the answer. `guess` serves the first time.
+// The same, but starting where the last search ended, which is most often the answer. `guess` serves the first time,
+// and every time if there are discs.
 Nearest gjk_nearest_again(const Cloud *a, Pose pose, const Cloud *b, Vec3 guess, GjkMemory *memory);
