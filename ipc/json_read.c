@@ -1,7 +1,9 @@
-// Jansson parses, but its integers end at 2^63 and its nesting goes beyond MessagePack's. So a first pass over the text
-// checks the depth, and takes out the wide integers, to be put back while packing.
+// Jansson parses, but its integers end at 2^63, its nesting goes beyond MessagePack's, and it is slow on long arrays.
+// So a first pass over the text checks the depth, and lifts out the wide integers and the long arrays, to be put back
+// while packing.
 #include "ipc/json.h"
 
+#include "ipc/json_bulk.h"
 #include "ipc/message.h"
 #include "ipc/text.h"
 
@@ -14,22 +16,26 @@
 
 enum { ALWAYS_NARROW = 18 }; // digits
 
+// Jansson sees a 0 in its place.
 typedef struct {
-    size_t ordinal; // among all the numbers of the text
-    msgpack_object value;
-} WideInteger;
+    size_t ordinal; // among all the numbers that Jansson sees
+    JsonBulk bulk;  // or else it is a wide integer
+    msgpack_object wide;
+} Lifted;
 
 typedef struct {
     const char *text;
     size_t size;
-    char *patched; // a copy in which each wide integer is a 0 padded with spaces; NULL while there is none
-    WideInteger *wide;
-    size_t wide_count, wide_capacity;
+    bool may_shorten, shortened; // by lifting out long arrays, after which a fault's line and column are wrong
+    msgpack_sbuffer patched;     // what Jansson reads, if anything is lifted
+    size_t patched_until;        // a place in the text
+    Lifted *lifted;
+    size_t lifted_count, lifted_capacity;
     size_t too_deep; // where the nesting first passes the limit, or `size`
 
     msgpack_sbuffer *out;
     msgpack_packer packer;
-    size_t numbers_packed, wide_packed;
+    size_t numbers_packed, lifted_packed;
     bool out_of_memory;
 } Source;
 
@@ -74,22 +80,26 @@ static bool wide_read(const char *token, size_t length, msgpack_object *value) {
     return isfinite(value->via.f64);
 }
 
-static bool wide_take(Source *source, size_t at, size_t length, WideInteger wide) {
-    if (!source->patched) {
-        source->patched = malloc(source->size);
-        if (!source->patched) return false;
-        memcpy(source->patched, source->text, source->size);
+static void patch_write(Source *source, const char *bytes, size_t size) {
+    source->out_of_memory |= size > 0 && msgpack_sbuffer_write(&source->patched, bytes, size) != 0;
+}
+
+// The spaces keep the 0 from joining a neighbour, and a wide integer's keep all else in its column.
+static void source_lift(Source *source, size_t at, size_t length, Lifted lifted) {
+    if (source->lifted_count == source->lifted_capacity) {
+        source->lifted_capacity = 2 * source->lifted_capacity + 16;
+        Lifted *larger = reallocarray(source->lifted, source->lifted_capacity, sizeof *larger);
+        source->out_of_memory = !larger;
+        if (!larger) return;
+        source->lifted = larger;
     }
-    if (source->wide_count == source->wide_capacity) {
-        source->wide_capacity = 2 * source->wide_capacity + 16;
-        WideInteger *larger = reallocarray(source->wide, source->wide_capacity, sizeof *larger);
-        if (!larger) return false;
-        source->wide = larger;
-    }
-    source->wide[source->wide_count++] = wide;
-    memset(source->patched + at, ' ', length);
-    source->patched[at] = '0';
-    return true;
+    source->lifted[source->lifted_count++] = lifted;
+    source->shortened |= lifted.bulk.length > 0;
+    patch_write(source, source->text + source->patched_until, at - source->patched_until);
+    if (lifted.bulk.length) patch_write(source, " ", 1);
+    patch_write(source, "0", 1);
+    for (size_t space = lifted.bulk.length ? 1 : length - 1; space > 0; space--) patch_write(source, " ", 1);
+    source->patched_until = at + length;
 }
 
 static bool is_digit(char c) {
@@ -106,7 +116,13 @@ static void source_survey(Source *source) {
     long depth = 0;
     source->too_deep = size;
     for (size_t at = 0; at < size && !source->out_of_memory; at++) {
-        if (text[at] == '"') {
+        bool may_lift = source->may_shorten && depth + JSON_BULK_DEPTH <= FRAMING_MAX_DEPTH;
+        JsonBulk bulk = {0};
+        if (may_lift && (text[at] == '"' || text[at] == '[')) bulk = json_bulk_find(text + at, size - at);
+        if (bulk.length) {
+            source_lift(source, at, bulk.length, (Lifted){.ordinal = numbers++, .bulk = bulk});
+            at += bulk.length - 1;
+        } else if (text[at] == '"') {
             for (at++; at < size && text[at] != '"';) at += text[at] == '\\' ? 2 : 1;
         } else if (text[at] == '[' || text[at] == '{') {
             if (++depth > FRAMING_MAX_DEPTH && source->too_deep == size) source->too_deep = at;
@@ -115,12 +131,13 @@ static void source_survey(Source *source) {
         } else if (text[at] == '-' || is_digit(text[at])) {
             size_t length = 1;
             while (at + length < size && continues_number(text[at + length])) length++;
-            WideInteger wide = {.ordinal = numbers++};
-            if (length > ALWAYS_NARROW && wide_read(text + at, length, &wide.value))
-                source->out_of_memory = !wide_take(source, at, length, wide);
+            Lifted lifted = {.ordinal = numbers++};
+            if (length > ALWAYS_NARROW && wide_read(text + at, length, &lifted.wide))
+                source_lift(source, at, length, lifted);
             at += length - 1;
         }
     }
+    if (source->lifted_count) patch_write(source, text + source->patched_until, size - source->patched_until);
 }
 
 static int source_write(void *context, const char *bytes, size_t size) {
@@ -129,9 +146,17 @@ static int source_write(void *context, const char *bytes, size_t size) {
     return 0;
 }
 
+static void pack_lifted(Source *source, const Lifted *lifted) {
+    if (lifted->bulk.length)
+        json_bulk_pack(&lifted->bulk, &source->packer);
+    else
+        msgpack_pack_object(&source->packer, lifted->wide);
+}
+
 static void pack_number(Source *source, const json_t *number) {
-    if (source->wide_packed < source->wide_count && source->wide[source->wide_packed].ordinal == source->numbers_packed)
-        msgpack_pack_object(&source->packer, source->wide[source->wide_packed++].value);
+    size_t next = source->lifted_packed;
+    if (next < source->lifted_count && source->lifted[next].ordinal == source->numbers_packed)
+        pack_lifted(source, &source->lifted[source->lifted_packed++]);
     else if (json_is_integer(number))
         msgpack_pack_int64(&source->packer, json_integer_value(number));
     else
@@ -169,8 +194,10 @@ static bool source_convert(Source *source, JsonError *error) {
     if (source->out_of_memory) return fail(error, 0, 0, "out of memory");
 
     json_error_t fault;
-    json_t *root = json_loadb(source->patched ? source->patched : source->text, source->size,
-                              JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &fault);
+    bool patched = source->lifted_count > 0;
+    json_t *root =
+        json_loadb(patched ? source->patched.data : source->text, patched ? source->patched.size : source->size,
+                   JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &fault);
     if (source->too_deep < source->size && (root || (size_t)fault.position > source->too_deep)) {
         json_decref(root);
         return fail_too_deep(source, error);
@@ -187,6 +214,15 @@ static bool source_convert(Source *source, JsonError *error) {
     return fail(error, 0, 0, "out of memory");
 }
 
+// Long arrays that were lifted out would misplace a fault, so the text is then read again with them in it.
+static bool convert(const char *text, size_t size, bool may_shorten, msgpack_sbuffer *out, JsonError *error) {
+    Source source = {.text = text, .size = size, .may_shorten = may_shorten, .out = out};
+    bool converted = source_convert(&source, error);
+    msgpack_sbuffer_destroy(&source.patched);
+    free(source.lifted);
+    return converted || (source.shortened && convert(text, size, false, out, error));
+}
+
 static bool starts_with(const char *text, size_t size, const char *mark) {
     return size >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0;
 }
@@ -198,10 +234,5 @@ bool json_to_msgpack(const char *text, size_t size, msgpack_sbuffer *out, JsonEr
         return fail(error, 0, 0, "the text is UTF-16 or binary; save it as UTF-8");
     size_t mark = starts_with(text, size, "\xef\xbb\xbf") ? 3 : 0;
     if (size == mark) return fail(error, 0, 0, "the text is empty");
-
-    Source source = {.text = text + mark, .size = size - mark, .out = out};
-    bool converted = source_convert(&source, error);
-    free(source.patched);
-    free(source.wide);
-    return converted;
+    return convert(text + mark, size - mark, true, out, error);
 }

@@ -1,8 +1,10 @@
 #include "ipc/json.h"
+#include "ipc/json_bulk.h"
 #include "ipc/message.h"
 #include "ipc/text.h"
 #include "tests/support/test.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,6 +74,72 @@ TEST(faults_are_placed) {
     expect_refused(deep, 66, "nest deeper than 32");
     deep[65] = '\0';
     expect_kept(deep + 1);
+}
+
+enum { LONG_TEXT = 3 * JSON_BULK_MIN_LENGTH };
+
+// Spaces make it long, and change nothing else.
+static const char *lengthened(const char *start, const char *end) {
+    static char text[LONG_TEXT];
+    snprintf(text, sizeof text, "%s%*s%s", start, JSON_BULK_MIN_LENGTH, "", end);
+    return text;
+}
+
+// Returns whether it is sound.
+static bool expect_read_as_if_short(const char *items) {
+    char text[256];
+    snprintf(text, sizeof text, "[%s]", items);
+    const char *long_text = lengthened("[", text + 1);
+    msgpack_sbuffer packed = {0}, right = {0};
+    JsonError error, right_error;
+    bool sound = json_to_msgpack(text, strlen(text), &right, &right_error);
+    EXPECT(json_to_msgpack(long_text, strlen(long_text), &packed, &error) == sound);
+    if (!sound) EXPECT(error.line > 1 || error.column == right_error.column + JSON_BULK_MIN_LENGTH);
+    if (sound && (packed.size != right.size || memcmp(packed.data, right.data, right.size) != 0))
+        ck_abort_msg("%s reads otherwise when it is long", text);
+    msgpack_sbuffer_destroy(&packed);
+    msgpack_sbuffer_destroy(&right);
+    return sound;
+}
+
+TEST(a_long_list_reads_exactly_as_a_short_one) {
+    static const char *const pieces[] = {"0",   "7", "12", "999999999", "-", ".",  ".5",    "e",   "E-",
+                                         "e+3", ",", ", ", ",1",        "[", "],", "[1,2]", "\r\n"};
+    Random random = {5};
+    int sound = 0;
+    for (int round = 0; round < 5000; round++) {
+        char items[128] = "";
+        for (uint32_t count = 1 + random_below(&random, 5), length = 0; count > 0; count--)
+            length +=
+                (uint32_t)sprintf(items + length, "%s", pieces[random_below(&random, sizeof pieces / sizeof *pieces)]);
+        sound += expect_read_as_if_short(items);
+        double number = (double)(int64_t)random_bits(&random) / pow(10, 3 + random_below(&random, 20));
+        snprintf(items, sizeof items, "[%.*f, -0.0], %.17g", (int)random_below(&random, 16), number, number);
+        EXPECT(expect_read_as_if_short(items));
+    }
+    EXPECT(sound > 500 && sound < 4500);
+    EXPECT(json_bulk_find(lengthened("[[1, -2.5e3],", "[0]]"), LONG_TEXT).items == 2);
+}
+
+TEST(long_arrays_keep_their_places_among_other_values) {
+    expect_converted(lengthened("{\"a\": 1, \"b\": [2,", "3], \"c\": 18446744073709551615, \"d\": 4}"), JSON_STYLE_LINE,
+                     "{\"a\": 1, \"b\": [2, 3], \"c\": 18446744073709551615, \"d\": 4}");
+    expect_kept(lengthened("[1, \"a", "b\", 2]"));
+    expect_kept(lengthened("[1, \"a", "\\\"é\\n\", 2]"));
+    expect_kept(lengthened("{\"a", "b\": 2}"));
+    static const char *const faults[][3] = {
+        {"[[1,", "\n2],\n ?]", "line 3, column 2"},
+        {"[-[1,", "2]]", "line 1"},
+        {"[[1,", "2].5]", "line 1"},
+        {"[\"a", "\t\"]", "control character"},
+        {"\"a", "\xff\"", "0xff"},
+        {"[1,", "2", "line 1"},
+        {"[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[1,", "2]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]", "nest deeper"},
+    };
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+        const char *text = lengthened(faults[i][0], faults[i][1]);
+        expect_refused(text, strlen(text), faults[i][2]);
+    }
 }
 
 TEST(indented_text_keeps_vectors_on_one_line) {
