@@ -30,6 +30,8 @@ build library liburing liburing-dev
 build library msgpack-c,msgpack libmsgpack-c-dev,libmsgpack-dev
 build library jansson libjansson-dev
 build library assimp libassimp-dev
+build library stb libstb-dev
+build library zlib zlib1g-dev
 test library check check
 bench program ${CXX:-g++} g++
 bench library bullet libbullet-dev

@@ -109,7 +109,8 @@ void arguments_refuse_flag(Session *session, const Verb *verb, const char *word)
 
 static uint32_t number_count(const SchemaType *type) {
     switch (type->kind) {
-    case KIND_INTERVAL: return 2;
+    case KIND_INTERVAL:
+    case KIND_PAIR: return 2;
     case KIND_VECTOR:
     case KIND_DIRECTION: return 3;
     case KIND_ROTATION: return 4;
@@ -123,11 +124,11 @@ static bool is_word_list(const SchemaType *type) {
 
 const char *arguments_label(msgpack_zone *zone, const SchemaType *type) {
     static const char *const labels[] = {
-        [KIND_BOOLEAN] = "[on|off]", [KIND_INTEGER] = "N",        [KIND_NUMBER] = "NUMBER", [KIND_NAME] = "NAME",
-        [KIND_TEXT] = "TEXT",        [KIND_REFERENCE] = "NAME",   [KIND_VECTOR] = "X Y Z",  [KIND_DIRECTION] = "X Y Z",
-        [KIND_ROTATION] = "X Y Z W", [KIND_INTERVAL] = "LOW HIGH"};
+        [KIND_BOOLEAN] = "[on|off]", [KIND_INTEGER] = "N",         [KIND_NUMBER] = "NUMBER", [KIND_NAME] = "NAME",
+        [KIND_TEXT] = "TEXT",        [KIND_REFERENCE] = "NAME",    [KIND_VECTOR] = "X Y Z",  [KIND_DIRECTION] = "X Y Z",
+        [KIND_ROTATION] = "X Y Z W", [KIND_INTERVAL] = "LOW HIGH", [KIND_PAIR] = "X [Z]"};
     if (is_word_list(type)) return zone_format(zone, "%s,...", arguments_label(zone, type->item));
-    if (type->kind > KIND_INTERVAL) return type->or_name ? "NAME|JSON" : "JSON";
+    if (type->kind > KIND_PAIR) return type->or_name ? "NAME|JSON" : "JSON";
     if (type->kind != KIND_CHOICE) return labels[type->kind];
     const char *label = type->choices[0];
     for (const char *const *choice = type->choices + 1; *choice; choice++)
@@ -163,6 +164,12 @@ static Datum read_numbers(Parser *parser, uint32_t count, const char *what) {
     if (joined && strtok_r(NULL, "[], ", &rest)) refuse_value(parser, what, wanted, first);
     parser->at += joined != NULL;
     return datum_numbers(zone, numbers, count);
+}
+
+static bool is_lone_number(const Parser *parser) {
+    double number;
+    return peek(parser) && to_number(peek(parser), &number) &&
+           !(parser->at + 1 < parser->count && to_number(parser->words[parser->at + 1], &number));
 }
 
 static Datum read_choice(const Parser *parser, const SchemaType *type, const char *what, const char *word) {
@@ -210,7 +217,10 @@ static void read_field(Parser *parser, const SchemaField *field, const char *wha
     Datum value = datum_get(parser->arguments, field->name.data);
     if (!datum_is_nil(value) && !is_word_list(type))
         arguments_refuse(parser->session, parser->verb, zone_format(zone, "%s is given twice", what));
-    if (number_count(type)) {
+    if (type->kind == KIND_PAIR && is_lone_number(parser)) {
+        double number = strtod(parser->words[parser->at++], NULL);
+        value = datum_numbers(zone, (double[]){number, number}, 2);
+    } else if (number_count(type)) {
         value = read_numbers(parser, number_count(type), what);
     } else if (!word) {
         refuse_value(parser, what, "a value", NULL);

@@ -2,11 +2,11 @@ PROGRAMS += $(BUILD)/atollctl
 $(BUILD)/obj/clients/ctl/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
 # It reads scene files as the daemon does, and takes nothing else from the service.
 $(BUILD)/atollctl: $(call objects,clients/ctl) $(BUILD)/obj/daemon/service/scene_file.o \
-		$(call archives,atoll schemas ipc)
+		$(BUILD)/obj/clients/import/progress.o $(call archives,atoll schemas ipc)
 	$(LINK) $(ATOLL_LIBS)
 
 SUITES += ctl
 $(BUILD)/obj/tests/ctl/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS) $(JANSSON_CFLAGS)
-$(BUILD)/tests/ctl: $(BUILD)/obj/tests/import/shell.o $(DAEMON_SUPPORT)
+$(BUILD)/tests/ctl: $(addprefix $(BUILD)/obj/tests/import/,shell.o png.o) $(DAEMON_SUPPORT)
 $(BUILD)/tests/ctl: | $(addprefix $(BUILD)/,atollctl atolld atoll-import examples/reader)
-$(BUILD)/tests/ctl: private LDLIBS += $(DAEMON_SUPPORT_LIBS)
+$(BUILD)/tests/ctl: private LDLIBS += $(DAEMON_SUPPORT_LIBS) -lz

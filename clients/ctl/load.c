@@ -2,7 +2,9 @@
 #include "clients/ctl/actions.h"
 #include "clients/ctl/program.h"
 #include "clients/ctl/show.h"
+#include "clients/ctl/verb.h"
 #include "daemon/service/scene_file.h"
+#include "ipc/json.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -12,13 +14,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+static const char FLAGS_HINT[] = "`atollctl help load` explains the flags.";
+
 // atoll-import alone knows which foreign formats there are, so all that does not look like a scene goes to it.
 bool load_is_scene(const char *path) {
     const char *extension = strrchr(basename(path), '.');
     struct stat status;
     bool plain = stat(path, &status) == 0 && S_ISREG(status.st_mode); // a look into a pipe would use it up
     if (!plain || !extension || strcasecmp(extension, ".json") == 0) return true;
-    if (strcasecmp(extension, ".gltf") == 0 || strcasecmp(extension, ".stl") == 0) return false; // may start alike
+    static const char *const lookalikes[] = {".gltf", ".stl", ".png"}; // they may start as a map does
+    for (size_t i = 0; i < sizeof lookalikes / sizeof *lookalikes; i++)
+        if (strcasecmp(extension, lookalikes[i]) == 0) return false;
     FILE *file = fopen(path, "rbe");
     if (!file) return true;
     int first;
@@ -28,28 +34,57 @@ bool load_is_scene(const char *path) {
     return first == '{' || (first & 0xf0) == 0x80 || first == 0xde || first == 0xdf; // a map, in JSON or MessagePack
 }
 
-// Returns a path to the scene.
-static const char *import(Session *session, const char *path) {
+// As atoll-import takes it, with all of its digits.
+static const char *spell_value(msgpack_zone *zone, Datum value) {
+    char number[JSON_NUMBER_SIZE];
+    if (value.type == MSGPACK_OBJECT_STR) return datum_as_text(zone, value);
+    if (value.type != MSGPACK_OBJECT_ARRAY)
+        return zone_format(zone, "%s", json_format_double(datum_as_number(value), number));
+    const char *text = spell_value(zone, datum_at(value, 0));
+    for (uint32_t i = 1; i < datum_count(value); i++)
+        text = zone_format(zone, "%s,%s", text, spell_value(zone, datum_at(value, i)));
+    return text;
+}
+
+static const char *flag_at(msgpack_zone *zone, Datum flags, uint32_t index) {
+    return field_flag(zone, &(SchemaField){.name = text_of(datum_as_text(zone, flags.via.map.ptr[index].key))});
+}
+
+// Returns a path to the scene, and adds what atoll-import had to say to `notes`.
+static const char *import(Session *session, const char *path, Datum flags, Datum *notes) {
+    msgpack_zone *zone = session->zone;
     int scene = memfd_create("scene", MFD_CLOEXEC), errors = memfd_create("errors", MFD_CLOEXEC), fate = 0;
     if (scene < 0 || errors < 0) session_fail(session, "io", NULL, "cannot import %s: %s", path, strerror(errno));
     Datum words = DATUM_LIST;
-    datum_append(session->zone, &words, datum_text("--"));
-    datum_append(session->zone, &words, datum_text(path));
+    for (uint32_t i = 0; i < object_count(&flags); i++) {
+        const char *value = spell_value(zone, flags.via.map.ptr[i].val);
+        datum_append(zone, &words, datum_text(zone_format(zone, "%s=%s", flag_at(zone, flags, i), value)));
+    }
+    const char *const last[] = {"--msgpack", "--verbose", "--", path};
+    for (size_t i = 0; i < sizeof last / sizeof *last; i++) datum_append(zone, &words, datum_text(last[i]));
     waitpid(program_start(session, "atoll-import", words, (ProgramSetup){scene, errors, .detached = false}), &fate, 0);
-    if (fate == 0) return zone_format(session->zone, "/proc/self/fd/%d", scene);
+
     static const char name[] = "atoll-import: ";
     const char *said = program_read_errors(session, errors, 0);
-    if (strncmp(said, name, strlen(name)) == 0) session_fail(session, "invalid", NULL, "%s", said + strlen(name));
-    session_fail(session, "io", said[0] ? said : NULL, "%s: atoll-import %s", path, program_fate(session, fate));
+    for (char *rest = zone_format(zone, "%s", said), *line; (line = strsep(&rest, "\n"));)
+        if (strncmp(line, name, strlen(name)) == 0) datum_append(zone, notes, datum_text(line + strlen(name)));
+    if (fate == 0) return zone_format(zone, "/proc/self/fd/%d", scene);
+    if (datum_count(*notes) == 0)
+        session_fail(session, "io", said[0] ? said : NULL, "%s: atoll-import %s", path, program_fate(session, fate));
+    const char *reason = datum_as_text(zone, datum_at(*notes, 0));
+    if (WEXITSTATUS(fate) == EXIT_USAGE) session_fail(session, WRONG_USAGE, FLAGS_HINT, "%s", reason);
+    session_fail(session, "invalid", NULL, "%s", reason);
 }
 
 // The daemon's paths start at the call's params, and the user's at the document.
-static _Noreturn void refuse_scene(Session *session, const char *path) {
+static _Noreturn void refuse_scene(Session *session, const char *path, bool imported) {
     AtollError *error = &session->error;
     if (strncmp(error->field, "scene", strlen("scene")) != 0) session_give_up(session);
     const char *message = error->message, *field = error->field + strlen("scene");
     if (strncmp(message, error->field, strlen(error->field)) == 0) message += strlen(error->field);
     message += strspn(message, ": ");
+    if (imported && strcmp(error->code, "exists") == 0)
+        session_fail(session, error->code, "--name gives it another name.", "%s: %s", path, message);
     field = zone_format(session->zone, "%s", field + (field[0] == '.'));
     message = zone_format(session->zone, "%s: %s%s%s", name_escape(text_of(path)).string, field, field[0] ? ": " : "",
                           message);
@@ -59,19 +94,31 @@ static _Noreturn void refuse_scene(Session *session, const char *path) {
 }
 
 Datum load_run(Session *session, Datum arguments) {
-    const char *path = datum_as_text(session->zone, datum_get(arguments, "file"));
+    msgpack_zone *zone = session->zone;
+    Datum flags = arguments, notes = DATUM_LIST;
+    const char *path = datum_as_text(zone, datum_take(zone, &flags, "file"));
+    bool piped = strcmp(path, "-") == 0, has_flags = object_count(&flags) > 0;
+    bool imported = !piped && (!load_is_scene(path) || (has_flags && access(path, R_OK) != 0));
+    if (has_flags && !imported)
+        session_fail(session, WRONG_USAGE, FLAGS_HINT, "%s is for a file to import, and not for a scene",
+                     flag_at(zone, flags, 0));
     session_client(session); // before a long import, not after
-    bool piped = strcmp(path, "-") == 0;
-    const char *source = piped ? "/dev/stdin" : load_is_scene(path) ? path : import(session, path);
+    if (!piped) session->progress = progress_begin("Importing");
+    const char *source = piped ? "/dev/stdin" : imported ? import(session, path, flags, &notes) : path;
     if (piped) path = "standard input";
+    progress_stage(session->progress, "Reading the scene");
     SceneFile file;
     Refusal refusal;
     if (!scene_file_read(&file, source, &refusal))
         session_fail(session, refusal_code_name(refusal.code), NULL, "%s: %s", path, refusal.message);
+    if (piped) session->progress = progress_begin("");
+    progress_stage(session->progress, "Waiting for the daemon to build it");
     Datum counts;
-    bool loaded = session_try(session, "world.load", datum_pair(session->zone, "scene", file.scene), &counts);
+    bool loaded = session_try(session, "world.load", datum_pair(zone, "scene", file.scene), &counts);
+    progress_end(&session->progress);
     scene_file_free(&file);
-    if (!loaded) refuse_scene(session, path);
+    if (!loaded) refuse_scene(session, path, imported);
+    if (imported) datum_put(zone, &counts, "notes", notes);
     return counts;
 }
 
@@ -79,7 +126,12 @@ void load_show(Session *session, Datum arguments, Datum result) {
     (void)arguments;
     msgpack_zone *zone = session->zone;
     uint64_t joints = datum_as_integer(datum_get(result, "joints"));
+    uint64_t dropped = datum_as_integer(datum_get(result, "dropped_triangles"));
     printf("Loaded %s", show_count(zone, datum_as_integer(datum_get(result, "bodies")), "body", "bodies"));
     if (joints) printf(" and %s", show_count(zone, joints, "joint", "joints"));
     printf(" into %s.\n", show_value(zone, datum_text(session->world)));
+    Datum notes = datum_get(result, "notes");
+    for (uint32_t i = 0; i < datum_count(notes); i++) puts(show_value(zone, datum_at(notes, i)));
+    if (dropped)
+        printf("Dropped %s, with no area.\n", show_count(zone, dropped, "degenerate triangle", "degenerate triangles"));
 }

@@ -14,6 +14,7 @@
 // `message` is already safe for a terminal.
 static _Noreturn void end_with(Session *session, const char *code, const char *message, const char *field,
                                const char *hint) {
+    progress_end(&session->progress);
     fflush(stdout);
     if (session->json) {
         Datum error = datum_pair(session->zone, "code", datum_text(code));

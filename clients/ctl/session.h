@@ -3,6 +3,7 @@
 
 #include "clients/c/atoll.h"
 #include "clients/ctl/datum.h"
+#include "clients/import/progress.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -14,6 +15,7 @@ typedef struct {
     const char *prefix;  // "atollctl" and any --socket, for the commands that hints suggest
     msgpack_zone *zone;  // holds all that the run builds and receives
     AtollClient *client; // NULL until the first call
+    Progress *progress;  // of long work, or NULL
     AtollError error;    // of the last call that failed
 } Session;
 

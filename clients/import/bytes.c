@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Assimp counts a file's bytes in 32 bits.
+// Assimp and stb count a file's bytes in 32 bits.
 static const size_t MAX_FILE_BYTES = (size_t)2 << 30;
 
 bool bytes_read_file(const char *path, Bytes *bytes, Problem *problem) {

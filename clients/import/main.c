@@ -1,64 +1,26 @@
 // atoll-import: turns a foreign file into a scene.
 #include "clients/import/output.h"
 #include "clients/import/scene.h"
-#include "clients/import/source.h"
 #include "ipc/text.h"
 
-#include <assimp/cimport.h>
 #include <errno.h>
-#include <getopt.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-enum { EXIT_USAGE = 2 };
-
-static const char HELP[] = "Usage: atoll-import FILE [-o SCENE.json]\n"
-                           "\n"
-                           "Turns an OBJ, STL or glTF file (.obj, .stl, .gltf, .glb) into a scene with one static\n"
-                           "mesh body, named after the file. One unit of the file is one metre, and +Y is up.\n"
-                           "\n"
-                           "  -o, --output SCENE.json  write there, whole or not at all (default: standard output)\n"
-                           "  -h, --help               show this help\n"
-                           "      --version            show the version\n"
-                           "\n"
-                           "`atollctl load FILE` imports a file and loads it in one go.\n";
+#include <unistd.h>
 
 typedef struct {
-    const char *source, *destination;
-} Options;
+    Options options;
+    Source source;
+    Progress *progress;
+} Import;
 
-static _Noreturn void exit_with_usage(const char *complaint, const char *word) {
-    fprintf(stderr, "atoll-import: %s%s\nUsage: atoll-import FILE [-o SCENE.json]; --help says more.\n", complaint,
-            TEXT_ESCAPED(word));
-    exit(EXIT_USAGE);
-}
-
-static Options read_options(int count, char **words) {
-    static const struct option flags[] = {{"output", required_argument, NULL, 'o'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {"version", no_argument, NULL, 'V'},
-                                          {0}};
-    Options options = {0};
-    for (int flag; (flag = getopt_long(count, words, ":o:h", flags, NULL)) != -1;) {
-        switch (flag) {
-        case 'o': options.destination = strcmp(optarg, "-") == 0 ? NULL : optarg; break;
-        case 'h': exit(fputs(HELP, stdout) < 0);
-        case 'V': exit(puts("atoll-import " ATOLL_VERSION) < 0);
-        case ':': exit_with_usage("a value must follow ", words[optind - 1]);
-        default: exit_with_usage("unknown flag ", optopt ? (char[]){'-', (char)optopt, '\0'} : words[optind - 1]);
-        }
-    }
-    if (optind == count) exit_with_usage("name a file to import", "");
-    if (optind + 1 < count) exit_with_usage("it takes one file; to write to a second, say -o ", words[optind + 1]);
-    if (options.destination && !options.destination[0]) exit_with_usage("-o needs a file name", "");
-    options.source = words[optind];
-    return options;
-}
-
-static bool complain(const char *path, const char *text) {
+static void tell(const char *path, const char *text) {
     fprintf(stderr, "atoll-import: %s: %s\n", TEXT_ESCAPED(path), TEXT_ESCAPED(text));
+}
+
+static bool complain(Import *import, const char *path, const char *text) {
+    progress_end(&import->progress);
+    tell(path, text);
     return false;
 }
 
@@ -68,41 +30,92 @@ static bool is_same_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
-// The size shows at once whether a file was in millimetres.
-static void summarize(const char *destination, const Mesh *mesh) {
-    float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        for (int axis = 0; axis < 3; axis++) {
-            low[axis] = fminf(low[axis], mesh->vertices[i][axis]);
-            high[axis] = fmaxf(high[axis], mesh->vertices[i][axis]);
-        }
-    }
-    printf("wrote %s: %u triangle%s, %.4g x %.4g x %.4g m\n", TEXT_ESCAPED(destination), mesh->triangle_count,
-           mesh->triangle_count == 1 ? "" : "s", high[0] - low[0], high[1] - low[1], high[2] - low[2]);
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
 }
 
-static bool write_scene(Options options, const Mesh *mesh) {
-    if (!options.destination)
-        return scene_write(stdout, options.source, mesh) || complain("standard output", strerror(errno));
-    if (is_same_file(options.source, options.destination))
-        return complain(options.destination, "the scene would replace its own source; give -o another name");
+static Vec3 measure(const Import *import) {
+    const Heightmap *map = &import->source.heightmap;
+    if (import->options.form == AS_HEIGHTFIELD)
+        return (Vec3){(float)(map->spacing[0] * (map->columns - 1)), map->highest - map->lowest,
+                      (float)(map->spacing[1] * (map->rows - 1))};
+    const Trimesh *mesh = &import->source.mesh;
+    Vec3 low = mesh->vertices.items[0], high = low;
+    for (uint32_t i = 1; i < mesh->vertices.count; i++) {
+        low = vec_min(low, mesh->vertices.items[i]);
+        high = vec_max(high, mesh->vertices.items[i]);
+    }
+    return vec_sub(high, low);
+}
+
+typedef struct {
+    char string[192];
+} Summary;
+
+// The size shows at once whether a file was in millimetres.
+static Summary summarize(const Import *import) {
+    const Source *source = &import->source;
+    const Heightmap *map = &source->heightmap;
+    uint32_t triangles = trimesh_triangle_count(&source->mesh), surfaces = source->mesh.surface_count;
+    char made[64], detail[48] = "";
+    if (import->options.form == AS_HEIGHTFIELD) {
+        snprintf(made, sizeof made, "%u x %u samples", map->columns, map->rows);
+        if (map->hole_count)
+            snprintf(detail, sizeof detail, ", %zu open cell%s", map->hole_count, plural(map->hole_count));
+    } else if (import->options.form == AS_MESH) {
+        snprintf(made, sizeof made, "%u triangle%s", triangles, plural(triangles));
+        if (surfaces > 1) snprintf(detail, sizeof detail, ", %u surfaces", surfaces);
+    } else {
+        snprintf(made, sizeof made, "%u hull%s", source->hulls.count, plural(source->hulls.count));
+    }
+    Vec3 size = measure(import);
+    Summary summary;
+    snprintf(summary.string, sizeof summary.string, "%s%s, %.5g x %.5g x %.5g m", made, detail, size.x, size.y, size.z);
+    return summary;
+}
+
+static void tell_what_was_left_out(const Import *import) {
+    const Trimesh *mesh = &import->source.mesh;
+    const char *path = import->options.source;
+    char note[128];
+    snprintf(note, sizeof note, "dropped %u degenerate triangle%s, with no area", mesh->dropped_triangles,
+             plural(mesh->dropped_triangles));
+    if (mesh->dropped_triangles) tell(path, note);
+    snprintf(note, sizeof note, "a mesh has room for %d surfaces, so the last %u materials became \"default\"",
+             MATERIALS, mesh->dropped_materials);
+    if (mesh->dropped_materials) tell(path, note);
+    if (import->source.heightmap.coloured) tell(path, "it is not grey, so the heights are its red alone");
+}
+
+static bool write_scene(Import *import) {
+    const Options *options = &import->options;
+    progress_stage(import->progress, "Writing");
+    if (!options->destination) {
+        if (isatty(STDOUT_FILENO)) progress_end(&import->progress);
+        return scene_write(stdout, &import->source, options) || complain(import, "standard output", strerror(errno));
+    }
+    if (is_same_file(options->source, options->destination))
+        return complain(import, options->destination, "the scene would replace its own source; give -o another name");
     Output output;
-    if (!output_open(&output, options.destination) ||
-        !output_close(&output, scene_write(output.stream, options.source, mesh)))
-        return complain(options.destination, strerror(errno));
-    if (output.draft[0]) summarize(options.destination, mesh);
+    if (!output_open(&output, options->destination) ||
+        !output_close(&output, scene_write(output.stream, &import->source, options)))
+        return complain(import, options->destination, strerror(errno));
+    progress_end(&import->progress);
+    if (output.draft[0]) printf("wrote %s: %s\n", TEXT_ESCAPED(options->destination), summarize(import).string);
     return true;
 }
 
 int main(int count, char **words) {
     signal(SIGPIPE, SIG_DFL); // a closed pipe ends it quietly, whatever the parent had set
-    Options options = read_options(count, words);
+    Import import = {.options = options_read(count, words)};
+    import.progress = progress_begin("Reading");
     Problem problem;
-    Mesh mesh = {0};
-    const struct aiScene *scene = source_read(options.source, &problem);
-    bool read = scene && mesh_from_scene(&mesh, scene, &problem);
-    aiReleaseImport(scene);
-    bool done = read ? write_scene(options, &mesh) : complain(options.source, problem.text);
-    mesh_free(&mesh);
+    bool done = source_read(&import.source, &import.options, import.progress, &problem)
+                    ? write_scene(&import)
+                    : complain(&import, import.options.source, problem.text);
+    progress_end(&import.progress);
+    if (done && import.options.verbose) tell(import.options.source, summarize(&import).string);
+    if (done) tell_what_was_left_out(&import);
+    source_free(&import.source);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

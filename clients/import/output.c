@@ -21,7 +21,7 @@ static bool open_draft(Output *output, mode_t mode) {
     }
     sigset_t all;
     sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &output->signal_mask);
+    pthread_sigmask(SIG_BLOCK, &all, &output->signal_mask);
     int descriptor = mkostemp(output->draft, O_CLOEXEC);
     if (descriptor >= 0) {
         fchmod(descriptor, mode);
@@ -30,7 +30,7 @@ static bool open_draft(Output *output, mode_t mode) {
         close(descriptor);
         unlink(output->draft);
     }
-    sigprocmask(SIG_SETMASK, &output->signal_mask, NULL);
+    pthread_sigmask(SIG_SETMASK, &output->signal_mask, NULL);
     return false;
 }
 
@@ -58,7 +58,7 @@ bool output_close(Output *output, bool whole) {
     if (has_draft) {
         if (whole && !error && rename(output->draft, output->path) != 0) error = errno;
         if (!whole || error) unlink(output->draft);
-        sigprocmask(SIG_SETMASK, &output->signal_mask, NULL);
+        pthread_sigmask(SIG_SETMASK, &output->signal_mask, NULL);
     }
     errno = error;
     return whole && !error;

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 typedef struct {
-    char text[512];
+    char text[768];
 } Problem;
 
 // Returns false, so that a caller can give up in one line.

@@ -1,9 +1,17 @@
-// Reads a foreign file through Assimp.
+// What a foreign file becomes.
 #pragma once
 
-#include "clients/import/problem.h"
+#include "clients/import/heightmap.h"
+#include "clients/import/hulls.h"
 
-#include <assimp/scene.h>
+// Those that the options' form does not need stay zeroed.
+typedef struct {
+    Model model;
+    Trimesh mesh;
+    Hulls hulls;
+    Heightmap heightmap;
+} Source;
 
-// Polygons stay whole, and nodes keep their transforms. Release the result with aiReleaseImport(). NULL on failure.
-const struct aiScene *source_read(const char *path, Problem *problem);
+// Free it even on failure.
+bool source_read(Source *source, const Options *options, Progress *progress, Problem *problem);
+void source_free(Source *source);

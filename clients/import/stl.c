@@ -1,28 +1,36 @@
 #include "clients/import/formats.h"
 #include "clients/import/words.h"
 
-#include <endian.h>
 #include <string.h>
 
 // A binary file is a title, a count, and for each facet a normal, three corners and two spare bytes.
-enum { TITLE_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50 };
+enum { TITLE_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50, POINT_BYTES = 12 };
 
 typedef struct {
     Words words;
-    FILE *tidy;
-    float facet[4][3];
-    uint32_t corner_count, facet_count;
+    Model *model;
+    uint32_t corner_count;
     bool in_solid;
 } Stl;
 
-static void write_header(FILE *tidy, uint32_t facet_count) {
-    const char title[TITLE_BYTES] = {0};
-    uint32_t count = htole32(facet_count);
-    fwrite(title, 1, sizeof title, tidy);
-    fwrite(&count, sizeof count, 1, tidy);
+static bool add_corner(Model *model, Position point, Problem *problem) {
+    array_push(&model->corners, model->points.count);
+    return model_add_point(model, point, problem);
 }
 
-static bool tidy_binary(Bytes file, FILE *tidy, Problem *problem) {
+static bool read_binary_facet(Bytes file, size_t offset, Model *model, Problem *problem) {
+    for (size_t corner = 1; corner <= 3; corner++) {
+        float point[3];
+        for (size_t axis = 0; axis < 3; axis++) {
+            uint32_t bits = bytes_word(file, offset + corner * POINT_BYTES + axis * sizeof bits);
+            memcpy(&point[axis], &bits, sizeof bits);
+        }
+        if (!add_corner(model, (Position){point[0], point[1], point[2]}, problem)) return false;
+    }
+    return model_add_face(model, 3, problem);
+}
+
+static bool read_binary(Bytes file, Model *model, Problem *problem) {
     if (file.size < HEADER_BYTES)
         return problem_set(problem, "it is not STL: it does not start with \"solid\", and is too short to be binary");
     size_t promised = bytes_word(file, TITLE_BYTES), held = (file.size - HEADER_BYTES) / FACET_BYTES;
@@ -31,49 +39,49 @@ static bool tidy_binary(Bytes file, FILE *tidy, Problem *problem) {
     if (held != promised && !uncounted)
         return problem_set(problem, "it is %s, or not STL: its header promises %zu triangles, and it holds %zu",
                            held < promised ? "cut short" : "damaged", promised, held);
-    write_header(tidy, (uint32_t)held);
-    fwrite(file.data + HEADER_BYTES, FACET_BYTES, held, tidy);
-    return held > 0 || problem_set(problem, "it has no triangles");
+    for (size_t facet = 0; facet < held; facet++)
+        if (!read_binary_facet(file, HEADER_BYTES + facet * FACET_BYTES, model, problem)) return false;
+    return true;
+}
+
+static bool read_vertex(Stl *stl, Problem *problem) {
+    Position point;
+    stl->corner_count++;
+    return words_point(&stl->words, &point, problem) && add_corner(stl->model, point, problem);
 }
 
 static bool end_facet(Stl *stl, Problem *problem) {
     if (stl->corner_count != 3)
         return problem_set(problem, "line %zu: a facet needs 3 vertices, and this has %u", stl->words.line,
                            stl->corner_count);
-    fwrite(stl->facet, sizeof stl->facet, 1, stl->tidy);
-    fwrite("\0", 1, FACET_BYTES - sizeof stl->facet, stl->tidy);
     stl->corner_count = 0;
-    stl->facet_count++;
-    return true;
+    return model_add_face(stl->model, 3, problem);
 }
 
-static bool tidy_line(Stl *stl, Problem *problem) {
+static bool read_line(Stl *stl, Problem *problem) {
     Words *words = &stl->words;
     while (words_next(words)) {
         if (words_match(words, "solid") || words_match(words, "endsolid")) {
+            if (stl->corner_count > 0 && !end_facet(stl, problem)) return false;
             stl->in_solid = words_match(words, "solid");
-            return stl->corner_count == 0 || end_facet(stl, problem); // the rest of the line is a name
+            if (stl->in_solid) stl->model->part = names_add(&stl->model->parts, words_rest(words));
+            return true;
         }
-        if (words_match(words, "vertex") && !words_point(words, stl->facet[1 + stl->corner_count++ % 3], problem))
-            return false;
+        if (words_match(words, "vertex") && !read_vertex(stl, problem)) return false;
         if (words_match(words, "endfacet") && !end_facet(stl, problem)) return false;
     }
     return true;
 }
 
-static bool tidy_text(Bytes file, FILE *tidy, Problem *problem) {
-    Stl stl = {.words = words_start(file), .tidy = tidy};
-    write_header(tidy, 0);
+static bool read_text(Bytes file, Model *model, Problem *problem) {
+    Stl stl = {.words = words_start(file), .model = model};
     do {
-        if (!tidy_line(&stl, problem)) return false;
+        if (!read_line(&stl, problem)) return false;
+        progress_advance(model->progress, (size_t)(stl.words.at - file.data), file.size);
     } while (words_next_line(&stl.words));
     if (stl.in_solid || stl.corner_count > 0)
         return problem_set(problem, "line %zu: the file is cut short: it ends without \"endsolid\"", stl.words.line);
-    long size = ftell(tidy);
-    rewind(tidy);
-    write_header(tidy, stl.facet_count);
-    fseek(tidy, size, SEEK_SET);
-    return stl.facet_count > 0 || problem_set(problem, "it has no triangles");
+    return true;
 }
 
 // Binary titles often start with "solid" too, but the count after them holds a zero byte.
@@ -84,7 +92,9 @@ static bool is_text(Bytes file) {
     return strlen(file.data) >= (file.size < HEADER_BYTES ? file.size : HEADER_BYTES) && strcasestr(file.data, "solid");
 }
 
-bool stl_tidy(Bytes *file, FILE *tidy, Problem *problem) {
-    if (!is_text(*file)) return tidy_binary(*file, tidy, problem);
-    return bytes_decode_text(file, problem) && tidy_text(*file, tidy, problem);
+bool stl_read(Bytes *file, const char *path, Model *model, Problem *problem) {
+    (void)path;
+    bool read = is_text(*file) ? bytes_decode_text(file, problem) && read_text(*file, model, problem)
+                               : read_binary(*file, model, problem);
+    return read && (model->faces.count > 0 || problem_set(problem, "it has no triangles"));
 }

@@ -1,5 +1,6 @@
 #include "clients/import/words.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +43,16 @@ bool words_next(Words *words) {
     return length > 0;
 }
 
+Text words_rest(Words *words) {
+    skip_blanks(words);
+    const char *start = words->at, *end = start;
+    for (; words->at < words->end && *words->at != '\n' && !after_continuation(words->at, words->end); words->at++) {
+        if (*words->at == '#' && is_blank(words->at[-1]) && (unsigned char)words->at[1] <= ' ') break;
+        if (!is_blank(*words->at)) end = words->at + 1;
+    }
+    return (Text){start, (uint32_t)(end - start)};
+}
+
 bool words_next_line(Words *words) {
     while (words_next(words)) {
     }
@@ -55,7 +66,8 @@ bool words_match(const Words *words, const char *word) {
     return strcasecmp(words->word, word) == 0;
 }
 
-bool words_point(Words *words, float point[3], Problem *problem) {
+bool words_point(Words *words, Position *point, Problem *problem) {
+    double numbers[3];
     for (int axis = 0; axis < 3; axis++) {
         if (!words_next(words))
             return problem_set(problem, "line %zu: a vertex needs 3 numbers, and this has %d", words->line, axis);
@@ -63,9 +75,10 @@ bool words_point(Words *words, float point[3], Problem *problem) {
         memcpy(number, words->word, sizeof number);
         char *comma = strchr(number, ',');
         if (comma) *comma = '.';
-        point[axis] = strtof(number, &rest);
-        if (*rest || !isfinite(point[axis]))
+        numbers[axis] = strtod(number, &rest);
+        if (*rest || !(fabs(numbers[axis]) <= FLT_MAX))
             return problem_set(problem, "line %zu: \"%s\" is not a finite number", words->line, words->word);
     }
+    *point = (Position){numbers[0], numbers[1], numbers[2]};
     return true;
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "clients/import/bytes.h"
+#include "daemon/base/vec.h"
+#include "schemas/refusal.h"
 
 typedef struct {
     const char *at, *end;
@@ -14,6 +16,9 @@ Words words_start(Bytes text);
 // Returns false at the end of the line, and stays there.
 bool words_next(Words *words);
 
+// What is left of the line, as a name: it may hold blanks, and a `#` that does not stand alone.
+Text words_rest(Words *words);
+
 // Skips what is left of the line. Returns false at the end of the text.
 bool words_next_line(Words *words);
 
@@ -21,4 +26,4 @@ bool words_next_line(Words *words);
 bool words_match(const Words *words, const char *word);
 
 // Reads the next three words as finite coordinates. A decimal comma counts as a point.
-bool words_point(Words *words, float point[3], Problem *problem);
+bool words_point(Words *words, Position *point, Problem *problem);

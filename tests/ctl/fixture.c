@@ -1,6 +1,5 @@
 #include "tests/ctl/fixture.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 Daemon fixture_start(void) {
@@ -13,13 +12,4 @@ Daemon fixture_start(void) {
 
 double fixture_read(const Daemon *daemon, const char *body, const char *path) {
     return number_at(CALL(daemon->peer, "body.get", "{'body': '%s'}", body), path);
-}
-
-double json_number_at(const json_t *value, const char *path) {
-    char keys[128];
-    snprintf(keys, sizeof keys, "%s", path);
-    for (char *rest = keys, *key; (key = strtok_r(NULL, ".", &rest));)
-        value = json_is_array(value) ? json_array_get(value, strtoul(key, NULL, 10)) : json_object_get(value, key);
-    ck_assert_msg(json_is_number(value), "no number at %s", path);
-    return json_number_value(value);
 }

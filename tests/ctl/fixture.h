@@ -9,6 +9,3 @@ Daemon fixture_start(void);
 
 // A number of body.get's result, such as "position.1".
 double fixture_read(const Daemon *daemon, const char *body, const char *path);
-
-// A number in JSON, by keys and indices with dots between. The test fails if it is not there.
-double json_number_at(const json_t *value, const char *path);

@@ -23,12 +23,20 @@ static void add_triangle(Figures *figures, const json_t *vertices, const json_t 
     figures->area += sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]) / 2;
 }
 
-Figures figures_of(const char *file) {
+const json_t *import_scene(const char *file, const char *flags) {
     char command[256];
-    snprintf(command, sizeof command, "atoll-import '%s'", file);
-    const json_t *body = json_array_get(json_object_get(shell_json(command), "bodies"), 0);
-    const json_t *vertices = json_object_get(json_object_get(body, "shape"), "vertices");
-    const json_t *triangles = json_object_get(json_object_get(body, "shape"), "triangles");
+    snprintf(command, sizeof command, "atoll-import '%s' %s", file, flags);
+    return shell_json(command);
+}
+
+Figures figures_of(const char *file) {
+    return figures_of_scene(import_scene(file, ""));
+}
+
+Figures figures_of_scene(const json_t *scene) {
+    const json_t *shape = json_at(scene, "bodies.0.shape");
+    if (!shape) shape = json_at(scene, "bodies.0.colliders.0.shape");
+    const json_t *vertices = json_object_get(shape, "vertices"), *triangles = json_object_get(shape, "triangles");
     Figures figures = {.vertices = json_array_size(vertices),
                        .triangles = json_array_size(triangles),
                        .low = {INFINITY, INFINITY, INFINITY},

@@ -4,6 +4,7 @@
 
 #include <ftw.h>
 #include <limits.h>
+#include <pty.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -97,4 +98,48 @@ const json_t *shell_json(const char *command) {
     if (ran.status != 0 || !value)
         ck_abort_msg("`%s` gave no JSON, and ended with %d\n%.1000s%.1000s", command, ran.status, ran.out, ran.err);
     return value;
+}
+
+const json_t *json_at(const json_t *value, const char *path) {
+    char keys[128];
+    snprintf(keys, sizeof keys, "%s", path);
+    for (char *rest = keys, *key; (key = strtok_r(NULL, ".", &rest));)
+        value = json_is_array(value) ? json_array_get(value, strtoul(key, NULL, 10)) : json_object_get(value, key);
+    return value;
+}
+
+double json_number_at(const json_t *value, const char *path) {
+    value = json_at(value, path);
+    ck_assert_msg(json_is_number(value), "no number at %s", path);
+    return json_number_value(value);
+}
+
+void json_expect(const json_t *value, const char *expected, const char *file, int line) {
+    char text[1024] = "";
+    json_dumpb(value, text, sizeof text - 1, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+    for (char *quote = text; (quote = strchr(quote, '"'));) *quote = '\'';
+    if (strcmp(text, expected) != 0) ck_abort_msg("%s:%d: expected %s, not %s", file, line, expected, text);
+}
+
+const char *shell_on_terminal(const char *command, const char *cue, const char *then) {
+    static char shown[1 << 16];
+    shell_folder();
+    setenv("TERM", "xterm", 1);
+    int terminal, status;
+    pid_t child = forkpty(&terminal, NULL, NULL, NULL);
+    if (child == 0) {
+        execl("/bin/sh", "sh", "-c", command, NULL);
+        _exit(127);
+    }
+    EXPECT(child > 0);
+    size_t length = 0;
+    for (ssize_t size; (size = read(terminal, shown + length, sizeof shown - 1 - length)) > 0;) {
+        shown[length += (size_t)size] = '\0';
+        if (!then || !strstr(shown, cue)) continue;
+        EXPECT(shell_run("%s", then).status == 0);
+        then = NULL;
+    }
+    EXPECT(waitpid(child, &status, 0) == child && status == 0 && !then);
+    close(terminal);
+    return shown;
 }

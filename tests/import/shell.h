@@ -28,3 +28,17 @@ void shell_expect(const char *command, int status, const char *text, const char 
 
 // The output of a command that succeeds. It lasts until the next use.
 const json_t *shell_json(const char *command);
+
+// A value by keys and indices with dots between, such as "bodies.0.id", or NULL.
+const json_t *json_at(const json_t *value, const char *path);
+// The test fails if there is no number there.
+double json_number_at(const json_t *value, const char *path);
+
+// The value at the path is `expected`: compact JSON, in which ' stands for ".
+#define EXPECT_JSON(value, path, expected) json_expect(json_at(value, path), expected, __FILE__, __LINE__)
+
+void json_expect(const json_t *value, const char *expected, const char *file, int line);
+
+// Runs a command with a terminal, and gives all that it wrote there. Once that holds `cue`, the
+// command `then` runs beside it.
+const char *shell_on_terminal(const char *command, const char *cue, const char *then);

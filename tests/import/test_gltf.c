@@ -79,12 +79,26 @@ TEST(mirrored_instances_keep_their_outsides) {
     EXPECT_NEAR(figures.volume, (1 + 2 + 4) / 6.0, 1e-6);
 }
 
+TEST(materials_become_surfaces) {
+    write_gltf("{\"mesh\": 0}");
+    EXPECT_JSON(import_scene("maps/rock.gltf", ""), "bodies.0.colliders.0.surface", "'material.0'");
+    EXPECT(shell_run("sed -i 's/{\"normalT/{\"name\": \"ice\", \"normalT/' maps/rock.gltf").status == 0);
+    EXPECT_JSON(import_scene("maps/rock.gltf", ""), "surfaces", "{'ice':{}}");
+    EXPECT(shell_run("sed -i 's/\"material\": 0/\"material\": 7/' maps/rock.gltf").status == 0);
+    EXPECT(!json_at(import_scene("maps/rock.gltf", ""), "surfaces"));
+}
+
+TEST(each_instance_gets_a_hull_though_they_touch) {
+    write_gltf("{\"mesh\": 0, \"children\": [1]}, {\"mesh\": 0, \"scale\": [-1, 1, 1]}");
+    EXPECT(json_array_size(json_at(import_scene("maps/rock.gltf", "--as hulls"), "bodies.0.colliders")) == 2);
+}
+
 TEST(faults_are_refused) {
     write_glb(1000);
     EXPECT_FAILS("head -c 1050 rock.glb >cut.glb && atoll-import cut.glb", 1, "promises 1100 bytes, and it has 1050");
     EXPECT_FAILS("head -c 10 rock.glb >cut.glb && atoll-import cut.glb", 1, "cut short");
     write_gltf("{\"mesh\": 0, \"scale\": [1e30, 1, 1], \"children\": [1]}, {\"mesh\": 0, \"scale\": [1e30, 1, 1]}");
-    EXPECT_FAILS("atoll-import maps/rock.gltf", 1, "not finite");
+    EXPECT_FAILS("atoll-import maps/rock.gltf", 1, "over 1,000 km");
     EXPECT_FAILS("head -n 3 maps/rock.gltf >cut.gltf && atoll-import cut.gltf", 1, "line 4: it is not valid glTF");
     write_gltf("{\"children\": [0], \"mesh\": 0}");
     EXPECT_FAILS("atoll-import maps/rock.gltf", 1, "damaged");

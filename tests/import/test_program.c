@@ -9,12 +9,21 @@ TEST(usage_is_explained) {
     EXPECT_FAILS("atoll-import a.obj a.json", 2, "say -o a.json");
     EXPECT_FAILS("atoll-import a.obj -o", 2, "a value must follow -o");
     EXPECT_FAILS("atoll-import a.obj --fast", 2, "unknown flag --fast");
+    EXPECT_FAILS("atoll-import a.obj --as box", 2, "--as needs mesh, hull or hulls, not \"box\"");
+    EXPECT_FAILS("atoll-import a.obj --up x", 2, "--up needs y or z");
+    EXPECT_FAILS("atoll-import a.obj --scale 0", 2, "--scale needs one number from");
+    EXPECT_FAILS("atoll-import a.obj --scale nan", 2, "--scale needs one number from");
+    EXPECT_FAILS("atoll-import a.obj --scale 1,5", 2, "not \"1,5\"");
+    EXPECT_FAILS("atoll-import a.obj --position 1 2", 2, "--position needs three numbers");
+    EXPECT_FAILS("atoll-import a.obj --type dynamic", 2, "add --as hull");
+    EXPECT_FAILS("atoll-import a.obj --spacing 2", 2, "--spacing is only for a PNG");
+    EXPECT_FAILS("atoll-import a.png --as hull", 2, "--as is not for a heightmap");
 }
 
 TEST(a_file_that_cannot_be_read_is_named) {
     EXPECT_FAILS("atoll-import gone.obj", 1, "gone.obj: No such file");
     EXPECT_FAILS("mkdir maps.obj && atoll-import maps.obj", 1, "maps.obj: Is a directory");
-    EXPECT_FAILS("echo x >map.fbx && atoll-import map.fbx", 1, "must end in .obj, .stl, .gltf or .glb");
+    EXPECT_FAILS("echo x >map.fbx && atoll-import map.fbx", 1, "must end in .obj, .stl, .gltf, .glb or .png");
     EXPECT_FAILS("atoll-import '\033[2J.obj'", 1, "\\x1b[2J.obj");
 }
 
@@ -46,4 +55,21 @@ TEST(a_failure_leaves_every_file_as_it_was) {
     EXPECT_SAYS("(trap '' XFSZ; ulimit -f 0; atoll-import rock.obj -o scene.json 2>&1) | cat", "File too large");
     ck_assert_str_eq(shell_run("ls -A; cat scene.json rock.obj").out,
                      "cut.obj\nrock.obj\nscene.json\nold" TETRAHEDRON_OBJ);
+}
+
+TEST(the_body_is_named_and_placed_on_request) {
+    shell_write("rock.obj", TETRAHEDRON_OBJ);
+    const json_t *scene = shell_json("atoll-import --position 1 -2 3 rock.obj --name 'big rock' --type kinematic");
+    EXPECT_JSON(scene, "bodies.0.name", "'big rock'");
+    EXPECT_JSON(scene, "bodies.0.type", "'kinematic'");
+    EXPECT_JSON(scene, "bodies.0.position", "[1.0,-2.0,3.0]");
+}
+
+// The file is a pipe, so the import lasts until the terminal has shown something.
+TEST(progress_shows_on_a_terminal_and_is_wiped) {
+    shell_write("rock.txt", TETRAHEDRON_OBJ);
+    const char *shown = shell_on_terminal("mkfifo slow.obj && atoll-import slow.obj -o a.json", "\rReading...",
+                                          "cat rock.txt >slow.obj");
+    EXPECT(strstr(shown, "\r\033[Kwrote a.json"));
+    EXPECT_SAYS("(sleep 0.5; cat rock.txt >slow.obj) & TERM=xterm atoll-import slow.obj -o a.json", "wrote a.json");
 }
