@@ -117,6 +117,11 @@ static Datum call_on_body_or_ragdoll(Session *session, const char *body_method, 
     session_give_up(session);
 }
 
+static bool is_ragdoll(Datum report) {
+    Datum type = datum_get(report, "type");
+    return message_equals(&type, "ragdoll");
+}
+
 Datum get_run(Session *session, Datum arguments) {
     Datum report = call_on_body_or_ragdoll(session, "body.get", "ragdoll.get", datum_get(arguments, "body"));
     if (datum_is_nil(datum_get(arguments, "field"))) return report;
@@ -135,7 +140,7 @@ void get_show(Session *session, Datum arguments, Datum result) {
     if (!datum_is_nil(datum_get(arguments, "field"))) {
         puts(show_value(session->zone, result));
     } else {
-        show_result(session, datum_is_nil(datum_get(result, "enabled")) ? "body.get" : "ragdoll.get", result);
+        show_result(session, is_ragdoll(result) ? "ragdoll.get" : "body.get", result);
     }
 }
 
@@ -146,7 +151,7 @@ Datum rm_run(Session *session, Datum arguments) {
     for (uint32_t i = 0; i < datum_count(names); i++) {
         Datum report = call_on_body_or_ragdoll(session, "body.get", "ragdoll.get", datum_at(names, i)),
               call = DATUM_LIST;
-        const char *noun = datum_is_nil(datum_get(report, "enabled")) ? "body" : "ragdoll";
+        const char *noun = is_ragdoll(report) ? "ragdoll" : "body";
         datum_append(zone, &call, datum_text(zone_format(zone, "%s.destroy", noun)));
         datum_append(zone, &call, datum_pair(zone, noun, datum_get(report, "id")));
         datum_append(zone, &calls, call);
