@@ -35,11 +35,18 @@ static bool fits(uint64_t offset, uint64_t count, uint64_t item_size, uint64_t r
     return offset % 8 == 0 && offset <= room && (count == 0 || item_size <= (room - offset) / count);
 }
 
-static bool layout_fits(const RingHeader *header, size_t size) {
-    if (header->slot_count == 0 || header->slot_size < sizeof(RingSlot) || header->slot_size % 8 != 0 ||
-        header->column_size < sizeof(RingColumn) || header->column_size % 8 != 0 ||
-        !fits(header->slots_offset, header->slot_count, header->slot_size, size) ||
-        !fits(header->columns_offset, header->column_count, header->column_size, size) ||
+bool ring_reader_holds(const RingReader *reader, uint64_t offset, uint64_t count, uint64_t item_size) {
+    return fits(offset, count, item_size, reader->size);
+}
+
+static bool tables_fit(const RingHeader *header, size_t size) {
+    return header->slot_count > 0 && header->column_size >= sizeof(RingColumn) && header->column_size % 8 == 0 &&
+           fits(header->slots_offset, header->slot_count, header->slot_size, size) &&
+           fits(header->columns_offset, header->column_count, header->column_size, size);
+}
+
+static bool frame_fits(const RingHeader *header) {
+    if (header->slot_size < sizeof(RingSlot) || header->slot_size % 8 != 0 ||
         !fits(header->stamps_offset, blocks_for(header->capacity), sizeof(uint64_t), header->slot_size))
         return false;
     for (uint32_t index = 0; index < header->column_count; index++) {
@@ -49,27 +56,38 @@ static bool layout_fits(const RingHeader *header, size_t size) {
     return true;
 }
 
-static const char *reader_map(RingReader *reader, int descriptor) {
+static const char *map_file(RingReader *reader, int descriptor, const char *magic) {
     struct stat status;
     if (fstat(descriptor, &status) != 0 || status.st_size < (off_t)sizeof(RingHeader)) return "it is not a ring";
     reader->size = (size_t)status.st_size;
     void *memory = mmap(NULL, reader->size, PROT_READ, MAP_SHARED, descriptor, 0);
     if (memory == MAP_FAILED) return "it cannot be mapped";
     const RingHeader *header = reader->header = memory;
-    if (memcmp(header->magic, RING_MAGIC, sizeof header->magic) != 0) return "it is not a ring";
+    if (memcmp(header->magic, magic, sizeof header->magic) != 0) return "it is not a ring";
     if (header->version != RING_VERSION) return "its version is not this library's";
-    if (!layout_fits(header, reader->size)) return "its layout is damaged";
+    return tables_fit(header, reader->size) ? NULL : "its layout is damaged";
+}
 
+RingReader *ring_reader_map(int descriptor, const char *magic, const char **fault) {
+    RingReader *reader = calloc(1, sizeof *reader);
+    *fault = reader ? map_file(reader, descriptor, magic) : "out of memory";
+    if (!*fault) return reader;
+    ring_reader_close(reader);
+    return NULL;
+}
+
+static const char *prepare_for_frames(RingReader *reader) {
+    if (!frame_fits(reader->header)) return "its layout is damaged";
     // Fresh pages, which cost nothing to a reader that only takes views.
-    memory = mmap(NULL, header->slot_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *memory = mmap(NULL, reader->header->slot_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) return "out of memory";
     reader->copy = memory;
     return NULL;
 }
 
 RingReader *ring_reader_open(int descriptor, const char **fault) {
-    RingReader *reader = calloc(1, sizeof *reader);
-    *fault = reader ? reader_map(reader, descriptor) : "out of memory";
+    RingReader *reader = ring_reader_map(descriptor, RING_MAGIC, fault);
+    if (reader) *fault = prepare_for_frames(reader);
     if (!*fault) return reader;
     ring_reader_close(reader);
     return NULL;

@@ -14,11 +14,16 @@ typedef struct {
     const char *slot; // a column's rows start at slot + RingColumn.offset
 } RingFrame;
 
-// Maps a ring and checks its layout. The descriptor stays the caller's. Returns NULL and sets `fault` on failure.
+// Maps a ring of frames and checks its layout. The descriptor stays the caller's. Returns NULL and sets `fault` on
+// failure.
 RingReader *ring_reader_open(int descriptor, const char **fault);
+// The same for a ring of any kind. It checks only that the slots and the column table are within the file.
+RingReader *ring_reader_map(int descriptor, const char *magic, const char **fault);
 void ring_reader_close(RingReader *reader);
 
 const RingHeader *ring_reader_header(const RingReader *reader);
+// Whether the file has so many items from this offset.
+bool ring_reader_holds(const RingReader *reader, uint64_t offset, uint64_t count, uint64_t item_size);
 RingState ring_reader_state(const RingReader *reader);
 uint64_t ring_reader_latest(const RingReader *reader);
 

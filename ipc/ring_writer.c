@@ -1,23 +1,16 @@
 #include "ipc/ring_writer.h"
 
 #include "ipc/fence.h"
-#include "jobs/futex.h"
+#include "ipc/ring_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/random.h>
 
 enum {
     SLOT_COUNT = 4, // a reader has three frames' time to finish with a view
     FIRST_CAPACITY = 1024,
-    ALIGNMENT = 64,
-    PAGE = 4096,
-    // Waking a reader costs microseconds, and a second thread's help would cost the first readers tens of them.
-    READERS_WOKEN_AT_ONCE = 3,
 };
 
 static_assert(RING_BLOCK_ROWS == 64, "a word of a RowSet is one block");
@@ -27,18 +20,14 @@ typedef struct {
     uint64_t *blocks, *summary;
 } RowSet;
 
-// One memfd. The waker may still be using it after the writer has left it.
+// One file, and what its slots have missed.
 typedef struct {
+    RingFile *file;
     RingHeader *header;
     const RingColumn *columns;
-    int descriptor;
     RowSet missed[SLOT_COUNT]; // rows written to other slots since each slot's last turn
     RowSet marked;             // rows written to the open frame
     uint32_t summary_words;
-
-    BackgroundJob wake;
-    atomic_bool wake_queued;
-    atomic_uint references;
 } Ring;
 
 struct RingWriter {
@@ -46,7 +35,6 @@ struct RingWriter {
     RingColumn columns[RING_MAX_COLUMNS];
     uint32_t row_sizes[RING_MAX_COLUMNS];
     Background *waker;
-    bool shared; // until then there is nobody to wake
 
     Ring *ring;
     Ring *outgrown; // holds the newest frame, while the first of `ring` is open
@@ -55,10 +43,6 @@ struct RingWriter {
     void *open_columns[RING_MAX_COLUMNS];
     const char *newest_columns[RING_MAX_COLUMNS];
 };
-
-static uint64_t round_up(uint64_t size, uint64_t multiple) {
-    return (size + multiple - 1) / multiple * multiple;
-}
 
 static void row_set_add(RowSet *set, uint32_t block, uint64_t rows) {
     set->blocks[block] |= rows;
@@ -80,40 +64,19 @@ static uint64_t *ring_stamps(const Ring *ring, uint64_t sequence) {
     return (uint64_t *)(ring_slot(ring, sequence) + ring->header->stamps_offset);
 }
 
-static void ring_release(Ring *ring) {
-    if (atomic_fetch_sub(&ring->references, 1) > 1) return;
-    if (ring->header) munmap(ring->header, ring->header->file_size);
-    if (ring->descriptor >= 0) close(ring->descriptor);
+static void ring_free(Ring *ring) {
     free(ring->marked.blocks);
     free(ring);
 }
 
-static void ring_wake_the_rest(void *context) {
-    Ring *ring = context;
-    atomic_store(&ring->wake_queued, false); // first, so that a later frame queues another wake
-    futex_wake(&ring->header->signal, FUTEX_EVERYONE);
-    ring_release(ring);
-}
-
-static void ring_signal(const RingWriter *writer, Ring *ring) {
-    atomic_fetch_add(&ring->header->signal, 1);
-    if (!writer->shared || atomic_load(&ring->wake_queued)) return;
-    long woken = futex_wake(&ring->header->signal, writer->waker ? READERS_WOKEN_AT_ONCE : FUTEX_EVERYONE);
-    if (!writer->waker || woken < READERS_WOKEN_AT_ONCE) return;
-    atomic_store(&ring->wake_queued, true);
-    atomic_fetch_add(&ring->references, 1);
-    background_submit(writer->waker, &ring->wake);
-}
-
 static void ring_leave(const RingWriter *writer, Ring *ring, RingState state) {
-    atomic_store(&ring->header->state, state);
-    ring_signal(writer, ring);
-    ring_release(ring);
+    ring_file_leave(ring->file, writer->waker, state);
+    ring_free(ring);
 }
 
 static bool ring_allocate_sets(Ring *ring, uint32_t capacity) {
     size_t blocks = capacity / RING_BLOCK_ROWS;
-    ring->summary_words = (uint32_t)round_up(blocks, 64) / 64;
+    ring->summary_words = (uint32_t)ring_round_up(blocks, 64) / 64;
     size_t words = blocks + ring->summary_words;
     uint64_t *memory = calloc((SLOT_COUNT + 1) * words, sizeof *memory);
     if (!memory) return false;
@@ -125,37 +88,29 @@ static bool ring_allocate_sets(Ring *ring, uint32_t capacity) {
     return true;
 }
 
-// Our mapping is made before the seals, so it is the only writable one that can ever exist.
-static bool ring_map(Ring *ring, const RingHeader *header, const RingColumn *columns) {
-    ring->descriptor = memfd_create("atoll-ring", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    if (ring->descriptor < 0 || ftruncate(ring->descriptor, (off_t)header->file_size) != 0) return false;
-    char *memory = mmap(NULL, header->file_size, PROT_READ | PROT_WRITE, MAP_SHARED, ring->descriptor, 0);
-    if (memory == MAP_FAILED) return false;
-    ring->header = memcpy(memory, header, sizeof *header);
-    ring->columns = memcpy(memory + header->columns_offset, columns, header->column_count * sizeof *columns);
-    return fcntl(ring->descriptor, F_ADD_SEALS, F_SEAL_FUTURE_WRITE | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0;
-}
-
 static Ring *ring_create(RingWriter *writer, uint32_t capacity) {
     RingHeader header = writer->layout;
-    uint64_t offset = round_up(header.stamps_offset + capacity / RING_BLOCK_ROWS * sizeof(uint64_t), ALIGNMENT);
+    uint64_t offset =
+        ring_round_up(header.stamps_offset + capacity / RING_BLOCK_ROWS * sizeof(uint64_t), RING_ALIGNMENT);
     for (uint32_t column = 0; column < header.column_count; column++) {
         writer->columns[column].offset = offset;
         // The extra line keeps one row's columns from all falling into the same cache set.
-        offset += (uint64_t)capacity * writer->row_sizes[column] + ALIGNMENT;
+        offset += (uint64_t)capacity * writer->row_sizes[column] + RING_ALIGNMENT;
     }
     header.capacity = capacity;
-    header.slot_size = round_up(offset, PAGE);
+    header.slot_size = ring_round_up(offset, RING_PAGE);
     header.file_size = header.slots_offset + SLOT_COUNT * header.slot_size;
 
-    Ring *ring = malloc(sizeof *ring);
+    Ring *ring = calloc(1, sizeof *ring);
     if (!ring) return NULL;
-    *ring = (Ring){.descriptor = -1, .wake = {.run = ring_wake_the_rest, .context = ring}, .references = 1};
-    if (ring_allocate_sets(ring, capacity) && ring_map(ring, &header, writer->columns)) return ring;
-    int cause = errno;
-    ring_release(ring);
-    errno = cause;
-    return NULL;
+    if (ring_allocate_sets(ring, capacity)) ring->file = ring_file_create(&header, writer->columns);
+    if (!ring->file) {
+        ring_free(ring);
+        return NULL;
+    }
+    ring->header = ring_file_header(ring->file);
+    ring->columns = (const RingColumn *)((const char *)ring->header + header.columns_offset);
+    return ring;
 }
 
 RingWriter *ring_writer_create(const RingColumn *columns, uint32_t column_count, Background *waker) {
@@ -167,22 +122,21 @@ RingWriter *ring_writer_create(const RingColumn *columns, uint32_t column_count,
         writer->columns[column] = columns[column];
         writer->row_sizes[column] = columns[column].width * ring_type_size(columns[column].type);
     }
-    uint32_t columns_offset = (uint32_t)round_up(sizeof(RingHeader), ALIGNMENT);
+    uint32_t columns_offset = (uint32_t)ring_round_up(sizeof(RingHeader), RING_ALIGNMENT);
     writer->layout = (RingHeader){
         .magic = RING_MAGIC,
         .version = RING_VERSION,
         .header_size = sizeof(RingHeader),
+        .stream = ring_new_stream(),
         .slot_count = SLOT_COUNT,
-        .slots_offset = round_up(columns_offset + column_count * sizeof(RingColumn), PAGE),
+        .slots_offset = ring_round_up(columns_offset + column_count * sizeof(RingColumn), RING_PAGE),
         .slot_header_size = sizeof(RingSlot),
-        .stamps_offset = (uint32_t)round_up(sizeof(RingSlot), ALIGNMENT),
+        .stamps_offset = (uint32_t)ring_round_up(sizeof(RingSlot), RING_ALIGNMENT),
         .columns_offset = columns_offset,
         .column_size = sizeof(RingColumn),
         .column_count = column_count,
         .state = RING_LIVE,
     };
-    if (getrandom(&writer->layout.stream, sizeof writer->layout.stream, GRND_NONBLOCK) < 0)
-        writer->layout.stream = (uint64_t)clock_now();
     writer->ring = ring_create(writer, FIRST_CAPACITY);
     if (writer->ring) return writer;
     free(writer);
@@ -202,7 +156,7 @@ static bool writer_grow(RingWriter *writer, uint32_t count) {
         errno = EFBIG;
         return false;
     }
-    uint64_t capacity = round_up(2 * (uint64_t)count, FIRST_CAPACITY);
+    uint64_t capacity = ring_round_up(2 * (uint64_t)count, FIRST_CAPACITY);
     Ring *ring = ring_create(writer, capacity < RING_MAX_ROWS ? (uint32_t)capacity : RING_MAX_ROWS);
     if (!ring) return false;
     for (int slot = 0; slot < SLOT_COUNT; slot++)
@@ -294,7 +248,7 @@ uint64_t ring_writer_commit(RingWriter *writer, RingMoment moment) {
     slot->count = writer->open_count;
     atomic_store_explicit(&slot->sequence, sequence, memory_order_release);
     atomic_store_explicit(&writer->ring->header->latest, sequence, memory_order_release);
-    ring_signal(writer, writer->ring);
+    ring_file_signal(writer->ring->file, writer->waker);
     if (writer->outgrown) ring_leave(writer, writer->outgrown, RING_SUPERSEDED);
 
     writer->outgrown = NULL;
@@ -306,8 +260,7 @@ uint64_t ring_writer_commit(RingWriter *writer, RingMoment moment) {
 }
 
 int ring_writer_descriptor(RingWriter *writer) {
-    writer->shared = true;
-    return writer->ring->descriptor;
+    return ring_file_share(writer->ring->file);
 }
 
 const RingHeader *ring_writer_header(const RingWriter *writer) {

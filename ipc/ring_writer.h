@@ -18,8 +18,7 @@ enum { RING_MAX_COLUMNS = 32, RING_MAX_ROWS = 1 << 26 };
 
 typedef struct RingWriter RingWriter;
 
-// The columns' offsets are ignored. The first readers are woken by the publisher and the rest by `waker`, which rings
-// may share, and which must outlive them and run no long jobs; with NULL the publisher wakes all.
+// The columns' offsets are ignored. `waker` is as for ring_file_signal.
 // There is no frame until the first commit. Returns NULL, with errno, if memory or descriptors have run out.
 RingWriter *ring_writer_create(const RingColumn *columns, uint32_t column_count, Background *waker);
 

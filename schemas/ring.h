@@ -25,7 +25,7 @@ typedef enum {
     RING_CLOSED = 3,     // its world has ended, or the daemon has
 } RingState;
 
-typedef enum { RING_U32 = 1, RING_U64 = 2, RING_F32 = 3, RING_F64 = 4 } RingType;
+typedef enum { RING_U32 = 1, RING_U64 = 2, RING_F32 = 3, RING_F64 = 4, RING_TEXT = 5 } RingType;
 
 typedef struct {
     char magic[8];
@@ -100,7 +100,8 @@ static const RingColumn RING_BODY_COLUMNS[RING_BODY_COLUMN_COUNT] = {
 
 enum {
     RING_FLAG_ASLEEP = 1,
-    RING_FLAG_TELEPORTED = 2, // since the frame before
+    RING_FLAG_TELEPORTED = 2, // in every frame from a teleport to the end of the next tick
+    RING_FLAG_DISABLED = 4,
 };
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a ring is little-endian");
@@ -131,4 +132,3 @@ RING_PIN(RingSlot, moment.time, 16);
 RING_PIN(RingSlot, moment.epoch, 24);
 RING_PIN(RingSlot, moment.revision, 32);
 RING_PIN(RingSlot, count, 40);
-#undef RING_PIN

@@ -1,4 +1,4 @@
-// libatoll: calls an Atoll daemon, and reads its worlds' frames from shared memory.
+// libatoll: calls an Atoll daemon, and reads its worlds' frames and events from shared memory.
 //
 // One thread at a time may use a client and the readers attached through it; give each thread a client of its own.
 // The library starts no threads, handles no signals and never raises SIGPIPE. Every `error` may be NULL, and is
@@ -22,7 +22,7 @@ typedef enum {
     ATOLL_TIMEOUT = 2,      // code "timeout"
     ATOLL_WORLD_GONE = 3,   // code "world_gone": the world was destroyed
     ATOLL_DISCONNECTED = 4, // code "disconnected": there is no daemon, or it has ended or was killed
-    ATOLL_FAILED = 5,       // a fault on this side: code "invalid" (the arguments), "protocol" or "io"
+    ATOLL_FAILED = 5,       // a fault on this side: code "invalid" (the arguments), "protocol", "io" or "limit"
 } AtollStatus;
 
 // The texts can quote what users wrote. Control characters in them are escaped, so they are safe to print.
@@ -66,13 +66,28 @@ AtollStatus atoll_call(AtollClient *client, const char *method, const void *para
 AtollStatus atoll_call_json(AtollClient *client, const char *method, const char *params, const char **result,
                             AtollError *error);
 
+// Notifications, such as those of events.subscribe
+
+// Takes the next notification, and waits for one if there is none; with a timeout of 0 it only looks. `params` is one
+// MessagePack map. Both last until the next notification is taken.
+//
+// Those that come during calls are kept, up to 64 MiB. Beyond that all that are kept are dropped, and the next of these
+// calls fails, once, with the code "limit".
+AtollStatus atoll_notification(AtollClient *client, double timeout, const char **method, AtollBytes *params,
+                               AtollError *error);
+
+// The same in JSON.
+AtollStatus atoll_notification_json(AtollClient *client, double timeout, const char **method, const char **params,
+                                    AtollError *error);
+
 // Frames
 
 typedef struct AtollReader AtollReader;
 
 enum {
     ATOLL_ASLEEP = 1,
-    ATOLL_TELEPORTED = 2, // since the frame before: do not blend the two
+    ATOLL_TELEPORTED = 2, // since the tick before: do not blend from an earlier frame
+    ATOLL_DISABLED = 4,
 };
 
 // A world at one tick. Row i of every array is the same body, but a body's row can differ from frame to frame.
@@ -114,6 +129,62 @@ AtollStatus atoll_wait(AtollReader *reader, double timeout, AtollError *error);
 
 // Whether the last frame that this reader gave out is still whole. A copy always is.
 bool atoll_view_valid(const AtollReader *reader);
+
+// Events
+
+typedef struct AtollEvents AtollEvents;
+
+// A later daemon may have more types. Skip those that you do not know.
+enum {
+    ATOLL_CONTACT_BEGIN = 0,
+    ATOLL_CONTACT_END = 1,
+    ATOLL_SENSOR_ENTER = 2,
+    ATOLL_SENSOR_LEAVE = 3,
+    ATOLL_SLEEP = 4,
+    ATOLL_WAKE = 5,
+    ATOLL_CREATED = 6,
+    ATOLL_DESTROYED = 7,
+    ATOLL_EXPIRED = 8,
+    ATOLL_OUT_OF_BOUNDS = 9,
+    ATOLL_NOT_FINITE = 10,
+};
+
+// One of an event's bodies, as it was then.
+typedef struct {
+    uint64_t id, user_id;
+    uint64_t rig, rig_user_id; // 0 without a rig
+    uint64_t collider_user_id;
+    uint32_t collider;
+    bool in_parent;             // in a cosmetic world: it is the parent's body
+    const char *name, *surface; // "" for none
+} AtollEventBody;
+
+// What its type does not use is zero. The library owns events, and later releases may append fields.
+typedef struct {
+    uint64_t number; // a world's events count from 1
+    uint64_t lost;   // how many were overwritten before this reader came to them, just ahead of this one
+    uint64_t tick, epoch;
+    uint32_t type;
+    const char *type_name;                       // such as "contact_begin"
+    AtollEventBody a, b;                         // an event of one body has only `a`
+    double point[3];                             // of a contact; or the one body's position
+    float normal[3];                             // from a toward b
+    float velocity_before[3], velocity_after[3]; // of b against a
+    float depth, impulse, speed;
+} AtollEvent;
+
+#define ATOLL_FROM_NOW UINT64_MAX
+
+// Maps a world's event ring (NULL for "main"). `since` is the number of the first event wanted, 0 for the oldest kept,
+// or ATOLL_FROM_NOW. Returns NULL on failure.
+AtollEvents *atoll_events_attach(AtollClient *client, const char *world, uint64_t since, AtollError *error);
+
+// NULL is allowed.
+void atoll_events_detach(AtollEvents *events);
+
+// A copy of the next event, never torn, which lasts until the one after is taken. It waits for one if there is none;
+// with a timeout of 0 it only looks. A world's last events can still be taken after it has gone.
+AtollStatus atoll_events_next(AtollEvents *events, double timeout, const AtollEvent **event, AtollError *error);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,5 @@
 #include "clients/c/client.h"
 
-#include "clients/c/wire.h"
 #include "ipc/json.h"
 #include "ipc/message.h"
 #include "ipc/socket.h"
@@ -16,13 +15,8 @@
 
 enum { REQUEST = 0, RESPONSE = 1, ZONE_CHUNK = 4096 };
 
-struct AtollClient {
-    Wire wire;
-    double timeout;
-    uint32_t last_id;
-    msgpack_sbuffer result; // of the user's last call
-    char *result_json;
-};
+// A killed daemon wakes nobody, so a waiting reader looks at its socket this often.
+#define LOOK_AT_SOCKET (20 * CLOCK_MILLISECOND)
 
 // Errors
 
@@ -45,6 +39,10 @@ AtollStatus error_no_memory(AtollError *error) {
 
 AtollStatus error_disconnected(AtollError *error) {
     return error_set(error, ATOLL_DISCONNECTED, "disconnected", "the daemon has gone, or has closed the connection");
+}
+
+AtollStatus error_world_gone(AtollError *error) {
+    return error_set(error, ATOLL_WORLD_GONE, "world_gone", "the world has been destroyed");
 }
 
 static void error_copy_text(const msgpack_object *refusal, const char *key, char *text, size_t size) {
@@ -92,6 +90,7 @@ void atoll_disconnect(AtollClient *client) {
     wire_close(&client->wire);
     msgpack_sbuffer_destroy(&client->result);
     free(client->result_json);
+    notifications_free(&client->notifications);
     free(client);
 }
 
@@ -178,7 +177,14 @@ static AtollStatus client_exchange(AtollClient *client, const char *method, Atol
         Response response;
         msgpack_zone_clear(&zone);
         status = wire_next(&client->wire, deadline, &message, error);
-        if (status != ATOLL_OK || !response_read(message, &zone, &response)) continue;
+        if (status != ATOLL_OK) break;
+        if (!response_read(message, &zone, &response)) {
+            notifications_keep(&client->notifications, message);
+            // While they keep coming, the wire itself never times out.
+            if (clock_now() >= deadline)
+                status = error_set(error, ATOLL_TIMEOUT, "timeout", "the daemon did not answer in time");
+            continue;
+        }
         if (!response_answers(&response, client->last_id)) continue;
         if (response.refusal.type != MSGPACK_OBJECT_NIL) status = error_refused(error, &response.refusal);
         *result = response.result;
@@ -194,15 +200,6 @@ static AtollStatus client_exchange(AtollClient *client, const char *method, Atol
     return status;
 }
 
-AtollStatus client_call_for_descriptor(AtollClient *client, const char *method, AtollBytes params, int *descriptor,
-                                       AtollError *error) {
-    AtollBytes result;
-    AtollStatus status = client_exchange(client, method, params, &result, descriptor, error);
-    if (status != ATOLL_OK || *descriptor >= 0) return status;
-    return error_set(error, ATOLL_FAILED, "io", "%s brought no descriptor; this process or the daemon may have run out",
-                     method);
-}
-
 AtollStatus atoll_call(AtollClient *client, const char *method, const void *params, size_t params_size,
                        AtollBytes *result, AtollError *error) {
     AtollBytes own = {0};
@@ -216,10 +213,10 @@ AtollStatus atoll_call(AtollClient *client, const char *method, const void *para
     return ATOLL_OK;
 }
 
-static char *result_to_json(AtollBytes result) {
+char *json_of(AtollBytes value) {
     msgpack_unpacked decoded;
     msgpack_unpacked_init(&decoded);
-    char *text = msgpack_unpack_next(&decoded, result.data, result.size, NULL) == MSGPACK_UNPACK_SUCCESS
+    char *text = msgpack_unpack_next(&decoded, value.data, value.size, NULL) == MSGPACK_UNPACK_SUCCESS
                      ? json_from_msgpack(&decoded.data, JSON_STYLE_LINE)
                      : NULL;
     msgpack_unpacked_destroy(&decoded);
@@ -239,6 +236,41 @@ AtollStatus atoll_call_json(AtollClient *client, const char *method, const char 
     msgpack_sbuffer_destroy(&packed);
     if (status != ATOLL_OK || !result) return status;
     free(client->result_json);
-    *result = client->result_json = result_to_json(bytes);
+    *result = client->result_json = json_of(bytes);
     return *result ? ATOLL_OK : error_no_memory(error);
+}
+
+// Rings
+
+AtollStatus client_attach(AtollClient *client, const char *method, const char *world, int *descriptor,
+                          AtollError *error) {
+    msgpack_sbuffer params = {0};
+    msgpack_packer packer = {&params, msgpack_sbuffer_write};
+    AtollBytes result;
+    AtollStatus status =
+        msgpack_pack_map(&packer, 1) || msgpack_pack_str_with_body(&packer, "world", strlen("world")) ||
+                msgpack_pack_str_with_body(&packer, world, strlen(world))
+            ? error_no_memory(error)
+            : client_exchange(client, method, (AtollBytes){params.data, params.size}, &result, descriptor, error);
+    msgpack_sbuffer_destroy(&params);
+    if (status != ATOLL_OK || *descriptor >= 0) return status;
+    return error_set(error, ATOLL_FAILED, "io", "%s brought no descriptor; this process or the daemon may have run out",
+                     method);
+}
+
+// A daemon that ends closes its rings too, perhaps before its sockets. Asking it something tells the two cases apart.
+AtollStatus client_explain_closing(AtollClient *client, const char *world, AtollError *error) {
+    int descriptor = -1;
+    AtollStatus status = client_attach(client, "state.attach", world, &descriptor, NULL);
+    if (descriptor >= 0) close(descriptor);
+    return status == ATOLL_DISCONNECTED ? error_disconnected(error) : error_world_gone(error);
+}
+
+AtollStatus client_watch_ring(const AtollClient *client, const RingReader *ring, uint64_t latest, int64_t deadline,
+                              const char *awaited, AtollError *error) {
+    int64_t look = clock_now() + LOOK_AT_SOCKET;
+    if (ring_reader_wait(ring, latest, look < deadline ? look : deadline)) return ATOLL_OK;
+    if (!client_is_connected(client)) return error_disconnected(error);
+    if (clock_now() < deadline) return ATOLL_OK;
+    return error_set(error, ATOLL_TIMEOUT, "timeout", "no new %s came in time", awaited);
 }

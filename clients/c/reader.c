@@ -1,21 +1,20 @@
 #include "clients/c/client.h"
-#include "ipc/ring_reader.h"
 #include "jobs/clock.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-// A killed daemon wakes nobody, so a waiting reader looks at its socket this often.
-#define LOOK_AT_SOCKET (20 * CLOCK_MILLISECOND)
 // For a frame that is due at once: a new ring's first, or one that a copy can keep up with.
 #define PATIENCE (5 * CLOCK_SECOND)
 
-static_assert((int)ATOLL_ASLEEP == RING_FLAG_ASLEEP && (int)ATOLL_TELEPORTED == RING_FLAG_TELEPORTED, "one meaning");
+static_assert((int)ATOLL_ASLEEP == RING_FLAG_ASLEEP && (int)ATOLL_TELEPORTED == RING_FLAG_TELEPORTED &&
+                  (int)ATOLL_DISABLED == RING_FLAG_DISABLED,
+              "one meaning");
 
 struct AtollReader {
     AtollClient *client;
-    msgpack_sbuffer params; // of state.attach
+    char *world;
     RingReader *ring;
     RingReader *shown_ring; // holds the frame that the user has, which may outlast its ring's time
     uint64_t offsets[RING_BODY_COLUMN_COUNT];
@@ -24,10 +23,6 @@ struct AtollReader {
     RingFrame shown;
     AtollFrame frame;
 };
-
-static AtollStatus error_world_gone(AtollError *error) {
-    return error_set(error, ATOLL_WORLD_GONE, "world_gone", "the world has been destroyed");
-}
 
 static AtollStatus reader_adopt(AtollReader *reader, RingReader *ring, AtollError *error) {
     // A new world may have taken the name.
@@ -50,8 +45,7 @@ static AtollStatus reader_adopt(AtollReader *reader, RingReader *ring, AtollErro
 
 static AtollStatus reader_attach(AtollReader *reader, AtollError *error) {
     int descriptor = -1;
-    AtollBytes params = {reader->params.data, reader->params.size};
-    AtollStatus status = client_call_for_descriptor(reader->client, "state.attach", params, &descriptor, error);
+    AtollStatus status = client_attach(reader->client, "state.attach", reader->world, &descriptor, error);
     if (status != ATOLL_OK) return status;
     const char *fault;
     RingReader *ring = ring_reader_open(descriptor, &fault);
@@ -62,15 +56,10 @@ static AtollStatus reader_attach(AtollReader *reader, AtollError *error) {
     return status;
 }
 
-// A daemon that ends closes its rings too, perhaps before its sockets. Asking it something tells the two cases apart.
 static AtollStatus reader_explain_closing(AtollReader *reader, AtollError *error) {
-    int descriptor = -1;
-    AtollBytes params = {reader->params.data, reader->params.size};
-    AtollStatus status = client_call_for_descriptor(reader->client, "state.attach", params, &descriptor, NULL);
-    if (descriptor >= 0) close(descriptor);
-    if (status == ATOLL_DISCONNECTED) return error_disconnected(error);
-    reader->world_gone = true;
-    return error_world_gone(error);
+    AtollStatus status = client_explain_closing(reader->client, reader->world, error);
+    reader->world_gone = status == ATOLL_WORLD_GONE;
+    return status;
 }
 
 // Moves on to the world's live ring.
@@ -96,10 +85,8 @@ static AtollStatus reader_await(AtollReader *reader, uint64_t sequence, int64_t 
     for (;;) {
         AtollStatus status = reader_follow(reader, error);
         if (status != ATOLL_OK || ring_reader_latest(reader->ring) > sequence) return status;
-        int64_t look = clock_now() + LOOK_AT_SOCKET;
-        if (ring_reader_wait(reader->ring, sequence, look < deadline ? look : deadline)) continue;
-        if (!client_is_connected(reader->client)) return error_disconnected(error);
-        if (clock_now() >= deadline) return error_set(error, ATOLL_TIMEOUT, "timeout", "no new frame came in time");
+        status = client_watch_ring(reader->client, reader->ring, sequence, deadline, "frame", error);
+        if (status != ATOLL_OK) return status;
     }
 }
 
@@ -143,16 +130,10 @@ static AtollStatus reader_take(AtollReader *reader, bool copy, const AtollFrame 
     return ATOLL_OK;
 }
 
-static bool params_pack(msgpack_sbuffer *params, const char *world) {
-    msgpack_packer packer;
-    msgpack_packer_init(&packer, params, msgpack_sbuffer_write);
-    return !(msgpack_pack_map(&packer, 1) || msgpack_pack_str_with_body(&packer, "world", strlen("world")) ||
-             msgpack_pack_str_with_body(&packer, world, strlen(world)));
-}
-
 AtollReader *atoll_attach(AtollClient *client, const char *world, AtollError *error) {
     AtollReader *reader = calloc(1, sizeof *reader);
-    if (reader && params_pack(&reader->params, world ? world : "main")) {
+    if (reader) reader->world = strdup(world ? world : "main");
+    if (reader && reader->world) {
         reader->client = client;
         if (reader_attach(reader, error) == ATOLL_OK) return reader;
     } else {
@@ -166,7 +147,7 @@ void atoll_detach(AtollReader *reader) {
     if (!reader) return;
     if (reader->shown_ring != reader->ring) ring_reader_close(reader->shown_ring);
     ring_reader_close(reader->ring);
-    msgpack_sbuffer_destroy(&reader->params);
+    free(reader->world);
     free(reader);
 }
 

@@ -1,0 +1,99 @@
+#include "clients/c/client.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { NOTIFICATION = 2, MOST_KEPT = 64 << 20, ZONE_CHUNK = 256 };
+
+// [NOTIFICATION, method, [params]]
+static const char start[] = {(char)0x93, NOTIFICATION}, array_of_one = (char)0x91;
+
+static bool is_notification(AtollBytes message) {
+    return message.size > sizeof start && memcmp(message.data, start, sizeof start) == 0;
+}
+
+void notifications_keep(Notifications *notifications, AtollBytes message) {
+    if (!is_notification(message)) return;
+    msgpack_sbuffer *kept = &notifications->kept;
+    if (notifications->taken > kept->size / 2) {
+        kept->size -= notifications->taken;
+        memmove(kept->data, kept->data + notifications->taken, kept->size);
+        notifications->taken = 0;
+    }
+    if (kept->size - notifications->taken + message.size <= MOST_KEPT &&
+        msgpack_sbuffer_write(kept, (const char *)&message.size, sizeof message.size) == 0 &&
+        msgpack_sbuffer_write(kept, message.data, message.size) == 0)
+        return;
+    kept->size = notifications->taken = 0;
+    notifications->dropped = true;
+}
+
+void notifications_free(Notifications *notifications) {
+    msgpack_sbuffer_destroy(&notifications->kept);
+    msgpack_sbuffer_destroy(&notifications->shown);
+    free(notifications->shown_json);
+}
+
+static AtollStatus next_message(AtollClient *client, int64_t deadline, AtollBytes *message, AtollError *error) {
+    Notifications *notifications = &client->notifications;
+    if (notifications->dropped) {
+        notifications->dropped = false;
+        return error_set(error, ATOLL_FAILED, "limit", "notifications were dropped, as too many were left untaken");
+    }
+    if (notifications->taken < notifications->kept.size) {
+        const char *entry = notifications->kept.data + notifications->taken;
+        memcpy(&message->size, entry, sizeof message->size);
+        message->data = entry + sizeof message->size;
+        notifications->taken += sizeof message->size + message->size;
+        return ATOLL_OK;
+    }
+    // Anything else is the late reply to a call that timed out.
+    AtollStatus status;
+    do status = wire_next(&client->wire, deadline, message, error);
+    while (status == ATOLL_OK && !is_notification(*message));
+    int descriptor = wire_take_descriptor(&client->wire);
+    if (descriptor >= 0) close(descriptor);
+    if (status != ATOLL_TIMEOUT) return status;
+    return error_set(error, ATOLL_TIMEOUT, "timeout", "no notification came in time");
+}
+
+// The params, which may be long, are left undecoded.
+static AtollStatus show(msgpack_sbuffer *shown, AtollBytes message, const char **method, AtollBytes *params,
+                        AtollError *error) {
+    msgpack_zone zone;
+    if (!msgpack_zone_init(&zone, ZONE_CHUNK)) return error_no_memory(error);
+    size_t offset = sizeof start;
+    msgpack_object name;
+    bool sound = msgpack_unpack(message.data, message.size, &offset, &zone, &name) == MSGPACK_UNPACK_EXTRA_BYTES &&
+                 name.type == MSGPACK_OBJECT_STR && message.data[offset++] == array_of_one;
+    msgpack_zone_destroy(&zone);
+    if (!sound) return error_set(error, ATOLL_FAILED, "protocol", "a notification is not [2, method, [params]]");
+    msgpack_sbuffer_clear(shown);
+    if (msgpack_sbuffer_write(shown, name.via.str.ptr, name.via.str.size) || msgpack_sbuffer_write(shown, "", 1) ||
+        msgpack_sbuffer_write(shown, message.data + offset, message.size - offset))
+        return error_no_memory(error);
+    *method = shown->data;
+    *params = (AtollBytes){shown->data + name.via.str.size + 1, message.size - offset};
+    return ATOLL_OK;
+}
+
+AtollStatus atoll_notification(AtollClient *client, double timeout, const char **method, AtollBytes *params,
+                               AtollError *error) {
+    *method = NULL;
+    *params = (AtollBytes){0};
+    AtollBytes message = {0};
+    AtollStatus status = next_message(client, deadline_after(timeout), &message, error);
+    return status == ATOLL_OK ? show(&client->notifications.shown, message, method, params, error) : status;
+}
+
+AtollStatus atoll_notification_json(AtollClient *client, double timeout, const char **method, const char **params,
+                                    AtollError *error) {
+    *params = NULL;
+    AtollBytes bytes;
+    AtollStatus status = atoll_notification(client, timeout, method, &bytes, error);
+    if (status != ATOLL_OK) return status;
+    free(client->notifications.shown_json);
+    *params = client->notifications.shown_json = json_of(bytes);
+    return *params ? ATOLL_OK : error_no_memory(error);
+}
