@@ -1,8 +1,15 @@
 #include "daemon/service/publisher.h"
 
+// A teleport's flag stays up until the tick after the next, so that a reader who sees any one frame of each tick sees
+// it. A slot's stage counts down with the ticks.
+enum { JUMP_NONE, JUMP_OVER, JUMP_IN_THIS_TICK, JUMP_BEFORE_NEXT_TICK };
+
 void publisher_add(Publisher *publisher, uint32_t slot) {
     if (!publisher->ring) return;
-    while (publisher->row_of_slot.count <= slot) array_push(&publisher->row_of_slot, NONE);
+    while (publisher->row_of_slot.count <= slot) {
+        array_push(&publisher->row_of_slot, NONE);
+        array_push(&publisher->jump_of_slot, JUMP_NONE);
+    }
     publisher->row_of_slot.items[slot] = publisher->slot_of_row.count;
     array_push(&publisher->slot_of_row, slot);
 }
@@ -14,47 +21,68 @@ void publisher_remove(Publisher *publisher, uint32_t slot) {
     publisher->row_of_slot.items[moved] = row;
     publisher->row_of_slot.items[slot] = NONE;
     array_push(&publisher->rewrite, moved);
+    if (publisher->jump_of_slot.items[slot] != JUMP_NONE) publisher->jump_of_slot.items[slot] = JUMP_OVER;
 }
 
-// Returns whether the row says that its body was teleported.
-static bool write_row(Publisher *publisher, const World *world, void *const *columns, uint32_t slot) {
+static void age_jumps(Publisher *publisher) {
+    for (uint32_t i = publisher->jumped.count; i-- > 0;) {
+        uint32_t slot = publisher->jumped.items[i];
+        if (--publisher->jump_of_slot.items[slot] > JUMP_OVER) continue;
+        publisher->jump_of_slot.items[slot] = JUMP_NONE;
+        array_push(&publisher->rewrite, slot);
+        array_remove(&publisher->jumped, i);
+    }
+}
+
+static void write_row(Publisher *publisher, const World *world, void *const *columns, uint32_t slot, uint8_t new_jump) {
     uint32_t row = slot < publisher->row_of_slot.count ? publisher->row_of_slot.items[slot] : NONE;
     BodyState state;
-    if (row == NONE || !world_body_in_slot(world, slot, &state)) return false;
+    if (row == NONE || !world_body_in_slot(world, slot, &state)) return;
+    uint8_t *jump = &publisher->jump_of_slot.items[slot];
+    if (state.teleported) {
+        if (*jump == JUMP_NONE) array_push(&publisher->jumped, slot);
+        *jump = new_jump;
+    }
+    uint32_t flags = (state.asleep ? RING_FLAG_ASLEEP : 0) | (*jump > JUMP_OVER ? RING_FLAG_TELEPORTED : 0) |
+                     (state.disabled ? RING_FLAG_DISABLED : 0);
     ((uint64_t *)columns[RING_ID])[row] = state.id;
     ((uint64_t *)columns[RING_USER_ID])[row] = state.user_id;
     ((Position *)columns[RING_POSITION])[row] = state.position;
     ((Quat *)columns[RING_ROTATION])[row] = state.rotation;
     ((Vec3 *)columns[RING_VELOCITY])[row] = state.velocity;
     ((Vec3 *)columns[RING_ANGULAR_VELOCITY])[row] = state.angular_velocity;
-    ((uint32_t *)columns[RING_FLAGS])[row] =
-        (state.asleep ? RING_FLAG_ASLEEP : 0) | (state.teleported ? RING_FLAG_TELEPORTED : 0);
+    ((uint32_t *)columns[RING_FLAGS])[row] = flags;
     ring_writer_mark(publisher->ring, row);
-    return state.teleported;
 }
 
 bool publisher_write(Publisher *publisher, World *world, RingMoment moment) {
+    event_log_publish(&publisher->events);
     if (!publisher->ring) return true;
     void *const *columns = ring_writer_begin(publisher->ring, publisher->slot_of_row.count);
     if (!columns) return false;
-    for (uint32_t i = 0; i < publisher->rewrite.count; i++)
-        write_row(publisher, world, columns, publisher->rewrite.items[i]);
-    publisher->rewrite.count = 0;
+    bool ticked = moment.tick != publisher->tick;
+    if (ticked) age_jumps(publisher);
+    publisher->tick = moment.tick;
 
+    uint8_t new_jump = ticked ? JUMP_IN_THIS_TICK : JUMP_BEFORE_NEXT_TICK;
+    for (uint32_t i = 0; i < publisher->rewrite.count; i++)
+        write_row(publisher, world, columns, publisher->rewrite.items[i], new_jump);
+    publisher->rewrite.count = 0;
     uint32_t count = 0;
     const uint32_t *slots = world_changes(world, &count);
-    // The next frame takes the teleport's flag down again.
-    for (uint32_t i = 0; i < count; i++)
-        if (write_row(publisher, world, columns, slots[i])) array_push(&publisher->rewrite, slots[i]);
+    for (uint32_t i = 0; i < count; i++) write_row(publisher, world, columns, slots[i], new_jump);
     ring_writer_commit(publisher->ring, moment);
     world_forget_changes(world);
     return true;
 }
 
 void publisher_close(Publisher *publisher) {
+    event_log_close(&publisher->events);
     if (publisher->ring) ring_writer_destroy(publisher->ring);
     publisher->ring = NULL;
     array_free(&publisher->row_of_slot);
     array_free(&publisher->slot_of_row);
     array_free(&publisher->rewrite);
+    array_free(&publisher->jump_of_slot);
+    array_free(&publisher->jumped);
 }

@@ -1,14 +1,20 @@
 // Keeps a world's bodies in the dense rows of its ring, and writes only the rows that have changed.
+// A frame's events are published ahead of it.
 #pragma once
 
 #include "daemon/base/array.h"
 #include "daemon/physics/physics.h"
+#include "ipc/event_log.h"
 #include "ipc/ring_writer.h"
 
 typedef struct {
-    RingWriter *ring; // without one, a publisher does nothing
+    RingWriter *ring; // without one, there are no frames
+    EventLog events;
     IndexArray row_of_slot, slot_of_row;
     IndexArray rewrite; // slots whose rows need writing, though their bodies may not have changed
+    uint64_t tick;      // of the last frame
+    Array(uint8_t) jump_of_slot;
+    IndexArray jumped; // the slots whose rows may have a teleport's flag
 } Publisher;
 
 void publisher_add(Publisher *publisher, uint32_t slot);
