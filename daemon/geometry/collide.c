@@ -46,10 +46,30 @@ static inline float collide_ordered(const Placed *a, const Placed *b, float marg
     return collide_solid(a, b, margin, memory, manifold);
 }
 
+// `a` is a cylinder.
+__attribute__((noinline)) static float collide_cylinder(const Placed *a, const Placed *b, float margin,
+                                                        Manifold *manifold) {
+    switch (b->shape->type) {
+    case SHAPE_SPHERE: return collide_cylinder_sphere(a, b, margin, manifold);
+    case SHAPE_CAPSULE: return collide_cylinder_capsule(a, b, margin, manifold);
+    case SHAPE_CYLINDER: return collide_cylinders(a, b, margin, manifold);
+    default: break;
+    }
+    float gap;
+    if (b->shape->type == SHAPE_BOX && collide_cylinder_box_face(a, b, margin, manifold, &gap)) return gap;
+    if (!box_dwarfs(b->shape, a->shape->outer_radius)) return collide_cylinder_solid(a, b, margin, manifold);
+    CroppedBox storage;
+    Placed part = crop_around(b, a, margin, &storage);
+    return collide_cylinder_solid(a, &part, margin, manifold);
+}
+
 float collide_convex(const Placed *a, const Placed *b, float margin, CollideCache *cache, Manifold *manifold) {
     manifold->count = manifold->triangle = manifold->material = manifold->on_face = 0;
-    bool swap = a->shape->type > b->shape->type && !b->shape->hull;
-    float gap = collide_ordered(swap ? b : a, swap ? a : b, margin, (PairMemory *)cache, manifold);
+    bool has_cylinder = a->shape->type == SHAPE_CYLINDER || b->shape->type == SHAPE_CYLINDER;
+    bool swap = has_cylinder ? a->shape->type != SHAPE_CYLINDER : a->shape->type > b->shape->type && !b->shape->hull;
+    const Placed *first = swap ? b : a, *second = swap ? a : b;
+    float gap = has_cylinder ? collide_cylinder(first, second, margin, manifold)
+                             : collide_ordered(first, second, margin, (PairMemory *)cache, manifold);
     if (swap && manifold->count) manifold->normal = vec_negate(manifold->normal);
     return gap;
 }

@@ -59,9 +59,28 @@ static bool advance_is_within(const Advance *advance, float gap) {
     return advance->nearest.cores_overlap || advance->nearest.distance <= gap;
 }
 
-// The time before the cloud could reach `room` farther along the normal than it does now. A vertex with a gap g, a
-// speed v and an acceleration of at most a needs at least the root of v t + a t^2 / 2 = g, or 2g / (v + sqrt(v^2 +
-// 2ag)).
+// One over the least time in which a gap g closes, at a speed v and an acceleration of at most a. That time is the
+// root of v t + a t^2 / 2 = g.
+static inline Quad urgency_of(Quad gap, Quad speed, Quad acceleration) {
+    return (speed + quad_sqrt(speed * speed + 2 * acceleration * gap)) / (2 * gap);
+}
+
+// The same for discs, given their centres' motion. A disc reaches R s beyond its centre, with s and c the sine and
+// the cosine between its axis and the normal, so a wheel's spin adds nothing. As s is concave in c, it stays under its
+// tangent, of slope -c / s. That is too steep when the disc is nearly flat, but s never grows faster than the angle.
+static Quad disc_urgency(const Advance *advance, Vec3 axis, float rate, Quad gap, Quad speed, Quad acceleration) {
+    const Motion *motion = advance->motion;
+    Vec3 normal = advance->nearest.normal, lever = vec_cross(normal, motion->axis);
+    float radius = advance->cloud.disc, lean = vec_length(lever), tilt = vec_length(vec_cross(axis, motion->axis));
+    Quad by_angle = urgency_of(gap, speed + radius * 4 * motion->k * float_min(lean, tilt), acceleration);
+    float sine = vec_length(vec_cross(normal, axis));
+    if (sine < 1e-3F) return by_angle;
+    float slope = -radius * vec_dot(normal, axis) / sine;
+    return quad_min(by_angle, urgency_of(gap, speed + slope * rate * vec_dot(axis, lever),
+                                         acceleration + fabsf(slope) * motion->acceleration * lean * tilt));
+}
+
+// The time before the cloud could reach `room` farther along the normal than it does now.
 static float safe_time(const Advance *advance, float room) {
     const Motion *motion = advance->motion;
     const Cloud *cloud = &advance->cloud;
@@ -81,7 +100,8 @@ static float safe_time(const Advance *advance, float room) {
         Quad gap = room + quad_max(front - quad_dot(p, normal), quad_all(0)), along = quad_dot(p, motion->axis);
         Quad arm = quad_sqrt(quad_max(p.x * p.x + p.y * p.y + p.z * p.z - along * along, quad_all(0)));
         Quad v = speed + rate * quad_dot(p, lever);
-        urgency = quad_max(urgency, (v + quad_sqrt(v * v + 2 * pull * arm * gap)) / (2 * gap));
+        urgency = quad_max(urgency, cloud->disc > 0 ? disc_urgency(advance, turn.y, rate, gap, v, pull * arm)
+                                                    : urgency_of(gap, v, pull * arm));
     }
     float greatest = quad_greatest(urgency);
     return greatest > 0 ? 1 / greatest : INFINITY;
@@ -107,14 +127,24 @@ static float sweep_centroid(const Motion *motion, const Cloud *target, float lim
     return advance_to(&advance, (Goal){0.9F * enough, enough}, limit);
 }
 
+static Cloud cloud_without_skin(const Shape *shape, float skin) {
+    Cloud cloud = cloud_of_shape(shape);
+    if (shape->hull) {
+        cloud.many = shape->hull->core_quads;
+    } else if (shape->type == SHAPE_CYLINDER) {
+        cloud.few.y *= 1 - skin / shape->half_height;
+        cloud.disc -= skin;
+    } else {
+        cloud.radius -= skin;
+    }
+    return cloud;
+}
+
 // Whether, from where an advance has stopped, no more than the skin ever meets the target.
 static bool only_grazes(Advance advance, float limit) {
     const Shape *shape = advance.motion->sweep->shape;
     float skin = skin_depth(shape->inner_radius);
-    if (shape->hull)
-        advance.cloud.many = shape->hull->core_quads;
-    else
-        advance.cloud.radius -= skin;
+    advance.cloud = cloud_without_skin(shape, skin);
     advance_look(&advance);
     return advance_to(&advance, (Goal){0.125F * skin, 0.25F * skin}, limit) >= limit;
 }

@@ -125,7 +125,7 @@ static void take_manifold(Meeting *meeting, Manifold *manifold) {
 
 uint32_t meeting_manifolds(Meeting *meeting, Manifold manifolds[MESH_MANIFOLDS]) {
     drop_false_depths(meeting);
-    if (meeting->placed->shape->hull) drop_buried_walls(meeting);
+    if (meeting->placed->shape->radius == 0) drop_buried_walls(meeting);
     uint32_t count = 0;
     while (meeting->touch_count && count < MESH_MANIFOLDS) take_manifold(meeting, &manifolds[count++]);
     meeting->touch_count = 0;

@@ -26,6 +26,7 @@ static Bounds meeting_begin(Meeting *meeting, const Placed *a, const TriangleSou
         low = (Vec3Quad){quad_min(low.x, p.x), quad_min(low.y, p.y), quad_min(low.z, p.z)};
         high = (Vec3Quad){quad_max(high.x, p.x), quad_max(high.y, p.y), quad_max(high.z, p.z)};
     }
+    if (a->shape->type == SHAPE_CYLINDER) return shape_bounds(a->shape, a->pose);
     Bounds core = {{quad_least(low.x), quad_least(low.y), quad_least(low.z)},
                    {quad_greatest(high.x), quad_greatest(high.y), quad_greatest(high.z)}};
     return bounds_grow(core, cloud.radius);
@@ -37,6 +38,12 @@ static void measure_sides(const Meeting *meeting, const Prism *prism, Quad *leas
     Quad other = plane_quad_heights(&prism->sides, quads_get(meeting->vertices, 1));
     *least = quad_min(*least, other);
     *most = quad_max(*most, other);
+    float disc = meeting->placed->shape->cylinder_radius;
+    if (disc == 0) return;
+    Quad x = quad_dot(prism->sides.normal, meeting->turn.x), z = quad_dot(prism->sides.normal, meeting->turn.z);
+    Quad rim = disc * quad_sqrt(x * x + z * z);
+    *least -= rim;
+    *most += rim;
 }
 
 static void meet_triangle(void *context, const Triangle *triangle) {
@@ -55,7 +62,10 @@ static void meet_triangle(void *context, const Triangle *triangle) {
         measure_sides(meeting, &prism, &least, &most);
         float reach = shape->radius + meeting->margin;
         if (quad_bits(least > reach)) return;
-        round_touch_face(meeting, triangle, &prism);
+        if (shape->type == SHAPE_CYLINDER)
+            cylinder_touch_face(meeting, triangle, &prism, clearance);
+        else
+            round_touch_face(meeting, triangle, &prism);
         ridges &= most >= -reach;
     }
     for (uint32_t sides = quad_bits(ridges); sides; sides &= sides - 1) {
@@ -63,6 +73,8 @@ static void meet_triangle(void *context, const Triangle *triangle) {
         if (ridge_left_to_neighbour(&ridge, meeting->centroid)) continue;
         if (shape->hull)
             hull_touch_ridge(meeting, &ridge);
+        else if (shape->type == SHAPE_CYLINDER)
+            cylinder_touch_ridge(meeting, &ridge);
         else
             round_touch_ridge(meeting, &ridge);
     }

@@ -7,6 +7,8 @@
 
 enum { MOST_TOUCHES = 128 };
 
+// The cosine of the angle within which a face that is tipped on an edge may soon lie along it.
+#define NEARLY_FLAT 0.97F
 // Where a flat side rests on an edge, its wobble may take the normal this many radians beyond the edge's range.
 #define WOBBLE 0.03F
 
@@ -28,22 +30,26 @@ typedef struct {
     Mat3 turn;
     Vec3 centroid;
     uint32_t vertex_count, touch_count;
-    Vec3Quad vertices[(HULL_MAX_VERTICES + 3) / 4]; // of a hull, or the ends of a round shape's core
+    Vec3Quad
+        vertices[(HULL_MAX_VERTICES + 3) / 4]; // of a hull, or the ends of a round shape's core or a cylinder's axis
     Touch touches[MOST_TOUCHES];
 } Meeting;
 
-static inline Vec3 into_hull(const Meeting *meeting, Vec3 point) {
+static inline Vec3 into_shape(const Meeting *meeting, Vec3 point) {
     return mat_apply_transposed(meeting->turn, vec_sub(point, meeting->placed->pose.position));
 }
 
-static inline Vec3 out_of_hull(const Meeting *meeting, Vec3 point) {
+static inline Vec3 out_of_shape(const Meeting *meeting, Vec3 point) {
     return vec_add(mat_apply(meeting->turn, point), meeting->placed->pose.position);
 }
 
 // How far the whole shape is in front of a plane.
 static inline float meeting_clearance(const Meeting *meeting, Plane plane) {
     float lowest = -quads_reach(meeting->vertices, meeting->vertex_count, vec_negate(plane.normal));
-    return lowest - plane.offset - meeting->placed->shape->radius;
+    const Shape *shape = meeting->placed->shape;
+    if (shape->type == SHAPE_CYLINDER)
+        lowest -= shape->cylinder_radius * vec_length(vec_cross(plane.normal, meeting->turn.y));
+    return lowest - plane.offset - shape->radius;
 }
 
 void meeting_add(Meeting *meeting, Touch touch);
@@ -64,6 +70,14 @@ static inline Prism prism_of(const Triangle *triangle) {
     Quad z = (Quad){b.z, c.z, a.z, b.z} - tail.z, length = quad_sqrt(x * x + y * y + z * z), scale = 1 / length;
     Vec3Quad out = {(y * n.z - z * n.y) * scale, (z * n.x - x * n.z) * scale, (x * n.y - y * n.x) * scale};
     return (Prism){{out, out.x * tail.x + out.y * tail.y + out.z * tail.z}, 1e-5F + 1e-6F * quad_greatest(length)};
+}
+
+// How far outside each side a corner may be. A face carries on a little under its concave neighbours, to meet corners
+// that are sunk in them.
+static inline Quad prism_slack(const Prism *prism, const Triangle *triangle, float shallow) {
+    const Bend *bends = triangle->bends;
+    Quad concavity = (Quad){bends[0], bends[1], bends[2], bends[0]} * (-1.0F / BEND_RIGHT_ANGLE);
+    return prism->rounding + 2 * shallow * quad_min(quad_max(concavity, quad_all(0)), quad_all(1));
 }
 
 // Whether a triangle passes through a point and rises from it along `normal`, by more than `slope`. Unless `facing` is
@@ -98,3 +112,5 @@ void round_touch_face(Meeting *meeting, const Triangle *triangle, const Prism *p
 void round_touch_ridge(Meeting *meeting, const Ridge *ridge);
 void hull_touch_face(Meeting *meeting, const Triangle *triangle, const Prism *prism, float clearance);
 void hull_touch_ridge(Meeting *meeting, const Ridge *ridge);
+void cylinder_touch_face(Meeting *meeting, const Triangle *triangle, const Prism *prism, float clearance);
+void cylinder_touch_ridge(Meeting *meeting, const Ridge *ridge);

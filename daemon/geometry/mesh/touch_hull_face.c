@@ -14,7 +14,7 @@ static bool outside_a_face(const Hull *hull, const Vec3 corners[3]) {
 static bool find_crossing(const Meeting *meeting, const Triangle *triangle, Vec3 *middle) {
     const Hull *hull = meeting->placed->shape->hull;
     Vec3 polygons[2][HULL_MAX_FACES + 4];
-    for (int i = 0; i < 3; i++) polygons[0][i] = into_hull(meeting, triangle->corners[i]);
+    for (int i = 0; i < 3; i++) polygons[0][i] = into_shape(meeting, triangle->corners[i]);
     if (outside_a_face(hull, polygons[0])) return false;
     uint32_t count = 3, face = 0;
     for (; face < hull->face_count && count; face++)
@@ -41,7 +41,7 @@ static bool touch_crossing(Meeting *meeting, const Triangle *triangle) {
     }
     float depth = quad_least(exits);
     if (depth > meeting->shallow)
-        meeting_add(meeting, (Touch){out_of_hull(meeting, middle), triangle->plane.normal, -depth, triangle->index,
+        meeting_add(meeting, (Touch){out_of_shape(meeting, middle), triangle->plane.normal, -depth, triangle->index,
                                      triangle->material, true});
     return true;
 }
@@ -50,10 +50,7 @@ void hull_touch_face(Meeting *meeting, const Triangle *triangle, const Prism *pr
     bool crosses = clearance < -meeting->shallow && touch_crossing(meeting, triangle);
     float floor = crosses ? -INFINITY : -meeting->shallow;
     Plane plane = triangle->plane;
-    // A face carries on a little under its concave neighbours, to meet corners that are sunk in them.
-    const Bend *bends = triangle->bends;
-    Quad concavity = (Quad){bends[0], bends[1], bends[2], bends[0]} * (-1.0F / BEND_RIGHT_ANGLE);
-    Quad slack = prism->rounding + 2 * meeting->shallow * quad_min(quad_max(concavity, quad_all(0)), quad_all(1));
+    Quad slack = prism_slack(prism, triangle, meeting->shallow);
     for (uint32_t quad = 0; quad < quads_for(meeting->vertex_count); quad++) {
         Vec3Quad vertices = meeting->vertices[quad];
         Quad heights = quad_dot(vertices, plane.normal) - plane.offset;

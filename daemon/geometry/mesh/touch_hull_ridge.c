@@ -4,8 +4,6 @@
 
 // A pair of edges must be farther apart than the best face by this much to be chosen instead.
 #define FACE_BIAS 1e-4F
-// The cosine of the angle within which a face that is tipped on an edge may soon lie along it.
-#define NEARLY_FLAT 0.97F
 
 // A ridge as the hull sees it.
 typedef struct {
@@ -74,7 +72,7 @@ static bool find_normal(const Segment *segment, Vec3 direction, Vec3 *normal) {
 
 static void add_on_ridge(const Segment *segment, Vec3 in_hull, Vec3 normal, float separation) {
     Meeting *meeting = segment->meeting;
-    Vec3 point = out_of_hull(meeting, in_hull);
+    Vec3 point = out_of_shape(meeting, in_hull);
     if (separation <= meeting->margin && !ridge_is_buried(segment->ridge, meeting->source, point, normal))
         meeting_add(meeting, (Touch){point, normal, separation, segment->ridge->triangle->index,
                                      segment->ridge->triangle->material, false});
@@ -148,7 +146,7 @@ static void touch_by_corner(const Segment *segment, Vec3 guess) {
 
 void hull_touch_ridge(Meeting *meeting, const Ridge *ridge) {
     Segment segment = {.meeting = meeting, .hull = meeting->placed->shape->hull, .ridge = ridge};
-    segment.ends[0] = into_hull(meeting, ridge->tail), segment.ends[1] = into_hull(meeting, ridge->head);
+    segment.ends[0] = into_shape(meeting, ridge->tail), segment.ends[1] = into_shape(meeting, ridge->head);
     Axis face;
     if (!find_face_axis(&segment, &face)) return;
     segment.along = vec_normalize(vec_sub(segment.ends[1], segment.ends[0]));

@@ -27,6 +27,7 @@ typedef struct {
     Station start, end;
     Vec3 axis;                    // of the rotation
     float core_bow, centroid_bow; // how far they could stray from straight lines, over the whole sweep
+    float disc_bow, disc_tilt;    // the same for a cylinder's rims, and the sine between its axis and the rotation's
     uint32_t deferred_count;
     Triangle deferred[MOST_DEFERRED];
 } Travel;
@@ -65,11 +66,13 @@ static void measure_bows(Travel *travel) {
     }
     travel->core_bow = bow * sqrtf(quad_greatest(arms));
     travel->centroid_bow = bow * vec_length(vec_cross(travel->axis, travel->start.centroid));
+    travel->disc_bow = bow * travel->cloud.disc;
+    travel->disc_tilt = travel->cloud.disc > 0 ? vec_length(vec_cross(travel->axis, travel->start.turn.y)) : 0;
 }
 
 static float clearance_at(const Travel *travel, const Station *station, Plane plane) {
     Vec3 down = mat_apply_transposed(station->turn, vec_negate(plane.normal));
-    float reach = quads_reach(cloud_quads(&travel->cloud), travel->cloud.count, down) + travel->cloud.radius;
+    float reach = cloud_reach(&travel->cloud, down) + travel->cloud.radius;
     return plane_height(plane, station->position) - reach;
 }
 
@@ -84,6 +87,8 @@ static bool presses_into(const Travel *travel, Plane plane) {
 
     float first = clearance_at(travel, &travel->start, plane);
     float least = float_min(first, clearance_at(travel, &travel->end, plane)) - lean * travel->core_bow;
+    // A wheel's spin about its own axis brings it no lower.
+    least -= float_min(lean, travel->disc_tilt) * travel->disc_bow;
     bool skims = first - least < SKIM_SLOPE * travel->distance;
     return least <
            float_min(first, 0) - (skims ? float_min(0.5F * inner_radius, SKIM_DEPTH) : skin_depth(inner_radius));
@@ -113,9 +118,8 @@ static bool lies_over(const Triangle *triangle, Vec3 point, float slack) {
 static bool is_likely_hit(const Travel *travel, const Triangle *triangle) {
     const Station *start = &travel->start, *end = &travel->end;
     Plane plane = triangle->plane;
-    const Vec3Quad *quads = cloud_quads(&travel->cloud);
     Vec3 down = mat_apply_transposed(end->turn, vec_negate(plane.normal));
-    Vec3 lowest = quads_get(quads, quads_support(quads, travel->cloud.count, down));
+    Vec3 lowest = cloud_support(&travel->cloud, down);
     Vec3 from = vec_add(mat_apply(start->turn, lowest), start->position),
          to = vec_add(mat_apply(end->turn, lowest), end->position);
     float height = plane_height(plane, from),
@@ -159,7 +163,8 @@ float triangles_sweep(const Sweep *sweep, const TriangleSource *source, float li
     Pose start = pose_at(sweep, 0), end = end_at(&travel, limit);
     travel.start = station_at(shape, start);
     measure_bows(&travel);
-    Bounds bounds = bounds_grow(bounds_union(shape_bounds(shape, start), shape_bounds(shape, end)), travel.core_bow);
+    float bow = travel.core_bow + travel.disc_tilt * travel.disc_bow;
+    Bounds bounds = bounds_grow(bounds_union(shape_bounds(shape, start), shape_bounds(shape, end)), bow);
     source->search(source, &bounds, sweep_triangle, &travel);
     for (uint32_t i = 0; i < travel.deferred_count; i++)
         if (presses_into(&travel, travel.deferred[i].plane)) sweep_exactly(&travel, &travel.deferred[i]);

@@ -26,6 +26,14 @@ float collide_boxes(const Placed *a, const Placed *b, float margin, PairMemory *
 // Either may be a box.
 float collide_hulls(const Placed *a, const Placed *b, float margin, PairMemory *memory, Manifold *manifold);
 
+// In these, `a` is a cylinder.
+float collide_cylinder_sphere(const Placed *a, const Placed *b, float margin, Manifold *manifold);
+float collide_cylinder_capsule(const Placed *a, const Placed *b, float margin, Manifold *manifold);
+// A short cut for one that is wholly over one face of a box, or well clear of the box. False if it is neither.
+bool collide_cylinder_box_face(const Placed *a, const Placed *b, float margin, Manifold *manifold, float *gap);
+float collide_cylinder_solid(const Placed *a, const Placed *b, float margin, Manifold *manifold);
+float collide_cylinders(const Placed *a, const Placed *b, float margin, Manifold *manifold);
+
 // A face whose normal is within this cosine (2.6 degrees) of the contact's lends it a whole patch.
 #define FACE_ALIGNED 0.999F
 // Lines within this squared sine (2.9 degrees) lie along each other.
