@@ -49,6 +49,7 @@ Shape *solid_random(Random *random, ShapeType type) {
     if (type == SHAPE_HULL) return random_hull(random);
     Vec3 size = random_size(random);
     if (type == SHAPE_BOX) return shape_box(size);
+    if (type == SHAPE_CYLINDER) return shape_cylinder(size.z < 0.2F ? size.x / 10 : size.x, size.z > 0.5F ? size.y / 20 : size.y);
     return type == SHAPE_SPHERE ? shape_sphere(size.x) : shape_capsule(size.x / 2, size.y);
 }
 
@@ -66,6 +67,8 @@ typedef struct {
     Precise tails[MOST_EDGES], runs[MOST_EDGES];
     uint32_t vertex_count, normal_count, edge_count;
     double radius;
+    double disc; // of a cylinder, about each vertex
+    Precise axis;
 } Core;
 
 static void core_add_edge(Core *core, uint32_t tail, uint32_t head) {
@@ -84,6 +87,11 @@ static void core_make(Core *core, const Placed *placed) {
         core->vertices[i] = position_add(position_rotate(placed->pose.rotation, precise_from(surface.vertices[i])),
                                          placed->pose.position);
     if (half > 0) core_add_edge(core, 0, 1);
+    if (placed->shape->type == SHAPE_CYLINDER) {
+        core->disc = placed->shape->cylinder_radius;
+        core->axis = core->normals[core->normal_count++] = precise_normalize(core->runs[0]);
+        core->normals[core->normal_count++] = precise_scale(core->axis, -1);
+    }
     for (size_t i = 0; i < surface.triangle_count; i++) {
         const uint32_t *c = &surface.corners[3 * i];
         core->normals[core->normal_count++] = precise_cross(precise_sub(core->vertices[c[1]], core->vertices[c[0]]),
@@ -99,7 +107,9 @@ static double core_reach(const Core *core, Precise direction) {
         double along = precise_dot(core->vertices[i], direction);
         reach = along > reach ? along : reach;
     }
-    return reach + core->radius;
+    if (core->disc == 0) return reach + core->radius;
+    Precise across = precise_cross(direction, core->axis);
+    return reach + core->disc * sqrt(precise_dot(across, across));
 }
 
 typedef struct {
@@ -114,13 +124,45 @@ static void search_start(Search *search, const Placed *a, const Placed *b) {
     search->separation = -INFINITY;
 }
 
-static void search_try(Search *search, Precise axis) {
-    if (precise_dot(axis, axis) == 0) return;
+static double search_try(Search *search, Precise axis) {
+    if (precise_dot(axis, axis) == 0) return -INFINITY;
     Precise unit = precise_normalize(axis), back = precise_scale(unit, -1);
     double separation = -core_reach(&search->b, back) - core_reach(&search->a, unit);
-    if (separation <= search->separation) return;
+    if (separation <= search->separation) return separation;
     search->separation = separation;
     search->direction = unit;
+    return separation;
+}
+
+// Golden-section search from `middle` to either side along the first of `spans`, and within that along the rest.
+static double search_spans(Search *search, Precise middle, const Precise *spans, int count) {
+    if (count == 0) return search_try(search, middle);
+    double golden = (3 - sqrt(5)) / 2, near = -1, far = 1, inner = near + golden * (far - near);
+    double best = search_spans(search, precise_add_scaled(middle, *spans, inner), spans + 1, count - 1);
+    for (int i = 0; i < 28; i++) {
+        double probe = inner + golden * (far - inner);
+        double found = search_spans(search, precise_add_scaled(middle, *spans, probe), spans + 1, count - 1);
+        if (found > best)
+            near = inner, inner = probe, best = found;
+        else
+            far = near, near = probe;
+    }
+    return best;
+}
+
+// A spiral over the whole sphere, and then a close look around the best so far, for as long as that gains.
+static void search_directions(Search *search) {
+    enum { SAMPLES = 200 };
+    for (int i = 0; i < SAMPLES; i++) {
+        float y = (2 * (float)i + 1) / SAMPLES - 1, ring = sqrtf(1 - y * y), angle = 2.39996F * (float)i;
+        search_try(search, (Precise){ring * cosf(angle), y, ring * sinf(angle)});
+    }
+    for (double before = -INFINITY; search->separation > before + 1e-3;) {
+        before = search->separation;
+        Precise middle = search->direction, aside = precise_from(vec_perpendicular(precise_round(middle)));
+        aside = precise_scale(aside, 0.5);
+        search_spans(search, middle, (Precise[]){aside, precise_cross(middle, aside)}, 2);
+    }
 }
 
 // `sign` is 1 if `own` is the first shape.
@@ -155,11 +197,17 @@ double solid_separation(const Placed *a, const Placed *b, Precise *direction) {
     for (uint32_t i = 0; i < search.a.vertex_count; i++)
         for (uint32_t k = 0; k < search.b.vertex_count; k++)
             search_try(&search, precise_sub(search.b.vertices[k], search.a.vertices[i]));
+    if (search.a.disc + search.b.disc > 0) search_directions(&search);
     if (direction) *direction = search.direction;
     return search.separation;
 }
 
 double solid_height(const Placed *solid, Vec3 point) {
+    if (solid->shape->type == SHAPE_CYLINDER) {
+        Vec3 own = pose_unapply(solid->pose, point);
+        double side = hypotf(own.x, own.z) - solid->shape->cylinder_radius, cap = fabsf(own.y) - solid->shape->half_height;
+        return side > 0 && cap > 0 ? hypot(side, cap) : fmax(side, cap);
+    }
     Shape dot = {.type = SHAPE_SPHERE};
     return solid_separation(solid, &(Placed){&dot, {point, QUAT_IDENTITY}}, NULL);
 }

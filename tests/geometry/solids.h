@@ -5,7 +5,12 @@
 #include "daemon/geometry/shape.h"
 #include "tests/support/test.h"
 
-enum { CONVEX_TYPES = SHAPE_HULL + 1 };
+// The first counts those that are made of points and a radius, and the second the cylinder too.
+enum { CONVEX_TYPES = SHAPE_HULL + 1, SOLID_TYPES };
+
+static inline ShapeType solid_type(int index) {
+    return index < CONVEX_TYPES ? (ShapeType)index : SHAPE_CYLINDER;
+}
 
 #define EXPECT_VEC(value, right, tolerance) EXPECT_NEAR(vec_length(vec_sub(value, right)), 0, tolerance)
 
@@ -14,6 +19,7 @@ Quat solid_rotation(Random *random);
 Quat solid_turn(Vec3 axis, float radians);
 
 // About a metre across. Hulls are rocks, prisms, pyramids and plates, with their centroids off their origins.
+// Cylinders are barrels, coins and rods.
 Shape *solid_random(Random *random, ShapeType type);
 
 // A box, built as a hull.
@@ -23,6 +29,7 @@ Shape *solid_box_hull(Vec3 half_extents);
 double solid_separation_along(const Placed *a, const Placed *b, Precise direction);
 
 // Their distance, or minus their depth: the best of every axis that their vertices, edges and faces can make.
+// With a cylinder, directions are searched as well, and a depth may come out too great.
 double solid_separation(const Placed *a, const Placed *b, Precise *direction);
 
 // Negative inside.

@@ -2,7 +2,7 @@
 #include "daemon/geometry/collide.h"
 #include "tests/geometry/solids.h"
 
-enum { TRIALS = 300, PAIR_KINDS = CONVEX_TYPES * CONVEX_TYPES };
+enum { TRIALS = 300, PAIR_KINDS = SOLID_TYPES * SOLID_TYPES };
 
 #define MARGIN 0.02F
 #define ROUNDING 2e-5
@@ -38,6 +38,8 @@ static void check_call(const Placed *a, const Placed *b, CollideCache *cache, do
         EXPECT(truth > (rims_may_meet ? -0.0015 : MARGIN) - ROUNDING);
         return;
     }
+    // The search for a cylinder's way out can miss the shortest, but any direction is a bound.
+    truth = fmax(truth, solid_separation_along(a, b, precise_from(manifold.normal)));
     EXPECT(truth <= MARGIN + ROUNDING);
     EXPECT_NEAR(vec_length(manifold.normal), 1, 1e-5);
     float deepest = INFINITY;
@@ -48,7 +50,8 @@ static void check_call(const Placed *a, const Placed *b, CollideCache *cache, do
     if (truth > TIES) EXPECT(precise_dot(precise_from(manifold.normal), direction) > 0.998);
     double back = 0.05 - fmin(truth, 0);
     Placed backed = {b->shape, {vec_add_scaled(b->pose.position, manifold.normal, (float)back), b->pose.rotation}};
-    EXPECT(solid_separation(a, &backed, NULL) > truth + 0.998 * back - ties);
+    double opened = fmax(solid_separation(a, &backed, NULL), solid_separation_along(a, &backed, precise_from(manifold.normal)));
+    EXPECT(opened > truth + 0.998 * back - ties);
     if (truth > -0.01) check_points(a, b, &manifold);
 }
 
@@ -78,7 +81,7 @@ static void move_to_gap(const Placed *a, Placed *b, double gap) {
 TEST_ROUNDS(every_pair_matches_brute_force, PAIR_KINDS) {
     Random random = {(uint64_t)_i};
     for (uint32_t trial = 0; trial < TRIALS; trial++) {
-        Shape *first = solid_random(&random, _i / CONVEX_TYPES), *second = solid_random(&random, _i % CONVEX_TYPES);
+        Shape *first = solid_random(&random, solid_type(_i / SOLID_TYPES)), *second = solid_random(&random, solid_type(_i % SOLID_TYPES));
         Placed a = {first, {vec_scale(solid_direction(&random), 0.1F), QUAT_IDENTITY}}, b = {second, POSE_IDENTITY};
         a.pose.rotation = awkward_rotation(&random, trial % 3);
         b.pose.rotation = awkward_rotation(&random, trial % 3);
@@ -100,7 +103,7 @@ END_TEST
 
 TEST_ROUNDS(shapes_in_the_same_place_get_a_way_out, PAIR_KINDS) {
     Random random = {100 + (uint64_t)_i}, twin = random;
-    Shape *first = solid_random(&random, _i / CONVEX_TYPES), *second = solid_random(&twin, _i % CONVEX_TYPES);
+    Shape *first = solid_random(&random, solid_type(_i / SOLID_TYPES)), *second = solid_random(&twin, solid_type(_i % SOLID_TYPES));
     Placed a = {first, POSE_IDENTITY}, b = {second, POSE_IDENTITY};
     Manifold manifold;
     collide_convex(&a, &b, MARGIN, &(CollideCache){0}, &manifold);
@@ -115,7 +118,7 @@ END_TEST
 TEST_ROUNDS(a_wide_gap_gets_a_useful_bound, PAIR_KINDS) {
     Random random = {200 + (uint64_t)_i};
     for (int trial = 0; trial < 30; trial++) {
-        Shape *first = solid_random(&random, _i / CONVEX_TYPES), *second = solid_random(&random, _i % CONVEX_TYPES);
+        Shape *first = solid_random(&random, solid_type(_i / SOLID_TYPES)), *second = solid_random(&random, solid_type(_i % SOLID_TYPES));
         Placed a = {first, POSE_IDENTITY}, b = {second, {vec_scale(solid_direction(&random), 10), QUAT_IDENTITY}};
         b.pose.rotation = solid_rotation(&random);
         Manifold manifold;
@@ -128,11 +131,11 @@ TEST_ROUNDS(a_wide_gap_gets_a_useful_bound, PAIR_KINDS) {
 }
 END_TEST
 
-TEST_ROUNDS(a_vast_ground_is_as_exact_as_a_small_one, CONVEX_TYPES) {
+TEST_ROUNDS(a_vast_ground_is_as_exact_as_a_small_one, SOLID_TYPES) {
     Random random = {300 + (uint64_t)_i};
     Shape *vast = shape_box((Vec3){10000, 2048, 10000});
     for (int trial = 0; trial < 200; trial++) {
-        Shape *shape = solid_random(&random, _i);
+        Shape *shape = solid_random(&random, solid_type(_i));
         Placed a = {shape, {{0, 0, 0}, solid_rotation(&random)}}, ground = {vast, {{0, -2048, 0}, QUAT_IDENTITY}};
         ground.pose.position.x = random_between(&random, -9000, 9000);
         ground.pose.position.z = random_between(&random, -9000, 9000);
@@ -157,7 +160,7 @@ TEST_ROUNDS(a_cache_from_other_shapes_does_no_harm, PAIR_KINDS) {
     Random random = {400 + (uint64_t)_i};
     CollideCache cache = {0};
     for (int trial = 0; trial < 50; trial++) {
-        Shape *first = solid_random(&random, _i / CONVEX_TYPES), *second = solid_random(&random, _i % CONVEX_TYPES);
+        Shape *first = solid_random(&random, solid_type(_i / SOLID_TYPES)), *second = solid_random(&random, solid_type(_i % SOLID_TYPES));
         Placed a = {first, POSE_IDENTITY}, b = {second, {solid_direction(&random), QUAT_IDENTITY}};
         b.pose.rotation = solid_rotation(&random);
         move_to_gap(&a, &b, random_between(&random, -0.005F, 0.02F));

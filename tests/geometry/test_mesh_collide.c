@@ -33,10 +33,11 @@ static void expect_one(Contact contact, Vec3 normal, uint32_t points, float sepa
     for (uint32_t i = 0; i < points; i++) EXPECT_NEAR(contact.manifolds[0].points[i].separation, separation, 1e-5);
 }
 
-// A sphere, a capsule, a box and a hull, each of which reaches 0.25 m down when it is turned by `lying`.
+// A sphere, a capsule, a box, a hull and a cylinder, each of which reaches 0.25 m down when it is turned by `lying`.
 static Shape *resting_shape(int type) {
     if (type == SHAPE_SPHERE) return shape_sphere(0.25F);
     if (type == SHAPE_CAPSULE) return shape_capsule(0.25F, 0.4F);
+    if (solid_type(type) == SHAPE_CYLINDER) return shape_cylinder(0.25F, 0.5F);
     return (type == SHAPE_BOX ? shape_box : solid_box_hull)((Vec3){0.4F, 0.5F, 0.25F});
 }
 
@@ -44,9 +45,9 @@ static Quat lying(float heading) {
     return quat_multiply(solid_turn(UP, heading), solid_turn((Vec3){1, 0, 0}, PI / 2));
 }
 
-static const uint32_t RESTING_POINTS[] = {1, 2, 4, 4};
+static const uint32_t RESTING_POINTS[] = {1, 2, 4, 4, 2};
 
-TEST_ROUNDS(a_flat_grid_shows_only_its_exact_normal, CONVEX_TYPES) {
+TEST_ROUNDS(a_flat_grid_shows_only_its_exact_normal, SOLID_TYPES) {
     Random random = {_i};
     Shape *mesh = mesh_terrain(&random, 24, 0.25F, 0), *shape = resting_shape(_i);
     for (int round = 0; round < 3000; round++) {
@@ -76,9 +77,9 @@ static Shape *patchwork(int kind) {
     return soup_build(&soup);
 }
 
-TEST_ROUNDS(flush_pieces_that_share_no_edges_do_not_snag, 3 * CONVEX_TYPES) {
+TEST_ROUNDS(flush_pieces_that_share_no_edges_do_not_snag, 3 * SOLID_TYPES) {
     Random random = {_i};
-    Shape *mesh = patchwork(_i / CONVEX_TYPES), *shape = resting_shape(_i % CONVEX_TYPES);
+    Shape *mesh = patchwork(_i / SOLID_TYPES), *shape = resting_shape(_i % SOLID_TYPES);
     for (int round = 0; round < 2000; round++) {
         float lift = random_between(&random, -0.004F, 0.019F);
         Vec3 at = {random_between(&random, -3, 3), 0.25F + lift, random_between(&random, -3, 3)};
@@ -92,7 +93,7 @@ TEST_ROUNDS(flush_pieces_that_share_no_edges_do_not_snag, 3 * CONVEX_TYPES) {
 }
 END_TEST
 
-TEST_ROUNDS(a_shape_that_overhangs_a_rim_is_held_up_to_the_rim, CONVEX_TYPES - 1) {
+TEST_ROUNDS(a_shape_that_overhangs_a_rim_is_held_up_to_the_rim, SOLID_TYPES - 1) {
     Random random = {_i};
     Shape *mesh = mesh_terrain(&random, 16, 0.25F, 0), *shape = resting_shape(_i + 1);
     for (int round = 0; round < 2000; round++) {
@@ -113,7 +114,7 @@ TEST_ROUNDS(a_shape_that_overhangs_a_rim_is_held_up_to_the_rim, CONVEX_TYPES - 1
 }
 END_TEST
 
-TEST_ROUNDS(a_ridge_holds_what_lies_along_it, CONVEX_TYPES) {
+TEST_ROUNDS(a_ridge_holds_what_lies_along_it, SOLID_TYPES) {
     Random random = {_i};
     Shape *mesh = mesh_fold(-0.6F), *shape = resting_shape(_i);
     for (int round = 0; round < 500; round++) {
@@ -137,7 +138,7 @@ TEST_ROUNDS(a_ridge_holds_what_lies_along_it, CONVEX_TYPES) {
 }
 END_TEST
 
-TEST_ROUNDS(a_valley_holds_with_both_its_sides, CONVEX_TYPES) {
+TEST_ROUNDS(a_valley_holds_with_both_its_sides, SOLID_TYPES) {
     Shape *mesh = mesh_fold(0.75F), *shape = resting_shape(_i);
     float height = shape->hull ? 0.25F + 0.4F * 0.75F : 0.25F / 0.8F;
     Contact contact = collide(mesh, shape, (Vec3){0, height, 0.1F}, lying(0));
@@ -152,7 +153,7 @@ TEST_ROUNDS(a_valley_holds_with_both_its_sides, CONVEX_TYPES) {
 }
 END_TEST
 
-TEST_ROUNDS(the_corner_of_a_solid_pokes_what_rests_on_it, CONVEX_TYPES) {
+TEST_ROUNDS(the_corner_of_a_solid_pokes_what_rests_on_it, SOLID_TYPES) {
     Soup soup = {0};
     soup_add_box(&soup, (Bounds){{-2, -2, -2}, {0, 0, 0}});
     Shape *mesh = soup_build(&soup), *shape = resting_shape(_i);
@@ -185,11 +186,11 @@ TEST(a_box_against_a_step_is_pushed_back_and_not_up) {
 }
 END_TEST
 
-TEST_ROUNDS(a_deep_shape_is_pushed_to_the_front_unless_its_centroid_is_behind, CONVEX_TYPES) {
+TEST_ROUNDS(a_deep_shape_is_pushed_to_the_front_unless_its_centroid_is_behind, SOLID_TYPES) {
     Random random = {_i};
     Shape *meshes[] = {mesh_terrain(&random, 1, 40, 0), mesh_terrain(&random, 50, 0.1F, 0)};
     for (int round = 0; round < 300; round++) {
-        Shape *shape = solid_random(&random, _i);
+        Shape *shape = solid_random(&random, solid_type(_i));
         Quat rotation = solid_rotation(&random);
         Vec3 at = vec_add_scaled(vec_negate(quat_rotate(rotation, shape->centroid)), UP, 0.002F);
         Contact contact = collide(meshes[round % 2], shape, at, rotation);
@@ -230,11 +231,11 @@ static Vec3 settle(const Shape *mesh, Placed *placed, float distance) {
     return toward;
 }
 
-TEST_ROUNDS(rough_ground_is_met_where_the_nearest_triangle_is, 3 * CONVEX_TYPES) {
+TEST_ROUNDS(rough_ground_is_met_where_the_nearest_triangle_is, 3 * SOLID_TYPES) {
     Random random = {_i};
-    Shape *mesh = mesh_terrain(&random, 14, 0.5F, (float[]){0.005F, 0.06F, 0.4F}[_i / CONVEX_TYPES]);
+    Shape *mesh = mesh_terrain(&random, 14, 0.5F, (float[]){0.005F, 0.06F, 0.4F}[_i / SOLID_TYPES]);
     for (int round = 0; round < 400; round++) {
-        Shape *shape = solid_random(&random, _i % CONVEX_TYPES);
+        Shape *shape = solid_random(&random, solid_type(_i % SOLID_TYPES));
         Quat rotation = round % 2 ? solid_rotation(&random) : lying(random_between(&random, 0, 7));
         Placed placed = {shape, {{random_between(&random, -1, 1), 3, random_between(&random, -1, 1)}, rotation}};
         settle(mesh, &placed, 0.1F);
@@ -286,7 +287,7 @@ TEST(a_slab_on_thousands_of_bumps_keeps_the_highest_and_a_wide_stance) {
 }
 END_TEST
 
-TEST_ROUNDS(a_slope_20_km_wide_is_exact_far_from_its_corners, CONVEX_TYPES) {
+TEST_ROUNDS(a_slope_20_km_wide_is_exact_far_from_its_corners, SOLID_TYPES) {
     Soup soup = {0};
     soup_add_quad(&soup, (Vec3){-1e4F, -7500, -1e4F}, (Vec3){-1e4F, -7500, 1e4F}, (Vec3){1e4F, 7500, 1e4F},
                   (Vec3){1e4F, 7500, -1e4F});
@@ -309,7 +310,7 @@ TEST(a_floor_in_survey_coordinates_still_holds) {
 }
 END_TEST
 
-TEST_ROUNDS(the_gap_over_a_floor_is_the_height, CONVEX_TYPES) {
+TEST_ROUNDS(the_gap_over_a_floor_is_the_height, SOLID_TYPES) {
     Shape *mesh = mesh_terrain(&(Random){0}, 8, 1, 0), *shape = resting_shape(_i);
     EXPECT_NEAR(collide(mesh, shape, (Vec3){0.3F, 0.45F, 0}, lying(1)).gap, 0.2, 1e-5);
     EXPECT(collide(mesh, shape, (Vec3){0, 50, 0}, lying(1)).gap >= 0.25F);

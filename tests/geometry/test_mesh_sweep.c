@@ -24,11 +24,11 @@ static bool is_above(const Shape *mesh, Vec3 point) {
     return ray_cast_shape(mesh, &(Ray){precise_from(point), {0, -1, 0}, INFINITY}, &hit);
 }
 
-TEST_ROUNDS(a_fast_shape_stops_in_touch_with_the_ground, 2 * CONVEX_TYPES) {
+TEST_ROUNDS(a_fast_shape_stops_in_touch_with_the_ground, 2 * SOLID_TYPES) {
     Random random = {_i};
-    Shape *mesh = mesh_terrain(&random, 16, 0.7F, _i < CONVEX_TYPES ? 0 : 0.3F);
+    Shape *mesh = mesh_terrain(&random, 16, 0.7F, _i < SOLID_TYPES ? 0 : 0.3F);
     for (int round = 0; round < 300; round++) {
-        Shape *shape = solid_random(&random, _i % CONVEX_TYPES);
+        Shape *shape = solid_random(&random, solid_type(_i % SOLID_TYPES));
         Vec3 origin = {random_between(&random, -1, 1), 2.5F, random_between(&random, -1, 1)};
         Vec3 way = vec_add_scaled((Vec3){0, -5, 0}, solid_direction(&random), 2);
         Quat turn = solid_turn(solid_direction(&random), random_between(&random, 0, 1.5F));
@@ -48,25 +48,25 @@ TEST_ROUNDS(a_fast_shape_stops_in_touch_with_the_ground, 2 * CONVEX_TYPES) {
 END_TEST
 
 // Nothing slows these, as when a joint or a heavier body drives them on.
-TEST_ROUNDS(no_number_of_ticks_takes_a_centroid_through, 6) {
+TEST_ROUNDS(no_number_of_ticks_takes_a_centroid_through, 8) {
     Random random = {_i};
-    Shape *mesh = _i < 3 ? mesh_terrain(&random, 1, 80, 0) : mesh_terrain(&random, 60, 0.5F, 0.1F);
-    Shape *shapes[] = {shape_box((Vec3){1, 0.015F, 1}), shape_sphere(0.02F), shape_capsule(0.04F, 0.15F)};
-    const Shape *shape = shapes[_i % 3];
+    Shape *mesh = _i < 4 ? mesh_terrain(&random, 1, 80, 0) : mesh_terrain(&random, 60, 0.5F, 0.1F);
+    Shape *shapes[] = {shape_box((Vec3){1, 0.015F, 1}), shape_sphere(0.02F), shape_capsule(0.04F, 0.15F), shape_cylinder(0.5F, 0.01F)};
+    const Shape *shape = shapes[_i % 4];
     for (int round = 0; round < 20; round++) {
         Vec3 at = {random_between(&random, -1, 1), random_between(&random, 1.6F, 2), random_between(&random, -1, 1)};
         Vec3 way = vec_normalize(vec_add_scaled(vec_negate(UP), solid_direction(&random), 0.9F));
         Quat rotation = solid_rotation(&random);
         Quat turn = solid_turn(solid_direction(&random), round % 2 ? random_between(&random, 0, 0.7F) : 0);
         for (int tick = 0; tick < 200; tick++) {
-            Sweep sweep = sweep_of(shape, vec_scale(way, _i % 3 == 1 ? 5 : 0.33F), rotation, turn);
+            Sweep sweep = sweep_of(shape, vec_scale(way, _i % 4 == 1 ? 5 : 0.33F), rotation, turn);
             float share = sweep_mesh(&sweep, mesh->mesh, precise_from(at), NULL, 1);
             Pose pose = placed_at(&sweep, at, share).pose;
             at = pose.position, rotation = pose.rotation;
             EXPECT(is_above(mesh, at));
         }
     }
-    for (int i = 0; i < 3; i++) shape_release(shapes[i]);
+    for (int i = 0; i < 4; i++) shape_release(shapes[i]);
     shape_release(mesh);
 }
 END_TEST
@@ -85,10 +85,10 @@ TEST(a_tilted_slab_stops_on_its_lowest_edge) {
 }
 END_TEST
 
-TEST_ROUNDS(sliding_and_rolling_over_seams_is_not_stopped, 3) {
+TEST_ROUNDS(sliding_and_rolling_over_seams_is_not_stopped, 4) {
     Random random = {_i};
     Shape *mesh = mesh_terrain(&random, 40, 0.25F, 0);
-    Shape *shapes[] = {shape_sphere(0.1F), shape_capsule(0.1F, 0.3F), shape_box((Vec3){0.1F, 0.3F, 0.2F})};
+    Shape *shapes[] = {shape_sphere(0.1F), shape_capsule(0.1F, 0.3F), shape_box((Vec3){0.1F, 0.3F, 0.2F}), shape_cylinder(0.1F, 0.3F)};
     Quat lying = solid_turn((Vec3){0, 0, 1}, PI / 2);
     for (int round = 0; round < 1000; round++) {
         Position at = {random_between(&random, -1, 1), random_between(&random, 0.09F, 0.11F),
@@ -99,7 +99,7 @@ TEST_ROUNDS(sliding_and_rolling_over_seams_is_not_stopped, 3) {
         Sweep sweep = sweep_of(shapes[_i], way, lying, turn);
         EXPECT(sweep_mesh(&sweep, mesh->mesh, at, NULL, 1) == 1);
     }
-    for (int i = 0; i < 3; i++) shape_release(shapes[i]);
+    for (int i = 0; i < 4; i++) shape_release(shapes[i]);
     shape_release(mesh);
 }
 END_TEST

@@ -24,14 +24,13 @@ float collide_cylinder_capsule(const Placed *a, const Placed *b, float margin, M
     Encounter encounter = encounter_of(a, b, margin, manifold);
     Segment axis = encounter_axis(&encounter);
     Standoff cap = encounter_cap(&encounter), *best = &encounter.best;
-    if (cap.separation > margin) return cap.separation;
-    float radius = b->shape->radius;
-    encounter_try_segment(&encounter, axis, radius);
+    if (cap.separation > margin) return float_max(cap.separation, encounter_gap_between_centres(&encounter, b->shape));
+    encounter_try_segment(&encounter, axis, b->shape->radius);
     if (cap.separation > best->separation) *best = cap;
     if (best->separation > margin) return best->separation;
     if (fabsf(best->normal.y) > FACE_ALIGNED &&
         settle_on_cap(&encounter, axis, (Vec3){0, copysignf(1, best->normal.y), 0}, best->separation))
         return 0;
-    encounter_settle_axis(&encounter, radius);
+    encounter_settle_axis(&encounter);
     return 0;
 }

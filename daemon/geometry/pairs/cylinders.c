@@ -128,7 +128,7 @@ static float collide_by_width(const Placed *a, const Placed *b, float margin, Ma
         if (best->separation < cap.separation - tie) *best = cap;
         if (best->separation > margin) return best->separation;
     }
-    if (!settle_on_aligned_caps(&views)) encounter_settle_axis(wide, wide->other.disc);
+    if (!settle_on_aligned_caps(&views)) encounter_settle_axis(wide);
     return 0;
 }
 

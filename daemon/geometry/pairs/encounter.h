@@ -82,4 +82,4 @@ bool encounter_settle_cap(const Encounter *encounter, const Outline *outline, Ve
 // The other's surface is `radius` out from the outline.
 void encounter_settle_best(const Encounter *encounter, const Outline *outline, float radius);
 // The same, with the other's axis for the outline.
-void encounter_settle_axis(const Encounter *encounter, float radius);
+void encounter_settle_axis(const Encounter *encounter);

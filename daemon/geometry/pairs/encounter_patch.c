@@ -122,11 +122,15 @@ void encounter_settle_best(const Encounter *encounter, const Outline *outline, f
     patch_settle(&patch, encounter);
 }
 
-void encounter_settle_axis(const Encounter *encounter, float radius) {
+void encounter_settle_axis(const Encounter *encounter) {
     Segment axis = encounter_axis(encounter);
+    // A cylinder's side is reached square to its own axis, which is not quite along the normal.
+    Vec3 normal = encounter->best.normal;
+    Vec3 sideways = mat_apply(encounter->turn, away_from_axis(encounter_against(encounter, normal)));
+    Vec3 shift = vec_scale(vec_add(sideways, normal), encounter->other.disc);
     Outline line;
-    line.points[0] = axis.from;
-    line.points[1] = axis.to;
+    line.points[0] = vec_add(axis.from, shift);
+    line.points[1] = vec_add(axis.to, shift);
     line.count = 2;
-    encounter_settle_best(encounter, &line, radius);
+    encounter_settle_best(encounter, &line, encounter->other.radius + encounter->other.disc);
 }

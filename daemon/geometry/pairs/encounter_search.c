@@ -26,8 +26,8 @@ static void try_line(Encounter *encounter, Segment segment, float radius) {
     float end = copysignf(1, view.y), length = vec_dot(run, along), slack = 4 * encounter->tolerance.rounding;
     Standoff ways[4] = {line_view_side(&view, 1), line_view_rim(&view, end)};
     uint32_t count = 2;
-    // A line that passes through may have to leave by the far side, if the rest of the shape is in the way.
-    if (float_max(ways[0].separation, ways[1].separation) < 0) {
+    // An edge of a shape that overlaps may have to leave by the far side, if the rest of the shape is in the way.
+    if (encounter->best.separation < 0) {
         ways[count++] = line_view_side(&view, -1);
         ways[count++] = line_view_rim(&view, -end);
     }
