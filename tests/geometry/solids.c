@@ -1,5 +1,7 @@
 #include "tests/geometry/solids.h"
 
+#include "daemon/geometry/gjk.h"
+
 enum { MOST_VERTICES = 48, MOST_EDGES = 3 * MOST_VERTICES };
 
 Vec3 solid_direction(Random *random) {
@@ -49,7 +51,8 @@ Shape *solid_random(Random *random, ShapeType type) {
     if (type == SHAPE_HULL) return random_hull(random);
     Vec3 size = random_size(random);
     if (type == SHAPE_BOX) return shape_box(size);
-    if (type == SHAPE_CYLINDER) return shape_cylinder(size.z < 0.2F ? size.x / 10 : size.x, size.z > 0.5F ? size.y / 20 : size.y);
+    if (type == SHAPE_CYLINDER)
+        return shape_cylinder(size.z < 0.2F ? size.x / 10 : size.x, size.z > 0.5F ? size.y / 20 : size.y);
     return type == SHAPE_SPHERE ? shape_sphere(size.x) : shape_capsule(size.x / 2, size.y);
 }
 
@@ -165,6 +168,30 @@ static void search_directions(Search *search) {
     }
 }
 
+// Over a sphere, a capsule or a cylinder.
+static double round_height(const Placed *solid, Vec3 point) {
+    Vec3 own = pose_unapply(solid->pose, point);
+    double side = hypotf(own.x, own.z) - solid->shape->cylinder_radius, cap = fabsf(own.y) - solid->shape->half_height;
+    return (side > 0 && cap > 0 ? hypot(side, cap) : fmax(side, cap)) - solid->shape->radius;
+}
+
+// GJK's answer is taken only on proof: a point in each shape, and a direction that parts the shapes by as much.
+static bool search_apart(Search *search, const Placed *a, const Placed *b) {
+    Cloud cloud_a = cloud_of_shape(a->shape), cloud_b = cloud_of_shape(b->shape);
+    Pose pose = {pose_unapply(b->pose, a->pose.position),
+                 quat_multiply(quat_inverse(b->pose.rotation), a->pose.rotation)};
+    Nearest nearest = gjk_nearest(&cloud_a, pose, &cloud_b, (Vec3){0, 0, 0});
+    if (nearest.cores_overlap) return false;
+    double rounding = 1e-5 * (1 + a->shape->outer_radius + b->shape->outer_radius + vec_length(pose.position));
+    Vec3 on_a = pose_apply(b->pose, nearest.on_a), on_b = pose_apply(b->pose, nearest.on_b);
+    if (!a->shape->hull) EXPECT(round_height(a, on_a) <= rounding - a->shape->radius);
+    if (!b->shape->hull) EXPECT(round_height(b, on_b) <= rounding - b->shape->radius);
+    EXPECT_NEAR(vec_length(vec_sub(on_b, on_a)) - a->shape->radius - b->shape->radius, nearest.distance, rounding);
+    EXPECT_NEAR(search_try(search, position_rotate(b->pose.rotation, precise_from(nearest.normal))), nearest.distance,
+                rounding);
+    return true;
+}
+
 // `sign` is 1 if `own` is the first shape.
 static void search_features(Search *search, const Core *own, const Core *other, double sign) {
     for (uint32_t i = 0; i < own->normal_count; i++) search_try(search, precise_scale(own->normals[i], sign));
@@ -197,17 +224,13 @@ double solid_separation(const Placed *a, const Placed *b, Precise *direction) {
     for (uint32_t i = 0; i < search.a.vertex_count; i++)
         for (uint32_t k = 0; k < search.b.vertex_count; k++)
             search_try(&search, precise_sub(search.b.vertices[k], search.a.vertices[i]));
-    if (search.a.disc + search.b.disc > 0) search_directions(&search);
+    if (search.a.disc + search.b.disc > 0 && !search_apart(&search, a, b)) search_directions(&search);
     if (direction) *direction = search.direction;
     return search.separation;
 }
 
 double solid_height(const Placed *solid, Vec3 point) {
-    if (solid->shape->type == SHAPE_CYLINDER) {
-        Vec3 own = pose_unapply(solid->pose, point);
-        double side = hypotf(own.x, own.z) - solid->shape->cylinder_radius, cap = fabsf(own.y) - solid->shape->half_height;
-        return side > 0 && cap > 0 ? hypot(side, cap) : fmax(side, cap);
-    }
+    if (solid->shape->type == SHAPE_CYLINDER) return round_height(solid, point);
     Shape dot = {.type = SHAPE_SPHERE};
     return solid_separation(solid, &(Placed){&dot, {point, QUAT_IDENTITY}}, NULL);
 }

@@ -50,17 +50,21 @@ static void check_call(const Placed *a, const Placed *b, CollideCache *cache, do
     if (truth > TIES) EXPECT(precise_dot(precise_from(manifold.normal), direction) > 0.998);
     double back = 0.05 - fmin(truth, 0);
     Placed backed = {b->shape, {vec_add_scaled(b->pose.position, manifold.normal, (float)back), b->pose.rotation}};
-    double opened = fmax(solid_separation(a, &backed, NULL), solid_separation_along(a, &backed, precise_from(manifold.normal)));
+    double opened =
+        fmax(solid_separation(a, &backed, NULL), solid_separation_along(a, &backed, precise_from(manifold.normal)));
     EXPECT(opened > truth + 0.998 * back - ties);
     if (truth > -0.01) check_points(a, b, &manifold);
 }
 
-// With a cache, the last way out is kept while it is under 3 mm deep, even if a shorter one has opened.
+// With a cache, the last way out is kept while it is under 3 mm deep, even if a shorter one has opened. Two cylinders
+// likewise keep one that a closed form gives, without a search of their rims.
 static void check_pair(const Placed *a, const Placed *b, CollideCache *cache) {
     Precise direction;
     double truth = solid_separation(a, b, &direction);
-    check_call(a, b, &(CollideCache){0}, truth, direction, TIES);
-    check_call(a, b, cache, truth, direction, truth < TIES && truth > -0.003 ? TIES + 0.003 + truth : TIES);
+    double trusting = truth < TIES && truth > -0.003 ? TIES + 0.003 + truth : TIES;
+    bool cylinders = a->shape->type == SHAPE_CYLINDER && b->shape->type == SHAPE_CYLINDER;
+    check_call(a, b, &(CollideCache){0}, truth, direction, cylinders ? trusting : TIES);
+    check_call(a, b, cache, truth, direction, trusting);
 }
 
 // A third are square to the axes, and a third nearly so, which is where ties and parallel edges are.
@@ -81,7 +85,8 @@ static void move_to_gap(const Placed *a, Placed *b, double gap) {
 TEST_ROUNDS(every_pair_matches_brute_force, PAIR_KINDS) {
     Random random = {(uint64_t)_i};
     for (uint32_t trial = 0; trial < TRIALS; trial++) {
-        Shape *first = solid_random(&random, solid_type(_i / SOLID_TYPES)), *second = solid_random(&random, solid_type(_i % SOLID_TYPES));
+        Shape *first = solid_random(&random, solid_type(_i / SOLID_TYPES)),
+              *second = solid_random(&random, solid_type(_i % SOLID_TYPES));
         Placed a = {first, {vec_scale(solid_direction(&random), 0.1F), QUAT_IDENTITY}}, b = {second, POSE_IDENTITY};
         a.pose.rotation = awkward_rotation(&random, trial % 3);
         b.pose.rotation = awkward_rotation(&random, trial % 3);
@@ -103,7 +108,8 @@ END_TEST
 
 TEST_ROUNDS(shapes_in_the_same_place_get_a_way_out, PAIR_KINDS) {
     Random random = {100 + (uint64_t)_i}, twin = random;
-    Shape *first = solid_random(&random, solid_type(_i / SOLID_TYPES)), *second = solid_random(&twin, solid_type(_i % SOLID_TYPES));
+    Shape *first = solid_random(&random, solid_type(_i / SOLID_TYPES)),
+          *second = solid_random(&twin, solid_type(_i % SOLID_TYPES));
     Placed a = {first, POSE_IDENTITY}, b = {second, POSE_IDENTITY};
     Manifold manifold;
     collide_convex(&a, &b, MARGIN, &(CollideCache){0}, &manifold);
@@ -118,7 +124,8 @@ END_TEST
 TEST_ROUNDS(a_wide_gap_gets_a_useful_bound, PAIR_KINDS) {
     Random random = {200 + (uint64_t)_i};
     for (int trial = 0; trial < 30; trial++) {
-        Shape *first = solid_random(&random, solid_type(_i / SOLID_TYPES)), *second = solid_random(&random, solid_type(_i % SOLID_TYPES));
+        Shape *first = solid_random(&random, solid_type(_i / SOLID_TYPES)),
+              *second = solid_random(&random, solid_type(_i % SOLID_TYPES));
         Placed a = {first, POSE_IDENTITY}, b = {second, {vec_scale(solid_direction(&random), 10), QUAT_IDENTITY}};
         b.pose.rotation = solid_rotation(&random);
         Manifold manifold;
@@ -160,7 +167,8 @@ TEST_ROUNDS(a_cache_from_other_shapes_does_no_harm, PAIR_KINDS) {
     Random random = {400 + (uint64_t)_i};
     CollideCache cache = {0};
     for (int trial = 0; trial < 50; trial++) {
-        Shape *first = solid_random(&random, solid_type(_i / SOLID_TYPES)), *second = solid_random(&random, solid_type(_i % SOLID_TYPES));
+        Shape *first = solid_random(&random, solid_type(_i / SOLID_TYPES)),
+              *second = solid_random(&random, solid_type(_i % SOLID_TYPES));
         Placed a = {first, POSE_IDENTITY}, b = {second, {solid_direction(&random), QUAT_IDENTITY}};
         b.pose.rotation = solid_rotation(&random);
         move_to_gap(&a, &b, random_between(&random, -0.005F, 0.02F));

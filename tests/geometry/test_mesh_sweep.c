@@ -51,7 +51,8 @@ END_TEST
 TEST_ROUNDS(no_number_of_ticks_takes_a_centroid_through, 8) {
     Random random = {_i};
     Shape *mesh = _i < 4 ? mesh_terrain(&random, 1, 80, 0) : mesh_terrain(&random, 60, 0.5F, 0.1F);
-    Shape *shapes[] = {shape_box((Vec3){1, 0.015F, 1}), shape_sphere(0.02F), shape_capsule(0.04F, 0.15F), shape_cylinder(0.5F, 0.01F)};
+    Shape *shapes[] = {shape_box((Vec3){1, 0.015F, 1}), shape_sphere(0.02F), shape_capsule(0.04F, 0.15F),
+                       shape_cylinder(0.5F, 0.01F)};
     const Shape *shape = shapes[_i % 4];
     for (int round = 0; round < 20; round++) {
         Vec3 at = {random_between(&random, -1, 1), random_between(&random, 1.6F, 2), random_between(&random, -1, 1)};
@@ -88,7 +89,8 @@ END_TEST
 TEST_ROUNDS(sliding_and_rolling_over_seams_is_not_stopped, 4) {
     Random random = {_i};
     Shape *mesh = mesh_terrain(&random, 40, 0.25F, 0);
-    Shape *shapes[] = {shape_sphere(0.1F), shape_capsule(0.1F, 0.3F), shape_box((Vec3){0.1F, 0.3F, 0.2F}), shape_cylinder(0.1F, 0.3F)};
+    Shape *shapes[] = {shape_sphere(0.1F), shape_capsule(0.1F, 0.3F), shape_box((Vec3){0.1F, 0.3F, 0.2F}),
+                       shape_cylinder(0.1F, 0.3F)};
     Quat lying = solid_turn((Vec3){0, 0, 1}, PI / 2);
     for (int round = 0; round < 1000; round++) {
         Position at = {random_between(&random, -1, 1), random_between(&random, 0.09F, 0.11F),

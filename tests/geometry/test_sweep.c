@@ -67,7 +67,8 @@ TEST(a_spinning_rod_hits_a_post_between_ticks) {
 END_TEST
 
 TEST_ROUNDS(sliding_over_a_floor_and_its_seams_is_not_stopped, SOLID_TYPES) {
-    Shape *shapes[] = {shape_sphere(0.5F), shape_capsule(0.2F, 0.3F), shape_box(HALF_CUBE), solid_box_hull(HALF_CUBE), shape_cylinder(0.5F, 0.5F)};
+    Shape *shapes[] = {shape_sphere(0.5F), shape_capsule(0.2F, 0.3F), shape_box(HALF_CUBE), solid_box_hull(HALF_CUBE),
+                       shape_cylinder(0.5F, 0.5F)};
     Shape *tile = shape_box((Vec3){1, 1, 1});
     Sweep sweep = straight(shapes[_i], solid_turn((Vec3){0, 1, 0}, 0.4F), (Vec3){3, -0.0005F, 0.3F});
     sweep.end = solid_turn((Vec3){0, 1, 0}, 0.9F);
@@ -87,7 +88,8 @@ TEST(a_spinning_wheel_passes_close_over_a_floor_and_stops_at_a_kerb) {
     Sweep sweep = straight(wheel, solid_turn((Vec3){1, 0, 0}, PI / 2), (Vec3){3, 0, 0});
     sweep.end = quat_multiply(solid_turn((Vec3){0, 0, 1}, -3), sweep.start);
     for (int millimetres = -1; millimetres < 10; millimetres++)
-        EXPECT(sweep_convex(&sweep, &(Placed){tile, {{2, -1.5F - 0.001F * (float)millimetres, 0}, QUAT_IDENTITY}}, 1) == 1);
+        EXPECT(sweep_convex(&sweep, &(Placed){tile, {{2, -1.5F - 0.001F * (float)millimetres, 0}, QUAT_IDENTITY}}, 1) ==
+               1);
     // A kerb 0.2 high meets the rim 0.4 ahead of the axle.
     EXPECT_NEAR(3 * expect_stop(&sweep, &(Placed){tile, {{2, -1.3F, 0}, QUAT_IDENTITY}}), 0.6, SWEEP_GAP);
     shape_release(wheel);
@@ -134,7 +136,8 @@ TEST_ROUNDS(random_sweeps_never_tunnel, SOLID_TYPES *SOLID_TYPES) {
     Random random = {(uint64_t)_i};
     int stops = 0;
     for (int trial = 0; trial < 40; trial++) {
-        Shape *moving = solid_random(&random, solid_type(_i / SOLID_TYPES)), *still = solid_random(&random, solid_type(_i % SOLID_TYPES));
+        Shape *moving = solid_random(&random, solid_type(_i / SOLID_TYPES)),
+              *still = solid_random(&random, solid_type(_i % SOLID_TYPES));
         Sweep sweep = random_sweep(&random, moving);
         Placed target = {
             still, {vec_add_scaled(vec_scale(sweep.translation, 0.7F), solid_direction(&random), 0.5F), QUAT_IDENTITY}};

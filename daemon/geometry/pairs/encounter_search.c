@@ -14,6 +14,9 @@ Standoff encounter_cap(const Encounter *encounter) {
 static void try_standoff(Encounter *encounter, Standoff standoff, float radius) {
     float separation = standoff.separation - radius;
     if (separation <= encounter->best.separation) return;
+    // Another cylinder's surface is `radius` from its axis only at right angles.
+    if (fabsf(vec_dot(standoff.normal, encounter->turn.y)) * encounter->other.disc > 0.1F * encounter->tolerance.tie)
+        return;
     float whole = encounter_separation(encounter, standoff.normal);
     if (whole <= encounter->best.separation || fabsf(separation - whole) > 4 * encounter->tolerance.rounding) return;
     encounter->best = (Standoff){standoff.normal, vec_add_scaled(standoff.point, standoff.normal, -radius), whole};
