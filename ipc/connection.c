@@ -43,12 +43,20 @@ Connection *connection_open(Server *server, int descriptor) {
     connection->channel.descriptor = descriptor;
     connection->server = server;
     connection->inbox = (Inbox){.bytes = bytes, .capacity = FIRST_INBOX};
+    connection->outbox = (Outbox){.release = server->handlers.garbage, .context = server->handlers.context};
     LIST_INSERT_HEAD(&server->all, connection, in_all);
     server->connection_count++;
     server->memory += FIRST_INBOX;
     connection_schedule(connection);
     server->handlers.opened(server->handlers.context, connection);
     return connection;
+}
+
+static void inbox_free_bytes(const Inbox *inbox, const Server *server) {
+    if (inbox->capacity > ALLOWANCE && server->handlers.garbage)
+        server->handlers.garbage(server->handlers.context, inbox->bytes);
+    else
+        free(inbox->bytes);
 }
 
 static void connection_free(Connection *connection) {
@@ -60,7 +68,7 @@ static void connection_free(Connection *connection) {
     server->connection_count--;
     server->memory -= connection->inbox.capacity;
     server->io->close(server->io, &connection->channel);
-    free(connection->inbox.bytes);
+    inbox_free_bytes(&connection->inbox, server);
     free(connection);
 }
 
@@ -72,11 +80,13 @@ static bool connection_is_backed_up(const Connection *connection) {
            (connection->outbox.size >= ALLOWANCE && server->memory > server->limits.memory);
 }
 
-static bool connection_queue(Connection *connection, const char *bytes, size_t size, int descriptor) {
+// With `owned`, which is then the same as `bytes`, they are not copied.
+static bool connection_queue(Connection *connection, const char *bytes, char *owned, size_t size, int descriptor) {
     if (connection->deaf || size == 0) return false;
     Outbox *outbox = &connection->outbox;
     size_t memory = outbox->memory;
-    if (outbox->size >= connection->server->limits.reply_limit || !outbox_add(outbox, bytes, size, descriptor)) {
+    if (outbox->size >= connection->server->limits.reply_limit ||
+        !(owned ? outbox_take(outbox, owned, size) : outbox_add(outbox, bytes, size, descriptor))) {
         connection_abandon(connection);
         return false;
     }
@@ -85,8 +95,12 @@ static bool connection_queue(Connection *connection, const char *bytes, size_t s
     return true;
 }
 
+void connection_hand_over(Connection *connection, char *bytes, size_t size) {
+    if (!connection_queue(connection, bytes, bytes, size, -1)) free(bytes);
+}
+
 void connection_send(Connection *connection, const char *bytes, size_t size) {
-    connection_queue(connection, bytes, size, -1);
+    connection_queue(connection, bytes, NULL, size, -1);
 }
 
 // The kernel caps the descriptors in flight for a whole user, so one client that never reads could use up everyone's.
@@ -98,7 +112,7 @@ bool connection_send_descriptor(Connection *connection, const char *bytes, size_
     if (connection->unread_descriptors == SERVER_MAX_UNREAD_DESCRIPTORS) return false;
     int duplicate = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
     if (duplicate < 0) return false;
-    if (connection_queue(connection, bytes, size, duplicate))
+    if (connection_queue(connection, bytes, NULL, size, duplicate))
         connection->unread_descriptors++;
     else
         close(duplicate);
@@ -150,6 +164,16 @@ static bool inbox_resize(Inbox *inbox, Server *server, size_t capacity) {
     return true;
 }
 
+static void inbox_shrink(Inbox *inbox, Server *server) {
+    char *bytes = malloc(ALLOWANCE);
+    if (!bytes) return;
+    memcpy(bytes, inbox->bytes, inbox->end);
+    inbox_free_bytes(inbox, server);
+    server->memory -= inbox->capacity - ALLOWANCE;
+    inbox->bytes = bytes;
+    inbox->capacity = ALLOWANCE;
+}
+
 // Moves the unfinished message to the front, and returns whether there is room after it.
 static bool inbox_make_room(Inbox *inbox, Server *server) {
     bool was_full = inbox->end == inbox->capacity;
@@ -159,7 +183,7 @@ static bool inbox_make_room(Inbox *inbox, Server *server) {
     if (inbox->end == inbox->capacity || (was_full && inbox->capacity < ALLOWANCE))
         inbox_resize(inbox, server, 2 * inbox->capacity);
     else if (inbox->capacity > ALLOWANCE && inbox->end < ALLOWANCE)
-        inbox_resize(inbox, server, ALLOWANCE);
+        inbox_shrink(inbox, server);
     return inbox->end < inbox->capacity;
 }
 
@@ -216,7 +240,7 @@ static Pause connection_deliver(Connection *connection, int64_t until, size_t *d
     while (!connection->held && !connection->closing && !connection->channel.busy[IO_RECEIVE]) {
         connection->stalled = connection_is_backed_up(connection);
         if (connection->stalled) break;
-        if (inbox->start<inbox->end && * delivered> 0 && clock_now() >= until) return PAUSE_FOR_TIME;
+        if (*delivered > 0 && inbox->start != inbox->end && clock_now() >= until) return PAUSE_FOR_TIME;
         const char *bytes = inbox->bytes + inbox->start;
         FramingStatus status = framing_scan(&inbox->framing, &server->limits.message, bytes, inbox->end - inbox->start);
         if (status == FRAMING_INCOMPLETE) return PAUSE_FOR_INPUT;

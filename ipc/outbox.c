@@ -10,8 +10,16 @@ struct OutboxChunk {
     OutboxChunk *next;
     size_t sent, size, capacity;
     int descriptor; // goes with the first byte
-    char bytes[];
+    char *bytes;    // `own`, or those that were handed over
+    char own[];
 };
+
+static void outbox_link(Outbox *outbox, OutboxChunk *chunk) {
+    *(outbox->last ? &outbox->last->next : &outbox->first) = chunk;
+    outbox->last = chunk;
+    outbox->memory += chunk->capacity;
+    outbox->descriptors += chunk->descriptor >= 0;
+}
 
 // Chunks grow with the backlog, so that one reply takes a small allocation and a stream of them takes few.
 static OutboxChunk *outbox_extend(Outbox *outbox, size_t size, int descriptor) {
@@ -19,11 +27,8 @@ static OutboxChunk *outbox_extend(Outbox *outbox, size_t size, int descriptor) {
     if (capacity < size) capacity = size;
     OutboxChunk *chunk = malloc(sizeof *chunk + capacity);
     if (!chunk) return NULL;
-    *chunk = (OutboxChunk){.capacity = capacity, .descriptor = descriptor};
-    *(outbox->last ? &outbox->last->next : &outbox->first) = chunk;
-    outbox->last = chunk;
-    outbox->memory += capacity;
-    outbox->descriptors += descriptor >= 0;
+    *chunk = (OutboxChunk){.capacity = capacity, .descriptor = descriptor, .bytes = chunk->own};
+    outbox_link(outbox, chunk);
     return chunk;
 }
 
@@ -36,6 +41,24 @@ bool outbox_add(Outbox *outbox, const char *bytes, size_t size, int descriptor) 
     chunk->size += size;
     outbox->size += size;
     return true;
+}
+
+bool outbox_take(Outbox *outbox, char *bytes, size_t size) {
+    OutboxChunk *chunk = malloc(sizeof *chunk);
+    if (!chunk) return false;
+    *chunk = (OutboxChunk){.size = size, .capacity = size, .descriptor = -1};
+    chunk->bytes = bytes;
+    outbox_link(outbox, chunk);
+    outbox->size += size;
+    return true;
+}
+
+static void chunk_free(const Outbox *outbox, OutboxChunk *chunk) {
+    if (chunk->bytes != chunk->own && outbox->release)
+        outbox->release(outbox->context, chunk->bytes);
+    else if (chunk->bytes != chunk->own)
+        free(chunk->bytes);
+    free(chunk);
 }
 
 struct msghdr outbox_message(Outbox *outbox) {
@@ -73,7 +96,7 @@ void outbox_consume(Outbox *outbox, size_t size) {
         size -= left;
         outbox->first = chunk->next;
         outbox->memory -= chunk->capacity;
-        free(chunk);
+        chunk_free(outbox, chunk);
     } while (size > 0);
     if (!outbox->first) outbox->last = NULL;
 }

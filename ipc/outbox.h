@@ -13,6 +13,9 @@ typedef struct OutboxChunk OutboxChunk;
 
 // It starts as zeros.
 typedef struct {
+    // Frees the bytes that were handed over, if it is not NULL.
+    void (*release)(void *context, void *bytes);
+    void *context;
     OutboxChunk *first, *last;
     size_t size;          // bytes not yet sent
     size_t memory;        // bytes allocated
@@ -23,6 +26,9 @@ typedef struct {
 
 // Takes over `descriptor`, unless it is -1. Returns false, having done nothing, if memory has run out.
 bool outbox_add(Outbox *outbox, const char *bytes, size_t size, int descriptor);
+
+// The same for bytes from malloc, which it takes over unless it fails.
+bool outbox_take(Outbox *outbox, char *bytes, size_t size);
 
 // What to send next. It points into the outbox, which is not empty.
 struct msghdr outbox_message(Outbox *outbox);

@@ -45,6 +45,8 @@ typedef struct {
                     size_t size);
     // The connection is freed when this returns.
     void (*closed)(void *context, Connection *connection);
+    // To free a large buffer, which takes milliseconds. If it is NULL, the server does that itself.
+    void (*garbage)(void *context, void *memory);
 } ServerHandlers;
 
 // `listener` is a listening socket, which stays the caller's. SERVER_IO_AUTO takes epoll where io_uring is forbidden or
@@ -76,8 +78,12 @@ struct ucred connection_peer(const Connection *connection);
 // Queues a copy of the bytes, which goes out in the running or the next round. To a peer that has gone it does nothing.
 void connection_send(Connection *connection, const char *bytes, size_t size);
 
-// The same, with a duplicate of `descriptor` on the first byte. Returns false, having queued nothing, if the process is
-// out of descriptors, or the peer has been sent SERVER_MAX_UNREAD_DESCRIPTORS since it last had nothing left to read.
+// The same without the copy, for many bytes from malloc, which it takes over.
+void connection_hand_over(Connection *connection, char *bytes, size_t size);
+
+// As connection_send, with a duplicate of `descriptor` on the first byte. Returns false, having queued nothing, if the
+// process is out of descriptors, or the peer has been sent SERVER_MAX_UNREAD_DESCRIPTORS since it last had nothing left
+// to read.
 bool connection_send_descriptor(Connection *connection, const char *bytes, size_t size, int descriptor);
 
 // Bytes that are queued for it, and that the socket has yet to take. server_run returns once a send completes.

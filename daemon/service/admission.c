@@ -1,22 +1,22 @@
 #include "daemon/service/admission.h"
 
 #include "daemon/service/cosmetic.h"
+#include "daemon/service/schedule.h"
 
-typedef struct {
-    Service *service;
-    const Caller *caller;
-    bool first_try;
-    bool waiting; // the second pass, for a command that has turned out not to be ready
-} Survey;
+// A message of this many bytes is applied off the loop if it can be. A byte can make a body, which takes a microsecond,
+// so the limit is far lower without authority.
+enum { LONG_EDIT = 128 << 10, LONG_EDIT_WITHOUT_AUTHORITY = 1 << 10 };
 
-static bool host_ready(const Survey *survey, Host *host) {
-    if (!host) return true; // it will be refused, or made by the batch itself
-    if (survey->waiting) host->wanted = true;
-    if (!host->parent) return !host->away;
-    if (survey->first_try && !survey->waiting) cosmetic_pass_edits(host);
-    if (host->away || host->parent->away) return false;
-    const Caller *caller = survey->caller;
-    return !cosmetic_catch_up(host, caller->wrote_epoch == host->parent->epoch ? caller->wrote_tick : 0);
+// What commands are taken to cost, in finding time for them.
+#define HEAVY_TIME (5 * CLOCK_MILLISECOND)
+#define CALL_TIME (4 * CLOCK_MICROSECOND)
+enum { BYTE_TIME = 40 };
+
+// How long a call that only asks how a cosmetic world is doing, or pauses it, waits for it to catch up.
+#define PATIENCE (100 * CLOCK_MILLISECOND)
+
+static bool is_named(Text name, const char *method) {
+    return text_equal(name, text_of(method));
 }
 
 static Text text_or(const msgpack_object *value, Text otherwise) {
@@ -24,70 +24,136 @@ static Text text_or(const msgpack_object *value, Text otherwise) {
     return is_text ? object_text(value) : otherwise;
 }
 
-static bool is_named(Text name, const char *method) {
-    return text_equal(name, text_of(method));
+static void add_world(Ticket *ticket, Text name) {
+    for (uint32_t i = 0; i < ticket->worlds.count; i++)
+        if (text_equal(ticket->worlds.items[i], name)) return;
+    array_push(&ticket->worlds, name);
 }
 
-// The calls of a batch, or NULL for any other method.
-static const msgpack_object *calls_of(const Invocation *invocation) {
-    return is_named(invocation->method->name, "batch") ? invocation->params.batch.calls.object : NULL;
-}
-
-// The world that a call in a batch needs. Its params have not been checked yet.
-static Host *world_of_entry(const Service *service, const msgpack_object *entry, Text world, Text *name) {
+// Its params have not been checked yet.
+static void add_entry(Ticket *ticket, const msgpack_object *entry, Text world) {
+    Text name = {0};
     const msgpack_object *params = NULL;
-    if (!batch_entry(entry, name, &params)) return NULL;
-    if (!is_named(*name, "world.create")) return host_find(service, text_or(object_find(params, "world"), world));
-    return host_find(service, text_or(object_find(params, "parent"), schema_world_field.fallback->text));
+    const Command *command = batch_entry(entry, &name, &params) ? command_find(name) : NULL;
+    if (!command) return;
+    if (command->place == ON_LOOP || (command->place == LENGTHY && ticket->place == CONFINED))
+        ticket->place = command->place;
+    if (is_named(name, "world.create"))
+        add_world(ticket, text_or(object_find(params, "parent"), schema_world_field.fallback->text));
+    else
+        add_world(ticket, text_or(object_find(params, "world"), world));
 }
 
-static bool survey_worlds(const Survey *survey, const Invocation *invocation) {
-    const Service *service = survey->service;
-    if (!invocation->method->worldless) return host_ready(survey, host_find(service, invocation->world.text));
-    if (is_named(invocation->method->name, "world.create")) {
+static bool fill_for_batch(Ticket *ticket, const Invocation *invocation, Refusal *refusal) {
+    const msgpack_object *calls = invocation->params.batch.calls.object;
+    ticket->calls = object_count(calls);
+    ticket->place = CONFINED;
+    for (uint32_t i = 0; i < ticket->calls; i++) {
+        add_entry(ticket, &calls->via.array.ptr[i], invocation->world.text);
+        if (ticket->worlds.count > MAX_WORLDS)
+            return refuse(refusal, REFUSED_LIMIT, "calls", "a batch names at most %d worlds", MAX_WORLDS);
+    }
+    return true;
+}
+
+bool ticket_fill(Ticket *ticket, const Invocation *invocation, size_t size, Refusal *refusal) {
+    *ticket = (Ticket){.worlds = ticket->worlds, .place = invocation->command->place, .size = size};
+    ticket->worlds.count = 0;
+    const SchemaMethod *method = invocation->method;
+    if (method->reads_if_empty && command_access(invocation) == ACCESS_READ) ticket->place = CONFINED;
+    if (!method->worldless) {
+        add_world(ticket, invocation->world.text);
+    } else if (is_named(method->name, "world.create")) {
         const Value *parent = &invocation->params.world_create.parent;
-        return host_ready(survey, host_find(service, parent->given ? parent->text : schema_world_field.fallback->text));
+        add_world(ticket, parent->given ? parent->text : schema_world_field.fallback->text);
+    } else if (is_named(method->name, "batch")) {
+        return fill_for_batch(ticket, invocation, refusal);
     }
-    const msgpack_object *calls = calls_of(invocation);
-    bool ready = true;
-    for (uint32_t i = 0; i < object_count(calls); i++) {
-        Text name;
-        ready &= host_ready(survey, world_of_entry(service, &calls->via.array.ptr[i], invocation->world.text, &name));
-    }
-    return ready;
+    return true;
 }
 
-bool admission_ready(Service *service, const Caller *caller, const Invocation *invocation, bool first_try) {
-    Survey survey = {service, caller, first_try, false};
-    if (survey_worlds(&survey, invocation)) return true;
-    survey.waiting = true;
-    survey_worlds(&survey, invocation);
+// NULL for a world that will be refused, or made by the batch itself.
+static Host *host_at(const Service *service, const Ticket *ticket, uint32_t index) {
+    return host_find(service, ticket->worlds.items[index]);
+}
+
+static bool is_at_hand(const Host *host) {
+    return !host || !(host->away || (host->parent && host->parent->away));
+}
+
+static bool want_worlds(const Service *service, const Ticket *ticket) {
+    for (uint32_t i = 0; i < ticket->worlds.count; i++) {
+        Host *host = host_at(service, ticket, i);
+        if (host) host->wanted_until = UINT64_MAX;
+    }
     return false;
 }
 
-// Hashing this many bodies takes about a millisecond.
-static bool is_large(const Host *host) {
-    return world_counts(host->realm->world).bodies >= 5000;
+// A connection that has changed a paused parent is in step with it, and waits for exact answers.
+static bool is_out_of_patience(const Caller *caller, const Host *child, const Ticket *ticket) {
+    if (child->parent->paused && caller->wrote_epoch == child->parent->epoch) return false;
+    int64_t end = (child->away && child->left < ticket->since ? child->left : ticket->since) + PATIENCE;
+    if (end <= clock_now()) return true;
+    if (end < child->service->alarm) child->service->alarm = end;
+    return false;
 }
 
-Host *admission_world_to_lend(const Service *service, const Invocation *invocation, bool long_message) {
-    const msgpack_object *calls = calls_of(invocation);
-    if (!calls) {
-        Place place = invocation->command->place;
-        if (place == ON_LOOP || place == SLICED || (place == CONFINED && !long_message)) return NULL;
-        Host *host = host_find(service, invocation->world.text);
-        return host && (long_message || is_large(host)) ? host : NULL;
+// A cosmetic world that is too slow can still be looked at, paused and destroyed.
+static bool goes_ahead(const Caller *caller, const Host *child, Text method, Ticket *ticket) {
+    if (!ticket->since) ticket->since = clock_now();
+    if (is_named(method, "world.destroy")) return true;
+    bool able = is_named(method, "world.state") || (is_named(method, "world.pause") && !child->away);
+    return able && is_out_of_patience(caller, child, ticket);
+}
+
+static bool are_worlds_ready(Service *service, const Caller *caller, Text method, Ticket *ticket) {
+    bool ready = true, parents_at_hand = true;
+    for (uint32_t i = 0; i < ticket->worlds.count; i++) {
+        Host *host = host_at(service, ticket, i);
+        if (!host || !host->parent) {
+            ready &= is_at_hand(host);
+            continue;
+        }
+        parents_at_hand &= !host->parent->away;
+        if (!ticket->horizon) cosmetic_pass_edits(host);
+        bool behind = !is_at_hand(host) || cosmetic_is_behind(host, ticket->horizon ? ticket->horizon : UINT64_MAX);
+        if (!behind || goes_ahead(caller, host, method, ticket)) continue;
+        if (is_at_hand(host)) cosmetic_hurry(host);
+        ready = false;
     }
-    Host *sole = NULL;
-    bool slow = long_message;
-    for (uint32_t i = 0; i < object_count(calls); i++) {
-        Text name;
-        Host *host = world_of_entry(service, &calls->via.array.ptr[i], invocation->world.text, &name);
-        if (!host || (sole ? host != sole : !long_message && !is_large(host))) return NULL;
-        const Command *command = command_find(name);
-        if (!command || command->place == ON_LOOP) return NULL;
-        sole = host;
-        slow |= command->place == LENGTHY;
-    }
-    return slow ? sole : NULL;
+    if (!ticket->horizon && parents_at_hand) ticket->horizon = ++service->last_news;
+    return ready;
+}
+
+static int64_t time_needed(const Service *service, const SchemaMethod *method, const Ticket *ticket) {
+    if (ticket->calls > 0) return ticket->calls * CALL_TIME;
+    if (ticket->place == SLICED) return 0;
+    const Host *host = ticket->place == LENGTHY ? host_at(service, ticket, 0) : NULL;
+    if (host) return (int64_t)host_bodies(host) * LENGTHY_BODY_TIME;
+    return method->heavy ? HEAVY_TIME : (int64_t)ticket->size * BYTE_TIME;
+}
+
+bool admission_ready(Service *service, const Caller *caller, const Invocation *invocation, Ticket *ticket) {
+    bool ready = are_worlds_ready(service, caller, invocation->method->name, ticket) &&
+                 (caller->role == ROLE_AUTHORITY || admission_world_to_lend(service, caller, ticket) ||
+                  schedule_has_time(service, time_needed(service, invocation->method, ticket)));
+    return ready || want_worlds(service, ticket);
+}
+
+bool admission_ready_again(Service *service, const Ticket *ticket) {
+    for (uint32_t i = 0; i < ticket->worlds.count; i++)
+        if (!is_at_hand(host_at(service, ticket, i))) return want_worlds(service, ticket);
+    return true;
+}
+
+Host *admission_world_to_lend(const Service *service, const Caller *caller, const Ticket *ticket) {
+    if (ticket->place == ON_LOOP || ticket->place == SLICED || ticket->worlds.count != 1) return NULL;
+    bool is_long = ticket->size >= (caller->role == ROLE_AUTHORITY ? LONG_EDIT : LONG_EDIT_WITHOUT_AUTHORITY);
+    if (ticket->place == CONFINED && !is_long) return NULL;
+    Host *host = host_at(service, ticket, 0);
+    if (!host) return NULL;
+    bool lengthy = ticket->place == LENGTHY && host_is_large(host);
+    if (caller_may_change(caller, host)) return is_long || lengthy ? host : NULL;
+    // A world does not tick while it is lent, so no other caller may have one whose ticks are awaited.
+    return lengthy && ticket->calls == 0 && (host->parent || host->paused) ? host : NULL;
 }

@@ -1,11 +1,27 @@
-// Decides whether a command can run now: every world that it names must be with the loop.
+// Decides whether a command can run now, and on which thread.
 #pragma once
 
 #include "daemon/service/command.h"
 
-// If it must wait, the worlds that it needs are marked as wanted. `first_try` is false when it has waited before.
-bool admission_ready(Service *service, const Caller *caller, const Invocation *invocation, bool first_try);
+// What a command needs, and how far its wait has got. A zeroed Ticket is ready to be filled.
+typedef struct {
+    Array(Text) worlds; // that it names, each once; they need not exist
+    Place place;        // of a batch: ON_LOOP if any call is, or else LENGTHY if any is, or else CONFINED
+    uint32_t calls;     // of a batch, or 0
+    size_t size;        // of its message
+    uint64_t horizon;   // the last of their parents' news that cosmetic worlds must have; 0 until that is known
+    int64_t since;      // when it first had to wait for a cosmetic world, or 0
+} Ticket;
+
+// It touches no world, so any thread may call it. It refuses a batch that names too many.
+bool ticket_fill(Ticket *ticket, const Invocation *invocation, size_t size, Refusal *refusal);
+
+// Whether its worlds are with the loop and up to date and, without authority, whether there is time before the next
+// tick. If it must wait, its cosmetic worlds are marked as wanted.
+bool admission_ready(Service *service, const Caller *caller, const Invocation *invocation, Ticket *ticket);
+// The same for a further slice, which needs only that its worlds are with the loop.
+bool admission_ready_again(Service *service, const Ticket *ticket);
 
 // The world to lend to another thread for this command, or NULL if it runs on the loop. A command goes elsewhere if it
 // is confined to one world, and is either a long message or lengthy in a large world.
-Host *admission_world_to_lend(const Service *service, const Invocation *invocation, bool long_message);
+Host *admission_world_to_lend(const Service *service, const Caller *caller, const Ticket *ticket);

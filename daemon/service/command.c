@@ -1,6 +1,7 @@
 #include "daemon/service/command.h"
 
 #include "daemon/service/cosmetic.h"
+#include "daemon/service/schedule.h"
 
 const Command *command_find(Text name) {
     static const Command *const tables[] = {body_commands,     query_commands,    world_commands,   daemon_commands,
@@ -20,25 +21,28 @@ bool command_decode(Text name, const msgpack_object *params, Invocation *invocat
     return schema_decode(invocation->method, params, &invocation->params, &invocation->world, refusal);
 }
 
-static Access access_needed(const Invocation *invocation) {
+Access command_access(const Invocation *invocation) {
     const SchemaMethod *method = invocation->method;
     bool only_reads = method->reads_if_empty && !params_given(&invocation->params, method->params->size);
     return only_reads ? ACCESS_READ : method->access;
 }
 
 bool caller_may_change(const Caller *caller, const Host *host) {
-    return caller->role == ROLE_AUTHORITY ||
-           (caller->role == ROLE_COSMETIC && host->cosmetic && host->maker == caller->id);
+    if (caller->role != ROLE_COSMETIC || !host->parent) return caller->role == ROLE_AUTHORITY;
+    const Caller *maker = host->maker;
+    return !maker || maker == caller || maker->role == ROLE_OBSERVER || connection_gone(maker->connection);
 }
 
-// `host` is NULL for a worldless method.
-static bool check_access(const Caller *caller, Access access, const Host *host, Refusal *refusal) {
-    if (access == ACCESS_READ || caller->role == ROLE_AUTHORITY) return true;
-    if (caller->role == ROLE_OBSERVER) return refuse(refusal, REFUSED_DENIED, NULL, "an observer can change nothing");
-    if (access == ACCESS_AUTHORITY) return refuse(refusal, REFUSED_DENIED, NULL, "only authority can do that");
-    return !host || caller_may_change(caller, host) ||
-           refuse(refusal, REFUSED_DENIED, NULL,
-                  "a cosmetic connection can change only cosmetic worlds that it made, and \"%s\" is not one",
+static bool check_access(const Call *call, Access access) {
+    Role role = call->caller->role;
+    const Host *host = call->host;
+    if (access == ACCESS_READ || role == ROLE_AUTHORITY) return true;
+    if (role == ROLE_OBSERVER) return refuse(call->refusal, REFUSED_DENIED, NULL, "an observer can change nothing");
+    if (access == ACCESS_AUTHORITY) return refuse(call->refusal, REFUSED_DENIED, NULL, "only authority can do that");
+    if (!host || (call->lent ? call->granted : caller_may_change(call->caller, host))) return true;
+    return refuse(call->refusal, REFUSED_DENIED, NULL,
+                  host->parent ? "the cosmetic world \"%s\" belongs to another connection until that closes"
+                               : "a cosmetic connection can change only cosmetic worlds, and \"%s\" is not one",
                   host->name);
 }
 
@@ -48,16 +52,17 @@ static bool enter_world(Call *call) {
         return refuse(call->refusal, REFUSED_NOT_FOUND, "world", "the world was destroyed during the call");
     if (!host) return false;
     call->host = host;
-    call->realm = host->realm;
+    call->realm = host->away ? NULL : host->realm;
     call->task.epoch = host->epoch;
     call->pool = host->parent ? NULL : call->service->pool;
-    if (host->parent) cosmetic_inherit(host);
+    if (call->realm && host->parent && !host->parent->away) cosmetic_inherit(host);
     return true;
 }
 
 // Only the loop may read a cosmetic world's parent.
 static bool run_handler(Call *call, const Invocation *invocation) {
-    if (!call->lent && call->realm && call->host->parent) call->realm->parent = call->host->parent->realm;
+    const Host *parent = !call->lent && call->realm ? call->host->parent : NULL;
+    if (parent && !parent->away) call->realm->parent = parent->realm;
     bool done = invocation->command->handler(call, &invocation->params);
     if (call->realm) call->realm->parent = NULL;
     return done;
@@ -68,19 +73,26 @@ bool command_run(Call *call, const Invocation *invocation) {
     if (invocation->world.given) call->world = invocation->world.text;
     call->task.unfinished = false;
     if (!call->lent && !method->worldless && !enter_world(call)) return false;
-    Access access = access_needed(invocation);
-    if (!check_access(call->caller, access, call->host, call->refusal)) return false;
+    Access access = command_access(invocation);
+    if (!check_access(call, access)) return false;
     if (!run_handler(call, invocation)) return false;
     if (call->task.unfinished) return true;
     if (!method->result) msgpack_pack_nil(call->out);
 
-    if (access == ACCESS_READ || !call->realm) return true;
+    if (access == ACCESS_READ) return true;
+    call->caller->effects++;
+    if (!call->realm) return true;
     call->realm->unpublished |= !call->answer_tick;
-    if (!call->realm->cosmetic) {
-        call->caller->wrote_epoch = call->realm->epoch;
-        call->caller->wrote_tick = call->answer_tick ? call->answer_tick : world_counts(call->realm->world).tick;
-    }
+    if (!call->realm->cosmetic) call->caller->wrote_epoch = call->realm->epoch;
+    if (!call->lent && call->caller->role == ROLE_COSMETIC) call->host->maker = call->caller;
     return true;
+}
+
+uint64_t call_affords(const Call *call, uint32_t nanoseconds, uint64_t wanted) {
+    if (call->lent || call->caller->role == ROLE_AUTHORITY) return wanted;
+    int64_t time = schedule_next_tick(call->service) - clock_now();
+    uint64_t most = (uint64_t)(time > CLOCK_MILLISECOND ? time : CLOCK_MILLISECOND) / nanoseconds;
+    return most < wanted ? most : wanted;
 }
 
 void task_end(Task *task) {

@@ -5,15 +5,6 @@
 #include "daemon/service/host.h"
 #include "daemon/service/values.h"
 
-// Who is calling.
-typedef struct {
-    uint64_t id;
-    Role role;
-    Connection *connection; // NULL without a socket
-    // The authoritative world that it last changed, and the tick that this took it to.
-    uint64_t wrote_epoch, wrote_tick;
-} Caller;
-
 // What a SLICED handler keeps from one slice to the next. It starts zeroed.
 typedef struct {
     void *state;
@@ -27,12 +18,13 @@ typedef struct {
     Service *service;
     Caller *caller;
     Text world;
-    Host *host; // these two are NULL for a worldless method
-    Realm *realm;
+    Host *host;   // these two are NULL for a worldless method
+    Realm *realm; // NULL too for `world.state` and `world.destroy` of a cosmetic world that is away
     const Builds *builds;
     msgpack_packer *out; // for the result; it writes to an msgpack_sbuffer
     Refusal *refusal;
     bool lent;        // every call is on `host`, which is away, so that nothing else can step it or change it
+    bool granted;     // if it is lent, whether the caller may change it
     Pool *pool;       // NULL off the loop, and in a cosmetic world
     int64_t deadline; // for a SLICED handler, by clock_now
 
@@ -56,6 +48,10 @@ static inline bool call_again(Call *call) {
     return true;
 }
 
+// How many of `wanted` items, which take about `nanoseconds` each, a call may work through in one go. That is all of
+// them with authority. Without it, it is what fits before the next tick, or in a millisecond if that is more.
+uint64_t call_affords(const Call *call, uint32_t nanoseconds, uint64_t wanted);
+
 // Releases the task, and zeroes it.
 void task_end(Task *task);
 
@@ -76,7 +72,7 @@ typedef struct {
 extern const Command daemon_commands[], world_commands[], describe_commands[], body_commands[], relation_commands[],
     query_commands[], ragdoll_commands[], collider_commands[], surface_commands[], shape_commands[], event_commands[];
 
-Handler body_set_command;
+Handler batch_command, body_set_command;
 
 // A method with its params decoded and checked.
 typedef struct {
@@ -92,6 +88,9 @@ const Command *command_find(Text name);
 // `params` may be NULL.
 bool command_decode(Text name, const msgpack_object *params, Invocation *invocation, Refusal *refusal);
 
+Access command_access(const Invocation *invocation);
+
+// A cosmetic connection may change the cosmetic worlds that it made, and adopts one without a maker by changing it.
 bool caller_may_change(const Caller *caller, const Host *host);
 
 // Checks the caller's access, and runs the handler. The worlds that it names must not be away, unless it is `lent`.

@@ -13,6 +13,9 @@ enum {
 // After this long the thread hands the world back between two steps, so that commands get their turn.
 #define OUTING_TIME CLOCK_MILLISECOND
 
+// What a parent's children are given to take a tick, even if its next is due.
+#define SHORTEST_PASS (250 * CLOCK_MICROSECOND)
+
 struct Cosmetic {
     Feed feed;
     bool hurried; // a command waits for it to catch up
@@ -72,42 +75,63 @@ void cosmetic_adopt(Host *parent, Host *child) {
     cosmetic_inherit(child);
     Feed *feed = &child->cosmetic->feed;
     feed->moves_tick = host_tick(parent);
-    for (uint32_t slot = world_body_slots(parent->realm->world); slot-- > 0;) feed_note(feed, slot, NEWS_REBUILT);
+    feed->end_unseen = world_body_slots(parent->realm->world);
     feed->cut_short = true;
 }
 
-void cosmetic_pass_tick(Host *parent) {
+// Edits that were due to follow keep the number that they were given then.
+static void pack(Host *child, bool steps) {
+    Feed *feed = &child->cosmetic->feed;
+    if (!feed->cut_short) feed->number = ++child->service->last_news;
+    Parcel *parcel = feed_pack(feed, child->parent->realm, steps);
+    parcel->number = feed->number;
+}
+
+void cosmetic_note_tick(Host *parent) {
     if (!parent->realm->followed) return;
     cosmetic_pass_notices(parent);
     uint32_t count = 0;
     const uint32_t *slots = world_changes(parent->realm->world, &count);
+    for (uint32_t c = 0; c < parent->children.count; c++)
+        for (uint32_t i = 0; i < count; i++)
+            feed_note(&parent->children.items[c]->cosmetic->feed, slots[i], NEWS_MOVED);
+}
+
+void cosmetic_pass_tick(Host *parent, int64_t deadline) {
+    int64_t soonest = clock_now() + SHORTEST_PASS;
+    if (deadline < soonest) deadline = soonest;
+    uint64_t first = host_tick(parent);
     for (uint32_t c = 0; c < parent->children.count; c++) {
-        Host *child = parent->children.items[c];
-        Feed *feed = &child->cosmetic->feed;
-        for (uint32_t i = 0; i < count; i++) feed_note(feed, slots[i], NEWS_MOVED);
+        Host *child = parent->children.items[(first + c) % parent->children.count];
         if (child->paused) continue;
+        const Feed *feed = &child->cosmetic->feed;
         bool behind = feed->bytes > MAX_BYTES_BEHIND || (!parent->paused && feed->ticks >= MAX_TICKS_BEHIND);
-        if (behind)
+        if (behind || (c > 0 && clock_now() >= deadline))
             child->dropped_time += 1.0 / world_settings(parent->realm->world)->tick_rate;
         else
-            feed_pack(feed, parent->realm, true);
+            pack(child, true);
     }
 }
 
 void cosmetic_pass_edits(Host *child) {
-    Host *parent = child->parent;
     Feed *feed = &child->cosmetic->feed;
-    if (!parent->paused || parent->away) return;
-    cosmetic_pass_notices(parent);
-    if (feed->edited.count > 0 && feed->bytes <= MAX_BYTES_BEHIND) feed_pack(feed, parent->realm, false);
+    if (child->parent->away) return;
+    cosmetic_pass_notices(child->parent);
+    if (feed->edited.count == 0 || feed->cut_short) return;
+    // They are packed at its next launch, or with the next tick.
+    feed->number = ++child->service->last_news;
+    feed->cut_short = true;
 }
 
-bool cosmetic_catch_up(Host *child, uint64_t parent_tick) {
+bool cosmetic_is_behind(const Host *child, uint64_t horizon) {
     const Feed *feed = &child->cosmetic->feed;
-    const Parcel *next = child->parent->paused ? feed->first : NULL;
-    bool behind = feed->cut_short || (feed->first && !feed->first->steps) || (next && next->parent_tick <= parent_tick);
-    child->cosmetic->hurried |= behind;
-    return behind;
+    for (const Parcel *parcel = feed->first; parcel && parcel->number <= horizon; parcel = parcel->next)
+        if (parcel->has_edits || child->parent->paused) return true;
+    return feed->cut_short && feed->number <= horizon;
+}
+
+void cosmetic_hurry(Host *child) {
+    child->cosmetic->hurried = true;
 }
 
 void cosmetic_cancel_ticks(Host *child) {
@@ -142,7 +166,8 @@ static void finish_outing(void *context) {
 
 bool cosmetic_has_work(const Host *child) {
     const Cosmetic *cosmetic = child->cosmetic;
-    if (child->away || child->parent->away || (child->wanted && !cosmetic->hurried)) return false;
+    if (child->away || child->parent->away || child->holder) return false;
+    if (child->wanted_until > child->service->slices && !cosmetic->hurried) return false;
     return cosmetic->feed.first || cosmetic->feed.cut_short || child->ticks_owed > 0;
 }
 
@@ -152,10 +177,10 @@ void cosmetic_launch(Host *child) {
     Feed *feed = &cosmetic->feed;
     cosmetic_inherit(child);
     cosmetic_pass_notices(child->parent);
-    if (feed->cut_short && !feed->first) feed_pack(feed, child->parent->realm, false);
+    if (feed->cut_short && !feed->first) pack(child, false);
     // A world that is stepped by command first meets its parent's latest tick.
     cosmetic->ticks_wanted = feed->cut_short ? 0 : child->ticks_owed;
-    if (cosmetic->ticks_wanted > 0 && feed->ticks == 0) feed_pack(feed, child->parent->realm, true);
+    if (cosmetic->ticks_wanted > 0 && feed->ticks == 0) pack(child, true);
     cosmetic->taken = cosmetic->rest = feed_take(feed);
     cosmetic->ticks_taken = 0;
     cosmetic->hurried = false;

@@ -12,18 +12,22 @@ void cosmetic_destroy(Cosmetic *cosmetic);
 // Notes the parent's edits in each child's feed. The parent must not be away.
 void cosmetic_pass_notices(Host *parent);
 
-// Passes a tick on to the parent's children. Call it before the tick is published.
-void cosmetic_pass_tick(Host *parent);
+// Notes what a tick has changed. Call it before the tick is published.
+void cosmetic_note_tick(Host *parent);
+// Passes that tick on to the parent's children. Those for which there is no time before `deadline` drop it.
+void cosmetic_pass_tick(Host *parent, int64_t deadline);
 
 // Brings the child's layers, surfaces, named shapes and tick rate up to date. Neither world may be away.
 void cosmetic_inherit(Host *child);
 
-// Sends a paused parent's edits on their way, since no tick will.
+// Sends the parent's edits on their way ahead of its next tick, unless it is away.
 void cosmetic_pass_edits(Host *child);
 
-// Whether a command should wait for more of the parent's news: its first bodies, its edits while paused, or its
-// ticks up to `parent_tick` while paused. The child, which must not be away, then goes on even though it is wanted.
-bool cosmetic_catch_up(Host *child, uint64_t parent_tick);
+// Whether a command should wait for some of the parent's news up to number `horizon`: its edits, or its ticks while
+// paused. The child must not be away.
+bool cosmetic_is_behind(const Host *child, uint64_t horizon);
+// Lets it go on with that news, even though it is wanted.
+void cosmetic_hurry(Host *child);
 
 void cosmetic_cancel_ticks(Host *child);
 

@@ -3,12 +3,16 @@
 #include "daemon/base/memory.h"
 
 // A large load reaches a cosmetic world over several parcels, so that copying it does not hold up the loop.
-enum { MAX_PARCEL_EDITS = 4096 };
+enum { MAX_PARCEL_EDITS = 2048 };
 
 enum { NEWS_EDITED = NEWS_TELEPORTED | NEWS_REBUILT };
 
 void feed_note(Feed *feed, uint32_t slot, News news) {
-    while (feed->news.count <= slot) array_push(&feed->news, 0);
+    if (slot >= feed->news.count) {
+        uint32_t known = feed->news.count;
+        array_resize(&feed->news, slot + 1);
+        memset(feed->news.items + known, 0, slot + 1 - known);
+    }
     uint8_t before = feed->news.items[slot];
     feed->news.items[slot] |= news;
     if (news == NEWS_MOVED && !(before & NEWS_MOVED)) array_push(&feed->moved, slot);
@@ -38,9 +42,11 @@ static size_t size_of(const Parcel *parcel) {
            parcel->colliders.capacity * sizeof(ColliderDef);
 }
 
-void feed_pack(Feed *feed, const Realm *parent, bool steps) {
+Parcel *feed_pack(Feed *feed, const Realm *parent, bool steps) {
+    while (feed->next_unseen < feed->end_unseen && feed->edited.count < MAX_PARCEL_EDITS)
+        feed_note(feed, feed->next_unseen++, NEWS_REBUILT);
     Parcel *parcel = memory_allocate(1, sizeof *parcel);
-    *parcel = (Parcel){.parent_tick = world_counts(parent->world).tick, .steps = steps};
+    *parcel = (Parcel){.has_edits = feed->edited.count > 0, .steps = steps};
     uint32_t edits = feed->edited.count < MAX_PARCEL_EDITS ? feed->edited.count : MAX_PARCEL_EDITS;
     array_reserve(&parcel->items, edits + (steps ? feed->moved.count : 0));
     if (steps) {
@@ -50,8 +56,8 @@ void feed_pack(Feed *feed, const Realm *parent, bool steps) {
             if (!feed->news.items[slot]) pack_item(parcel, parent->world, slot, NEWS_MOVED);
         }
         feed->moved.count = 0;
-        parcel->ticks_covered = parcel->parent_tick - feed->moves_tick;
-        feed->moves_tick = parcel->parent_tick;
+        parcel->ticks_covered = world_counts(parent->world).tick - feed->moves_tick;
+        feed->moves_tick += parcel->ticks_covered;
     }
     for (uint32_t i = feed->edited.count - edits; i < feed->edited.count; i++) {
         uint32_t slot = feed->edited.items[i];
@@ -59,12 +65,13 @@ void feed_pack(Feed *feed, const Realm *parent, bool steps) {
         feed->news.items[slot] &= ~NEWS_EDITED;
     }
     feed->edited.count -= edits;
-    feed->cut_short = feed->edited.count > 0;
+    feed->cut_short = feed->edited.count > 0 || feed->next_unseen < feed->end_unseen;
 
     *(feed->first ? &feed->last->next : &feed->first) = parcel;
     feed->last = parcel;
     feed->ticks += steps;
     feed->bytes += size_of(parcel);
+    return parcel;
 }
 
 Parcel *feed_take(Feed *feed) {

@@ -23,7 +23,8 @@ typedef struct Parcel {
     struct Parcel *next;
     Array(ParcelItem) items;
     Array(ColliderDef) colliders; // with a reference to each shape
-    uint64_t parent_tick;
+    uint64_t number;              // among all the service's news
+    bool has_edits;
     uint64_t ticks_covered; // of the parent's, since the last parcel that brought moves
     bool steps;             // the cosmetic world takes a tick with it; otherwise its stand-ins jump
 } Parcel;
@@ -32,17 +33,19 @@ typedef struct Parcel {
 typedef struct {
     Array(uint8_t) news; // by the parent's slot
     IndexArray moved, edited;
-    uint64_t moves_tick; // the parent's tick when moves were last packed
+    uint32_t next_unseen, end_unseen; // the parent's slots that were there first, and have yet to be noted
+    uint64_t moves_tick;              // the parent's tick when moves were last packed
     Parcel *first, *last, *last_taken;
     // These count parcels until they are discarded.
     uint64_t ticks;
     size_t bytes;
-    bool cut_short; // the last parcel had no room for all the edits
+    uint64_t number; // of the last parcel, or of those edits
+    bool cut_short;  // edits are to follow without a tick: they are awaited, or the last parcel had no room for them
 } Feed;
 
 void feed_note(Feed *feed, uint32_t slot, News news);
 // Queues a parcel of the noted edits and, if it `steps`, of the moves too.
-void feed_pack(Feed *feed, const Realm *parent, bool steps);
+Parcel *feed_pack(Feed *feed, const Realm *parent, bool steps);
 // Hands over the queue.
 Parcel *feed_take(Feed *feed);
 // Discards the parcels before `rest`, and puts those from there on back at the head of the queue.

@@ -46,11 +46,13 @@ static void free_host(void *garbage) {
     if (host->cosmetic) cosmetic_destroy(host->cosmetic);
     realm_destroy(host->realm);
     array_free(&host->children);
+    directory_free(&host->summary.layers);
     free(host);
 }
 
+// Readers are told at once, unless the ring is slow to unmap.
 static void discard(Host *host) {
-    publisher_close(&host->realm->publisher);
+    if (!host_is_large(host)) publisher_close(&host->realm->publisher);
     service_discard(host->service, free_host, host);
 }
 
@@ -89,12 +91,42 @@ Host *host_require(const Service *service, Text name, const char *field, Refusal
     return NULL;
 }
 
+static WorldCounts counts_of(const Host *host) {
+    if (host->away) return host->summary.counts;
+    WorldCounts counts = world_counts(host->realm->world);
+    counts.bodies -= host->realm->stand_ins;
+    counts.colliders -= host->realm->stand_in_colliders;
+    return counts;
+}
+
 uint64_t host_tick(const Host *host) {
-    return host->away ? host->last_tick : world_counts(host->realm->world).tick;
+    return counts_of(host).tick;
 }
 
 uint32_t host_bodies(const Host *host) {
-    return host->away ? host->last_bodies : world_counts(host->realm->world).bodies - host->realm->stand_ins;
+    return counts_of(host).bodies;
+}
+
+const Summary *host_summary(Host *host) {
+    Summary *summary = &host->summary;
+    if (host->away) return summary;
+    const Realm *realm = host->realm;
+    *summary = (Summary){.counts = counts_of(host),
+                         .tick_rate = world_settings(realm->world)->tick_rate,
+                         .shapes = realm->catalog.shapes.entries.count,
+                         .rigs = realm->rigs.count,
+                         .stand_ins = realm->stand_ins,
+                         .revision = realm->history.revision,
+                         .step_times = realm->step_times,
+                         .layers = summary->layers};
+    const Directory *layers = &realm->catalog.layers;
+    for (uint32_t i = summary->layers.entries.count; i < layers->entries.count; i++)
+        directory_add(&summary->layers, directory_name(layers, i), 0);
+    return summary;
+}
+
+bool host_is_large(const Host *host) {
+    return (int64_t)world_counts(host->realm->world).bodies * LENGTHY_BODY_TIME > CLOCK_MILLISECOND;
 }
 
 bool host_start_thread(Host *host) {
@@ -103,8 +135,8 @@ bool host_start_thread(Host *host) {
 }
 
 void host_leave(Host *host) {
-    host->last_tick = host_tick(host);
-    host->last_bodies = host_bodies(host);
+    host_summary(host);
+    host->left = clock_now();
     host->away = true;
 }
 
@@ -124,7 +156,10 @@ int64_t host_period(const Host *host) {
 void host_set_paused(Host *host, bool paused) {
     if (host->ticks_owed > 0) host->steps_ended++;
     host->ticks_owed = 0;
-    if (host->paused && !paused) host->due = clock_now() + host_period(host);
+    if (host->paused && !paused) {
+        host->period = host_period(host);
+        host->due = clock_now() + host->period;
+    }
     if (host->parent && paused) cosmetic_cancel_ticks(host);
     host->paused = paused;
     host->service->progress = true;

@@ -7,25 +7,48 @@
 
 typedef struct Cosmetic Cosmetic;
 
+// Who is calling.
+typedef struct {
+    uint64_t id;
+    Role role;
+    Connection *connection; // NULL without a socket
+    uint64_t wrote_epoch;   // of the authoritative world that it last changed, or made a cosmetic world of
+    // Counts its changes. A read that cannot be repeated, since it uses something up, must add one too.
+    uint64_t effects;
+} Caller;
+
+// How a world is doing.
+typedef struct {
+    WorldCounts counts; // without stand-ins
+    float tick_rate;
+    uint32_t shapes, rigs, stand_ins;
+    uint64_t revision;
+    StepTimes step_times;
+    Directory layers;
+} Summary;
+
+// Nanoseconds that a pass over a world, such as its hash, takes for each body.
+enum { LENGTHY_BODY_TIME = 250 };
+
 struct Host {
     Service *service;
     Realm *realm; // the loop must not touch it while it is away
     char name[MAX_NAME_SIZE + 1];
     uint32_t name_size;
     uint64_t epoch;
-    uint64_t maker; // the session that created it, or 0
+    const Caller *maker; // that created or adopted it; NULL once that has closed
 
     Background *thread;            // that the realm is lent to; an authoritative world starts it when first needed
     bool away;                     // another thread has the realm
     bool destroyed;                // while away; it is freed when it returns
-    bool wanted;                   // by a waiting command, so it is not sent away for another step
+    uint64_t wanted_until;         // it is not sent away for another step until the service has given this many slices
+    const Caller *holder;          // whose batch keeps it from stepping, or NULL
     uint32_t turns_before_lending; // so that commands which take it away cannot keep it from ticking
-    // As they were when it last went away.
-    uint64_t last_tick;
-    uint32_t last_bodies;
+    int64_t left;                  // when it last went away
+    Summary summary;               // for host_summary
 
     bool paused;
-    int64_t due;          // when its next tick is, if it runs
+    int64_t due, period;  // when its next tick is, if it runs, and how long that is after the last
     uint64_t ticks_owed;  // to `world.step`
     uint64_t steps_ended; // counts the times that owed ticks were cancelled
     double dropped_time;  // seconds
@@ -57,6 +80,11 @@ bool host_return(Host *host);
 // The realm's tick and its own bodies: now or, if it is away, when it left.
 uint64_t host_tick(const Host *host);
 uint32_t host_bodies(const Host *host);
+// The same for all that `world.state` tells.
+const Summary *host_summary(Host *host);
+
+// Whether a pass over its bodies, stand-ins included, takes over a millisecond.
+bool host_is_large(const Host *host);
 
 // Either way it cancels the ticks that are owed.
 void host_set_paused(Host *host, bool paused);

@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum { EXIT_USAGE = 2, GO_ON = -1 };
 
@@ -168,7 +169,9 @@ int main(int count, char **words) {
     Service *service = service_create(&flags.service, &refusal);
     if (!service) fprintf(stderr, "atolld: %s\n", refusal.message);
     bool served = service && (!flags.scene || load_scene(service, flags.scene)) && serve(service);
-    if (service) service_destroy(service);
+    bool alone = !service || service_destroy(service);
     listener_close(&listener);
-    return served ? EXIT_SUCCESS : EXIT_FAILURE;
+    status = served ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (!alone) _exit(status);
+    return status;
 }

@@ -41,7 +41,8 @@ void request_decode(Request *request) {
         request->sound = refuse(&request->refusal, REFUSED_LIMIT, NULL, "there is not enough memory for the message");
     else
         request->sound = open_envelope(request, &message, &method) &&
-                         command_decode(method, request->params, &request->invocation, &request->refusal);
+                         command_decode(method, request->params, &request->invocation, &request->refusal) &&
+                         ticket_fill(&request->ticket, &request->invocation, request->size, &request->refusal);
 }
 
 static void pack_head(msgpack_packer *out, msgpack_object id) {

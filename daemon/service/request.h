@@ -1,7 +1,7 @@
 // One MessagePack-RPC message, from its bytes to its reply. Nothing here touches a world, so any thread may do it.
 #pragma once
 
-#include "daemon/service/command.h"
+#include "daemon/service/admission.h"
 
 typedef struct {
     const char *bytes; // lent, and bounded by the framing
@@ -12,6 +12,7 @@ typedef struct {
     const msgpack_object *params;
     bool sound; // otherwise `refusal` says why
     Invocation invocation;
+    Ticket ticket;
     Builds builds;
     Refusal refusal;
 } Request;

@@ -9,6 +9,13 @@
 #define MAX_CATCH_UP_TIME (100 * CLOCK_MILLISECOND)
 enum { MAX_CATCH_UP_TICKS = 4 };
 
+// While the worlds take all the time there is, busy clients still get one part in this many.
+enum { CLIENTS_SHARE = 4 };
+
+static int64_t earlier(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
 static int64_t next_step(const Host *host) {
     if (host->parent || host->away) return CLOCK_NEVER;
     if (host->paused) return host->ticks_owed > 0 ? 0 : CLOCK_NEVER;
@@ -16,12 +23,11 @@ static int64_t next_step(const Host *host) {
 }
 
 int64_t schedule_deadline(const Service *service) {
-    int64_t deadline = CLOCK_NEVER;
+    int64_t deadline = service->alarm;
     for (uint32_t i = 0; i < service->hosts.count; i++) {
         const Host *host = service->hosts.items[i];
         bool at_once = host->parent ? cosmetic_has_work(host) : host->turns_before_lending > 0;
-        int64_t due = at_once ? 0 : next_step(host);
-        if (due < deadline) deadline = due;
+        deadline = earlier(deadline, at_once ? 0 : next_step(host));
     }
     return deadline;
 }
@@ -30,15 +36,36 @@ int64_t schedule_next_tick(const Service *service) {
     int64_t next = CLOCK_NEVER;
     for (uint32_t i = 0; i < service->hosts.count; i++) {
         const Host *host = service->hosts.items[i];
-        if (!host->paused && next_step(host) < next) next = next_step(host);
+        if (!host->paused) next = earlier(next, next_step(host));
     }
     return next;
 }
 
+bool schedule_is_behind(const Service *service) {
+    return schedule_next_tick(service) <= service->tick_ended;
+}
+
+int64_t schedule_share_end(const Service *service) {
+    return schedule_is_behind(service) ? service->share_end : earlier(service->share_end, schedule_next_tick(service));
+}
+
 int64_t schedule_slice_end(const Service *service) {
-    int64_t end = clock_now() + SLICE, tick = schedule_next_tick(service);
-    if (tick < service->share_end) tick = service->share_end;
-    return tick < end ? tick : end;
+    return earlier(clock_now() + SLICE, schedule_is_behind(service) ? service->share_end : schedule_next_tick(service));
+}
+
+bool schedule_has_time(const Service *service, int64_t needed) {
+    if (needed <= SLICE) return true;
+    int64_t tick = schedule_next_tick(service), gap = tick - service->tick_ended;
+    return gap <= 0 || tick - clock_now() >= earlier(needed, gap - gap / 4);
+}
+
+// The next tick is a new period after the last, or at once if that is past.
+static void follow_tick_rate(Host *host, int64_t now) {
+    int64_t period = host_period(host);
+    if (period == host->period) return;
+    int64_t due = host->due - host->period + period, soonest = earlier(host->due, now);
+    host->due = due > soonest ? due : soonest;
+    host->period = period;
 }
 
 static void advance_clock(Host *host, int64_t now) {
@@ -53,15 +80,17 @@ static void advance_clock(Host *host, int64_t now) {
 }
 
 static void take_tick(Host *host, int64_t now) {
-    if (host->paused) {
+    Service *service = host->service;
+    if (host->paused)
         host->ticks_owed--;
-        host->service->progress = true;
-    } else {
+    else
         advance_clock(host, now);
-    }
-    realm_step(host->realm, host->service->stepper);
-    cosmetic_pass_tick(host);
+    realm_step(host->realm, service->stepper);
+    cosmetic_note_tick(host);
     realm_publish(host->realm);
+    if (host->realm->followed) cosmetic_pass_tick(host, host->paused ? CLOCK_NEVER : schedule_next_tick(service));
+    if (!host->paused) service->tick_ended = clock_now();
+    service->progress |= service->waiting.count > 0;
 }
 
 // Each world has a slice of its own, so that a light one can catch up beside a heavy one. Returns the time.
@@ -74,18 +103,33 @@ static int64_t take_turn(Host *host, int64_t now) {
     return now;
 }
 
+// However many there are, they get only a slice between them, and those that miss it come first in the next.
+static void launch_cosmetic_worlds(Service *service) {
+    int64_t end = schedule_slice_end(service);
+    for (uint32_t turns = 0; turns < service->hosts.count; turns++) {
+        service->next_launch %= service->hosts.count;
+        Host *host = service->hosts.items[service->next_launch++];
+        if (!host->parent || !cosmetic_has_work(host)) continue;
+        cosmetic_launch(host);
+        if (clock_now() >= end) return;
+    }
+}
+
 void schedule_run(Service *service) {
-    int64_t now = clock_now(), end = now + SLICE;
-    for (uint32_t turns = 0; turns < service->hosts.count && now < end; turns++) {
+    int64_t start = clock_now(), now = start;
+    for (uint32_t i = 0; i < service->hosts.count; i++) {
+        Host *host = service->hosts.items[i];
+        if (host->parent || host->away) continue;
+        follow_tick_rate(host, now);
+        cosmetic_pass_notices(host);
+    }
+    for (uint32_t turns = 0; turns < service->hosts.count && now < start + SLICE; turns++) {
         service->next_turn %= service->hosts.count;
         now = take_turn(service->hosts.items[service->next_turn++], now);
     }
-    for (uint32_t i = 0; i < service->hosts.count; i++) {
-        Host *host = service->hosts.items[i];
-        if (host->parent) cosmetic_launch(host);
-        if (host->parent || host->away) continue;
-        cosmetic_pass_notices(host);
-        // A higher tick rate does not wait out the old period.
-        if (host->due > now + host_period(host)) host->due = now + host_period(host);
-    }
+    service->share_end = now + (now - start) / CLIENTS_SHARE;
+    launch_cosmetic_worlds(service);
+    if (now < service->alarm) return;
+    service->alarm = CLOCK_NEVER;
+    service->progress = true;
 }

@@ -1,4 +1,5 @@
-// Decides when worlds step: on a fixed-step clock with bounded catch-up, or as `world.step` has asked.
+// Decides when worlds step: on a fixed-step clock with bounded catch-up, or as `world.step` has asked. The time between
+// ticks is the clients'. While the worlds leave none, the clients get a share all the same.
 #pragma once
 
 #include "daemon/service/service.h"
@@ -9,8 +10,17 @@ int64_t schedule_deadline(const Service *service);
 // When the next tick of a running, authoritative world is due, or CLOCK_NEVER.
 int64_t schedule_next_tick(const Service *service);
 
-// When a slice of a command's work that begins now should end.
+// Whether the running worlds' last turn left a tick overdue.
+bool schedule_is_behind(const Service *service);
+
+// Until when the loop goes on serving busy clients, though a world has something to do.
+int64_t schedule_share_end(const Service *service);
+
+// When a slice of work that begins now should end.
 int64_t schedule_slice_end(const Service *service);
+
+// Whether to begin work that takes this long now, since it fits or since waiting for a tick would gain little.
+bool schedule_has_time(const Service *service, int64_t needed);
 
 // Gives the worlds that are due a turn each, and returns once a step ends after a short slice of time.
 void schedule_run(Service *service);

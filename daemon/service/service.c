@@ -9,8 +9,8 @@
 #include <errno.h>
 #include <unistd.h>
 
-// While the worlds take all the time there is, busy clients still get one part in this many.
-enum { CLIENTS_SHARE = 4 };
+// How long the daemon's end waits for other threads.
+#define GRACE (200 * CLOCK_MILLISECOND)
 
 static bool start_threads(Service *service, uint32_t stepping) {
     static const char *const names[THREAD_COUNT] = {"atoll-builder", "atoll-bulk", "atoll-low", "atoll-janitor",
@@ -43,28 +43,34 @@ Service *service_create(const ServiceOptions *options, Refusal *refusal) {
     Service *service = memory_allocate(1, sizeof *service);
     service->simd = options->simd;
     service->started = clock_now();
+    service->alarm = CLOCK_NEVER;
     if (start(service, options, refusal)) return service;
     service_destroy(service);
     return NULL;
 }
 
-void service_destroy(Service *service) {
-    while (service->errands.out > 0) {
+bool service_destroy(Service *service) {
+    for (int64_t end = clock_now() + GRACE; service->errands.out > 0 && clock_now() < end;) {
         usleep(1000);
         errands_finish(&service->errands);
     }
     sessions_stop_work(service);
     while (service->hosts.count > 0) host_destroy(service->hosts.items[0]);
+    if (service->errands.out > 0) return false;
     // A thread wakes the server after its errand has returned, so the server outlasts the threads.
-    for (ServiceThread i = 0; i < THREAD_COUNT; i++)
-        if (service->threads[i]) background_destroy(service->threads[i]);
+    for (ServiceThread i = 0; i < THREAD_COUNT; i++) {
+        background_destroy(service->threads[i]);
+        service->threads[i] = NULL;
+    }
     if (service->server) server_destroy(service->server);
     if (service->stepper) stepper_destroy(service->stepper);
     if (service->pool) pool_destroy(service->pool);
     array_free(&service->hosts);
     array_free(&service->waiting);
     array_free(&service->working);
+    array_free(&service->urgent);
     free(service);
+    return true;
 }
 
 bool service_load(Service *service, const msgpack_object *scene, Refusal *refusal) {
@@ -81,28 +87,20 @@ bool service_load(Service *service, const msgpack_object *scene, Refusal *refusa
 // Returns whether it found anything to do.
 static bool serve_round(Service *service, int64_t deadline) {
     service->round++;
-    bool busy = server_run(service->server, service->working.count > 0 ? 0 : deadline) > 0;
-    if (service->working.count > 0 && (service->share_end || clock_now() < schedule_next_tick(service))) {
-        sessions_work(service);
-        busy = true;
-    }
+    bool busy = server_run(service->server, sessions_have_work(service) ? 0 : deadline) > 0;
+    busy |= sessions_work(service);
     for (uint32_t i = 0; i < service->hosts.count; i++) host_publish_edits(service->hosts.items[i]);
     return busy;
 }
 
 void service_run(Service *service) {
-    int64_t stepping_time = 0;
     while (!atomic_load(&service->stopping)) {
         errands_finish(&service->errands);
         sessions_resume(service);
-
-        int64_t deadline = service->progress ? 0 : schedule_deadline(service), now = clock_now();
-        service->share_end = schedule_deadline(service) <= now ? now + stepping_time / CLIENTS_SHARE : 0;
-        while (serve_round(service, deadline) && clock_now() < service->share_end) continue;
-
-        now = clock_now();
+        int64_t deadline = service->progress ? 0 : schedule_deadline(service);
+        bool pressed = deadline <= clock_now();
+        while (serve_round(service, deadline) && pressed && clock_now() < schedule_share_end(service)) continue;
         schedule_run(service);
-        stepping_time = clock_now() - now;
     }
 }
 
@@ -124,12 +122,18 @@ static void do_chore(void *context) {
 }
 
 void service_discard(Service *service, void (*release)(void *), void *garbage) {
+    if (!service->threads[THREAD_JANITOR]) {
+        release(garbage);
+        return;
+    }
     Chore *chore = memory_allocate(1, sizeof *chore);
     *chore = (Chore){{.run = do_chore, .context = chore}, release, garbage};
     background_submit(service->threads[THREAD_JANITOR], &chore->job);
 }
 
 void service_forget_caller(Service *service, uint64_t caller) {
-    (void)service;
-    (void)caller;
+    for (uint32_t i = 0; i < service->hosts.count; i++) {
+        Host *host = service->hosts.items[i];
+        if (host->maker && host->maker->id == caller) host->maker = NULL;
+    }
 }

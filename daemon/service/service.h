@@ -8,6 +8,7 @@
 
 typedef struct Host Host;
 typedef struct Session Session;
+typedef Array(Session *) Sessions; // oldest first
 
 typedef enum {
     THREAD_BUILDER,      // decodes long messages and builds shapes, for authority
@@ -26,14 +27,19 @@ typedef struct Service {
     Background *threads[THREAD_COUNT];
     Errands errands;
 
-    Array(Host *) hosts; // oldest first
-    uint32_t next_turn;  // of the hosts, to step
+    Array(Host *) hosts;             // oldest first
+    uint32_t next_turn, next_launch; // of the hosts: to step, and to go to its cosmetic thread
     uint64_t last_epoch;
+    uint64_t last_news; // numbers what is sent to cosmetic worlds
+    int64_t tick_ended; // the last of any running, authoritative world
+    int64_t share_end;  // of the time that clients have earned by the last steps
 
-    Array(Session *) waiting; // for a world, or for the end of a `world.step`; oldest first
-    bool progress;            // something has happened that a waiting session may be waiting for
-    Array(Session *) working; // in slices; the next to have one comes first
-    int64_t share_end;        // while the worlds are behind, clients are served until this; otherwise it is 0
+    Sessions waiting; // for a world, for time, or for the end of a `world.step`
+    bool progress;    // something has happened that a waiting session may be waiting for
+    int64_t alarm;    // when one will give up waiting, or CLOCK_NEVER
+    // Those that are due a slice of work: with authority, and without.
+    Sessions urgent, working;
+    uint64_t slices; // given so far to the latter
     uint32_t connections;
     uint64_t last_session;
     uint64_t round;
@@ -52,7 +58,9 @@ typedef struct {
 
 // With the world "main". Returns NULL, with `refusal` filled, if a thread or the event loop cannot be started.
 Service *service_create(const ServiceOptions *options, Refusal *refusal);
-void service_destroy(Service *service);
+// It does not wait long for a cosmetic step, a build or a load. If one is still running it returns false, with much
+// left unfreed, and the process must end by _exit.
+bool service_destroy(Service *service);
 
 // Loads a scene into "main", before service_run.
 bool service_load(Service *service, const msgpack_object *scene, Refusal *refusal);

@@ -7,10 +7,19 @@
 #include "daemon/service/schedule.h"
 
 enum {
-    LONG_MESSAGE = 128 << 10,   // bytes; decoded off the loop, and applied there too if it keeps to one world
+    // Bytes from which a message is decoded off the loop.
+    LONG_MESSAGE = 128 << 10,
+    LONG_MESSAGE_WITHOUT_AUTHORITY = 16 << 10,
     BULK_MESSAGE = 1 << 20,     // bytes; a shorter one cannot hold a mesh that takes long to build
-    KEPT_REPLY_ROOM = 64 << 10, // a session's buffer is cut back to this between requests
+    KEPT_REPLY_ROOM = 64 << 10, // a longer reply is handed over, rather than copied
 };
+
+// How far a session has got with its request.
+typedef enum {
+    SETTLED, // it is answered, or another thread has it
+    WAITING,
+    WORKING,
+} Stage;
 
 // What a `world.step` waits for.
 typedef struct {
@@ -22,6 +31,7 @@ struct Session {
     Connection *connection;
     Caller caller;
     bool held;
+    uint64_t effects_before;  // the caller's, as the request began to run
     uint64_t published_round; // the last in which its edits were published ahead of its reply
     Request request;
     Call call;
@@ -42,8 +52,42 @@ static msgpack_zone *new_zone(void) {
     return zone;
 }
 
-static void free_zone(void *zone) {
-    msgpack_zone_free(zone);
+static bool has_authority(const Session *session) {
+    return session->caller.role == ROLE_AUTHORITY;
+}
+
+static bool is_long(const Session *session) {
+    return session->request.size >= (has_authority(session) ? LONG_MESSAGE : LONG_MESSAGE_WITHOUT_AUTHORITY);
+}
+
+// What a long message leaves to be freed.
+typedef struct {
+    msgpack_zone *zone;
+    Builds builds;
+    Task task;
+} Remains;
+
+static void free_remains(void *garbage) {
+    Remains *remains = garbage;
+    task_end(&remains->task);
+    builds_free(&remains->builds);
+    msgpack_zone_free(remains->zone);
+    free(remains);
+}
+
+static void clear_request(Session *session) {
+    Request *request = &session->request;
+    if (is_long(session)) {
+        Remains *remains = memory_allocate(1, sizeof *remains);
+        *remains = (Remains){request->zone, request->builds, session->call.task};
+        service_discard(session->service, free_remains, remains);
+        request->zone = new_zone();
+        request->builds = (Builds){0};
+        session->call.task = (Task){0};
+    }
+    task_end(&session->call.task);
+    builds_free(&request->builds);
+    msgpack_zone_clear(request->zone);
 }
 
 static void hold(Session *session) {
@@ -62,21 +106,20 @@ static void send_reply(Session *session) {
         reply->size = 0;
         request_pack_refusal(request, &session->packer);
     }
-    connection_send(session->connection, reply->data, reply->size);
+    size_t size = reply->size;
+    if (size > KEPT_REPLY_ROOM)
+        connection_hand_over(session->connection, msgpack_sbuffer_release(reply), size);
+    else
+        connection_send(session->connection, reply->data, size);
 }
 
 static void finish(Session *session) {
     Request *request = &session->request;
     if (!request->is_notification) send_reply(session);
-    task_end(&session->call.task);
     session->reply.size = 0;
-    if (session->reply.alloc > KEPT_REPLY_ROOM) free(msgpack_sbuffer_release(&session->reply));
-    builds_free(&request->builds);
-    if (request->size >= LONG_MESSAGE) {
-        service_discard(session->service, free_zone, request->zone);
-        request->zone = new_zone();
-    }
-    msgpack_zone_clear(request->zone);
+    if (session->reply.alloc > KEPT_REPLY_ROOM)
+        service_discard(session->service, free, msgpack_sbuffer_release(&session->reply));
+    clear_request(session);
     if (session->held) connection_release(session->connection);
     session->held = false;
 }
@@ -97,21 +140,32 @@ static void run_lent(void *context) {
     if (realm->unpublished) realm_publish(realm);
 }
 
-static void finish_lent(void *context) {
-    Session *session = context;
-    host_return(session->call.host);
+static void take_world(Session *session, Host *host) {
+    Call *call = &session->call;
+    call->host = host;
+    call->realm = host->realm;
+    call->lent = true;
+    call->granted = caller_may_change(call->caller, host);
+    host_leave(host);
+}
+
+static void return_world(Session *session) {
+    Host *host = session->call.host;
+    bool changed = session->caller.effects != session->effects_before;
+    if (changed && session->caller.role == ROLE_COSMETIC) host->maker = &session->caller;
+    host_return(host);
+}
+
+static void finish_lent(void *session) {
+    return_world(session);
     finish(session);
 }
 
 static void lend(Session *session, Host *host) {
-    Service *service = session->service;
     if (host->parent) cosmetic_inherit(host);
-    session->call.host = host;
-    session->call.realm = host->realm;
-    session->call.lent = true;
     hold(session);
-    host_leave(host);
-    errand_send(&service->errands, &session->errand, host->thread, run_lent, finish_lent, session);
+    take_world(session, host);
+    errand_send(&session->service->errands, &session->errand, host->thread, run_lent, finish_lent, session);
 }
 
 // A client that waits for each reply finds its edit in the ring. Of pipelined edits, the rest follow as the round ends.
@@ -122,73 +176,34 @@ static void publish_ahead_of_reply(Session *session) {
     for (uint32_t i = 0; i < service->hosts.count; i++) host_publish_edits(service->hosts.items[i]);
 }
 
-// Keeps the world still for the rest of the slices, if the caller has the right to.
-static void begin_work(Session *session) {
-    Call *call = &session->call;
-    hold(session);
-    array_push(&session->service->working, session);
-    if (!call->host || !caller_may_change(call->caller, call->host)) return;
-    host_leave(call->host);
-    call->lent = true;
-}
-
-static void end_work(Session *session) {
-    if (session->call.lent) host_return(session->call.host);
+static Stage end_command(Session *session) {
+    Service *service = session->service;
+    if (session->call.lent) return_world(session);
+    for (uint32_t i = 0; i < service->hosts.count && session->request.ticket.calls > 0; i++)
+        if (service->hosts.items[i]->holder == &session->caller) service->hosts.items[i]->holder = NULL;
     publish_ahead_of_reply(session);
     finish(session);
+    return SETTLED;
 }
 
-static bool is_abandoned(const Session *session) {
-    const SchemaMethod *method = session->request.invocation.method;
-    bool only_reads = session->caller.role == ROLE_OBSERVER || (method->access == ACCESS_READ && !method->worldless);
-    return only_reads && connection_gone(session->connection);
+// So that commands which take a world from its clock cannot keep it from ticking.
+static bool must_let_it_tick(const Session *session, const Host *lent) {
+    const Host *host = lent;
+    if (session->request.ticket.place == SLICED && has_authority(session))
+        host = host_find(session->service, session->request.invocation.world.text);
+    return host && host->turns_before_lending > 0;
 }
 
-static bool is_ready_for_slice(Session *session) {
-    return session->call.lent ||
-           admission_ready(session->service, &session->caller, &session->request.invocation, false);
-}
-
-void sessions_work(Service *service) {
-    Session *session = service->working.items[0];
-    memmove(service->working.items, service->working.items + 1, --service->working.count * sizeof(Session *));
-    if (is_abandoned(session)) {
-        session->request.is_notification = true;
-        end_work(session);
-    } else if (!is_ready_for_slice(session)) {
-        array_push(&service->waiting, session);
-    } else {
-        session->call.deadline = schedule_slice_end(service);
-        run_command(session);
-        if (session->call.task.unfinished)
-            array_push(&service->working, session);
-        else
-            end_work(session);
-    }
-}
-
-void sessions_stop_work(Service *service) {
-    while (service->working.count > 0) {
-        const Call *call = &array_pop(&service->working)->call;
-        if (call->lent) host_return(call->host);
-    }
-}
-
-// It goes first, before the world that it waited for can leave again.
-static bool try_resume_work(Session *session) {
-    if (!is_ready_for_slice(session)) return false;
-    Service *service = session->service;
-    array_push(&service->working, session);
-    memmove(service->working.items + 1, service->working.items, (service->working.count - 1) * sizeof(Session *));
-    service->working.items[0] = session;
-    return true;
-}
-
-// Returns false if it has to wait.
-static bool try_command(Session *session, bool first_try) {
+static Stage begin_command(Session *session) {
     Service *service = session->service;
     Request *request = &session->request;
-    if (!admission_ready(service, &session->caller, &request->invocation, first_try)) return false;
+    if (!request->sound) {
+        finish(session);
+        return SETTLED;
+    }
+    if (!admission_ready(service, &session->caller, &request->invocation, &request->ticket)) return WAITING;
+    Host *lent = admission_world_to_lend(service, &session->caller, &request->ticket);
+    if (must_let_it_tick(session, lent)) return WAITING;
     Call *call = &session->call;
     *call = (Call){.service = service,
                    .caller = &session->caller,
@@ -197,83 +212,140 @@ static bool try_command(Session *session, bool first_try) {
                    .out = &session->packer,
                    .refusal = &request->refusal,
                    .descriptor = -1};
-    Host *lent = admission_world_to_lend(service, &request->invocation, request->size >= LONG_MESSAGE);
-    if (lent && lent->turns_before_lending > 0) return false;
+    session->effects_before = session->caller.effects;
     if (lent && host_start_thread(lent)) {
         lend(session, lent);
-        return true;
+        return SETTLED;
     }
-    if (request->invocation.command->place == SLICED) {
-        const Host *host = host_find(service, call->world);
-        if (host && host->turns_before_lending > 0) return false;
-        call->deadline = schedule_slice_end(service);
-    }
+    if (request->ticket.place == SLICED || request->ticket.calls > 0) call->deadline = schedule_slice_end(service);
     run_command(session);
-    if (call->task.unfinished) {
-        begin_work(session);
-        return true;
-    }
     if (call->answer_tick) {
         session->step = (StepWait){call->host->epoch, call->answer_tick, call->host->steps_ended};
-        return false;
+        return WAITING;
     }
-    publish_ahead_of_reply(session);
-    finish(session);
-    return true;
+    if (!call->task.unfinished) return end_command(session);
+    if (call->host && caller_may_change(call->caller, call->host)) take_world(session, call->host);
+    return WORKING;
 }
 
-static bool try_end_step(Session *session) {
+// Changes count even if their sender has gone.
+static bool is_abandoned(const Session *session) {
+    const Request *request = &session->request;
+    bool only_reads = session->caller.role == ROLE_OBSERVER ||
+                      (request->ticket.calls == 0 && request->invocation.method->access == ACCESS_READ);
+    return only_reads && connection_gone(session->connection);
+}
+
+static Stage continue_command(Session *session) {
+    if (is_abandoned(session)) {
+        session->request.is_notification = true;
+        return end_command(session);
+    }
+    if (!session->call.lent && !admission_ready_again(session->service, &session->request.ticket)) return WAITING;
+    session->call.deadline = schedule_slice_end(session->service);
+    run_command(session);
+    return session->call.task.unfinished ? WORKING : end_command(session);
+}
+
+static Stage end_step(Session *session) {
     Request *request = &session->request;
     const Host *host = host_find(session->service, request->invocation.world.text);
     if (!host || host->epoch != session->step.epoch) {
         request->sound = refuse(&request->refusal, REFUSED_NOT_FOUND, "world", "the world was destroyed as it stepped");
     } else {
         uint64_t tick = host_tick(host);
-        if (tick < session->step.tick && host->steps_ended == session->step.steps_ended) return false;
+        if (tick < session->step.tick && host->steps_ended == session->step.steps_ended) return WAITING;
         msgpack_pack_map(&session->packer, 1);
         put_integer(&session->packer, "tick", tick < session->step.tick ? tick : session->step.tick);
     }
     session->step.tick = 0;
     finish(session);
-    return true;
+    return SETTLED;
+}
+
+static void enqueue(Session *session, Stage stage) {
+    if (stage == SETTLED) return;
+    Service *service = session->service;
+    Sessions *queue = stage == WAITING         ? &service->waiting
+                      : has_authority(session) ? &service->urgent
+                                               : &service->working;
+    hold(session);
+    array_push(queue, session);
+}
+
+static void advance(Session *session) {
+    if (session->step.tick)
+        enqueue(session, end_step(session));
+    else
+        enqueue(session, session->call.task.unfinished ? continue_command(session) : begin_command(session));
+}
+
+// However many without authority can go on at once, they do so only as there is time.
+static bool goes_on_in_its_turn(const Session *session) {
+    return !has_authority(session) && !session->step.tick;
 }
 
 void sessions_resume(Service *service) {
     if (!service->progress) return;
     service->progress = false;
-    for (uint32_t i = 0; i < service->hosts.count; i++) service->hosts.items[i]->wanted = false;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < service->waiting.count; i++) {
-        Session *session = service->waiting.items[i];
-        bool done = session->step.tick              ? try_end_step(session)
-                    : session->call.task.unfinished ? try_resume_work(session)
-                                                    : try_command(session, false);
-        if (!done) service->waiting.items[kept++] = session;
+    Sessions *waiting = &service->waiting;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < waiting->count; i++) {
+        Session *session = waiting->items[i];
+        if (goes_on_in_its_turn(session))
+            enqueue(session, WORKING);
+        else
+            waiting->items[count++] = session;
     }
-    service->waiting.count = kept;
+    for (uint32_t i = 0; i < service->hosts.count; i++) {
+        Host *host = service->hosts.items[i];
+        if (host->wanted_until == UINT64_MAX) host->wanted_until = service->slices + service->working.count;
+    }
+    // Those that wait again refill the list, behind the one in hand.
+    waiting->count = 0;
+    for (uint32_t i = 0; i < count; i++) advance(waiting->items[i]);
+}
+
+bool sessions_have_work(const Service *service) {
+    return service->urgent.count > 0 || service->working.count > 0;
+}
+
+bool sessions_work(Service *service) {
+    if (!sessions_have_work(service)) return false;
+    int64_t end = schedule_slice_end(service);
+    if (end <= clock_now() && !schedule_is_behind(service)) return false;
+    do {
+        Sessions *queue = service->urgent.count > 0 ? &service->urgent : &service->working;
+        service->slices += queue == &service->working;
+        Session *session = queue->items[0];
+        memmove((void *)queue->items, (void *)(queue->items + 1), --queue->count * sizeof(Session *));
+        advance(session);
+    } while (sessions_have_work(service) && clock_now() < end);
+    return true;
+}
+
+void sessions_stop_work(Service *service) {
+    for (uint32_t i = 0; i < service->urgent.count; i++) array_push(&service->working, service->urgent.items[i]);
+    for (uint32_t i = 0; i < service->working.count; i++) {
+        Session *session = service->working.items[i];
+        if (session->call.task.unfinished && session->call.lent) return_world(session);
+    }
 }
 
 static void admit(void *context) {
     Session *session = context;
-    if (!session->request.sound) {
-        finish(session);
-    } else if (!try_command(session, true)) {
-        hold(session);
-        array_push(&session->service->waiting, session);
-    }
-}
-
-// Nothing that an observer may call takes a shape.
-static bool may_need_builds(const Session *session) {
-    return session->request.sound && session->caller.role != ROLE_OBSERVER;
+    if (goes_on_in_its_turn(session))
+        enqueue(session, WORKING);
+    else
+        advance(session);
 }
 
 // On a builder's thread.
 static void prepare(void *context) {
     Session *session = context;
     Request *request = &session->request;
-    if (request->size >= LONG_MESSAGE) request_decode(request);
-    if (may_need_builds(session)) builds_run(&request->builds, request->params);
+    if (is_long(session)) request_decode(request);
+    if (request->sound) builds_run(&request->builds, request->params);
 }
 
 static void on_message(void *context, Connection *connection, const char *bytes, size_t size) {
@@ -282,9 +354,9 @@ static void on_message(void *context, Connection *connection, const char *bytes,
     Request *request = &session->request;
     request->bytes = bytes;
     request->size = size;
-    if (size < LONG_MESSAGE) request_decode(request);
-    if (size < LONG_MESSAGE && !(may_need_builds(session) && builds_needed(request->params))) {
-        admit(session);
+    if (!is_long(session)) request_decode(request);
+    if (!is_long(session) && !(request->sound && builds_needed(request->params))) {
+        advance(session);
         return;
     }
     hold(session);
@@ -323,11 +395,16 @@ static void on_closed(void *context, Connection *connection) {
     service_forget_caller(service, session->caller.id);
     task_end(&session->call.task);
     builds_free(&session->request.builds);
+    array_free(&session->request.ticket.worlds);
     msgpack_zone_free(session->request.zone);
     msgpack_sbuffer_destroy(&session->reply);
     free(session);
 }
 
+static void on_garbage(void *service, void *memory) {
+    service_discard(service, free, memory);
+}
+
 ServerHandlers session_handlers(Service *service) {
-    return (ServerHandlers){service, on_opened, on_message, on_refused, on_closed};
+    return (ServerHandlers){service, on_opened, on_message, on_refused, on_closed, on_garbage};
 }

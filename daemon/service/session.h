@@ -10,8 +10,10 @@
 
 ServerHandlers session_handlers(Service *service);
 
-// Gives the next working session a slice.
-void sessions_work(Service *service);
+// Whether any is due a slice of work.
+bool sessions_have_work(const Service *service);
+// Shares a slice among those, authority first, unless a tick is due. Returns whether it did.
+bool sessions_work(Service *service);
 // Drops the work, as the daemon ends.
 void sessions_stop_work(Service *service);
 

@@ -32,7 +32,8 @@ static bool create(Call *call, const void *given) {
     if (!settings_change_by_field(&settings, &params->settings, parent != NULL, call->refusal)) return false;
     Host *host = host_create(call->service, params->name.text, parent, &settings, call->refusal);
     if (!host) return false;
-    host->maker = call->caller->id;
+    host->maker = call->caller;
+    if (parent) call->caller->wrote_epoch = parent->epoch;
     host_set_paused(host, params->paused.flag);
     msgpack_pack_map(call->out, 1);
     put_string(call->out, "name", host->name);
@@ -113,45 +114,32 @@ static bool step(Call *call, const void *given) {
     return true;
 }
 
-// The engine's count includes a cosmetic world's stand-ins.
-static uint32_t count_awake(const Realm *realm) {
-    if (realm->stand_ins == 0) return world_counts(realm->world).awake;
-    uint32_t awake = 0;
-    for (uint32_t row = 0; row < realm->publisher.slot_of_row.count; row++) {
-        BodyState body;
-        world_body_in_slot(realm->world, realm->publisher.slot_of_row.items[row], &body);
-        bool moves = !vec_is_zero(body.velocity) || !vec_is_zero(body.angular_velocity);
-        awake += !body.asleep && (moves || body_properties(realm->world, body.id).type == BODY_DYNAMIC);
-    }
-    return awake;
-}
-
 static bool state(Call *call, const void *given) {
     (void)given;
-    const Realm *realm = call->realm;
-    const Directory *layers = &realm->catalog.layers;
-    WorldCounts counts = world_counts(realm->world);
-    StepTimes times = realm->step_times;
+    const Summary *summary = host_summary(call->host);
+    const Directory *layers = &summary->layers;
+    WorldCounts counts = summary->counts;
+    StepTimes times = summary->step_times;
     msgpack_packer *out = call->out;
     pack_summary(out, call->host, 17);
     put_number(out, "time", counts.time);
-    put_float(out, "tick_rate", world_settings(realm->world)->tick_rate);
-    put_integer(out, "awake", count_awake(realm));
+    put_float(out, "tick_rate", summary->tick_rate);
+    put_integer(out, "awake", counts.awake);
     put_integer(out, "islands", counts.islands);
     put_integer(out, "awake_islands", counts.awake_islands);
     put_integer(out, "joints", counts.joints);
     put_integer(out, "contacts", counts.contacts);
-    put_integer(out, "colliders", counts.colliders - realm->stand_in_colliders);
-    put_integer(out, "shapes", realm->catalog.shapes.entries.count);
-    put_integer(out, "rigs", realm->rigs.count);
-    put_integer(out, "stand_ins", realm->stand_ins);
+    put_integer(out, "colliders", counts.colliders);
+    put_integer(out, "shapes", summary->shapes);
+    put_integer(out, "rigs", summary->rigs);
+    put_integer(out, "stand_ins", summary->stand_ins);
     put_list(out, "layers", layers->entries.count);
     for (uint32_t i = 0; i < layers->entries.count; i++) pack_text(out, directory_name(layers, i));
     put_number(out, "step_time", (double)times.last / CLOCK_SECOND);
     put_number(out, "mean_step_time", times.count ? (double)times.total / (double)times.count / CLOCK_SECOND : 0);
     put_number(out, "dropped_time", call->host->dropped_time);
-    put_integer(out, "revision", realm->history.revision);
-    put_integer(out, "epoch", realm->epoch);
+    put_integer(out, "revision", summary->revision);
+    put_integer(out, "epoch", call->host->epoch);
     return true;
 }
 
@@ -166,6 +154,10 @@ static bool configure(Call *call, const void *given) {
 
 static bool hash(Call *call, const void *given) {
     (void)given;
+    uint32_t bodies = world_counts(call->realm->world).bodies;
+    if (call_affords(call, LENGTHY_BODY_TIME, bodies) < bodies)
+        return refuse(call->refusal, REFUSED_LIMIT, NULL,
+                      "hashing so large a world would make a tick late; pause it, or ask with authority");
     char digits[17];
     snprintf(digits, sizeof digits, "%016" PRIx64, world_hash(call->realm->world));
     msgpack_pack_map(call->out, 2);
@@ -183,7 +175,7 @@ const Command world_commands[] = {
     {"world.resume", resume_clock, ON_LOOP},
     {"world.step", step, ON_LOOP},
     {"world.state", state, ON_LOOP},
-    {"world.settings", configure, CONFINED},
+    {"world.settings", configure, LENGTHY},
     {"world.hash", hash, LENGTHY},
     {0},
 };
