@@ -14,7 +14,7 @@ $(BUILD)/bench/race_bullet: tests/bench/race_bullet.cpp
 	$(CXX) -std=c++17 -O2 $< $$(pkg-config --cflags --libs bullet jansson) -o $@
 
 # For race.py. Bullet runs on one thread, so Atoll does too. The idle scene is left out, as it would swamp the mean.
-RACE ?= --runs 1 --scenes pyramid,islands,pile,ragdolls,chains
+RACE ?= --runs 1 --scenes pyramid,islands,pile,ragdolls,chains,terrain
 # For level.py: an OBJ, STL or glTF file.
 LEVEL ?=
 
@@ -27,3 +27,5 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/accuracy.py $(BUILD)/atoll-bench || true
 	@echo "== A crowd dropped on a level, in a real daemon"
 	python3 tests/bench/level.py --build $(BUILD) $(LEVEL)
+	@echo "== Large levels, loaded beside a running world"
+	python3 tests/bench/load.py --build $(BUILD)

@@ -1,8 +1,10 @@
-// level.py's reader: follows the main world's ring until the daemon ends, and says how many ticks it saw.
+// The benchmarks' reader: follows the main world's ring until the daemon ends. It then says how many ticks it saw, and
+// the longest wait between two, in seconds.
 //
 // Usage: follow SOCKET [TRACE]
 // TRACE receives a Sighting of each body that is awake, at each tick.
 #include "clients/c/atoll.h"
+#include "jobs/clock.h"
 
 #include <err.h>
 #include <inttypes.h>
@@ -32,10 +34,14 @@ int main(int argc, char **argv) {
     if (!reader) errx(1, "%s", error.message);
 
     uint64_t seen = 0, tick = 0;
+    int64_t last_seen = 0, longest_wait = 0;
     const AtollFrame *frame = NULL;
     while (atoll_wait(reader, ATOLL_FOREVER, &error) == ATOLL_OK && atoll_frame(reader, &frame, &error) == ATOLL_OK) {
         if (seen > 0 && frame->tick == tick) continue;
         tick = frame->tick;
+        int64_t now = clock_now();
+        if (seen > 0 && now - last_seen > longest_wait) longest_wait = now - last_seen;
+        last_seen = now;
         if (trace) trace_frame(trace, frame);
         if (seen++ > 0) continue;
         puts("following");
@@ -43,7 +49,7 @@ int main(int argc, char **argv) {
     }
     if (error.status != ATOLL_DISCONNECTED && error.status != ATOLL_WORLD_GONE) errx(1, "%s", error.message);
     if (trace && fclose(trace) != 0) err(1, "the trace");
-    printf("%" PRIu64 "\n", seen);
+    printf("%" PRIu64 " %.6f\n", seen, (double)longest_wait / CLOCK_SECOND);
     atoll_detach(reader);
     atoll_disconnect(client);
     return 0;

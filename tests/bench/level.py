@@ -26,8 +26,9 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from running import Daemon
 from scenes import Json, Scene, Vec, Y, add, cross, dot, grid, mul, primitives, rock, sub, turn, unit
 
 TICK_RATE = 60
@@ -156,40 +157,6 @@ def crowd(level: Level, count: int, rng: random.Random) -> Scene:
 # The run.
 
 
-class Daemon:
-    def __init__(self, build: Path, socket: Path) -> None:
-        self.build, self.socket = build, socket
-        self.command_ms: list[float] = []
-
-    def command(self, program: str, *words: object) -> list[str]:
-        return [str(self.build / program), *map(str, words)]
-
-    def ctl(self, *words: object) -> str:
-        start = time.monotonic()
-        command = self.command("atollctl", "--socket", self.socket, *words)
-        output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-        self.command_ms.append(1000 * (time.monotonic() - start))
-        return output
-
-    def call(self, method: str, **params: object) -> Any:
-        return json.loads(self.ctl("call", method, json.dumps(params)))
-
-    @contextlib.contextmanager
-    def run(self, program: str, *words: object) -> Iterator[subprocess.Popen[str]]:
-        with subprocess.Popen(self.command(program, *words), stdout=subprocess.PIPE, text=True) as process:
-            try:
-                yield process
-            finally:
-                process.terminate()
-
-    def await_start(self, process: subprocess.Popen[str]) -> None:
-        status = self.command("atollctl", "--socket", self.socket, "status")
-        while subprocess.run(status, capture_output=True).returncode != 0:
-            if process.poll() is not None:
-                sys.exit("level.py: the daemon did not start")
-            time.sleep(0.01)
-
-
 def populate(daemon: Daemon, level: Level, folder: Path, args: argparse.Namespace, rng: random.Random) -> Scene:
     scene, path = crowd(level, args.bodies, rng), folder / "crowd.json"
     path.write_text(json.dumps(scene.document()))
@@ -269,7 +236,7 @@ def bench(args: argparse.Namespace, folder: Path) -> bool:
         process.terminate()
         if any(ended.wait() != 0 for ended in (process, *readers)):
             sys.exit("level.py: the daemon or a reader failed")
-        seen = [int(output.read()) for output in outputs]
+        seen = [int(output.read().split()[0]) for output in outputs]
     return report(daemon, states, seen, level, read_trace(level, trace))
 
 

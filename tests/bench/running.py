@@ -1,0 +1,46 @@
+"""A real daemon on a private socket, and the programs that talk to it."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+
+class Daemon:
+    def __init__(self, build: Path, socket: Path) -> None:
+        self.build, self.socket = build, socket
+        self.command_ms: list[float] = []
+
+    def command(self, program: str, *words: object) -> list[str]:
+        return [str(self.build / program), *map(str, words)]
+
+    def ctl(self, *words: object) -> str:
+        start = time.monotonic()
+        command = self.command("atollctl", "--socket", self.socket, *words)
+        output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+        self.command_ms.append(1000 * (time.monotonic() - start))
+        return output
+
+    def call(self, method: str, **params: object) -> Any:
+        return json.loads(self.ctl("call", method, json.dumps(params)))
+
+    @contextlib.contextmanager
+    def run(self, program: str, *words: object) -> Iterator[subprocess.Popen[str]]:
+        with subprocess.Popen(self.command(program, *words), stdout=subprocess.PIPE, text=True) as process:
+            try:
+                yield process
+            finally:
+                process.terminate()
+
+    def await_start(self, process: subprocess.Popen[str]) -> None:
+        status = self.command("atollctl", "--socket", self.socket, "status")
+        while subprocess.run(status, capture_output=True).returncode != 0:
+            if process.poll() is not None:
+                sys.exit("the daemon did not start")
+            time.sleep(0.01)
