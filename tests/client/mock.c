@@ -69,7 +69,13 @@ static void on_message(void *context, Connection *connection, const char *bytes,
     const msgpack_object *parts = request.via.array.ptr, *method = &parts[2];
     msgpack_object params = parts[3].via.array.size > 0 ? parts[3].via.array.ptr[0] : nil;
 
-    if (message_equals(method, "chatter")) connection_send(connection, "\x93\x02\xa1x\x90", 5);
+    if (message_equals(method, "chatter")) {
+        msgpack_pack_array(&daemon->packer, 3);
+        msgpack_pack_int(&daemon->packer, 2);
+        message_pack_string(&daemon->packer, "news");
+        msgpack_pack_object(&daemon->packer, parts[3]);
+        params = nil;
+    }
     if (message_equals(method, "garble")) connection_send(connection, "\xc1", 1);
     if (message_equals(method, "destroy") || message_equals(method, "stop")) world_replace(daemon, false);
     if (message_equals(method, "recreate")) world_replace(daemon, true);

@@ -2,7 +2,7 @@
 //
 //     echo           returns its params
 //     refuse         fails with a field
-//     chatter        sends a notification before its reply
+//     chatter        sends its params back in a notification before its reply, which has no result
 //     delay          answers only when the next request comes
 //     garble         answers with a byte that is not MessagePack
 //     publish        {count, frames?, delay?}: after `delay` µs, frames whose rows all follow from the tick
