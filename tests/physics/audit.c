@@ -33,16 +33,20 @@ static void audit_pairs(const World *world, Recount *recount) {
     EACH_SLOT(index, &world->pair_slots) {
         const Pair *pair = pair_at(world, index);
         EXPECT(map_get(&world->pair_indices, pair_key(pair->collider_a, pair->collider_b)) == index);
-        EXPECT(filter_allows(world, collider_at(world, pair->collider_a), collider_at(world, pair->collider_b)));
-        EXPECT((pair->awake != NONE) == (body_is_awake(world, pair->body_a) || body_is_awake(world, pair->body_b)));
-        EXPECT(pair->awake == NONE || world->awake_pairs.items[pair->awake] == index);
+        Relation relation =
+            filter_judge(world, collider_at(world, pair->collider_a), collider_at(world, pair->collider_b));
+        bool solid = relation == RELATION_SOLID, listed = pair->awake != NONE;
+        bool moving = body_is_awake(world, pair->body_a) || body_is_awake(world, pair->body_b);
+        EXPECT(relation != RELATION_NONE && relation == pair->relation && (solid || pair->first_contact == NONE));
+        EXPECT(solid ? listed == moving : listed >= moving);
+        EXPECT(!listed || (solid ? &world->awake_pairs : &world->awake_sensings)->items[pair->awake] == index);
         awake += pair->awake != NONE;
         EACH_CONTACT(contact, world, pair) {
             audit_link(world, recount, &contact_at(world, contact)->home);
             contacts++;
         }
     }
-    EXPECT(awake == world->awake_pairs.count && contacts == world->contact_slots.live);
+    EXPECT(awake == world->awake_pairs.count + world->awake_sensings.count && contacts == world->contact_slots.live);
     EXPECT(world->pair_indices.count == world->pair_slots.live);
 }
 
@@ -67,6 +71,7 @@ static void audit_islands(const World *world, const Recount *recount) {
 // Every collider is inside its bounds, and every overlap that could matter has a pair or is about to get one.
 static void audit_collider(const World *world, uint32_t index, IndexArray *found) {
     const Collider *collider = collider_at(world, index);
+    if (!collider_in_tree(world, collider)) return;
     const Body *body = body_at(world, collider->body);
     Pose pose = collider_pose_from(collider, body, (Position){0, 0, 0});
     Bounds tight = shape_bounds(collider_shape(world, collider), pose);
@@ -78,17 +83,43 @@ static void audit_collider(const World *world, uint32_t index, IndexArray *found
     for (uint32_t i = 0; i < found->count; i++) {
         const Collider *other = collider_at(world, found->items[i]);
         bool paired = map_get(&world->pair_indices, pair_key(index, found->items[i])) != NONE;
-        EXPECT(paired || other->moved || !filter_allows(world, collider, other));
+        EXPECT(paired || other->moved || world->pairs_refused > 0 ||
+               filter_judge(world, collider, other) == RELATION_NONE);
+    }
+}
+
+static void audit_tallies(const World *world) {
+    uint32_t belts = 0, ccd_users = 0, sensings = 0, lifetimes = 0;
+    EACH_SLOT(index, &world->collider_slots) {
+        const Collider *collider = collider_at(world, index);
+        belts += collider->is_belt;
+        sensings += collider->sensor;
+        ccd_users += collider_in_tree(world, collider) && collider_shape(world, collider)->mesh &&
+                     node_at(world, collider->body)->type == BODY_KINEMATIC;
+    }
+    EACH_SLOT(body, &world->body_slots) {
+        const BodyDetail *detail = detail_at(world, body);
+        ccd_users += detail->options.ccd;
+        lifetimes += detail->lifetime != NONE;
+        EXPECT(detail->lifetime == NONE || world->lifetimes.items[detail->lifetime].body == body);
+    }
+    EXPECT(belts == world->belts && ccd_users == world->ccd_users && lifetimes == world->lifetimes.count);
+    EXPECT(sensings <= world->sensings);
+    EACH_SLOT(index, &world->encounter_slots) {
+        const Touch *touch = &world->encounters.items[index].touch;
+        EXPECT(body_exists(world, touch->a) && body_exists(world, touch->b));
     }
 }
 
 void audit_world(const World *world) {
+    audit_tallies(world);
     Recount recount = {calloc(world->bodies.count + 1, sizeof(uint64_t)),
                        calloc(world->islands.count + 1, sizeof(uint32_t)), 0};
     audit_pairs(world, &recount);
     EACH_SLOT(index, &world->joint_slots) {
         const Joint *joint = joint_at(world, index);
-        EXPECT(joint->linked == (body_is_dynamic(world, joint->a) || body_is_dynamic(world, joint->b)));
+        bool enabled = !node_at(world, joint->a)->disabled && !node_at(world, joint->b)->disabled;
+        EXPECT(joint->linked == (enabled && (body_is_dynamic(world, joint->a) || body_is_dynamic(world, joint->b))));
         if (joint->linked) audit_link(world, &recount, &joint->home);
     }
     EXPECT(recount.awake_links == world->awake_links.count);

@@ -45,6 +45,10 @@ LANE_FUNCTION WideVec wvec_add_scaled(WideVec a, WideVec b, Wide k) {
     return wvec_add(a, wvec_scale(b, k));
 }
 
+LANE_FUNCTION WideVec wvec_multiply(WideVec a, WideVec b) {
+    return (WideVec){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
 LANE_FUNCTION Wide wvec_dot(WideVec a, WideVec b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

@@ -47,7 +47,7 @@ uint32_t body_blocks(const World *world, BodyId id, BodyId *others, uint32_t roo
 typedef enum { TAG_SOLID, TAG_SENSOR, TAG_IGNORE } TagRule;
 
 // The rule for two contact tags, in either order. It is TAG_SOLID until it is set. Tag 0 is that of untagged colliders.
-// Under TAG_SENSOR the sensor is the one that says so, or else the one that cannot move, or else the older.
+// Under TAG_SENSOR the sensor is the one that says so, or else the less mobile, or else that in the lower slot.
 void tag_set_rule(World *world, uint32_t a, uint32_t b, TagRule rule);
 TagRule tag_rule(const World *world, uint32_t a, uint32_t b);
 
@@ -90,6 +90,7 @@ const char *collider_fault(BodyType type, const Shape *shape);
 // Colliders keep their order, and close up when one is removed. What this returns is lent until the next edit, which
 // it may be passed to.
 ColliderDef body_collider(const World *world, BodyId id, uint32_t index);
+uint32_t body_collider_count(const World *world, BodyId id);
 void body_add_collider(World *world, BodyId id, const ColliderDef *def);
 // It is cheap, and keeps the contacts, if only `surface_velocity` or `user_id` differs.
 void body_set_collider(World *world, BodyId id, uint32_t index, const ColliderDef *def);

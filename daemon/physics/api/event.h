@@ -36,8 +36,8 @@ typedef struct {
     // Of the frame that first shows it if it comes from a step; if from an edit, the world's tick at the time.
     uint64_t tick;
     // A contact's begin fills all of it. An end keeps the colliders, surfaces, point and normal of its begin, with no
-    // impulse, and the velocity of parting. A sensor's events fill the bodies, colliders and surfaces. The others fill
-    // `a`, and `point` with its position.
+    // impulse, and the velocity of b's centre of mass against a's. A sensor's events fill the bodies, colliders and
+    // surfaces. The others fill `a`, and `point` with its position.
     Touch touch;
     Vec3 velocity_before; // of a contact's begin: as `velocity`, before the tick
 } Event;

@@ -12,6 +12,7 @@ enum {
     WORLD_MAX_BODIES = 1 << 23,
     WORLD_MAX_COLLIDERS = 1 << 24,
     WORLD_MAX_JOINTS = 1 << 23,
+    WORLD_MAX_PAIRS = 1 << 23,
     WORLD_MAX_SURFACES = 1 << 16,
     WORLD_MAX_HELD_FORCES = 1 << 22,
     WORLD_MAX_TAGS = 1 << 16,
@@ -53,6 +54,7 @@ typedef struct {
     float max_spin;              // rad/s, 1 to 10,000; the same for turning, but a lone sphere may spin 20 times faster
     float recycle_distance;      // m, 0 to 0.02; how far touching bodies move before their manifold is found afresh
     Bounds bounds;               // m, within ±10,000 km; a moving body whose origin leaves them is disabled
+    uint32_t max_pairs;          // 1 to WORLD_MAX_PAIRS; past it, the newest colliders pass through each other
 } WorldSettings;
 
 typedef struct {
@@ -62,8 +64,9 @@ typedef struct {
     uint32_t awake;   // dynamic bodies that are not asleep, and kinematic ones that move
     uint32_t islands; // asleep ones too
     uint32_t awake_islands;
-    uint32_t pairs;    // of colliders whose bounds overlap
-    uint32_t contacts; // manifolds
+    uint32_t pairs;         // of colliders whose bounds overlap
+    uint32_t contacts;      // manifolds
+    uint64_t pairs_refused; // for being over max_pairs, since the world began
 } WorldCounts;
 
 WorldSettings world_default_settings(void);

@@ -5,6 +5,10 @@ BodyDef body_default_def(void) {
     return (BodyDef){.type = BODY_DYNAMIC, .rotation = QUAT_IDENTITY};
 }
 
+BodyOptions body_default_options(void) {
+    return (BodyOptions){.gravity_scale = 1, .sleep_speed = -1, .sleep_delay = -1};
+}
+
 void body_note_change(World *world, uint32_t body) {
     BodyNode *node = node_at(world, body);
     if (node->changed) return;
@@ -29,7 +33,7 @@ void body_outdate_contacts(World *world, uint32_t body) {
 }
 
 void body_enter(World *world, uint32_t body) {
-    colliders_enter_tree(world, body);
+    EACH_COLLIDER(index, world, body) collider_enter_tree(world, index);
     if (body_is_dynamic(world, body)) island_add_body(world, island_create(world), body);
     if (node_at(world, body)->type == BODY_KINEMATIC) kinematic_review(world, body);
     joints_link(world, body);
@@ -37,13 +41,12 @@ void body_enter(World *world, uint32_t body) {
 }
 
 void body_leave(World *world, uint32_t body) {
-    body_wake_neighbours(world, body, WAKE_ALL);
     pairs_destroy_of_body(world, body);
     joints_unlink(world, body);
     kinematic_drop_target(world, body);
     body_list_awake(world, body, false);
     if (body_is_dynamic(world, body)) island_remove_body(world, body);
-    colliders_leave_tree(world, body);
+    EACH_COLLIDER(index, world, body) collider_leave_tree(world, index);
     body_note_change(world, body);
 }
 
@@ -56,46 +59,85 @@ static uint32_t take_slot(World *world) {
     return index;
 }
 
-BodyId body_create(World *world, const BodyDef *def) {
-    uint32_t index = take_slot(world);
+static void write_records(World *world, uint32_t index, const BodyDef *def) {
     // The slot may still be listed as changed from its last life.
     bool changed = node_at(world, index)->changed;
-    *node_at(world, index) = (BodyNode){.island = NONE, .awake = NONE, .type = (uint8_t)def->type, .changed = changed};
-    *detail_at(world, index) = (BodyDetail){
-        .user_id = def->user_id, .born = world->tick, .given_mass = def->mass, .layer = def->layer, .target = NONE};
+    *node_at(world, index) = (BodyNode){.island = NONE,
+                                        .awake = NONE,
+                                        .type = (uint8_t)(def->disabled ? BODY_STATIC : def->type),
+                                        .changed = changed,
+                                        .disabled = def->disabled};
+    *detail_at(world, index) = (BodyDetail){.user_id = def->user_id,
+                                            .born = world->tick,
+                                            .given_mass = def->mass,
+                                            .layer = def->layer,
+                                            .target = NONE,
+                                            .lifetime = NONE,
+                                            .overrides = NONE,
+                                            .type = def->type};
     world->odometers.items[index] = 0;
+    *body_at(world, index) =
+        (Body){.velocity = {.linear_damping = def->linear_damping, .angular_damping = def->angular_damping},
+               .attitude = {.rotation = def->rotation},
+               .position = def->position,
+               .first_collider = NONE};
+}
 
-    Body *body = body_at(world, index);
-    *body = (Body){.velocity = {.linear_damping = def->linear_damping, .angular_damping = def->angular_damping},
-                   .attitude = {.rotation = def->rotation},
-                   .position = def->position,
-                   .first_collider = NONE};
-    bool asleep = def->type == BODY_DYNAMIC && def->asleep && world->settings.sleep;
+BodyId body_create(World *world, const BodyDef *def) {
+    uint32_t index = take_slot(world);
+    BodyId id = slots_id(&world->body_slots, index);
+    write_records(world, index, def);
+    BodyOptions options = def->options ? *def->options : body_default_options();
+    bool asleep = body_is_dynamic(world, index) && def->asleep && world->settings.sleep && !options.never_sleep;
     if (def->type != BODY_STATIC && !asleep) {
-        body->velocity.linear = def->velocity;
-        body->velocity.angular = def->angular_velocity;
+        body_at(world, index)->velocity.linear = def->velocity;
+        body_at(world, index)->velocity.angular = def->angular_velocity;
     }
-    colliders_create(world, index, def->colliders, def->collider_count);
+    body_take_options(world, index, &options);
+    for (uint32_t i = 0; i < def->collider_count; i++) collider_create(world, index, &def->colliders[i]);
+    mass_override(world, index, def->overrides);
     mass_update(world, index);
     body_enter(world, index);
+    body_set_lifetime(world, id, def->lifetime, def->expiry);
+    node_at(world, index)->slept = asleep;
     if (!asleep) body_wake(world, index);
+    event_of_body(world, EVENT_CREATED, index);
     // An awake dynamic body wakes what it touches by itself.
     if (def->type != BODY_DYNAMIC) body_wake_neighbours(world, index, WAKE_ALL_BUT_NEW);
-    return slots_id(&world->body_slots, index);
+    return id;
 }
 
 void body_destroy(World *world, BodyId id) {
     uint32_t body = slot_of_id(id);
+    encounters_end(world, body, NONE);
+    body_wake_neighbours(world, body, WAKE_ALL);
+    event_of_body(world, EVENT_DESTROYED, body);
     body_leave(world, body);
     joints_destroy_of_body(world, body);
     filter_forget_body(world, body);
     forces_release(world, body);
-    colliders_destroy(world, body);
+    lifetime_drop(world, body);
+    mass_override(world, body, NULL);
+    colliders_destroy(world, body, 0, detail_at(world, body)->collider_count);
+    world->ccd_users -= detail_at(world, body)->options.ccd;
     slots_give_back(&world->body_slots, body);
 }
 
 bool body_exists(const World *world, BodyId id) {
     return slots_hold_id(&world->body_slots, id);
+}
+
+BodyType body_type(const World *world, BodyId id) {
+    return detail_at(world, slot_of_id(id))->type;
+}
+
+BodyOptions body_options(const World *world, BodyId id) {
+    return detail_at(world, slot_of_id(id))->options;
+}
+
+Vec3 body_velocity_at(const World *world, BodyId id, Position point) {
+    const Body *body = body_at(world, slot_of_id(id));
+    return vec_add(body->velocity.linear, vec_cross(body->velocity.angular, position_sub(point, body_centre(body))));
 }
 
 BodyState body_state(const World *world, BodyId id) {
@@ -110,15 +152,15 @@ BodyState body_state(const World *world, BodyId id) {
         .angular_velocity = body->velocity.angular,
         .asleep = body_is_dynamic(world, index) && !body_is_awake(world, index),
         .teleported = node_at(world, index)->teleported,
+        .disabled = node_at(world, index)->disabled,
     };
 }
 
 BodyProperties body_properties(const World *world, BodyId id) {
-    uint32_t index = slot_of_id(id), collider_count = 0;
-    EACH_COLLIDER(collider, world, index) collider_count++;
+    uint32_t index = slot_of_id(id);
     MassProperties mass = mass_of_body(world, index);
     return (BodyProperties){
-        .type = node_at(world, index)->type,
+        .type = detail_at(world, index)->type,
         .mass = mass.mass,
         .mass_given = detail_at(world, index)->given_mass > 0,
         .centre_of_mass = mass.centre,
@@ -126,7 +168,7 @@ BodyProperties body_properties(const World *world, BodyId id) {
         .linear_damping = body_at(world, index)->velocity.linear_damping,
         .angular_damping = body_at(world, index)->velocity.angular_damping,
         .layer = detail_at(world, index)->layer,
-        .collider_count = collider_count,
+        .collider_count = detail_at(world, index)->collider_count,
     };
 }
 
@@ -150,14 +192,8 @@ const uint32_t *world_changes(const World *world, uint32_t *count) {
 }
 
 void world_forget_changes(World *world) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < world->changed_bodies.count; i++) {
-        uint32_t body = world->changed_bodies.items[i];
-        BodyNode *node = node_at(world, body);
-        // To stop being teleported is a change too.
-        node->changed = node->teleported;
-        node->teleported = false;
-        if (node->changed) world->changed_bodies.items[kept++] = body;
+    while (world->changed_bodies.count > 0) {
+        BodyNode *node = node_at(world, array_pop(&world->changed_bodies));
+        node->changed = node->teleported = false;
     }
-    world->changed_bodies.count = kept;
 }

@@ -4,6 +4,8 @@
 #include "daemon/base/array.h"
 #include "daemon/physics/physics.h"
 
+struct Worker;
+
 // The kernels read each of the next four as one row of eight floats.
 
 typedef struct {
@@ -25,10 +27,10 @@ typedef struct {
     float excess_x, excess_z; // I2 / I1 - 1 and I2 / I3 - 1: zero for a body that turns like a ball
 } BodyInertia;
 
-// The sum of the forces held for this tick.
 typedef struct {
-    Vec3 force, torque;
-    float unused[2];
+    Vec3 force, torque; // the sum of those held for this tick
+    float gravity_scale;
+    float locks; // of a dynamic body: those of translation, plus eight times those of rotation
 } BodyLoad;
 
 // What every tick touches.
@@ -54,8 +56,12 @@ typedef struct {
     uint64_t colours;                // a bit for each colour that one of its links has
     uint32_t island, next, previous; // of a dynamic body: its island, and its neighbours in that island's list
     uint32_t awake;                  // its index among the awake dynamic or the moving kinematic bodies, or NONE
-    uint8_t type;
-    bool changed, teleported; // since world_forget_changes
+    uint8_t type;                    // as the step sees it: a disabled body is static, and in no tree
+    bool changed, teleported;        // since world_forget_changes
+    bool disabled;
+    bool slept;     // its sleep has been told of, and its waking not yet
+    bool own_sleep; // its options differ from the world's settings
+    bool ghost;
 } BodyNode;
 
 // What only commands touch.
@@ -64,8 +70,12 @@ typedef struct {
     uint64_t born;    // the tick on which it was made
     float given_mass; // or 0
     uint32_t layer;
-    uint32_t target;     // the index of a kinematic body's MoveTarget, or NONE
-    uint32_t held_count; // of its HeldForces
+    uint32_t target;              // the index of a kinematic body's MoveTarget, or NONE
+    uint32_t held_count;          // of its HeldForces
+    uint32_t lifetime, overrides; // the indices of its Lifetime and its MassOverrides, or NONE
+    uint32_t collider_count;
+    BodyType type;
+    BodyOptions options;
 } BodyDetail;
 
 // What pairs and queries need of a collider.
@@ -97,8 +107,9 @@ typedef struct {
 typedef struct {
     uint64_t user_id;
     float density;
-    uint32_t palette; // an index into the world's palettes
     Vec3 surface_velocity, one_way;
+    uint32_t palette; // an index into the world's palettes
+    uint32_t rank;    // its place among its body's colliders
 } ColliderDetail;
 
 typedef struct {
@@ -124,6 +135,12 @@ typedef struct {
     uint32_t body;
     bool at_point;
 } HeldForce;
+
+typedef struct {
+    double end; // in simulated time
+    uint32_t body;
+    Expiry expiry;
+} Lifetime;
 
 // In the world's axes, relative to the body's origin.
 static inline Pose collider_pose(const Collider *collider, Quat body_rotation) {
@@ -163,17 +180,44 @@ void body_outdate_contacts(World *world, uint32_t body);
 void body_enter(World *world, uint32_t body);
 void body_leave(World *world, uint32_t body);
 
+// edit.c
+
+// Keeps the options, and the copies of them that a step reads.
+void body_take_options(World *world, uint32_t body, const BodyOptions *options);
+// Takes away any velocity along its locked axes.
+void body_obey_locks(Body *body);
+
 // collider.c
 
-void colliders_create(World *world, uint32_t body, const ColliderDef *defs, uint32_t count);
-void colliders_destroy(World *world, uint32_t body);
-void colliders_enter_tree(World *world, uint32_t body);
-void colliders_leave_tree(World *world, uint32_t body);
+// Makes a body's last collider. These functions neither put a collider in a tree, nor take one out.
+uint32_t collider_create(World *world, uint32_t body, const ColliderDef *def);
+uint32_t collider_of_rank(const World *world, uint32_t body, uint32_t rank);
+// `def` may borrow from the collider.
+void collider_redefine(World *world, uint32_t collider, const ColliderDef *def);
+ColliderDef collider_definition(const World *world, uint32_t collider);
+// Call it when one of the palette's surfaces has changed.
+void palette_review(const World *world, Palette *palette);
+// Those after them close up.
+void colliders_destroy(World *world, uint32_t body, uint32_t first_rank, uint32_t count);
+
+// bounds.c
+
+// These do nothing to a collider that is disabled, or is a disabled body's.
+void collider_enter_tree(World *world, uint32_t collider);
+void collider_leave_tree(World *world, uint32_t collider);
 // Has the body's colliders search for new pairs.
 void colliders_mark_moved(World *world, uint32_t body);
 void collider_mark_moved(World *world, uint32_t collider);
 // After a move by `travel`, renews the bounds that need it and lists their colliders. It touches no other body.
 void colliders_follow(World *world, uint32_t body, Vec3 travel, IndexArray *escaped);
+// The same before a move, so that the bounds hold all that the body's velocity would take it through.
+void colliders_reach_ahead(World *world, uint32_t body, IndexArray *escaped);
+
+// lifetime.c
+
+void lifetime_drop(World *world, uint32_t body);
+// Ends the lifetimes that are up when this tick ends. `ended` is scratch.
+void lifetimes_end_tick(World *world, IndexArray *ended);
 
 // mass.c
 
@@ -184,8 +228,10 @@ typedef struct {
 } MassProperties;
 
 MassProperties mass_of_body(const World *world, uint32_t body);
-// Call it after a change of the body's colliders, given mass or type.
+// Call it after a change of the body's colliders, given mass, overrides or type.
 void mass_update(World *world, uint32_t body);
+// NULL for none.
+void mass_override(World *world, uint32_t body, const MassOverrides *overrides);
 // The change of angular velocity that an angular impulse makes.
 Vec3 mass_spin_from(const Body *body, Vec3 angular_impulse);
 
@@ -200,12 +246,12 @@ void forces_release(World *world, uint32_t body);
 
 // Sets the velocities that lead to the targets, and wakes what the moving bodies touch or hold.
 void kinematics_begin_tick(World *world);
-void kinematics_advance(World *world, IndexArray *escaped);
+void kinematics_advance(World *world, struct Worker *worker);
 // Lists or unlists a kinematic body as moving, as its velocity and its target require.
 void kinematic_review(World *world, uint32_t body);
 void kinematic_drop_target(World *world, uint32_t body);
 
 // sweep.c
 
-// The share of a move that a body can make before it hits static geometry. `found` is scratch.
+// The share of a move that a body can make before it hits something static, or kinematic and still. `found` is scratch.
 float body_sweep(const World *world, uint32_t body, Vec3 travel, Quat end_rotation, IndexArray *found);

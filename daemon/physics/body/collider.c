@@ -1,11 +1,7 @@
-// A body's colliders: their shapes, and their loose bounds in the trees.
+// The records of colliders, with the shapes and the palettes that they use.
 #include "daemon/physics/world/world.h"
 
-// A moving collider's bounds are loose by a share of its size, up to a limit in metres, and reach ahead by a few
-// ticks of its travel, up to its size. Looser bounds are renewed less often, but make more pairs.
-#define SLACK_SHARE 0.15F
-#define MOST_SLACK 0.05F
-#define TICKS_AHEAD 3.0F
+#include "daemon/base/memory.h"
 
 ColliderDef collider_default_def(Shape *shape) {
     return (ColliderDef){.shape = shape,
@@ -19,7 +15,8 @@ ColliderDef collider_default_def(Shape *shape) {
 }
 
 const char *collider_fault(BodyType type, const Shape *shape) {
-    return shape->type == SHAPE_MESH && type != BODY_STATIC ? "only a static body can carry a mesh" : NULL;
+    return shape->mesh && type == BODY_DYNAMIC ? "only a static or kinematic body can carry a mesh or a heightfield"
+                                               : NULL;
 }
 
 static uint32_t use_shape(World *world, Shape *shape) {
@@ -46,115 +43,139 @@ static bool pose_is_identity(Pose pose) {
     return vec_is_zero(pose.position) && vec_is_zero((Vec3){pose.rotation.x, pose.rotation.y, pose.rotation.z});
 }
 
-void colliders_create(World *world, uint32_t body, const ColliderDef *defs, uint32_t count) {
-    uint32_t last = NONE;
-    for (uint32_t i = 0; i < count; i++) {
-        const ColliderDef *def = &defs[i];
-        uint32_t index = slots_take(&world->collider_slots);
-        table_cover(&world->colliders, index);
-        bool own_layer = def->layer != LAYER_OF_BODY;
-        // The slot may still be listed as moved from its last life.
-        bool moved = collider_at(world, index)->moved;
-        *collider_at(world, index) = (Collider){
-            .pose = def->pose,
-            .shape = use_shape(world, def->shape),
-            .body = body,
-            .next = NONE,
-            .surface = (uint16_t)def->surface,
-            .layer = (uint8_t)(own_layer ? def->layer : detail_at(world, body)->layer),
-            .own_layer = own_layer,
-            .centred = pose_is_identity(def->pose),
-            .moved = moved,
-            .channels = (uint8_t)def->channels,
-            .sensor = def->sensor,
-            .enabled = true,
-        };
-        table_cover(&world->collider_details, index);
-        world->collider_details.items[index] = (ColliderDetail){.user_id = def->user_id, .density = def->density};
-        *(last == NONE ? &body_at(world, body)->first_collider : &collider_at(world, last)->next) = index;
-        last = index;
-    }
+void palette_review(const World *world, Palette *palette) {
+    palette->liquids = (MaterialSet){0};
+    for (uint32_t i = 0; i < MATERIALS; i++)
+        palette->liquids.bits[i / 64] |= (uint64_t)world->surfaces.items[palette->surfaces[i]].liquid << i % 64;
 }
 
-void colliders_destroy(World *world, uint32_t body) {
-    EACH_COLLIDER(index, world, body) {
-        stop_using_shape(world, collider_at(world, index)->shape);
+static uint32_t create_palette(World *world, const ColliderDef *def) {
+    Palette *palette = memory_allocate(1, sizeof *palette);
+    palette->count = def->material_count;
+    for (uint32_t i = 0; i < MATERIALS; i++)
+        palette->surfaces[i] = i < def->material_count ? def->material_surfaces[i] : def->surface;
+    palette_review(world, palette);
+    uint32_t index = slots_take(&world->palette_slots);
+    table_cover(&world->palettes, index);
+    world->palettes.items[index] = palette;
+    return index;
+}
+
+// It keeps the collider's place in the lists: a slot may even be listed as moved from its last life.
+static void define(World *world, uint32_t index, const ColliderDef *def) {
+    Collider *collider = collider_at(world, index);
+    bool own_layer = def->layer != LAYER_OF_BODY;
+    *collider = (Collider){
+        .pose = def->pose,
+        .shape = use_shape(world, def->shape),
+        .body = collider->body,
+        .next = collider->next,
+        .groups = def->groups,
+        .filter = def->filter,
+        .surface = (uint16_t)def->surface,
+        .tag = (uint16_t)def->tag,
+        .layer = (uint8_t)(own_layer ? def->layer : detail_at(world, collider->body)->layer),
+        .channels = (uint8_t)def->channels,
+        .moved = collider->moved,
+        .own_layer = own_layer,
+        .centred = pose_is_identity(def->pose),
+        .enabled = def->enabled,
+        .sensor = def->sensor,
+        .has_palette = def->material_count > 0 && def->shape->mesh,
+        .is_belt = !vec_is_zero(def->surface_velocity),
+        .is_one_way = !vec_is_zero(def->one_way),
+    };
+    *collider_detail(world, collider) =
+        (ColliderDetail){.user_id = def->user_id,
+                         .rank = collider_rank(world, index),
+                         .density = def->density,
+                         .surface_velocity = def->surface_velocity,
+                         .one_way = def->one_way,
+                         .palette = collider->has_palette ? create_palette(world, def) : NONE};
+    world->belts += collider->is_belt;
+    world->sensings += collider->sensor;
+}
+
+static void release(World *world, const Collider *collider, uint32_t palette) {
+    stop_using_shape(world, collider->shape);
+    if (palette != NONE) {
+        free(world->palettes.items[palette]);
+        slots_give_back(&world->palette_slots, palette);
+    }
+    world->belts -= collider->is_belt;
+    world->sensings -= collider->sensor;
+}
+
+static uint64_t rank_key(uint32_t body, uint32_t rank) {
+    return (uint64_t)body << 32 | rank;
+}
+
+uint32_t collider_of_rank(const World *world, uint32_t body, uint32_t rank) {
+    return rank == 0 ? body_at(world, body)->first_collider : map_get(&world->ranked_colliders, rank_key(body, rank));
+}
+
+// Puts a collider, or NONE for the end of the list, after those of lower rank.
+static void set_rank(World *world, uint32_t body, uint32_t rank, uint32_t collider) {
+    if (collider != NONE) world->collider_details.items[collider].rank = rank;
+    if (rank == 0) {
+        body_at(world, body)->first_collider = collider;
+        return;
+    }
+    collider_at(world, collider_of_rank(world, body, rank - 1))->next = collider;
+    if (collider != NONE) map_set(&world->ranked_colliders, rank_key(body, rank), collider);
+}
+
+uint32_t collider_create(World *world, uint32_t body, const ColliderDef *def) {
+    uint32_t index = slots_take(&world->collider_slots);
+    table_cover(&world->colliders, index);
+    table_cover(&world->collider_details, index);
+    collider_at(world, index)->body = body;
+    collider_at(world, index)->next = NONE;
+    define(world, index, def);
+    set_rank(world, body, detail_at(world, body)->collider_count++, index);
+    return index;
+}
+
+void colliders_destroy(World *world, uint32_t body, uint32_t first_rank, uint32_t count) {
+    if (count == 0) return;
+    uint32_t index = collider_of_rank(world, body, first_rank), rank = first_rank;
+    for (uint32_t i = 0; i < count; i++, index = collider_at(world, index)->next) {
+        release(world, collider_at(world, index), world->collider_details.items[index].palette);
         slots_give_back(&world->collider_slots, index);
     }
-    body_at(world, body)->first_collider = NONE;
+    for (; index != NONE; index = collider_at(world, index)->next) set_rank(world, body, rank++, index);
+    set_rank(world, body, rank, NONE);
+    for (uint32_t *end = &detail_at(world, body)->collider_count; *end > rank;)
+        if (--*end > 0) map_remove(&world->ranked_colliders, rank_key(body, *end));
 }
 
-ColliderDef body_collider(const World *world, BodyId id, uint32_t index) {
-    const Collider *collider = collider_at(world, body_at(world, slot_of_id(id))->first_collider);
-    for (uint32_t i = 0; i < index; i++) collider = collider_at(world, collider->next);
+void collider_redefine(World *world, uint32_t collider, const ColliderDef *def) {
+    Collider old = *collider_at(world, collider);
+    uint32_t palette = world->collider_details.items[collider].palette;
+    define(world, collider, def);
+    release(world, &old, palette);
+}
+
+ColliderDef collider_definition(const World *world, uint32_t collider) {
+    const Collider *record = collider_at(world, collider);
+    const ColliderDetail *detail = collider_detail(world, record);
+    const Palette *palette = collider_palette(world, record);
     return (ColliderDef){
-        .shape = collider_shape(world, collider),
-        .pose = collider->pose,
-        .surface = collider->surface,
-        .layer = collider->own_layer ? collider->layer : LAYER_OF_BODY,
-        .density = collider_detail(world, collider)->density,
-        .user_id = collider_detail(world, collider)->user_id,
+        .shape = collider_shape(world, record),
+        .pose = record->pose,
+        .surface = record->surface,
+        .material_surfaces = palette ? palette->surfaces : NULL,
+        .material_count = palette ? palette->count : 0,
+        .density = detail->density,
+        .layer = record->own_layer ? record->layer : LAYER_OF_BODY,
+        .groups = record->groups,
+        .filter = record->filter,
+        .tag = record->tag,
+        .channels = record->channels,
+        .sensor = record->sensor,
+        .enabled = record->enabled,
+        .surface_velocity = detail->surface_velocity,
+        .one_way = detail->one_way,
+        .user_id = detail->user_id,
     };
-}
-
-// Two colliders within the contact margin of each other have overlapping tight bounds.
-static Bounds tight_bounds(const World *world, const Collider *collider, const Body *body) {
-    Bounds near = shape_bounds(collider_shape(world, collider), collider_pose(collider, body->attitude.rotation));
-    return bounds_at(bounds_grow(near, CONTACT_MARGIN / 2), body->position);
-}
-
-static Bounds loosen(Bounds tight, const Shape *shape, Vec3 travel) {
-    float size = shape->outer_radius;
-    Vec3 ahead = vec_scale(travel, TICKS_AHEAD), zero = {0, 0, 0};
-    ahead = vec_max(vec_min(ahead, (Vec3){size, size, size}), (Vec3){-size, -size, -size});
-    Bounds loose = bounds_grow(tight, float_min(SLACK_SHARE * size, MOST_SLACK));
-    return (Bounds){vec_add(loose.low, vec_min(ahead, zero)), vec_add(loose.high, vec_max(ahead, zero))};
-}
-
-// Negative if the inner bounds stick out.
-static float clearance(Bounds outer, Bounds inner) {
-    Vec3 least = vec_min(vec_sub(inner.low, outer.low), vec_sub(outer.high, inner.high));
-    return float_min(least.x, float_min(least.y, least.z));
-}
-
-void colliders_enter_tree(World *world, uint32_t body) {
-    BodyType type = node_at(world, body)->type;
-    EACH_COLLIDER(index, world, body) {
-        Collider *collider = collider_at(world, index);
-        Bounds tight = tight_bounds(world, collider, body_at(world, body));
-        collider->bounds = type == BODY_STATIC ? tight : loosen(tight, collider_shape(world, collider), (Vec3){0});
-        tree_insert(world->trees[type], index, collider->bounds);
-        collider_mark_moved(world, index);
-    }
-    body_at(world, body)->bounds_due = world->odometers.items[body];
-}
-
-void colliders_leave_tree(World *world, uint32_t body) {
-    EACH_COLLIDER(index, world, body) tree_remove(world->trees[node_at(world, body)->type], index);
-}
-
-void collider_mark_moved(World *world, uint32_t collider) {
-    if (collider_at(world, collider)->moved) return;
-    collider_at(world, collider)->moved = true;
-    array_push(&world->moved_colliders, collider);
-}
-
-void colliders_mark_moved(World *world, uint32_t body) {
-    EACH_COLLIDER(index, world, body) collider_mark_moved(world, index);
-}
-
-void colliders_follow(World *world, uint32_t body, Vec3 travel, IndexArray *escaped) {
-    double odometer = world->odometers.items[body];
-    if (odometer <= body_at(world, body)->bounds_due) return;
-    float least = INFINITY;
-    EACH_COLLIDER(index, world, body) {
-        Collider *collider = collider_at(world, index);
-        Bounds tight = tight_bounds(world, collider, body_at(world, body));
-        if (clearance(collider->bounds, tight) < 0) {
-            collider->bounds = loosen(tight, collider_shape(world, collider), travel);
-            array_push(escaped, index);
-        }
-        least = float_min(least, clearance(collider->bounds, tight));
-    }
-    body_at(world, body)->bounds_due = odometer + least;
 }

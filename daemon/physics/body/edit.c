@@ -5,42 +5,91 @@ static void stop(Body *body) {
     body->velocity.linear = body->velocity.angular = (Vec3){0, 0, 0};
 }
 
-// After body_leave and an edit that its neighbours can feel.
+// These two go around an edit that a body's neighbours can feel.
+static void step_out(World *world, uint32_t body) {
+    body_wake_neighbours(world, body, WAKE_ALL);
+    body_leave(world, body);
+}
+
 static void come_back(World *world, uint32_t body) {
     body_enter(world, body);
     body_wake(world, body);
     body_wake_neighbours(world, body, WAKE_ALL);
 }
 
-void body_set_type(World *world, BodyId id, BodyType type) {
-    uint32_t body = slot_of_id(id);
-    if (node_at(world, body)->type == type) return;
-    body_leave(world, body);
+static void change_standing(World *world, uint32_t body, BodyType type, bool enabled) {
+    BodyNode *node = node_at(world, body);
+    BodyDetail *detail = detail_at(world, body);
+    if (detail->type == type && node->disabled != enabled) return;
+    if (!enabled) encounters_end(world, body, NONE);
+    if (!enabled && detail->target != NONE) stop(body_at(world, body));
+    step_out(world, body);
     forces_release(world, body);
-    node_at(world, body)->type = (uint8_t)type;
+    detail->type = type;
+    node->type = (uint8_t)(enabled ? type : BODY_STATIC);
+    node->disabled = !enabled;
+    node->slept &= node->type == BODY_DYNAMIC;
     if (type == BODY_STATIC) stop(body_at(world, body));
+    body_take_options(world, body, &detail->options);
     mass_update(world, body);
     come_back(world, body);
 }
 
-void body_set_colliders(World *world, BodyId id, const ColliderDef *colliders, uint32_t count) {
-    uint32_t body = slot_of_id(id), target = detail_at(world, body)->target;
-    MoveTarget destination = target == NONE ? (MoveTarget){0} : world->targets.items[target];
-    // The new colliders may borrow their shapes from the old.
-    for (uint32_t i = 0; i < count; i++) shape_retain(colliders[i].shape);
-    body_leave(world, body);
-    colliders_destroy(world, body);
-    colliders_create(world, body, colliders, count);
-    for (uint32_t i = 0; i < count; i++) shape_release(colliders[i].shape);
-    mass_update(world, body);
-    come_back(world, body);
-    if (target != NONE) body_move_to(world, id, destination.position, destination.rotation, destination.seconds);
+void body_set_type(World *world, BodyId id, BodyType type) {
+    change_standing(world, slot_of_id(id), type, !node_at(world, slot_of_id(id))->disabled);
+}
+
+void body_set_enabled(World *world, BodyId id, bool enabled) {
+    change_standing(world, slot_of_id(id), body_type(world, id), enabled);
+}
+
+static Vec3 without_axes(Vec3 v, uint32_t locks) {
+    return (Vec3){locks & LOCK_X ? 0 : v.x, locks & LOCK_Y ? 0 : v.y, locks & LOCK_Z ? 0 : v.z};
+}
+
+void body_obey_locks(Body *body) {
+    uint32_t locks = (uint32_t)body->load.locks;
+    body->velocity.linear = without_axes(body->velocity.linear, locks);
+    body->velocity.angular = without_axes(body->velocity.angular, locks / 8);
+}
+
+void body_take_options(World *world, uint32_t body, const BodyOptions *options) {
+    BodyDetail *detail = detail_at(world, body);
+    world->ccd_users += options->ccd - detail->options.ccd;
+    detail->options = *options;
+    node_at(world, body)->own_sleep = options->never_sleep || options->sleep_speed >= 0 || options->sleep_delay >= 0;
+    node_at(world, body)->ghost = options->ghost;
+    BodyLoad *load = &body_at(world, body)->load;
+    load->gravity_scale = options->gravity_scale;
+    load->locks = detail->type == BODY_DYNAMIC ? (float)(options->translation_locks + 8 * options->rotation_locks) : 0;
+    body_obey_locks(body_at(world, body));
+}
+
+void body_set_options(World *world, BodyId id, const BodyOptions *options) {
+    uint32_t body = slot_of_id(id);
+    BodyOptions old = detail_at(world, body)->options;
+    if (options->ghost && !old.ghost) body_wake_neighbours(world, body, WAKE_ALL);
+    body_take_options(world, body, options);
+    body_note_change(world, body);
+    body_wake(world, body);
+    if (options->ghost != old.ghost) filter_review_body(world, body);
+    if (options->ghost != old.ghost || options->contact_events > old.contact_events)
+        body_wake_neighbours(world, body, WAKE_ALL);
+    pairs_review_needs(world, body);
 }
 
 void body_set_mass(World *world, BodyId id, float mass) {
     uint32_t body = slot_of_id(id);
     detail_at(world, body)->given_mass = mass;
     mass_update(world, body);
+    body_wake(world, body);
+}
+
+void body_set_mass_overrides(World *world, BodyId id, const MassOverrides *overrides) {
+    uint32_t body = slot_of_id(id);
+    mass_override(world, body, overrides);
+    mass_update(world, body);
+    body_outdate_contacts(world, body);
     body_wake(world, body);
 }
 
@@ -62,8 +111,7 @@ void body_set_layer(World *world, BodyId id, uint32_t layer) {
     }
     body_wake(world, body);
     body_wake_neighbours(world, body, WAKE_ALL);
-    pairs_destroy_of_body(world, body);
-    colliders_mark_moved(world, body);
+    filter_review_body(world, body);
 }
 
 void body_set_user_id(World *world, BodyId id, uint64_t user_id) {
@@ -75,9 +123,10 @@ void body_set_velocity(World *world, BodyId id, Vec3 velocity, Vec3 angular_velo
     uint32_t body = slot_of_id(id);
     body_at(world, body)->velocity.linear = velocity;
     body_at(world, body)->velocity.angular = angular_velocity;
+    body_obey_locks(body_at(world, body));
     body_note_change(world, body);
     body_wake(world, body);
-    if (body_is_dynamic(world, body)) return;
+    if (node_at(world, body)->type != BODY_KINEMATIC) return;
     kinematic_drop_target(world, body);
     kinematic_review(world, body);
 }
@@ -86,7 +135,7 @@ void body_set_asleep(World *world, BodyId id, bool asleep) {
     uint32_t body = slot_of_id(id);
     if (!asleep) {
         body_wake(world, body);
-    } else if (body_is_awake(world, body) && world->settings.sleep) {
+    } else if (body_is_awake(world, body) && world->settings.sleep && !detail_at(world, body)->options.never_sleep) {
         // Its island may still hold bodies that it no longer touches.
         if (island_at(world, node_at(world, body)->island)->cut) islands_split(world, &world->found);
         island_sleep(world, node_at(world, body)->island);
@@ -95,9 +144,11 @@ void body_set_asleep(World *world, BodyId id, bool asleep) {
 
 void body_teleport(World *world, BodyId id, Position position, Quat rotation, bool keep_velocity) {
     uint32_t body = slot_of_id(id);
-    body_leave(world, body);
+    // A velocity that only led to a target ends with it.
+    bool aimed = detail_at(world, body)->target != NONE;
+    step_out(world, body);
     body_place(body_at(world, body), position, rotation);
-    if (!keep_velocity) stop(body_at(world, body));
+    if (!keep_velocity || aimed) stop(body_at(world, body));
     node_at(world, body)->teleported = true;
     come_back(world, body);
 }

@@ -18,6 +18,7 @@ void body_apply_impulse(World *world, BodyId id, Vec3 impulse, const Position *p
     Body *body = body_at(world, index);
     BodyVelocity *velocity = &body->velocity;
     velocity->linear = add_within(velocity->linear, impulse, body->inertia.inverse_mass, world->settings.max_speed);
+    body_obey_locks(body);
     if (point) angular_impulse = vec_add(angular_impulse, vec_cross(position_sub(*point, body_centre(body)), impulse));
     if (vec_is_zero(angular_impulse)) return;
     velocity->angular = add_within(velocity->angular, mass_spin_from(body, angular_impulse), 1,
@@ -32,6 +33,22 @@ void body_hold_force(World *world, BodyId id, Vec3 force, const Position *point,
     array_push(&world->held_forces, held);
     detail_at(world, index)->held_count++;
     body_wake(world, index);
+}
+
+uint32_t body_held_forces(const World *world, BodyId id, BodyForce *forces, uint32_t room) {
+    const Body *body = body_at(world, slot_of_id(id));
+    uint32_t count = detail_at(world, slot_of_id(id))->held_count, written = 0;
+    for (const HeldForce *held = world->held_forces.items; written < count && written < room; held++) {
+        if (held->body != slot_of_id(id)) continue;
+        Vec3 offset = held->at_point ? quat_rotate(body->attitude.rotation, held->point) : body->attitude.arm;
+        forces[written++] = (BodyForce){held->force, held->torque, held->at_point, position_add(body->position, offset),
+                                        held->seconds > 0 ? held->seconds : world_tick_seconds(world)};
+    }
+    return count;
+}
+
+void body_clear_forces(World *world, BodyId id) {
+    forces_release(world, slot_of_id(id));
 }
 
 void forces_begin_tick(World *world) {
@@ -57,7 +74,8 @@ void forces_end_tick(World *world) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < world->held_forces.count; i++) {
         HeldForce held = world->held_forces.items[i];
-        body_at(world, held.body)->load = (BodyLoad){0};
+        BodyLoad *load = &body_at(world, held.body)->load;
+        load->force = load->torque = (Vec3){0, 0, 0};
         held.seconds -= tick;
         if (held.seconds > TIME_TOLERANCE * tick) {
             world->held_forces.items[kept++] = held;

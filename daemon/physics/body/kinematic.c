@@ -1,6 +1,6 @@
 // Kinematic bodies, which go where they are told. One that stands still costs nothing, like a static body.
 #include "daemon/base/turn.h"
-#include "daemon/physics/world/world.h"
+#include "daemon/physics/world/stepper.h"
 
 static bool arrives_this_tick(const World *world, const MoveTarget *target) {
     return target->seconds <= world_tick_seconds(world) * (1 + TIME_TOLERANCE);
@@ -66,7 +66,7 @@ static void arrive(World *world, const MoveTarget *target) {
     kinematic_review(world, index);
 }
 
-static void advance(World *world, uint32_t index, IndexArray *escaped) {
+static void advance(World *world, uint32_t index, Worker *worker) {
     Body *body = body_at(world, index);
     float tick = (float)world_tick_seconds(world);
     Vec3 travel = vec_scale(body->velocity.linear, tick), turn = vec_scale(body->velocity.angular, tick);
@@ -83,12 +83,13 @@ static void advance(World *world, uint32_t index, IndexArray *escaped) {
             target->seconds -= world_tick_seconds(world);
         }
     }
-    colliders_follow(world, index, travel, escaped);
+    colliders_follow(world, index, travel, &worker->escaped);
+    if (!world_bounds_hold(world, body->position)) worker_note_stray(worker, index, EVENT_OUT_OF_BOUNDS);
     body_note_change(world, index);
 }
 
-void kinematics_advance(World *world, IndexArray *escaped) {
+void kinematics_advance(World *world, Worker *worker) {
     // Backwards, since a body that arrives leaves the list.
     for (uint32_t i = world->moving_kinematics.count; i-- > 0;)
-        advance(world, world->moving_kinematics.items[i], escaped);
+        advance(world, world->moving_kinematics.items[i], worker);
 }

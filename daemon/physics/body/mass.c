@@ -1,5 +1,8 @@
 // Mass, centre of mass and inertia, from the colliders. The sums are in doubles, since sizes enter to the fifth power.
+#include "daemon/physics/kernels/locks.h"
 #include "daemon/physics/world/world.h"
+
+#include <float.h>
 
 // Without any volume, a body weighs this many kilograms and turns like a solid ball of this radius.
 #define BARE_MASS 1.0
@@ -39,35 +42,85 @@ static void add_inertia(MassSum *sum, const World *world, const Collider *collid
     }
 }
 
-static MassSum sum_mass(const World *world, uint32_t body) {
+static bool has_substance(const Collider *collider) {
+    return collider->enabled && !collider->sensor && (collider->channels & CHANNEL_PHYSICS);
+}
+
+// Its mass is 0 if none of the colliders that it sums has any volume.
+static MassSum sum_colliders(const World *world, uint32_t body, bool all) {
     MassSum sum = {0};
     Position moment = {0, 0, 0};
     EACH_COLLIDER(index, world, body) {
         const Collider *collider = collider_at(world, index);
+        if (!all && !has_substance(collider)) continue;
         double mass =
             (double)collider_detail(world, collider)->density * shape_mass(collider_shape(world, collider)).volume;
         Vec3 at = collider_centroid(world, collider);
         moment = (Position){moment.x + mass * at.x, moment.y + mass * at.y, moment.z + mass * at.z};
         sum.mass += mass;
     }
-    if (sum.mass > 0) {
-        sum.centre = (Vec3){(float)(moment.x / sum.mass), (float)(moment.y / sum.mass), (float)(moment.z / sum.mass)};
-        EACH_COLLIDER(index, world, body) add_inertia(&sum, world, collider_at(world, index));
-    } else {
+    if (sum.mass == 0) return sum;
+    sum.centre = (Vec3){(float)(moment.x / sum.mass), (float)(moment.y / sum.mass), (float)(moment.z / sum.mass)};
+    EACH_COLLIDER(index, world, body) {
+        if (all || has_substance(collider_at(world, index))) add_inertia(&sum, world, collider_at(world, index));
+    }
+    return sum;
+}
+
+static void widen(Mat3 matrix, double wide[3][3]) {
+    float narrow[3][3];
+    memcpy(narrow, &matrix, sizeof narrow);
+    for (int i = 0; i < 9; i++) wide[i / 3][i % 3] = narrow[i / 3][i % 3];
+}
+
+static MassSum sum_mass(const World *world, uint32_t body) {
+    MassSum sum = sum_colliders(world, body, false);
+    if (sum.mass == 0) sum = sum_colliders(world, body, true);
+    if (sum.mass == 0) {
         sum.mass = BARE_MASS;
         for (int i = 0; i < 3; i++) sum.inertia[i][i] = 0.4 * BARE_MASS * BARE_RADIUS * BARE_RADIUS;
     }
-    double given = detail_at(world, body)->given_mass;
-    if (given == 0) return sum;
-    for (int i = 0; i < 9; i++) sum.inertia[i / 3][i % 3] *= given / sum.mass;
-    sum.mass = given;
+    const BodyDetail *detail = detail_at(world, body);
+    if (detail->given_mass > 0) {
+        for (int i = 0; i < 9; i++) sum.inertia[i / 3][i % 3] *= detail->given_mass / sum.mass;
+        sum.mass = detail->given_mass;
+    }
+    if (detail->overrides == NONE) return sum;
+    const MassOverrides *overrides = &world->overrides.items[detail->overrides];
+    if (overrides->has_centre) sum.centre = overrides->centre;
+    if (overrides->has_inertia) widen(overrides->inertia, sum.inertia);
     return sum;
+}
+
+void mass_override(World *world, uint32_t body, const MassOverrides *overrides) {
+    uint32_t *index = &detail_at(world, body)->overrides;
+    if (*index != NONE) slots_give_back(&world->override_slots, *index);
+    *index = NONE;
+    if (!overrides || (!overrides->has_centre && !overrides->has_inertia)) return;
+    *index = slots_take(&world->override_slots);
+    table_cover(&world->overrides, *index);
+    world->overrides.items[*index] = *overrides;
+}
+
+MassOverrides body_mass_overrides(const World *world, BodyId id) {
+    uint32_t index = detail_at(world, slot_of_id(id))->overrides;
+    return index == NONE ? (MassOverrides){0} : world->overrides.items[index];
+}
+
+double body_kinetic_energy(const World *world, BodyId id) {
+    const Body *body = body_at(world, slot_of_id(id));
+    MassSum sum = sum_mass(world, slot_of_id(id));
+    Vec3 local = quat_unrotate(body->attitude.rotation, body->velocity.angular);
+    double spin[3] = {local.x, local.y, local.z}, twice = sum.mass * vec_length_squared(body->velocity.linear);
+    for (int i = 0; i < 9; i++) twice += spin[i / 3] * sum.inertia[i / 3][i % 3] * spin[i % 3];
+    return twice / 2;
 }
 
 MassProperties mass_of_body(const World *world, uint32_t body) {
     MassSum sum = sum_mass(world, body);
+    // A mountain's inertia is more than a float can hold.
     float inertia[3][3];
-    for (int i = 0; i < 9; i++) inertia[i / 3][i % 3] = (float)sum.inertia[i / 3][i % 3];
+    for (int i = 0; i < 9; i++) inertia[i / 3][i % 3] = (float)fmax(fmin(sum.inertia[i / 3][i % 3], FLT_MAX), -FLT_MAX);
     MassProperties properties = {.mass = (float)sum.mass, .centre = sum.centre};
     memcpy(&properties.inertia, inertia, sizeof inertia);
     return properties;
@@ -106,6 +159,18 @@ static Quat diagonalize(double m[3][3]) {
     return axes;
 }
 
+const char *inertia_fault(Mat3 inertia) {
+    double m[3][3];
+    widen(inertia, m);
+    double size = fabs(m[0][0]) + fabs(m[1][1]) + fabs(m[2][2]);
+    for (int i = 0; i < 3; i++)
+        if (fabs(m[i][(i + 1) % 3] - m[(i + 1) % 3][i]) > EVEN_TOLERANCE * size) return "it is not symmetric";
+    diagonalize(m);
+    if (!(m[0][0] > 0)) return "its principal moments are not all above zero";
+    if (m[0][0] < 1e-20 || m[2][2] > 1e30) return "its principal moments are not all between 1e-20 and 1e30";
+    return m[2][2] > 1e7 * m[0][0] ? "its principal moments differ by more than ten million times" : NULL;
+}
+
 static float excess(double middle, double other) {
     // Rounding can leave nothing of a needle's least moment.
     double ratio = other > 1e-7 * middle ? middle / other : 1e7;
@@ -134,7 +199,7 @@ void mass_update(World *world, uint32_t index) {
     body_place(body, body->position, body->attitude.rotation);
     measure_extent(world, index);
     body->inertia = (BodyInertia){.principal = QUAT_IDENTITY};
-    if (!body_is_dynamic(world, index)) return;
+    if (detail_at(world, index)->type != BODY_DYNAMIC) return;
     Quat principal = diagonalize(sum.inertia);
     double middle = sum.inertia[1][1];
     body->inertia = (BodyInertia){principal, (float)(1 / sum.mass), (float)(1 / middle),
@@ -143,7 +208,12 @@ void mass_update(World *world, uint32_t index) {
 
 Vec3 mass_spin_from(const Body *body, Vec3 angular_impulse) {
     const BodyInertia *inertia = &body->inertia;
-    Quat axes = quat_multiply(body->attitude.rotation, inertia->principal);
-    Vec3 uneven = vec_multiply(quat_unrotate(axes, angular_impulse), (Vec3){inertia->excess_x, 0, inertia->excess_z});
-    return vec_scale(vec_add(angular_impulse, quat_rotate(axes, uneven)), inertia->inverse_moment);
+    Mat3 axes = mat_from_quat(quat_multiply(body->attitude.rotation, inertia->principal));
+    // The kernels' own arithmetic, in one lane.
+    WideSymmetric uneven =
+        wsym_add(wsym_outer(wvec(axes.x), inertia->excess_x), wsym_outer(wvec(axes.z), inertia->excess_z));
+    uint32_t locks = (uint32_t)body->load.locks / 8;
+    WideSymmetric inverse = hold_axes(wsym_add(wsym_diagonal(1), uneven), free_axes((float)locks), 0);
+    WideVec spin = wvec_scale(wsym_apply(&inverse, wvec(angular_impulse)), inertia->inverse_moment);
+    return (Vec3){spin.x, spin.y, spin.z};
 }

@@ -1,7 +1,7 @@
 // The broad phase. Only a collider with new bounds, or a new reason to collide, searches the trees.
 #include "daemon/physics/world/stepper.h"
 
-enum { SEARCHES_IN_A_PIECE = 32 };
+enum { SEARCHES_IN_A_PIECE = 32, BODIES_IN_A_PIECE = 256 };
 
 void broad_phase_update(World *world, Stepper *stepper) {
     for (Worker *worker = stepper->workers; worker < stepper->workers + stepper->worker_count; worker++) {
@@ -19,12 +19,42 @@ void broad_phase_update(World *world, Stepper *stepper) {
     }
 }
 
-static void drop_destroyed(World *world) {
+static void reach_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const Step *step = context;
+    const IndexArray *dynamic = &step->world->awake_bodies, *kinematic = &step->world->moving_kinematics;
+    for (uint32_t i = begin; i < end; i++) {
+        uint32_t body = i < dynamic->count ? dynamic->items[i] : kinematic->items[i - dynamic->count];
+        colliders_reach_ahead(step->world, body, &step->stepper->workers[worker].escaped);
+    }
+}
+
+// A body with `ccd` must be found by any other that is coming its way, so all of them reach.
+void broad_phase_reach_ahead(World *world, Stepper *stepper) {
+    if (world->ccd_users == 0) return;
+    uint32_t count = world->awake_bodies.count + world->moving_kinematics.count;
+    pool_for(stepper->pool, count, BODIES_IN_A_PIECE, reach_task, &(Step){world, stepper});
+    broad_phase_update(world, stepper);
+}
+
+static uint32_t room_for_pairs(const World *world) {
+    return world->settings.max_pairs > world->pair_slots.live ? world->settings.max_pairs - world->pair_slots.live : 0;
+}
+
+// Only the lowest keys of all get pairs, so a worker with too many can drop its highest.
+static void trim_new_pairs(Worker *worker, uint32_t room) {
+    if (worker->new_pairs.count / 2 <= room) return;
+    KeyArray scratch = {0};
+    sort_keys(&worker->new_pairs, &scratch);
+    array_free(&scratch);
+    worker->new_pairs.count = room;
+}
+
+static void drop_absent(World *world) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < world->moved_colliders.count; i++) {
         uint32_t index = world->moved_colliders.items[i];
         Collider *collider = collider_at(world, index);
-        collider->moved = slots_in_use(&world->collider_slots, index);
+        collider->moved = slots_in_use(&world->collider_slots, index) && collider_in_tree(world, collider);
         if (collider->moved) world->moved_colliders.items[kept++] = index;
     }
     world->moved_colliders.count = kept;
@@ -33,8 +63,10 @@ static void drop_destroyed(World *world) {
 static void search(const World *world, uint32_t index, Worker *worker) {
     const Collider *collider = collider_at(world, index);
     worker->found.count = 0;
-    for (int type = body_is_dynamic(world, collider->body) ? 0 : BODY_DYNAMIC; type < BODY_TYPES; type++)
-        tree_search(world->trees[type], collider->bounds, &worker->found);
+    // What is solid needs one dynamic body, and a sensor one that is not static.
+    int own = node_at(world, collider->body)->type, least = own == BODY_DYNAMIC ? BODY_STATIC : BODY_DYNAMIC;
+    if (world->sensings > 0) least = own == BODY_STATIC ? BODY_KINEMATIC : BODY_STATIC;
+    for (int type = least; type < BODY_TYPES; type++) tree_search(world->trees[type], collider->bounds, &worker->found);
 
     bool awake = body_is_awake(world, collider->body);
     for (uint32_t i = 0; i < worker->found.count; i++) {
@@ -42,12 +74,16 @@ static void search(const World *world, uint32_t index, Worker *worker) {
         const Collider *other = collider_at(world, other_index);
         // Of two that both search, the lower reports.
         if (other->moved && other_index <= index) continue;
-        // Two that both lie still are paired when one of them wakes.
-        if (!awake && !body_is_awake(world, other->body)) continue;
+        // Two solid ones that both lie still are paired when one of them wakes.
+        bool still = !awake && !body_is_awake(world, other->body);
         uint64_t key = pair_key(index, other_index);
-        if (map_get(&world->pair_indices, key) == NONE && filter_allows(world, collider, other))
-            array_push(&worker->new_pairs, key);
+        if ((still && world->sensings == 0) || map_get(&world->pair_indices, key) != NONE) continue;
+        Relation relation = filter_judge(world, collider, other);
+        if (relation == RELATION_NONE || (still && relation == RELATION_SOLID)) continue;
+        array_push(&worker->new_pairs, key);
+        worker->pairs_found++;
     }
+    trim_new_pairs(worker, room_for_pairs(world));
 }
 
 static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -57,15 +93,16 @@ static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t wo
 }
 
 void broad_phase_find_pairs(World *world, Stepper *stepper) {
-    drop_destroyed(world);
+    drop_absent(world);
     pool_for(stepper->pool, world->moved_colliders.count, SEARCHES_IN_A_PIECE, search_task, &(Step){world, stepper});
     while (world->moved_colliders.count > 0) collider_at(world, array_pop(&world->moved_colliders))->moved = false;
 
-    stepper->keys.count = 0;
+    stepper_collect(stepper, offsetof(Worker, new_pairs), &stepper->keys);
+    uint32_t room = room_for_pairs(world), count = stepper->keys.count < room ? stepper->keys.count : room;
+    for (uint32_t i = 0; i < count; i++) pair_create(world, stepper->keys.items[i]);
     for (Worker *worker = stepper->workers; worker < stepper->workers + stepper->worker_count; worker++) {
-        for (uint32_t i = 0; i < worker->new_pairs.count; i++) array_push(&stepper->keys, worker->new_pairs.items[i]);
-        worker->new_pairs.count = 0;
+        world->pairs_refused += worker->pairs_found;
+        worker->pairs_found = 0;
     }
-    sort_keys(&stepper->keys, &stepper->key_scratch);
-    for (uint32_t i = 0; i < stepper->keys.count; i++) pair_create(world, stepper->keys.items[i]);
+    world->pairs_refused -= count;
 }

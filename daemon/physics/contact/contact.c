@@ -34,42 +34,61 @@ static void hand_on_impulses(Contact *contact, const Manifold *manifold) {
     memcpy(contact->points.impulse, impulses, sizeof impulses);
 }
 
-static void write_manifold(const World *world, const Pair *pair, Contact *contact, const Manifold *manifold) {
-    Surface a = world->surfaces.items[collider_at(world, pair->collider_a)->surface];
-    Surface b = world->surfaces.items[collider_at(world, pair->collider_b)->surface];
-    contact->frame.normal = manifold->normal;
-    contact->frame.friction = (a.friction + b.friction) / 2;
-    contact->frame.restitution = (a.restitution + b.restitution) / 2;
+static void mix_surfaces(const World *world, const Pair *pair, Contact *contact) {
+    const Surface *a = &world->surfaces.items[collider_at(world, pair->collider_a)->surface];
+    const Surface *b =
+        &world->surfaces.items[collider_surface(world, collider_at(world, pair->collider_b), contact->material)];
+    contact->frame.friction = (a->friction + b->friction) / 2;
+    contact->frame.restitution = (a->restitution + b->restitution) / 2;
+    contact->anchors.static_friction =
+        (float_max(a->static_friction, a->friction) + float_max(b->static_friction, b->friction)) / 2;
+    contact->anchors.rolling_resistance = a->rolling_resistance + b->rolling_resistance;
+    contact->anchors.spinning_resistance = a->spinning_resistance + b->spinning_resistance;
+    if (contact->anchors.rolling_resistance == 0) contact->grip.roll = (Vec3){0, 0, 0};
+    contact->on_belt = pair->needs & PAIR_BELT;
+}
+
+// Across a gap, the anchors and the offset are those that the bodies will have once they have closed it.
+static void write_manifold(const World *world, Contact *contact, const Manifold *manifold, float ahead) {
+    const Pair *pair = pair_at(world, contact->pair);
+    Vec3 normal = contact->frame.normal = manifold->normal;
+    contact->material = collider_at(world, pair->collider_b)->has_palette ? manifold->material : 0;
+    mix_surfaces(world, pair, contact);
+    contact->point_count = (uint8_t)manifold->count;
+    float gap = INFINITY;
+    for (uint32_t i = 0; i < MANIFOLD_POINTS; i++) {
+        ManifoldPoint point = manifold->points[i < manifold->count ? i : 0];
+        float open = float_max(point.separation, 0);
+        gap = float_min(open, gap);
+        contact->anchors.at[i] = vec_add_scaled(point.position, normal, -open / 2);
+        if (ahead > 0) point.separation -= ahead * vec_dot(pair_velocity(world, pair, point.position, ahead), normal);
+        contact->points.separation[i] = i < manifold->count ? point.separation : UNUSED_SEPARATION;
+    }
     if (node_at(world, pair->body_b)->type == BODY_STATIC) {
         contact->anchors.deepest =
             DEEPEST_SHARE * collider_shape(world, collider_at(world, pair->collider_a))->inner_radius;
-    } else {
-        contact->anchors.deepest = UNUSED_SEPARATION;
-        contact->frame.offset =
-            position_sub(body_centre(body_at(world, pair->body_a)), body_centre(body_at(world, pair->body_b)));
+        return;
     }
-    contact->point_count = manifold->count;
-    for (uint32_t i = 0; i < MANIFOLD_POINTS; i++) {
-        bool used = i < manifold->count;
-        contact->anchors.at[i] = manifold->points[used ? i : 0].position;
-        contact->points.separation[i] = used ? manifold->points[i].separation : UNUSED_SEPARATION;
-    }
+    const Body *a = body_at(world, pair->body_a), *b = body_at(world, pair->body_b);
+    Vec3 offset = vec_add_scaled(position_sub(body_centre(a), body_centre(b)), normal, gap);
+    contact->frame.offset = vec_add_scaled(offset, vec_sub(a->velocity.linear, b->velocity.linear), ahead);
+    contact->anchors.deepest = UNUSED_SEPARATION;
 }
 
-void contact_update(World *world, const Pair *pair, uint32_t contact, const Manifold *manifold) {
+void contact_update(World *world, uint32_t contact, const Manifold *manifold, float ahead) {
     Contact *record = contact_at(world, contact);
     hand_on_impulses(record, manifold);
-    write_manifold(world, pair, record, manifold);
+    write_manifold(world, record, manifold, ahead);
     link_set_kind(world, &record->home, kind_of(manifold));
 }
 
-void contact_create(World *world, uint32_t pair, const Manifold *manifold) {
+void contact_create(World *world, uint32_t pair, const Manifold *manifold, float ahead) {
     uint32_t index = slots_take(&world->contact_slots);
     table_cover(&world->contacts, index);
     Contact *contact = contact_at(world, index);
     Pair *owner = pair_at(world, pair);
-    *contact = (Contact){.next = owner->first_contact};
-    write_manifold(world, owner, contact, manifold);
+    *contact = (Contact){.pair = pair, .next = owner->first_contact};
+    write_manifold(world, contact, manifold, ahead);
     link_add(world, &contact->home, kind_of(manifold), index, owner->body_a, owner->body_b);
     owner->first_contact = index;
 }

@@ -1,6 +1,7 @@
 // A pair is two colliders whose bounds overlap. While they touch, it has a contact for each of its manifolds.
 #pragma once
 
+#include "daemon/geometry/cast.h"
 #include "daemon/geometry/collide.h"
 #include "daemon/physics/body/body.h"
 #include "daemon/physics/island/island.h"
@@ -8,19 +9,32 @@
 // Surfaces this close have a contact, which lets them meet and no more.
 #define CONTACT_MARGIN 0.02F
 
+// Surfaces this close are touching.
+#define TOUCH_GAP 0.001F
+
 // The separation of a point that is not in use. It is too far off for the solver ever to give it an impulse.
 #define UNUSED_SEPARATION 1e12F
 
+typedef enum { RELATION_NONE, RELATION_SOLID, RELATION_A_SENSES, RELATION_B_SENSES } Relation;
+
+// What a pair needs beyond plain contacts.
+enum { PAIR_WATCHED = 1, PAIR_BELT = 2, PAIR_CCD = 4, PAIR_ONE_WAY = 8 };
+
+// Of a pair with a one-way collider.
+typedef enum { PASSAGE_CLOSED, PASSAGE_OVERLAPPING, PASSAGE_DROPPING } Passage;
+
 typedef struct {
     double due;              // the sum of its bodies' odometers past which it must be looked at again
-    uint32_t body_a, body_b; // a is dynamic; if both are, it has the smaller collider
+    uint32_t body_a, body_b; // a is convex, and in a solid pair dynamic; if both are, it has the smaller collider
     uint32_t collider_a, collider_b;
     uint32_t first_contact;
-    uint32_t awake; // its index among the awake pairs, or NONE while neither body moves
+    uint32_t awake; // its index among the awake pairs or sensings, or NONE while it cannot change
     CollideCache cache;
+    uint8_t relation, passage, needs;
+    bool met; // a sensing pair overlaps, or a watched one touches
 } Pair;
 
-// A manifold, made linear about the poses at which it was found. Its normal and its anchors keep their directions in
+// A manifold, made linear about the poses at which it touches. Its normal and its anchors keep their directions in
 // the world, and the solver carries the separations forward, so a recycled contact costs nothing between ticks.
 // The kernels read the first four parts as five rows of eight floats, and write `points` and `grip`.
 typedef struct {
@@ -32,7 +46,7 @@ typedef struct {
     struct {
         Vec3 at[MANIFOLD_POINTS]; // from a's centre of mass
         float deepest;            // the overlap at which the contact stops being soft
-        float unused[3];
+        float static_friction, rolling_resistance, spinning_resistance;
     } anchors;
     struct {
         float separation[MANIFOLD_POINTS];
@@ -41,15 +55,38 @@ typedef struct {
     struct {
         Vec3 impulse; // of friction on b, in the last substep
         float twist;  // the same about the normal
-        float unused[4];
+        Vec3 roll;    // the same of the rolling resistance
+        float total;  // along the normal, over the last tick
     } grip;
     LinkHome home;
-    uint32_t next; // of the same pair
-    uint32_t point_count;
-    uint32_t unused;
+    uint32_t pair, next; // of the same pair
+    uint8_t point_count;
+    uint8_t material; // of b
+    bool on_belt, unused;
 } Contact;
 
 _Static_assert(sizeof(Contact) == 192, "a contact fills three cache lines");
+
+// Where a pair's colliders meet, in the world's axes and relative to a's centre of mass.
+typedef struct {
+    Manifold manifolds[MESH_MANIFOLDS];
+    float ahead[MESH_MANIFOLDS]; // each is as it will be after so many seconds at the present velocities
+    uint32_t count;
+    float gap; // with no manifolds
+} Meeting;
+
+static inline void meeting_remove(Meeting *meeting, uint32_t index) {
+    if (index == --meeting->count) return;
+    meeting->manifolds[index] = meeting->manifolds[meeting->count];
+    meeting->ahead[index] = meeting->ahead[meeting->count];
+}
+
+static inline const ManifoldPoint *manifold_deepest(const Manifold *manifold) {
+    const ManifoldPoint *deepest = manifold->points;
+    for (uint32_t i = 1; i < manifold->count; i++)
+        if (manifold->points[i].separation < deepest->separation) deepest = &manifold->points[i];
+    return deepest;
+}
 
 static inline uint64_t pair_key(uint32_t collider_a, uint32_t collider_b) {
     return collider_a < collider_b ? (uint64_t)collider_a << 32 | collider_b : (uint64_t)collider_b << 32 | collider_a;
@@ -62,19 +99,57 @@ void pair_destroy(World *world, uint32_t pair);
 // Lists or unlists it as awake, as its bodies require.
 void pair_review(World *world, uint32_t pair);
 void pairs_destroy_of_body(World *world, uint32_t body);
+// Call it when an option or a surface velocity has changed what the body's pairs need.
+void pairs_review_needs(World *world, uint32_t body);
+// Of b's surface against a's, apart from their bodies' motion.
+Vec3 pair_belt_velocity(const World *world, const Pair *pair);
+// Of b against a, at a point given from a's centre of mass as the bodies will be after `ahead` seconds.
+Vec3 pair_velocity(const World *world, const Pair *pair, Vec3 point, float ahead);
+
+// meeting.c
+
+// Collides a pair as if its bodies were these. It leaves `ahead` unset.
+void pair_meet_as(const World *world, Pair *pair, const Body *body_a, const Body *body_b, float margin,
+                  Meeting *meeting);
+// Collides a pair as it will be after `ahead` seconds at the present velocities, with or without their turning.
+void pair_meet(const World *world, Pair *pair, float margin, float ahead, bool turning, Meeting *meeting);
+// The share of a sweep that it makes before it hits a collider. It is in the world's axes, and starts at `origin`.
+float collider_stop_sweep(const World *world, const Collider *target, const Sweep *sweep, Position origin);
+// A collider's sweep from where its body is.
+Sweep collider_sweep(const World *world, const Collider *collider, Vec3 travel, Quat end_rotation);
+
+// foresight.c
+
+// How far the pair's surfaces can close in one tick at the present velocities.
+float pair_tick_reach(const World *world, const Pair *pair);
+// Adds the manifolds of an impact that is coming within this tick.
+void foresee_impact(const World *world, Pair *pair, Meeting *meeting);
+// Drops the manifolds that the bodies will only graze or miss. Returns whether it dropped or moved any.
+bool foresee_misses(const World *world, Pair *pair, float trust, Meeting *meeting);
+
+// one_way.c
+
+// Drops the manifolds that a one-way collider lets pass.
+void one_way_sift(const World *world, Pair *pair, Meeting *meeting);
+// Whether a move by `travel` is stopped where it meets the target, when one of the two is one-way.
+bool one_way_stops(const World *world, uint32_t mover, uint32_t target, Vec3 travel, float share);
 
 // contact.c
 
-// Gives a contact new geometry, and hands its impulses on to the nearest new points. The manifold is in the world's
-// axes, relative to a's centre of mass. Different pairs may be updated from different threads.
-void contact_update(World *world, const Pair *pair, uint32_t contact, const Manifold *manifold);
+// Gives a contact new geometry, and hands its impulses on to the nearest new points. The manifold and `ahead` are
+// a Meeting's. Different pairs may be updated from different threads.
+void contact_update(World *world, uint32_t contact, const Manifold *manifold, float ahead);
 // Adds a contact at the head of the pair's list, or removes one from anywhere in it.
-void contact_create(World *world, uint32_t pair, const Manifold *manifold);
+void contact_create(World *world, uint32_t pair, const Manifold *manifold, float ahead);
 void contact_destroy(World *world, uint32_t pair, uint32_t contact);
 
 // filter.c
 
-bool filter_allows(const World *world, const Collider *a, const Collider *b);
+Relation filter_judge(const World *world, const Collider *a, const Collider *b);
+// False for one that no rule could make solid.
+bool filter_may_be_solid(const World *world, const Collider *collider);
+// Destroys those of a body's pairs that the rules now judge otherwise, and has it search for new ones.
+void filter_review_body(World *world, uint32_t body);
 // Call it when a rule about just these two bodies has changed.
 void filter_review_bodies(World *world, uint32_t a, uint32_t b, WakeScope scope);
 void filter_forget_body(World *world, uint32_t body);
@@ -83,6 +158,8 @@ void filter_forget_body(World *world, uint32_t body);
 
 // Puts the bounds that the workers have renewed into the trees.
 void broad_phase_update(World *world, Stepper *stepper);
+// In a world with any `ccd`, stretches the moving bodies' bounds over the coming tick.
+void broad_phase_reach_ahead(World *world, Stepper *stepper);
 // Makes a pair for each new overlap of a moved collider.
 void broad_phase_find_pairs(World *world, Stepper *stepper);
 

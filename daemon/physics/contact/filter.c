@@ -1,4 +1,4 @@
-// What may collide: the layer matrix, blocks between two bodies, and joints. Any one of them can forbid a pair.
+// What meets what. The head of api/collider.h gives the order of the rules.
 #include "daemon/physics/world/world.h"
 
 static uint32_t find_block(const World *world, uint32_t a, uint32_t b) {
@@ -17,44 +17,106 @@ bool layer_collides(const World *world, uint32_t a, uint32_t b) {
     return (world->layer_blocks[a] >> b & 1) == 0;
 }
 
-bool filter_allows(const World *world, const Collider *a, const Collider *b) {
-    if (a->body == b->body || !layer_collides(world, a->layer, b->layer)) return false;
-    if (world->joint_slots.live > 0 && joint_forbids(world, a->body, b->body)) return false;
-    return world->block_slots.live == 0 || find_block(world, a->body, b->body) == NONE;
+TagRule tag_rule(const World *world, uint32_t a, uint32_t b) {
+    uint32_t rule = map_get(&world->tag_rules, pair_key(a, b));
+    return rule == NONE ? TAG_SOLID : (TagRule)rule;
 }
 
-static void drop_if_forbidden(World *world, uint32_t pair) {
+static bool takes_part(const World *world, const Collider *collider) {
+    return collider_in_tree(world, collider) && (collider->channels & CHANNEL_PHYSICS);
+}
+
+static bool is_sensor(const World *world, const Collider *collider) {
+    return collider->sensor || collider_is_liquid(world, collider);
+}
+
+bool filter_may_be_solid(const World *world, const Collider *collider) {
+    return takes_part(world, collider) && !is_sensor(world, collider) && !node_at(world, collider->body)->ghost;
+}
+
+static bool are_kept_apart(const World *world, const Collider *a, const Collider *b) {
+    if (a->body == b->body || !takes_part(world, a) || !takes_part(world, b)) return true;
+    if (!layer_collides(world, a->layer, b->layer) || !(a->groups & b->filter) || !(b->groups & a->filter)) return true;
+    if (world->joint_slots.live > 0 && joint_forbids(world, a->body, b->body)) return true;
+    return world->block_slots.live > 0 && find_block(world, a->body, b->body) != NONE;
+}
+
+Relation filter_judge(const World *world, const Collider *a, const Collider *b) {
+    const BodyNode *node_a = node_at(world, a->body), *node_b = node_at(world, b->body);
+    bool dynamic = node_a->type == BODY_DYNAMIC || node_b->type == BODY_DYNAMIC;
+    if (node_a->type == BODY_STATIC && node_b->type == BODY_STATIC) return RELATION_NONE;
+    if (!dynamic && collider_shape(world, a)->mesh && collider_shape(world, b)->mesh) return RELATION_NONE;
+    if (are_kept_apart(world, a, b)) return RELATION_NONE;
+
+    TagRule rule = world->tag_rules.count > 0 ? tag_rule(world, a->tag, b->tag) : TAG_SOLID;
+    if (rule == TAG_IGNORE) return RELATION_NONE;
+    bool a_senses = is_sensor(world, a), b_senses = is_sensor(world, b);
+    if (a_senses != b_senses) return a_senses ? RELATION_A_SENSES : RELATION_B_SENSES;
+    if (rule == TAG_SENSOR) {
+        a_senses = node_a->type != node_b->type ? node_a->type < node_b->type : a->body < b->body;
+        return a_senses ? RELATION_A_SENSES : RELATION_B_SENSES;
+    }
+    return dynamic && !a_senses && !node_a->ghost && !node_b->ghost ? RELATION_SOLID : RELATION_NONE;
+}
+
+static void drop_if_changed(World *world, uint32_t pair) {
     const Pair *record = pair_at(world, pair);
-    if (!filter_allows(world, collider_at(world, record->collider_a), collider_at(world, record->collider_b)))
-        pair_destroy(world, pair);
+    Relation now = filter_judge(world, collider_at(world, record->collider_a), collider_at(world, record->collider_b));
+    if (now != record->relation) pair_destroy(world, pair);
+}
+
+void filter_review_body(World *world, uint32_t body) {
+    GRAPH_EACH(end, &world->pair_graph, body) drop_if_changed(world, graph_edge(end));
+    colliders_mark_moved(world, body);
 }
 
 void filter_review_bodies(World *world, uint32_t a, uint32_t b, WakeScope scope) {
     body_wake_in_scope(world, a, scope);
     body_wake_in_scope(world, b, scope);
-    GRAPH_EACH_BETWEEN(end, &world->pair_graph, a, b) drop_if_forbidden(world, graph_edge(end));
-    colliders_mark_moved(world, body_is_dynamic(world, a) ? a : b);
+    GRAPH_EACH_BETWEEN(end, &world->pair_graph, a, b) drop_if_changed(world, graph_edge(end));
+    colliders_mark_moved(world, node_at(world, a)->type > node_at(world, b)->type ? a : b);
 }
 
-// Every pair has a dynamic collider, so one of its two finds the other in the dynamic tree, and wakes it.
-static void review_layer(World *world, uint32_t layer, uint32_t other) {
-    EACH_SLOT(index, &world->collider_slots) {
-        const Collider *collider = collider_at(world, index);
-        if (collider->layer == layer && collider_wake_neighbours(world, index, UINT64_C(1) << other, WAKE_ALL))
-            collider_mark_moved(world, index);
-    }
+// Every solid pair has a dynamic collider, so one of its two finds the other in the dynamic tree, and wakes it.
+// Every pair of any kind has one that is not static, which searches.
+static void review_collider(World *world, uint32_t index, uint64_t layers, uint32_t tag) {
+    collider_wake_with(world, index, layers, tag);
+    if (node_at(world, collider_at(world, index)->body)->type != BODY_STATIC) collider_mark_moved(world, index);
 }
 
 void layer_set_collide(World *world, uint32_t a, uint32_t b, bool collide) {
     if (layer_collides(world, a, b) == collide) return;
     world->layer_blocks[a] ^= UINT64_C(1) << b;
-    review_layer(world, a, b);
-    if (a != b) {
-        world->layer_blocks[b] ^= UINT64_C(1) << a;
-        review_layer(world, b, a);
+    if (a != b) world->layer_blocks[b] ^= UINT64_C(1) << a;
+    EACH_SLOT(index, &world->collider_slots) {
+        uint32_t layer = collider_at(world, index)->layer;
+        if (layer == a || layer == b) review_collider(world, index, UINT64_C(1) << (layer == a ? b : a), NONE);
     }
     if (collide) return;
-    EACH_SLOT(pair, &world->pair_slots) drop_if_forbidden(world, pair);
+    EACH_SLOT(pair, &world->pair_slots) drop_if_changed(world, pair);
+}
+
+static uint64_t rule_digest(uint64_t key, TagRule rule) {
+    return rule == TAG_SOLID ? 0 : hash_mix(key << 2 | rule);
+}
+
+void tag_set_rule(World *world, uint32_t a, uint32_t b, TagRule rule) {
+    TagRule old = tag_rule(world, a, b);
+    if (rule == old) return;
+    uint64_t key = pair_key(a, b);
+    if (rule == TAG_SOLID) {
+        map_remove(&world->tag_rules, key);
+    } else {
+        map_set(&world->tag_rules, key, rule);
+    }
+    world->tag_digest ^= rule_digest(key, old) ^ rule_digest(key, rule);
+    world->sensings += (rule == TAG_SENSOR) - (old == TAG_SENSOR);
+    EACH_SLOT(index, &world->collider_slots) {
+        const Collider *collider = collider_at(world, index);
+        if (collider->tag == a || collider->tag == b)
+            review_collider(world, index, ~world->layer_blocks[collider->layer], collider->tag == a ? b : a);
+    }
+    EACH_SLOT(pair, &world->pair_slots) drop_if_changed(world, pair);
 }
 
 static void remove_block(World *world, uint32_t block) {
@@ -71,6 +133,15 @@ void pair_set_collide(World *world, BodyId a, BodyId b, bool collide) {
         graph_connect(&world->blocks, slots_take(&world->block_slots), first, second);
     }
     filter_review_bodies(world, first, second, WAKE_ALL);
+}
+
+uint32_t body_blocks(const World *world, BodyId id, BodyId *others, uint32_t room) {
+    uint32_t count = 0;
+    GRAPH_EACH(end, &world->blocks, slot_of_id(id)) {
+        if (count < room) others[count] = slots_id(&world->body_slots, graph_across(&world->blocks, end));
+        count++;
+    }
+    return count;
 }
 
 void filter_forget_body(World *world, uint32_t body) {

@@ -13,39 +13,6 @@ enum { PAIRS_IN_A_PIECE = 128 };
 // Normals this close, about 18 degrees, are taken for the same touch of a mesh.
 #define MATCH_COSINE 0.95F
 
-typedef struct {
-    Manifold manifolds[MESH_MANIFOLDS];
-    uint32_t count;
-    float gap; // with no manifolds
-} Meeting;
-
-static void touch_mesh(const Placed *a, const Mesh *mesh, ColliderView view, float margin, Meeting *touch) {
-    Placed local = {a->shape, pose_compose((Pose){{0, 0, 0}, view.to_local}, a->pose)};
-    touch->count = collide_mesh(&local, mesh, view.place, NULL, margin, touch->manifolds, &touch->gap);
-    for (Manifold *manifold = touch->manifolds; manifold < touch->manifolds + touch->count; manifold++) {
-        manifold->normal = quat_rotate(view.to_world, manifold->normal);
-        for (uint32_t i = 0; i < manifold->count; i++)
-            manifold->points[i].position = quat_rotate(view.to_world, manifold->points[i].position);
-    }
-}
-
-// In the world's axes, relative to the centre of mass of a.
-static void find_touch(const World *world, Pair *pair, float margin, Meeting *touch) {
-    const Collider *collider_a = collider_at(world, pair->collider_a),
-                   *collider_b = collider_at(world, pair->collider_b);
-    const Body *body_a = body_at(world, pair->body_a), *body_b = body_at(world, pair->body_b);
-    const Shape *shape_b = collider_shape(world, collider_b);
-    Placed a = {collider_shape(world, collider_a), collider_pose(collider_a, body_a->attitude.rotation)};
-    a.pose.position = vec_sub(a.pose.position, body_a->attitude.arm);
-    if (shape_b->type == SHAPE_MESH) {
-        touch_mesh(&a, shape_b->mesh, collider_view(collider_b, body_b, body_centre(body_a)), margin, touch);
-        return;
-    }
-    Placed b = {shape_b, collider_pose_from(collider_b, body_b, body_centre(body_a))};
-    touch->gap = collide_convex(&a, &b, margin, &pair->cache, touch->manifolds);
-    touch->count = touch->manifolds[0].count > 0;
-}
-
 // A body that turns on static ground brings down corners that are still high at the start of the tick. Its manifolds
 // reach far enough to have them, or the solver would swing a thin one through the ground.
 static float margin_of(const World *world, const Pair *pair) {
@@ -57,60 +24,74 @@ static float margin_of(const World *world, const Pair *pair) {
 }
 
 // A wide margin is only for more points of what touches: a manifold that is all far off may never be met.
-static void drop_distant_manifolds(Meeting *touch) {
-    if (touch->count > 0) touch->gap = CONTACT_MARGIN;
-    for (uint32_t i = touch->count; i-- > 0;) {
-        const Manifold *manifold = &touch->manifolds[i];
-        float least = INFINITY;
-        for (uint32_t k = 0; k < manifold->count; k++) least = float_min(manifold->points[k].separation, least);
-        if (least > CONTACT_MARGIN) touch->manifolds[i] = touch->manifolds[--touch->count];
-    }
+static void drop_distant_manifolds(Meeting *meeting) {
+    if (meeting->count > 0) meeting->gap = CONTACT_MARGIN;
+    for (uint32_t i = meeting->count; i-- > 0;)
+        if (manifold_deepest(&meeting->manifolds[i])->separation > CONTACT_MARGIN) meeting_remove(meeting, i);
 }
 
 // Gives each contact the first manifold that is at least this like it. Both lists keep what is left over.
-static void match_contacts(World *world, const Pair *pair, uint32_t *contacts, uint32_t *count, Meeting *touch,
-                           float least_cosine) {
+static void match_contacts(World *world, uint32_t *contacts, uint32_t *count, Meeting *meeting, float least_cosine) {
     for (uint32_t i = *count; i-- > 0;) {
         Vec3 normal = contact_at(world, contacts[i])->frame.normal;
         uint32_t match = 0;
-        while (match < touch->count && vec_dot(normal, touch->manifolds[match].normal) < least_cosine) match++;
-        if (match == touch->count) continue;
-        contact_update(world, pair, contacts[i], &touch->manifolds[match]);
+        while (match < meeting->count && vec_dot(normal, meeting->manifolds[match].normal) < least_cosine) match++;
+        if (match == meeting->count) continue;
+        contact_update(world, contacts[i], &meeting->manifolds[match], meeting->ahead[match]);
         contacts[i] = contacts[--*count];
-        if (match < --touch->count) touch->manifolds[match] = touch->manifolds[touch->count];
+        meeting_remove(meeting, match);
     }
 }
 
-static void update_contacts(World *world, uint32_t index, Meeting *touch, Worker *worker) {
-    const Pair *pair = pair_at(world, index);
+static void update_contacts(World *world, uint32_t index, Meeting *meeting, Worker *worker) {
     uint32_t contacts[MESH_MANIFOLDS], count = 0;
-    EACH_CONTACT(contact, world, pair) contacts[count++] = contact;
-    if (count > 1 || touch->count > 1) match_contacts(world, pair, contacts, &count, touch, MATCH_COSINE);
+    EACH_CONTACT(contact, world, pair_at(world, index)) contacts[count++] = contact;
+    if (count > 1 || meeting->count > 1) match_contacts(world, contacts, &count, meeting, MATCH_COSINE);
     // Any contact is better than a new one, which must wait for its colour.
-    match_contacts(world, pair, contacts, &count, touch, -INFINITY);
+    match_contacts(world, contacts, &count, meeting, -INFINITY);
     for (uint32_t i = 0; i < count; i++)
         array_push(&worker->pair_changes, (PairChange){.kind = CONTACT_ENDED, .pair = index, .contact = contacts[i]});
-    for (uint32_t i = 0; i < touch->count; i++) {
-        array_push(&worker->pair_changes,
-                   (PairChange){.kind = CONTACT_BEGAN, .pair = index, .manifold = touch->manifolds[i]});
+    for (uint32_t i = 0; i < meeting->count; i++) {
+        array_push(&worker->pair_changes, (PairChange){.kind = CONTACT_BEGAN,
+                                                       .pair = index,
+                                                       .manifold = meeting->manifolds[i],
+                                                       .ahead = meeting->ahead[i]});
     }
 }
 
-static void collide_pair(World *world, uint32_t index, double odometers, Worker *worker) {
-    Pair *pair = pair_at(world, index);
-    const Collider *a = collider_at(world, pair->collider_a), *b = collider_at(world, pair->collider_b);
-    if (!bounds_overlap(a->bounds, b->bounds)) {
-        array_push(&worker->pair_changes, (PairChange){.kind = PAIR_PARTED, .pair = index});
-        return;
-    }
-    Meeting touch;
+// Returns how far the bodies may move before the meeting is out of date. One that rests on velocities lasts a tick.
+static float find_meeting(const World *world, Pair *pair, float reach, Meeting *meeting) {
     float margin = margin_of(world, pair);
-    find_touch(world, pair, margin, &touch);
-    if (margin > CONTACT_MARGIN) drop_distant_manifolds(&touch);
-    float trust = float_min(world->settings.recycle_distance, RECYCLE_SHARE * collider_shape(world, a)->outer_radius);
-    if (touch.count == 0) trust = float_clamp(touch.gap - CONTACT_MARGIN, trust / 2, LONGEST_TRUST);
-    pair->due = odometers + trust;
-    if (touch.count > 0 || pair->first_contact != NONE) update_contacts(world, index, &touch, worker);
+    pair_meet(world, pair, margin, 0, false, meeting);
+    if (margin > CONTACT_MARGIN) drop_distant_manifolds(meeting);
+    float size = collider_shape(world, collider_at(world, pair->collider_a))->outer_radius;
+    float trust = float_min(world->settings.recycle_distance, RECYCLE_SHARE * size);
+    if (meeting->count == 0) trust = float_clamp(meeting->gap - CONTACT_MARGIN, trust / 2, LONGEST_TRUST);
+
+    if (reach > CONTACT_MARGIN && (meeting->count > 0 || meeting->gap < reach)) {
+        foresee_impact(world, pair, meeting);
+        trust = 0;
+    }
+    if (meeting->count > 0 && foresee_misses(world, pair, trust, meeting)) trust = 0;
+    if (pair->needs & PAIR_ONE_WAY) {
+        uint32_t count = meeting->count;
+        one_way_sift(world, pair, meeting);
+        if (meeting->count < count) trust = 0;
+    }
+    return trust;
+}
+
+// Returns false if the pair has parted.
+static bool collide_pair(World *world, uint32_t index, float reach, Worker *worker) {
+    Pair *pair = pair_at(world, index);
+    if (!bounds_overlap(collider_at(world, pair->collider_a)->bounds, collider_at(world, pair->collider_b)->bounds)) {
+        array_push(&worker->pair_changes, (PairChange){.kind = PAIR_PARTED, .pair = index});
+        return false;
+    }
+    Meeting meeting;
+    pair->due = pair_odometers(world, pair) + find_meeting(world, pair, reach, &meeting);
+    if (meeting.count > 0 || pair->first_contact != NONE) update_contacts(world, index, &meeting, worker);
+    return true;
 }
 
 typedef struct {
@@ -121,11 +102,13 @@ typedef struct {
 static void collide_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Collision *collision = context;
     World *world = collision->step.world;
+    Worker *own = &collision->step.stepper->workers[worker];
     for (uint32_t i = begin; i < end; i++) {
-        const Pair *pair = pair_at(world, collision->pairs[i]);
-        double odometers = world->odometers.items[pair->body_a] + world->odometers.items[pair->body_b];
-        if (odometers > pair->due)
-            collide_pair(world, collision->pairs[i], odometers, &collision->step.stepper->workers[worker]);
+        uint32_t index = collision->pairs[i];
+        const Pair *pair = pair_at(world, index);
+        float reach = pair->needs & PAIR_CCD ? pair_tick_reach(world, pair) : 0;
+        if (pair_odometers(world, pair) + reach > pair->due && !collide_pair(world, index, reach, own)) continue;
+        if (pair->needs & (PAIR_WATCHED | PAIR_BELT)) array_push(&own->watched, index);
     }
 }
 
@@ -163,7 +146,7 @@ uint32_t narrow_phase_collide(World *world, Stepper *stepper, uint32_t first) {
             done--;
             break;
         case CONTACT_ENDED: contact_destroy(world, change->pair, change->contact); break;
-        case CONTACT_BEGAN: contact_create(world, change->pair, &change->manifold); break;
+        case CONTACT_BEGAN: contact_create(world, change->pair, &change->manifold, change->ahead); break;
         }
     }
     return done;

@@ -90,6 +90,8 @@ typedef enum {
 
 // Wakes the bodies that are joined to this one, or have a collider near one of its own.
 void body_wake_neighbours(World *world, uint32_t body, WakeScope scope);
-// The same for those near one collider, on the given layers. Returns whether there were any, asleep or not.
-bool collider_wake_neighbours(World *world, uint32_t collider, uint64_t layers, WakeScope scope);
+// The same for those near one collider.
+void collider_wake_neighbours(World *world, uint32_t collider, WakeScope scope);
+// Wakes those on the given layers and, unless it is NONE, with the given tag; and if there are any, the collider's own.
+void collider_wake_with(World *world, uint32_t collider, uint64_t layers, uint32_t tag);
 void body_wake_in_scope(World *world, uint32_t body, WakeScope scope);

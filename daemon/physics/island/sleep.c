@@ -44,6 +44,8 @@ void body_wake(World *world, uint32_t body) {
     for (uint32_t next = island_at(world, island)->first_body; next != NONE; next = node_at(world, next)->next) {
         body_at(world, next)->still_time = 0;
         body_list_awake(world, next, true);
+        if (node_at(world, next)->slept) event_of_body(world, EVENT_WAKE, next);
+        node_at(world, next)->slept = false;
     }
 }
 
@@ -52,6 +54,8 @@ void island_sleep(World *world, uint32_t island) {
     for (uint32_t body = island_at(world, island)->first_body; body != NONE; body = node_at(world, body)->next) {
         body_at(world, body)->velocity.linear = body_at(world, body)->velocity.angular = (Vec3){0, 0, 0};
         body_list_awake(world, body, false);
+        node_at(world, body)->slept = true;
+        event_of_body(world, EVENT_SLEEP, body);
     }
 }
 
@@ -78,12 +82,16 @@ void body_wake_in_scope(World *world, uint32_t body, WakeScope scope) {
     if (scope == WAKE_ALL || detail_at(world, body)->born != world->tick) body_wake(world, body);
 }
 
-bool collider_wake_neighbours(World *world, uint32_t collider, uint64_t layers, WakeScope scope) {
+// Returns whether there were any, asleep or not.
+static bool wake_near(World *world, uint32_t index, uint64_t layers, uint32_t tag, WakeScope scope) {
+    const Collider *collider = collider_at(world, index);
+    if (!filter_may_be_solid(world, collider)) return false;
     world->found.count = world->keys.count = 0;
-    tree_search(world->trees[BODY_DYNAMIC], collider_at(world, collider)->bounds, &world->found);
+    tree_search(world->trees[BODY_DYNAMIC], collider->bounds, &world->found);
     for (uint32_t i = 0; i < world->found.count; i++) {
         const Collider *other = collider_at(world, world->found.items[i]);
-        if (other->body != collider_at(world, collider)->body && (layers >> other->layer & 1))
+        if (other->body != collider->body && (layers >> other->layer & 1) && (tag == NONE || other->tag == tag) &&
+            filter_may_be_solid(world, other))
             array_push(&world->keys, other->body);
     }
     // The order of waking decides the order of the awake lists, which the tree's shape must not.
@@ -92,9 +100,15 @@ bool collider_wake_neighbours(World *world, uint32_t collider, uint64_t layers, 
     return world->keys.count > 0;
 }
 
+void collider_wake_neighbours(World *world, uint32_t collider, WakeScope scope) {
+    wake_near(world, collider, ~world->layer_blocks[collider_at(world, collider)->layer], NONE, scope);
+}
+
+void collider_wake_with(World *world, uint32_t collider, uint64_t layers, uint32_t tag) {
+    if (wake_near(world, collider, layers, tag, WAKE_ALL)) body_wake(world, collider_at(world, collider)->body);
+}
+
 void body_wake_neighbours(World *world, uint32_t body, WakeScope scope) {
-    EACH_COLLIDER(index, world, body) {
-        collider_wake_neighbours(world, index, ~world->layer_blocks[collider_at(world, index)->layer], scope);
-    }
+    EACH_COLLIDER(index, world, body) collider_wake_neighbours(world, index, scope);
     GRAPH_EACH(end, &world->joint_graph, body) body_wake_in_scope(world, graph_across(&world->joint_graph, end), scope);
 }

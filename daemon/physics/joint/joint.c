@@ -18,6 +18,7 @@ static float twist_to_start_near(const Joint *joint) {
 static void link_joint(World *world, uint32_t index) {
     Joint *joint = joint_at(world, index);
     if (!body_is_dynamic(world, joint->a) && !body_is_dynamic(world, joint->b)) return;
+    if (node_at(world, joint->a)->disabled || node_at(world, joint->b)->disabled) return;
     bool angular = joint->sides[1].twist_limit != NO_LIMIT || joint->swing.limit != NO_LIMIT;
     memset(&joint->state, 0, sizeof joint->state);
     joint->state.twist = twist_to_start_near(joint);

@@ -24,7 +24,7 @@ typedef struct {
     LinkHome home;
     uint32_t a, b;
     uint8_t type;
-    bool linked; // one of its bodies is dynamic
+    bool linked; // one of its bodies is dynamic, and neither is disabled
     bool collide_connected;
     uint64_t user_id;
 } Joint;

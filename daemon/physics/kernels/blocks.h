@@ -9,10 +9,13 @@ typedef struct {
     Wide max_speed, max_spin;
     WideQuat turn; // since the tick began
     WideMotion travel;
-    bool any_torque, any_uneven; // uneven: its principal moments differ
-    WideQuat principal;          // the principal axes in the world when the tick began
+    bool any_torque, any_locked;
+    bool any_uneven;    // its principal moments differ
+    WideQuat principal; // the principal axes in the world when the tick began
     Wide inverse_mass, inverse_moment, excess_x, excess_z;
     WideVec torque;
+    Wide translation_locks;
+    WideMotion is_free; // 0 or 1 for each axis, if any is locked
 } BodyBlock;
 
 // A manifold is solved at its centre, in its own frame. Its points push along the normal, so all that they can feel
@@ -34,6 +37,14 @@ typedef struct {
     Wide total;                      // of its impulses in this tick
 } ContactPoint;
 
+// What few surfaces do: resist rolling and spinning, or move like a belt.
+typedef struct {
+    Wide roll_lever, spin_lever; // the greatest torque, for each unit of load
+    Wide roll_mass;
+    Wide roll_u, roll_v; // the impulse so far
+    Wide belt_u, belt_v; // the velocity of b's surface against a's
+} Drag;
+
 typedef struct {
     Side a, b;
     WideVec normal, u, v;
@@ -44,7 +55,9 @@ typedef struct {
     Wide slide_per_twist_u, slide_per_twist_v, twist_mass;
     Wide slide_mass_uu, slide_mass_uv, slide_mass_vv, slip_mass;
     Wide friction, restitution, deepest;
+    bool any_drag; // or else `drag` is not set
     ContactPoint points[MANIFOLD_POINTS];
+    Drag drag;
 } ContactBlock;
 
 // The rows that limit a joint's turning.

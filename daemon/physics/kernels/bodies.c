@@ -2,7 +2,7 @@
 #include "daemon/physics/kernels/blocks.h"
 
 // I⁻¹ = (1 + excess_x x xᵀ + excess_z z zᵀ) / I2, where x and z are principal axes.
-LANE_FUNCTION WideSymmetric inverse_inertia(const BodyBlock *block) {
+LANE_FUNCTION WideSymmetric free_inverse_inertia(const BodyBlock *block) {
     WideSymmetric even = wsym_diagonal(block->inverse_moment);
     if (!block->any_uneven) return even;
     WideQuat principal = wquat_multiply(block->turn, block->principal);
@@ -10,9 +10,21 @@ LANE_FUNCTION WideSymmetric inverse_inertia(const BodyBlock *block) {
                                    wsym_outer(wquat_z_axis(principal), block->inverse_moment * block->excess_z)));
 }
 
+LANE_FUNCTION WideSymmetric inverse_inertia(const BodyBlock *block) {
+    WideSymmetric m = free_inverse_inertia(block);
+    return block->any_locked ? hold_axes(m, block->is_free.angular, LOCKED_SHARE * block->inverse_moment) : m;
+}
+
+LANE_FUNCTION WideMotion obey_locks(const BodyBlock *block, WideMotion velocity) {
+    if (!block->any_locked) return velocity;
+    return (WideMotion){wvec_multiply(velocity.linear, block->is_free.linear),
+                        wvec_multiply(velocity.angular, block->is_free.angular)};
+}
+
 LANE_FUNCTION void write_masses(const Batch *batch, const BodyBlock *block, uint32_t seat) {
     WideSymmetric m = inverse_inertia(block);
-    wide_write(&batch->masses.items[seat], (Wide[]){block->inverse_mass, m.xx, m.xy, m.xz, m.yy, m.yz, m.zz, wide(0)});
+    wide_write(&batch->masses.items[seat],
+               (Wide[]){block->inverse_mass, m.xx, m.xy, m.xz, m.yy, m.yz, m.zz, block->translation_locks});
 }
 
 LANE_FUNCTION void write_motion(MotionRow *first, WideMotion motion) {
@@ -56,8 +68,16 @@ static void prepare(const Batch *batch, BodyBlock *block, uint32_t seat) {
     block->excess_z = inertia[7];
     block->any_uneven = mask_any(wide_positive(block->excess_x - block->excess_z));
 
+    // The locks on turning are the upper three bits.
+    Wide rotation_locks = wide_round(load[7] * (1.0F / 8) - 7.0F / 16);
+    block->translation_locks = load[7] - 8.0F * rotation_locks;
+    block->any_locked = mask_any(wide_positive(load[7]));
+    if (block->any_locked)
+        block->is_free = (WideMotion){free_axes(block->translation_locks), free_axes(rotation_locks)};
+
     Mask dynamic = wide_positive(block->inverse_mass);
-    WideVec acceleration = wvec_add_scaled(wvec(tuning->gravity), wvec_from(load), block->inverse_mass);
+    WideVec gravity = wvec_scale(wvec(tuning->gravity), load[6]);
+    WideVec acceleration = wvec_add_scaled(gravity, wvec_from(load), block->inverse_mass);
     block->acceleration = wvec_pick(dynamic, acceleration, wvec_zero());
     block->torque = wvec_from(load + 3);
     block->any_torque = mask_any(wide_positive(wide_abs(load[3]) + wide_abs(load[4]) + wide_abs(load[5])));
@@ -82,6 +102,7 @@ static void accelerate(const Batch *batch, const BodyBlock *block, uint32_t seat
         WideSymmetric inverse = inverse_inertia(block);
         velocity.angular = wvec_add_scaled(velocity.angular, wsym_apply(&inverse, block->torque), substep);
     }
+    velocity = obey_locks(block, velocity);
     velocity.linear = wvec_shorten(velocity.linear, block->max_speed);
     velocity.angular = wvec_shorten(velocity.angular, block->max_spin);
     write_motion(&batch->velocities.items[seat], velocity);
@@ -114,19 +135,23 @@ typedef struct {
 } Precession;
 
 LANE_FUNCTION Precession precess(const BodyBlock *block, WideVec spin, float substep) {
+    // Locks take up the gyroscopic torque.
+    Wide unlocked = wide(1);
+    if (block->any_locked) unlocked = block->is_free.angular.x * block->is_free.angular.y * block->is_free.angular.z;
+    Wide excess_x = block->excess_x * unlocked, excess_z = block->excess_z * unlocked;
     WideQuat principal = wquat_multiply(block->turn, block->principal);
     WideVec local = wquat_rotate(wquat_inverse(principal), spin);
-    WideVec u = {local.x / (1.0F + block->excess_x), local.y, local.z / (1.0F + block->excess_z)};
+    WideVec u = {local.x / (1.0F + excess_x), local.y, local.z / (1.0F + excess_z)};
     WideVec about_momentum = wvec_sub(spin, wquat_rotate(principal, wvec_sub(local, u)));
 
-    Wide first = turn_about_axis(0.5F * substep * block->excess_x * u.x, &u.y, &u.z);
-    Wide middle = turn_about_axis(substep * block->excess_z * u.z, &u.x, &u.y);
-    Wide last = turn_about_axis(0.5F * substep * block->excess_x * u.x, &u.y, &u.z);
+    Wide first = turn_about_axis(0.5F * substep * excess_x * u.x, &u.y, &u.z);
+    Wide middle = turn_about_axis(substep * excess_z * u.z, &u.x, &u.y);
+    Wide last = turn_about_axis(0.5F * substep * excess_x * u.x, &u.y, &u.z);
     // The product (first, 0, 0, 1) (0, 0, middle, 1) (last, 0, 0, 1).
     WideVec axis = {first + last, middle * (last - first), middle * (1.0F + first * last)};
     return (Precession){{wquat_rotate(principal, axis), 1.0F - first * last},
                         about_momentum,
-                        {block->excess_x * u.x, wide(0), block->excess_z * u.z}};
+                        {excess_x * u.x, wide(0), excess_z * u.z}};
 }
 
 LANE_FUNCTION WideQuat turned_by(WideQuat turn, WideVec spin, float substep) {
@@ -137,7 +162,8 @@ LANE_FUNCTION WideQuat turned_by(WideQuat turn, WideVec spin, float substep) {
 
 static void advance(const Batch *batch, BodyBlock *block, uint32_t seat) {
     float substep = batch->tuning.substep;
-    WideMotion velocity = read_motion(&batch->velocities.items[seat]);
+    WideMotion velocity = obey_locks(block, read_motion(&batch->velocities.items[seat]));
+    if (block->any_locked) write_motion(&batch->velocities.items[seat], velocity);
     block->travel.linear = wvec_add_scaled(block->travel.linear, velocity.linear, wide(substep));
     block->travel.angular = wvec_add_scaled(block->travel.angular, velocity.angular, wide(substep));
     if (block->any_uneven) {

@@ -1,31 +1,12 @@
 // Contacts. The bodies' velocities are read once into the manifold's own frame, its points and its friction are solved
 // there against each other, and one summed impulse goes back.
-#include "daemon/physics/kernels/blocks.h"
+#include "daemon/physics/kernels/friction.h"
 
 // Friction acts at the centre of the points that touch: one this far off counts for almost nothing.
 #define TOUCH_DISTANCE 0.005F
 
 // A bounce or a crush must be right at all of a manifold's points at once, so they are swept until they agree.
 enum { SETTLING_SWEEPS = 12 };
-
-LANE_FUNCTION Pressure pressure_of(const ContactBlock *block, WideMotion m) {
-    return (Pressure){wvec_dot(m.linear, block->normal), wvec_dot(m.angular, block->u), wvec_dot(m.angular, block->v)};
-}
-
-LANE_FUNCTION Grip grip_of(const ContactBlock *block, WideMotion m) {
-    return (Grip){wvec_dot(m.linear, block->u), wvec_dot(m.linear, block->v), wvec_dot(m.angular, block->normal)};
-}
-
-LANE_FUNCTION WideMotion impulse_of_pressure(const ContactBlock *block, Pressure p) {
-    return (WideMotion){wvec_scale(block->normal, p.normal),
-                        wvec_add_scaled(wvec_scale(block->u, p.tilt_u), block->v, p.tilt_v)};
-}
-
-LANE_FUNCTION WideMotion impulse_of(const ContactBlock *block, Pressure pressure, Grip grip) {
-    WideMotion m = impulse_of_pressure(block, pressure);
-    return (WideMotion){wvec_add_scaled(wvec_add_scaled(m.linear, block->u, grip.slide_u), block->v, grip.slide_v),
-                        wvec_add_scaled(m.angular, block->normal, grip.twist)};
-}
 
 // The part of a motion that opens the gap at a point.
 LANE_FUNCTION Wide at_point(const ContactPoint *point, Pressure motion) {
@@ -101,14 +82,13 @@ LANE_FUNCTION void prepare_responses(ContactBlock *block) {
     block->twist_mass = wide_reciprocal(per_twist.twist);
 
     Wide uu = wvec_dot(along_u, u), uv = wvec_dot(along_u, v), vv = wvec_dot(wsym_apply(&linear, v), v);
+    block->slip_mass = least_mass(uu, uv, vv);
     Wide scale = wide_reciprocal(uu + vv);
     uu *= scale, uv *= scale, vv *= scale;
     Wide inverse = scale * wide_invert_pivot(uu * vv - uv * uv, uu * vv);
     block->slide_mass_uu = vv * inverse;
     block->slide_mass_uv = -uv * inverse;
     block->slide_mass_vv = uu * inverse;
-    // One over the greater eigenvalue.
-    block->slip_mass = 2.0F * scale / (1.0F + wide_sqrt((uu - vv) * (uu - vv) + 4.0F * uv * uv));
 }
 
 LANE_FUNCTION void prepare(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
@@ -129,9 +109,11 @@ LANE_FUNCTION void prepare(const Batch *batch, ContactBlock *block, LinkLanes la
     block->grip = (Grip){wvec_dot(wvec_from(grip), block->u), wvec_dot(wvec_from(grip), block->v), grip[3]};
     block->a.arm = friction_centre(anchors, points, count);
     block->b.arm = wvec_add(block->a.arm, wvec_from(frame + 3));
-    side_gather_mass(&block->a, batch, lanes.seats_a);
-    side_gather_mass(&block->b, batch, lanes.seats_b);
+    Wide light_a = side_gather_mass(&block->a, batch, lanes.seats_a);
+    Wide light_b = side_gather_mass(&block->b, batch, lanes.seats_b);
     prepare_responses(block);
+    // A point that locks hold all but still would push without bound, and its friction would hold the other axes.
+    Wide immovable = 10 * LOCKED_SHARE * wide_pick(wide_positive(light_b), wide_min(light_a, light_b), light_a);
 
     UNROLLED
     for (int i = 0; i < count; i++) {
@@ -141,11 +123,16 @@ LANE_FUNCTION void prepare(const Batch *batch, ContactBlock *block, LinkLanes la
         point->lever_u = wvec_dot(offset, block->v);
         point->lever_v = -wvec_dot(offset, block->u);
         point->distance = wide_sqrt(point->lever_u * point->lever_u + point->lever_v * point->lever_v);
-        point->mass = wide_reciprocal(at_point(point, point_response(block, point)));
+        Wide compliance = at_point(point, point_response(block, point));
+        point->mass = wide_pick(wide_less(immovable, compliance), 1.0F / compliance, wide(0));
         point->first_separation = point->separation = points[i];
         point->impulse = points[MANIFOLD_POINTS + i];
         point->total = wide(0);
     }
+    const Wide *rare = &at[3 * MANIFOLD_POINTS + 1];
+    block->any_drag =
+        batch->world->belts > 0 || mask_any(wide_positive((rare[0] - block->friction) + rare[1] + rare[2]));
+    if (block->any_drag) prepare_drag(batch, block, lanes, light_a, rare, wvec_from(grip + 4));
     if (!mask_any(wide_positive(block->restitution))) return;
     MotionPair velocities = motions_gather(batch->velocities.items, lanes);
     Pressure velocity = pressure_of(block, motion_relative(&velocities, &block->a, &block->b));
@@ -157,6 +144,7 @@ LANE_FUNCTION void warm_start(const Batch *batch, const ContactBlock *block, Lin
     Pressure pressure = {wide(0), wide(0), wide(0)};
     UNROLLED
     for (int i = 0; i < count; i++) pressure_add(&pressure, point_row(&block->points[i]), block->points[i].impulse);
+    if (block->any_drag) pressure.tilt_u += block->drag.roll_u, pressure.tilt_v += block->drag.roll_v;
     MotionPair velocities = motions_gather(batch->velocities.items, lanes);
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse_of(block, pressure, block->grip));
 }
@@ -185,7 +173,7 @@ static void resist_crushing(const Batch *batch, ContactBlock *block, PointSweep 
 // A point with a gap may close it in this substep and no more. One that overlaps is a soft spring.
 LANE_FUNCTION void push(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
     const Tuning *tuning = &batch->tuning;
-    Mask yields = wide_positive(block->b.inverse_mass);
+    Mask yields = wide_positive(block->b.inverse_mass.x);
     Wide soft_keep = wide_pick(yields, wide(tuning->contact.keep), wide(tuning->static_contact.keep));
     Wide rate = soft_keep * wide_pick(yields, wide(tuning->contact.rate), wide(tuning->static_contact.rate));
 
@@ -212,33 +200,6 @@ LANE_FUNCTION void push(const Batch *batch, ContactBlock *block, LinkLanes lanes
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse_of_pressure(block, sweep.impulse));
 }
 
-// Returns the change of the grip's impulse, which `load` and `twist_load` bound.
-LANE_FUNCTION Grip solve_friction(ContactBlock *block, Grip velocity, Wide load, Wide twist_load) {
-    Grip old = block->grip;
-    Wide most_twist = block->friction * twist_load, most = block->friction * load;
-    Wide twist = wide_clamp(old.twist - block->twist_mass * velocity.twist, -most_twist, most_twist);
-    Wide slide_u = velocity.slide_u + block->slide_per_twist_u * (twist - old.twist);
-    Wide slide_v = velocity.slide_v + block->slide_per_twist_v * (twist - old.twist);
-
-    Wide u = old.slide_u - (block->slide_mass_uu * slide_u + block->slide_mass_uv * slide_v);
-    Wide v = old.slide_v - (block->slide_mass_uv * slide_u + block->slide_mass_vv * slide_v);
-    Mask slips = wide_less(most * most, u * u + v * v);
-    if (mask_any(slips)) {
-        // Scaling down the impulse that would stop it would skew the friction toward the stiffer direction.
-        // A step along the slide itself settles where friction opposes the slide exactly.
-        Wide slip_u = old.slide_u - block->slip_mass * slide_u, slip_v = old.slide_v - block->slip_mass * slide_v;
-        Wide share = wide_min(most * wide_reciprocal(wide_sqrt(slip_u * slip_u + slip_v * slip_v)), wide(1));
-        u = wide_pick(slips, slip_u * share, u);
-        v = wide_pick(slips, slip_v * share, v);
-    }
-    block->grip = (Grip){u, v, twist};
-    return (Grip){u - old.slide_u, v - old.slide_v, twist - old.twist};
-}
-
-LANE_FUNCTION void grip_add(Grip *sum, Grip part, Wide k) {
-    *sum = (Grip){sum->slide_u + part.slide_u * k, sum->slide_v + part.slide_v * k, sum->twist + part.twist * k};
-}
-
 // Friction is solved only here, where it cannot react to the bias.
 LANE_FUNCTION void relax(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
     MotionPair travels = motions_gather(batch->travels.items, lanes);
@@ -253,21 +214,28 @@ LANE_FUNCTION void relax(const Batch *batch, ContactBlock *block, LinkLanes lane
         point->separation = point->first_separation + at_point(point, opened);
         Wide bias = wide_max(point->separation, wide(0)) * batch->tuning.inverse_substep;
         Wide wanted = (point->impulse - point->mass * bias) - point->mass * at_point(point, sweep.velocity);
+        wanted = wide_pick(wide_less(point->separation, wide(batch->foresight)), wanted, wide(0));
         sweep_press(&sweep, block, point, &point->impulse, wanted);
         point->total += point->impulse;
         load += point->impulse;
         twist_load += point->impulse * point->distance;
     }
     Grip velocity = grip_of(block, relative);
+    Wide most_twist = block->friction * twist_load;
+    if (block->any_drag) {
+        pressure_add(&sweep.impulse, solve_rolling(&block->drag, sweep.velocity, load), wide(1));
+        velocity.slide_u += block->drag.belt_u, velocity.slide_v += block->drag.belt_v;
+        most_twist += block->drag.spin_lever * load;
+    }
     grip_add(&velocity, block->grip_response[0], sweep.impulse.normal);
     grip_add(&velocity, block->grip_response[1], sweep.impulse.tilt_u);
     grip_add(&velocity, block->grip_response[2], sweep.impulse.tilt_v);
-    Grip grip = solve_friction(block, velocity, load, twist_load);
+    Grip grip = solve_friction(block, velocity, load, most_twist);
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse_of(block, sweep.impulse, grip));
 }
 
 // Each point that came in fast, and was stopped, leaves at its share of that speed. These impulses are not kept.
-static void bounce(const Batch *batch, const ContactBlock *block, LinkLanes lanes, int count) {
+static void bounce(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
     Mask lively = wide_positive(block->restitution);
     if (!mask_any(lively)) return;
     Wide masses[MANIFOLD_POINTS], impulses[MANIFOLD_POINTS];
@@ -291,11 +259,12 @@ static void bounce(const Batch *batch, const ContactBlock *block, LinkLanes lane
             sweep_press(&sweep, block, point, &impulses[i], impulses[i] - masses[i] * excess);
         }
     }
+    for (int i = 0; i < count; i++) block->points[i].total += impulses[i];
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse_of_pressure(block, sweep.impulse));
 }
 
 LANE_FUNCTION void store(const Batch *batch, const ContactBlock *block, LinkLanes lanes, int count) {
-    Wide points[ROW_FLOATS];
+    Wide points[ROW_FLOATS], total = wide(0);
     UNROLLED
     for (int i = 0; i < MANIFOLD_POINTS; i++) {
         points[i] = wide(UNUSED_SEPARATION);
@@ -304,12 +273,17 @@ LANE_FUNCTION void store(const Batch *batch, const ContactBlock *block, LinkLane
         Mask used = wide_less(block->points[i].first_separation, wide(UNUSED_SEPARATION / 2));
         points[i] = wide_pick(used, wide_settle(block->points[i].separation), points[i]);
         points[MANIFOLD_POINTS + i] = wide_settle(block->points[i].impulse);
+        total += block->points[i].total;
     }
     SCATTER(batch->world->contacts, points, lanes.records, points);
 
     WideVec slide =
         wvec_settle(wvec_add_scaled(wvec_scale(block->u, block->grip.slide_u), block->v, block->grip.slide_v));
-    Wide grip[ROW_FLOATS] = {slide.x, slide.y, slide.z, wide_settle(block->grip.twist)};
+    WideVec roll = wvec_zero();
+    if (block->any_drag)
+        roll = wvec_settle(wvec_add_scaled(wvec_scale(block->u, block->drag.roll_u), block->v, block->drag.roll_v));
+    Wide twist = wide_settle(block->grip.twist);
+    Wide grip[ROW_FLOATS] = {slide.x, slide.y, slide.z, twist, roll.x, roll.y, roll.z, wide_settle(total)};
     SCATTER(batch->world->contacts, grip, lanes.records, grip);
 }
 

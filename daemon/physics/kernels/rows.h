@@ -4,7 +4,7 @@
 // Work may be skipped when no lane needs it only if doing it would add nothing but zeros.
 #pragma once
 
-#include "daemon/base/lanes/vectors.h"
+#include "daemon/physics/kernels/locks.h"
 #include "daemon/physics/solver/batch.h"
 
 // Gathers a row, named as a member, from the records of a table.
@@ -17,8 +17,8 @@ typedef struct {
 
 // One body, as a constraint at a point sees it.
 typedef struct {
-    WideVec arm; // from its centre of mass to the point
-    Wide inverse_mass;
+    WideVec arm;          // from its centre of mass to the point
+    WideVec inverse_mass; // along each axis
     WideSymmetric inverse_inertia;
 } Side;
 
@@ -50,11 +50,19 @@ LANE_FUNCTION void motion_scatter(MotionRow *rows, const uint32_t *seats, WideMo
     wide_scatter(rows, sizeof *rows, seats, columns);
 }
 
-LANE_FUNCTION void side_gather_mass(Side *side, const Batch *batch, const uint32_t *seats) {
+// Returns the inverse mass that it would have without locks.
+LANE_FUNCTION Wide side_gather_mass(Side *side, const Batch *batch, const uint32_t *seats) {
     Wide columns[ROW_FLOATS];
     GATHER(batch->masses, inverse_mass, seats, columns);
-    side->inverse_mass = columns[0];
+    side->inverse_mass = (WideVec){columns[0], columns[0], columns[0]};
     side->inverse_inertia = wsym_from(columns + 1);
+    if (mask_any(wide_positive(columns[7]))) {
+        WideVec is_free = free_axes(columns[7]);
+        Wide least = wide(LOCKED_SHARE);
+        WideVec shares = {wide_max(is_free.x, least), wide_max(is_free.y, least), wide_max(is_free.z, least)};
+        side->inverse_mass = wvec_scale(shares, columns[0]);
+    }
+    return columns[0];
 }
 
 // The velocities of a block's two bodies.
@@ -76,7 +84,7 @@ LANE_FUNCTION WideMotion motion_relative(const MotionPair *motions, const Side *
 // The change of velocity that an impulse at the point makes.
 LANE_FUNCTION WideMotion side_response(const Side *side, WideMotion impulse) {
     WideVec moment = wvec_add(wvec_cross(side->arm, impulse.linear), impulse.angular);
-    return (WideMotion){wvec_scale(impulse.linear, side->inverse_mass), wsym_apply(&side->inverse_inertia, moment)};
+    return (WideMotion){wvec_multiply(impulse.linear, side->inverse_mass), wsym_apply(&side->inverse_inertia, moment)};
 }
 
 // Gives b the impulse and a its opposite, and writes both velocities back.
@@ -93,7 +101,9 @@ LANE_FUNCTION void impulse_apply(const Batch *batch, LinkLanes lanes, const Moti
 LANE_FUNCTION WideSymmetric point_compliance(const Side *a, const Side *b) {
     WideSymmetric turning =
         wsym_add(wsym_at_arm(&a->inverse_inertia, a->arm), wsym_at_arm(&b->inverse_inertia, b->arm));
-    return wsym_add(turning, wsym_diagonal(a->inverse_mass + b->inverse_mass));
+    WideVec sliding = wvec_add(a->inverse_mass, b->inverse_mass);
+    turning.xx += sliding.x, turning.yy += sliding.y, turning.zz += sliding.z;
+    return turning;
 }
 
 // How the relative motion at the point answers an angular impulse.

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     float inverse_mass;
     float inverse_inertia[6]; // in the world's axes
-    float unused;
+    float translation_locks;  // LOCK_ bits, as a number
 } MassRow;
 
 // A spring and damper, as they bear on one substep (Erin Catto's soft step).
@@ -77,6 +77,7 @@ struct Batch {
     const Kernels *kernels;
     Tuning tuning;
     bool has_joints;
+    float foresight; // m: the widest gap that PASS_RELAX slows bodies for
 
     // By seat. The dynamic bodies come first, then a copy of a moving kinematic body for each link to it, so that no
     // two links of a colour share a seat. Body 0 fills up the last block.
@@ -129,8 +130,6 @@ void batch_lay_out(Batch *batch, const Plan *plan, const Portion *portion);
 void batch_free(Batch *batch);
 
 // finish.c
-
-struct Worker;
 
 // Moves the dynamic bodies in seats [begin, end), counted from FIRST_SEAT, to where the solver has brought them.
 void batch_finish_bodies(const Batch *batch, uint32_t begin, uint32_t end, struct Worker *worker);

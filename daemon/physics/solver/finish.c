@@ -26,10 +26,19 @@ static Quat quat_blend(Quat from, Quat to, float share) {
                                  rest * from.z + share * to.z, rest * from.w + share * to.w});
 }
 
+// However slowly it begins to.
+static bool is_falling_freely(const World *world, uint32_t index) {
+    if (node_at(world, index)->colours != 0) return false;
+    const Body *body = body_at(world, index);
+    return vec_dot(world->settings.gravity, body->velocity.linear) * body->load.gravity_scale != 0;
+}
+
 static void note_rest(World *world, uint32_t index, float speed) {
     Body *body = body_at(world, index);
     const WorldSettings *settings = &world->settings;
-    body->still_time = speed > settings->sleep_speed ? 0 : body->still_time + 1 / settings->tick_rate;
+    float own = node_at(world, index)->own_sleep ? detail_at(world, index)->options.sleep_speed : -1;
+    bool moves = speed > (own < 0 ? settings->sleep_speed : own) || is_falling_freely(world, index);
+    body->still_time = moves ? 0 : body->still_time + 1 / settings->tick_rate;
     if (body_is_restless(world, index)) island_mark_restless(island_at(world, node_at(world, index)->island));
 }
 
@@ -43,11 +52,12 @@ static void finish_body(World *world, uint32_t index, const MotionRow *velocity,
     if (!isfinite(speed + distance + chord)) {
         // Its numbers have overflowed. It stays where it was, at rest, rather than poison the trees.
         body->velocity.linear = body->velocity.angular = (Vec3){0, 0, 0};
-        body_outdate_contacts(world, index);
+        worker_note_stray(worker, index, EVENT_NOT_FINITE);
         return;
     }
     body->velocity.linear = vec_settle(velocity->linear);
     body->velocity.angular = vec_settle(velocity->angular);
+    if (body->load.locks > 0) body_obey_locks(body);
 
     Quat rotation = body->attitude.rotation;
     if (chord > 0) rotation = quat_settle(quat_normalize(quat_multiply(turn, rotation)));
@@ -63,6 +73,7 @@ static void finish_body(World *world, uint32_t index, const MotionRow *velocity,
     body_carry(body, travel, rotation);
     world->odometers.items[index] += moved;
     colliders_follow(world, index, travel, &worker->escaped);
+    if (!world_bounds_hold(world, body->position)) worker_note_stray(worker, index, EVENT_OUT_OF_BOUNDS);
     if (world->settings.sleep) {
         float correction = CORRECTION_WEIGHT * (distance + chord * body->reach) * world->settings.tick_rate;
         note_rest(world, index, float_max(speed, correction));

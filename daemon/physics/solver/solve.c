@@ -99,11 +99,13 @@ static void solve_portion(const Step *step, const Portion *portion, uint32_t wor
     Run run = {batch, step->stepper, portion->shared ? step->stepper->pool : NULL, .worker = worker};
     run_bodies(&run, BODIES_PREPARE);
     run_links(&run, PASS_PREPARE);
+    // The last substep leaves a coming impact alone, so that all of it falls in one tick.
     for (uint32_t substep = 0; substep < batch->tuning.substeps; substep++) {
         run_bodies(&run, BODIES_ACCELERATE);
         run_links(&run, PASS_WARM_START);
         run_links(&run, PASS_PUSH);
         run_bodies(&run, BODIES_ADVANCE);
+        batch->foresight = substep + 1 < batch->tuning.substeps ? INFINITY : TOUCH_GAP;
         run_links(&run, PASS_RELAX);
     }
     if (step->world->lively_surfaces > 0) run_links(&run, PASS_BOUNCE);

@@ -12,13 +12,25 @@
 
 static uint64_t hash_rules(uint64_t hash, const World *world) {
     FOLD_SPAN(hash, &world->settings, gravity, sleep);
-    FOLD_SPAN(hash, &world->settings, sleep_speed, recycle_distance);
+    FOLD_SPAN(hash, &world->settings, sleep_speed, max_pairs);
+    FOLD(hash, world->tag_digest);
     FOLD(hash, world->layer_blocks);
     EACH_SLOT(block, &world->block_slots) {
         FOLD(hash, world->blocks.ends.items[(size_t)2 * block].node);
         FOLD(hash, world->blocks.ends.items[(size_t)2 * block + 1].node);
     }
-    return hash_bytes(hash, world->surfaces.items, world->surfaces.count * sizeof(Surface));
+    for (uint32_t i = 0; i < world->surfaces.count; i++) FOLD_SPAN(hash, &world->surfaces.items[i], friction, liquid);
+    return hash;
+}
+
+static uint64_t hash_collider(uint64_t hash, const World *world, const Collider *collider) {
+    FOLD(hash, collider_shape(world, collider)->digest);
+    FOLD_SPAN(hash, collider, bounds, pose);
+    FOLD_SPAN(hash, collider, groups, channels);
+    FOLD(hash, (uint8_t){(uint8_t)(collider->enabled | collider->sensor << 1)});
+    FOLD_SPAN(hash, collider_detail(world, collider), density, one_way);
+    if (collider->has_palette) FOLD(hash, collider_palette(world, collider)->surfaces);
+    return hash;
 }
 
 static uint64_t hash_bodies(uint64_t hash, const World *world) {
@@ -27,13 +39,11 @@ static uint64_t hash_bodies(uint64_t hash, const World *world) {
         FOLD_SPAN(hash, node_at(world, index), colours, island);
         FOLD_SPAN(hash, node_at(world, index), awake, type);
         FOLD(hash, world->odometers.items[index]);
-        EACH_COLLIDER(part, world, index) {
-            const Collider *collider = collider_at(world, part);
-            FOLD(hash, collider_shape(world, collider)->digest);
-            FOLD_SPAN(hash, collider, bounds, pose);
-            FOLD_SPAN(hash, collider, surface, layer);
-        }
+        FOLD(hash, node_at(world, index)->disabled);
+        FOLD_SPAN(hash, &detail_at(world, index)->options, gravity_scale, ghost);
+        EACH_COLLIDER(part, world, index) hash = hash_collider(hash, world, collider_at(world, part));
     }
+    hash = hash_bytes(hash, world->lifetimes.items, world->lifetimes.count * sizeof(Lifetime));
     for (uint32_t i = 0; i < world->targets.count; i++) FOLD_SPAN(hash, &world->targets.items[i], position, body);
     for (uint32_t i = 0; i < world->held_forces.count; i++)
         FOLD_SPAN(hash, &world->held_forces.items[i], seconds, at_point);
@@ -41,7 +51,7 @@ static uint64_t hash_bodies(uint64_t hash, const World *world) {
 }
 
 static uint64_t hash_links(uint64_t hash, const World *world) {
-    EACH_SLOT(index, &world->pair_slots) FOLD_SPAN(hash, pair_at(world, index), due, cache);
+    EACH_SLOT(index, &world->pair_slots) FOLD_SPAN(hash, pair_at(world, index), due, passage);
     EACH_SLOT(index, &world->contact_slots) FOLD(hash, *contact_at(world, index));
     EACH_SLOT(index, &world->joint_slots) FOLD_SPAN(hash, joint_at(world, index), sides, collide_connected);
     return hash;

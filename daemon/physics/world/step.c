@@ -40,6 +40,9 @@ void stepper_destroy(Stepper *stepper) {
         array_free(&worker->found);
         array_free(&worker->escaped);
         array_free(&worker->new_pairs);
+        array_free(&worker->watched);
+        array_free(&worker->sensed);
+        array_free(&worker->strays);
         array_free(&worker->pair_changes);
         batch_free(&worker->batch);
     }
@@ -48,7 +51,19 @@ void stepper_destroy(Stepper *stepper) {
     array_free(&stepper->key_scratch);
     array_free(&stepper->scratch);
     plan_free(&stepper->plan);
+    array_free(&stepper->watched);
+    array_free(&stepper->priors);
     free(stepper);
+}
+
+void stepper_collect(Stepper *stepper, size_t list, KeyArray *keys) {
+    keys->count = 0;
+    for (Worker *worker = stepper->workers; worker < stepper->workers + stepper->worker_count; worker++) {
+        KeyArray *own = (KeyArray *)((char *)worker + list);
+        for (uint32_t i = 0; i < own->count; i++) array_push(keys, own->items[i]);
+        own->count = 0;
+    }
+    sort_keys(keys, &stepper->key_scratch);
 }
 
 // A new contact can wake an island, whose bodies then need their own contacts before they are solved.
@@ -60,14 +75,34 @@ static void find_contacts(World *world, Stepper *stepper) {
     } while (done < world->awake_pairs.count || world->moved_colliders.count > 0);
 }
 
+static void disable_strays(World *world, Stepper *stepper) {
+    stepper_collect(stepper, offsetof(Worker, strays), &stepper->keys);
+    for (uint32_t i = 0; i < stepper->keys.count; i++) {
+        uint32_t body = (uint32_t)(stepper->keys.items[i] >> 32);
+        body_set_enabled(world, slots_id(&world->body_slots, body), false);
+        event_of_body(world, (EventType)(uint32_t)stepper->keys.items[i], body);
+    }
+}
+
 void world_step(World *world, Stepper *stepper) {
+    world->stepping = true;
     forces_begin_tick(world);
     kinematics_begin_tick(world);
+    broad_phase_reach_ahead(world, stepper);
     find_contacts(world, stepper);
+    watch_begin_tick(world, stepper);
+
     solver_advance(world, stepper);
-    kinematics_advance(world, &stepper->workers[0].escaped);
+    kinematics_advance(world, &stepper->workers[0]);
     forces_end_tick(world);
     broad_phase_update(world, stepper);
+
+    watch_end_tick(world, stepper);
+    sensors_update(world, stepper);
+    encounters_settle(world, stepper);
+    disable_strays(world, stepper);
     islands_settle(world, &stepper->scratch);
+    lifetimes_end_tick(world, &stepper->scratch);
+    world->stepping = false;
     world->tick++;
 }

@@ -12,16 +12,27 @@ typedef struct {
     PairChangeKind kind;
     uint32_t pair;
     uint32_t contact;  // that ended
-    Manifold manifold; // that began
+    Manifold manifold; // that began, and how far ahead it is
+    float ahead;
 } PairChange;
 
 typedef struct Worker {
     _Alignas(CACHE_LINE) IndexArray found;
     IndexArray escaped; // colliders with new bounds
     KeyArray new_pairs;
+    uint64_t pairs_found;
+    KeyArray watched; // awake pairs that are watched, or on a belt
+    KeyArray sensed;  // sensing pairs that need the one thread's attention
+    KeyArray strays;  // bodies to be disabled, each above the EventType that says why
     Array(PairChange) pair_changes;
     Batch batch;
 } Worker;
+
+// A body as the tick began.
+typedef struct Prior {
+    Position centre;
+    Vec3 linear, angular;
+} Prior;
 
 struct Stepper {
     Pool *pool;
@@ -31,7 +42,16 @@ struct Stepper {
     KeyArray keys, key_scratch;
     IndexArray scratch;
     Plan plan;
+    KeyArray watched;
+    Array(Prior) priors; // by body; set only for those that an event may need
 };
+
+// Moves one of the workers' lists, named by its offset, into `keys`, and sorts that.
+void stepper_collect(Stepper *stepper, size_t list, KeyArray *keys);
+
+static inline void worker_note_stray(Worker *worker, uint32_t body, EventType why) {
+    array_push(&worker->strays, (uint64_t)body << 32 | why);
+}
 
 // The context of a parallel stage.
 typedef struct {

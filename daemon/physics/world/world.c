@@ -20,6 +20,8 @@ WorldSettings world_default_settings(void) {
         .max_speed = 500,
         .max_spin = 100,
         .recycle_distance = 0.02F,
+        .bounds = {{-1e6F, -1e6F, -1e6F}, {1e6F, 1e6F, 1e6F}},
+        .max_pairs = WORLD_MAX_PAIRS,
     };
 }
 
@@ -42,12 +44,19 @@ static void free_bodies(World *world) {
     array_free(&world->changed_bodies);
     array_free(&world->targets);
     array_free(&world->held_forces);
+    array_free(&world->lifetimes);
+    slots_free(&world->override_slots);
+    array_free(&world->overrides);
 }
 
 static void free_colliders(World *world) {
     slots_free(&world->collider_slots);
     array_free(&world->colliders);
     array_free(&world->collider_details);
+    map_free(&world->ranked_colliders);
+    EACH_SLOT(index, &world->palette_slots) free(world->palettes.items[index]);
+    slots_free(&world->palette_slots);
+    array_free(&world->palettes);
     for (int type = 0; type < BODY_TYPES; type++) tree_destroy(world->trees[type]);
     array_free(&world->moved_colliders);
     EACH_SLOT(index, &world->shape_slots) shape_release(world->shapes.items[index].shape);
@@ -57,6 +66,7 @@ static void free_colliders(World *world) {
     array_free(&world->surfaces);
     slots_free(&world->block_slots);
     graph_free(&world->blocks);
+    map_free(&world->tag_rules);
 }
 
 static void free_links(World *world) {
@@ -65,6 +75,7 @@ static void free_links(World *world) {
     map_free(&world->pair_indices);
     graph_free(&world->pair_graph);
     array_free(&world->awake_pairs);
+    array_free(&world->awake_sensings);
     slots_free(&world->contact_slots);
     array_free(&world->contacts);
     slots_free(&world->joint_slots);
@@ -80,6 +91,10 @@ void world_destroy(World *world) {
     free_bodies(world);
     free_colliders(world);
     free_links(world);
+    slots_free(&world->encounter_slots);
+    array_free(&world->encounters);
+    graph_free(&world->encounter_graph);
+    array_free(&world->unsettled);
     array_free(&world->found);
     array_free(&world->keys);
     array_free(&world->key_scratch);
@@ -90,10 +105,6 @@ const WorldSettings *world_settings(const World *world) {
     return &world->settings;
 }
 
-static double simulated_time(const World *world) {
-    return world->clock_time + (double)(world->tick - world->clock_tick) / world->settings.tick_rate;
-}
-
 // The impulses that are kept are those of one substep, and must hold the same load over a new one.
 static void scale_impulses(World *world, float ratio) {
     EACH_SLOT(index, &world->contact_slots) {
@@ -101,6 +112,7 @@ static void scale_impulses(World *world, float ratio) {
         for (int i = 0; i < MANIFOLD_POINTS; i++) contact->points.impulse[i] *= ratio;
         contact->grip.impulse = vec_scale(contact->grip.impulse, ratio);
         contact->grip.twist *= ratio;
+        contact->grip.roll = vec_scale(contact->grip.roll, ratio);
     }
     EACH_SLOT(index, &world->joint_slots) {
         Joint *joint = joint_at(world, index);
@@ -112,20 +124,25 @@ static void scale_impulses(World *world, float ratio) {
 void world_configure(World *world, const WorldSettings *settings) {
     WorldSettings old = world->settings;
     if (settings->tick_rate != old.tick_rate) {
-        world->clock_time = simulated_time(world);
+        world->clock_time = world_time(world);
         world->clock_tick = world->tick;
     }
     world->settings = *settings;
     float ratio = (old.tick_rate * (float)old.substeps) / (settings->tick_rate * (float)settings->substeps);
     if (ratio != 1) scale_impulses(world, ratio);
-    if (settings->sleep == old.sleep && vec_is_zero(vec_sub(settings->gravity, old.gravity))) return;
-    EACH_SLOT(body, &world->body_slots) body_wake(world, body);
+    bool all_wake = settings->sleep != old.sleep || !vec_is_zero(vec_sub(settings->gravity, old.gravity));
+    bool more_room = settings->max_pairs > old.max_pairs && world->pairs_refused > 0;
+    if (!all_wake && !more_room && bounds_contain(settings->bounds, old.bounds)) return;
+    EACH_SLOT(body, &world->body_slots) {
+        if (all_wake || !world_bounds_hold(world, body_at(world, body)->position)) body_wake(world, body);
+        if (more_room) colliders_mark_moved(world, body);
+    }
 }
 
 WorldCounts world_counts(const World *world) {
     return (WorldCounts){
         .tick = world->tick,
-        .time = simulated_time(world),
+        .time = world_time(world),
         .bodies = world->body_slots.live,
         .colliders = world->collider_slots.live,
         .joints = world->joint_slots.live,
@@ -135,5 +152,6 @@ WorldCounts world_counts(const World *world) {
         .awake_islands = world->awake_islands.count,
         .pairs = world->pair_slots.live,
         .contacts = world->contact_slots.live,
+        .pairs_refused = world->pairs_refused,
     };
 }

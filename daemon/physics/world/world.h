@@ -9,6 +9,7 @@
 #include "daemon/geometry/tree.h"
 #include "daemon/physics/body/body.h"
 #include "daemon/physics/contact/contact.h"
+#include "daemon/physics/event/event.h"
 #include "daemon/physics/island/island.h"
 #include "daemon/physics/joint/joint.h"
 
@@ -21,6 +22,7 @@ struct World {
     uint64_t tick;
     double clock_time; // the time at clock_tick, when the tick rate was last set
     uint64_t clock_tick;
+    bool stepping;
 
     Slots body_slots;
     Array(Body) bodies;
@@ -32,12 +34,17 @@ struct World {
     IndexArray awake_bodies, moving_kinematics, changed_bodies;
     Array(MoveTarget) targets;
     Array(HeldForce) held_forces;
+    Array(Lifetime) lifetimes;
+    double first_end; // no lifetime ends sooner
+    Slots override_slots;
+    Array(MassOverrides) overrides;
 
     Slots collider_slots;
     Array(Collider) colliders;
     Array(ColliderDetail) collider_details;
+    Map ranked_colliders; // by body and rank, for every rank but the first
     Slots palette_slots;
-    Array(Palette) palettes;
+    Array(Palette *) palettes; // each stays put, so that a ColliderDef can borrow it
     Tree *trees[BODY_TYPES];
     IndexArray moved_colliders;
 
@@ -46,16 +53,24 @@ struct World {
     Map shape_indices; // by address
 
     Array(Surface) surfaces;
-    uint32_t lively_surfaces;            // those with any restitution
     uint64_t layer_blocks[WORLD_LAYERS]; // a bit for each layer that this one does not collide with
     Slots block_slots;
-    Graph blocks; // between bodies
+    Graph blocks;        // between bodies
+    Map tag_rules;       // by pair_key; TAG_SOLID is left out
+    uint64_t tag_digest; // of those rules, in any order
+
+    // Where one of these counts is zero, a step skips the work that it stands for.
+    uint32_t lively_surfaces; // with any restitution
+    uint32_t belts;           // colliders with a surface velocity
+    uint32_t sensings;        // sensors, liquid surfaces and TAG_SENSOR rules
+    uint32_t ccd_users;       // bodies with `ccd`, and kinematic meshes in the tree
 
     Slots pair_slots;
     Array(Pair) pairs;
     Map pair_indices; // by pair_key
     Graph pair_graph;
-    IndexArray awake_pairs;
+    IndexArray awake_pairs, awake_sensings; // the solid pairs, and the others
+    uint64_t pairs_refused;
 
     Slots contact_slots;
     Array(Contact) contacts;
@@ -69,6 +84,13 @@ struct World {
     IndexArray awake_islands;
     Array(Link) awake_links;
 
+    Slots encounter_slots;
+    Array(Encounter) encounters;
+    Graph encounter_graph;
+    KeyArray unsettled; // by pair_key: bodies whose encounters may no longer agree with their pairs
+    EventSink *event_sink;
+    void *event_context;
+
     // Scratch for an edit's searches.
     IndexArray found;
     KeyArray keys, key_scratch;
@@ -78,7 +100,7 @@ struct World {
 #define table_cover(table, index)                                                                                      \
     while ((table)->count <= (index)) {                                                                                \
         array_reserve(table, (table)->count + 1);                                                                      \
-        memset(&(table)->items[(table)->count++], 0, sizeof *(table)->items);                                          \
+        memset(&(table)->items[(table)->count++], 0, sizeof(__typeof__(*(table)->items)));                             \
     }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name
@@ -135,7 +157,7 @@ static inline ColliderDetail *collider_detail(const World *world, const Collider
 
 // NULL if all of the collider has its one surface.
 static inline Palette *collider_palette(const World *world, const Collider *collider) {
-    return collider->has_palette ? &world->palettes.items[collider_detail(world, collider)->palette] : NULL;
+    return collider->has_palette ? world->palettes.items[collider_detail(world, collider)->palette] : NULL;
 }
 
 static inline uint32_t collider_surface(const World *world, const Collider *collider, uint32_t material) {
@@ -151,11 +173,8 @@ static inline bool collider_is_liquid(const World *world, const Collider *collid
     return !collider->has_palette && world->surfaces.items[collider->surface].liquid;
 }
 
-// Its place among its body's colliders.
 static inline uint32_t collider_rank(const World *world, uint32_t collider) {
-    uint32_t rank = 0, index = body_at(world, collider_at(world, collider)->body)->first_collider;
-    for (; index != collider; index = collider_at(world, index)->next) rank++;
-    return rank;
+    return world->collider_details.items[collider].rank;
 }
 
 static inline bool body_is_dynamic(const World *world, uint32_t body) {
@@ -166,12 +185,37 @@ static inline bool body_is_awake(const World *world, uint32_t body) {
     return node_at(world, body)->awake != NONE;
 }
 
+static inline double pair_odometers(const World *world, const Pair *pair) {
+    return world->odometers.items[pair->body_a] + world->odometers.items[pair->body_b];
+}
+
+static inline bool collider_in_tree(const World *world, const Collider *collider) {
+    return collider->enabled && !node_at(world, collider->body)->disabled;
+}
+
 static inline bool body_is_restless(const World *world, uint32_t body) {
-    return body_at(world, body)->still_time <= world->settings.sleep_delay;
+    float delay = world->settings.sleep_delay;
+    if (node_at(world, body)->own_sleep) {
+        const BodyOptions *options = &detail_at(world, body)->options;
+        if (options->never_sleep) return true;
+        if (options->sleep_delay >= 0) delay = options->sleep_delay;
+    }
+    return body_at(world, body)->still_time <= delay;
+}
+
+static inline bool world_bounds_hold(const World *world, Position p) {
+    const Bounds *bounds = &world->settings.bounds;
+    return bounds->low.x <= p.x && p.x <= bounds->high.x && bounds->low.y <= p.y && p.y <= bounds->high.y &&
+           bounds->low.z <= p.z && p.z <= bounds->high.z;
 }
 
 static inline Position body_centre(const Body *body) {
     return position_add(body->position, body->attitude.arm);
+}
+
+// At the start of the tick, during a step.
+static inline double world_time(const World *world) {
+    return world->clock_time + (double)(world->tick - world->clock_tick) / world->settings.tick_rate;
 }
 
 static inline double world_tick_seconds(const World *world) {
