@@ -11,7 +11,7 @@ void *array_grow(void *items, uint32_t *capacity, uint32_t wanted, size_t item_s
     if (grown > UINT32_MAX) grown = UINT32_MAX;
     // The spare room is left untouched, so that it costs no resident memory.
     void *moved = NULL;
-    if (posix_memalign(&moved, CACHE_LINE, grown * item_size) != 0) abort();
+    if (posix_memalign(&moved, CACHE_LINE, grown * item_size) != 0) memory_run_out(grown, item_size);
     if (items) memcpy(moved, items, *capacity * item_size);
     free(items);
     *capacity = (uint32_t)grown;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static _Noreturn void run_out(size_t count, size_t size) {
+_Noreturn void memory_run_out(size_t count, size_t size) {
     (void)fprintf(stderr, "Atoll has run out of memory, asking for %zu items of %zu bytes\n", count, size);
     abort();
 }
@@ -13,12 +13,12 @@ void *memory_allocate(size_t count, size_t size) {
     size_t bytes = 0;
     void *memory = NULL;
     if (__builtin_mul_overflow(count, size, &bytes) || posix_memalign(&memory, CACHE_LINE, bytes ? bytes : 1))
-        run_out(count, size);
+        memory_run_out(count, size);
     return memset(memory, 0, bytes);
 }
 
 void *memory_resize(void *memory, size_t count, size_t size) {
     void *resized = reallocarray(memory, count ? count : 1, size);
-    if (!resized) run_out(count, size);
+    if (!resized) memory_run_out(count, size);
     return resized;
 }

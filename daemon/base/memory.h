@@ -10,3 +10,6 @@ void *memory_allocate(size_t count, size_t size);
 
 // Like realloc: aligned for any plain type, and what is added is not zeroed.
 void *memory_resize(void *memory, size_t count, size_t size);
+
+// Says so on standard error, and aborts.
+_Noreturn void memory_run_out(size_t count, size_t size);

@@ -126,7 +126,7 @@ TEST(a_teleport_shows_in_one_round_of_changes) {
     body_teleport(lab.world, post, (Position){1, 0, 0}, QUAT_IDENTITY, false);
     for (uint32_t round = 0, count = 0; round < 3; round++) {
         world_changes(lab.world, &count);
-        EXPECT(count == (round < 2) && lab_state(&lab, post).teleported == (round == 0));
+        EXPECT(count == (round == 0) && lab_state(&lab, post).teleported == (round == 0));
         world_forget_changes(lab.world);
     }
     lab_close(&lab);
