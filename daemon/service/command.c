@@ -4,19 +4,9 @@
 #include "daemon/service/schedule.h"
 
 const Command *command_find(Text name) {
-    static const Command *const tables[] = {body_commands,
-                                            query_commands,
-                                            world_commands,
-                                            daemon_commands,
-                                            describe_commands,
-                                            relation_commands,
-                                            ragdoll_commands,
-                                            collider_commands,
-                                            surface_commands,
-                                            shape_commands,
-                                            event_commands,
-                                            touch_commands,
-                                            NULL};
+    static const Command *const tables[] = {body_commands,     query_commands,    world_commands,   daemon_commands,
+                                            describe_commands, relation_commands, ragdoll_commands, collider_commands,
+                                            surface_commands,  shape_commands,    event_commands,   NULL};
     if (name.size == 0) return NULL;
     for (const Command *const *table = tables; *table; table++)
         for (const Command *command = *table; command->name; command++)
