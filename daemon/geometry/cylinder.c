@@ -7,6 +7,42 @@ enum { MOST_NEWTON_STEPS = 32 };
 
 #define STRETCH_NONE ((Stretch){1, 0})
 
+// A cap is level while its rim falls from its centre by no more than this share of its radius.
+#define LEVEL_SLOPE 1e-4F
+// m: however deep it is, one whose rim falls by more than this does not sit flat.
+#define FLAT_FALL 5e-4F
+// The sine of the tilt within which a cap may be balancing on its rim, rather than rolling on it.
+#define BALANCING 0.05F
+// Points on a rim are at least this cosine (20 degrees) apart.
+#define CLOSEST_COSINE 0.94F
+
+bool cylinder_sits_flat(Cylinder cylinder, Vec3 direction, float depth) {
+    float slope = off_axis(direction);
+    return slope * cylinder.radius <= float_min(float_max(depth / 2, LEVEL_SLOPE * cylinder.radius), FLAT_FALL);
+}
+
+// A square on the rim bears a load out to only 0.7 of the radius, except toward its corners. While the cap sits flat
+// that is enough, and the square is fixed, since points that wander keep a stack swaying. As the far side lifts, one
+// corner follows the tilt and its neighbours close in on it, until they bear a load at the very rim.
+uint32_t cylinder_front(Cylinder cylinder, Vec3 direction, float depth, Vec3 points[4]) {
+    bool flat = cylinder_sits_flat(cylinder, direction, depth);
+    Vec3 tip = points[0] = cylinder_support(cylinder, flat ? (Vec3){0, direction.y, 0} : direction);
+    if (fabsf(direction.y) < CAP_FACING) {
+        points[1] = (Vec3){tip.x, -tip.y, tip.z};
+        return 2;
+    }
+    float slope = off_axis(direction), cosine = 0, sine = 1;
+    if (!flat && depth > 0 && slope < BALANCING) {
+        float pressed = depth / (2 * slope * cylinder.radius);
+        cosine = float_clamp(1 - pressed * pressed, 0, CLOSEST_COSINE);
+        sine = sqrtf(1 - cosine * cosine);
+    }
+    points[1] = (Vec3){tip.x * cosine - tip.z * sine, tip.y, tip.z * cosine + tip.x * sine};
+    points[2] = (Vec3){-tip.x, tip.y, -tip.z};
+    points[3] = (Vec3){tip.x * cosine + tip.z * sine, tip.y, tip.z * cosine - tip.x * sine};
+    return 4;
+}
+
 Standoff cylinder_to_point(Cylinder cylinder, Vec3 point) {
     Standoff side = cylinder_side_to_point(cylinder, point);
     Standoff cap = {{0, copysignf(1, point.y), 0}, point, fabsf(point.y) - cylinder.half_height};

@@ -35,19 +35,13 @@ static inline Vec3 cylinder_support(Cylinder cylinder, Vec3 direction) {
     return point;
 }
 
-// The points that stand for the part that faces along a unit direction, farthest first: the corners of a square on a
-// cap, or the ends of a line on the side. Returns how many there are.
-static inline uint32_t cylinder_front(Cylinder cylinder, Vec3 direction, Vec3 points[4]) {
-    Vec3 tip = points[0] = cylinder_support(cylinder, direction);
-    if (fabsf(direction.y) < CAP_FACING) {
-        points[1] = (Vec3){tip.x, -tip.y, tip.z};
-        return 2;
-    }
-    points[1] = (Vec3){-tip.z, tip.y, tip.x};
-    points[2] = (Vec3){-tip.x, tip.y, -tip.z};
-    points[3] = (Vec3){tip.z, tip.y, -tip.x};
-    return 4;
-}
+// Whether the cap that faces along a unit direction is pressed all round on a plane, or as good as level with it.
+// `depth` is that of its deepest point.
+bool cylinder_sits_flat(Cylinder cylinder, Vec3 direction, float depth);
+
+// The points that stand for the part that faces such a plane: four on a cap's rim, or the two ends of a line on the
+// side. The first is the deepest, unless the cap sits flat. Returns how many there are.
+uint32_t cylinder_front(Cylinder cylinder, Vec3 direction, float depth, Vec3 points[4]);
 
 // How something stands off from the cylinder.
 typedef struct {

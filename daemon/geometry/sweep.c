@@ -124,7 +124,9 @@ static float sweep_centroid(const Motion *motion, const Cloud *target, float lim
     advance_look(&advance);
     if (advance_is_within(&advance, 0)) return limit;
     float enough = float_min(0.5F * shape->inner_radius, 0.9F * advance.nearest.distance);
-    return advance_to(&advance, (Goal){0.9F * enough, enough}, limit);
+    bool at_last = advance_is_within(&advance, LAST_SHARE * shape->inner_radius);
+    float share = advance_to(&advance, (Goal){0.9F * enough, enough}, limit);
+    return at_last && share < limit ? 0 : share;
 }
 
 static Cloud cloud_without_skin(const Shape *shape, float skin) {

@@ -41,23 +41,15 @@ static bool touch_crossing(Meeting *meeting, const Triangle *triangle, Vec3 down
     return true;
 }
 
-// On a cap that lies flat, which point is deepest differs from one triangle to the next. So the four that hold it up
-// are fixed on the rim, where every triangle finds the same ones, and the deepest comes as a fifth.
-static uint32_t lowest_points(Cylinder cylinder, Vec3 down, Vec3 points[5]) {
-    if (fabsf(down.y) < CAP_FACING) return cylinder_front(cylinder, down, points);
-    points[4] = cylinder_support(cylinder, down);
-    return cylinder_front(cylinder, (Vec3){0, down.y, 0}, points) + 1;
-}
-
 void cylinder_touch_face(Meeting *meeting, const Triangle *triangle, const Prism *prism, float clearance) {
     Cylinder cylinder = cylinder_of(meeting->placed->shape);
     Plane plane = triangle->plane;
-    Vec3 down = mat_apply_transposed(meeting->turn, vec_negate(plane.normal)), points[5];
+    Vec3 down = mat_apply_transposed(meeting->turn, vec_negate(plane.normal)), points[4];
     bool crosses = clearance < -meeting->shallow && touch_crossing(meeting, triangle, down);
     float floor = crosses ? -INFINITY : -meeting->shallow;
     // Across an edge that counts as flat, the lowest point may still shift by FLAT_ANGLE.
     Quad slack = prism_slack(prism, triangle, meeting->shallow) + FLAT_ANGLE * cylinder.radius;
-    uint32_t count = lowest_points(cylinder, down, points);
+    uint32_t count = cylinder_front(cylinder, down, -clearance, points);
     for (uint32_t i = 0; i < count; i++) {
         Vec3 point = out_of_shape(meeting, points[i]);
         float height = plane_height(plane, point);

@@ -8,9 +8,6 @@
 #define SKIM_SLOPE 0.25F
 #define SKIM_DEPTH 0.03F
 
-// A centroid within this share of the inner radius from a face comes no nearer.
-#define LAST_SHARE 0.02F
-
 enum { MOST_DEFERRED = 32 };
 
 // The shape at one end of its way.

@@ -12,12 +12,9 @@ float collide_cylinder_sphere(const Placed *a, const Placed *b, float margin, Ma
 
 // The line of the capsule's surface that faces a cap.
 static bool settle_on_cap(const Encounter *encounter, Segment axis, Vec3 normal, float separation) {
-    Outline line;
-    line.points[0] = vec_add_scaled(axis.from, normal, -encounter->other.radius);
-    line.points[1] = vec_add_scaled(axis.to, normal, -encounter->other.radius);
-    line.count = encounter->other.count;
-    line.normal = vec_negate(normal);
-    return encounter_settle_cap(encounter, &line, normal, separation);
+    Vec3 inward = vec_scale(normal, -encounter->other.radius);
+    Segment line = {vec_add(axis.from, inward), vec_add(axis.to, inward)};
+    return encounter_settle_line_on_cap(encounter, line, normal, separation);
 }
 
 float collide_cylinder_capsule(const Placed *a, const Placed *b, float margin, Manifold *manifold) {

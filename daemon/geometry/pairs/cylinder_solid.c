@@ -30,11 +30,13 @@ bool collide_cylinder_box_face(const Placed *a, const Placed *b, float margin, M
                               quad_all(0));
     Vec3 normal = {inward[0], inward[1], inward[2]}, own = mat_apply_transposed(turn, normal), front[4];
     manifold->normal = quat_rotate(b->pose.rotation, normal);
-    uint32_t count = cylinder_front(cylinder, own, front);
+    uint32_t count = cylinder_front(cylinder, own, -separation, front);
+    Vec3 tip = cylinder_support(cylinder, own);
     for (uint32_t i = 0; i < count; i++) {
-        float height = separation + vec_dot(own, vec_sub(front[0], front[i]));
+        float height = separation + vec_dot(own, vec_sub(tip, front[i]));
         if (height <= margin) manifold_add(manifold, pose_apply(a->pose, front[i]), height);
     }
+    if (manifold->count == 0) manifold_add(manifold, pose_apply(a->pose, tip), separation);
     return true;
 }
 
@@ -99,7 +101,7 @@ static bool settle_side_on_face(const Pairing *pairing, uint32_t face, const Vec
 
 static bool settle_on_face(const Pairing *pairing, uint32_t face, float separation) {
     Vec3 normal = normal_into(pairing, face), front[4];
-    if (cylinder_front(pairing->encounter.cylinder, normal, front) == 2)
+    if (cylinder_front(pairing->encounter.cylinder, normal, -separation, front) == 2)
         return settle_side_on_face(pairing, face, front, separation);
     Outline outline;
     outline_face(pairing, face, &outline);

@@ -1,36 +1,50 @@
 // Two cylinders. Every pair of their features has a closed form but rim against rim, which is searched for.
 #include "daemon/geometry/pairs/encounter.h"
 
-// A cap that hangs over another's rim is cut as a polygon of this many sides, which is within 2% of its radius.
-enum { CAP_SIDES = 16, MOST_SLIDES = 16 };
-#define CAP_STEP_COSINE 0.92387953F
-#define CAP_STEP_SINE 0.38268343F
+enum { MOST_SLIDES = 16 };
 
 // The share of the smaller radius by which overlapping shapes are held apart, to measure the way between them.
 #define SLIDE_GAP 1e-3F
 
+// Where two caps that are nearly level overlap in a lens: its two corners and the middles of its two arcs, on the
+// other's cap, which is at `end` of its axis. Returns how many that is.
+static uint32_t lens_of(const Encounter *encounter, float end, Vec3 points[4]) {
+    Vec3 axis = encounter->turn.y, centre = encounter_point(encounter, (Vec3){0, end, 0});
+    float own = encounter->cylinder.radius, other = encounter->other.disc, apart = off_axis(centre);
+    if (fabsf(axis.y) < FACE_ALIGNED || apart <= fabsf(own - other) || apart >= own + other) return 0;
+    float along = (apart + (own - other) * (own + other) / apart) / 2;
+    float aside = sqrtf(float_max(own * own - along * along, 0));
+    const float alongs[4] = {own, along, apart - other, along}, asides[4] = {0, aside, 0, -aside};
+    Vec3 toward = away_from_axis(centre);
+    for (int i = 0; i < 4; i++) {
+        points[i] =
+            (Vec3){toward.x * alongs[i] - toward.z * asides[i], centre.y, toward.z * alongs[i] + toward.x * asides[i]};
+        points[i].y -= vec_dot(axis, vec_sub(points[i], centre)) / axis.y;
+    }
+    return 4;
+}
+
 // Lays the other's side or cap on one of the cylinder's caps. True if that makes a manifold.
 static bool settle_on_cap(const Encounter *encounter, Vec3 toward, float separation) {
-    Vec3 normal = {0, copysignf(1, toward.y), 0}, against = encounter_against(encounter, normal), front[4];
-    Outline outline;
-    outline.count = cylinder_front((Cylinder){encounter->other.disc, encounter->other.few.y[1]}, against, front);
-    outline.normal = (Vec3){0, 0, 0};
-    bool overhangs = false;
-    for (uint32_t i = 0; i < outline.count; i++) {
-        outline.points[i] = encounter_point(encounter, front[i]);
-        overhangs |= off_axis(outline.points[i]) > encounter->cylinder.radius + encounter->tolerance.tie;
+    Cylinder other = {encounter->other.disc, encounter->other.few.y[1]};
+    Vec3 normal = {0, copysignf(1, toward.y), 0}, against = encounter_against(encounter, normal), front[4], patch[8];
+    if (cylinder_front(other, against, -separation, front) == 2) {
+        Segment side = {encounter_point(encounter, front[0]), encounter_point(encounter, front[1])};
+        return encounter_settle_line_on_cap(encounter, side, normal, separation);
     }
-    if (outline.count == 4 && overhangs) {
-        Vec3 corner = front[0];
-        float way = copysignf(1, corner.y), sine = way * CAP_STEP_SINE;
-        outline.normal = vec_scale(encounter->turn.y, way);
-        for (outline.count = 0; outline.count < CAP_SIDES; outline.count++) {
-            outline.points[outline.count] = encounter_point(encounter, corner);
-            corner = (Vec3){corner.x * CAP_STEP_COSINE + corner.z * sine, corner.y,
-                            corner.z * CAP_STEP_COSINE - corner.x * sine};
-        }
+    PatchTerms terms = patch_terms(encounter->tolerance, separation);
+    uint32_t count = 0;
+    for (int i = 0; i < 4; i++) {
+        patch[count] = encounter_point(encounter, front[i]);
+        count += off_axis(patch[count]) <= encounter->cylinder.radius + terms.overhang;
     }
-    return encounter_settle_cap(encounter, &outline, normal, separation);
+    // The lens alone is steadier, and will do while no point between its own can be notably deeper.
+    if (count < 4 && cylinder_sits_flat(other, against, -separation)) count = 0;
+    if (count < 4) count += lens_of(encounter, front[0].y, patch + count);
+    Plane plane = {normal, encounter->cylinder.half_height};
+    if (!manifold_from_patch(encounter->manifold, patch, count, plane, terms.height, encounter->margin)) return false;
+    manifold_place(encounter->manifold, encounter->placed->pose);
+    return true;
 }
 
 // Moves the other just clear along a direction, and takes the way between them there as the next. Each turn leaves the

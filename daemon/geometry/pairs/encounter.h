@@ -77,6 +77,7 @@ typedef struct {
 // Makes a manifold of where an outline and a cap face each other along `normal`, which is either one's own.
 // `separation` is the best along any direction. Makes none, and returns false, if they are not what meets.
 bool encounter_settle_cap(const Encounter *encounter, const Outline *outline, Vec3 normal, float separation);
+bool encounter_settle_line_on_cap(const Encounter *encounter, Segment line, Vec3 normal, float separation);
 
 // Makes a manifold of the best standoff, and of the ends of any of the outline's sides that lie along the cylinder's.
 // The other's surface is `radius` out from the outline.

@@ -1,9 +1,6 @@
 // The points where a cylinder and another shape face each other.
 #include "daemon/geometry/pairs/encounter.h"
 
-// An outline that is steeper than this cosine to the normal meets a cap with its sides alone.
-#define STEEPEST 0.1F
-
 typedef struct {
     Vec3 normal;
     float margin, lowest;
@@ -66,13 +63,13 @@ static void add_outline(Patch *patch, Cylinder cylinder, const Outline *outline,
     }
 }
 
-// The corners of a square on the rim, one of them deepest, that are under a polygon.
-static void add_rim(Patch *patch, Cylinder cylinder, const Outline *outline, float overhang) {
-    Vec3 normal = patch->normal, facing = outline->normal, tail = outline->points[outline->count - 1];
-    float cosine = -vec_dot(facing, normal), y = copysignf(cylinder.half_height, normal.y);
-    if (outline->count < 3 || cosine < STEEPEST) return;
-    Vec3 tip = cylinder_support(cylinder, vec_negate(facing));
-    Vec3Quad rim = {{tip.x, -tip.z, -tip.x, tip.z}, quad_all(y), {tip.z, tip.x, -tip.z, -tip.x}};
+// The points that stand for the rim, where they are under a polygon.
+static void add_rim(Patch *patch, Cylinder cylinder, const Outline *outline, float depth, float overhang) {
+    Vec3 normal = patch->normal, facing = outline->normal, tail = outline->points[outline->count - 1], front[4];
+    float cosine = -vec_dot(facing, normal);
+    if (outline->count < 3 || cylinder_front(cylinder, vec_negate(facing), depth, front) < 4) return;
+    Vec3Quad rim;
+    quads_pack(front, 4, &rim);
     Quad heights = (quad_dot(rim, facing) - vec_dot(tail, facing)) / cosine;
     Vec3Quad above = {rim.x + heights * normal.x, rim.y + heights * normal.y, rim.z + heights * normal.z};
     uint32_t under = 15;
@@ -82,18 +79,31 @@ static void add_rim(Patch *patch, Cylinder cylinder, const Outline *outline, flo
         tail = head;
     }
     for (uint32_t i = 0; i < 4; i++)
-        if (under >> i & 1) patch_add(patch, quads_get(&rim, i), heights[i]);
+        if (under >> i & 1) patch_add(patch, front[i], heights[i]);
 }
 
 bool encounter_settle_cap(const Encounter *encounter, const Outline *outline, Vec3 normal, float separation) {
     PatchTerms terms = patch_terms(encounter->tolerance, separation);
     Patch patch;
     patch_begin(&patch, normal, encounter->margin);
-    add_rim(&patch, encounter->cylinder, outline, terms.overhang);
+    add_rim(&patch, encounter->cylinder, outline, -separation, terms.overhang);
     add_outline(&patch, encounter->cylinder, outline, terms.overhang);
     if (patch.count == 0 || patch.lowest > terms.height) return false;
     patch_settle(&patch, encounter);
     return true;
+}
+
+static void outline_line(Outline *outline, Vec3 from, Vec3 to) {
+    outline->points[0] = from;
+    outline->points[1] = to;
+    outline->count = vec_is_zero(vec_sub(to, from)) ? 1 : 2;
+    outline->normal = (Vec3){0, 0, 0};
+}
+
+bool encounter_settle_line_on_cap(const Encounter *encounter, Segment line, Vec3 normal, float separation) {
+    Outline outline;
+    outline_line(&outline, line.from, line.to);
+    return encounter_settle_cap(encounter, &outline, normal, separation);
 }
 
 static void add_alongside(Patch *patch, const Encounter *encounter, Segment line, float radius) {
@@ -129,8 +139,6 @@ void encounter_settle_axis(const Encounter *encounter) {
     Vec3 sideways = mat_apply(encounter->turn, away_from_axis(encounter_against(encounter, normal)));
     Vec3 shift = vec_scale(vec_add(sideways, normal), encounter->other.disc);
     Outline line;
-    line.points[0] = vec_add(axis.from, shift);
-    line.points[1] = vec_add(axis.to, shift);
-    line.count = 2;
+    outline_line(&line, vec_add(axis.from, shift), vec_add(axis.to, shift));
     encounter_settle_best(encounter, &line, encounter->other.radius + encounter->other.disc);
 }
