@@ -36,20 +36,24 @@ typedef struct {
     Quad origin, inverse;
 } Crossing;
 
+// A walk meets the children in order of distance: along a ray, or else from a box.
 typedef struct {
     Crossing entry[3], exit[3];
     uint32_t entry_plane[3], exit_plane[3];
+    const NodeProbe *box;
     const Node *nodes;
     TreeRayVisitor *visit;
     void *context;
 } Cast;
 
-static inline void aim(Cast *cast, uint32_t axis, double origin, float direction) {
+// What travels reaches from `low` to `high` at the start. Its front enters a box, and its back leaves.
+static inline void aim(Cast *cast, uint32_t axis, double low, double high, float direction) {
     bool backward = signbit(direction);
-    float start = (float)origin, slack = copysignf(fabsf(start) * 0x1p-22F + 1e-30F, direction);
+    float front = (float)(backward ? low : high), back = (float)(backward ? high : low);
+    float slack = copysignf(float_max(fabsf(front), fabsf(back)) * 0x1p-22F + 1e-30F, direction);
     float inverse = 1 / direction;
-    cast->entry[axis] = (Crossing){quad_all(start + slack), quad_all(inverse * (1 - 0x1p-21F))};
-    cast->exit[axis] = (Crossing){quad_all(start - slack), quad_all(inverse * (1 + 0x1p-21F))};
+    cast->entry[axis] = (Crossing){quad_all(front + slack), quad_all(inverse * (1 - 0x1p-21F))};
+    cast->exit[axis] = (Crossing){quad_all(back - slack), quad_all(inverse * (1 + 0x1p-21F))};
     cast->entry_plane[axis] = axis + 3 * backward;
     cast->exit_plane[axis] = axis + 3 * !backward;
 }
@@ -65,6 +69,18 @@ static inline uint32_t cross_children(const Cast *cast, const Node *node, float 
     }
     *distances = enter;
     return quad_bits((enter <= leave) & (node_children(node) != -1));
+}
+
+static inline uint32_t near_children(const NodeProbe *box, const Node *node, float reach, Quad *distances) {
+    Quad squared = quad_all(0);
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        Quad above = node->planes[axis] - box->planes[axis + 3], below = box->planes[axis] - node->planes[axis + 3];
+        Quad gap = quad_max(quad_max(above, below), quad_all(0));
+        squared += gap * gap;
+    }
+    *distances = quad_sqrt(squared) * (1 - 0x1p-21F);
+    return quad_bits((*distances <= reach) & (node_children(node) != -1));
 }
 
 typedef struct {
@@ -83,7 +99,8 @@ static float cast_from(const Cast *cast, uint32_t child, float reach) {
         } else {
             const Node *node = &cast->nodes[child];
             Quad distances;
-            uint32_t slots = cross_children(cast, node, reach, &distances);
+            uint32_t slots = cast->box ? near_children(cast->box, node, reach, &distances)
+                                       : cross_children(cast, node, reach, &distances);
             if (slots) {
                 uint32_t slot = bits_take(&slots), base = count;
                 Pending nearest = {node->children[slot], distances[slot]};
@@ -109,11 +126,25 @@ static float cast_from(const Cast *cast, uint32_t child, float reach) {
     }
 }
 
-void nodes_cast(const Node *nodes, const Ray *ray, TreeRayVisitor *visit, void *context) {
+static inline void travel(const Node *nodes, const Ray *ray, Position low, Position high, TreeRayVisitor *visit,
+                          void *context) {
     Cast cast;
-    cast.nodes = nodes, cast.visit = visit, cast.context = context;
-    aim(&cast, 0, ray->origin.x, ray->direction.x);
-    aim(&cast, 1, ray->origin.y, ray->direction.y);
-    aim(&cast, 2, ray->origin.z, ray->direction.z);
+    cast.box = NULL, cast.nodes = nodes, cast.visit = visit, cast.context = context;
+    aim(&cast, 0, low.x, high.x, ray->direction.x);
+    aim(&cast, 1, low.y, high.y, ray->direction.y);
+    aim(&cast, 2, low.z, high.z, ray->direction.z);
     cast_from(&cast, 0, ray->max_distance);
+}
+
+void nodes_cast(const Node *nodes, const Ray *ray, TreeRayVisitor *visit, void *context) {
+    travel(nodes, ray, ray->origin, ray->origin, visit, context);
+}
+
+void nodes_sweep(const Node *nodes, const Ray *ray, Bounds around, TreeRayVisitor *visit, void *context) {
+    travel(nodes, ray, position_add(ray->origin, around.low), position_add(ray->origin, around.high), visit, context);
+}
+
+void nodes_near(const Node *nodes, Bounds bounds, float max_distance, TreeRayVisitor *visit, void *context) {
+    NodeProbe box = node_probe(bounds);
+    cast_from(&(Cast){.box = &box, .nodes = nodes, .visit = visit, .context = context}, 0, max_distance);
 }

@@ -1,0 +1,171 @@
+// A solid target makes one couple with the probe. A mesh makes one for each triangle that cheaper tests let by.
+#include "daemon/geometry/probe/couple.h"
+#include "daemon/geometry/probe/leaves.h"
+
+typedef struct {
+    const Probe *probe;
+    const Mesh *mesh;
+    Couple couple;
+    Bounds around;     // the probe, where it starts
+    Vec3 direction;    // of a sweep
+    LeafVisitor *test; // of a triangle
+    bool measure;      // an overlap
+    float reach;       // how far the search is still to look; negative once it is over
+    bool found;
+    double distance; // of the hit
+    ProbeHit *hit;
+} Search;
+
+static Search search_of(const Probe *probe, const Shape *target, float reach, ProbeHit *hit) {
+    return (Search){probe,          target->mesh, couple_of(probe, target), probe_bounds(probe->shape, probe->rotation),
+                    .reach = reach, .hit = hit};
+}
+
+static void keep(Search *search, const LeafTriangle *triangle, ProbeHit hit) {
+    hit.triangle = triangle->index;
+    hit.material = triangle->material;
+    *search->hit = hit;
+    search->found = true;
+}
+
+static float visit_leaf(void *context, uint32_t label, float reach) {
+    Search *search = context;
+    Bounds within = search->around;
+    reach *= 1 + 0x1p-20F;
+    if (vec_is_zero(search->direction)) {
+        within = bounds_grow(within, reach);
+    } else {
+        Vec3 way = vec_scale(search->direction, reach);
+        within = bounds_union(within, (Bounds){vec_add(within.low, way), vec_add(within.high, way)});
+    }
+    leaves_visit(search->mesh, label, search->probe, within, search->test, search);
+    return *search->probe->work < 0 ? -1 : search->reach;
+}
+
+static void search_near(Search *search, LeafVisitor *test) {
+    search->test = test;
+    nodes_near(leaves_tree(search->mesh), bounds_at(search->around, search->probe->position), search->reach, visit_leaf,
+               search);
+}
+
+// How far the probe reaches past a triangle's plane, on the side that a unit normal points to.
+static double reach_past(const Couple *couple, Precise normal) {
+    Precise farthest = couple_probe_support(couple, normal, 0);
+    return precise_dot(precise_sub(farthest, couple->corners[0]), normal) + couple->shape->radius;
+}
+
+// Overlaps
+
+static void overlap_triangle(void *context, const LeafTriangle *triangle) {
+    Search *search = context;
+    if (search->reach < 0) return;
+    Couple *couple = &search->couple;
+    couple->corners = triangle->corners;
+    Precise normal = precise_normalize(triangle_area(triangle->corners));
+    double deepest = fmin(reach_past(couple, normal), reach_past(couple, precise_scale(normal, -1)));
+    if (deepest <= 0 || (search->found && (float)deepest <= search->hit->depth)) return;
+    ProbeHit hit;
+    if (!couple_overlap(couple, search->measure, &hit) || (search->found && hit.depth <= search->hit->depth)) return;
+    keep(search, triangle, hit);
+    if (!search->measure) search->reach = -1;
+}
+
+bool probe_overlap(const Probe *probe, bool measure, const Shape *target, ProbeHit *hit) {
+    if (!target->mesh) {
+        Couple couple = couple_of(probe, target);
+        return couple_overlap(&couple, measure, hit);
+    }
+    // The search is for what is within the probe's radius of its core, which spares it the corners of a ball's bounds.
+    Search search = search_of(probe, target, probe->shape->radius, hit);
+    search.around = bounds_grow(search.around, -probe->shape->radius);
+    search.measure = measure;
+    search_near(&search, overlap_triangle);
+    return search.found;
+}
+
+// Sweeps
+
+// Narrows a stretch of the way to where one part of the probe's shift is between two values. A way that runs square to
+// that axis is left alone, since the leaf's bounds have dealt with it.
+static inline void narrow(float low, float high, float direction, float *enter, float *leave) {
+    if (direction == 0) return;
+    *enter = float_max(*enter, (direction > 0 ? low : high) / direction);
+    *leave = float_min(*leave, (direction > 0 ? high : low) / direction);
+}
+
+static bool lies_on_the_way(const Search *search, Bounds bounds) {
+    Vec3 low = vec_sub(bounds.low, search->around.high), high = vec_sub(bounds.high, search->around.low);
+    float enter = 0, leave = search->reach;
+    narrow(low.x, high.x, search->direction.x, &enter, &leave);
+    narrow(low.y, high.y, search->direction.y, &enter, &leave);
+    narrow(low.z, high.z, search->direction.z, &enter, &leave);
+    return enter <= leave * (1 + 0x1p-20F);
+}
+
+// Whether a hit at this distance would come before the one in hand. Of triangles that tie, the first stays.
+static bool comes_sooner(const Search *search, double distance) {
+    return search->found ? distance < search->distance - search->couple.slack / 64 : (float)distance <= search->reach;
+}
+
+static void sweep_triangle(void *context, const LeafTriangle *triangle) {
+    Search *search = context;
+    if (!lies_on_the_way(search, triangle->bounds)) return;
+    Couple *couple = &search->couple;
+    couple->corners = triangle->corners;
+    Precise normal = precise_normalize(triangle_area(triangle->corners)), direction = precise_from(search->direction);
+    double closing = -precise_dot(normal, direction), height = -reach_past(couple, precise_scale(normal, -1));
+    bool stops = closing > PROBE_PARALLEL;
+    if (height >= 0 && !(stops && comes_sooner(search, height / closing))) return;
+    // A way that runs along the plane can still hit an open edge.
+    stops |=
+        closing >= -PROBE_PARALLEL && precise_dot(precise_sub(couple->centroid, triangle->corners[0]), normal) >= 0;
+    if (!stops && !bounds_overlap(triangle->bounds, search->around)) return;
+
+    ProbeHit hit;
+    double distance;
+    if (!couple_sweep(couple, direction, stops ? search->reach : -1, &hit, &distance)) return;
+    if (!hit.started_inside && !comes_sooner(search, distance)) return;
+    keep(search, triangle, hit);
+    search->distance = distance;
+    search->reach = hit.started_inside ? -1 : hit.distance;
+}
+
+bool probe_sweep(const Probe *probe, Vec3 direction, float max_distance, const Shape *target, ProbeHit *hit) {
+    bool found;
+    if (target->mesh) {
+        Search search = search_of(probe, target, max_distance, hit);
+        search.direction = direction;
+        search.test = sweep_triangle;
+        Ray way = {probe->position, direction, max_distance};
+        nodes_sweep(leaves_tree(search.mesh), &way, search.around, visit_leaf, &search);
+        found = search.found;
+    } else {
+        Couple couple = couple_of(probe, target);
+        found = couple_sweep(&couple, precise_from(direction), max_distance, hit, &(double){0});
+    }
+    return found && (!hit->started_inside || probe_overlap(probe, true, target, hit));
+}
+
+// Closest points
+
+static void approach_triangle(void *context, const LeafTriangle *triangle) {
+    Search *search = context;
+    Vec3 gap = vec_max(vec_max(triangle->bounds.low, vec_negate(triangle->bounds.high)), (Vec3){0, 0, 0});
+    if (vec_length(gap) * (1 - 0x1p-20F) > search->reach) return;
+    search->couple.corners = triangle->corners;
+    ProbeHit hit;
+    double distance;
+    if (!couple_closest(&search->couple, search->reach, &hit, &distance) || !comes_sooner(search, distance)) return;
+    keep(search, triangle, hit);
+    search->distance = distance;
+    search->reach = hit.distance;
+}
+
+bool probe_closest(const Probe *probe, float max_distance, const Shape *target, ProbeHit *hit) {
+    static const Shape point = {.type = SHAPE_SPHERE};
+    Probe at = {&point, probe->position, QUAT_IDENTITY, probe->hidden, probe->work};
+    Search search = search_of(&at, target, max_distance, hit);
+    if (!target->mesh) return couple_closest(&search.couple, max_distance, hit, &search.distance);
+    search_near(&search, approach_triangle);
+    return search.found;
+}
