@@ -1,0 +1,39 @@
+// What single queries and batches share: the filter, the shape, and the bounds on their work.
+#pragma once
+
+#include "daemon/service/command.h"
+
+// In the engine's units of work, which take about WORK_NANOSECONDS each.
+enum {
+    AUTHORITY_QUERY_WORK = 4000000,
+    LESSER_QUERY_WORK = 200000,
+    BATCH_WORK = 400000000,
+    WORK_NANOSECONDS = 12,
+};
+
+typedef Array(BodyId) BodyList;
+
+// It holds nothing that an edit of the world could spoil.
+typedef struct {
+    QueryFilter filter;
+    BodyList excluded;
+    Shape *shape; // with a reference of its own, or NULL
+    uint64_t work_limit;
+} QueryTerms;
+
+// Free them whether or not this succeeds.
+bool terms_read(QueryTerms *terms, const Call *call, const QueryParams *params);
+void terms_free(QueryTerms *terms);
+
+// Appends a body or, for a name that no body has, a rig's bodies.
+bool terms_exclude(const Realm *realm, Reference reference, BodyList *excluded, Refusal *refusal);
+
+bool terms_refuse_work(const QueryTerms *terms, Refusal *refusal);
+
+// The id by which callers know a body: in a cosmetic world, a stand-in goes by its original's.
+static inline BodyId public_body_id(const Realm *realm, BodyId id) {
+    BodyId original = realm->cosmetic ? realm_body(realm, id)->stands_in_for : 0;
+    return original ? original : id;
+}
+
+uint32_t terms_choices(const Value *list, const SchemaType *choice);
