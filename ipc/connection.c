@@ -1,5 +1,7 @@
 #include "ipc/connection.h"
 
+#include "ipc/buffer.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/sockios.h>
@@ -156,7 +158,7 @@ static void connection_sent(Connection *connection, ssize_t result) {
 static bool inbox_resize(Inbox *inbox, Server *server, size_t capacity) {
     size_t memory = server->memory - inbox->capacity + capacity;
     if (capacity > ALLOWANCE && memory > server->limits.memory) return false;
-    char *bytes = realloc(inbox->bytes, capacity);
+    char *bytes = buffer_resize(inbox->bytes, capacity);
     if (!bytes) return false;
     server->memory = memory;
     inbox->bytes = bytes;

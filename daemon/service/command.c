@@ -3,22 +3,64 @@
 #include "daemon/service/cosmetic.h"
 #include "daemon/service/schedule.h"
 
-const Command *command_find(Text name) {
+#include <pthread.h>
+
+typedef struct {
+    const SchemaMethod *method; // NULL in a free entry
+    const Command *command;
+    bool nests;
+} IndexEntry;
+
+// The methods by name, in a hash table that is filled once.
+enum { INDEX_SIZE = 1024 };
+static IndexEntry method_index[INDEX_SIZE];
+
+// Its entry, or the free one that it would take. Names that share their length and their ends are few.
+static IndexEntry *index_entry(Text name) {
+    const unsigned char *letters = (const unsigned char *)name.data;
+    uint32_t at = name.size ? (name.size * 31 + letters[0]) * 31 + letters[name.size - 1] : 0;
+    while (method_index[at % INDEX_SIZE].method && !text_equal(method_index[at % INDEX_SIZE].method->name, name)) at++;
+    return &method_index[at % INDEX_SIZE];
+}
+
+static bool nests(const SchemaType *record) {
+    for (uint32_t i = 0; i < record->field_count; i++) {
+        SchemaKind kind = record->fields[i].type->kind;
+        if (kind == KIND_RECORD || kind == KIND_LIST || kind == KIND_TABLE || kind == KIND_ANY) return true;
+    }
+    return false;
+}
+
+static void fill_index(void) {
     static const Command *const tables[] = {body_commands,     query_commands,    world_commands,   daemon_commands,
                                             describe_commands, relation_commands, ragdoll_commands, collider_commands,
                                             surface_commands,  shape_commands,    event_commands,   NULL};
-    if (name.size == 0) return NULL;
+    for (uint32_t i = 0, count = schema_method_count(); i < count; i++) {
+        const SchemaMethod *method = schema_method(i);
+        *index_entry(method->name) = (IndexEntry){method, NULL, nests(method->params)};
+    }
     for (const Command *const *table = tables; *table; table++)
         for (const Command *command = *table; command->name; command++)
-            if (command->name[0] == name.data[0] && text_equal(text_of(command->name), name)) return command;
-    return NULL;
+            index_entry(text_of(command->name))->command = command;
+}
+
+static const IndexEntry *look_up(Text name) {
+    static pthread_once_t filled = PTHREAD_ONCE_INIT;
+    pthread_once(&filled, fill_index);
+    return index_entry(name);
+}
+
+const Command *command_find(Text name) {
+    return look_up(name)->command;
 }
 
 bool command_decode(Text name, const msgpack_object *params, Invocation *invocation, Refusal *refusal) {
-    invocation->method = schema_find_method(name, refusal);
-    if (!invocation->method) return false;
-    invocation->command = command_find(name);
-    return schema_decode(invocation->method, params, &invocation->params, &invocation->world, refusal);
+    const IndexEntry *entry = look_up(name);
+    invocation->method = entry->method ? entry->method : schema_find_method(name, refusal);
+    invocation->command = entry->command;
+    invocation->nests = entry->nests;
+    return invocation->method &&
+           schema_decode(invocation->method, params, &invocation->params, &invocation->world, refusal);
 }
 
 Access command_access(const Invocation *invocation) {

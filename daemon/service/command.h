@@ -78,6 +78,7 @@ Handler batch_command, body_set_command;
 typedef struct {
     const SchemaMethod *method;
     const Command *command;
+    bool nests; // its params can hold a map, such as a shape
     Value world;
     AnyParams params;
 } Invocation;

@@ -5,12 +5,14 @@
 #include "daemon/service/cosmetic.h"
 #include "daemon/service/request.h"
 #include "daemon/service/schedule.h"
+#include "ipc/buffer.h"
 
 enum {
     // Bytes from which a message is decoded off the loop.
     LONG_MESSAGE = 128 << 10,
     LONG_MESSAGE_WITHOUT_AUTHORITY = 16 << 10,
-    BULK_MESSAGE = 1 << 20,     // bytes; a shorter one cannot hold a mesh that takes long to build
+    BULK_MESSAGE = 1 << 20, // bytes; a shorter one cannot hold a mesh that takes long to build
+    FIRST_REPLY_ROOM = 1 << 10,
     KEPT_REPLY_ROOM = 64 << 10, // a longer reply is handed over, rather than copied
 };
 
@@ -41,8 +43,21 @@ struct Session {
     msgpack_packer packer;
 };
 
-static int append(void *buffer, const char *bytes, size_t size) {
-    if (size > 0 && msgpack_sbuffer_write(buffer, bytes, size) != 0) abort();
+static void grow(msgpack_sbuffer *buffer, size_t size) {
+    buffer->alloc = buffer->alloc ? buffer->alloc : FIRST_REPLY_ROOM;
+    while (buffer->alloc < size) buffer->alloc *= 2;
+    buffer->data = buffer_resize(buffer->data, buffer->alloc);
+    if (!buffer->data) abort();
+}
+
+static int append(void *context, const char *bytes, size_t size) {
+    msgpack_sbuffer *buffer = context;
+    if (size > buffer->alloc - buffer->size) grow(buffer, buffer->size + size);
+    if (size == 1)
+        buffer->data[buffer->size] = *bytes;
+    else if (size > 0)
+        memcpy(buffer->data + buffer->size, bytes, size);
+    buffer->size += size;
     return 0;
 }
 
@@ -340,6 +355,10 @@ static void admit(void *context) {
         advance(session);
 }
 
+static bool needs_builds(const Request *request) {
+    return request->sound && request->invocation.nests && builds_needed(request->params);
+}
+
 // On a builder's thread.
 static void prepare(void *context) {
     Session *session = context;
@@ -355,7 +374,7 @@ static void on_message(void *context, Connection *connection, const char *bytes,
     request->bytes = bytes;
     request->size = size;
     if (!is_long(session)) request_decode(request);
-    if (!is_long(session) && !(request->sound && builds_needed(request->params))) {
+    if (!is_long(session) && !needs_builds(request)) {
         advance(session);
         return;
     }
