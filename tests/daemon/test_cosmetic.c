@@ -115,3 +115,83 @@ TEST(a_running_parent_is_the_same_without_it_too) {
     daemon_stop(&littered);
 }
 END_TEST
+
+// "fx" is left with steps to take that last a minute or more.
+static Daemon start_with_slow_debris(void) {
+    Daemon daemon = stage_start(1, "--paused --threads 1");
+    CALL(daemon.peer, "world.create", "{'name': 'fx', 'kind': 'cosmetic', 'settings': {'substeps': 64}}");
+    for (int i = 0; i < 250; i++)
+        CALL(daemon.peer, "body.create",
+             "{'world': 'fx', 'position': [%g, 0, 0], 'shape': {'type': 'sphere', 'radius': 100}}", i * 0.01);
+    CALL(daemon.peer, "world.step", "{'ticks': 2000}");
+    return daemon;
+}
+
+// In round 0 it is destroyed, and in round 1 the daemon ends with it.
+TEST_ROUNDS(a_slow_cosmetic_world_holds_up_nothing_else, 2) {
+    Daemon daemon = start_with_slow_debris();
+    Peer *watcher = peer_connect(&daemon, NULL);
+    Reply state = CALL(watcher, "world.state", "{'world': 'fx'}");
+    EXPECT(integer_at(state, "bodies") == 250 && integer_at(state, "tick") < 2000);
+    EXPECT(text_at_is(state, "layers.0", "default"));
+    EXPECT(integer_at(CALL(daemon.peer, "world.step", "{}"), "tick") == 2001);
+    EXPECT(integer_at(CALL(daemon.peer, "world.list", "{}"), "worlds.1.tick") < 2000);
+    if (_i == 0) CALL(daemon.peer, "world.destroy", "{'world': 'fx'}");
+    peer_close(watcher);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TEST(every_connection_finds_it_caught_up_with_a_stepped_parent) {
+    Daemon daemon = start_yard(1);
+    Peer *artist = scatter_debris(&daemon);
+    for (unsigned long long tick = 200; tick <= 1000; tick += 200) {
+        CALL(daemon.peer, "world.step", "{'ticks': 200}");
+        EXPECT(integer_at(CALL(artist, "world.hash", "{'world': 'debris'}"), "tick") == tick);
+    }
+    peer_close(artist);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+// In round 0 no tick comes to carry the edits, and in round 1 many do.
+TEST_ROUNDS(the_next_query_sees_an_edit_of_a_running_parent, 2) {
+    Daemon daemon = start_yard(1);
+    Peer *artist = scatter_debris(&daemon);
+    CALL(daemon.peer, "world.settings", "{'tick_rate': %d}", _i ? 5000 : 1);
+    CALL(daemon.peer, "world.resume", "{}");
+    for (int i = 0; i < 30; i++) {
+        static const char RAY[] = "{'world': 'debris', 'origin': [%d, 30, 100], 'direction': [0, -1, 0]}";
+        CALL(daemon.peer, "body.create",
+             "{'name': 'sign', 'type': 'static', 'shape': 'cube', 'position': [0, 9, 100]}");
+        EXPECT_NEAR(number_at(CALL(artist, "query.ray", RAY, 0), "distance"), 20.5, 1e-4);
+        CALL(daemon.peer, "body.teleport", "{'body': 'sign', 'position': [5, 19, 100]}");
+        EXPECT_NEAR(number_at(CALL(artist, "query.ray", RAY, 5), "distance"), 10.5, 1e-4);
+        CALL(daemon.peer, "body.destroy", "{'body': 'sign'}");
+        EXPECT(!value_at(CALL(artist, "query.ray", RAY, 5), ""));
+    }
+    peer_close(artist);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TEST(the_first_to_change_it_adopts_a_world_whose_maker_has_gone) {
+    Daemon daemon = start_yard(1);
+    Peer *maker = scatter_debris(&daemon);
+    Peer *heir = peer_connect(&daemon, "cosmetic"), *rival = peer_connect(&daemon, "cosmetic");
+    REFUSED(heir, "denied", "", "body.create", "{'world': 'debris'}");
+    peer_close(maker);
+    // Neither a read nor a refused change adopts it.
+    CALL(rival, "body.get", "{'world': 'debris', 'body': 'on_roof'}");
+    REFUSED(rival, "not_found", "body", "body.destroy", "{'world': 'debris', 'body': 'nothing'}");
+    // This one is long enough to be applied off the loop.
+    CALL(heir, "body.create", "{'world': 'debris', 'user_data': '%02000d'}", 0);
+    REFUSED(rival, "denied", "", "world.destroy", "{'world': 'debris'}");
+    CALL(heir, "hello", "{'role': 'observer'}");
+    CALL(rival, "body.create", "{'world': 'debris'}");
+    CALL(rival, "world.destroy", "{'world': 'debris'}");
+    peer_close(heir);
+    peer_close(rival);
+    daemon_stop(&daemon);
+}
+END_TEST

@@ -85,3 +85,16 @@ TEST_ROUNDS(a_world_that_is_always_late_answers_between_its_ticks, BACK_ENDS) {
     daemon_stop(&daemon);
 }
 END_TEST
+
+TEST(a_new_tick_rate_does_not_wait_out_the_old_period) {
+    Daemon daemon = stage_start(1, "--paused --threads 1");
+    CALL(daemon.peer, "world.create", "{'name': 'clock', 'paused': true, 'settings': {'tick_rate': 1}}");
+    CALL(daemon.peer, "world.settings", "{'tick_rate': 1}");
+    // At the old rate, the first tick of "main" would come just after that of "clock".
+    CALL(daemon.peer, "batch", "{'calls': [['world.resume', {'world': 'clock'}], ['world.resume']]}");
+    CALL(daemon.peer, "world.settings", "{'tick_rate': 1000}");
+    stage_await_ticks(daemon.peer, "main", 5);
+    EXPECT(stage_tick(daemon.peer, "clock") == 0);
+    daemon_stop(&daemon);
+}
+END_TEST
