@@ -5,8 +5,8 @@
 #pragma once
 
 #include "daemon/base/array.h"
-
-#include <stdbool.h>
+#include "daemon/service/event_page.h"
+#include "ipc/server.h"
 
 struct Host;
 struct Service;
@@ -16,12 +16,18 @@ typedef struct Subscriber Subscriber;
 typedef struct {
     Array(Subscriber) subscribers;
     Array(uint64_t) departed; // callers whose peaks are to be dropped when the world is next at hand
-    uint64_t log_end;         // as last seen
+    uint64_t latest;          // the log's, when the world was last at hand
+    uint64_t all_sent;        // no subscriber is due any event up to this number
     uint32_t next_turn;
 } Audience;
 
-// Publishes the events of edits, and sends subscribers what they are due, for a short time that ends by `deadline`.
-// Returns whether there is more that could be sent at once.
+// It replaces any subscription that the caller has. `since` is at least 1.
+void audience_subscribe(Audience *audience, Connection *connection, uint64_t caller, uint64_t since,
+                        EventFilter filter);
+void audience_unsubscribe(Audience *audience, uint64_t caller);
+
+// Publishes the events of edits, and sends subscribers what they are due, for a short time that ends by `deadline`
+// unless that is 0. Returns whether there is more that could be sent at once.
 bool audiences_serve(struct Service *service, int64_t deadline);
 
 // For a connection that has closed. The world may be away.

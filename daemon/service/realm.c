@@ -13,6 +13,7 @@ static const char *const nouns[OBJECT_KINDS] = {"body", "joint", "rig"};
 Realm *realm_create(const WorldSettings *settings, bool cosmetic, uint64_t epoch, RingWriter *ring) {
     Realm *realm = memory_allocate(1, sizeof *realm);
     realm->world = world_create(settings);
+    world_set_event_sink(realm->world, realm_hear, realm);
     realm->cosmetic = cosmetic;
     realm->epoch = epoch;
     realm->publisher.ring = ring;
@@ -24,6 +25,7 @@ Realm *realm_create(const WorldSettings *settings, bool cosmetic, uint64_t epoch
 void realm_destroy(Realm *realm) {
     publisher_close(&realm->publisher);
     world_destroy(realm->world);
+    peaks_free(&realm->peaks);
     catalog_free(&realm->catalog);
     for (uint32_t i = 0; i < realm->bodies.count; i++) free(realm->bodies.items[i].user_data);
     for (ObjectKind kind = 0; kind < OBJECT_KINDS; kind++) directory_free(&realm->names[kind]);
@@ -39,6 +41,7 @@ void realm_destroy(Realm *realm) {
 void realm_step(Realm *realm, Stepper *stepper) {
     int64_t start = clock_now();
     world_step(realm->world, stepper);
+    peaks_update(realm);
     realm->step_times.last = clock_now() - start;
     realm->step_times.total += realm->step_times.last;
     realm->step_times.count++;
@@ -56,20 +59,34 @@ Rig *realm_rig(const Realm *realm, uint64_t id) {
 }
 
 static bool exists(const Realm *realm, ObjectKind kind, uint64_t id) {
-    if (kind == OBJECT_BODY)
-        return body_exists(realm->world, id) && !(realm->cosmetic && realm_body(realm, id)->stands_in_for);
+    if (kind == OBJECT_BODY) return realm_has_body(realm, id);
     return kind == OBJECT_JOINT ? joint_exists(realm->world, id) : realm_rig(realm, id) != NULL;
+}
+
+static bool refuse_name(const Realm *realm, ObjectKind kind, const char *noun, Text name, const char *field,
+                        Refusal *refusal) {
+    if (realm->parent && directory_find(&realm->parent->names[kind], name) != NONE)
+        return refuse(refusal, REFUSED_NOT_FOUND, field,
+                      "the %s \"%s\" is the parent world's, and a cosmetic world can name only its own", noun,
+                      name_escape(name).string);
+    // Off the loop the parent cannot be asked.
+    if (realm->cosmetic && !realm->parent)
+        return refuse(refusal, REFUSED_NOT_FOUND, field,
+                      "there is no %s \"%s\"; a cosmetic world cannot name its parent's", noun,
+                      name_escape(name).string);
+    return directory_refuse(&realm->names[kind], NULL, noun, name, field, refusal);
 }
 
 bool realm_find(const Realm *realm, ObjectKind kind, Reference reference, const char *field, uint64_t *id,
                 Refusal *refusal) {
+    const char *noun = kind == OBJECT_RIG && field ? field : nouns[kind];
     *id = reference.id;
     if (!reference.name.data)
         return exists(realm, kind, *id) ||
-               refuse(refusal, REFUSED_NOT_FOUND, field, "there is no %s with id %" PRIu64, nouns[kind], *id);
+               refuse(refusal, REFUSED_NOT_FOUND, field, "there is no %s with id %" PRIu64, noun, *id);
     const Directory *names = &realm->names[kind];
     uint32_t index = directory_find(names, reference.name);
-    if (index == NONE) return directory_refuse(names, NULL, nouns[kind], reference.name, field, refusal);
+    if (index == NONE) return refuse_name(realm, kind, noun, reference.name, field, refusal);
     *id = names->entries.items[index].value;
     return true;
 }

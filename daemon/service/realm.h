@@ -1,15 +1,16 @@
-// A realm is an engine's world with all that the daemon adds to it: names, history and a ring.
+// A realm is an engine's world with all that the daemon adds to it: names, history, events and a ring.
 // One thread at a time has it. Its structure changes only through these functions, which keep those parts in step.
 #pragma once
 
 #include "daemon/rigs/ragdoll.h"
 #include "daemon/service/catalog.h"
 #include "daemon/service/history.h"
+#include "daemon/service/peaks.h"
 #include "daemon/service/publisher.h"
 #include "schemas/schema.h"
 
 typedef struct {
-    uint64_t revision;
+    uint64_t revision;    // 0 unless the slot holds one of the realm's own bodies
     uint64_t rig;         // its id, or 0
     BodyId stands_in_for; // in the parent world; 0 for a world's own body. Commands cannot reach a stand-in.
     char *user_data;      // as MessagePack
@@ -45,6 +46,7 @@ typedef struct Realm {
     Catalog catalog;
     History history;
     Publisher publisher;
+    Peaks peaks;
     Directory names[OBJECT_KINDS]; // the values are ids
     Array(BodyInfo) bodies;        // by slot
     Array(JointInfo) joints;       // by slot
@@ -81,6 +83,11 @@ static inline BodyInfo *realm_body(const Realm *realm, BodyId id) {
     return &realm->bodies.items[body_slot(id)];
 }
 
+// Safe for any number at all. A stand-in does not count, nor a body that is being destroyed.
+static inline bool realm_has_body(const Realm *realm, BodyId id) {
+    return body_exists(realm->world, id) && realm_body(realm, id)->revision != 0;
+}
+
 // NULL for an id that no rig has. It lasts until a rig is added or removed.
 Rig *realm_rig(const Realm *realm, uint64_t id);
 
@@ -88,6 +95,10 @@ Rig *realm_rig(const Realm *realm, uint64_t id);
 BodyId realm_add_body(Realm *realm, BodyDef def, ColliderDef *colliders, Text name);
 void realm_remove_body(Realm *realm, BodyId id);
 void realm_set_colliders(Realm *realm, BodyId id, ColliderDef *colliders, uint32_t count);
+// These three call realm_body_changed themselves.
+void realm_add_collider(Realm *realm, BodyId id, ColliderDef collider);
+void realm_set_collider(Realm *realm, BodyId id, uint32_t index, ColliderDef collider);
+void realm_remove_collider(Realm *realm, BodyId id, uint32_t index);
 void realm_set_body_name(Realm *realm, BodyId id, Text name);
 void realm_set_user_data(Realm *realm, BodyId id, const msgpack_object *data);
 void realm_teleport(Realm *realm, BodyId id, Position position, Quat rotation, bool keep_velocity);
@@ -105,3 +116,11 @@ uint64_t realm_add_rig(Realm *realm, const Ragdoll *ragdoll, Text name, uint64_t
 
 BodyId realm_add_stand_in(Realm *realm, const BodyDef *def, BodyId original);
 void realm_remove_stand_in(Realm *realm, BodyId id);
+
+// Between the realm's own files.
+
+EventSink realm_hear;
+void realm_log_creation(Realm *realm, BodyId id);
+// For a body that the engine has just made, and one that it is about to destroy with its joints.
+void realm_expect_body(Realm *realm, BodyId id);
+void realm_forget_body(Realm *realm, BodyId id);

@@ -11,18 +11,19 @@ static void notify(Realm *realm, BodyId id, bool rebuilt) {
     if (realm->followed) array_push(&realm->notices, (Notice){body_slot(id), rebuilt});
 }
 
-static BodyInfo *new_body_info(Realm *realm, BodyId id) {
+void realm_expect_body(Realm *realm, BodyId id) {
     while (realm->bodies.count <= body_slot(id)) array_push(&realm->bodies, (BodyInfo){0});
     *realm_body(realm, id) = (BodyInfo){.name = NONE};
-    return realm_body(realm, id);
 }
 
-static void register_body(Realm *realm, BodyId id, Text name) {
-    BodyInfo *info = new_body_info(realm, id);
+static void register_body(Realm *realm, BodyId id, Text name, uint64_t rig) {
+    BodyInfo *info = realm_body(realm, id);
     info->name = add_name(realm, OBJECT_BODY, name, id);
     info->revision = history_add(&realm->history, OBJECT_BODY, id);
+    info->rig = rig;
     publisher_add(&realm->publisher, body_slot(id));
     notify(realm, id, true);
+    realm_log_creation(realm, id);
 }
 
 // Returns whether any shape was swapped.
@@ -37,7 +38,7 @@ static bool use_shapes(Realm *realm, ColliderDef *colliders, uint32_t count) {
 }
 
 static void release_shapes(Realm *realm, BodyId id) {
-    uint32_t count = body_properties(realm->world, id).collider_count;
+    uint32_t count = body_collider_count(realm->world, id);
     for (uint32_t i = 0; i < count; i++)
         library_release(&realm->catalog.shapes, body_collider(realm->world, id, i).shape);
 }
@@ -46,24 +47,42 @@ BodyId realm_add_body(Realm *realm, BodyDef def, ColliderDef *colliders, Text na
     use_shapes(realm, colliders, def.collider_count);
     def.colliders = colliders;
     BodyId id = body_create(realm->world, &def);
-    register_body(realm, id, name);
+    register_body(realm, id, name, 0);
     return id;
 }
 
 void realm_adopt_body(Realm *realm, BodyId id, Text name, uint64_t rig) {
-    uint32_t count = body_properties(realm->world, id).collider_count;
+    uint32_t count = body_collider_count(realm->world, id);
     ColliderDef *colliders = memory_resize(NULL, count, sizeof *colliders);
     for (uint32_t i = 0; i < count; i++) colliders[i] = body_collider(realm->world, id, i);
     if (use_shapes(realm, colliders, count)) body_set_colliders(realm->world, id, colliders, count);
     free(colliders);
-    register_body(realm, id, name);
-    realm_body(realm, id)->rig = rig;
+    register_body(realm, id, name, rig);
 }
 
 void realm_set_colliders(Realm *realm, BodyId id, ColliderDef *colliders, uint32_t count) {
     use_shapes(realm, colliders, count);
     release_shapes(realm, id);
     body_set_colliders(realm->world, id, colliders, count);
+}
+
+void realm_add_collider(Realm *realm, BodyId id, ColliderDef collider) {
+    use_shapes(realm, &collider, 1);
+    body_add_collider(realm->world, id, &collider);
+    realm_body_changed(realm, id, true);
+}
+
+void realm_set_collider(Realm *realm, BodyId id, uint32_t index, ColliderDef collider) {
+    use_shapes(realm, &collider, 1);
+    library_release(&realm->catalog.shapes, body_collider(realm->world, id, index).shape);
+    body_set_collider(realm->world, id, index, &collider);
+    realm_body_changed(realm, id, true);
+}
+
+void realm_remove_collider(Realm *realm, BodyId id, uint32_t index) {
+    library_release(&realm->catalog.shapes, body_collider(realm->world, id, index).shape);
+    body_remove_collider(realm->world, id, index);
+    realm_body_changed(realm, id, true);
 }
 
 void realm_set_body_name(Realm *realm, BodyId id, Text name) {
@@ -108,7 +127,7 @@ uint64_t realm_add_rig(Realm *realm, const Ragdoll *ragdoll, Text name, uint64_t
 
 static void rig_lost_part(Realm *realm, Rig *rig) {
     for (uint32_t i = 0; i < RAGDOLL_BONES; i++) {
-        if (!body_exists(realm->world, rig->ragdoll.bodies[i])) continue;
+        if (!realm_has_body(realm, rig->ragdoll.bodies[i])) continue;
         rig->revision = history_change(&realm->history, rig->revision);
         return;
     }
@@ -120,19 +139,34 @@ static void rig_lost_part(Realm *realm, Rig *rig) {
     array_remove(&realm->rigs, index);
 }
 
-void realm_remove_body(Realm *realm, BodyId id) {
-    for (JointId joint; (joint = body_next_joint(realm->world, id, 0));) realm_remove_joint(realm, joint);
+static void forget_joint(Realm *realm, JointId id) {
+    const JointInfo *info = &realm->joints.items[joint_slot(id)];
+    Rig *rig = realm_rig(realm, realm_body(realm, joint_definition(realm->world, id).b)->rig);
+    history_remove(&realm->history, info->revision);
+    directory_remove(&realm->names[OBJECT_JOINT], info->name);
+    if (!rig) return;
+    for (uint32_t i = 0; i < RAGDOLL_JOINTS; i++)
+        if (rig->ragdoll.joints[i] == id) rig_lost_part(realm, rig);
+}
+
+void realm_forget_body(Realm *realm, BodyId id) {
+    for (JointId joint = 0; (joint = body_next_joint(realm->world, id, joint));) forget_joint(realm, joint);
     BodyInfo *info = realm_body(realm, id);
     Rig *rig = realm_rig(realm, info->rig);
     release_shapes(realm, id);
-    body_destroy(realm->world, id);
     publisher_remove(&realm->publisher, body_slot(id));
+    peaks_forget_body(&realm->peaks, id);
     history_remove(&realm->history, info->revision);
     directory_remove(&realm->names[OBJECT_BODY], info->name);
     free(info->user_data);
-    *info = (BodyInfo){0};
+    *info = (BodyInfo){.name = NONE};
     notify(realm, id, true);
     if (rig) rig_lost_part(realm, rig);
+}
+
+// The engine's event leads to realm_forget_body, as it does when a lifetime ends.
+void realm_remove_body(Realm *realm, BodyId id) {
+    body_destroy(realm->world, id);
 }
 
 void realm_adopt_joint(Realm *realm, JointId id, Text name) {
@@ -148,19 +182,13 @@ JointId realm_add_joint(Realm *realm, const JointDef *def, Text name) {
 }
 
 void realm_remove_joint(Realm *realm, JointId id) {
-    const JointInfo *info = &realm->joints.items[joint_slot(id)];
-    Rig *rig = realm_rig(realm, realm_body(realm, joint_definition(realm->world, id).b)->rig);
-    history_remove(&realm->history, info->revision);
-    directory_remove(&realm->names[OBJECT_JOINT], info->name);
+    forget_joint(realm, id);
     joint_destroy(realm->world, id);
-    if (!rig) return;
-    for (uint32_t i = 0; i < RAGDOLL_JOINTS; i++)
-        if (rig->ragdoll.joints[i] == id) rig_lost_part(realm, rig);
 }
 
 BodyId realm_add_stand_in(Realm *realm, const BodyDef *def, BodyId original) {
     BodyId id = body_create(realm->world, def);
-    new_body_info(realm, id)->stands_in_for = original;
+    realm_body(realm, id)->stands_in_for = original;
     realm->stand_ins++;
     realm->stand_in_colliders += def->collider_count;
     return id;
@@ -168,6 +196,6 @@ BodyId realm_add_stand_in(Realm *realm, const BodyDef *def, BodyId original) {
 
 void realm_remove_stand_in(Realm *realm, BodyId id) {
     realm->stand_ins--;
-    realm->stand_in_colliders -= body_properties(realm->world, id).collider_count;
+    realm->stand_in_colliders -= body_collider_count(realm->world, id);
     body_destroy(realm->world, id);
 }
