@@ -8,7 +8,7 @@ typedef struct {
     char string[MAX_NAME_SIZE + 1];
 } Name;
 
-// Cuts it to fit, and turns what a name cannot hold into "_".
+// Cuts it to fit, makes it UTF-8, and turns control characters into "_".
 Name name_clean(Text text);
 
 // A zeroed list is empty.

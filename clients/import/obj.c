@@ -71,7 +71,7 @@ static bool read_statement(Obj *obj, Problem *problem) {
 bool obj_read(Bytes *file, const char *path, Model *model, Problem *problem) {
     (void)path;
     if (!bytes_decode_text(file, problem)) return false;
-    Obj obj = {.words = words_start(*file), .model = model};
+    Obj obj = {.words = words_start(file), .model = model};
     do {
         if (words_next(&obj.words) && !read_statement(&obj, problem)) return false;
         progress_advance(model->progress, (size_t)(obj.words.at - file->data), file->size);

@@ -73,11 +73,11 @@ static bool read_line(Stl *stl, Problem *problem) {
     return true;
 }
 
-static bool read_text(Bytes file, Model *model, Problem *problem) {
+static bool read_text(Bytes *file, Model *model, Problem *problem) {
     Stl stl = {.words = words_start(file), .model = model};
     do {
         if (!read_line(&stl, problem)) return false;
-        progress_advance(model->progress, (size_t)(stl.words.at - file.data), file.size);
+        progress_advance(model->progress, (size_t)(stl.words.at - file->data), file->size);
     } while (words_next_line(&stl.words));
     if (stl.in_solid || stl.corner_count > 0)
         return problem_set(problem, "line %zu: the file is cut short: it ends without \"endsolid\"", stl.words.line);
@@ -94,7 +94,7 @@ static bool is_text(Bytes file) {
 
 bool stl_read(Bytes *file, const char *path, Model *model, Problem *problem) {
     (void)path;
-    bool read = is_text(*file) ? bytes_decode_text(file, problem) && read_text(*file, model, problem)
+    bool read = is_text(*file) ? bytes_decode_text(file, problem) && read_text(file, model, problem)
                                : read_binary(*file, model, problem);
     return read && (model->faces.count > 0 || problem_set(problem, "it has no triangles"));
 }

@@ -6,8 +6,15 @@
 #include <string.h>
 #include <strings.h>
 
-Words words_start(Bytes text) {
-    return (Words){.at = text.data, .end = text.data + text.size, .line = 1};
+Words words_start(Bytes *text) {
+    char *to = memmem(text->data, text->size, "\xc2\xa0", 2);
+    for (const char *from = to; to && from <= text->data + text->size; from++) {
+        bool no_break = from[0] == '\xc2' && from[1] == '\xa0';
+        *to++ = (char)(no_break ? ' ' : *from);
+        from += no_break;
+    }
+    if (to) text->size = (size_t)(to - text->data) - 1;
+    return (Words){.at = text->data, .end = text->data + text->size, .line = 1};
 }
 
 // Control characters count, since exporters pad files with zeros and end them with Ctrl-Z.

@@ -11,7 +11,8 @@ typedef struct {
     char word[128]; // the latest one, cut to fit
 } Words;
 
-Words words_start(Bytes text);
+// Turns the no-break spaces of text that was pasted from a page into plain ones.
+Words words_start(Bytes *text);
 
 // Returns false at the end of the line, and stays there.
 bool words_next(Words *words);

@@ -34,6 +34,11 @@ TEST(materials_become_surfaces_that_set_nothing) {
     EXPECT_JSON(scene, "bodies.0.colliders.0.shape.materials", "[0,1,1,2,0,1]");
 }
 
+TEST(materials_in_an_older_encoding_stay_apart) {
+    shell_write("yard.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl b\xe9ton\nf 1 2 3\nusemtl \x90\xce\nf 1 2 3\n");
+    EXPECT_JSON(import_scene("yard.obj", ""), "bodies.0.colliders.0.surfaces", "['béton','%90Î']");
+}
+
 static void write_materials(int count) {
     shell_folder();
     FILE *file = fopen("many.obj", "w");

@@ -5,6 +5,7 @@
 static const char *const SPELLINGS[] = {
     TETRAHEDRON_OBJ,
     "\xef\xbb\xbf" TETRAHEDRON_OBJ,
+    "v\u00a00\u00a00 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3\u00a04",
     "v 0 0 0\r\nv 1 0 0\r\nv 0 1 0\r\nv 0 0 1\r\nf 1 3 2\r\nf 1 2 4\r\nf 1 4 3\r\nf 2 3 4\r\n\x1a",
     "v 0 0 0\rv 1 0 0\rv 0 1 0\rv 0 0 1\rf 1 3 2\rf 1 2 4\rf 1 4 3\rf 2 3 4",
     "  v .0 -0 +0\n\tv 1. 0 0 1\nv 0 1,0 0 # up\nV 0 0 .1E1 0.5 0.5 0.5\nf 1 3 2 # 4\nf 1 2 4\nf 1 4 3\nf 2 3 4\n",

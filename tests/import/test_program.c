@@ -31,7 +31,8 @@ TEST(the_body_is_static_and_named_after_the_file) {
     shell_write("l'\xc3\xaele \"2\".v1\033\xff.obj", TETRAHEDRON_OBJ);
     const json_t *bodies = json_object_get(shell_json("atoll-import \"$PWD\"/*.obj"), "bodies");
     EXPECT(json_array_size(bodies) == 1);
-    ck_assert_str_eq(json_string_value(json_object_get(json_array_get(bodies, 0), "name")), "l'\xc3\xaele \"2\".v1__");
+    ck_assert_str_eq(json_string_value(json_object_get(json_array_get(bodies, 0), "name")),
+                     "l'\xc3\xaele \"2\".v1_\xc3\xbf");
     ck_assert_str_eq(json_string_value(json_object_get(json_array_get(bodies, 0), "type")), "static");
 }
 
