@@ -7,32 +7,57 @@
 // The orders of the choices.
 typedef enum { TYPE_STATIC, TYPE_KINEMATIC, TYPE_DYNAMIC } BodyChoice;
 typedef enum { TYPE_BALL, TYPE_HINGE, TYPE_CONE_TWIST } JointChoice;
+typedef enum { RULE_SOLID, RULE_SENSOR, RULE_IGNORE } RuleChoice;
+typedef enum { THEN_REMOVE, THEN_FREEZE } ExpiryChoice;
+typedef enum {
+    UNSET_MASS,
+    UNSET_CENTRE,
+    UNSET_INERTIA,
+    UNSET_SLEEP_SPEED,
+    UNSET_SLEEP_DELAY,
+    UNSET_LIFETIME
+} UnsetChoice;
 typedef enum { WORLD_AUTHORITATIVE, WORLD_COSMETIC } WorldKind;
 
-extern const SchemaType schema_body_type, schema_joint_type, schema_world_kind, schema_channel;
-extern const SchemaType schema_scene, schema_settings, schema_surface, schema_collider, schema_body, schema_joint;
+extern const SchemaType schema_body_type, schema_joint_type, schema_world_kind, schema_channel, schema_axis,
+    schema_expiry, schema_unset, schema_contact_rule;
+extern const SchemaType schema_scene, schema_settings, schema_surface, schema_collider, schema_body, schema_joint,
+    schema_layer_rule, schema_contact_tag_rule, schema_pair_rule;
 
 typedef struct {
-    Value format, settings, surfaces, shapes, bodies, joints, bench;
+    Value format, settings, surfaces, shapes, bodies, joints, layer_rules, contact_tag_rules, pair_rules, bench;
 } SceneParams;
 
 typedef struct {
     Value gravity, tick_rate, substeps, sleep, sleep_speed, sleep_delay, contact_hertz, contact_damping_ratio;
     Value joint_hertz, joint_damping_ratio, max_push_speed, bounce_threshold, max_speed, max_spin, recycle_distance;
+    Value bounds, max_pairs;
 } SettingsParams;
 
+// Of a scene's surface, with `name` of surface.create, and with `surface` of surface.set.
 typedef struct {
-    Value friction, restitution;
+    Value name, surface, friction, static_friction, restitution, rolling_resistance, spinning_resistance, liquid, tags;
+    Value properties;
 } SurfaceParams;
 
 typedef struct {
-    Value shape, position, rotation, surface, density, layer, user_id;
+    Value surface, replacement;
+} SurfaceDestroyParams;
+
+// Of a body's collider, and with the first row of the collider methods.
+typedef struct {
+    Value body, collider, unset;
+    Value shape, position, rotation, surface, surfaces, density, sensor, enabled, layer, groups, filter, contact_tag;
+    Value channels, surface_velocity, one_way, user_id;
 } ColliderParams;
 
-// Of body.create, and with `body` of body.set.
+// Of body.create, and with the first row of body.set.
 typedef struct {
-    Value body, name, type, position, rotation, velocity, angular_velocity, mass, linear_damping, angular_damping;
-    Value asleep, layer, colliders, shape, surface, density, user_id, user_data;
+    Value body, unset;
+    Value name, type, position, rotation, velocity, angular_velocity, mass, centre_of_mass, inertia, linear_damping;
+    Value angular_damping, gravity_scale, translation_locks, rotation_locks, asleep, sleep_speed, sleep_delay;
+    Value never_sleep, enabled, ccd, ghost, contact_events, impact_threshold, lifetime, expiry, layer, colliders, shape;
+    Value surface, density, sensor, user_id, user_data;
 } BodyParams;
 
 typedef struct {
@@ -63,7 +88,7 @@ typedef struct {
     Value since, cursor, limit;
 } DescribeParams;
 
-// Of a method that takes one body, joint or ragdoll, and nothing else.
+// Of a method that takes one body, joint, surface or ragdoll, and nothing else.
 typedef struct {
     Value target;
 } TargetParams;
@@ -71,6 +96,14 @@ typedef struct {
 typedef struct {
     Value body, impulse, point, angular;
 } ImpulseParams;
+
+typedef struct {
+    Value body, velocity, angular_velocity;
+} AddVelocityParams;
+
+typedef struct {
+    Value body, point;
+} PointParams;
 
 typedef struct {
     Value body, force, point, torque, seconds;
@@ -88,6 +121,15 @@ typedef struct {
 typedef struct {
     Value a, b, collide;
 } CollideParams;
+
+typedef struct {
+    Value a, b, rule;
+} TagRuleParams;
+
+// Of the lists that come in pages. Only pair.list takes `body`.
+typedef struct {
+    Value body, offset;
+} ListParams;
 
 typedef struct {
     Value name, position, rotation, definition, enabled, layer, user_id;

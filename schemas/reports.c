@@ -1,7 +1,22 @@
-// How the daemon reports bodies, joints and rigs.
+// How the daemon reports surfaces, bodies, joints and rigs.
 #include "schemas/tables.h"
 
 #define ADDED OUT("added", &type_boolean, "In `world.describe`: whether it was created after `since`.")
+
+static const SchemaField surface_fields[] = {
+    OUT("name", &type_name, "Its name.", REQUIRED),
+    OUT("friction", OUT_NUMBER(NULL), "Coulomb's coefficient.", REQUIRED),
+    OUT("static_friction", OUT_NUMBER(NULL), "As it was given. One below `friction` counts as `friction`.", REQUIRED),
+    OUT("restitution", OUT_NUMBER(NULL), "The share of speed that a bounce keeps.", REQUIRED),
+    OUT("rolling_resistance", OUT_NUMBER(NULL), "A body that rolls on level ground slows by so many g.", REQUIRED),
+    OUT("spinning_resistance", OUT_NUMBER(NULL), "The same for a spin about the normal.", REQUIRED),
+    OUT("liquid", &type_boolean, "Whether bodies and rays pass into it.", REQUIRED),
+    OUT("tags", LIST(&type_name, 0), "Yours.", REQUIRED),
+    OUT("properties", TYPE(KIND_TABLE, .item = OUT_NUMBER(NULL)), "Yours.", REQUIRED),
+};
+
+const SchemaType schema_surface_report = {FIELDS(surface_fields), .name = "surface_report",
+                                          .doc = "A surface, as the daemon reports it."};
 
 static const SchemaField collider_fields[] = {
     OUT("shape", &type_count, "Its shape's id, for `shape.get`. Equal shapes have the same one.", REQUIRED),
@@ -9,8 +24,18 @@ static const SchemaField collider_fields[] = {
     OUT("position", OUT_VECTOR("m"), "In the body's frame.", REQUIRED),
     OUT("rotation", &type_rotation, "In the body's frame.", REQUIRED),
     OUT("surface", &type_name, "Its surface.", REQUIRED),
+    OUT("surfaces", LIST(&type_name, 0), "Of its materials, from 0 up.", REQUIRED),
     OUT("density", OUT_NUMBER("kg/m³"), "Its density.", REQUIRED),
+    OUT("sensor", &type_boolean, "Whether it only reports what enters it.", REQUIRED),
+    OUT("enabled", &type_boolean, "Otherwise nothing meets it or finds it.", REQUIRED),
     OUT("layer", &type_name, "Its own layer, or else its body's.", REQUIRED),
+    OUT("own_layer", &type_boolean, "Whether it was given a layer, rather than follows its body's.", REQUIRED),
+    OUT("groups", &type_count, "A bit for each group that it is in.", REQUIRED),
+    OUT("filter", &type_count, "A bit for each group that it collides with.", REQUIRED),
+    OUT("contact_tag", &type_name, "Its contact tag.", REQUIRED),
+    OUT("channels", LIST(&schema_channel, 0), "That it is in.", REQUIRED),
+    OUT("surface_velocity", OUT_VECTOR("m/s"), "In the body's frame.", REQUIRED),
+    OUT("one_way", OUT_VECTOR(NULL), "Unit, in the body's frame. Nil if it is solid from all sides."),
     OUT("user_id", &type_count, "Yours.", REQUIRED),
 };
 
@@ -25,12 +50,30 @@ static const SchemaField body_fields[] = {
     OUT("rotation", &type_rotation, "About its origin.", REQUIRED),
     OUT("velocity", OUT_VECTOR("m/s"), "Of its centre of mass.", REQUIRED),
     OUT("angular_velocity", OUT_VECTOR("rad/s"), "In the world's frame.", REQUIRED),
-    OUT("asleep", &type_boolean, "Only a dynamic body sleeps.", REQUIRED),
+    OUT("kinetic_energy", OUT_NUMBER("J"), "Of its motion and its spin.", REQUIRED),
+    OUT("asleep", &type_boolean, "Only an enabled, dynamic body sleeps.", REQUIRED),
     OUT("mass", OUT_NUMBER("kg"), "What it has, or would have if it were dynamic.", REQUIRED),
     OUT("centre_of_mass", OUT_VECTOR("m"), "In the body's frame.", REQUIRED),
-    OUT("inertia", LIST(OUT_VECTOR("kg·m²"), 3), "About the centre of mass, in the body's axes.", REQUIRED),
+    OUT("inertia", LIST(OUT_VECTOR("kg·m²"), 3),
+        "About the centre of mass, in the body's axes. What a float32 cannot hold is given as the most that it can.",
+        REQUIRED),
+    OUT("overrides", LIST(TYPE(CHOICES("mass", "centre_of_mass", "inertia")), 0),
+        "Which of those three were given, rather than come from the colliders.", REQUIRED),
     OUT("linear_damping", OUT_NUMBER("1/s"), "The rate at which it loses speed.", REQUIRED),
     OUT("angular_damping", OUT_NUMBER("1/s"), "The rate at which it loses spin.", REQUIRED),
+    OUT("gravity_scale", OUT_NUMBER(NULL), "How much of the world's gravity it feels.", REQUIRED),
+    OUT("translation_locks", LIST(&schema_axis, 0), "The world's axes that it cannot move along.", REQUIRED),
+    OUT("rotation_locks", LIST(&schema_axis, 0), "The world's axes that it cannot turn about.", REQUIRED),
+    OUT("sleep_speed", OUT_NUMBER("m/s"), "Nil if it follows the world's."),
+    OUT("sleep_delay", OUT_NUMBER("s"), "Nil if it follows the world's."),
+    OUT("never_sleep", &type_boolean, "Whether it keeps its island awake.", REQUIRED),
+    OUT("enabled", &type_boolean, "A body that leaves the world's bounds is disabled.", REQUIRED),
+    OUT("ccd", &type_boolean, "Whether it is swept against moving bodies too.", REQUIRED),
+    OUT("ghost", &type_boolean, "Whether it is solid to nothing.", REQUIRED),
+    OUT("contact_events", &type_boolean, "Whether its contacts are reported as events.", REQUIRED),
+    OUT("impact_threshold", OUT_NUMBER("m/s"), "Contacts that begin more slowly are not reported.", REQUIRED),
+    OUT("lifetime", OUT_NUMBER("s"), "What is left of it. Nil if it never expires."),
+    OUT("expiry", &schema_expiry, "Nil if it never expires."),
     OUT("layer", &type_name, "Its layer.", REQUIRED),
     OUT("colliders", LIST(&schema_collider_report, 0), "In the order that they were given in.", REQUIRED),
     OUT("rig", &type_count, "The id of the rig that it is part of, or nil."),

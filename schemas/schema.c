@@ -14,10 +14,22 @@ const SchemaField schema_world_field = {LITERAL("world"), &type_name, "The world
                                         DEFAULT(.text = LITERAL("main"))};
 
 const SchemaType *const schema_named_types[] = {
-    &schema_scene,        &schema_settings,    &schema_surface,
-    &schema_shape,        &schema_body,        &schema_collider,
-    &schema_joint,        &schema_body_report, &schema_collider_report,
-    &schema_joint_report, &schema_rig_report,  NULL,
+    &schema_scene,
+    &schema_settings,
+    &schema_surface,
+    &schema_shape,
+    &schema_body,
+    &schema_collider,
+    &schema_joint,
+    &schema_layer_rule,
+    &schema_contact_tag_rule,
+    &schema_pair_rule,
+    &schema_surface_report,
+    &schema_body_report,
+    &schema_collider_report,
+    &schema_joint_report,
+    &schema_rig_report,
+    NULL,
 };
 
 static const SchemaMethod *const groups[] = {

@@ -16,12 +16,16 @@ enum {
     MAX_WORLDS = 256,
     MAX_COSMETIC_WORLDS = 64,
     MAX_BODY_COLLIDERS = 4096,
+    MAX_BODY_MATERIALS = 1 << 15, // in the `surfaces` of all its colliders together
+    MAX_SURFACE_LABELS = 32,      // tags, and properties
+    MAX_CONTACT_TAG_RULES = 1 << 16,
     MAX_USER_DATA_SIZE = 16 << 10,
     MAX_USER_DATA_DEPTH = 16,
     MAX_BATCH_CALLS = 1 << 16,
     MAX_BATCH_HEAVY_CALLS = 16,
     MAX_BATCH_REPLY_SIZE = 16 << 20,
     MAX_PAGE_ITEMS = 4096,
+    MAX_PAGE_SIZE = 1 << 20,
     MAX_SHAPE_CHUNK = 1 << 15,
     MAX_REMEMBERED_REMOVALS = 1 << 16,
 };

@@ -12,6 +12,8 @@
 #define LIST(of, limit) TYPE(KIND_LIST, .item = (of), .most = (limit))
 #define CHOICES(...) .kind = KIND_CHOICE, .choices = (const char *const[]){__VA_ARGS__, NULL}
 #define FIELDS(table) .kind = KIND_RECORD, .fields = (table), .field_count = sizeof(table) / sizeof *(table)
+#define FIELDS_FROM(table, first) \
+    .kind = KIND_RECORD, .fields = (table) + (first), .field_count = sizeof(table) / sizeof *(table) - (first)
 #define PARAMS(Struct, table) TYPE(FIELDS(table), .size = sizeof(Struct))
 #define RESULT(table) TYPE(FIELDS(table))
 
@@ -23,12 +25,15 @@
 #define OUT(key, ...) {.name = LITERAL(key), __VA_ARGS__}
 #define OUT_NUMBER(in) TYPE(KIND_NUMBER, .unit = (in))
 #define OUT_VECTOR(in) TYPE(KIND_VECTOR, .unit = (in))
+// What a list that comes in pages takes, and gives.
+#define PAGE_OFFSET FIELD(ListParams, offset, INTEGER(0, 1 << 24), "The `next` of the page before.", DEFAULT(.integer = 0))
+#define PAGE_NEXT OUT("next", &type_count, "The `offset` of the next page. Nil on the last.")
 // clang-format on
 
 extern const SchemaType type_boolean, type_count, type_name, type_text, type_reference, type_position, type_rotation,
     type_user_data, type_nothing;
-extern const SchemaType schema_body_changes, schema_body_report, schema_collider_report, schema_joint_report,
-    schema_rig_report;
+extern const SchemaType schema_body_changes, schema_new_collider, schema_collider_changes, schema_surface_report,
+    schema_body_report, schema_collider_report, schema_joint_report, schema_rig_report;
 
 // Each ends with a method that has no name.
 extern const SchemaMethod daemon_methods[], world_methods[], body_methods[], relation_methods[], query_methods[],

@@ -1,18 +1,31 @@
 #include "daemon/service/catalog.h"
 
+#include "schemas/schema.h"
+
 void catalog_init(Catalog *catalog, uint64_t first_shape_id) {
-    *catalog = (Catalog){.shapes.last_id = first_shape_id - 1, .edition = 1};
+    *catalog = (Catalog){.shapes.last_id = first_shape_id - 1, .surface_count = 1, .edition = 1};
     directory_add(&catalog->layers, text_of("default"), 0);
+    directory_add(&catalog->contact_tags, text_of("default"), 0);
     directory_add(&catalog->surfaces, text_of("default"), 0);
+    array_push(&catalog->surface_infos, (SurfaceInfo){0});
 }
 
 void catalog_free(Catalog *catalog) {
+    for (uint32_t i = 0; i < catalog->surface_infos.count; i++) {
+        directory_free(&catalog->surface_infos.items[i].tags);
+        directory_free(&catalog->surface_infos.items[i].properties);
+    }
+    array_free(&catalog->surface_infos);
+    array_free(&catalog->tag_pairs);
+    map_free(&catalog->pair_of_tags);
     directory_free(&catalog->layers);
+    directory_free(&catalog->contact_tags);
     directory_free(&catalog->surfaces);
     directory_free(&catalog->shape_names);
     array_free(&catalog->named_shapes);
     library_free(&catalog->shapes);
     array_free(&catalog->layer_of_parents);
+    array_free(&catalog->tag_of_parents);
     array_free(&catalog->surface_of_parents);
 }
 
@@ -28,16 +41,30 @@ void catalog_set_rule(Catalog *catalog, World *world, uint32_t a, uint32_t b, bo
     layer_set_collide(world, a, b, collide);
 }
 
-// Returns NONE for a new name when there are `most` already.
-static uint32_t find_or_add(Directory *directory, Text name, uint32_t most) {
-    uint32_t index = directory_find(directory, name);
-    return index == NONE && directory->entries.count < most ? directory_add(directory, name, 0) : index;
+uint32_t catalog_add_contact_tag(Catalog *catalog, Text name) {
+    catalog->edition++;
+    return directory_add(&catalog->contact_tags, name, 0);
 }
 
-void catalog_define_surface(Catalog *catalog, World *world, Text name, Surface surface) {
-    uint32_t index = find_or_add(&catalog->surfaces, name, WORLD_MAX_SURFACES);
-    catalog->surfaces.entries.items[index].value = ++catalog->edition;
-    surface_set(world, index, surface);
+static uint64_t key_of_tags(uint32_t a, uint32_t b) {
+    return a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
+}
+
+bool catalog_has_tag_rule(const Catalog *catalog, uint32_t a, uint32_t b) {
+    return map_get(&catalog->pair_of_tags, key_of_tags(a, b)) != NONE;
+}
+
+static TagPair *find_or_add_pair(Catalog *catalog, uint32_t a, uint32_t b) {
+    if (!catalog_has_tag_rule(catalog, a, b)) {
+        map_set(&catalog->pair_of_tags, key_of_tags(a, b), catalog->tag_pairs.count);
+        array_push(&catalog->tag_pairs, (TagPair){.a = a, .b = b});
+    }
+    return &catalog->tag_pairs.items[map_get(&catalog->pair_of_tags, key_of_tags(a, b))];
+}
+
+void catalog_set_tag_rule(Catalog *catalog, World *world, uint32_t a, uint32_t b, TagRule rule) {
+    find_or_add_pair(catalog, a, b)->edition = ++catalog->edition;
+    tag_set_rule(world, a, b, rule);
 }
 
 static void bind_shape(Catalog *catalog, uint32_t index, Shape *shape) {
@@ -50,7 +77,7 @@ static void bind_shape(Catalog *catalog, uint32_t index, Shape *shape) {
 }
 
 void catalog_define_shape(Catalog *catalog, Text name, Shape *shape) {
-    uint32_t index = find_or_add(&catalog->shape_names, name, NONE);
+    uint32_t index = directory_find_or_add(&catalog->shape_names, name, NONE);
     catalog->shape_names.entries.items[index].value = ++catalog->edition;
     bind_shape(catalog, index, shape);
 }
@@ -64,7 +91,7 @@ static void inherit_layers(Catalog *catalog, World *world, const Catalog *parent
     uint32_t own[WORLD_LAYERS];
     catalog->layer_of_parents.count = 0;
     for (uint32_t a = 0; a < parent->layers.entries.count; a++) {
-        own[a] = find_or_add(&catalog->layers, directory_name(&parent->layers, a), WORLD_LAYERS);
+        own[a] = directory_find_or_add(&catalog->layers, directory_name(&parent->layers, a), WORLD_LAYERS);
         array_push(&catalog->layer_of_parents, own[a] == NONE ? 0 : own[a]);
         for (uint32_t b = 0; b <= a && own[a] != NONE; b++) {
             if (own[b] == NONE || (catalog->own_rules[own[a]] >> own[b] & 1)) continue;
@@ -74,21 +101,27 @@ static void inherit_layers(Catalog *catalog, World *world, const Catalog *parent
     }
 }
 
-static void inherit_surfaces(Catalog *catalog, World *world, const Catalog *parent, const World *parent_world) {
-    for (uint32_t i = 0; i < parent->surfaces.entries.count; i++) {
-        bool known = i < catalog->surface_of_parents.count;
-        if (known && parent->surfaces.entries.items[i].value <= catalog->parent_edition) continue;
-        uint32_t own = find_or_add(&catalog->surfaces, directory_name(&parent->surfaces, i), WORLD_MAX_SURFACES);
-        if (!known) array_push(&catalog->surface_of_parents, own == NONE ? 0 : own);
-        if (own != NONE && catalog->surfaces.entries.items[own].value == 0)
-            surface_set(world, own, surface_get(parent_world, i));
+static void inherit_tags(Catalog *catalog, World *world, const Catalog *parent, const World *parent_world) {
+    for (uint32_t i = catalog->tag_of_parents.count; i < parent->contact_tags.entries.count; i++) {
+        uint32_t own =
+            directory_find_or_add(&catalog->contact_tags, directory_name(&parent->contact_tags, i), WORLD_MAX_TAGS);
+        array_push(&catalog->tag_of_parents, own == NONE ? 0 : own);
+    }
+    for (uint32_t i = 0; i < parent->tag_pairs.count; i++) {
+        TagPair theirs = parent->tag_pairs.items[i];
+        if (theirs.edition <= catalog->parent_edition) continue;
+        uint32_t a = catalog->tag_of_parents.items[theirs.a], b = catalog->tag_of_parents.items[theirs.b];
+        bool named = (a || !theirs.a) && (b || !theirs.b);
+        bool fits = catalog->tag_pairs.count < MAX_CONTACT_TAG_RULES || catalog_has_tag_rule(catalog, a, b);
+        if (named && fits && find_or_add_pair(catalog, a, b)->edition == 0)
+            tag_set_rule(world, a, b, tag_rule(parent_world, theirs.a, theirs.b));
     }
 }
 
 static void inherit_shapes(Catalog *catalog, const Catalog *parent) {
     for (uint32_t i = 0; i < parent->named_shapes.count; i++) {
         if (parent->shape_names.entries.items[i].value <= catalog->parent_edition) continue;
-        uint32_t own = find_or_add(&catalog->shape_names, directory_name(&parent->shape_names, i), NONE);
+        uint32_t own = directory_find_or_add(&catalog->shape_names, directory_name(&parent->shape_names, i), NONE);
         if (catalog->shape_names.entries.items[own].value == 0) bind_shape(catalog, own, parent->named_shapes.items[i]);
     }
 }
@@ -96,7 +129,8 @@ static void inherit_shapes(Catalog *catalog, const Catalog *parent) {
 void catalog_inherit(Catalog *catalog, World *world, const Catalog *parent, const World *parent_world) {
     if (catalog->parent_edition == parent->edition) return;
     inherit_layers(catalog, world, parent, parent_world);
-    inherit_surfaces(catalog, world, parent, parent_world);
+    inherit_tags(catalog, world, parent, parent_world);
+    catalog_inherit_surfaces(catalog, world, parent, parent_world);
     inherit_shapes(catalog, parent);
     catalog->parent_edition = parent->edition;
 }

@@ -50,6 +50,18 @@ void directory_remove(Directory *directory, uint32_t index) {
     array_push(&directory->spare, index);
 }
 
+uint32_t directory_find_or_add(Directory *directory, Text name, uint32_t most) {
+    uint32_t index = directory_find(directory, name);
+    return index == NONE && directory->entries.count < most ? directory_add(directory, name, 0) : index;
+}
+
+void directory_copy(Directory *directory, const Directory *source) {
+    directory_free(directory);
+    *directory = (Directory){0};
+    for (uint32_t i = 0; i < source->entries.count; i++)
+        directory_add(directory, directory_name(source, i), source->entries.items[i].value);
+}
+
 void directory_free(Directory *directory) {
     for (uint32_t i = 0; i < directory->entries.count; i++) free(directory->entries.items[i].name);
     array_free(&directory->entries);
@@ -57,7 +69,7 @@ void directory_free(Directory *directory) {
     map_free(&directory->first_with_hash);
 }
 
-static void offer_names(const Directory *directory, Nearest *nearest) {
+void directory_offer(const Directory *directory, Nearest *nearest) {
     for (uint32_t i = 0; i < directory->entries.count; i++)
         if (!nearest_offer(nearest, directory_name(directory, i))) return;
 }
@@ -65,8 +77,8 @@ static void offer_names(const Directory *directory, Nearest *nearest) {
 bool directory_refuse(const Directory *directory, const Directory *more, const char *noun, Text name, const char *field,
                       Refusal *refusal) {
     Nearest nearest = nearest_begin(name);
-    if (more) offer_names(more, &nearest);
-    offer_names(directory, &nearest);
+    if (more) directory_offer(more, &nearest);
+    directory_offer(directory, &nearest);
     return refuse(refusal, REFUSED_NOT_FOUND, field, "there is no %s \"%s\"%s", noun, name_escape(name).string,
                   nearest_suggestion(&nearest).string);
 }

@@ -25,10 +25,16 @@ uint32_t directory_find(const Directory *directory, Text name);
 uint32_t directory_add(Directory *directory, Text name, uint64_t value);
 // NONE is allowed.
 void directory_remove(Directory *directory, uint32_t index);
+// Finds a name, or adds it with the value 0. Returns NONE for a new one when there are `most` already.
+uint32_t directory_find_or_add(Directory *directory, Text name, uint32_t most);
+// Replaces all its entries with those of `source`, from which none has been removed.
+void directory_copy(Directory *directory, const Directory *source);
 void directory_free(Directory *directory);
 
 // NONE gives a NULL name.
 Text directory_name(const Directory *directory, uint32_t index);
+
+void directory_offer(const Directory *directory, Nearest *nearest);
 
 // Refuses with `not_found`, and suggests the nearest name in either directory. `more` may be NULL.
 bool directory_refuse(const Directory *directory, const Directory *more, const char *noun, Text name, const char *field,

@@ -9,7 +9,13 @@ Draft draft_begin(Realm *realm, const Builds *builds, Refusal *refusal) {
 
 void draft_free(Draft *draft) {
     for (uint32_t i = 0; i < draft->primitives.count; i++) shape_release(draft->primitives.items[i]);
+    for (uint32_t i = 0; i < draft->materials.count; i++) free(draft->materials.items[i].surfaces);
+    for (uint32_t i = 0; i < draft->surface_values.count; i++) {
+        directory_free(&draft->surface_values.items[i].tags);
+        directory_free(&draft->surface_values.items[i].properties);
+    }
     directory_free(&draft->layers);
+    directory_free(&draft->contact_tags);
     directory_free(&draft->surfaces);
     directory_free(&draft->shape_names);
     directory_free(&draft->body_names);
@@ -21,45 +27,42 @@ void draft_free(Draft *draft) {
     array_free(&draft->colliders);
     array_free(&draft->bodies);
     array_free(&draft->joints);
+    array_free(&draft->materials);
+    array_free(&draft->layer_rules);
+    array_free(&draft->tag_rules);
+    array_free(&draft->pairs);
 }
 
-// The index that a layer or a surface has in the realm, or will have.
-static uint32_t find_index(const Directory *existing, const Directory *drafted, Text name) {
+// The index that a name has in the realm, or will have. Returns NONE for a new one when there are `most` already.
+static uint32_t find_or_draft(const Directory *existing, Directory *drafted, Text name, uint32_t most) {
     uint32_t entry = directory_find(drafted, name);
-    return entry == NONE ? directory_find(existing, name) : (uint32_t)drafted->entries.items[entry].value;
+    uint32_t index = entry == NONE ? directory_find(existing, name) : (uint32_t)drafted->entries.items[entry].value;
+    if (index != NONE) return index;
+    index = existing->entries.count + drafted->entries.count;
+    if (index == most) return NONE;
+    directory_add(drafted, name, index);
+    return index;
+}
+
+static bool refuse_one_more(Draft *draft, Text name, const char *field, uint32_t most, const char *what) {
+    return refuse(draft->refusal, REFUSED_LIMIT, field, "a world has at most %u %s, and \"%s\" would be one more", most,
+                  what, name_escape(name).string);
 }
 
 bool draft_layer(Draft *draft, Text name, const char *field, uint32_t *index) {
-    const Directory *existing = &draft->realm->catalog.layers;
-    *index = find_index(existing, &draft->layers, name);
-    if (*index != NONE) return true;
-    *index = existing->entries.count + draft->layers.entries.count;
-    if (*index == WORLD_LAYERS)
-        return refuse(draft->refusal, REFUSED_LIMIT, field,
-                      "a world has at most %d layers, and \"%s\" would be one more", WORLD_LAYERS,
-                      name_escape(name).string);
-    directory_add(&draft->layers, name, *index);
-    return true;
+    *index = find_or_draft(&draft->realm->catalog.layers, &draft->layers, name, WORLD_LAYERS);
+    return *index != NONE || refuse_one_more(draft, name, field, WORLD_LAYERS, "layers");
 }
 
-bool draft_surface(Draft *draft, Text name, uint32_t *index) {
-    const Directory *existing = &draft->realm->catalog.surfaces;
-    *index = find_index(existing, &draft->surfaces, name);
-    return *index != NONE || directory_refuse(existing, &draft->surfaces, "surface", name, "surface", draft->refusal);
+bool draft_contact_tag(Draft *draft, Text name, const char *field, uint32_t *index) {
+    *index = find_or_draft(&draft->realm->catalog.contact_tags, &draft->contact_tags, name, WORLD_MAX_TAGS);
+    return *index != NONE || refuse_one_more(draft, name, field, WORLD_MAX_TAGS, "contact tags");
 }
 
 static bool define_surface(Draft *draft, Text name, const msgpack_object *value) {
-    const Directory *existing = &draft->realm->catalog.surfaces;
-    uint32_t index = directory_find(existing, name);
-    if (index == NONE) index = existing->entries.count + draft->new_surfaces++;
-    if (index == WORLD_MAX_SURFACES)
-        return refuse(draft->refusal, REFUSED_LIMIT, NULL, "a world has at most %d surfaces", WORLD_MAX_SURFACES);
     SurfaceParams params;
     schema_read(&schema_surface, value, &params);
-    directory_add(&draft->surfaces, name, index);
-    array_push(&draft->surface_values,
-               (Surface){.friction = (float)params.friction.number, .restitution = (float)params.restitution.number});
-    return true;
+    return draft_define_surface(draft, name, &params);
 }
 
 static bool define_shape(Draft *draft, Text name, const msgpack_object *value) {
@@ -85,50 +88,104 @@ static bool define_all(Draft *draft, const Value *table, const char *field, cons
     return true;
 }
 
+static bool add_body(Draft *draft, const msgpack_object *value) {
+    BodyParams params;
+    schema_read(&schema_body, value, &params);
+    return draft_body(draft, &params);
+}
+
+static bool add_joint(Draft *draft, const msgpack_object *value) {
+    JointParams params;
+    schema_read(&schema_joint, value, &params);
+    return draft_joint(draft, &params);
+}
+
+static bool add_layer_rule(Draft *draft, const msgpack_object *value) {
+    CollideParams params;
+    schema_read(&schema_layer_rule, value, &params);
+    return draft_layer_rule(draft, &params);
+}
+
+static bool add_tag_rule(Draft *draft, const msgpack_object *value) {
+    TagRuleParams params;
+    schema_read(&schema_contact_tag_rule, value, &params);
+    return draft_tag_rule(draft, &params);
+}
+
+static bool add_pair_rule(Draft *draft, const msgpack_object *value) {
+    CollideParams params;
+    schema_read(&schema_pair_rule, value, &params);
+    return draft_pair_rule(draft, &params);
+}
+
+static bool add_all(Draft *draft, const Value *list, const char *field, bool (*add)(Draft *, const msgpack_object *)) {
+    for (uint32_t i = 0; i < object_count(list->object); i++)
+        if (!add(draft, &list->object->via.array.ptr[i]))
+            return refusal_at(draft->refusal, i) || refusal_within(draft->refusal, field);
+    return true;
+}
+
 bool draft_scene(Draft *draft, const msgpack_object *scene) {
     SceneParams params;
     schema_read(&schema_scene, scene, &params);
-    Refusal *refusal = draft->refusal;
     draft->has_settings = params.settings.given;
     draft->settings = *world_settings(draft->realm->world);
-    if (!settings_change_by_field(&draft->settings, &params.settings, draft->realm->cosmetic, refusal) ||
-        !define_all(draft, &params.surfaces, "surfaces", &draft->surfaces, define_surface) ||
-        !define_all(draft, &params.shapes, "shapes", &draft->shape_names, define_shape))
-        return false;
-    for (uint32_t i = 0; i < object_count(params.bodies.object); i++) {
-        BodyParams body;
-        schema_read(&schema_body, &params.bodies.object->via.array.ptr[i], &body);
-        if (!draft_body(draft, &body)) return refusal_at(refusal, i) || refusal_within(refusal, "bodies");
+    return settings_change_by_field(&draft->settings, &params.settings, draft->realm->cosmetic, draft->refusal) &&
+           define_all(draft, &params.surfaces, "surfaces", &draft->surfaces, define_surface) &&
+           define_all(draft, &params.shapes, "shapes", &draft->shape_names, define_shape) &&
+           add_all(draft, &params.bodies, "bodies", add_body) && add_all(draft, &params.joints, "joints", add_joint) &&
+           add_all(draft, &params.layer_rules, "layer_rules", add_layer_rule) &&
+           add_all(draft, &params.contact_tag_rules, "contact_tag_rules", add_tag_rule) &&
+           add_all(draft, &params.pair_rules, "pair_rules", add_pair_rule);
+}
+
+static void commit_catalog(Draft *draft) {
+    Catalog *catalog = &draft->realm->catalog;
+    World *world = draft->realm->world;
+    for (uint32_t i = 0; i < draft->layers.entries.count; i++)
+        catalog_add_layer(catalog, directory_name(&draft->layers, i));
+    for (uint32_t i = 0; i < draft->contact_tags.entries.count; i++)
+        catalog_add_contact_tag(catalog, directory_name(&draft->contact_tags, i));
+    for (uint32_t i = 0; i < draft->layer_rules.count; i++) {
+        DraftRule rule = draft->layer_rules.items[i];
+        catalog_set_rule(catalog, world, rule.a, rule.b, rule.rule);
     }
-    for (uint32_t i = 0; i < object_count(params.joints.object); i++) {
-        JointParams joint;
-        schema_read(&schema_joint, &params.joints.object->via.array.ptr[i], &joint);
-        if (!draft_joint(draft, &joint)) return refusal_at(refusal, i) || refusal_within(refusal, "joints");
+    for (uint32_t i = 0; i < draft->tag_rules.count; i++) {
+        DraftRule rule = draft->tag_rules.items[i];
+        catalog_set_tag_rule(catalog, world, rule.a, rule.b, (TagRule)rule.rule);
     }
-    return true;
+    for (uint32_t i = 0; i < draft->named_shapes.count; i++)
+        catalog_define_shape(catalog, directory_name(&draft->shape_names, i), draft->named_shapes.items[i]);
+    draft_commit_surfaces(draft);
+}
+
+static void commit_body(Draft *draft, DraftBody *body) {
+    BodyDef def = body->def;
+    def.options = &body->options;
+    def.overrides = &body->overrides;
+    ColliderDef *colliders = def.collider_count ? &draft->colliders.items[body->first_collider] : NULL;
+    body->id = realm_add_body(draft->realm, def, colliders, body->name);
+    if (body->user_data) realm_set_user_data(draft->realm, body->id, body->user_data);
+}
+
+static BodyId id_of(const Draft *draft, BodyId existing, uint32_t index) {
+    return index == NONE ? existing : draft->bodies.items[index].id;
 }
 
 void draft_commit(Draft *draft) {
     Realm *realm = draft->realm;
-    Catalog *catalog = &realm->catalog;
     if (draft->has_settings) world_configure(realm->world, &draft->settings);
-    for (uint32_t i = 0; i < draft->layers.entries.count; i++)
-        catalog_add_layer(catalog, directory_name(&draft->layers, i));
-    for (uint32_t i = 0; i < draft->surface_values.count; i++)
-        catalog_define_surface(catalog, realm->world, directory_name(&draft->surfaces, i),
-                               draft->surface_values.items[i]);
-    for (uint32_t i = 0; i < draft->named_shapes.count; i++)
-        catalog_define_shape(catalog, directory_name(&draft->shape_names, i), draft->named_shapes.items[i]);
-    for (uint32_t i = 0; i < draft->bodies.count; i++) {
-        DraftBody *body = &draft->bodies.items[i];
-        ColliderDef *colliders = body->def.collider_count ? &draft->colliders.items[body->first_collider] : NULL;
-        body->id = realm_add_body(realm, body->def, colliders, body->name);
-        if (body->user_data) realm_set_user_data(realm, body->id, body->user_data);
-    }
+    commit_catalog(draft);
+    for (uint32_t i = 0; i < draft->bodies.count; i++) commit_body(draft, &draft->bodies.items[i]);
     for (uint32_t i = 0; i < draft->joints.count; i++) {
         DraftJoint *joint = &draft->joints.items[i];
-        if (joint->new_a != NONE) joint->def.a = draft->bodies.items[joint->new_a].id;
-        if (joint->new_b != NONE) joint->def.b = draft->bodies.items[joint->new_b].id;
+        joint->def.a = id_of(draft, joint->def.a, joint->new_a);
+        joint->def.b = id_of(draft, joint->def.b, joint->new_b);
         joint->id = realm_add_joint(realm, &joint->def, joint->name);
+    }
+    for (uint32_t i = 0; i < draft->pairs.count; i++) {
+        DraftPair pair = draft->pairs.items[i];
+        pair_set_collide(realm->world, id_of(draft, pair.a, pair.new_a), id_of(draft, pair.b, pair.new_b),
+                         pair.collide);
     }
 }

@@ -8,10 +8,12 @@
 
 #include "daemon/service/builds.h"
 #include "daemon/service/realm.h"
-#include "schemas/params.h"
+#include "daemon/service/values.h"
 
 typedef struct {
-    BodyDef def; // without the pointer to its colliders
+    BodyDef def; // without its pointers
+    BodyOptions options;
+    MassOverrides overrides;
     uint32_t first_collider;
     Text name;
     const msgpack_object *user_data;
@@ -26,14 +28,39 @@ typedef struct {
 } DraftJoint;
 
 typedef struct {
+    Text name;
+    Surface surface;
+    Directory tags, properties;
+    uint32_t index; // once committed
+} DraftSurface;
+
+typedef struct {
+    uint32_t *surfaces;
+    uint32_t count;
+} DraftMaterials;
+
+// For two layers, or two contact tags.
+typedef struct {
+    uint32_t a, b;
+    uint32_t rule; // whether the layers collide, or a TagRule
+} DraftRule;
+
+typedef struct {
+    BodyId a, b;
+    uint32_t new_a, new_b; // as in a joint
+    bool collide;
+} DraftPair;
+
+typedef struct {
     Realm *realm;
     const Builds *builds;
     Refusal *refusal;
     bool has_settings;
     WorldSettings settings;
-    Directory layers;   // new ones; the values are the indices that they will have
-    Directory surfaces; // new and changed ones, likewise
-    Array(Surface) surface_values;
+    Directory layers, contact_tags; // new ones; the values are the indices that they will have
+    // New and changed ones. Until the commit, colliders know the nth of them as WORLD_MAX_SURFACES + n.
+    Directory surfaces;
+    Array(DraftSurface) surface_values;
     uint32_t new_surfaces;
     Directory shape_names;
     Array(Shape *) named_shapes;
@@ -44,6 +71,10 @@ typedef struct {
     Array(ColliderDef) colliders;
     Array(DraftBody) bodies;
     Array(DraftJoint) joints;
+    Array(DraftMaterials) materials; // what the colliders' `material_surfaces` point to
+    Array(DraftRule) layer_rules, tag_rules;
+    uint32_t new_tag_rules;
+    Array(DraftPair) pairs;
 } Draft;
 
 Draft draft_begin(Realm *realm, const Builds *builds, Refusal *refusal);
@@ -56,19 +87,43 @@ void draft_free(Draft *draft);
 bool draft_scene(Draft *draft, const msgpack_object *scene);
 bool draft_body(Draft *draft, const BodyParams *params);
 bool draft_joint(Draft *draft, const JointParams *params);
+bool draft_layer_rule(Draft *draft, const CollideParams *params);
+bool draft_tag_rule(Draft *draft, const TagRuleParams *params);
+bool draft_pair_rule(Draft *draft, const CollideParams *params);
+// Adds a surface, or changes the fields that are given. `name` must outlast the draft.
+bool draft_define_surface(Draft *draft, Text name, const SurfaceParams *params);
 
-// A layer comes into being when it is first named.
+// A layer or a contact tag comes into being when it is first named.
 bool draft_layer(Draft *draft, Text name, const char *field, uint32_t *index);
-bool draft_surface(Draft *draft, Text name, uint32_t *index);
+bool draft_contact_tag(Draft *draft, Text name, const char *field, uint32_t *index);
+bool draft_surface(Draft *draft, Text name, const char *field, uint32_t *index);
 // `shape` is a name or a map. The result is lent.
 Shape *draft_shape(Draft *draft, const msgpack_object *shape);
 
+// Appends a collider that is `base` but for the fields that are given.
+bool draft_collider(Draft *draft, const ColliderParams *params, ColliderDef base);
 // Appends the colliders that `colliders` or `shape` gives, if either does. The one that `shape` gives takes from `lone`
 // whatever the params leave out.
 bool draft_colliders(Draft *draft, const BodyParams *params, ColliderDef lone);
+// The collider's fields that are written on the body itself.
+ColliderParams direct_collider(const BodyParams *params);
+// The name of the first of those that is given, or NULL.
+const char *direct_field(const BodyParams *params);
 
 // Refuses colliders that a body of this type cannot carry, and sets `culprit` to the one at fault, or NONE.
 bool check_colliders(BodyType type, const ColliderDef *colliders, uint32_t count, bool mass_given, uint32_t *culprit,
                      Refusal *refusal);
-// Refuses a velocity, or sleep, that a body of this type cannot have.
-bool check_motion(BodyType type, const BodyParams *params, Refusal *refusal);
+// Refuses a velocity, or sleep, that such a body cannot have.
+bool check_motion(BodyType type, bool enabled, bool never_sleep, const BodyParams *params, Refusal *refusal);
+// Whether the params give or unset any of BodyOptions.
+bool options_given(const BodyParams *params);
+// These two change what the params give, and unset what they unset.
+void change_options(BodyOptions *options, const BodyParams *params);
+bool change_overrides(MassOverrides *overrides, const BodyParams *params, Refusal *refusal);
+
+// The surfaces' part of draft_commit. It gives the draft's colliders their lasting indices.
+void draft_commit_surfaces(Draft *draft);
+
+static inline bool unsets(const BodyParams *params, UnsetChoice field) {
+    return value_choices(&params->unset, &schema_unset) >> field & 1;
+}

@@ -1,69 +1,64 @@
-// A draft's bodies, colliders and joints.
+// A draft's bodies, and the joints and rules between them.
 #include "daemon/service/draft.h"
-#include "daemon/service/values.h"
 
-// Beyond these, a body's inertia or its inverse would not fit in a float.
-#define LEAST_MASS 1e-9
-#define MOST_MASS 1e18
+// Below this, the inverse of a moment would leave a float no room.
+#define LEAST_MOMENT 1e-18F
 
-bool check_colliders(BodyType type, const ColliderDef *colliders, uint32_t count, bool mass_given, uint32_t *culprit,
-                     Refusal *refusal) {
-    double mass = 0;
-    for (*culprit = 0; *culprit < count; ++*culprit) {
-        const ColliderDef *collider = &colliders[*culprit];
-        const char *fault = collider_fault(type, collider->shape);
-        if (fault) return refuse(refusal, REFUSED_INVALID, NULL, "%s", fault);
-        if (type == BODY_DYNAMIC) mass += (double)collider->density * shape_mass(collider->shape).volume;
-    }
-    *culprit = NONE;
-    if (type != BODY_DYNAMIC || count == 0 || (mass <= MOST_MASS && (mass >= LEAST_MASS || mass_given))) return true;
-    return refuse(refusal, REFUSED_INVALID, NULL,
-                  "a dynamic body's colliders must weigh from %g to %g kg, not %g; change their size or density",
-                  LEAST_MASS, MOST_MASS, mass);
+static const char *why_no_sleep(BodyType type, bool enabled, bool never_sleep, bool moves, bool spins) {
+    if (type != BODY_DYNAMIC) return "only a dynamic body sleeps";
+    if (!enabled) return "only an enabled body sleeps";
+    if (never_sleep) return "a body with `never_sleep` cannot sleep";
+    if (moves) return "cannot go with a `velocity`, since a sleeping body is at rest";
+    return spins ? "cannot go with an `angular_velocity`, since a sleeping body is at rest" : NULL;
 }
 
-bool check_motion(BodyType type, const BodyParams *params, Refusal *refusal) {
+bool check_motion(BodyType type, bool enabled, bool never_sleep, const BodyParams *params, Refusal *refusal) {
     bool moves = !vec_is_zero(value_vec(&params->velocity)), spins = !vec_is_zero(value_vec(&params->angular_velocity));
     if (type == BODY_STATIC && (moves || spins))
         return refuse(refusal, REFUSED_INVALID, moves ? "velocity" : "angular_velocity",
                       "a static body cannot move; make it kinematic");
-    return type == BODY_DYNAMIC || !params->asleep.flag ||
-           refuse(refusal, REFUSED_INVALID, "asleep", "only a dynamic body sleeps");
+    const char *fault = params->asleep.flag ? why_no_sleep(type, enabled, never_sleep, moves, spins) : NULL;
+    return !fault || refuse(refusal, REFUSED_INVALID, "asleep", "%s", fault);
 }
 
-static bool add_collider(Draft *draft, const msgpack_object *value) {
-    ColliderParams params;
-    schema_read(&schema_collider, value, &params);
-    Shape *shape = draft_shape(draft, params.shape.object);
-    if (!shape) return refusal_within(draft->refusal, "shape");
-    ColliderDef collider = collider_default_def(shape);
-    collider.pose = (Pose){value_vec(&params.position), value_quat(&params.rotation)};
-    collider.density = (float)params.density.number;
-    collider.user_id = params.user_id.integer;
-    if (params.surface.given && !draft_surface(draft, params.surface.text, &collider.surface)) return false;
-    if (params.layer.given && !draft_layer(draft, params.layer.text, "layer", &collider.layer)) return false;
-    array_push(&draft->colliders, collider);
-    return true;
+bool options_given(const BodyParams *params) {
+    return params->translation_locks.given || params->rotation_locks.given || params->gravity_scale.given ||
+           params->sleep_speed.given || params->sleep_delay.given || params->impact_threshold.given ||
+           params->never_sleep.given || params->ccd.given || params->ghost.given || params->contact_events.given ||
+           unsets(params, UNSET_SLEEP_SPEED) || unsets(params, UNSET_SLEEP_DELAY);
 }
 
-bool draft_colliders(Draft *draft, const BodyParams *params, ColliderDef lone) {
-    Refusal *refusal = draft->refusal;
-    if (params->colliders.given && (params->shape.given || params->surface.given || params->density.given))
-        return refuse(refusal, REFUSED_INVALID,
-                      params->shape.given     ? "shape"
-                      : params->surface.given ? "surface"
-                                              : "density",
-                      "cannot go with `colliders`; give it in each collider");
-    for (uint32_t i = 0; i < object_count(params->colliders.object); i++)
-        if (!add_collider(draft, &params->colliders.object->via.array.ptr[i]))
-            return refusal_at(refusal, i) || refusal_within(refusal, "colliders");
-    if (!params->shape.given) return true;
+void change_options(BodyOptions *options, const BodyParams *params) {
+    if (unsets(params, UNSET_SLEEP_SPEED)) options->sleep_speed = body_default_options().sleep_speed;
+    if (unsets(params, UNSET_SLEEP_DELAY)) options->sleep_delay = body_default_options().sleep_delay;
+    if (params->translation_locks.given)
+        options->translation_locks = value_choices(&params->translation_locks, &schema_axis);
+    if (params->rotation_locks.given) options->rotation_locks = value_choices(&params->rotation_locks, &schema_axis);
+    change_float(&options->gravity_scale, &params->gravity_scale);
+    change_float(&options->sleep_speed, &params->sleep_speed);
+    change_float(&options->sleep_delay, &params->sleep_delay);
+    change_float(&options->impact_threshold, &params->impact_threshold);
+    change_flag(&options->never_sleep, &params->never_sleep);
+    change_flag(&options->ccd, &params->ccd);
+    change_flag(&options->ghost, &params->ghost);
+    change_flag(&options->contact_events, &params->contact_events);
+}
 
-    lone.shape = draft_shape(draft, params->shape.object);
-    if (!lone.shape) return refusal_within(refusal, "shape");
-    if (params->surface.given && !draft_surface(draft, params->surface.text, &lone.surface)) return false;
-    if (params->density.given) lone.density = (float)params->density.number;
-    array_push(&draft->colliders, lone);
+static bool read_inertia(const Value *value, Mat3 *inertia, Refusal *refusal) {
+    Vec3 rows[3];
+    if (!value_vectors(value, rows, 3, "inertia", "three rows of three", refusal)) return false;
+    *inertia = (Mat3){rows[0], rows[1], rows[2]};
+    const char *fault = inertia_fault(*inertia);
+    if (fault) return refuse(refusal, REFUSED_INVALID, "inertia", "%s", fault);
+    return float_min(rows[0].x, float_min(rows[1].y, rows[2].z)) >= LEAST_MOMENT ||
+           refuse(refusal, REFUSED_INVALID, "inertia", "each moment must be at least %g kg·m²", LEAST_MOMENT);
+}
+
+bool change_overrides(MassOverrides *overrides, const BodyParams *params, Refusal *refusal) {
+    if (params->inertia.given && !read_inertia(&params->inertia, &overrides->inertia, refusal)) return false;
+    if (params->centre_of_mass.given) overrides->centre = value_vec(&params->centre_of_mass);
+    overrides->has_centre = params->centre_of_mass.given || (overrides->has_centre && !unsets(params, UNSET_CENTRE));
+    overrides->has_inertia = params->inertia.given || (overrides->has_inertia && !unsets(params, UNSET_INERTIA));
     return true;
 }
 
@@ -81,8 +76,7 @@ static bool claim_name(Draft *draft, ObjectKind kind, Directory *claimed, Text n
 static bool check_new_colliders(Draft *draft, const DraftBody *body, const BodyParams *params) {
     Refusal *refusal = draft->refusal;
     if (body->def.collider_count == 0)
-        return (!params->surface.given && !params->density.given) ||
-               refuse(refusal, REFUSED_INVALID, params->surface.given ? "surface" : "density", "needs a `shape`");
+        return !direct_field(params) || refuse(refusal, REFUSED_INVALID, direct_field(params), "needs a `shape`");
     uint32_t culprit = NONE;
     if (check_colliders(body->def.type, &draft->colliders.items[body->first_collider], body->def.collider_count,
                         params->mass.given, &culprit, refusal))
@@ -106,19 +100,28 @@ static BodyDef body_def_of(const BodyParams *params) {
     def.linear_damping = (float)params->linear_damping.number;
     def.angular_damping = (float)params->angular_damping.number;
     def.asleep = params->asleep.flag;
+    def.disabled = !params->enabled.flag;
+    def.lifetime = params->lifetime.number;
+    def.expiry = (Expiry)params->expiry.integer;
     def.user_id = params->user_id.integer;
     return def;
 }
 
 bool draft_body(Draft *draft, const BodyParams *params) {
     DraftBody body = {.def = body_def_of(params),
+                      .options = body_default_options(),
                       .first_collider = draft->colliders.count,
                       .name = params->name.text,
                       .user_data = params->user_data.object};
     if (params->name.given && !claim_name(draft, OBJECT_BODY, &draft->body_names, body.name, draft->bodies.count))
         return false;
     if (params->layer.given && !draft_layer(draft, params->layer.text, "layer", &body.def.layer)) return false;
-    if (!check_motion(body.def.type, params, draft->refusal)) return false;
+    if (params->expiry.given && !params->lifetime.given)
+        return refuse(draft->refusal, REFUSED_INVALID, "expiry", "needs a `lifetime`");
+    change_options(&body.options, params);
+    if (!change_overrides(&body.overrides, params, draft->refusal)) return false;
+    if (!check_motion(body.def.type, !body.def.disabled, body.options.never_sleep, params, draft->refusal))
+        return false;
     if (!draft_colliders(draft, params, collider_default_def(NULL))) return false;
     body.def.collider_count = draft->colliders.count - body.first_collider;
     if (!check_new_colliders(draft, &body, params)) return false;
@@ -157,4 +160,35 @@ bool draft_joint(Draft *draft, const JointParams *params) {
     def->user_id = params->user_id.integer;
     array_push(&draft->joints, joint);
     return realm_check_room(draft->realm, 0, 0, draft->joints.count, draft->refusal);
+}
+
+bool draft_pair_rule(Draft *draft, const CollideParams *params) {
+    DraftPair pair = {.collide = params->collide.flag};
+    if (!find_body(draft, params->a.reference, "a", &pair.a, &pair.new_a)) return false;
+    if (!find_body(draft, params->b.reference, "b", &pair.b, &pair.new_b)) return false;
+    if (pair.a == pair.b && pair.new_a == pair.new_b)
+        return refuse(draft->refusal, REFUSED_INVALID, "b", "a pair is two different bodies");
+    array_push(&draft->pairs, pair);
+    return true;
+}
+
+bool draft_layer_rule(Draft *draft, const CollideParams *params) {
+    DraftRule rule = {.rule = params->collide.flag};
+    if (!draft_layer(draft, params->a.text, "a", &rule.a) || !draft_layer(draft, params->b.text, "b", &rule.b))
+        return false;
+    array_push(&draft->layer_rules, rule);
+    return true;
+}
+
+bool draft_tag_rule(Draft *draft, const TagRuleParams *params) {
+    const Catalog *catalog = &draft->realm->catalog;
+    DraftRule rule = {.rule = (uint32_t)params->rule.integer};
+    if (!draft_contact_tag(draft, params->a.text, "a", &rule.a) ||
+        !draft_contact_tag(draft, params->b.text, "b", &rule.b))
+        return false;
+    draft->new_tag_rules += !catalog_has_tag_rule(catalog, rule.a, rule.b);
+    array_push(&draft->tag_rules, rule);
+    return catalog->tag_pairs.count + draft->new_tag_rules <= MAX_CONTACT_TAG_RULES ||
+           refuse(draft->refusal, REFUSED_LIMIT, NULL, "a world has rules for at most %d pairs of contact tags",
+                  MAX_CONTACT_TAG_RULES);
 }

@@ -8,6 +8,25 @@
 _Static_assert((int)TYPE_STATIC == BODY_STATIC && (int)TYPE_DYNAMIC == BODY_DYNAMIC, "the choices are BodyType");
 _Static_assert((int)TYPE_CAPSULE == SHAPE_CAPSULE && (int)TYPE_MESH == SHAPE_MESH, "the choices are ShapeType");
 _Static_assert((int)TYPE_BALL == JOINT_BALL && (int)TYPE_CONE_TWIST == JOINT_CONE_TWIST, "the choices are JointType");
+_Static_assert((int)RULE_SENSOR == TAG_SENSOR && (int)RULE_IGNORE == TAG_IGNORE, "the choices are TagRule");
+_Static_assert((int)THEN_REMOVE == EXPIRY_REMOVE && (int)THEN_FREEZE == EXPIRY_FREEZE, "the choices are Expiry");
+
+// Of a list of choices: a bit for each that is in it. Locks and channels are in the order of the engine's bits.
+uint32_t value_choices(const Value *list, const SchemaType *choice);
+void put_chosen(msgpack_packer *out, const char *key, const SchemaType *choice, uint32_t bits);
+
+// Reads a list of vectors, or refuses one that has not just `count` of them. `shape` says what it should look like.
+bool value_vectors(const Value *list, Vec3 *vectors, uint32_t count, const char *field, const char *shape,
+                   Refusal *refusal);
+
+// These two leave the field as it is unless the value was given.
+static inline void change_float(float *field, const Value *value) {
+    if (value->given) *field = (float)value->number;
+}
+
+static inline void change_flag(bool *field, const Value *value) {
+    if (value->given) *field = value->flag;
+}
 
 static inline Vec3 value_vec(const Value *value) {
     return (Vec3){(float)value->numbers[0], (float)value->numbers[1], (float)value->numbers[2]};

@@ -1,8 +1,11 @@
 #include "daemon/service/command.h"
 #include "daemon/service/draft.h"
 
-// The same bound that a body's `velocity` has.
-#define MAX_CARRY_SPEED 1e5
+#include "daemon/base/memory.h"
+
+// The same bounds that a body's `velocity` and `angular_velocity` have.
+#define MAX_SPEED 1e5F
+#define MAX_SPIN 2e5F
 
 static bool find_body(Call *call, const Value *body, BodyId *id) {
     return realm_find(call->realm, OBJECT_BODY, body->reference, "body", id, call->refusal);
@@ -10,12 +13,17 @@ static bool find_body(Call *call, const Value *body, BodyId *id) {
 
 static bool find_body_of_type(Call *call, const Value *body, BodyType wanted, BodyId *id) {
     if (!find_body(call, body, id)) return false;
-    BodyType type = body_properties(call->realm->world, *id).type;
+    BodyType type = body_type(call->realm->world, *id);
     if (type == wanted) return true;
     const Rig *rig = realm_rig(call->realm, realm_body(call->realm, *id)->rig);
     return refuse(call->refusal, REFUSED_INVALID, "body", "must be %s, and this one is %s%s",
                   schema_body_type.choices[wanted], schema_body_type.choices[type],
                   rig && !rig->ragdoll.enabled && wanted == BODY_DYNAMIC ? "; toggle its ragdoll on first" : "");
+}
+
+static bool check_enabled(Call *call, BodyId id) {
+    return !body_state(call->realm->world, id).disabled ||
+           refuse(call->refusal, REFUSED_INVALID, "body", "is disabled; set `enabled` first");
 }
 
 static bool create(Call *call, const void *given) {
@@ -54,16 +62,88 @@ static bool impulse(Call *call, const void *given) {
     return true;
 }
 
+static bool check_sum(Call *call, const char *field, Vec3 sum, float most, const char *unit) {
+    float largest = float_max(fabsf(sum.x), float_max(fabsf(sum.y), fabsf(sum.z)));
+    return largest <= most || refuse(call->refusal, REFUSED_INVALID, field,
+                                     "would bring it to %g %s along an axis, and the most is %g", largest, unit, most);
+}
+
+static bool add_velocity(Call *call, const void *given) {
+    const AddVelocityParams *params = given;
+    World *world = call->realm->world;
+    BodyId id = 0;
+    if (!find_body(call, &params->body, &id)) return false;
+    if (body_type(world, id) == BODY_STATIC)
+        return refuse(call->refusal, REFUSED_INVALID, "body", "a static body cannot move; make it kinematic");
+    BodyState now = body_state(world, id);
+    Vec3 velocity = vec_add(now.velocity, value_vec(&params->velocity));
+    Vec3 spin = vec_add(now.angular_velocity, value_vec(&params->angular_velocity));
+    if (!check_sum(call, "velocity", velocity, MAX_SPEED, "m/s")) return false;
+    if (!check_sum(call, "angular_velocity", spin, MAX_SPIN, "rad/s")) return false;
+    body_set_velocity(world, id, velocity, spin);
+    return true;
+}
+
+static bool velocity_at(Call *call, const void *given) {
+    const PointParams *params = given;
+    BodyId id = 0;
+    if (!find_body(call, &params->body, &id)) return false;
+    msgpack_pack_map(call->out, 1);
+    put_vec(call->out, "velocity", body_velocity_at(call->realm->world, id, value_position(&params->point)));
+    return true;
+}
+
 static bool force(Call *call, const void *given) {
     const ForceParams *params = given;
     World *world = call->realm->world;
     BodyId id = 0;
-    if (!find_body_of_type(call, &params->body, BODY_DYNAMIC, &id)) return false;
+    if (!find_body_of_type(call, &params->body, BODY_DYNAMIC, &id) || !check_enabled(call, id)) return false;
     if (world_counts(world).held_forces == WORLD_MAX_HELD_FORCES)
         return refuse(call->refusal, REFUSED_LIMIT, NULL, "a world holds at most %d forces", WORLD_MAX_HELD_FORCES);
     Position point = value_position(&params->point);
     body_hold_force(world, id, value_vec(&params->force), params->point.given ? &point : NULL,
                     value_vec(&params->torque), params->seconds.number);
+    return true;
+}
+
+static void pack_force(msgpack_packer *out, const BodyForce *held) {
+    msgpack_pack_map(out, 4);
+    put_vec(out, "force", held->force);
+    if (held->at_point)
+        put_position(out, "point", held->point);
+    else
+        put_nil(out, "point");
+    put_vec(out, "torque", held->torque);
+    put_number(out, "seconds", held->seconds);
+}
+
+static bool list_forces(Call *call, const void *given) {
+    const World *world = call->realm->world;
+    BodyId id = 0;
+    if (!find_body(call, &((const TargetParams *)given)->target, &id)) return false;
+    BodyForce *held = memory_resize(NULL, MAX_PAGE_ITEMS, sizeof *held);
+    uint32_t count = body_held_forces(world, id, held, MAX_PAGE_ITEMS);
+    uint32_t listed = count < MAX_PAGE_ITEMS ? count : MAX_PAGE_ITEMS;
+    msgpack_pack_map(call->out, 2);
+    put_list(call->out, "forces", listed);
+    for (uint32_t i = 0; i < listed; i++) pack_force(call->out, &held[i]);
+    put_integer(call->out, "count", count);
+    free(held);
+    return true;
+}
+
+static bool clear_forces(Call *call, const void *given) {
+    BodyId id = 0;
+    if (!find_body(call, &((const TargetParams *)given)->target, &id)) return false;
+    body_clear_forces(call->realm->world, id);
+    return true;
+}
+
+static bool drop_through(Call *call, const void *given) {
+    BodyId id = 0;
+    if (!find_body_of_type(call, &((const TargetParams *)given)->target, BODY_DYNAMIC, &id)) return false;
+    msgpack_pack_map(call->out, 1);
+    put_integer(call->out, "colliders", body_drop_through(call->realm->world, id));
     return true;
 }
 
@@ -81,15 +161,14 @@ static bool move_to(Call *call, const void *given) {
     const MoveParams *params = given;
     World *world = call->realm->world;
     BodyId id = 0;
-    if (!find_body_of_type(call, &params->body, BODY_KINEMATIC, &id)) return false;
+    if (!find_body_of_type(call, &params->body, BODY_KINEMATIC, &id) || !check_enabled(call, id)) return false;
     BodyState now = body_state(world, id);
     Position position = params->position.given ? value_position(&params->position) : now.position;
     double seconds = fmax(params->seconds.number, 1.0 / world_settings(world)->tick_rate);
     double speed = vec_length(position_sub(position, now.position)) / seconds;
-    if (speed > MAX_CARRY_SPEED)
+    if (speed > MAX_SPEED)
         return refuse(call->refusal, REFUSED_INVALID, "seconds",
-                      "it would move at %g m/s, and the most is %g; allow more time, or teleport it", speed,
-                      MAX_CARRY_SPEED);
+                      "it would move at %g m/s, and the most is %g; allow more time, or teleport it", speed, MAX_SPEED);
     body_move_to(world, id, position, params->rotation.given ? value_quat(&params->rotation) : now.rotation,
                  params->seconds.number);
     return true;
@@ -104,5 +183,10 @@ const Command body_commands[] = {
     {"body.set", body_set_command, CONFINED},
     {"body.create", create, CONFINED},
     {"body.destroy", destroy, CONFINED},
+    {"body.add_velocity", add_velocity, CONFINED},
+    {"body.velocity_at", velocity_at, CONFINED},
+    {"body.forces", list_forces, CONFINED},
+    {"body.clear_forces", clear_forces, CONFINED},
+    {"body.drop_through", drop_through, CONFINED},
     {0},
 };

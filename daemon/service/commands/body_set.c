@@ -6,10 +6,14 @@ typedef struct {
     const BodyParams *params;
     BodyId id;
     BodyProperties old;
+    // What the body will have.
     BodyType type;
     uint32_t layer;
+    bool enabled, mass_given;
+    BodyOptions options;
+    MassOverrides overrides;
     bool renamed, new_colliders;
-    Draft draft; // with the colliders that the body will have, if they or its type change
+    Draft draft; // with the colliders that the body will have, if they, its type or the source of its mass change
 } Change;
 
 static bool draft_changed_colliders(Change *change) {
@@ -23,76 +27,136 @@ static bool draft_changed_colliders(Change *change) {
         return draft_colliders(draft, params, lone);
     }
     if (change->new_colliders && change->old.collider_count == 0)
-        return refuse(draft->refusal, REFUSED_INVALID, params->surface.given ? "surface" : "density",
-                      "the body has no collider to take it");
-    uint32_t surface = 0;
-    if (params->surface.given && !draft_surface(draft, params->surface.text, &surface)) return false;
-    for (uint32_t i = 0; i < change->old.collider_count; i++) {
-        ColliderDef collider = body_collider(world, change->id, i);
-        if (params->surface.given) collider.surface = surface;
-        if (params->density.given) collider.density = (float)params->density.number;
-        array_push(&draft->colliders, collider);
-    }
+        return refuse(draft->refusal, REFUSED_INVALID, direct_field(params), "the body has no collider to take it");
+    ColliderParams for_all = direct_collider(params);
+    for (uint32_t i = 0; i < change->old.collider_count; i++)
+        if (!draft_collider(draft, &for_all, body_collider(world, change->id, i))) return false;
     return true;
 }
 
+static const char *structural_field(const BodyParams *params) {
+    if (params->colliders.given) return "colliders";
+    if (params->shape.given) return "shape";
+    if (params->type.given) return "type";
+    return direct_field(params) ? direct_field(params) : "unset";
+}
+
 static bool check_structure(Change *change) {
-    const BodyParams *params = change->params;
     Draft *draft = &change->draft;
-    if (!change->new_colliders && change->type == change->old.type) return true;
+    bool loses_mass = change->old.mass_given && !change->mass_given;
+    if (!change->new_colliders && change->type == change->old.type && !loses_mass) return true;
     if (!draft_changed_colliders(change)) return false;
     uint32_t count = draft->colliders.count, old_count = change->old.collider_count, culprit = NONE;
-    bool mass_given = params->mass.given || (change->old.mass_given && !params->density.given);
-    if (!check_colliders(change->type, draft->colliders.items, count, mass_given, &culprit, draft->refusal))
-        return refusal_within(draft->refusal, params->colliders.given ? "colliders"
-                                              : params->shape.given   ? "shape"
-                                              : params->type.given    ? "type"
-                                                                      : "density");
+    if (!check_colliders(change->type, draft->colliders.items, count, change->mass_given, &culprit, draft->refusal))
+        return refusal_within(draft->refusal, structural_field(change->params));
     return realm_check_room(draft->realm, 0, count > old_count ? count - old_count : 0, 0, draft->refusal);
+}
+
+static bool check_unset(const BodyParams *params, Refusal *refusal) {
+    const Value *values[] = {
+        [UNSET_MASS] = &params->mass,
+        [UNSET_CENTRE] = &params->centre_of_mass,
+        [UNSET_INERTIA] = &params->inertia,
+        [UNSET_SLEEP_SPEED] = &params->sleep_speed,
+        [UNSET_SLEEP_DELAY] = &params->sleep_delay,
+        [UNSET_LIFETIME] = &params->lifetime,
+    };
+    for (UnsetChoice field = 0; field < COUNT_OF(values); field++)
+        if (values[field]->given && unsets(params, field))
+            return refuse(refusal, REFUSED_INVALID, schema_unset.choices[field], "cannot be both given and unset");
+    return true;
+}
+
+static bool check_expiry(const Change *change) {
+    const BodyParams *params = change->params;
+    if (!params->expiry.given || params->lifetime.given) return true;
+    Expiry old = EXPIRY_REMOVE;
+    return (body_lifetime(change->draft.realm->world, change->id, &old) > 0 && !unsets(params, UNSET_LIFETIME)) ||
+           refuse(change->draft.refusal, REFUSED_INVALID, "expiry", "needs a `lifetime`");
+}
+
+static void plan(Change *change) {
+    const BodyParams *params = change->params;
+    const Realm *realm = change->draft.realm;
+    Text name = directory_name(&realm->names[OBJECT_BODY], realm_body(realm, change->id)->name);
+    change->old = body_properties(realm->world, change->id);
+    change->type = params->type.given ? (BodyType)params->type.integer : change->old.type;
+    change->layer = change->old.layer;
+    change->enabled = params->enabled.given ? params->enabled.flag : !body_state(realm->world, change->id).disabled;
+    change->mass_given =
+        params->mass.given || (change->old.mass_given && !params->density.given && !unsets(params, UNSET_MASS));
+    change->options = body_options(realm->world, change->id);
+    change_options(&change->options, params);
+    change->overrides = body_mass_overrides(realm->world, change->id);
+    change->renamed = params->name.given && !text_equal(name, params->name.text);
+    change->new_colliders = params->colliders.given || direct_field(params);
 }
 
 static bool check(Change *change) {
     const BodyParams *params = change->params;
     Draft *draft = &change->draft;
-    const Realm *realm = draft->realm;
-    Text name = directory_name(&realm->names[OBJECT_BODY], realm_body(realm, change->id)->name);
-    change->old = body_properties(realm->world, change->id);
-    change->type = params->type.given ? (BodyType)params->type.integer : change->old.type;
-    change->layer = change->old.layer;
-    change->renamed = params->name.given && !text_equal(name, params->name.text);
-    change->new_colliders =
-        params->colliders.given || params->shape.given || params->surface.given || params->density.given;
-    return (!change->renamed || realm_check_name(realm, OBJECT_BODY, params->name.text, draft->refusal)) &&
+    plan(change);
+    return (!change->renamed || realm_check_name(draft->realm, OBJECT_BODY, params->name.text, draft->refusal)) &&
            (!params->layer.given || draft_layer(draft, params->layer.text, "layer", &change->layer)) &&
-           check_motion(change->type, params, draft->refusal) && check_structure(change);
+           check_unset(params, draft->refusal) && check_expiry(change) &&
+           change_overrides(&change->overrides, params, draft->refusal) &&
+           check_motion(change->type, change->enabled, change->options.never_sleep, params, draft->refusal) &&
+           check_structure(change);
 }
 
-static void change_structure(Change *change) {
+// Each of these three returns whether it changed anything.
+
+static bool change_structure(const Change *change) {
     const BodyParams *params = change->params;
     Realm *realm = change->draft.realm;
     World *world = realm->world;
     BodyId id = change->id;
-    bool retyped = change->type != change->old.type,
-         damped = params->linear_damping.given || params->angular_damping.given;
-    draft_commit(&change->draft);
-    // Only a static body can carry every shape, so it becomes one before its colliders change, and stops after.
-    if (retyped && change->type == BODY_STATIC) body_set_type(world, id, change->type);
+    bool retyped = change->type != change->old.type;
+    bool reweighed = params->mass.given || change->mass_given != change->old.mass_given;
+    bool rebalanced = params->centre_of_mass.given || params->inertia.given || unsets(params, UNSET_CENTRE) ||
+                      unsets(params, UNSET_INERTIA);
+    // A dynamic body cannot carry every shape, so it stops being one before its colliders change, or starts after.
+    if (retyped && change->type != BODY_DYNAMIC) body_set_type(world, id, change->type);
     if (change->new_colliders)
         realm_set_colliders(realm, id, change->draft.colliders.items, change->draft.colliders.count);
-    if (params->mass.given || params->density.given) body_set_mass(world, id, (float)params->mass.number);
-    if (retyped && change->type != BODY_STATIC) body_set_type(world, id, change->type);
-    if (damped)
-        body_set_damping(
-            world, id, params->linear_damping.given ? (float)params->linear_damping.number : change->old.linear_damping,
-            params->angular_damping.given ? (float)params->angular_damping.number : change->old.angular_damping);
+    if (reweighed) body_set_mass(world, id, (float)params->mass.number);
+    if (rebalanced) body_set_mass_overrides(world, id, &change->overrides);
+    if (retyped && change->type == BODY_DYNAMIC) body_set_type(world, id, change->type);
     if (change->layer != change->old.layer) body_set_layer(world, id, change->layer);
-    if (params->user_id.given) body_set_user_id(world, id, params->user_id.integer);
-    if (params->user_data.given) realm_set_user_data(realm, id, params->user_data.object);
-    if (change->renamed) realm_set_body_name(realm, id, params->name.text);
+    return retyped || change->new_colliders || reweighed || rebalanced || change->layer != change->old.layer;
+}
 
-    bool felt = retyped || change->new_colliders || change->layer != change->old.layer || params->user_id.given;
-    if (felt || damped || params->mass.given || params->user_data.given || change->renamed)
-        realm_body_changed(realm, id, felt);
+static bool change_behaviour(const Change *change) {
+    const BodyParams *params = change->params;
+    World *world = change->draft.realm->world;
+    bool damped = params->linear_damping.given || params->angular_damping.given;
+    if (damped) {
+        float linear = change->old.linear_damping, angular = change->old.angular_damping;
+        change_float(&linear, &params->linear_damping);
+        change_float(&angular, &params->angular_damping);
+        body_set_damping(world, change->id, linear, angular);
+    }
+    bool opted = options_given(params);
+    if (opted) body_set_options(world, change->id, &change->options);
+
+    bool timed = params->lifetime.given || params->expiry.given || unsets(params, UNSET_LIFETIME);
+    if (timed) {
+        Expiry expiry = EXPIRY_REMOVE;
+        double left = body_lifetime(world, change->id, &expiry);
+        if (params->expiry.given || left == 0) expiry = (Expiry)params->expiry.integer;
+        if (params->lifetime.given || unsets(params, UNSET_LIFETIME)) left = params->lifetime.number;
+        body_set_lifetime(world, change->id, left, expiry);
+    }
+    return damped || opted || timed;
+}
+
+static bool change_labels(const Change *change) {
+    const BodyParams *params = change->params;
+    Realm *realm = change->draft.realm;
+    if (params->user_id.given) body_set_user_id(realm->world, change->id, params->user_id.integer);
+    if (params->user_data.given) realm_set_user_data(realm, change->id, params->user_data.object);
+    if (change->renamed) realm_set_body_name(realm, change->id, params->name.text);
+    return params->user_id.given || params->user_data.given || change->renamed;
 }
 
 static void change_motion(const Change *change) {
@@ -106,8 +170,26 @@ static void change_motion(const Change *change) {
         body_set_velocity(realm->world, change->id,
                           params->velocity.given ? value_vec(&params->velocity) : now.velocity,
                           params->angular_velocity.given ? value_vec(&params->angular_velocity) : now.angular_velocity);
-    if (params->asleep.given && change->type == BODY_DYNAMIC)
+}
+
+static void apply(Change *change) {
+    const BodyParams *params = change->params;
+    Realm *realm = change->draft.realm;
+    bool switched = change->enabled == body_state(realm->world, change->id).disabled;
+    draft_commit(&change->draft);
+    // The other changes are made while it is disabled, so that it disturbs nothing on the way.
+    if (switched && !change->enabled) body_set_enabled(realm->world, change->id, false);
+    bool changed = change_structure(change);
+    changed |= change_behaviour(change);
+    changed |= change_labels(change);
+    change_motion(change);
+    if (switched && change->enabled) body_set_enabled(realm->world, change->id, true);
+    if (params->asleep.given && change->type == BODY_DYNAMIC && change->enabled)
         body_set_asleep(realm->world, change->id, params->asleep.flag);
+
+    bool felt = switched || change->type != change->old.type || change->new_colliders ||
+                change->layer != change->old.layer || params->ghost.given || params->user_id.given;
+    if (changed || felt) realm_body_changed(realm, change->id, felt);
 }
 
 bool body_set_command(Call *call, const void *given) {
@@ -115,10 +197,7 @@ bool body_set_command(Call *call, const void *given) {
     bool sound =
         realm_find(call->realm, OBJECT_BODY, change.params->body.reference, "body", &change.id, call->refusal) &&
         check(&change);
-    if (sound) {
-        change_structure(&change);
-        change_motion(&change);
-    }
+    if (sound) apply(&change);
     draft_free(&change.draft);
     return sound;
 }

@@ -1,11 +1,11 @@
 // What a renderer needs: the ring, and the objects in it.
-#include "daemon/service/command.h"
+#include "daemon/service/reports.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-// A page ends once it has this many bytes, at about this many for each collider.
-enum { PAGE_SIZE = 1 << 20, COLLIDER_SIZE = 160 };
+// About how many nanoseconds it takes to report an object.
+enum { OBJECT_TIME = 3000 };
 
 static bool attach(Call *call, const void *given) {
     (void)given;
@@ -82,18 +82,16 @@ static bool concerns_reader(const HistoryEntry *entry, const Cursor *cursor) {
     return entry->revision > cursor->removals_after && entry->created <= cursor->reached;
 }
 
-static void fill_page(const Realm *realm, Page *page, uint64_t limit) {
+static void fill_page(const Realm *realm, Page *page, uint64_t limit, size_t full) {
     const History *history = &realm->history;
     size_t size = 0;
     page->first = history_after(history, page->cursor.reached);
     for (page->end = page->first; page->end < history->entries.count; page->end++) {
         const HistoryEntry *entry = &history->entries.items[page->end];
         if (!concerns_reader(entry, &page->cursor)) continue;
-        if (limit-- == 0 || size >= PAGE_SIZE) return;
+        if (limit-- == 0 || size >= full) return;
         page->counts[entry->kind][entry->state]++;
-        if (entry->kind == OBJECT_BODY && entry->state == ENTRY_CURRENT)
-            size += (size_t)body_properties(realm->world, entry->id).collider_count * COLLIDER_SIZE +
-                    realm_body(realm, entry->id)->user_data_size;
+        if (entry->kind == OBJECT_BODY && entry->state == ENTRY_CURRENT) size += report_body_load(realm, entry->id);
     }
 }
 
@@ -121,7 +119,7 @@ static bool describe(Call *call, const void *given) {
     const Realm *realm = call->realm;
     Page page = {0};
     if (!find_place(realm, params, &page.cursor, call->refusal)) return false;
-    fill_page(realm, &page, params->limit.integer);
+    fill_page(realm, &page, call_affords(call, OBJECT_TIME, params->limit.integer), report_page_size(call));
 
     char next[80];
     bool more = page.end < realm->history.entries.count;

@@ -1,0 +1,18 @@
+// The reports of what is not an object of its own. Those of bodies, joints and rigs are declared in command.h.
+#pragma once
+
+#include "daemon/service/command.h"
+
+void report_surface(msgpack_packer *out, const Realm *realm, uint32_t index);
+void report_collider(msgpack_packer *out, const Catalog *catalog, ColliderDef collider, uint32_t body_layer);
+
+// About how many bytes a body's colliders and user data add to its report.
+size_t report_body_load(const Realm *realm, BodyId id);
+
+// Packs the items, if any, at one place of a long list, and returns how many they are.
+typedef uint32_t PackItems(msgpack_packer *out, const Realm *realm, uint32_t place);
+
+// Answers {key: [...], next}, from the place `first` on, until `end` or until the page is full.
+void report_page(Call *call, const char *key, uint32_t first, uint32_t end, PackItems *pack);
+// The bytes after which a page is full.
+size_t report_page_size(const Call *call);

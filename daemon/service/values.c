@@ -1,0 +1,33 @@
+#include "daemon/service/values.h"
+
+#include "schemas/decode.h"
+
+uint32_t value_choices(const Value *list, const SchemaType *choice) {
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < object_count(list->object); i++) {
+        Value item;
+        Refusal never;
+        decode_leaf(choice, &list->object->via.array.ptr[i], &item, &never);
+        bits |= 1U << item.integer;
+    }
+    return bits;
+}
+
+void put_chosen(msgpack_packer *out, const char *key, const SchemaType *choice, uint32_t bits) {
+    put_list(out, key, (uint32_t)__builtin_popcount(bits));
+    for (; bits; bits &= bits - 1) pack_string(out, choice->choices[__builtin_ctz(bits)]);
+}
+
+bool value_vectors(const Value *list, Vec3 *vectors, uint32_t count, const char *field, const char *shape,
+                   Refusal *refusal) {
+    static const SchemaType vector = {.kind = KIND_VECTOR};
+    if (object_count(list->object) != count)
+        return refuse(refusal, REFUSED_INVALID, field, "must be %s, not a list of %u", shape,
+                      object_count(list->object));
+    for (uint32_t i = 0; i < count; i++) {
+        Value item;
+        decode_leaf(&vector, &list->object->via.array.ptr[i], &item, refusal);
+        vectors[i] = value_vec(&item);
+    }
+    return true;
+}
