@@ -50,8 +50,9 @@ const SchemaMethod daemon_methods[] = {
     {LITERAL("api"), "Get the schema of every method.", .params = &type_nothing, .result = RESULT(api_result),
      .worldless = true, .heavy = true},
     {LITERAL("batch"), "Apply several calls between the same two ticks.",
-     "Each call is done or refused by itself, in order, and sees those before it.", PARAMS(BatchParams, batch_params),
-     LIST(RESULT(batch_result), 0), .worldless = true, .alone = true},
+     "Each call is done or refused by itself, in order, and sees those before it. "
+     "Without authority it cannot hold up a tick, and the calls that one overtakes are refused.",
+     PARAMS(BatchParams, batch_params), LIST(RESULT(batch_result), 0), .worldless = true, .alone = true},
     {LITERAL("daemon.status"), "Get facts about the daemon.", .params = &type_nothing, .result = RESULT(status_result),
      .worldless = true},
     {LITERAL("daemon.stop"), "End the daemon, as SIGTERM does.", "It answers first.", &type_nothing,

@@ -144,7 +144,7 @@ static void run_outing(void *context) {
     Cosmetic *cosmetic = host->cosmetic;
     int64_t end = clock_now() + OUTING_TIME;
     do {
-        const Parcel *parcel = cosmetic->rest;
+        Parcel *parcel = cosmetic->rest;
         if (parcel) {
             parcel_apply(parcel, host->realm, &cosmetic->stand_ins);
             cosmetic->rest = parcel->next;

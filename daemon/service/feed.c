@@ -19,27 +19,35 @@ void feed_note(Feed *feed, uint32_t slot, News news) {
     if (news != NEWS_MOVED && !(before & NEWS_EDITED)) array_push(&feed->edited, slot);
 }
 
-static void pack_item(Parcel *parcel, const World *parent, uint32_t slot, News news) {
-    ParcelItem item = {.slot = slot, .news = news};
-    if (!world_body_in_slot(parent, slot, &item.state)) {
-        item.state.id = 0;
-    } else if (news == NEWS_REBUILT) {
-        BodyProperties properties = body_properties(parent, item.state.id);
-        item.is_static = properties.type == BODY_STATIC;
-        item.layer = properties.layer;
-        item.collider_count = properties.collider_count;
-        for (uint32_t i = 0; i < item.collider_count; i++) {
-            ColliderDef collider = body_collider(parent, item.state.id, i);
-            shape_retain(collider.shape);
-            array_push(&parcel->colliders, collider);
-        }
+static void pack_structure(Parcel *parcel, const World *parent, ParcelItem *item) {
+    BodyId id = item->state.id;
+    BodyProperties properties = body_properties(parent, id);
+    item->is_static = properties.type == BODY_STATIC;
+    item->ghost = body_options(parent, id).ghost;
+    item->layer = properties.layer;
+    item->collider_count = properties.collider_count;
+    for (uint32_t i = 0; i < item->collider_count; i++) {
+        ColliderDef collider = body_collider(parent, id, i);
+        shape_retain(collider.shape);
+        for (uint32_t m = 0; m < collider.material_count; m++)
+            array_push(&parcel->materials, collider.material_surfaces[m]);
+        collider.material_surfaces = NULL;
+        array_push(&parcel->colliders, collider);
     }
+}
+
+static void pack_item(Parcel *parcel, const World *parent, uint32_t slot, uint8_t news) {
+    ParcelItem item = {.slot = slot, .news = news};
+    if (!world_body_in_slot(parent, slot, &item.state))
+        item.state.id = 0;
+    else if (news & NEWS_REBUILT && !item.state.disabled)
+        pack_structure(parcel, parent, &item);
     array_push(&parcel->items, item);
 }
 
 static size_t size_of(const Parcel *parcel) {
     return sizeof *parcel + parcel->items.capacity * sizeof(ParcelItem) +
-           parcel->colliders.capacity * sizeof(ColliderDef);
+           parcel->colliders.capacity * sizeof(ColliderDef) + parcel->materials.capacity * sizeof(uint32_t);
 }
 
 Parcel *feed_pack(Feed *feed, const Realm *parent, bool steps) {
@@ -61,7 +69,7 @@ Parcel *feed_pack(Feed *feed, const Realm *parent, bool steps) {
     }
     for (uint32_t i = feed->edited.count - edits; i < feed->edited.count; i++) {
         uint32_t slot = feed->edited.items[i];
-        pack_item(parcel, parent->world, slot, feed->news.items[slot] & NEWS_REBUILT ? NEWS_REBUILT : NEWS_TELEPORTED);
+        pack_item(parcel, parent->world, slot, feed->news.items[slot]);
         feed->news.items[slot] &= ~NEWS_EDITED;
     }
     feed->edited.count -= edits;
@@ -89,6 +97,7 @@ void feed_return(Feed *feed, Parcel *taken, Parcel *rest) {
         feed->bytes -= size_of(parcel);
         for (uint32_t i = 0; i < parcel->colliders.count; i++) shape_release(parcel->colliders.items[i].shape);
         array_free(&parcel->colliders);
+        array_free(&parcel->materials);
         array_free(&parcel->items);
         free(parcel);
     }

@@ -13,16 +13,18 @@ typedef enum {
 typedef struct {
     BodyState state; // its id is 0 if the slot is empty
     uint32_t slot;
-    News news;
-    // Of a rebuilt body, whose colliders are the parcel's next. Layers and surfaces are the parent's.
-    bool is_static;
+    uint8_t news;
+    // Of a rebuilt body, whose colliders are the parcel's next. A disabled one has none, and so no stand-in.
+    bool is_static, ghost;
     uint32_t layer, collider_count;
 } ParcelItem;
 
 typedef struct Parcel {
     struct Parcel *next;
     Array(ParcelItem) items;
+    // Until it is applied, their layers, surfaces and tags are the parent's.
     Array(ColliderDef) colliders; // with a reference to each shape
+    IndexArray materials;         // the `material_surfaces` of each in turn
     uint64_t number;              // among all the service's news
     bool has_edits;
     uint64_t ticks_covered; // of the parent's, since the last parcel that brought moves
@@ -57,4 +59,5 @@ void feed_free(Feed *feed);
 // The cosmetic side: the stand-in for each of the parent's slots, or 0.
 typedef Array(BodyId) StandIns;
 
-void parcel_apply(const Parcel *parcel, Realm *realm, StandIns *stand_ins);
+// Once for each parcel.
+void parcel_apply(Parcel *parcel, Realm *realm, StandIns *stand_ins);

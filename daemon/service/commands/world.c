@@ -121,7 +121,7 @@ static bool state(Call *call, const void *given) {
     WorldCounts counts = summary->counts;
     StepTimes times = summary->step_times;
     msgpack_packer *out = call->out;
-    pack_summary(out, call->host, 17);
+    pack_summary(out, call->host, 20);
     put_number(out, "time", counts.time);
     put_float(out, "tick_rate", summary->tick_rate);
     put_integer(out, "awake", counts.awake);
@@ -129,6 +129,9 @@ static bool state(Call *call, const void *given) {
     put_integer(out, "awake_islands", counts.awake_islands);
     put_integer(out, "joints", counts.joints);
     put_integer(out, "contacts", counts.contacts);
+    put_integer(out, "pairs", counts.pairs);
+    put_integer(out, "pairs_refused", counts.pairs_refused);
+    put_integer(out, "held_forces", counts.held_forces);
     put_integer(out, "colliders", counts.colliders);
     put_integer(out, "shapes", summary->shapes);
     put_integer(out, "rigs", summary->rigs);
