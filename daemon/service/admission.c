@@ -57,8 +57,11 @@ static bool fill_for_batch(Ticket *ticket, const Invocation *invocation, Refusal
 }
 
 bool ticket_fill(Ticket *ticket, const Invocation *invocation, size_t size, Refusal *refusal) {
-    *ticket = (Ticket){.worlds = ticket->worlds, .place = invocation->command->place, .size = size};
-    ticket->worlds.count = 0;
+    ticket->place = invocation->command->place;
+    ticket->size = size;
+    ticket->worlds.count = ticket->calls = 0;
+    ticket->horizon = 0;
+    ticket->since = 0;
     const SchemaMethod *method = invocation->method;
     if (method->reads_if_empty && command_access(invocation) == ACCESS_READ) ticket->place = CONFINED;
     if (!method->worldless) {

@@ -90,14 +90,16 @@ static bool serve_round(Service *service, int64_t deadline) {
     bool busy = server_run(service->server, sessions_have_work(service) ? 0 : deadline) > 0;
     busy |= sessions_work(service);
     for (uint32_t i = 0; i < service->hosts.count; i++) host_publish_edits(service->hosts.items[i]);
-    return busy;
+    return audiences_serve(service, schedule_slice_end(service)) || busy;
 }
 
 void service_run(Service *service) {
     while (!atomic_load(&service->stopping)) {
         errands_finish(&service->errands);
+        // Events go out ahead of the answer to the `world.step` that raised them.
+        bool more_events = audiences_serve(service, schedule_slice_end(service));
         sessions_resume(service);
-        int64_t deadline = service->progress ? 0 : schedule_deadline(service);
+        int64_t deadline = service->progress || more_events ? 0 : schedule_deadline(service);
         bool pressed = deadline <= clock_now();
         while (serve_round(service, deadline) && pressed && clock_now() < schedule_share_end(service)) continue;
         schedule_run(service);
@@ -134,6 +136,7 @@ void service_discard(Service *service, void (*release)(void *), void *garbage) {
 void service_forget_caller(Service *service, uint64_t caller) {
     for (uint32_t i = 0; i < service->hosts.count; i++) {
         Host *host = service->hosts.items[i];
+        audience_forget(host, caller);
         if (host->maker && host->maker->id == caller) host->maker = NULL;
     }
 }
