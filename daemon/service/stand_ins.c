@@ -10,6 +10,7 @@ static void translate(const Catalog *catalog, Parcel *parcel) {
     for (uint32_t i = 0; i < parcel->colliders.count; i++) {
         ColliderDef *collider = &parcel->colliders.items[i];
         collider->surface = surfaces[collider->surface];
+        collider->tag = catalog->tag_of_parents.items[collider->tag];
         collider->material_surfaces = collider->material_count ? &parcel->materials.items[first_material] : NULL;
         first_material += collider->material_count;
         if (collider->layer != LAYER_OF_BODY) collider->layer = layers[collider->layer];
