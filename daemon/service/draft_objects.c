@@ -1,9 +1,6 @@
 // A draft's bodies, and the joints and rules between them.
 #include "daemon/service/draft.h"
 
-// Below this, the inverse of a moment would leave a float no room.
-#define LEAST_MOMENT 1e-18F
-
 static const char *why_no_sleep(BodyType type, bool enabled, bool never_sleep, bool moves, bool spins) {
     if (type != BODY_DYNAMIC) return "only a dynamic body sleeps";
     if (!enabled) return "only an enabled body sleeps";
@@ -49,9 +46,7 @@ static bool read_inertia(const Value *value, Mat3 *inertia, Refusal *refusal) {
     if (!value_vectors(value, rows, 3, "inertia", "three rows of three", refusal)) return false;
     *inertia = (Mat3){rows[0], rows[1], rows[2]};
     const char *fault = inertia_fault(*inertia);
-    if (fault) return refuse(refusal, REFUSED_INVALID, "inertia", "%s", fault);
-    return float_min(rows[0].x, float_min(rows[1].y, rows[2].z)) >= LEAST_MOMENT ||
-           refuse(refusal, REFUSED_INVALID, "inertia", "each moment must be at least %g kg·m²", LEAST_MOMENT);
+    return !fault || refuse(refusal, REFUSED_INVALID, "inertia", "%s", fault);
 }
 
 bool change_overrides(MassOverrides *overrides, const BodyParams *params, Refusal *refusal) {

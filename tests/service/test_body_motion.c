@@ -119,6 +119,18 @@ TEST(a_body_sleeps_by_its_own_thresholds) {
 }
 END_TEST
 
+TEST_ROUNDS(a_landing_is_reported_if_it_is_faster_than_the_threshold, 2) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    // A fall of 1 m ends at 4.43 m/s.
+    CALL(peer, "body.set", "{'body': 'crate', 'position': [0, 1.5, 0], 'contact_events': true, 'impact_threshold': %d}",
+         _i ? 5 : 4);
+    CALL(peer, "world.step", "{'ticks': 60}");
+    EXPECT(count_at(CALL(peer, "events.read", "{'types': ['contact_begin']}"), "events") == (_i ? 0 : 1));
+    daemon_stop(&daemon);
+}
+END_TEST
+
 TEST(a_renewed_lifetime_ends_as_it_was_told_to) {
     Daemon daemon = start_aloft("'lifetime': 1, 'expiry': 'freeze'");
     Peer *peer = daemon.peer;

@@ -2,7 +2,6 @@
 #include "daemon/service/reports.h"
 
 #include <endian.h>
-#include <float.h>
 
 // About this many bytes, and nanoseconds to pack a byte.
 enum { COLLIDER_SIZE = 280, MATERIAL_SIZE = 32, BYTE_TIME = 6 };
@@ -87,21 +86,15 @@ size_t report_body_load(const Realm *realm, BodyId id) {
     return size;
 }
 
-// A body that is not dynamic may be too large for a float to hold its inertia.
-static Vec3 within_floats(Vec3 v) {
-    Vec3 most = {FLT_MAX, FLT_MAX, FLT_MAX};
-    return vec_min(vec_max(v, vec_scale(most, -1)), most);
-}
-
 enum { MASS_ENTRIES = 4, OPTION_ENTRIES = 10, LIFETIME_ENTRIES = 2 };
 
 static void put_mass(msgpack_packer *out, const BodyProperties *properties, MassOverrides overrides) {
     put_float(out, "mass", properties->mass);
     put_vec(out, "centre_of_mass", properties->centre_of_mass);
     put_list(out, "inertia", 3);
-    pack_vec(out, within_floats(properties->inertia.x));
-    pack_vec(out, within_floats(properties->inertia.y));
-    pack_vec(out, within_floats(properties->inertia.z));
+    pack_vec(out, properties->inertia.x);
+    pack_vec(out, properties->inertia.y);
+    pack_vec(out, properties->inertia.z);
     put_chosen(out, "overrides", &schema_unset,
                (uint32_t)(properties->mass_given << UNSET_MASS | overrides.has_centre << UNSET_CENTRE |
                           overrides.has_inertia << UNSET_INERTIA));

@@ -97,6 +97,6 @@ static bool destroy(Call *call, const void *given) {
 }
 
 const Command surface_commands[] = {
-    {"surface.create", create, CONFINED}, {"surface.get", get, CONFINED},        {"surface.set", set, LENGTHY},
-    {"surface.list", list, CONFINED},     {"surface.destroy", destroy, LENGTHY}, {0},
+    {"surface.create", create, LENGTHY}, {"surface.get", get, CONFINED},        {"surface.set", set, LENGTHY},
+    {"surface.list", list, CONFINED},    {"surface.destroy", destroy, LENGTHY}, {0},
 };
