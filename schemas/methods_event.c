@@ -70,7 +70,7 @@ static const SchemaField read_result[] = {
     OUT("events", LIST(RESULT(event), 0), "The oldest first.", REQUIRED),
     OUT("next", &type_count, "The `since` of the next read.", REQUIRED),
     OUT("lost", &type_count, "How many events since the cursor, of any type or body, are no longer kept.", REQUIRED),
-    OUT("more", &type_boolean, "Whether `limit` left some for the next read.", REQUIRED),
+    OUT("more", &type_boolean, "Whether some are left for the next read.", REQUIRED),
 };
 
 static const SchemaField subscribe_params[] = {
@@ -96,7 +96,8 @@ static const SchemaField body_params[] = {
 static const SchemaField page_params[] = {
     FIELD(BodyPageParams, body, &type_reference, "A name or an id.", REQUIRED),
     FIELD(BodyPageParams, offset, INTEGER(0, 1 << 24), "How many to skip.", DEFAULT(.integer = 0)),
-    FIELD(BodyPageParams, limit, INTEGER(0, MAX_PAGE_ITEMS), "The most to give.", DEFAULT(.integer = MAX_PAGE_ITEMS)),
+    FIELD(BodyPageParams, limit, INTEGER(0, MAX_PAGE_ITEMS), "The most to give; a page can be shorter.",
+          DEFAULT(.integer = MAX_PAGE_ITEMS)),
 };
 
 static const SchemaField contact[] = {

@@ -35,27 +35,23 @@ void notifications_free(Notifications *notifications) {
     free(notifications->shown_json);
 }
 
-static AtollStatus next_message(AtollClient *client, int64_t deadline, AtollBytes *message, AtollError *error) {
-    Notifications *notifications = &client->notifications;
-    if (notifications->dropped) {
-        notifications->dropped = false;
-        return error_set(error, ATOLL_FAILED, "limit", "notifications were dropped, as too many were left untaken");
-    }
-    if (notifications->taken < notifications->kept.size) {
-        const char *entry = notifications->kept.data + notifications->taken;
-        memcpy(&message->size, entry, sizeof message->size);
-        message->data = entry + sizeof message->size;
-        notifications->taken += sizeof message->size + message->size;
-        return ATOLL_OK;
-    }
-    // Anything else is the late reply to a call that timed out.
+static AtollBytes take_kept(Notifications *notifications) {
+    const char *entry = notifications->kept.data + notifications->taken;
+    AtollBytes message = {.data = entry + sizeof message.size};
+    memcpy(&message.size, entry, sizeof message.size);
+    notifications->taken += sizeof message.size + message.size;
+    return message;
+}
+
+// Anything else that comes is the late reply to a call that timed out.
+static AtollStatus receive(Wire *wire, int64_t deadline, AtollBytes *message, AtollError *error) {
     AtollStatus status;
-    do status = wire_next(&client->wire, deadline, message, error);
+    do status = wire_next(wire, deadline, message, error);
     while (status == ATOLL_OK && !is_notification(*message));
-    int descriptor = wire_take_descriptor(&client->wire);
+    int descriptor = wire_take_descriptor(wire);
     if (descriptor >= 0) close(descriptor);
-    if (status != ATOLL_TIMEOUT) return status;
-    return error_set(error, ATOLL_TIMEOUT, "timeout", "no notification came in time");
+    if (status == ATOLL_TIMEOUT) error_set(error, status, "timeout", "no notification came in time");
+    return status;
 }
 
 // The params, which may be long, are left undecoded.
@@ -82,9 +78,16 @@ AtollStatus atoll_notification(AtollClient *client, double timeout, const char *
                                AtollError *error) {
     *method = NULL;
     *params = (AtollBytes){0};
-    AtollBytes message = {0};
-    AtollStatus status = next_message(client, deadline_after(timeout), &message, error);
-    return status == ATOLL_OK ? show(&client->notifications.shown, message, method, params, error) : status;
+    Notifications *notifications = &client->notifications;
+    if (notifications->dropped) {
+        notifications->dropped = false;
+        return error_set(error, ATOLL_FAILED, "limit", "notifications were dropped, as too many were left untaken");
+    }
+    if (notifications->taken < notifications->kept.size)
+        return show(&notifications->shown, take_kept(notifications), method, params, error);
+    AtollBytes message;
+    AtollStatus status = receive(&client->wire, deadline_after(timeout), &message, error);
+    return status == ATOLL_OK ? show(&notifications->shown, message, method, params, error) : status;
 }
 
 AtollStatus atoll_notification_json(AtollClient *client, double timeout, const char **method, const char **params,
