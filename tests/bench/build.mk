@@ -1,4 +1,4 @@
-PROGRAMS += $(BUILD)/atoll-bench $(BUILD)/bench/follow
+PROGRAMS += $(BUILD)/atoll-bench $(BUILD)/bench/follow $(BUILD)/bench/ask
 
 $(BUILD)/obj/tests/bench/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
 
@@ -8,6 +8,10 @@ $(BUILD)/atoll-bench: $(BUILD)/obj/tests/bench/main.o $(SERVICE)
 $(BUILD)/bench/follow: $(BUILD)/obj/tests/bench/follow.o $(call archives,atoll)
 	@mkdir -p $(@D)
 	$(LINK) $(ATOLL_LIBS)
+
+$(BUILD)/bench/ask: $(BUILD)/obj/tests/bench/ask.o $(call archives,atoll) $(SERVICE)
+	@mkdir -p $(@D)
+	$(LINK) $(IPC_LIBS)
 
 $(BUILD)/bench/race_bullet: tests/bench/race_bullet.cpp
 	@mkdir -p $(@D)
@@ -29,3 +33,5 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/level.py --build $(BUILD) $(LEVEL)
 	@echo "== Large levels, loaded beside a running world"
 	python3 tests/bench/load.py --build $(BUILD)
+	@echo "== Queries, alone and in batches beside a running world"
+	python3 tests/bench/queries.py --build $(BUILD)

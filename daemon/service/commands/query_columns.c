@@ -43,7 +43,7 @@ static size_t leave_room(Call *call, size_t size) {
 bool batch_columns_open(BatchColumns *columns, const BatchEntries *entries, const QueryParams *params, Call *call) {
     const char *const *names = schema_query_column.choices;
     uint32_t offered = columns_offered(entries->kind, params->details.flag);
-    columns->wanted = params->columns.given ? terms_choices(&params->columns, &schema_query_column) : offered;
+    columns->wanted = params->columns.given ? value_choices(&params->columns, &schema_query_column) : offered;
     columns->width = entries->kind == BATCH_OVERLAPS ? (uint32_t)params->max_hits.integer : 1;
     uint32_t unknown = columns->wanted & ~offered;
     if (unknown)

@@ -77,7 +77,7 @@ bool terms_read(QueryTerms *terms, const Call *call, const QueryParams *params) 
         (QueryTerms){.filter = query_default_filter(),
                      .work_limit = call->caller->role == ROLE_AUTHORITY ? AUTHORITY_QUERY_WORK : LESSER_QUERY_WORK};
     QueryFilter *filter = &terms->filter;
-    if (params->types.given) filter->types = terms_choices(&params->types, &schema_body_type);
+    if (params->types.given) filter->types = value_choices(&params->types, &schema_body_type);
     if (params->groups.given) filter->groups = (uint32_t)params->groups.integer;
     filter->channels = 1U << params->channel.integer;
     filter->sensors = params->hit_sensors.flag;
@@ -97,12 +97,4 @@ bool terms_refuse_work(const QueryTerms *terms, Refusal *refusal) {
                   " units of work: make it smaller or shorter, or "
                   "filter out what it need not find",
                   terms->work_limit);
-}
-
-uint32_t terms_choices(const Value *list, const SchemaType *choice) {
-    uint32_t bits = 0;
-    for (uint32_t i = 0; i < object_count(list->object); i++)
-        for (uint32_t k = 0; choice->choices[k]; k++)
-            if (text_equal(object_text(&list->object->via.array.ptr[i]), text_of(choice->choices[k]))) bits |= 1U << k;
-    return bits;
 }

@@ -5,10 +5,10 @@
 
 // In the engine's units of work, which take about WORK_NANOSECONDS each.
 enum {
-    AUTHORITY_QUERY_WORK = 4000000,
-    LESSER_QUERY_WORK = 200000,
-    BATCH_WORK = 400000000,
-    WORK_NANOSECONDS = 12,
+    AUTHORITY_QUERY_WORK = 2000000,
+    LESSER_QUERY_WORK = 100000,
+    BATCH_WORK = 200000000,
+    WORK_NANOSECONDS = 25,
 };
 
 typedef Array(BodyId) BodyList;
@@ -35,5 +35,3 @@ static inline BodyId public_body_id(const Realm *realm, BodyId id) {
     BodyId original = realm->cosmetic ? realm_body(realm, id)->stands_in_for : 0;
     return original ? original : id;
 }
-
-uint32_t terms_choices(const Value *list, const SchemaType *choice);
