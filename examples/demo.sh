@@ -125,6 +125,16 @@ for world in messy clean; do run --world $world hash; done
 [[ $(atollctl --world messy hash) == "$(atollctl --world clean hash)" ]] || fail "the debris changed its parent"
 echo "The hashes are equal."
 
+say "A quarry: two barrels roll down a heightfield. Sand stops one, and the other finds a hole, a sensor and a pool."
+run world create quarry --paused
+run --world quarry load examples/quarry.json
+run --world quarry step 400
+run --world quarry support barrel.1
+run --world quarry events barrel.2
+run --world quarry ray 9 5 5 0 -1 0
+[[ $(atollctl --world quarry support barrel.1) == *sand* ]] || fail "the first barrel is not on the sand"
+[[ $(atollctl --world quarry sensed pool) == *barrel.2* ]] || fail "the second barrel is not in the pool"
+
 say "Meanwhile the main world ran on, and both readers followed it."
 for reader in "${readers[@]}"; do kill -0 "$reader" || fail "a reader ended early"; done
 run status

@@ -14,7 +14,6 @@ Datum worlds_run(Session *session, Datum arguments);
 void worlds_show(Session *session, Datum arguments, Datum result);
 void settings_show(Session *session, Datum arguments, Datum result);
 Datum step_run(Session *session, Datum arguments);
-Datum layer_run(Session *session, Datum arguments);
 Datum call_run(Session *session, Datum arguments);
 
 // load.c
@@ -32,8 +31,50 @@ Datum ls_run(Session *session, Datum arguments);
 void ls_show(Session *session, Datum arguments, Datum result);
 Datum get_run(Session *session, Datum arguments);
 void get_show(Session *session, Datum arguments, Datum result);
+Datum set_run(Session *session, Datum arguments);
 Datum rm_run(Session *session, Datum arguments);
+Datum forces_run(Session *session, Datum arguments);
+void forces_show(Session *session, Datum arguments, Datum result);
+void drop_show(Session *session, Datum arguments, Datum result);
+
+// colliders.c
+Datum colliders_run(Session *session, Datum arguments);
+void colliders_show(Session *session, Datum arguments, Datum result);
+Datum collider_create_run(Session *session, Datum arguments);
+Datum collider_set_run(Session *session, Datum arguments);
+
+// surfaces.c
+Datum surfaces_run(Session *session, Datum arguments);
+void surfaces_show(Session *session, Datum arguments, Datum result);
+
+// filters.c
+Datum layer_run(Session *session, Datum arguments);
+void layers_show(Session *session, Datum arguments, Datum result);
+Datum tags_run(Session *session, Datum arguments);
+void tags_show(Session *session, Datum arguments, Datum result);
+Datum pairs_run(Session *session, Datum arguments);
+void pairs_show(Session *session, Datum arguments, Datum result);
+
+// queries.c
+Datum ray_run(Session *session, Datum arguments);
 void ray_show(Session *session, Datum arguments, Datum result);
+Datum sweep_run(Session *session, Datum arguments);
+void hit_show(Session *session, Datum arguments, Datum result);
+Datum overlap_run(Session *session, Datum arguments);
+void overlap_show(Session *session, Datum arguments, Datum result);
+void closest_show(Session *session, Datum arguments, Datum result);
+Datum sight_run(Session *session, Datum arguments);
+void sight_show(Session *session, Datum arguments, Datum result);
+
+// touches.c
+Datum contacts_run(Session *session, Datum arguments);
+void contacts_show(Session *session, Datum arguments, Datum result);
+void support_show(Session *session, Datum arguments, Datum result);
+Datum sensed_run(Session *session, Datum arguments);
+void sensed_show(Session *session, Datum arguments, Datum result);
+
+// events.c
+Datum events_run(Session *session, Datum arguments);
 
 // frames.c
 Datum frame_run(Session *session, Datum arguments);

@@ -8,6 +8,8 @@
 
 static const char *const GLOBAL_FLAGS[] = {"--socket", "--world", "--timeout", "--json", "--help", "--version"};
 
+enum { MAX_NUMBERS = 9 };
+
 typedef struct {
     Session *session;
     const Verb *verb;
@@ -28,9 +30,11 @@ static bool to_number(const char *word, double *number) {
 }
 
 static bool to_integer(const char *word, uint64_t *integer) {
+    bool hex = strncasecmp(word, "0x", 2) == 0;
+    const char *digits = hex ? word + 2 : word;
     errno = 0;
-    *integer = strtoull(word, NULL, 10);
-    return word[0] && !word[strspn(word, "0123456789")] && errno == 0;
+    *integer = strtoull(digits, NULL, hex ? 16 : 10);
+    return digits[0] && !digits[strspn(digits, hex ? "0123456789abcdefABCDEF" : "0123456789")] && errno == 0;
 }
 
 static bool to_switch(const char *word, bool *on) {
@@ -92,6 +96,17 @@ void arguments_refuse(Session *session, const Verb *verb, const char *complaint)
     session_fail(session, WRONG_USAGE, hint, "%s", complaint);
 }
 
+// Whether a verb on a whole body was given a flag that only a collider has.
+static bool is_collider_flag(Session *session, const Verb *verb, Text flag) {
+    if (!verb || !verb_field_named(verb, "colliders")) return false;
+    int used;
+    const Verb *collider_set = verb_find((char *[]){"collider", "set"}, 2, &used);
+    const SchemaField *field;
+    for (uint32_t i = 0; (field = verb_field(collider_set, i)); i++)
+        if (text_equal(text_of(field_flag(session->zone, field)), flag)) return true;
+    return false;
+}
+
 void arguments_refuse_flag(Session *session, const Verb *verb, const char *word) {
     Text name = {word, (uint32_t)strcspn(word, "=")};
     size_t dashes = strspn(word, "-");
@@ -102,9 +117,10 @@ void arguments_refuse_flag(Session *session, const Verb *verb, const char *word)
     for (size_t i = 0; i < sizeof GLOBAL_FLAGS / sizeof *GLOBAL_FLAGS; i++)
         nearest_offer(&nearest, text_of(GLOBAL_FLAGS[i] + 2));
     if (nearest.best.data) nearest.best = (Text){nearest.best.data - 2, nearest.best.size + 2};
-    arguments_refuse(
-        session, verb,
-        zone_format(session->zone, "unknown flag %s%s", name_escape(name).string, nearest_suggestion(&nearest).string));
+    const char *advice = is_collider_flag(session, verb, name)
+                             ? "; it is a collider's, for `collider set`"
+                             : zone_format(session->zone, "%s", nearest_suggestion(&nearest).string);
+    arguments_refuse(session, verb, zone_format(session->zone, "unknown flag %s%s", name_escape(name).string, advice));
 }
 
 static uint32_t number_count(const SchemaType *type) {
@@ -122,12 +138,23 @@ static bool is_word_list(const SchemaType *type) {
     return type->kind == KIND_LIST && type->item->kind >= KIND_NAME && type->item->kind <= KIND_REFERENCE;
 }
 
+// Such as the two corners of a box, or the three rows of a matrix.
+static bool is_vector_list(const SchemaType *type) {
+    return type->kind == KIND_LIST && type->item->kind == KIND_VECTOR && type->most <= MAX_NUMBERS / 3;
+}
+
+static bool is_number_table(const SchemaType *type) {
+    return type->kind == KIND_TABLE && type->item->kind == KIND_NUMBER;
+}
+
 const char *arguments_label(msgpack_zone *zone, const SchemaType *type) {
     static const char *const labels[] = {
         [KIND_BOOLEAN] = "[on|off]", [KIND_INTEGER] = "N",         [KIND_NUMBER] = "NUMBER", [KIND_NAME] = "NAME",
         [KIND_TEXT] = "TEXT",        [KIND_REFERENCE] = "NAME",    [KIND_VECTOR] = "X Y Z",  [KIND_DIRECTION] = "X Y Z",
         [KIND_ROTATION] = "X Y Z W", [KIND_INTERVAL] = "LOW HIGH", [KIND_PAIR] = "X [Z]"};
     if (is_word_list(type)) return zone_format(zone, "%s,...", arguments_label(zone, type->item));
+    if (is_vector_list(type)) return "X Y Z...";
+    if (is_number_table(type)) return "NAME=NUMBER,...";
     if (type->kind > KIND_PAIR) return type->or_name ? "NAME|JSON" : "JSON";
     if (type->kind != KIND_CHOICE) return labels[type->kind];
     const char *label = type->choices[0];
@@ -155,7 +182,7 @@ static Datum read_numbers(Parser *parser, uint32_t count, const char *what) {
     msgpack_zone *zone = parser->session->zone;
     const char *wanted = zone_format(zone, "%u numbers", count), *first = peek(parser);
     char *joined = first && strchr(first, ',') ? zone_format(zone, "%s", first) : NULL, *rest = joined;
-    double numbers[4];
+    double numbers[MAX_NUMBERS];
     for (uint32_t i = 0; i < count; i++) {
         const char *word = joined ? strtok_r(NULL, "[], ", &rest) : peek(parser);
         if (!word || !to_number(word, &numbers[i])) refuse_value(parser, what, wanted, joined ? first : word);
@@ -166,10 +193,40 @@ static Datum read_numbers(Parser *parser, uint32_t count, const char *what) {
     return datum_numbers(zone, numbers, count);
 }
 
-static bool is_lone_number(const Parser *parser) {
+// How many numbers come next, as separate words or between commas.
+static uint32_t numbers_ahead(const Parser *parser) {
+    uint32_t count = 0;
+    for (const char *at = peek(parser); at && (at = strchr(at, ',')); at++) count++;
+    if (count > 0) return count + 1;
     double number;
-    return peek(parser) && to_number(peek(parser), &number) &&
-           !(parser->at + 1 < parser->count && to_number(parser->words[parser->at + 1], &number));
+    for (int at = parser->at; at < parser->count && to_number(parser->words[at], &number); at++) count++;
+    return count;
+}
+
+// For a matrix, three numbers are its diagonal.
+static Datum read_vectors(Parser *parser, uint32_t count, const char *what) {
+    msgpack_zone *zone = parser->session->zone;
+    bool diagonal = count == 3 && numbers_ahead(parser) == 3;
+    Datum numbers = read_numbers(parser, diagonal ? 3 : 3 * count, what), vectors = DATUM_LIST;
+    for (uint32_t row = 0; row < count; row++) {
+        double vector[3] = {0};
+        for (uint32_t i = 0; i < 3; i++)
+            if (!diagonal || i == row) vector[i] = datum_as_number(datum_at(numbers, diagonal ? i : 3 * row + i));
+        datum_append(zone, &vectors, datum_numbers(zone, vector, 3));
+    }
+    return vectors;
+}
+
+static Datum read_number_table(const Parser *parser, const char *what, const char *word) {
+    msgpack_zone *zone = parser->session->zone;
+    Datum table = DATUM_MAP;
+    for (char *rest = zone_format(zone, "%s", word), *entry; (entry = strtok_r(NULL, ",", &rest));) {
+        const char *key = strsep(&entry, "=");
+        double number;
+        if (!entry || !to_number(entry, &number)) refuse_value(parser, what, "NAME=NUMBER,...", word);
+        datum_put(zone, &table, key, datum_number(number));
+    }
+    return table;
 }
 
 static Datum read_choice(const Parser *parser, const SchemaType *type, const char *what, const char *word) {
@@ -204,12 +261,13 @@ static Datum read_word(const Parser *parser, const SchemaType *type, const char 
     case KIND_NAME:
     case KIND_TEXT: return datum_text(word);
     default:
+        if (is_number_table(type) && word[0] != '{') return read_number_table(parser, what, word);
         if (type->or_name && word[0] != '{') return datum_text(word);
         return session_read_json(parser->session, what, word, strlen(word));
     }
 }
 
-// A list grows with each word. As a flag's value, a word holds items between commas.
+// A list grows with each word. As a flag's value, a word holds items between commas, or is empty.
 static void read_field(Parser *parser, const SchemaField *field, const char *what, bool as_flag) {
     msgpack_zone *zone = parser->session->zone;
     const SchemaType *type = field->type;
@@ -217,16 +275,20 @@ static void read_field(Parser *parser, const SchemaField *field, const char *wha
     Datum value = datum_get(parser->arguments, field->name.data);
     if (!datum_is_nil(value) && !is_word_list(type))
         arguments_refuse(parser->session, parser->verb, zone_format(zone, "%s is given twice", what));
-    if (type->kind == KIND_PAIR && is_lone_number(parser)) {
+    if (type->kind == KIND_PAIR && numbers_ahead(parser) == 1) {
         double number = strtod(parser->words[parser->at++], NULL);
         value = datum_numbers(zone, (double[]){number, number}, 2);
     } else if (number_count(type)) {
         value = read_numbers(parser, number_count(type), what);
+    } else if (is_vector_list(type)) {
+        value = read_vectors(parser, type->most, what);
     } else if (!word) {
         refuse_value(parser, what, "a value", NULL);
     } else if (is_word_list(type)) {
         if (datum_is_nil(value)) value = DATUM_LIST;
-        for (char *rest = zone_format(zone, "%s", word), *item; (item = strsep(&rest, as_flag ? "," : ""));)
+        bool empty = as_flag && (!word[0] || (type->item->kind == KIND_CHOICE && strcasecmp(word, "none") == 0));
+        for (char *rest = empty ? NULL : zone_format(zone, "%s", word), *item;
+             (item = strsep(&rest, as_flag ? "," : ""));)
             datum_append(zone, &value, read_word(parser, type->item, what, item));
         parser->at++;
     } else {
@@ -301,8 +363,9 @@ static void check_complete(const Parser *parser) {
         if (field->required && !is_given(parser, field) && verb_field_is_flag(verb, field))
             arguments_refuse(parser->session, verb, zone_format(zone, "%s is missing", field_flag(zone, field)));
     }
-    if (verb->needs_change && object_count(&parser->arguments) == 1)
-        arguments_refuse(parser->session, verb, zone_format(zone, "%s needs more than a body", verb->name));
+    uint32_t naming = 1 + !datum_is_nil(datum_get(parser->arguments, "collider"));
+    if (verb->needs_change && object_count(&parser->arguments) == naming)
+        arguments_refuse(parser->session, verb, zone_format(zone, "%s needs something to change", verb->name));
 }
 
 Datum arguments_read(Session *session, const Verb *verb, char **words, int count) {

@@ -1,5 +1,6 @@
 // Listing, reading, changing and removing bodies.
 #include "clients/ctl/actions.h"
+#include "clients/ctl/shapes.h"
 #include "clients/ctl/show.h"
 #include "clients/ctl/table.h"
 #include "ipc/message.h"
@@ -27,10 +28,8 @@ static Datum read_pages(Session *session) {
     Datum told = DATUM_LIST, cursor = DATUM_NIL;
     do {
         Datum page = session_call(session, "world.describe", datum_pair(session->zone, "cursor", cursor));
-        Datum lists[] = {datum_get(page, "bodies"), datum_get(datum_get(page, "removed"), "bodies")};
-        for (size_t list = 0; list < 2; list++)
-            for (uint32_t i = 0; i < datum_count(lists[list]); i++)
-                datum_append(session->zone, &told, datum_at(lists[list], i));
+        datum_extend(session->zone, &told, datum_get(page, "bodies"));
+        datum_extend(session->zone, &told, datum_get(datum_get(page, "removed"), "bodies"));
         cursor = datum_get(page, "cursor");
     } while (!datum_is_nil(cursor));
     return told;
@@ -79,7 +78,8 @@ static void add_body_row(Table *table, Datum body) {
         position[axis] = show_fixed(datum_as_number(datum_at(datum_get(body, "position"), axis)));
         speed = hypot(speed, datum_as_number(datum_at(datum_get(body, "velocity"), axis)));
     }
-    const char *motion = message_equals(&type, "static")            ? "-"
+    const char *motion = !datum_is_true(datum_get(body, "enabled")) ? "disabled"
+                         : message_equals(&type, "static")          ? "-"
                          : datum_is_true(datum_get(body, "asleep")) ? "asleep"
                                                                     : zone_format(zone, "%.3f", speed);
     double mass = datum_as_number(datum_get(body, "mass"));
@@ -141,7 +141,18 @@ void get_show(Session *session, Datum arguments, Datum result) {
         puts(show_value(session->zone, result));
     } else {
         show_result(session, is_ragdoll(result) ? "ragdoll.get" : "body.get", result);
+        if (datum_count(datum_get(result, "colliders")) == 0) return;
+        putchar('\n');
+        colliders_show(session, arguments, result);
     }
+}
+
+Datum set_run(Session *session, Datum arguments) {
+    if (shape_is_sized(arguments) && datum_is_nil(datum_get(arguments, "shape")))
+        session_fail(session, WRONG_USAGE, "`collider set` resizes the shape that a body has.",
+                     "a size needs a --shape");
+    shape_from_words(session, &arguments, (double[3]){0});
+    return session_call(session, "body.set", arguments);
 }
 
 // All are looked up first, so that a typo removes nothing.
@@ -167,15 +178,31 @@ Datum rm_run(Session *session, Datum arguments) {
     return datum_pair(zone, "removed", names);
 }
 
-void ray_show(Session *session, Datum arguments, Datum result) {
-    (void)arguments;
-    if (datum_is_nil(result)) {
-        puts("No hit.");
-        return;
+Datum forces_run(Session *session, Datum arguments) {
+    bool clear = datum_is_true(datum_take(session->zone, &arguments, "clear"));
+    Datum held = session_call(session, "body.forces", arguments);
+    if (clear) session_call(session, "body.clear_forces", arguments);
+    return held;
+}
+
+void forces_show(Session *session, Datum arguments, Datum result) {
+    static const Column columns[] = {{"FORCE (N)", "force", 'm', NULL},
+                                     {"TORQUE (N·m)", "torque", 'm', NULL},
+                                     {"POINT", "point", 'm', NULL},
+                                     {"SECONDS LEFT", "seconds", 'm', NULL},
+                                     {NULL}};
+    uint64_t count = datum_as_integer(datum_get(result, "count"));
+    if (datum_is_true(datum_get(arguments, "clear"))) {
+        printf("Cleared %s.\n", show_count(session->zone, count, "force", "forces"));
+    } else if (show_rows(session->zone, datum_get(result, "forces"), columns)) {
+        show_remainder(count, datum_get(result, "forces"));
+    } else {
+        show_sentence(session, "{body} holds no force.", &arguments, 1);
     }
-    const char *template =
-        zone_format(session->zone, "Hit %s{in_parent? of the parent world|} {started_inside?from inside, |}at %s",
-                    datum_is_nil(datum_get(result, "name")) ? "body {body}" : "{name}, id {body},",
-                    "{distance} m: point {point}, normal {normal}, surface {surface}.");
-    show_sentence(session, template, &result, 1);
+}
+
+void drop_show(Session *session, Datum arguments, Datum result) {
+    bool dropped = datum_as_integer(datum_get(result, "colliders")) > 0;
+    show_sentence(session, dropped ? "{body} drops through." : "{body} touches nothing that is one-way.", &arguments,
+                  1);
 }

@@ -82,6 +82,10 @@ void datum_append(msgpack_zone *zone, Datum *list, Datum item) {
     array->ptr[array->size++] = item;
 }
 
+void datum_extend(msgpack_zone *zone, Datum *list, Datum items) {
+    for (uint32_t i = 0; i < datum_count(items); i++) datum_append(zone, list, datum_at(items, i));
+}
+
 Datum datum_get(Datum map, const char *key) {
     const Datum *value = message_find(&map, key);
     return value ? *value : DATUM_NIL;

@@ -27,6 +27,7 @@ Datum datum_take(msgpack_zone *zone, Datum *map, const char *key);
 Datum datum_pair(msgpack_zone *zone, const char *key, Datum value);
 
 void datum_append(msgpack_zone *zone, Datum *list, Datum item);
+void datum_extend(msgpack_zone *zone, Datum *list, Datum items);
 
 Datum datum_get(Datum map, const char *key);
 Datum datum_at(Datum list, uint32_t index);

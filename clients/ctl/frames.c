@@ -2,19 +2,17 @@
 #include "clients/ctl/actions.h"
 #include "clients/ctl/show.h"
 #include "clients/ctl/table.h"
+#include "clients/ctl/wait.h"
 #include "ipc/json.h"
 #include "jobs/clock.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-// How often `watch` looks whether its output has been closed, while no frame comes.
-static const double IDLE_SECONDS = 0.1;
+// How long after its time a tick is still waited for.
+static const double SLACK_SECONDS = 0.1;
 static const double DEFAULT_RATE = 10;
 
 typedef struct {
@@ -54,7 +52,7 @@ static void view_catch_up(View *view) {
     Datum state = session_call(view->session, "world.state", DATUM_MAP);
     view_update(view);
     if (datum_is_true(datum_get(state, "paused"))) return;
-    double patience = IDLE_SECONDS + 1 / datum_as_number(datum_get(state, "tick_rate"));
+    double patience = SLACK_SECONDS + 1 / datum_as_number(datum_get(state, "tick_rate"));
     while (view->frame->tick <= datum_as_integer(datum_get(state, "tick")) &&
            atoll_wait(view->reader, patience, NULL) == ATOLL_OK) {
         uint64_t tick = view->frame->tick;
@@ -97,6 +95,10 @@ static void print_floats(const char *key, const float *numbers, int count) {
 }
 
 // Streamed, since a frame can hold millions of bodies. `gap` goes before each of them.
+static const char *json_flag(bool flag) {
+    return flag ? "true" : "false";
+}
+
 static void print_json(const View *view, const char *gap) {
     const AtollFrame *frame = view->frame;
     char x[JSON_NUMBER_SIZE], y[JSON_NUMBER_SIZE], z[JSON_NUMBER_SIZE];
@@ -112,14 +114,15 @@ static void print_json(const View *view, const char *gap) {
         print_floats("rotation", frame->rotation[row], 4);
         print_floats("velocity", frame->velocity[row], 3);
         print_floats("angular_velocity", frame->angular_velocity[row], 3);
-        printf(", \"asleep\": %s, \"teleported\": %s}", frame->flags[row] & ATOLL_ASLEEP ? "true" : "false",
-               frame->flags[row] & ATOLL_TELEPORTED ? "true" : "false");
+        printf(", \"asleep\": %s, \"teleported\": %s, \"disabled\": %s}", json_flag(frame->flags[row] & ATOLL_ASLEEP),
+               json_flag(frame->flags[row] & ATOLL_TELEPORTED), json_flag(frame->flags[row] & ATOLL_DISABLED));
     }
     puts("]}");
     msgpack_zone_free(zone);
 }
 
 static const char *flag_word(uint32_t flags) {
+    if (flags & ATOLL_DISABLED) return "disabled";
     return flags & ATOLL_TELEPORTED ? "teleported" : flags & ATOLL_ASLEEP ? "asleep" : "";
 }
 
@@ -162,6 +165,7 @@ static void print_summary(const AtollFrame *frame) {
     uint32_t moving = 0, asleep = 0;
     float top_speed = 0;
     for (uint32_t row = 0; row < frame->count; row++) {
+        if (frame->flags[row] & ATOLL_DISABLED) continue;
         const float *v = frame->velocity[row], *w = frame->angular_velocity[row];
         float speed = sqrtf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
         moving += speed > 0 || w[0] != 0 || w[1] != 0 || w[2] != 0;
@@ -195,19 +199,11 @@ static bool all_removed(const View *view) {
     return view->count > 0;
 }
 
-// Sleeps until `time`. If the output is closed meanwhile, it ends the run as a write would have.
-static void sleep_until(int64_t time) {
-    int64_t left = time - clock_now();
-    struct timespec span = clock_timespec(left > 0 ? left : 0);
-    if (ppoll(&(struct pollfd){.fd = STDOUT_FILENO}, 1, &span, NULL) > 0) raise(SIGPIPE);
-}
-
 // Returns false at `end`.
 static bool await_frame(View *view, int64_t earliest, int64_t end) {
-    sleep_until(earliest < end ? earliest : end);
-    for (int64_t left; (left = end - clock_now()) > 0; sleep_until(0)) {
-        AtollStatus status =
-            atoll_wait(view->reader, fmin(IDLE_SECONDS, (double)left / CLOCK_SECOND), &view->session->error);
+    wait_until(earliest < end ? earliest : end);
+    for (double slice; (slice = wait_slice(end)) > 0;) {
+        AtollStatus status = atoll_wait(view->reader, slice, &view->session->error);
         if (status == ATOLL_TIMEOUT) continue;
         if (status != ATOLL_OK) session_give_up(view->session);
         view_update(view);
@@ -227,7 +223,7 @@ Datum watch_run(Session *session, Datum arguments) {
     View view = view_open(session, arguments);
     view_catch_up(&view);
     if (!session->json) print_heading(&view);
-    int64_t due = clock_now(), end = seconds > 0 ? due + (int64_t)(seconds * CLOCK_SECOND) : CLOCK_NEVER;
+    int64_t due = clock_now(), end = wait_end_after(seconds);
     do {
         if (session->json) {
             print_json(&view, "");

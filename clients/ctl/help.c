@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { USAGE_WIDTH = 32 };
+enum { USAGE_WIDTH = 34, MAX_LABEL_WIDTH = 40 };
 
 static void print_overview(msgpack_zone *zone) {
     puts("Usage: atollctl [--socket PATH] [--world NAME] [--json] VERB ...\n\n"
@@ -39,6 +39,15 @@ static void add_field_row(Table *table, const char *label, const SchemaField *fi
               length, field->doc, unit ? zone_format(table->zone, " (%s)", unit) : "", field->doc + length);
 }
 
+// A long run of choices would push every description aside, so it goes below its own.
+static void add_flag_rows(Table *table, const SchemaField *field) {
+    const char *flag = field_flag(table->zone, field), *label = arguments_label(table->zone, field->type);
+    bool fits = strlen(label) <= MAX_LABEL_WIDTH;
+    const char *brief = field->type->kind == KIND_LIST ? "WORD,..." : "WORD";
+    add_field_row(table, zone_format(table->zone, "%s %s", flag, fits ? label : brief), field, false);
+    if (!fits) table_row(table, "\t%.*s", (int)strcspn(label, ","), label);
+}
+
 static void print_verb(msgpack_zone *zone, const Verb *verb) {
     Table table = table_begin(zone, "ll");
     const SchemaField *field;
@@ -47,8 +56,7 @@ static void print_verb(msgpack_zone *zone, const Verb *verb) {
     bool has_flags = false;
     for (uint32_t i = 0; (field = verb_field(verb, i)); i++) {
         if (!verb_field_is_flag(verb, field)) continue;
-        add_field_row(&table, zone_format(zone, "%s %s", field_flag(zone, field), arguments_label(zone, field->type)),
-                      field, false);
+        add_flag_rows(&table, field);
         has_flags = true;
     }
     printf("Usage: atollctl %s%s\n\n%s\n", verb_usage(zone, verb), has_flags ? " [FLAG...]" : "", verb->summary);
@@ -103,10 +111,12 @@ static _Noreturn void refuse_name(Session *session, const char *what, char *cons
     size_t length = strlen(words[0]);
     Nearest nearest = nearest_begin(text_of(words[0]));
     for (const Verb *verb = VERBS; verb->name; verb++) {
-        if (strncmp(verb->name, words[0], length) == 0 && verb->name[length] == ' ')
+        if (strncmp(verb->name, words[0], length) == 0 &&
+            (verb->name[length] == ' ' || strcmp(verb->name + length, "s") == 0))
             family = zone_format(zone, "%s%sUsage: atollctl %s", family, family[0] ? "\n" : "", verb_usage(zone, verb));
         nearest_offer(&nearest, (Text){verb->name, (uint32_t)strcspn(verb->name, " ")});
     }
+    if (!strchr(family, '\n')) family = ""; // a plural alone is only a near miss
     if (family[0] && count == 1) session_fail(session, WRONG_USAGE, family, "%s needs a second word", words[0]);
     if (family[0]) session_fail(session, WRONG_USAGE, family, "unknown %s \"%s %s\"", what, words[0], words[1]);
     for (uint32_t i = 0; i < schema_method_count(); i++) nearest_offer(&nearest, schema_method(i)->name);

@@ -58,11 +58,16 @@ static const char *hint_for(Session *session) {
     if (error->status == ATOLL_DISCONNECTED)
         return zone_format(zone, "Start it again with `%s start`.", session->prefix);
     if (strcmp(error->code, "unknown_method") == 0) return "`atollctl help methods` lists the methods.";
+    if (strcmp(error->field, "collider") == 0)
+        return zone_format(zone, "`%s` lists a body's colliders.", session_command(session, "colliders BODY"));
     if (strcmp(error->code, "not_found") != 0) return NULL;
     if (strcmp(error->field, "world") == 0 || strcmp(error->field, "parent") == 0)
         return zone_format(zone, "`%s worlds` lists the worlds.", session->prefix);
     if (strcmp(error->field, "ragdoll") == 0)
         return zone_format(zone, "`%s` makes one.", session_command(session, "spawn ragdoll NAME"));
+    if (strncmp(error->field, "surface", strlen("surface")) == 0 || strcmp(error->field, "replacement") == 0)
+        return zone_format(zone, "`%s` lists the surfaces, and `%s` makes one.", session_command(session, "surfaces"),
+                           session_command(session, "surface create NAME"));
     if (strcmp(error->field, "body") == 0 || strcmp(error->field, "a") == 0 || strcmp(error->field, "b") == 0)
         return zone_format(zone, "`%s` lists the bodies.", session_command(session, "ls"));
     return NULL;
@@ -129,6 +134,16 @@ Datum session_call(Session *session, const char *method, Datum params) {
     Datum result;
     if (!session_try(session, method, params, &result)) session_give_up(session);
     return result;
+}
+
+Datum session_call_pages(Session *session, const char *method, Datum params, const char *key) {
+    Datum all = DATUM_LIST;
+    do {
+        Datum page = session_call(session, method, params);
+        datum_extend(session->zone, &all, datum_get(page, key));
+        datum_put(session->zone, &params, "offset", datum_get(page, "next"));
+    } while (!datum_is_nil(datum_get(params, "offset")));
+    return datum_pair(session->zone, key, all);
 }
 
 Datum session_read_json(Session *session, const char *what, const char *text, size_t size) {

@@ -27,6 +27,9 @@ bool session_try(Session *session, const char *method, Datum params, Datum *resu
 // The same, but a failure ends the run.
 Datum session_call(Session *session, const char *method, Datum params);
 
+// Calls a method that gives its list `key` in pages, by `offset` and `next`, and gives a map of the whole list.
+Datum session_call_pages(Session *session, const char *method, Datum params, const char *key);
+
 // The message of `error`, with "body: there is no body" cut to "there is no body".
 const char *session_reason(const Session *session);
 

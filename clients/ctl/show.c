@@ -4,7 +4,6 @@
 #include "ipc/json.h"
 #include "ipc/text.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -30,8 +29,9 @@ static const char *format_json(msgpack_zone *zone, Datum value) {
 }
 
 static const char *format_list(msgpack_zone *zone, Datum list) {
-    enum { MAX_ITEMS = 64 };
-    if (datum_count(list) == 0 || datum_count(list) > MAX_ITEMS) return format_json(zone, list);
+    enum { MAX_ITEMS = 256 };
+    if (datum_count(list) == 0) return "none";
+    if (datum_count(list) > MAX_ITEMS) return format_json(zone, list);
     const char *text = show_value(zone, datum_at(list, 0));
     for (uint32_t i = 1; i < datum_count(list); i++) {
         Datum item = datum_at(list, i);
@@ -76,23 +76,6 @@ void show_json(Session *session, Datum value) {
     free(text);
 }
 
-static void show_records(msgpack_zone *zone, const SchemaType *record, Datum list) {
-    uint32_t count = record->field_count < TABLE_MAX_COLUMNS ? record->field_count : TABLE_MAX_COLUMNS;
-    Table table = table_begin(zone, memset(zone_allocate(zone, count + 1), 'l', count));
-    char *heading = "";
-    for (uint32_t i = 0; i < count; i++) heading = zone_format(zone, "%s%s\t", heading, record->fields[i].name.data);
-    for (char *letter = heading; *letter; letter++) *letter = (char)toupper(*letter);
-    table_row(&table, "%s", heading);
-    for (uint32_t item = 0; item < datum_count(list); item++) {
-        const char *row = "";
-        for (uint32_t i = 0; i < count; i++)
-            row =
-                zone_format(zone, "%s%s\t", row, show_member(zone, datum_at(list, item), record->fields[i].name.data));
-        table_row(&table, "%s", row);
-    }
-    table_print(&table, 2);
-}
-
 static bool is_list_of_records(const SchemaType *type) {
     return type->kind == KIND_LIST && type->item->kind == KIND_RECORD;
 }
@@ -104,26 +87,27 @@ void show_result(Session *session, const char *method, Datum result) {
     Table table = table_begin(zone, "ll");
     for (const SchemaField *field = record->fields; field < record->fields + record->field_count; field++) {
         Datum value = datum_get(result, field->name.data);
-        if (datum_is_nil(value) || is_list_of_records(field->type)) continue;
+        bool empty = value.type == MSGPACK_OBJECT_ARRAY && datum_count(value) == 0;
+        if (datum_is_nil(value) || is_list_of_records(field->type) || (empty && field->type->kind == KIND_LIST))
+            continue;
         const char *unit = field->type->item ? field->type->item->unit : field->type->unit;
         const char *text = field->type->kind == KIND_USER_DATA ? format_json(zone, value) : show_value(zone, value);
         table_row(&table, "%s\t%s%s%s", field->name.data, text, unit ? " " : "", unit ? unit : "");
     }
     table_print(&table, 0);
-    for (const SchemaField *field = record->fields; field < record->fields + record->field_count; field++) {
-        Datum value = datum_get(result, field->name.data);
-        if (!is_list_of_records(field->type) || datum_count(value) == 0) continue;
-        puts(field->name.data);
-        show_records(zone, field->type->item, value);
-    }
 }
 
-// A sentence has no use for a solver's last digits.
-static Datum rounded(msgpack_zone *zone, Datum value) {
-    if (datum_count(value) != 3 || datum_at(value, 0).type != MSGPACK_OBJECT_FLOAT32) return value;
+static bool is_fraction(Datum value) {
+    return value.type == MSGPACK_OBJECT_FLOAT32 || value.type == MSGPACK_OBJECT_FLOAT64;
+}
+
+const char *show_rounded(msgpack_zone *zone, Datum value) {
+    if (value.type == MSGPACK_OBJECT_FLOAT32 && fabs(value.via.f64) >= 1)
+        value.via.f64 = round(value.via.f64 * 1000) / 1000;
+    if (datum_count(value) != 3 || !is_fraction(datum_at(value, 0))) return show_value(zone, value);
     double numbers[3];
     for (uint32_t i = 0; i < 3; i++) numbers[i] = round(datum_as_number(datum_at(value, i)) * 1000) / 1000;
-    return datum_numbers(zone, numbers, 3);
+    return show_value(zone, datum_numbers(zone, numbers, 3));
 }
 
 void show_sentence(Session *session, const char *template, const Datum *maps, int map_count) {
@@ -133,10 +117,44 @@ void show_sentence(Session *session, const char *template, const Datum *maps, in
         const char *key = strsep(&choices, "?"), *if_true = strsep(&choices, "|");
         Datum value = DATUM_NIL;
         for (int i = 0; i < map_count && datum_is_nil(value); i++) value = datum_get(maps[i], key);
-        fputs(!choices               ? show_value(session->zone, rounded(session->zone, value))
-              : datum_is_true(value) ? if_true
-                                     : choices,
-              stdout);
+        fputs(!choices ? show_rounded(session->zone, value) : datum_is_true(value) ? if_true : choices, stdout);
     }
     putchar('\n');
+}
+
+const char *show_body(msgpack_zone *zone, Datum name, Datum id) {
+    return show_value(zone, datum_is_nil(name) ? id : name);
+}
+
+const char *show_measure(msgpack_zone *zone, Datum value) {
+    if (datum_is_nil(value)) return "-";
+    if (datum_count(value) == 0) return zone_format(zone, "%.3f", show_fixed(datum_as_number(value)));
+    const char *text = show_measure(zone, datum_at(value, 0));
+    for (uint32_t i = 1; i < datum_count(value); i++)
+        text = zone_format(zone, "%s %6s", text, show_measure(zone, datum_at(value, i)));
+    return text;
+}
+
+static const char *show_cell(msgpack_zone *zone, Datum map, const Column *column) {
+    Datum value = datum_get(map, column->key);
+    if (datum_is_nil(value) && column->or_key) value = datum_get(map, column->or_key);
+    return column->alignment == 'm' ? show_measure(zone, value) : show_value(zone, value);
+}
+
+bool show_rows(msgpack_zone *zone, Datum list, const Column *columns) {
+    if (datum_count(list) == 0) return false;
+    char alignment[TABLE_MAX_COLUMNS + 1] = "";
+    for (size_t i = 0; columns[i].heading; i++) alignment[i] = columns[i].alignment == 'l' ? 'l' : 'r';
+    Table table = table_begin(zone, alignment);
+    for (const Column *column = columns; column->heading; column++) table_cell(&table, column->heading);
+    for (uint32_t i = 0; i < datum_count(list); i++) {
+        for (const Column *column = columns; column->heading; column++)
+            table_cell(&table, show_cell(zone, datum_at(list, i), column));
+    }
+    table_print(&table, 0);
+    return true;
+}
+
+void show_remainder(uint64_t count, Datum list) {
+    if (count > datum_count(list)) printf("And %" PRIu64 " more.\n", count - datum_count(list));
 }

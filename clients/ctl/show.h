@@ -7,6 +7,9 @@
 const char *show_value(msgpack_zone *zone, Datum value);
 const char *show_member(msgpack_zone *zone, Datum map, const char *key);
 
+// As show_value, without a solver's last digits, for which a sentence has no use.
+const char *show_rounded(msgpack_zone *zone, Datum value);
+
 // So that a column printed with "%.3f" has no "-0.000".
 double show_fixed(double number);
 
@@ -15,8 +18,27 @@ const char *show_count(msgpack_zone *zone, uint64_t count, const char *one, cons
 
 void show_json(Session *session, Datum value);
 
-// A line for each member of a method's result, with its unit.
+// A line for each member of a method's result, with its unit. Lists that are empty, or of records, are left out.
 void show_result(Session *session, const char *method, Datum result);
 
 // Prints a line from a template (see Verb.says), with values from the first of the maps that has each.
 void show_sentence(Session *session, const char *template, const Datum *maps, int map_count);
+
+// Its name, or else its id.
+const char *show_body(msgpack_zone *zone, Datum name, Datum id);
+
+// A number, or each of a vector's, to 3 decimals, so that a column of them lines up.
+const char *show_measure(msgpack_zone *zone, Datum value);
+
+typedef struct {
+    const char *heading, *key;
+    char alignment;     // l or r; m for a measure
+    const char *or_key; // stands in where `key` is nil, as an id does for a name
+} Column;
+
+// A table with a row for each map in a list. The columns end with one that has no heading. For an empty list it prints
+// nothing, and returns false.
+bool show_rows(msgpack_zone *zone, Datum list, const Column *columns);
+
+// Says how many of `count` the list did not hold, if any.
+void show_remainder(uint64_t count, Datum list);

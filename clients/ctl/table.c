@@ -21,8 +21,12 @@ void table_row(Table *table, const char *format, ...) {
     va_end(arguments);
     for (size_t column = 0; table->alignment[column]; column++) {
         const char *cell = strsep(&rest, "\t");
-        datum_append(table->zone, &table->cells, datum_text(cell ? cell : ""));
+        table_cell(table, cell ? cell : "");
     }
+}
+
+void table_cell(Table *table, const char *text) {
+    datum_append(table->zone, &table->cells, datum_text(text));
 }
 
 int table_width(const char *text) {

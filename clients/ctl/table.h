@@ -16,6 +16,9 @@ Table table_begin(msgpack_zone *zone, const char *alignment);
 // Adds a row, with tabs between its cells. The text must be safe for a terminal.
 __attribute__((format(printf, 2, 3))) void table_row(Table *table, const char *format, ...);
 
+// Adds to a row, which is whole when it has a cell for each column. The text is lent.
+void table_cell(Table *table, const char *text);
+
 void table_print(const Table *table, int indent);
 
 // The columns that UTF-8 text takes on a terminal.

@@ -23,7 +23,7 @@ typedef struct {
     const char *method;        // or NULL
     const SchemaField *fields; // ends with one that has no name; or NULL
     bool passes_flags;         // flags that it does not know go into its last place
-    bool needs_change;         // a body alone is not enough
+    bool needs_change;         // naming what to change is not enough
     bool patient;              // its work has no bound, so it has no timeout unless it is given one
 
     // Does the work, and gives what --json prints. Without it, the arguments go to `method`.

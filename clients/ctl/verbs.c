@@ -5,8 +5,15 @@
 
 #define OWN(...) .fields = ((const SchemaField[]){__VA_ARGS__, {.doc = NULL}})
 #define BODIES(doc) OUT("bodies", LIST(&type_reference, MAX_BATCH_CALLS), doc)
+#define BODY OUT("body", &type_reference, "A name or an id.")
 
 // clang-format off
+#define SHAPE                                                                                                          \
+    OUT("shape", TYPE(KIND_ANY, .or_name = true), "box, sphere, capsule, cylinder, a name from a scene, or JSON."),    \
+    OUT("size", TYPE(KIND_VECTOR, .low = 2e-4, .high = 2e6, .unit = "m"), "A box's whole size. A new one has 1 1 1."), \
+    OUT("radius", OUT_NUMBER("m"), "Of a sphere, a capsule or a cylinder. A new one has 0.5."),                        \
+    OUT("half_height", OUT_NUMBER("m"), "From a capsule's or a cylinder's centre to a cap's. A new one has 0.5.")
+
 const Verb VERBS[] = {
     {"start", .group = "The daemon", .summary = "Start it in the background.",
      .details = "It returns once the daemon answers.",
@@ -40,16 +47,13 @@ const Verb VERBS[] = {
          OUT("position", &type_position, "Where the file's origin goes.")),
      .run = load_run, .show = load_show},
 
-    {"spawn", .summary = "Make a box, a sphere or a capsule.",
+    {"spawn", .summary = "Make a box, a sphere, a capsule or a cylinder.",
      .examples = "spawn box crate 0 5 0 --mass 10\nspawn box ground 0 -0.5 0 --size 40 1 40 --type static\n"
-                 "spawn sphere 0 3 0 --radius 0.1 --count 200",
+                 "spawn sphere 0 3 0 --radius 0.1 --count 200\n"
+                 "spawn cylinder wheel 0 1 0 --half-height 0.1 --rotation 1 0 0 1 --lifetime 30 --contact-events",
      .places = {{"shape", "SHAPE"}, {"name", "[NAME]"}, {"position", "[X Y Z]"}}, .method = "body.create",
      .patient = true,
-     OWN(OUT("shape", TYPE(KIND_ANY, .or_name = true), "box, sphere, capsule, a name that a scene gave one, or JSON."),
-         OUT("size", TYPE(KIND_VECTOR, .low = 2e-4, .high = 2e6, .unit = "m"), "A box's whole size. Left out, 1 1 1."),
-         OUT("radius", OUT_NUMBER("m"), "Of a sphere or a capsule. Left out, 0.5."),
-         OUT("half_height", OUT_NUMBER("m"), "From a capsule's centre to a cap's. Left out, 0.5."),
-         OUT("count", INTEGER(1, 100000), "Stack this many, named NAME.1, NAME.2 and so on.")),
+     OWN(SHAPE, OUT("count", INTEGER(1, 100000), "Stack this many, named NAME.1, NAME.2 and so on.")),
      .run = spawn_run, .show = spawn_show},
 
     {"spawn ragdoll", {"ragdoll create"}, .summary = "Make a ragdoll.",
@@ -74,10 +78,6 @@ const Verb VERBS[] = {
          OUT("field", &type_text, "Print only this field's value.")),
      .run = get_run, .show = get_show},
 
-    {"ray", {"raycast"}, .summary = "Find the first thing that a ray hits.",
-     .examples = "ray 0 10 0 0 -1 0\nray 0 1 0 1 0 0 --max-distance 20 --exclude crate,bob",
-     .places = {{"origin", "X Y Z"}, {"direction", "DX DY DZ"}}, .method = "query.ray", .show = ray_show},
-
     {"frame", .summary = "Print the newest frame, from shared memory.", .examples = "frame\nframe --json",
      .places = {{"bodies", "[BODY...]"}}, OWN(BODIES("Left out, all.")), .run = frame_run, .prints = true},
 
@@ -92,14 +92,68 @@ const Verb VERBS[] = {
          OUT("seconds", NUMBER(1e-3, 1e9, "s"), "End after this long.")),
      .run = watch_run, .prints = true},
 
-    {"impulse", .group = "Changing things", .summary = "Strike a body.",
+    {"events", .summary = "List what has happened, or follow it.",
+     .details = "With --follow and --json, each line is an event.",
+     .examples = "events\nevents crate --types contact_begin\nevents --follow --types sensor_enter,sensor_leave",
+     .places = {{"body", "[BODY]"}}, .method = "events.subscribe",
+     OWN(OUT("since", &type_count, "The number of the first. Left out, the oldest kept, or with --follow the next."),
+         OUT("follow", &type_boolean, "Print them as they come, until Ctrl-C."),
+         OUT("count", INTEGER(1, 1e15), "End after this many."),
+         OUT("seconds", NUMBER(1e-3, 1e9, "s"), "Follow them for this long.")),
+     .run = events_run, .prints = true},
+
+    {"contacts", .summary = "List what a body touches.", .details = "Each normal points away from the body.",
+     .examples = "contacts crate", .places = {{"body", "BODY"}}, OWN(BODY), .run = contacts_run, .show = contacts_show},
+
+    {"support", .summary = "Find what a body stands on.", .examples = "support crate",
+     .places = {{"body", "BODY"}}, .method = "body.standing_on", .show = support_show},
+
+    {"sensed", .summary = "List the bodies in a body's sensors.", .examples = "sensed finish",
+     .places = {{"body", "BODY"}}, OWN(BODY), .run = sensed_run, .show = sensed_show},
+
+    {"ray", {"raycast"}, .group = "Searching", .summary = "Find what a ray hits.",
+     .examples = "ray 0 10 0 0 -1 0\nray 0 1 0 1 0 0 --max-distance 20 --exclude crate,bob\n"
+                 "ray 0 10 0 0 -1 0 --all --channel fire --types dynamic",
+     .places = {{"origin", "X Y Z"}, {"direction", "DX DY DZ"}}, .method = "query.ray_all",
+     OWN(OUT("all", &type_boolean, "List every hit in order, as --max-hits does, and not just the first."),
+         OUT("any", &type_boolean, "Only say whether there is one.")),
+     .run = ray_run, .show = ray_show},
+
+    {"sweep", .summary = "Find the first thing that a moving shape hits.",
+     .examples = "sweep sphere 0 10 0 0 -1 0 --radius 0.3\nsweep box 0 1 0 1 0 0 --size 1 2 1 --max-distance 5",
+     .places = {{"shape", "SHAPE"}, {"origin", "X Y Z"}, {"direction", "DX DY DZ"}}, .method = "query.sweep",
+     OWN(SHAPE), .run = sweep_run, .show = hit_show},
+
+    {"overlap", .summary = "List what a shape overlaps.", .examples = "overlap sphere 0 1 0 --radius 5 --types dynamic",
+     .places = {{"shape", "SHAPE"}, {"position", "X Y Z"}}, .method = "query.overlap",
+     OWN(SHAPE), .run = overlap_run, .show = overlap_show},
+
+    {"closest", .summary = "Find the nearest point on any body.", .examples = "closest 0 3 0 --exclude ground",
+     .places = {{"position", "X Y Z"}}, .method = "query.closest", .show = closest_show},
+
+    {"sight", .summary = "Find whether one body or point can see another.",
+     .examples = "sight guard crate\nsight guard 3,1.5,0 --from 0 0.7 0 --channel view\nsight 0 1 0 5 1 0",
+     .places = {{"ends", "FROM TO"}}, .method = "query.sight",
+     OWN(OUT("ends", LIST(&type_reference, 0), "Each is a BODY or a point, X,Y,Z.")),
+     .run = sight_run, .show = sight_show},
+
+    {"impulse", .group = "Changing bodies", .summary = "Strike a body.",
      .examples = "impulse crate 0 50 0\nimpulse crate -20 0 0 --point 0.5 1 0\nimpulse crate --angular 0 5 0",
      .places = {{"body", "BODY"}, {"impulse", "[X Y Z]"}}, .method = "body.impulse", .needs_change = true,
      .then = "body.get", .says = "Struck {body}, of {mass} kg: it moves at {velocity} m/s."},
 
+    {"boost", .summary = "Add to a body's velocity, whatever its mass.", .examples = "boost crate 0 5 0",
+     .places = {{"body", "BODY"}, {"velocity", "[X Y Z]"}}, .method = "body.add_velocity", .needs_change = true,
+     .says = "Boosted {body}."},
+
     {"force", .summary = "Push a body for a time.", .examples = "force crate 100 0 0 --seconds 2",
      .places = {{"body", "BODY"}, {"force", "[X Y Z]"}}, .method = "body.force", .needs_change = true,
      .says = "Pushing {body}."},
+
+    {"forces", .summary = "List the forces that a body holds, or end them.",
+     .examples = "forces crate\nforces crate --clear",
+     .places = {{"body", "BODY"}}, OWN(BODY, OUT("clear", &type_boolean, "End them all.")),
+     .run = forces_run, .show = forces_show},
 
     {"teleport", .summary = "Put a body somewhere else at once.",
      .examples = "teleport crate 0 5 0\nteleport crate --rotation 0 1 0 1 --keep-velocity",
@@ -110,22 +164,79 @@ const Verb VERBS[] = {
      .places = {{"body", "BODY"}, {"position", "[X Y Z]"}}, .method = "body.move_to",
      .says = "Moving {body} for {seconds} s."},
 
-    {"set", .summary = "Change any of a body's fields.", .examples = "set crate --mass 5 --layer props",
-     .places = {{"body", "BODY"}}, .method = "body.set", .needs_change = true, .says = "Changed {body}."},
+    {"drop", .summary = "Let a body fall through a one-way platform.", .examples = "drop crate",
+     .places = {{"body", "BODY"}}, .method = "body.drop_through", .show = drop_show},
+
+    {"set", .summary = "Change any of a body's fields.",
+     .examples = "set crate --mass 5 --layer props\nset crate --rotation-locks x,z --gravity-scale 0.5\n"
+                 "set crate --rotation-locks none --unset mass\nset crate --enabled off",
+     .places = {{"body", "BODY"}}, .method = "body.set", .needs_change = true,
+     OWN(SHAPE), .run = set_run, .says = "Changed {body}."},
+
+    {"ragdoll", .summary = "Let a ragdoll fall, or hold its pose.",
+     .details = "`spawn ragdoll` makes one.", .examples = "ragdoll bob on",
+     .places = {{"ragdoll", "NAME"}, {"enabled", "on|off"}}, .method = "ragdoll.toggle",
+     .says = "The ragdoll {ragdoll} is {enabled?on, and falls|off, and holds its pose}."},
+
+    {"colliders", {"collider ls", "collider list"}, .group = "Colliders and surfaces",
+     .summary = "List a body's colliders.", .examples = "colliders crate",
+     .places = {{"body", "BODY"}}, OWN(BODY), .run = colliders_run, .show = colliders_show},
+
+    {"collider create", {"collider add"}, .summary = "Add a collider to a body.",
+     .examples = "collider create crate sphere 0 1 0 --radius 0.2\ncollider create door box --size 3 2 3 --sensor",
+     .places = {{"body", "BODY"}, {"shape", "SHAPE"}, {"position", "[X Y Z]"}}, .method = "collider.create",
+     .patient = true, OWN(SHAPE), .run = collider_create_run, .says = "Added collider {collider} to {body}."},
+
+    {"collider set", .summary = "Change any of a collider's fields, or its size.",
+     .examples = "collider set belt --surface-velocity 2 0 0\ncollider set crate 1 --radius 0.4 --enabled off\n"
+                 "collider set ledge --one-way 0 1 0 --channels physics,view --groups 0x3",
+     .places = {{"body", "BODY"}, {"collider", "[INDEX]"}}, .method = "collider.set", .needs_change = true,
+     .patient = true, OWN(SHAPE), .run = collider_set_run, .says = "Changed the collider of {body}."},
+
+    {"collider rm", {"collider destroy"}, .summary = "Remove a collider.",
+     .details = "The indices of the later ones go down by one.", .examples = "collider rm crate 1",
+     .places = {{"body", "BODY"}, {"collider", "[INDEX]"}}, .method = "collider.destroy",
+     .says = "Removed the collider from {body}."},
+
+    {"surfaces", {"surface ls", "surface list"}, .summary = "List the surfaces.", .examples = "surfaces",
+     .run = surfaces_run, .show = surfaces_show},
+
+    {"surface create", {"surface add"}, .summary = "Define a surface.",
+     .details = "`spawn`, `set` and `collider set` give it to a collider, with --surface.",
+     .examples = "surface create ice --friction 0.02\nsurface create water --liquid --tags wet --properties drag=0.8",
+     .places = {{"name", "NAME"}}, .method = "surface.create", .says = "Created the surface {name}."},
+
+    {"surface set", .summary = "Change a surface, wherever it is.",
+     .examples = "surface set grass --friction 0.9 --rolling-resistance 0.1",
+     .places = {{"surface", "NAME"}}, .method = "surface.set", .needs_change = true,
+     .says = "Changed the surface {surface}."},
+
+    {"surface rm", {"surface destroy"}, .summary = "Remove a surface.",
+     .examples = "surface rm ice\nsurface rm ice --replacement default",
+     .places = {{"surface", "NAME"}}, .method = "surface.destroy", .says = "Removed the surface {surface}."},
+
+    {"layers", .group = "What collides", .summary = "Show which layers collide.", .examples = "layers",
+     .method = "layer.list", .show = layers_show},
 
     {"layer", .summary = "Say whether two layers collide.",
      .details = "`spawn` and `set` put a body on a layer, with --layer.", .examples = "layer props default off",
      .places = {{"a", "A"}, {"b", "B"}, {"collide", "on|off"}}, .method = "layer.set",
      .run = layer_run, .says = "The layers {a} and {b} {collide?collide|pass through each other}."},
 
+    {"tags", .summary = "List the rules for contact tags.", .examples = "tags", .run = tags_run, .show = tags_show},
+
+    {"tag", .summary = "Say what happens where two contact tags meet.",
+     .details = "`collider set` gives a collider its tag, with --contact-tag.", .examples = "tag bullet foliage sensor",
+     .places = {{"a", "A"}, {"b", "B"}, {"rule", "solid|sensor|ignore"}}, .method = "contact_tag.set",
+     .says = "The rule for the contact tags {a} and {b} is {rule}."},
+
+    {"pairs", .summary = "List the pairs of bodies that are kept from colliding.", .examples = "pairs\npairs crate",
+     .places = {{"body", "[BODY]"}}, OWN(OUT("body", &type_reference, "Left out, all.")),
+     .run = pairs_run, .show = pairs_show},
+
     {"pair", .summary = "Say whether two bodies collide.", .examples = "pair crate ground off",
      .places = {{"a", "BODY"}, {"b", "BODY"}, {"collide", "on|off"}}, .method = "pair.set",
      .says = "The bodies {a} and {b} {collide?may collide|pass through each other}."},
-
-    {"ragdoll", .summary = "Let a ragdoll fall, or hold its pose.",
-     .details = "`spawn ragdoll` makes one.", .examples = "ragdoll bob on",
-     .places = {{"ragdoll", "NAME"}, {"enabled", "on|off"}}, .method = "ragdoll.toggle",
-     .says = "The ragdoll {ragdoll} is {enabled?on, and falls|off, and holds its pose}."},
 
     {"pause", .group = "Time and worlds", .summary = "Stop the world's clock.", .examples = "pause",
      .method = "world.pause", .then = "world.state", .says = "Paused {world} at tick {tick}."},

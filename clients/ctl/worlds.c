@@ -2,7 +2,6 @@
 #include "clients/ctl/actions.h"
 #include "clients/ctl/show.h"
 #include "clients/ctl/table.h"
-#include "ipc/message.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,36 +51,7 @@ Datum step_run(Session *session, Datum arguments) {
                      zone_format(session->zone, "Pause it first, with `%s`.", session_command(session, "pause")),
                      "%s is running, and only a paused world can be stepped", session->world);
     }
-    Datum result = session_call(session, "world.step", arguments), reply;
-    // A cosmetic world catches up before it answers the connection that stepped its parent, but not the next run's.
-    Datum worlds = session_try(session, "world.list", DATUM_MAP, &reply) ? datum_get(reply, "worlds") : DATUM_LIST;
-    for (uint32_t i = 0; i < datum_count(worlds); i++) {
-        Datum parent = datum_get(datum_at(worlds, i), "parent"), name = datum_get(datum_at(worlds, i), "name");
-        if (message_equals(&parent, session->world))
-            session_try(session, "world.state", datum_pair(session->zone, "world", name), &reply);
-    }
-    return result;
-}
-
-// Naming a layer makes it, so a typo would otherwise pass without a word.
-static void warn_of_new_layer(Session *session, Datum layers, Datum name) {
-    Nearest nearest = nearest_begin(object_text(&name));
-    for (uint32_t i = 0; i < datum_count(layers); i++) {
-        Datum layer = datum_at(layers, i);
-        if (text_equal(object_text(&layer), nearest.typo)) return;
-        nearest_offer(&nearest, object_text(&layer));
-    }
-    printf("The layer %s is new, and nothing is on it yet%s\n", show_value(session->zone, name),
-           nearest.best.data ? nearest_suggestion(&nearest).string : ".");
-}
-
-Datum layer_run(Session *session, Datum arguments) {
-    Datum layers = datum_get(session_call(session, "world.state", DATUM_MAP), "layers");
-    Datum result = session_call(session, "layer.set", arguments), a = datum_get(arguments, "a"),
-          b = datum_get(arguments, "b");
-    if (!session->json) warn_of_new_layer(session, layers, a);
-    if (!session->json && !msgpack_object_equal(a, b)) warn_of_new_layer(session, layers, b);
-    return result;
+    return session_call(session, "world.step", arguments);
 }
 
 static Datum read_standard_input(Session *session) {

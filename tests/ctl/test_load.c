@@ -19,10 +19,22 @@ TEST(a_hull_is_a_prop_with_the_mass_of_its_volume) {
     EXPECT_SAYS("atollctl step 120", "tick 120");
     EXPECT_NEAR(fixture_read(&daemon, "rock", "position.1"), 0, 0.01);
     EXPECT_FAILS("atollctl load rock.obj", 1, "--name gives it another name");
-    EXPECT_SAYS("atollctl load rock.obj --name pebble --as hull --type kinematic && atollctl get pebble type", "kinematic");
+    EXPECT_SAYS("atollctl load rock.obj --name pebble --as hull --type kinematic && atollctl get pebble type",
+                "kinematic");
     EXPECT_FAILS("atollctl load rock.obj --spacing 2", 2, "atollctl: --spacing is only for a PNG heightmap");
     EXPECT_FAILS("atollctl load yard.json --scale 2", 2, "--scale is for a file to import");
     EXPECT_FAILS("atollctl load gone.obj --scale 2", 1, "gone.obj: No such file");
+    daemon_stop(&daemon);
+}
+
+TEST(materials_keep_the_surfaces_that_the_user_has_defined) {
+    Daemon daemon = fixture_start();
+    shell_write("lawn.obj", "v 0 0 0\nv 0 0 2\nv 2 0 2\nv 2 0 0\nusemtl grass\nf 1 2 3\nusemtl path\nf 1 3 4\n");
+    EXPECT_SAYS("atollctl surface create grass --friction 0.9 && atollctl load lawn.obj --position 10 1 10",
+                "2 surfaces");
+    EXPECT_SAYS("atollctl ray 10.5 5 11.5 0 -1 0", "surface grass");
+    EXPECT_SAYS("atollctl ray 11.5 5 10.5 0 -1 0", "surface path");
+    EXPECT_NEAR(number_at(CALL(daemon.peer, "surface.get", "{'surface': 'grass'}"), "friction"), 0.9, 1e-6);
     daemon_stop(&daemon);
 }
 

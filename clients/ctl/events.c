@@ -1,0 +1,127 @@
+// Reading a world's events, and following them.
+#include "clients/ctl/actions.h"
+#include "clients/ctl/show.h"
+#include "clients/ctl/wait.h"
+#include "ipc/json.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void print_heading(void) {
+    printf("%8s %8s  %-14s %s\n", "NUMBER", "TICK", "TYPE", "WHAT");
+}
+
+static const char *describe_event(msgpack_zone *zone, Datum event) {
+    if (!datum_is_nil(datum_get(event, "body")))
+        return zone_format(zone, "%s at %s", show_body(zone, datum_get(event, "name"), datum_get(event, "body")),
+                           show_rounded(zone, datum_get(event, "position")));
+    const char *type = datum_as_text(zone, datum_get(event, "type"));
+    const char *a = show_body(zone, datum_get(event, "name_a"), datum_get(event, "a"));
+    const char *b = show_body(zone, datum_get(event, "name_b"), datum_get(event, "b"));
+    if (strcmp(type, "sensor_enter") == 0) return zone_format(zone, "%s into %s", b, a);
+    if (strcmp(type, "sensor_leave") == 0) return zone_format(zone, "%s out of %s", b, a);
+    if (strcmp(type, "contact_begin") != 0) return zone_format(zone, "%s and %s", a, b);
+    return zone_format(zone, "%s and %s at %s: %s m/s, %s N·s, %s on %s", a, b,
+                       show_rounded(zone, datum_get(event, "point")), show_rounded(zone, datum_get(event, "speed")),
+                       show_rounded(zone, datum_get(event, "impulse")), show_member(zone, event, "surface_a"),
+                       show_member(zone, event, "surface_b"));
+}
+
+static void print_json_line(Session *session, Datum value) {
+    char *text = json_from_msgpack(&value, JSON_STYLE_LINE);
+    if (!text) session_fail(session, "io", NULL, "out of memory");
+    puts(text);
+    free(text);
+}
+
+static void print_event(Session *session, Datum event) {
+    msgpack_zone *zone = session->zone;
+    if (session->json) {
+        print_json_line(session, event);
+    } else {
+        printf("%8s %8s  %-14s %s\n", show_member(zone, event, "number"), show_member(zone, event, "tick"),
+               show_member(zone, event, "type"), describe_event(zone, event));
+    }
+}
+
+static void print_lost(Session *session, uint64_t lost) {
+    if (lost == 0) return;
+    if (session->json) {
+        print_json_line(session, datum_pair(session->zone, "lost", datum_integer(lost)));
+    } else {
+        printf("%17s  %s no longer kept\n", "...", show_count(session->zone, lost, "event is", "events are"));
+    }
+}
+
+// All of the pages, as one.
+static Datum read_events(Session *session, Datum params, uint64_t limit) {
+    msgpack_zone *zone = session->zone;
+    Datum events = DATUM_LIST, page;
+    uint64_t lost = 0;
+    do {
+        uint64_t left = limit - datum_count(events);
+        datum_put(zone, &params, "limit", datum_integer(left < MAX_PAGE_ITEMS ? left : MAX_PAGE_ITEMS));
+        page = session_call(session, "events.read", params);
+        datum_extend(zone, &events, datum_get(page, "events"));
+        lost += datum_as_integer(datum_get(page, "lost"));
+        datum_put(zone, &params, "since", datum_get(page, "next"));
+    } while (datum_is_true(datum_get(page, "more")) && datum_count(events) < limit);
+    datum_put(zone, &page, "lost", datum_integer(lost));
+    datum_put(zone, &page, "events", events);
+    return page;
+}
+
+static void print_read(Session *session, Datum result) {
+    Datum events = datum_get(result, "events");
+    if (datum_count(events) > 0) print_heading();
+    print_lost(session, datum_as_integer(datum_get(result, "lost")));
+    for (uint32_t i = 0; i < datum_count(events); i++) print_event(session, datum_at(events, i));
+    if (datum_is_true(datum_get(result, "more"))) show_sentence(session, "There are more: --since {next}.", &result, 1);
+    if (datum_count(events) == 0) puts("No events. A body reports its contacts once it has --contact-events.");
+}
+
+// Returns how many of `wanted` are still to come.
+static uint64_t print_notification(Session *session, AtollBytes bytes, uint64_t wanted) {
+    Datum news = session_decode(session, bytes.data, bytes.size), events = datum_get(news, "events");
+    print_lost(session, datum_as_integer(datum_get(news, "lost")));
+    for (uint32_t i = 0; i < datum_count(events) && wanted > 0; i++, wanted--)
+        print_event(session, datum_at(events, i));
+    if (wanted > 0 && datum_is_true(datum_get(news, "ended")))
+        session_fail(session, "world_gone", NULL, "the world %s was destroyed", session->world);
+    return wanted;
+}
+
+static void follow(Session *session, Datum params, uint64_t limit, double seconds) {
+    session_call(session, "events.subscribe", params);
+    if (!session->json) print_heading();
+    int64_t end = wait_end_after(seconds);
+    // What each notification needs is let go after it, since there may be no end to them.
+    msgpack_zone *lasting = session->zone;
+    session->zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
+    for (double slice; fflush(stdout) == 0 && limit > 0 && (slice = wait_slice(end)) > 0;) {
+        const char *method;
+        AtollBytes bytes;
+        AtollStatus status = atoll_notification(session->client, slice, &method, &bytes, &session->error);
+        if (status == ATOLL_TIMEOUT) continue;
+        if (status != ATOLL_OK) session_give_up(session);
+        if (strcmp(method, "events") == 0) limit = print_notification(session, bytes, limit);
+        msgpack_zone_clear(session->zone);
+    }
+    msgpack_zone_free(session->zone);
+    session->zone = lasting;
+}
+
+Datum events_run(Session *session, Datum arguments) {
+    msgpack_zone *zone = session->zone;
+    bool follows = datum_is_true(datum_take(zone, &arguments, "follow"));
+    double seconds = datum_as_number(datum_take(zone, &arguments, "seconds"));
+    uint64_t count = datum_as_integer(datum_take(zone, &arguments, "count")), limit = count ? count : UINT64_MAX;
+    if (follows || seconds > 0) {
+        follow(session, arguments, limit, seconds);
+    } else if (session->json) {
+        show_json(session, read_events(session, arguments, limit));
+    } else {
+        print_read(session, read_events(session, arguments, limit));
+    }
+    return DATUM_NIL;
+}
