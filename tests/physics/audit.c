@@ -130,3 +130,33 @@ void audit_world(const World *world) {
     free(recount.colours);
     free(recount.link_counts);
 }
+
+static bool is_sensed(const World *world, uint32_t sensor, uint32_t body) {
+    GRAPH_EACH_BETWEEN(end, &world->encounter_graph, collider_at(world, sensor)->body, body) {
+        if (world->encounters.items[graph_edge(end)].sensor == sensor) return true;
+    }
+    return false;
+}
+
+static void audit_sensing(const World *world, uint32_t sensor, uint32_t other) {
+    const Collider *a = collider_at(world, sensor), *b = collider_at(world, other);
+    if (!bounds_overlap(a->bounds, b->bounds) || filter_judge(world, a, b) != RELATION_A_SENSES) return;
+    if (collider_shape(world, a)->mesh) return;
+    Pair pair = {.body_a = a->body, .body_b = b->body, .collider_a = sensor, .collider_b = other};
+    Meeting meeting;
+    pair_meet(world, &pair, CONTACT_MARGIN, 0, false, &meeting);
+    float separation = INFINITY;
+    for (uint32_t i = 0; i < meeting.count; i++)
+        separation = float_min(separation, manifold_deepest(&meeting.manifolds[i])->separation);
+    // A body that has just been frozen has yet to find its pairs.
+    if (separation < -2 * TOUCH_GAP) EXPECT(a->moved || b->moved || is_sensed(world, sensor, b->body));
+    uint32_t index = map_get(&world->pair_indices, pair_key(sensor, other));
+    if (separation > CONTACT_MARGIN && index != NONE)
+        EXPECT(!pair_at(world, index)->met || pair_at(world, index)->due < 0);
+}
+
+void audit_sensors(const World *world) {
+    EACH_SLOT(sensor, &world->collider_slots) {
+        EACH_SLOT(other, &world->collider_slots) audit_sensing(world, sensor, other);
+    }
+}

@@ -2,9 +2,15 @@
 
 #include <stdlib.h>
 
+static void note_event(void *log, const Event *event) {
+    array_push((EventLog *)log, *event);
+}
+
 static Lab open_lab(const WorldSettings *settings, uint32_t threads, Simd simd) {
     Pool *pool = pool_create(threads);
-    return (Lab){world_create(settings), pool, stepper_create(pool, simd)};
+    Lab lab = {world_create(settings), pool, stepper_create(pool, simd), calloc(1, sizeof(EventLog)), 0};
+    world_set_event_sink(lab.world, note_event, lab.log);
+    return lab;
 }
 
 Lab lab_open_with(uint32_t threads, Simd simd) {
@@ -34,6 +40,8 @@ void lab_close(Lab *lab) {
     world_destroy(lab->world);
     stepper_destroy(lab->stepper);
     pool_destroy(lab->pool);
+    array_free(lab->log);
+    free(lab->log);
 }
 
 void lab_run(Lab *lab, uint32_t ticks) {
@@ -47,13 +55,34 @@ BodyDef lab_def(BodyType type, Position position) {
     return def;
 }
 
-BodyId lab_add(Lab *lab, BodyDef def, Shape *shape) {
-    ColliderDef collider = collider_default_def(shape);
+BodyId lab_add_with(Lab *lab, BodyDef def, ColliderDef collider) {
     def.colliders = &collider;
     def.collider_count = 1;
     BodyId body = body_create(lab->world, &def);
-    shape_release(shape);
+    shape_release(collider.shape);
     return body;
+}
+
+BodyId lab_add(Lab *lab, BodyDef def, Shape *shape) {
+    return lab_add_with(lab, def, collider_default_def(shape));
+}
+
+uint32_t lab_surface(Lab *lab, Surface surface) {
+    surface_set(lab->world, ++lab->surfaces, surface);
+    return lab->surfaces;
+}
+
+uint32_t lab_count(const Lab *lab, EventType type) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < lab->log->count; i++) count += lab->log->items[i].type == type;
+    return count;
+}
+
+Event lab_last(const Lab *lab, EventType type) {
+    for (uint32_t i = lab->log->count; i-- > 0;)
+        if (lab->log->items[i].type == type) return lab->log->items[i];
+    ck_abort_msg("there was no event of type %d", type);
+    return (Event){0};
 }
 
 BodyId lab_dynamic(Lab *lab, Shape *shape, Position position) {

@@ -1,7 +1,8 @@
 // A busy world under a stream of random edits: its structure stays whole, and its hash is the same however it is run.
+#include "daemon/base/map.h"
 #include "tests/physics/lab.h"
 
-enum { LAYERS = 3, TICKS = 48 };
+enum { LAYERS = 3, SURFACES = 4, TAGS = 3, TICKS = 48 };
 
 static Vec3 random_vec(Random *random, float size) {
     float x = random_between(random, -size, size), y = random_between(random, -size, size);
@@ -44,22 +45,54 @@ static void add_random_joint(Lab *lab, Random *random, BodyState a, BodyState b)
     joint_create(lab->world, &def);
 }
 
+static bool one_in(Random *random, uint32_t count) {
+    return random_below(random, count) == 0;
+}
+
+static ColliderDef random_collider(Random *random) {
+    ColliderDef part = collider_default_def(random_shape(random));
+    part.pose.position = random_vec(random, 0.4F);
+    part.surface = random_below(random, SURFACES);
+    part.tag = random_below(random, TAGS);
+    part.sensor = one_in(random, 4);
+    part.enabled = !one_in(random, 8);
+    if (one_in(random, 8)) part.surface_velocity = random_vec(random, 1);
+    if (one_in(random, 8)) part.one_way = vec_normalize(random_vec(random, 1));
+    return part;
+}
+
 static void change_colliders(Lab *lab, Random *random, BodyId body) {
     ColliderDef parts[3];
-    uint32_t count = random_below(random, 4);
-    for (uint32_t i = 0; i < count; i++) {
-        parts[i] = collider_default_def(random_shape(random));
-        parts[i].pose.position = random_vec(random, 0.4F);
-        parts[i].surface = random_below(random, 2);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) parts[i] = random_collider(random);
+    uint32_t count = body_collider_count(lab->world, body);
+    switch (random_below(random, count > 0 ? 4 : 2)) {
+    case 0: body_set_colliders(lab->world, body, parts, random_below(random, 4)); break;
+    case 1: body_add_collider(lab->world, body, parts); break;
+    case 2: body_set_collider(lab->world, body, random_below(random, count), parts); break;
+    default: body_remove_collider(lab->world, body, random_below(random, count)); break;
     }
-    body_set_colliders(lab->world, body, parts, count);
-    for (uint32_t i = 0; i < count; i++) shape_release(parts[i].shape);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) shape_release(parts[i].shape);
+}
+
+static void change_options(Lab *lab, Random *random, BodyId body) {
+    BodyOptions options = body_default_options();
+    options.gravity_scale = random_between(random, 0, 2);
+    if (one_in(random, 3)) options.translation_locks = random_below(random, 8);
+    if (one_in(random, 3)) options.rotation_locks = random_below(random, 8);
+    options.ccd = one_in(random, 3);
+    options.ghost = one_in(random, 8);
+    options.contact_events = !one_in(random, 4);
+    body_set_options(lab->world, body, &options);
 }
 
 static void stir(Lab *lab, Random *random, BodyState body) {
     BodyType type = body_properties(lab->world, body.id).type;
     Vec3 push = random_vec(random, 100);
     uint32_t choice = random_below(random, 3);
+    if (body.disabled) {
+        body_set_enabled(lab->world, body.id, true);
+        return;
+    }
     if (type == BODY_KINEMATIC) body_move_to(lab->world, body.id, random_place(random), QUAT_IDENTITY, 0.3 * choice);
     if (type != BODY_DYNAMIC) return;
     if (choice == 0) body_apply_impulse(lab->world, body.id, push, &body.position, push);
@@ -71,7 +104,7 @@ static void stir(Lab *lab, Random *random, BodyState body) {
 static void edit_at_random(Lab *lab, Random *random, uint32_t first) {
     World *world = lab->world;
     BodyState a, b;
-    uint32_t slots = world_body_slots(world) - first, choice = random_below(random, 14);
+    uint32_t slots = world_body_slots(world) - first, choice = random_below(random, 24);
     bool found = world_body_in_slot(world, first + random_below(random, slots), &a) &&
                  world_body_in_slot(world, first + random_below(random, slots), &b) && a.id != b.id;
     uint32_t layer = random_below(random, LAYERS);
@@ -81,6 +114,8 @@ static void edit_at_random(Lab *lab, Random *random, uint32_t first) {
     case 1: body_destroy(world, a.id); break;
     case 2: body_teleport(world, a.id, random_place(random), b.rotation, flag); break;
     case 3: body_set_type(world, a.id, flag ? BODY_DYNAMIC : (BodyType)layer); break;
+    case 11:
+    case 12:
     case 4: change_colliders(lab, random, a.id); break;
     case 5: body_set_layer(world, a.id, layer); break;
     case 6: layer_set_collide(world, layer, 1 + random_below(random, LAYERS - 1), flag); break;
@@ -90,6 +125,14 @@ static void edit_at_random(Lab *lab, Random *random, uint32_t first) {
         if (body_next_joint(world, a.id, 0)) joint_destroy(world, body_next_joint(world, a.id, 0));
         break;
     case 10: body_set_mass(world, a.id, flag ? 0 : 50); break;
+    case 13:
+    case 14:
+    case 15: change_options(lab, random, a.id); break;
+    case 16: body_set_enabled(world, a.id, flag); break;
+    case 17: body_set_lifetime(world, a.id, 0.2 * layer, flag ? EXPIRY_FREEZE : EXPIRY_REMOVE); break;
+    case 18: tag_set_rule(world, layer, 1 + random_below(random, TAGS - 1), (TagRule)random_below(random, 3)); break;
+    case 19: surface_set(world, 3, (Surface){.friction = 1, .liquid = flag}); break;
+    case 20: body_drop_through(world, a.id); break;
     default: stir(lab, random, a); break;
     }
 }
@@ -105,11 +148,40 @@ static void add_large_islands(Lab *lab) {
 
 static uint32_t build(Lab *lab, Random *random, bool large) {
     surface_set(lab->world, 1, (Surface){.friction = 0.3F, .restitution = 0.8F});
+    surface_set(lab->world, 2,
+                (Surface){.static_friction = 1, .rolling_resistance = 0.1F, .spinning_resistance = 0.1F});
+    surface_set(lab->world, 3, (Surface){.liquid = true});
     lab_static(lab, lab_grid(50, 2), (Position){0, 0, 0});
     if (large) add_large_islands(lab);
     uint32_t first = world_body_slots(lab->world);
     for (int i = 0; i < 100; i++) add_random_body(lab, random);
     return first;
+}
+
+// Every end has a beginning, and nothing is heard of a body before it is made or after it is gone.
+static void expect_events_agree(const Lab *lab) {
+    Map open = {0};
+    for (const Event *event = lab->log->items; event < lab->log->items + lab->log->count; event++) {
+        uint64_t a = event->touch.a, b = event->touch.b;
+        EXPECT((map_get(&open, a) == NONE) == (event->type == EVENT_CREATED) && (b == 0 || map_get(&open, b) != NONE));
+        if (event->type == EVENT_CREATED) map_set(&open, a, 0);
+        if (event->type == EVENT_DESTROYED) {
+            EXPECT(map_get(&open, a) == 0);
+            map_remove(&open, a);
+        }
+        if (b == 0) continue;
+        bool contact = event->type == EVENT_CONTACT_BEGIN || event->type == EVENT_CONTACT_END;
+        uint32_t change = event->type == EVENT_CONTACT_BEGIN || event->type == EVENT_SENSOR_ENTER ? 1 : UINT32_MAX;
+        uint64_t key = hash_mix(hash_mix(a) + 2 * b + contact);
+        uint32_t count = (map_get(&open, key) == NONE ? 0 : map_get(&open, key)) + change;
+        EXPECT(count != UINT32_MAX && (count <= 1 || !contact));
+        map_set(&open, key, count);
+        map_set(&open, a, map_get(&open, a) + change);
+        map_set(&open, b, map_get(&open, b) + change);
+    }
+    EXPECT(lab_count(lab, EVENT_CONTACT_END) > 0 && lab_count(lab, EVENT_SENSOR_LEAVE) > 0);
+    EXPECT(lab_count(lab, EVENT_NOT_FINITE) == 0);
+    map_free(&open);
 }
 
 TEST_ROUNDS(random_edits_leave_the_world_whole, 6) {
@@ -121,7 +193,9 @@ TEST_ROUNDS(random_edits_leave_the_world_whole, 6) {
         audit_world(lab.world);
         lab_run(&lab, 1);
         audit_world(lab.world);
+        audit_sensors(lab.world);
     }
+    expect_events_agree(&lab);
     lab_close(&lab);
 }
 
@@ -133,6 +207,10 @@ static void record_hashes(uint32_t threads, Simd simd, uint64_t hashes[TICKS]) {
         for (int i = 0; i < 4; i++) edit_at_random(&lab, &random, first);
         lab_run(&lab, 1);
         hashes[tick] = world_hash(lab.world);
+        for (; lab.log->count > 0; lab.log->count--) {
+            const Event *event = &lab.log->items[lab.log->count - 1];
+            hashes[tick] = hash_mix(hash_mix(hashes[tick] + event->type) + event->touch.a) + event->touch.b;
+        }
     }
     lab_close(&lab);
 }

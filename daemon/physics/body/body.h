@@ -254,4 +254,5 @@ void kinematic_drop_target(World *world, uint32_t body);
 // sweep.c
 
 // The share of a move that a body can make before it hits something static, or kinematic and still. `found` is scratch.
-float body_sweep(const World *world, uint32_t body, Vec3 travel, Quat end_rotation, IndexArray *found);
+// One-way colliders count only with `one_ways`, which must wait until the narrow phase has ended.
+float body_sweep(const World *world, uint32_t body, Vec3 travel, Quat end_rotation, bool one_ways, IndexArray *found);

@@ -10,7 +10,8 @@ static Bounds swept_bounds(const Sweep *sweep, const Body *body) {
 }
 
 // Each target is swept over the whole move, so that the order in which the tree gives them cannot matter.
-static float sweep_collider(const World *world, uint32_t index, Vec3 travel, Quat end_rotation, IndexArray *found) {
+static float sweep_collider(const World *world, uint32_t index, Vec3 travel, Quat end_rotation, bool one_ways,
+                            IndexArray *found) {
     const Collider *collider = collider_at(world, index);
     const Body *body = body_at(world, collider->body);
     Sweep sweep = collider_sweep(world, collider, travel, end_rotation);
@@ -24,16 +25,17 @@ static float sweep_collider(const World *world, uint32_t index, Vec3 travel, Qua
         if (body_is_awake(world, target->body) || filter_judge(world, collider, target) != RELATION_SOLID) continue;
         float share = collider_stop_sweep(world, target, &sweep, body_centre(body));
         bool one_way = collider->is_one_way || target->is_one_way;
-        if (share < least && (!one_way || one_way_stops(world, index, found->items[i], travel, share))) least = share;
+        if (share < least && (!one_way || (one_ways && one_way_stops(world, index, found->items[i], travel, share))))
+            least = share;
     }
     return least;
 }
 
-float body_sweep(const World *world, uint32_t body, Vec3 travel, Quat end_rotation, IndexArray *found) {
+float body_sweep(const World *world, uint32_t body, Vec3 travel, Quat end_rotation, bool one_ways, IndexArray *found) {
     float share = 1;
     EACH_COLLIDER(index, world, body) {
         if (collider_at(world, index)->enabled)
-            share = float_min(share, sweep_collider(world, index, travel, end_rotation, found));
+            share = float_min(share, sweep_collider(world, index, travel, end_rotation, one_ways, found));
     }
     return share;
 }

@@ -4,7 +4,7 @@
 // A normal that has turned by more than 45 degrees belongs to another touch, whose impulses would only mislead.
 #define SAME_TOUCH_COSINE 0.7F
 
-// However hard it is pressed, a collider sinks into what is static by no more than this share of its inner radius.
+// However hard it is pressed, a collider sinks into a mesh or a static body by at most this share of its inner radius.
 // So a heavy body cannot crush a thin one through a mesh, too slowly for a sweep to notice.
 #define DEEPEST_SHARE 0.25F
 
@@ -64,15 +64,14 @@ static void write_manifold(const World *world, Contact *contact, const Manifold 
         if (ahead > 0) point.separation -= ahead * vec_dot(pair_velocity(world, pair, point.position, ahead), normal);
         contact->points.separation[i] = i < manifold->count ? point.separation : UNUSED_SEPARATION;
     }
-    if (node_at(world, pair->body_b)->type == BODY_STATIC) {
-        contact->anchors.deepest =
-            DEEPEST_SHARE * collider_shape(world, collider_at(world, pair->collider_a))->inner_radius;
-        return;
-    }
+    bool is_static = node_at(world, pair->body_b)->type == BODY_STATIC;
+    bool unyielding = is_static || collider_shape(world, collider_at(world, pair->collider_b))->mesh;
+    float size = collider_shape(world, collider_at(world, pair->collider_a))->inner_radius;
+    contact->anchors.deepest = unyielding ? DEEPEST_SHARE * size : UNUSED_SEPARATION;
+    if (is_static) return;
     const Body *a = body_at(world, pair->body_a), *b = body_at(world, pair->body_b);
     Vec3 offset = vec_add_scaled(position_sub(body_centre(a), body_centre(b)), normal, gap);
     contact->frame.offset = vec_add_scaled(offset, vec_sub(a->velocity.linear, b->velocity.linear), ahead);
-    contact->anchors.deepest = UNUSED_SEPARATION;
 }
 
 void contact_update(World *world, uint32_t contact, const Manifold *manifold, float ahead) {

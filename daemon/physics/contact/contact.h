@@ -122,8 +122,8 @@ Sweep collider_sweep(const World *world, const Collider *collider, Vec3 travel, 
 
 // How far the pair's surfaces can close in one tick at the present velocities.
 float pair_tick_reach(const World *world, const Pair *pair);
-// Adds the manifolds of an impact that is coming within this tick.
-void foresee_impact(const World *world, Pair *pair, Meeting *meeting);
+// Adds the manifolds of an impact that is coming within this tick. `found` is scratch.
+void foresee_impact(const World *world, Pair *pair, Meeting *meeting, IndexArray *found);
 // Drops the manifolds that the bodies will only graze or miss. Returns whether it dropped or moved any.
 bool foresee_misses(const World *world, Pair *pair, float trust, Meeting *meeting);
 

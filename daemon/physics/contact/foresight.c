@@ -74,11 +74,23 @@ static const Manifold *most_like(const Meeting *meeting, Vec3 normal, float leas
     return best;
 }
 
-void foresee_impact(const World *world, Pair *pair, Meeting *meeting) {
+// The solver would meet a wall and what is behind it in the same substep.
+static bool is_stopped_sooner(const World *world, uint32_t index, float ahead, IndexArray *found) {
+    const Body *body = body_at(world, index);
+    Vec3 travel = vec_scale(body->velocity.linear, ahead);
+    if (!body_is_dynamic(world, index) || vec_length(travel) < body->thickness) return false;
+    return body_sweep(world, index, travel, body->attitude.rotation, false, found) < 1;
+}
+
+void foresee_impact(const World *world, Pair *pair, Meeting *meeting, IndexArray *found) {
     // Two convex shapes cannot get past the plane that they have.
     if (meeting->count > 0 && !collider_shape(world, collider_at(world, pair->collider_b))->mesh) return;
     float ahead = time_of_impact(world, pair);
     if (ahead == INFINITY) return;
+    bool movable = body_is_dynamic(world, pair->body_b) || body_is_awake(world, pair->body_b);
+    if (movable &&
+        (is_stopped_sooner(world, pair->body_a, ahead, found) || is_stopped_sooner(world, pair->body_b, ahead, found)))
+        return;
     // The margin allows for the arc that the sweep took as straight.
     float margin = CONTACT_MARGIN + pair_tick_reach(world, pair) * PIECE_TURN / 8;
     Meeting coming;
@@ -121,7 +133,7 @@ static bool is_doubtful(const Approach *approach, const Manifold *manifold, floa
     // The path that is followed is a straight one, without turning.
     float true_closing = -vec_dot(pair_velocity(world, approach->pair, point->position, ahead), manifold->normal);
     if (fabsf(true_closing - closing) > closing / 4) return false;
-    if (!body_is_dynamic(world, approach->pair->body_b)) return true;
+    if (!body_is_dynamic(world, approach->pair->body_b) || (approach->pair->needs & PAIR_CCD)) return true;
     // Over a slide s, a surface of radius r falls away by s² / 2r.
     float seconds = (point->separation + approach->graze) / closing;
     return (approach->speed * approach->speed - closing * closing) * seconds * seconds >

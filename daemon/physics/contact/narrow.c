@@ -60,7 +60,7 @@ static void update_contacts(World *world, uint32_t index, Meeting *meeting, Work
 }
 
 // Returns how far the bodies may move before the meeting is out of date. One that rests on velocities lasts a tick.
-static float find_meeting(const World *world, Pair *pair, float reach, Meeting *meeting) {
+static float find_meeting(const World *world, Pair *pair, float reach, Meeting *meeting, Worker *worker) {
     float margin = margin_of(world, pair);
     pair_meet(world, pair, margin, 0, false, meeting);
     if (margin > CONTACT_MARGIN) drop_distant_manifolds(meeting);
@@ -69,7 +69,7 @@ static float find_meeting(const World *world, Pair *pair, float reach, Meeting *
     if (meeting->count == 0) trust = float_clamp(meeting->gap - CONTACT_MARGIN, trust / 2, LONGEST_TRUST);
 
     if (reach > CONTACT_MARGIN && (meeting->count > 0 || meeting->gap < reach)) {
-        foresee_impact(world, pair, meeting);
+        foresee_impact(world, pair, meeting, &worker->found);
         trust = 0;
     }
     if (meeting->count > 0 && foresee_misses(world, pair, trust, meeting)) trust = 0;
@@ -89,7 +89,7 @@ static bool collide_pair(World *world, uint32_t index, float reach, Worker *work
         return false;
     }
     Meeting meeting;
-    pair->due = pair_odometers(world, pair) + find_meeting(world, pair, reach, &meeting);
+    pair->due = pair_odometers(world, pair) + find_meeting(world, pair, reach, &meeting, worker);
     if (meeting.count > 0 || pair->first_contact != NONE) update_contacts(world, index, &meeting, worker);
     return true;
 }

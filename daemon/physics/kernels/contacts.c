@@ -5,7 +5,11 @@
 // Friction acts at the centre of the points that touch: one this far off counts for almost nothing.
 #define TOUCH_DISTANCE 0.005F
 
-// A bounce or a crush must be right at all of a manifold's points at once, so they are swept until they agree.
+// m/s: a pass that changes the velocity along a manifold's normal by more than this has met an impact.
+#define IMPACT_SPEED 1.0F
+
+// An impact, a bounce or a crush must be right at all of a manifold's points at once, so they are swept until they
+// agree.
 enum { SETTLING_SWEEPS = 12 };
 
 // The part of a motion that opens the gap at a point.
@@ -42,6 +46,44 @@ LANE_FUNCTION void sweep_press(PointSweep *sweep, const ContactBlock *block, con
     *impulse = pressed;
     pressure_add(&sweep->velocity, point_response(block, point), change);
     pressure_add(&sweep->impulse, point_row(point), change);
+}
+
+// Each point's impulse is to be `keep` times what would stop it, less `offset`.
+typedef struct {
+    Wide keep[MANIFOLD_POINTS], offset[MANIFOLD_POINTS];
+} PointAims;
+
+LANE_FUNCTION Wide wanted_impulse(const ContactPoint *point, const PointAims *aims, int i, Pressure velocity) {
+    return (aims->keep[i] * point->impulse - aims->offset[i]) - aims->keep[i] * point->mass * at_point(point, velocity);
+}
+
+// One sweep favours the first point, and would set a box spinning that lands flat.
+static void settle_impact(ContactBlock *block, PointSweep *sweep, const PointAims *aims, Mask hit, int count) {
+    for (int round = 0; round < SETTLING_SWEEPS; round++) {
+        for (int i = 0; i < count; i++) {
+            ContactPoint *point = &block->points[i];
+            Wide wanted = wide_pick(hit, wanted_impulse(point, aims, i, sweep->velocity), point->impulse);
+            sweep_press(sweep, block, point, &point->impulse, wanted);
+        }
+    }
+}
+
+LANE_FUNCTION PointSweep sweep_points(ContactBlock *block, WideMotion relative, const PointAims *aims, int count) {
+    PointSweep sweep = sweep_begin(block, relative);
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+        ContactPoint *point = &block->points[i];
+        sweep_press(&sweep, block, point, &point->impulse, wanted_impulse(point, aims, i, sweep.velocity));
+    }
+    if (count == 1) return sweep;
+    Mask hit = mask_and(wide_less(wide(IMPACT_SPEED), wide_abs(sweep.impulse.normal) * block->pressure_response.xx),
+                        wide_less(block->points[1].first_separation, wide(UNUSED_SEPARATION / 2)));
+    if (!mask_any(hit)) return sweep;
+    // Copies, so that the common path can keep its own in registers.
+    PointSweep settled = sweep;
+    PointAims kept = *aims;
+    settle_impact(block, &settled, &kept, hit, count);
+    return settled;
 }
 
 LANE_FUNCTION WideVec friction_centre(const WideVec *anchors, const Wide *separations, int count) {
@@ -177,19 +219,18 @@ LANE_FUNCTION void push(const Batch *batch, ContactBlock *block, LinkLanes lanes
     Wide soft_keep = wide_pick(yields, wide(tuning->contact.keep), wide(tuning->static_contact.keep));
     Wide rate = soft_keep * wide_pick(yields, wide(tuning->contact.rate), wide(tuning->static_contact.rate));
 
-    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
-    PointSweep sweep = sweep_begin(block, motion_relative(&velocities, &block->a, &block->b));
+    PointAims aims;
     UNROLLED
     for (int i = 0; i < count; i++) {
-        ContactPoint *point = &block->points[i];
+        const ContactPoint *point = &block->points[i];
         Mask apart = wide_positive(point->separation);
         Wide bias = wide_pick(apart, point->separation * tuning->inverse_substep,
                               wide_max(point->separation * rate, wide(-tuning->max_push_speed)));
-        Wide keep = wide_pick(apart, wide(1), soft_keep);
-        Wide wanted =
-            (keep * point->impulse - point->mass * bias) - keep * point->mass * at_point(point, sweep.velocity);
-        sweep_press(&sweep, block, point, &point->impulse, wanted);
+        aims.keep[i] = wide_pick(apart, wide(1), soft_keep);
+        aims.offset[i] = point->mass * bias;
     }
+    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    PointSweep sweep = sweep_points(block, motion_relative(&velocities, &block->a, &block->b), &aims, count);
     if (mask_any(wide_less(block->deepest, wide(UNUSED_SEPARATION)))) {
         Wide crushing = wide(0);
         UNROLLED
@@ -204,18 +245,24 @@ LANE_FUNCTION void push(const Batch *batch, ContactBlock *block, LinkLanes lanes
 LANE_FUNCTION void relax(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
     MotionPair travels = motions_gather(batch->travels.items, lanes);
     Pressure opened = pressure_of(block, motion_relative(&travels, &block->a, &block->b));
-    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
-    WideMotion relative = motion_relative(&velocities, &block->a, &block->b);
-    PointSweep sweep = sweep_begin(block, relative);
-    Wide load = wide(0), twist_load = wide(0);
+    PointAims aims;
+    Wide gap = wide(UNUSED_SEPARATION);
     UNROLLED
     for (int i = 0; i < count; i++) {
         ContactPoint *point = &block->points[i];
         point->separation = point->first_separation + at_point(point, opened);
-        Wide bias = wide_max(point->separation, wide(0)) * batch->tuning.inverse_substep;
-        Wide wanted = (point->impulse - point->mass * bias) - point->mass * at_point(point, sweep.velocity);
-        wanted = wide_pick(wide_less(point->separation, wide(batch->foresight)), wanted, wide(0));
-        sweep_press(&sweep, block, point, &point->impulse, wanted);
+        gap = wide_min(point->separation, gap);
+        aims.offset[i] = point->mass * (wide_max(point->separation, wide(0)) * batch->tuning.inverse_substep);
+    }
+    UNROLLED
+    for (int i = 0; i < count; i++) aims.keep[i] = wide_pick(wide_less(gap, wide(batch->foresight)), wide(1), wide(0));
+    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    WideMotion relative = motion_relative(&velocities, &block->a, &block->b);
+    PointSweep sweep = sweep_points(block, relative, &aims, count);
+    Wide load = wide(0), twist_load = wide(0);
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+        ContactPoint *point = &block->points[i];
         point->total += point->impulse;
         load += point->impulse;
         twist_load += point->impulse * point->distance;

@@ -63,7 +63,7 @@ static void finish_body(World *world, uint32_t index, const MotionRow *velocity,
     if (chord > 0) rotation = quat_settle(quat_normalize(quat_multiply(turn, rotation)));
     float moved = distance + chord * body->turn_reach;
     if (moved > SWEEP_SHARE * body->thickness) {
-        float share = body_sweep(world, index, travel, rotation, &worker->found);
+        float share = body_sweep(world, index, travel, rotation, true, &worker->found);
         if (share < 1) {
             travel = vec_scale(travel, share);
             rotation = quat_settle(quat_blend(body->attitude.rotation, rotation, share));
