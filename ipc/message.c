@@ -2,12 +2,17 @@
 
 #include <string.h>
 
-FramingStatus message_decode(const char *bytes, size_t size, msgpack_zone *zone, msgpack_object *value) {
+FramingStatus message_check(const char *bytes, size_t size) {
     Framing framing = {0};
     FramingStatus status = framing_scan(&framing, &FRAMING_DEFAULT_LIMITS, bytes, size);
     if (status == FRAMING_INCOMPLETE) return FRAMING_TRUNCATED;
     if (status != FRAMING_COMPLETE) return status;
-    if (framing.size < size) return FRAMING_MALFORMED;
+    return framing.size < size ? FRAMING_MALFORMED : FRAMING_COMPLETE;
+}
+
+FramingStatus message_decode(const char *bytes, size_t size, msgpack_zone *zone, msgpack_object *value) {
+    FramingStatus status = message_check(bytes, size);
+    if (status != FRAMING_COMPLETE) return status;
     size_t offset = 0;
     return msgpack_unpack(bytes, size, &offset, zone, value) == MSGPACK_UNPACK_SUCCESS ? FRAMING_COMPLETE
                                                                                        : FRAMING_NO_MEMORY;

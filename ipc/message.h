@@ -6,8 +6,10 @@
 #include <msgpack.h>
 #include <stdbool.h>
 
-// Decodes bytes that are exactly one value, after bounding them by the default limits. The value points into both
-// `zone` and `bytes`. Returns FRAMING_COMPLETE or a fault.
+// Whether bytes are exactly one value, within the default limits: FRAMING_COMPLETE, or a fault.
+FramingStatus message_check(const char *bytes, size_t size);
+
+// Decodes them after that check. The value points into both `zone` and `bytes`.
 FramingStatus message_decode(const char *bytes, size_t size, msgpack_zone *zone, msgpack_object *value);
 
 // The value under `key`, or NULL if there is none or `map` is no map.

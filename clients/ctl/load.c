@@ -93,6 +93,19 @@ static _Noreturn void refuse_scene(Session *session, const char *path, bool impo
     session_give_up(session);
 }
 
+// The scene goes as it is: decoded, each number of a long list would take 24 bytes. It frees `scene`.
+static bool send_scene(Session *session, msgpack_sbuffer *scene, Datum *counts) {
+    msgpack_sbuffer params = {0};
+    msgpack_packer packer = {&params, msgpack_sbuffer_write};
+    bool failed = msgpack_pack_map(&packer, 2) || msgpack_pack_object(&packer, datum_text("world")) ||
+                  msgpack_pack_object(&packer, datum_text(session->world)) ||
+                  msgpack_pack_object(&packer, datum_text("scene")) ||
+                  msgpack_sbuffer_write(&params, scene->data, scene->size);
+    msgpack_sbuffer_destroy(scene);
+    if (failed) session_fail(session, "io", NULL, "out of memory");
+    return session_try_packed(session, "world.load", &params, counts);
+}
+
 Datum load_run(Session *session, Datum arguments) {
     msgpack_zone *zone = session->zone;
     Datum flags = arguments, notes = DATUM_LIST;
@@ -107,16 +120,15 @@ Datum load_run(Session *session, Datum arguments) {
     const char *source = piped ? "/dev/stdin" : imported ? import(session, path, flags, &notes) : path;
     if (piped) path = "standard input";
     progress_stage(session->progress, "Reading the scene");
-    SceneFile file;
+    msgpack_sbuffer scene;
     Refusal refusal;
-    if (!scene_file_read(&file, source, &refusal))
+    if (!scene_file_read_bytes(&scene, source, &refusal))
         session_fail(session, refusal_code_name(refusal.code), NULL, "%s: %s", path, refusal.message);
     if (piped) session->progress = progress_begin("");
     progress_stage(session->progress, "Waiting for the daemon to build it");
     Datum counts;
-    bool loaded = session_try(session, "world.load", datum_pair(zone, "scene", file.scene), &counts);
+    bool loaded = send_scene(session, &scene, &counts);
     progress_end(&session->progress);
-    scene_file_free(&file);
     if (!loaded) refuse_scene(session, path, imported);
     if (imported) datum_put(zone, &counts, "notes", notes);
     return counts;

@@ -114,8 +114,17 @@ Datum session_decode(Session *session, const char *bytes, size_t size) {
                  framing_explain(status, &FRAMING_DEFAULT_LIMITS, reason, sizeof reason));
 }
 
+bool session_try_packed(Session *session, const char *method, msgpack_sbuffer *params, Datum *result) {
+    AtollBytes reply;
+    AtollStatus status =
+        atoll_call(session_client(session), method, params->data, params->size, &reply, &session->error);
+    msgpack_sbuffer_destroy(params);
+    *result = status == ATOLL_OK ? session_decode(session, reply.data, reply.size) : DATUM_NIL;
+    return status == ATOLL_OK;
+}
+
 bool session_try(Session *session, const char *method, Datum params, Datum *result) {
-    AtollClient *client = session_client(session);
+    session_client(session); // it may end the run, so it comes before there is anything to free
     if (datum_is_nil(datum_get(params, "world")))
         datum_put(session->zone, &params, "world", datum_text(session->world));
     msgpack_sbuffer bytes;
@@ -123,11 +132,7 @@ bool session_try(Session *session, const char *method, Datum params, Datum *resu
     msgpack_sbuffer_init(&bytes);
     msgpack_packer_init(&packer, &bytes, msgpack_sbuffer_write);
     if (msgpack_pack_object(&packer, params) != 0) session_fail(session, "io", NULL, "out of memory");
-    AtollBytes reply;
-    AtollStatus status = atoll_call(client, method, bytes.data, bytes.size, &reply, &session->error);
-    msgpack_sbuffer_destroy(&bytes);
-    *result = status == ATOLL_OK ? session_decode(session, reply.data, reply.size) : DATUM_NIL;
-    return status == ATOLL_OK;
+    return session_try_packed(session, method, &bytes, result);
 }
 
 Datum session_call(Session *session, const char *method, Datum params) {

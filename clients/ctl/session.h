@@ -24,7 +24,9 @@ AtollClient *session_client(Session *session);
 
 // `params` is a map, and gets the session's world unless it names one. Returns false, and sets `error`, on failure.
 bool session_try(Session *session, const char *method, Datum params, Datum *result);
-// The same, but a failure ends the run.
+// The same for params that are packed, and name their world. It frees them.
+bool session_try_packed(Session *session, const char *method, msgpack_sbuffer *params, Datum *result);
+// As session_try, but a failure ends the run.
 Datum session_call(Session *session, const char *method, Datum params);
 
 // Calls a method that gives its list `key` in pages, by `offset` and `next`, and gives a map of the whole list.

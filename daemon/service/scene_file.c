@@ -35,22 +35,37 @@ static bool convert_json(msgpack_sbuffer *bytes, Refusal *refusal) {
     return converted || refuse(refusal, REFUSED_INVALID, NULL, "%s", error.message);
 }
 
-static bool decode(SceneFile *file, Refusal *refusal) {
-    file->zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
-    FramingStatus status =
-        file->zone ? message_decode(file->bytes.data, file->bytes.size, file->zone, &file->scene) : FRAMING_NO_MEMORY;
-    if (status == FRAMING_COMPLETE) return true;
+static bool refuse_framing(FramingStatus fault, Refusal *refusal) {
     char reason[256];
-    framing_explain(status, &FRAMING_DEFAULT_LIMITS, reason, sizeof reason);
-    return refuse(refusal, REFUSED_INVALID, NULL, "%s", reason);
+    framing_explain(fault, &FRAMING_DEFAULT_LIMITS, reason, sizeof reason);
+    if (fault != FRAMING_TOO_LONG && fault != FRAMING_TOO_MANY)
+        return refuse(refusal, REFUSED_INVALID, NULL, "%s", reason);
+    return refuse(refusal, REFUSED_LIMIT, NULL,
+                  "%s; give its long arrays as bin or base64, or divide it among several scenes", reason);
+}
+
+static bool check_bounds(const msgpack_sbuffer *bytes, Refusal *refusal) {
+    FramingStatus status = message_check(bytes->data, bytes->size);
+    return status == FRAMING_COMPLETE || refuse_framing(status, refusal);
+}
+
+bool scene_file_read_bytes(msgpack_sbuffer *bytes, const char *path, Refusal *refusal) {
+    msgpack_sbuffer_init(bytes);
+    bool read = read_whole(path, bytes, refusal) && (begins_messagepack_map(bytes) || convert_json(bytes, refusal)) &&
+                check_bounds(bytes, refusal);
+    if (!read) free(msgpack_sbuffer_release(bytes));
+    return read;
 }
 
 bool scene_file_read(SceneFile *file, const char *path, Refusal *refusal) {
     *file = (SceneFile){0};
-    bool read = read_whole(path, &file->bytes, refusal) &&
-                (begins_messagepack_map(&file->bytes) || convert_json(&file->bytes, refusal)) && decode(file, refusal);
-    if (!read) scene_file_free(file);
-    return read;
+    if (!scene_file_read_bytes(&file->bytes, path, refusal)) return false;
+    file->zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
+    if (file->zone &&
+        msgpack_unpack(file->bytes.data, file->bytes.size, NULL, file->zone, &file->scene) == MSGPACK_UNPACK_SUCCESS)
+        return true;
+    scene_file_free(file);
+    return refuse_framing(FRAMING_NO_MEMORY, refusal);
 }
 
 void scene_file_free(SceneFile *file) {

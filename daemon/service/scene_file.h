@@ -12,3 +12,6 @@ typedef struct {
 // On failure there is nothing to free, and `refusal->message` gives the cause, or the line and column.
 bool scene_file_read(SceneFile *file, const char *path, Refusal *refusal);
 void scene_file_free(SceneFile *file);
+
+// The same, for a scene that is only to be sent on: one MessagePack value, within the limits of a message.
+bool scene_file_read_bytes(msgpack_sbuffer *bytes, const char *path, Refusal *refusal);
