@@ -4,10 +4,13 @@
 
 #include <inttypes.h>
 
+// Nanoseconds to write and to queue one item of each of a shape's arrays.
+enum { LISTED_ITEM_TIME = 100, PACKED_ITEM_TIME = 10 };
+
 // The part of a shape's long arrays that a call asks for.
 typedef struct {
     msgpack_packer *out;
-    uint32_t offset;
+    uint32_t offset, length;
     bool packed;
 } Chunk;
 
@@ -25,7 +28,7 @@ static void pack_item(msgpack_packer *out, SchemaKind kind, const void *items, s
 // Nil if there are no `items`.
 static void put_chunk(Chunk chunk, const char *key, SchemaKind kind, const void *items, uint32_t count) {
     size_t left = chunk.offset < count ? count - chunk.offset : 0;
-    size_t length = left < MAX_SHAPE_CHUNK ? left : MAX_SHAPE_CHUNK;
+    size_t length = left < chunk.length ? left : chunk.length;
     pack_string(chunk.out, key);
     if (!items) {
         msgpack_pack_nil(chunk.out);
@@ -40,7 +43,7 @@ static void put_chunk(Chunk chunk, const char *key, SchemaKind kind, const void 
 }
 
 static void put_next(Chunk chunk, uint32_t longest) {
-    uint32_t next = chunk.offset + MAX_SHAPE_CHUNK;
+    uint32_t next = chunk.offset + chunk.length;
     put_id(chunk.out, "next", next < longest ? next : 0);
 }
 
@@ -101,7 +104,9 @@ static bool get_shape(Call *call, const void *given) {
     if (!shape)
         return refuse(call->refusal, REFUSED_NOT_FOUND, "shape", "there is no shape with id %" PRIu64, wanted.id);
 
-    Chunk chunk = {call->out, (uint32_t)params->offset.integer, params->packed.flag};
+    bool packed = params->packed.flag;
+    uint64_t length = call_affords(call, packed ? PACKED_ITEM_TIME : LISTED_ITEM_TIME, MAX_SHAPE_CHUNK);
+    Chunk chunk = {call->out, (uint32_t)params->offset.integer, (uint32_t)length, packed};
     switch (shape->type) {
     case SHAPE_HULL:
     case SHAPE_MESH: pack_triangles(chunk, shape); break;
