@@ -187,12 +187,12 @@ static float deepest_touch(const Shape *ground, const Placed *shape, Position or
 }
 
 // Each shape is thrown down, and then touches the ground where the sweep stops it.
-TEST_ROUNDS(shapes_land_on_a_heightfield_as_on_its_triangles, SHAPE_HULL + 1) {
+TEST_ROUNDS(shapes_land_on_a_heightfield_as_on_its_triangles, SOLID_TYPES) {
     Random random = {_i};
     Twins twins = twins_make(&random, true);
     int landings = 0;
     for (int round = 0; round < 400; round++) {
-        Shape *shape = solid_random(&random, (ShapeType)_i);
+        Shape *shape = solid_random(&random, solid_type(_i));
         Quat rotation = solid_rotation(&random);
         Vec3 way = vec_add_scaled((Vec3){0, -6, 0}, solid_direction(&random), round % 2 ? 1 : 5);
         Sweep sweep = {shape, POSE_IDENTITY, way, rotation, rotation};

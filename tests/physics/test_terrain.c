@@ -1,0 +1,204 @@
+// Bodies on heightfields, and on meshes with materials.
+#include "daemon/geometry/mesh.h"
+#include "tests/physics/lab.h"
+
+#define CELL 0.25F
+
+enum { SIDE = 81, SAMPLES = SIDE * SIDE }; // 20 m square
+
+static const Vec3 ZERO = {0, 0, 0};
+
+// A plane through its first sample, which rises along X by `slope`.
+static Shape *plane_field(float slope, const uint8_t *materials, const uint8_t *holes) {
+    static float heights[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) heights[i] = slope * CELL * (float)(i % SIDE);
+    ShapeError error;
+    return shape_heightfield(&(HeightSamples){SIDE, SIDE, CELL, CELL, heights, materials, holes}, &error);
+}
+
+typedef enum { ONE_MESH, ONE_FIELD, TWO_FIELDS, GROUNDS } Ground;
+
+// Level at y = 0, and 20 m square about the origin or more. Two fields meet along x = 0.
+static void lay_ground(Lab *lab, Ground ground) {
+    if (ground == ONE_MESH) lab_static(lab, lab_grid(SIDE - 1, CELL), (Position){0, 0, 0});
+    if (ground == ONE_FIELD) lab_static(lab, plane_field(0, NULL, NULL), (Position){-10, 0, -10});
+    for (int i = 0; i < 2 && ground == TWO_FIELDS; i++)
+        lab_static(lab, plane_field(0, NULL, NULL), (Position){-20 * i, 0, -10});
+}
+
+// 5 m/s, 30 degrees off the grid.
+static Vec3 launch(void) {
+    return (Vec3){5 * cosf(PI / 6), 0, 5 * sinf(PI / 6)};
+}
+
+typedef enum { CUBE, BALL, LOCKED_CAPSULE, SLIDERS } Slider;
+
+// Its centre is 0.5 m up.
+static BodyId add_slider(Lab *lab, Slider slider, double x) {
+    BodyOptions options = body_default_options();
+    options.rotation_locks = slider == LOCKED_CAPSULE ? LOCK_ALL : 0;
+    BodyDef def = lab_def(BODY_DYNAMIC, (Position){x, 0.5, -3});
+    def.options = &options;
+    def.velocity = launch();
+    return lab_add(lab, def,
+                   slider == CUBE   ? lab_cube()
+                   : slider == BALL ? shape_sphere(0.5F)
+                                    : shape_capsule(0.3F, 0.2F));
+}
+
+// Each start meets the seam at another moment of a tick.
+TEST_ROUNDS(a_body_without_friction_glides_over_inner_edges_and_seams, GROUNDS *SLIDERS) {
+    for (int start = 0; start < 5; start++) {
+        Lab lab = lab_open();
+        surface_set(lab.world, 0, (Surface){.friction = 0});
+        lay_ground(&lab, (Ground)(_i / SLIDERS));
+        BodyId body = add_slider(&lab, (Slider)(_i % SLIDERS), -5 + 0.0147 * start);
+        for (int tick = 0; tick < 120; tick++) {
+            lab_run(&lab, 1);
+            EXPECT_NEAR(lab_place(&lab, body).y, 0.5, 0.002);
+        }
+        Vec3 velocity = lab_state(&lab, body).velocity;
+        EXPECT_NEAR(vec_length(velocity), 5, 0.05);
+        EXPECT_NEAR(atan2f(velocity.z, velocity.x), PI / 6, 0.5 * PI / 180);
+        lab_close(&lab);
+    }
+}
+END_TEST
+
+// Each reaches `size` down from its centre.
+static Shape *upright_shape(int kind, float size) {
+    switch (kind) {
+    case 0: return shape_sphere(size);
+    case 1: return shape_capsule(0.6F * size, 0.4F * size);
+    case 2: return shape_box((Vec3){size, size, size});
+    default: return shape_cylinder(1.5F * size, size);
+    }
+}
+
+TEST_ROUNDS(nothing_feels_where_four_heightfields_meet_at_any_speed_or_heading, 4) {
+    Random random = {_i};
+    for (int round = 0; round < 40; round++) {
+        Lab lab = lab_open_sleepless();
+        surface_set(lab.world, 0, (Surface){.friction = 0});
+        for (int i = 0; i < 4; i++)
+            lab_static(&lab, plane_field(0, NULL, NULL), (Position){i & 1 ? -20 : 0, 0, i & 2 ? -20 : 0});
+        float size = random_between(&random, 0.1F, 0.5F), heading = random_between(&random, 0, 2 * PI);
+        float speed = powf(10, random_between(&random, -1, 1.3F)),
+              run_up = 2 * size + random_between(&random, 0.1F, 0.4F);
+        Vec3 way = {cosf(heading), 0, sinf(heading)};
+        BodyOptions options = body_default_options();
+        options.rotation_locks = _i == 1 ? LOCK_ALL : 0;
+        BodyDef def = lab_def(BODY_DYNAMIC, (Position){-run_up * way.x, size, 0.1 - run_up * way.z});
+        def.options = &options;
+        def.rotation = quat_from_turn((Vec3){0, round % 2 ? random_between(&random, 0, 3) : 0, 0});
+        def.velocity = vec_scale(way, speed);
+        BodyId body = lab_add(&lab, def, upright_shape(_i, size));
+        for (int ticks = (int)(60 * 2 * run_up / speed) + 2; ticks > 0; ticks--) {
+            lab_run(&lab, 1);
+            EXPECT_NEAR(lab_place(&lab, body).y, size, 0.002);
+        }
+        EXPECT_VEC_NEAR(lab_state(&lab, body).velocity, def.velocity, 0.01 * speed);
+        lab_close(&lab);
+    }
+}
+END_TEST
+
+TEST_ROUNDS(a_cube_skids_over_edges_and_seams_as_far_as_its_friction_allows, GROUNDS) {
+    Lab lab = lab_open();
+    lay_ground(&lab, (Ground)_i);
+    BodyId cube = add_slider(&lab, CUBE, -1.2);
+    Vec3 start = lab_place(&lab, cube);
+    lab_run(&lab, 120);
+    double right = 5 * 5 / (2 * 0.6 * GRAVITY);
+    EXPECT_VEC_NEAR(vec_sub(lab_place(&lab, cube), start), vec_scale(launch(), (float)right / 5), 0.04 * right);
+    EXPECT_VEC_NEAR(lab_state(&lab, cube).velocity, ZERO, 1e-3);
+    lab_close(&lab);
+}
+END_TEST
+
+TEST(a_ball_rolls_down_a_heightfield_at_five_sevenths) {
+    Lab lab = lab_open();
+    lab_static(&lab, plane_field(0.25F, NULL, NULL), (Position){-18, -4.5, -10});
+    Vec3 normal = vec_normalize((Vec3){-0.25F, 1, 0});
+    BodyId ball = lab_dynamic(&lab, shape_sphere(1), (Position){normal.x, normal.y, 0.1});
+    lab_run(&lab, 180);
+    double right = 5.0 / 7 * GRAVITY * -normal.x * 3;
+    EXPECT_NEAR(vec_length(lab_state(&lab, ball).velocity), right, 0.005 * right);
+    lab_close(&lab);
+}
+END_TEST
+
+// The hole is 1 m square, about (10.5, 10.5).
+static void lay_holed_field(Lab *lab) {
+    uint8_t holes[SAMPLES] = {0};
+    for (int i = 0; i < 16; i++) holes[(40 + i / 4) * SIDE + 40 + i % 4] = 1;
+    lab_static(lab, plane_field(0, NULL, holes), (Position){0, 0, 0});
+}
+
+TEST(a_ball_falls_freely_through_a_hole_and_lands_beside_it) {
+    Lab lab = lab_open();
+    lay_holed_field(&lab);
+    BodyId through = lab_dynamic(&lab, shape_sphere(0.4F), (Position){10.5, 2, 10.5});
+    BodyId beside = lab_dynamic(&lab, shape_sphere(0.4F), (Position){11.5, 2, 10.5});
+    lab_run(&lab, 90);
+    EXPECT_VEC_NEAR(lab_state(&lab, through).velocity, ((Vec3){0, -1.5F * (float)GRAVITY, 0}), 1e-3);
+    EXPECT_VEC_NEAR(lab_place(&lab, beside), ((Vec3){11.5F, 0.4F, 10.5F}), 0.002);
+    lab_close(&lab);
+}
+END_TEST
+
+TEST(a_ball_that_is_wider_than_a_hole_sits_on_its_rim) {
+    Lab lab = lab_open();
+    lay_holed_field(&lab);
+    BodyId ball = lab_dynamic(&lab, shape_sphere(0.625F), (Position){10.5, 1, 10.5});
+    lab_run(&lab, 120);
+    EXPECT_VEC_NEAR(lab_place(&lab, ball), ((Vec3){10.5F, 0.375F, 10.5F}), 0.003);
+    lab_close(&lab);
+}
+END_TEST
+
+TEST(a_bullet_stops_at_a_heightfield) {
+    Lab lab = lab_open();
+    lay_ground(&lab, ONE_FIELD);
+    BodyId bullet = lab_dynamic(&lab, shape_sphere(0.02F), (Position){0.3, 23, 0.1});
+    body_set_velocity(lab.world, bullet, (Vec3){0, -300, 0}, ZERO);
+    lab_run(&lab, 60);
+    EXPECT_NEAR(lab_place(&lab, bullet).y, 0.02, 0.002);
+    lab_close(&lab);
+}
+END_TEST
+
+// Level, with material 0 where z < 10 and material 1 beyond.
+static Shape *two_lanes(bool as_mesh) {
+    uint8_t materials[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) materials[i] = i / SIDE >= SIDE / 2;
+    if (!as_mesh) return plane_field(0, materials, NULL);
+    const Vec3 vertices[] = {{0, 0, 0}, {20, 0, 0}, {0, 0, 10}, {20, 0, 10}, {0, 0, 20}, {20, 0, 20}};
+    const uint32_t corners[] = {0, 2, 1, 1, 2, 3, 2, 4, 3, 3, 4, 5};
+    ShapeError error;
+    return shape_mesh_with_materials((ShapeSurface){vertices, corners, 6, 4}, (uint8_t[]){0, 0, 1, 1}, &error);
+}
+
+TEST_ROUNDS(each_material_has_the_friction_of_its_surface, 2) {
+    const float frictions[] = {0.2F, 0.8F};
+    Lab lab = lab_open();
+    for (uint32_t i = 0; i < 2; i++) surface_set(lab.world, 1 + i, (Surface){.friction = frictions[i]});
+    ColliderDef lanes = collider_default_def(two_lanes(_i));
+    lanes.material_surfaces = (uint32_t[]){1, 2};
+    lanes.material_count = 2;
+    BodyDef ground = lab_def(BODY_STATIC, (Position){0, 0, 0});
+    ground.colliders = &lanes;
+    ground.collider_count = 1;
+    body_create(lab.world, &ground);
+    shape_release(lanes.shape);
+
+    for (int lane = 0; lane < 2; lane++) {
+        BodyId cube = lab_dynamic(&lab, lab_cube(), (Position){2, 0.5, 5 + 10 * lane});
+        body_set_velocity(lab.world, cube, (Vec3){5, 0, 0}, ZERO);
+        lab_run(&lab, 120);
+        double right = 5 * 5 / ((0.6 + frictions[lane]) * GRAVITY);
+        EXPECT_NEAR(lab_place(&lab, cube).x - 2, right, 0.02 * right);
+    }
+    lab_close(&lab);
+}
+END_TEST
