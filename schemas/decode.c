@@ -60,7 +60,7 @@ static bool check_table(const SchemaType *type, const msgpack_object *value, Ref
 }
 
 static bool refuse_unknown_field(const SchemaType *record, Text key, bool takes_world, Refusal *refusal) {
-    char known[320] = "";
+    char known[480] = "";
     Nearest nearest = nearest_begin(key);
     for (uint32_t i = 0; i < record->field_count + takes_world; i++) {
         Text name = i < record->field_count ? record->fields[i].name : schema_world_field.name;
