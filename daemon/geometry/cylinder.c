@@ -13,8 +13,8 @@ enum { MOST_NEWTON_STEPS = 32 };
 #define FLAT_FALL 5e-4F
 // The sine of the tilt within which a cap may be balancing on its rim, rather than rolling on it.
 #define BALANCING 0.05F
-// Points on a rim are at least this cosine (20 degrees) apart.
-#define CLOSEST_COSINE 0.94F
+// Points on a rim are at least this cosine (35 degrees) apart.
+#define CLOSEST_COSINE 0.82F
 
 bool cylinder_sits_flat(Cylinder cylinder, Vec3 direction, float depth) {
     float slope = off_axis(direction);
