@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { SOLID_TYPES = 5, PRISM_SIDES = 12 };
+enum { PRISM_SIDES = 12 };
 
 static const Vec3 DOWN = {0, -1, 0}, UP = {0, 1, 0}, EAST = {1, 0, 0};
 static int64_t work = INT64_MAX;

@@ -142,6 +142,13 @@ static void try_edges(Pairing *pairing, float separation) {
     }
 }
 
+static void try_sides_of(Pairing *pairing, uint32_t face) {
+    Outline outline;
+    outline_face(pairing, face, &outline);
+    for (uint32_t i = 0; i < outline.count && pairing->encounter.best.separation <= 0; i++)
+        encounter_try_segment(&pairing->encounter, outline_side(&outline, i), 0);
+}
+
 float collide_cylinder_solid(const Placed *a, const Placed *b, float margin, Manifold *manifold) {
     Pairing pairing = {encounter_of(a, b, margin, manifold), b, b->shape->hull};
     Encounter *encounter = &pairing.encounter;
@@ -161,7 +168,9 @@ float collide_cylinder_solid(const Placed *a, const Placed *b, float margin, Man
     if (by_cap.separation + tie >= separation && settle_on_cap(&pairing, by_cap.normal, separation)) return 0;
     if (flat.separation > -tie) try_edges(&pairing, flat.separation);
 
-    // With no features in reach that face each other, the two are most likely well apart.
+    // With no features in reach that face each other, the two are most likely well apart, and nearest at a
+    // side of the best face.
+    if (best->separation < flat.separation - tie) try_sides_of(&pairing, face);
     if (best->separation < flat.separation - tie) *best = encounter_nearest(encounter, (Vec3){0, 0, 0}, flat.normal);
     if (best->separation < flat.separation - tie) *best = flat;
     if (best->separation > margin) return best->separation;

@@ -1,10 +1,5 @@
-// Two cylinders. Every pair of their features has a closed form but rim against rim, which is searched for.
+// Two cylinders. Every pair of their features has a closed form but rim against rim, which rims.c searches for.
 #include "daemon/geometry/pairs/encounter.h"
-
-enum { MOST_SLIDES = 16 };
-
-// The share of the smaller radius by which overlapping shapes are held apart, to measure the way between them.
-#define SLIDE_GAP 1e-3F
 
 // Where two caps that are nearly level overlap in a lens: its two corners and the middles of its two arcs, on the
 // other's cap, which is at `end` of its axis. Returns how many that is.
@@ -26,7 +21,7 @@ static uint32_t lens_of(const Encounter *encounter, float end, Vec3 points[4]) {
 
 // Lays the other's side or cap on one of the cylinder's caps. True if that makes a manifold.
 static bool settle_on_cap(const Encounter *encounter, Vec3 toward, float separation) {
-    Cylinder other = {encounter->other.disc, encounter->other.few.y[1]};
+    Cylinder other = encounter_other_cylinder(encounter);
     Vec3 normal = {0, copysignf(1, toward.y), 0}, against = encounter_against(encounter, normal), front[4], patch[8];
     if (cylinder_front(other, against, -separation, front) == 2) {
         Segment side = {encounter_point(encounter, front[0]), encounter_point(encounter, front[1])};
@@ -45,44 +40,6 @@ static bool settle_on_cap(const Encounter *encounter, Vec3 toward, float separat
     if (!manifold_from_patch(encounter->manifold, patch, count, plane, terms.height, encounter->margin)) return false;
     manifold_place(encounter->manifold, encounter->placed->pose);
     return true;
-}
-
-// Moves the other just clear along a direction, and takes the way between them there as the next. Each turn leaves the
-// overlap less, and a shallow one is found in two or three.
-static void slide_out(Encounter *encounter, Vec3 normal) {
-    float rounding = encounter->tolerance.rounding, separation = encounter_separation(encounter, normal);
-    float gap = SLIDE_GAP * float_min(encounter->cylinder.radius, encounter->other.disc) + 4 * rounding;
-    for (int i = 0; i < MOST_SLIDES; i++) {
-        Standoff way = encounter_nearest(encounter, vec_scale(normal, gap - separation), normal);
-        if (way.separation <= 0) return;
-        way.separation = encounter_separation(encounter, way.normal);
-        bool arrived = way.separation <= separation + 4 * rounding;
-        if ((arrived || i == MOST_SLIDES - 1) && way.separation > encounter->best.separation) encounter->best = way;
-        if (arrived) return;
-        normal = way.normal;
-        separation = way.separation;
-    }
-}
-
-// `cap` is the best cap of either, which does not face the other shape, or is deep in it.
-static void try_rims(Encounter *encounter, Standoff cap, float trusted) {
-    Standoff apart = encounter_nearest(encounter, (Vec3){0, 0, 0}, cap.normal);
-    if (apart.separation > encounter->tolerance.tie) {
-        encounter->best = apart;
-        return;
-    }
-    const Vec3 starts[3] = {cap.normal, vec_normalize(encounter->pose.position),
-                            away_from_axis(encounter->pose.position)};
-    for (int i = 0; i < 3 && encounter->best.separation < float_max(trusted, cap.separation); i++)
-        if (!vec_is_zero(starts[i])) slide_out(encounter, starts[i]);
-}
-
-// A standoff as the other cylinder found it.
-static Standoff standoff_reversed(const Encounter *encounter, Standoff standoff) {
-    if (standoff.separation == -INFINITY) return standoff;
-    Vec3 on_other = vec_add_scaled(standoff.point, standoff.normal, -standoff.separation);
-    return (Standoff){vec_negate(mat_apply(encounter->turn, standoff.normal)), encounter_point(encounter, on_other),
-                      standoff.separation};
 }
 
 // Each as the other meets it.
@@ -116,7 +73,7 @@ static void try_sides(Views *views) {
     encounter_try_segment(wide, encounter_axis(wide), wide->other.disc);
     if (wide->best.separation > 0) return;
     encounter_try_segment(narrow, encounter_axis(narrow), narrow->other.disc);
-    if (narrow->best.separation > wide->best.separation) wide->best = standoff_reversed(wide, narrow->best);
+    if (narrow->best.separation > wide->best.separation) wide->best = encounter_reversed(wide, narrow->best);
 }
 
 // `a` is the wider.
@@ -124,7 +81,7 @@ static float collide_by_width(const Placed *a, const Placed *b, float margin, Ma
     Views views = {encounter_of(a, b, margin, manifold), encounter_of(b, a, margin, manifold)};
     Encounter *wide = &views.wide;
     const Standoff caps[2] = {encounter_cap(wide), encounter_cap(&views.narrow)};
-    Standoff cap = caps[0].separation >= caps[1].separation ? caps[0] : standoff_reversed(wide, caps[1]);
+    Standoff cap = caps[0].separation >= caps[1].separation ? caps[0] : encounter_reversed(wide, caps[1]);
     float bound = float_max(cap.separation, encounter_gap_between_centres(wide, b->shape)), tie = wide->tolerance.tie;
     if (bound > margin) return bound;
     if (cap.separation > -tie && settle_on_tied_caps(&views, caps, cap.separation)) return 0;
@@ -138,7 +95,7 @@ static float collide_by_width(const Placed *a, const Placed *b, float margin, Ma
     float separation = float_max(cap.separation, best->separation);
     if (separation > trusted && settle_on_tied_caps(&views, caps, separation)) return 0;
     if (best->separation < float_max(trusted, cap.separation - tie)) {
-        try_rims(wide, cap, trusted);
+        encounter_try_rims(wide, &views.narrow, cap, trusted);
         if (best->separation < cap.separation - tie) *best = cap;
         if (best->separation > margin) return best->separation;
     }

@@ -52,10 +52,22 @@ static inline float encounter_gap_between_centres(const Encounter *encounter, co
     return vec_is_zero(way) ? -INFINITY : encounter_separation(encounter, way);
 }
 
+static inline Cylinder encounter_other_cylinder(const Encounter *encounter) {
+    return (Cylinder){encounter->other.disc, encounter->other.few.y[1]};
+}
+
 // The axis of a capsule or of another cylinder.
 static inline Segment encounter_axis(const Encounter *encounter) {
     Vec3 half = vec_scale(encounter->turn.y, encounter->other.few.y[1]), centre = encounter->pose.position;
     return (Segment){vec_sub(centre, half), vec_add(centre, half)};
+}
+
+// Turns round a standoff that another cylinder found in its own frame.
+static inline Standoff encounter_reversed(const Encounter *encounter, Standoff standoff) {
+    if (standoff.separation == -INFINITY) return standoff;
+    Vec3 on_other = vec_add_scaled(standoff.point, standoff.normal, -standoff.separation);
+    return (Standoff){vec_negate(mat_apply(encounter->turn, standoff.normal)), encounter_point(encounter, on_other),
+                      standoff.separation};
 }
 
 // The better of the two caps, with the other's nearest point to its plane. They may not face each other.
@@ -63,6 +75,10 @@ Standoff encounter_cap(const Encounter *encounter);
 
 // Tries the side and the rims against a segment of the other, whose surface is `radius` out from it.
 void encounter_try_segment(Encounter *encounter, Segment segment, float radius);
+
+// Tries the rims of two cylinders against each other. `reverse` is the encounter as the other has it, and `cap` is the
+// best cap of either. The search may end at any standoff that is no deeper than `trusted`, or wider than the margin.
+void encounter_try_rims(Encounter *encounter, const Encounter *reverse, Standoff cap, float trusted);
 
 // Finds the true distance, unless they overlap. `lift` moves the other first.
 Standoff encounter_nearest(const Encounter *encounter, Vec3 lift, Vec3 guess);
@@ -73,6 +89,11 @@ typedef struct {
     uint32_t count;
     Vec3 normal;
 } Outline;
+
+// The side that ends at a point.
+static inline Segment outline_side(const Outline *outline, uint32_t head) {
+    return (Segment){outline->points[(head ? head : outline->count) - 1], outline->points[head]};
+}
 
 // Makes a manifold of where an outline and a cap face each other along `normal`, which is either one's own.
 // `separation` is the best along any direction. Makes none, and returns false, if they are not what meets.

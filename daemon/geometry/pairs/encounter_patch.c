@@ -125,8 +125,7 @@ void encounter_settle_best(const Encounter *encounter, const Outline *outline, f
     Patch patch;
     patch_begin(&patch, best.normal, encounter->margin);
     for (uint32_t i = outline->count > 2 ? 0 : 1; i < outline->count; i++)
-        add_alongside(&patch, encounter, (Segment){outline->points[(i ? i : outline->count) - 1], outline->points[i]},
-                      radius);
+        add_alongside(&patch, encounter, outline_side(outline, i), radius);
     if (patch.count == 0 || patch.lowest > best.separation + 0.1F * encounter->tolerance.tie)
         patch_add(&patch, vec_add_scaled(best.point, best.normal, -best.separation), best.separation);
     patch_settle(&patch, encounter);

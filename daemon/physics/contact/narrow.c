@@ -7,6 +7,10 @@ enum { PAIRS_IN_A_PIECE = 128 };
 // A small collider's manifold is recycled only over this share of its size, which bounds how far it has turned.
 #define RECYCLE_SHARE 0.1F
 
+// Four points stand for a cylinder's round cap, and move round its rim as it leans. They are found afresh over this
+// share of its size, or it would tip too soon. Among dynamic bodies they are not, since a pile would rest less well.
+#define CAP_RECYCLE_SHARE 0.002F
+
 // m: even a pair with a wide gap is looked at this often, to see whether its bounds have parted.
 #define LONGEST_TRUST 0.5F
 
@@ -59,6 +63,14 @@ static void update_contacts(World *world, uint32_t index, Meeting *meeting, Work
     }
 }
 
+static bool stands_on_cap(const World *world, const Pair *pair, const Meeting *meeting) {
+    const Collider *collider = collider_at(world, pair->collider_a);
+    if (collider_shape(world, collider)->type != SHAPE_CYLINDER || meeting->count == 0) return false;
+    Quat rotation = collider_pose(collider, body_at(world, pair->body_a)->attitude.rotation).rotation;
+    return !body_is_dynamic(world, pair->body_b) &&
+           fabsf(quat_unrotate(rotation, meeting->manifolds[0].normal).y) > 0.999F;
+}
+
 // Returns how far the bodies may move before the meeting is out of date. One that rests on velocities lasts a tick.
 static float find_meeting(const World *world, Pair *pair, float reach, Meeting *meeting, Worker *worker) {
     float margin = margin_of(world, pair);
@@ -78,7 +90,7 @@ static float find_meeting(const World *world, Pair *pair, float reach, Meeting *
         one_way_sift(world, pair, meeting);
         if (meeting->count < count) trust = 0;
     }
-    return trust;
+    return stands_on_cap(world, pair, meeting) ? float_min(trust, CAP_RECYCLE_SHARE * size) : trust;
 }
 
 // Returns false if the pair has parted.
