@@ -256,3 +256,17 @@ TEST_ROUNDS(heavy_bodies_neither_crush_thin_ones_through_a_mesh_nor_jam_them_in_
     for (int i = 0; i < SITES; i++) EXPECT(lab_place(&lab, thin[i]).y > 0.005);
     lab_close(&lab);
 }
+
+// By symmetry it has no reason to turn or to leave the seam, though each tile alone would throw it off.
+TEST_ROUNDS(a_box_that_lands_hard_across_two_tiles_stays_where_it_lands, 4) {
+    Lab lab = lab_open();
+    lab_static(&lab, shape_box((Vec3){5, 1, 5}), (Position){-5, -1, 0});
+    lab_static(&lab, shape_box((Vec3){5, 1, 5}), (Position){5, -1, 0});
+    BodyDef def = lab_def(BODY_DYNAMIC, (Position){0, 1 + 0.08 * _i, 0});
+    def.velocity.y = -20;
+    BodyId box = lab_add(&lab, def, shape_box((Vec3){0.5F, 0.25F, 0.5F}));
+    lab_run(&lab, 90);
+    EXPECT_VEC_NEAR(lab_place(&lab, box), ((Vec3){0, 0.25F, 0}), 0.02);
+    EXPECT_VEC_NEAR(quat_to_turn(lab_state(&lab, box).rotation), ((Vec3){0, 0, 0}), 0.01);
+    lab_close(&lab);
+}

@@ -95,12 +95,15 @@ void foresee_impact(const World *world, Pair *pair, Meeting *meeting, IndexArray
     float margin = CONTACT_MARGIN + pair_tick_reach(world, pair) * PIECE_TURN / 8;
     Meeting coming;
     pair_meet(world, pair, margin, ahead, true, &coming);
-    for (uint32_t i = 0; i < coming.count && meeting->count < MESH_MANIFOLDS; i++) {
+    for (uint32_t i = coming.count; i-- > 0;) {
         const Manifold *manifold = &coming.manifolds[i];
         Vec3 velocity = pair_velocity(world, pair, manifold_deepest(manifold)->position, ahead);
-        if (vec_dot(velocity, manifold->normal) >= 0 || most_like(meeting, manifold->normal, SAME_COSINE)) continue;
+        if (vec_dot(velocity, manifold->normal) >= 0 || most_like(meeting, manifold->normal, SAME_COSINE))
+            meeting_remove(&coming, i);
+    }
+    for (uint32_t i = 0; i < coming.count && meeting->count < MESH_MANIFOLDS; i++) {
         meeting->ahead[meeting->count] = ahead;
-        meeting->manifolds[meeting->count++] = *manifold;
+        meeting->manifolds[meeting->count++] = coming.manifolds[i];
     }
 }
 

@@ -84,6 +84,12 @@ typedef struct {
     WideQuat first_frame_a, first_frame_b;
 } JointBlock;
 
+typedef union {
+    ContactBlock contact;
+    JointBlock joint;
+} LinkBlock;
+
 void WITH_LANES(bodies_run)(const Batch *batch, BodyPass pass, uint32_t begin, uint32_t end);
-void WITH_LANES(contacts_run)(const Batch *batch, LinkPass pass, const Block *block);
-void WITH_LANES(joints_run)(const Batch *batch, LinkPass pass, const Block *block);
+// Each returns the change of velocity that a solving pass has made at the link, and 0 for any other pass.
+Wide WITH_LANES(contacts_run)(const Batch *batch, LinkPass pass, const Block *block, LinkLanes lanes);
+Wide WITH_LANES(joints_run)(const Batch *batch, LinkPass pass, const Block *block, LinkLanes lanes);

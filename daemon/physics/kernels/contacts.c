@@ -68,6 +68,11 @@ static void settle_impact(ContactBlock *block, PointSweep *sweep, const PointAim
     }
 }
 
+// Of the velocity along the normal.
+LANE_FUNCTION Wide sweep_change(const ContactBlock *block, const PointSweep *sweep) {
+    return wide_abs(sweep->impulse.normal) * block->pressure_response.xx;
+}
+
 LANE_FUNCTION PointSweep sweep_points(ContactBlock *block, WideMotion relative, const PointAims *aims, int count) {
     PointSweep sweep = sweep_begin(block, relative);
     UNROLLED
@@ -76,7 +81,7 @@ LANE_FUNCTION PointSweep sweep_points(ContactBlock *block, WideMotion relative, 
         sweep_press(&sweep, block, point, &point->impulse, wanted_impulse(point, aims, i, sweep.velocity));
     }
     if (count == 1) return sweep;
-    Mask hit = mask_and(wide_less(wide(IMPACT_SPEED), wide_abs(sweep.impulse.normal) * block->pressure_response.xx),
+    Mask hit = mask_and(wide_less(wide(IMPACT_SPEED), sweep_change(block, &sweep)),
                         wide_less(block->points[1].first_separation, wide(UNUSED_SEPARATION / 2)));
     if (!mask_any(hit)) return sweep;
     // Copies, so that the common path can keep its own in registers.
@@ -213,7 +218,7 @@ static void resist_crushing(const Batch *batch, ContactBlock *block, PointSweep 
 }
 
 // A point with a gap may close it in this substep and no more. One that overlaps is a soft spring.
-LANE_FUNCTION void push(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
+LANE_FUNCTION Wide push(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
     const Tuning *tuning = &batch->tuning;
     Mask yields = wide_positive(block->b.inverse_mass.x);
     Wide soft_keep = wide_pick(yields, wide(tuning->contact.keep), wide(tuning->static_contact.keep));
@@ -239,10 +244,11 @@ LANE_FUNCTION void push(const Batch *batch, ContactBlock *block, LinkLanes lanes
         if (mask_any(wide_positive(crushing))) resist_crushing(batch, block, &sweep, count);
     }
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse_of_pressure(block, sweep.impulse));
+    return sweep_change(block, &sweep);
 }
 
 // Friction is solved only here, where it cannot react to the bias.
-LANE_FUNCTION void relax(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
+LANE_FUNCTION Wide relax(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
     MotionPair travels = motions_gather(batch->travels.items, lanes);
     Pressure opened = pressure_of(block, motion_relative(&travels, &block->a, &block->b));
     PointAims aims;
@@ -252,6 +258,7 @@ LANE_FUNCTION void relax(const Batch *batch, ContactBlock *block, LinkLanes lane
         ContactPoint *point = &block->points[i];
         point->separation = point->first_separation + at_point(point, opened);
         gap = wide_min(point->separation, gap);
+        if (batch->echoing) point->total -= point->impulse;
         aims.offset[i] = point->mass * (wide_max(point->separation, wide(0)) * batch->tuning.inverse_substep);
     }
     UNROLLED
@@ -279,6 +286,7 @@ LANE_FUNCTION void relax(const Batch *batch, ContactBlock *block, LinkLanes lane
     grip_add(&velocity, block->grip_response[2], sweep.impulse.tilt_v);
     Grip grip = solve_friction(block, velocity, load, most_twist);
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse_of(block, sweep.impulse, grip));
+    return sweep_change(block, &sweep);
 }
 
 // Each point that came in fast, and was stopped, leaves at its share of that speed. These impulses are not kept.
@@ -334,24 +342,24 @@ LANE_FUNCTION void store(const Batch *batch, const ContactBlock *block, LinkLane
     SCATTER(batch->world->contacts, grip, lanes.records, grip);
 }
 
-LANE_FUNCTION void run(const Batch *batch, LinkPass pass, const Block *place, int count) {
+LANE_FUNCTION Wide run(const Batch *batch, LinkPass pass, const Block *place, LinkLanes lanes, int count) {
     ContactBlock *block = (ContactBlock *)(batch->link_data.items + place->data);
-    LinkLanes lanes = lanes_of_block(batch, place);
     switch (pass) {
     case PASS_PREPARE: prepare(batch, block, lanes, count); break;
     case PASS_WARM_START: warm_start(batch, block, lanes, count); break;
-    case PASS_PUSH: push(batch, block, lanes, count); break;
-    case PASS_RELAX: relax(batch, block, lanes, count); break;
+    case PASS_PUSH: return push(batch, block, lanes, count);
+    case PASS_RELAX: return relax(batch, block, lanes, count);
     case PASS_BOUNCE: bounce(batch, block, lanes, count); break;
     case PASS_STORE: store(batch, block, lanes, count); break;
     }
+    return wide(0);
 }
 
 // Each count gets its own unrolled copy.
-void WITH_LANES(contacts_run)(const Batch *batch, LinkPass pass, const Block *block) {
+Wide WITH_LANES(contacts_run)(const Batch *batch, LinkPass pass, const Block *block, LinkLanes lanes) {
     switch (block->kind) {
-    case LINK_CONTACT_1: run(batch, pass, block, 1); break;
-    case LINK_CONTACT_2: run(batch, pass, block, 2); break;
-    default: run(batch, pass, block, MANIFOLD_POINTS); break;
+    case LINK_CONTACT_1: return run(batch, pass, block, lanes, 1);
+    case LINK_CONTACT_2: return run(batch, pass, block, lanes, 2);
+    default: return run(batch, pass, block, lanes, MANIFOLD_POINTS);
     }
 }

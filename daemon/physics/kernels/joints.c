@@ -185,7 +185,7 @@ LANE_FUNCTION void solve_rows(const JointBlock *block, const Wide velocity[ANGUL
 }
 
 // A soft joint's accumulated impulse is a fixed share of a rigid one's.
-LANE_FUNCTION void solve(const Batch *batch, JointBlock *block, LinkLanes lanes, bool angular, Softness softness) {
+LANE_FUNCTION Wide solve(const Batch *batch, JointBlock *block, LinkLanes lanes, bool angular, Softness softness) {
     MotionPair velocities = motions_gather(batch->velocities.items, lanes);
     WideMotion relative = motion_relative(&velocities, &block->a, &block->b);
     WideVec excess = wvec_add_scaled(relative.linear, block->error, wide(softness.rate));
@@ -210,6 +210,7 @@ LANE_FUNCTION void solve(const Batch *batch, JointBlock *block, LinkLanes lanes,
     WideVec impulse = wvec_scale(rigid, wide(softness.keep)), added = wvec_sub(impulse, block->impulse);
     block->impulse = impulse;
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, (WideMotion){added, moment});
+    return wvec_length(excess);
 }
 
 LANE_FUNCTION void store(const Batch *batch, const JointBlock *block, LinkLanes lanes, bool angular) {
@@ -223,26 +224,22 @@ LANE_FUNCTION void store(const Batch *batch, const JointBlock *block, LinkLanes 
     SCATTER(batch->world->joints, state, lanes.records, state);
 }
 
-LANE_FUNCTION void run(const Batch *batch, LinkPass pass, const Block *place, bool angular) {
+LANE_FUNCTION Wide run(const Batch *batch, LinkPass pass, const Block *place, LinkLanes lanes, bool angular) {
     JointBlock *block = (JointBlock *)(batch->link_data.items + place->data);
-    LinkLanes lanes = lanes_of_block(batch, place);
     switch (pass) {
     case PASS_PREPARE: prepare(batch, block, lanes, angular); break;
     case PASS_WARM_START: warm_start(batch, block, lanes, angular); break;
-    case PASS_PUSH: solve(batch, block, lanes, angular, batch->tuning.joint); break;
+    case PASS_PUSH: return solve(batch, block, lanes, angular, batch->tuning.joint);
     case PASS_RELAX:
-        refresh(batch, block, lanes, angular);
-        solve(batch, block, lanes, angular, (Softness){.rate = 0, .keep = 1});
-        break;
+        if (!batch->echoing) refresh(batch, block, lanes, angular);
+        return solve(batch, block, lanes, angular, (Softness){.rate = 0, .keep = 1});
     case PASS_BOUNCE: break;
     case PASS_STORE: store(batch, block, lanes, angular); break;
     }
+    return wide(0);
 }
 
-void WITH_LANES(joints_run)(const Batch *batch, LinkPass pass, const Block *block) {
-    if (block->kind == LINK_BALL_JOINT) {
-        run(batch, pass, block, false);
-    } else {
-        run(batch, pass, block, true);
-    }
+Wide WITH_LANES(joints_run)(const Batch *batch, LinkPass pass, const Block *block, LinkLanes lanes) {
+    return block->kind == LINK_BALL_JOINT ? run(batch, pass, block, lanes, false)
+                                          : run(batch, pass, block, lanes, true);
 }

@@ -1,13 +1,72 @@
+// Hands each block to its kernel, and keeps track of the bodies that they shake.
 #include "daemon/physics/kernels/blocks.h"
 
-static void run_links(const Batch *batch, LinkPass pass, uint32_t begin, uint32_t end) {
-    for (const Block *block = batch->blocks.items + begin; block < batch->blocks.items + end; block++) {
-        if (block->kind >= LINK_CONTACT_4) {
-            WITH_LANES(contacts_run)(batch, pass, block);
-        } else {
-            WITH_LANES(joints_run)(batch, pass, block);
-        }
+// m/s: a link that changes a velocity by more than the first has met an impact, whose echo lasts down to the second.
+#define SHAKING_SPEED 4.0F
+#define ECHO_SPEED 0.5F
+
+LANE_FUNCTION Wide run_block(const Batch *batch, LinkPass pass, const Block *block, LinkLanes lanes) {
+    return block->kind >= LINK_CONTACT_4 ? WITH_LANES(contacts_run)(batch, pass, block, lanes)
+                                         : WITH_LANES(joints_run)(batch, pass, block, lanes);
+}
+
+static bool shake(const Batch *batch, uint32_t seat) {
+    if (seat == STILL_SEAT) return false;
+    uint64_t colours = node_at(batch->world, batch->bodies.items[seat])->colours;
+    bool has_other_links = (colours & (colours - 1)) != 0;
+    if (has_other_links) batch->shaken.items[seat] = batch->sweep;
+    return has_other_links;
+}
+
+static bool shake_lanes(const Batch *batch, LinkLanes lanes, Wide change, float least) {
+    if (!mask_any(wide_less(wide(least), change))) return false;
+    float changes[LANES];
+    memcpy(changes, &change, sizeof changes);
+    bool any = false;
+    for (int lane = 0; lane < LANES; lane++) {
+        if (!(changes[lane] > least)) continue;
+        any |= shake(batch, lanes.seats_a[lane]);
+        any |= shake(batch, lanes.seats_b[lane]);
     }
+    return any;
+}
+
+// Solves only the lanes that have a body shaken in this sweep or the last. The others are given no bodies, and their
+// numbers are put back, so that no link can tell which others share its block.
+static bool echo_block(const Batch *batch, LinkPass pass, const Block *block) {
+    LinkLanes all = lanes_of_block(batch, block);
+    uint32_t seats_a[LANES], seats_b[LANES];
+    float chosen[LANES];
+    int echoing = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        const uint32_t *shaken = batch->shaken.items;
+        bool echoes = shaken[all.seats_a[lane]] + 1 >= batch->sweep || shaken[all.seats_b[lane]] + 1 >= batch->sweep;
+        seats_a[lane] = echoes ? all.seats_a[lane] : STILL_SEAT;
+        seats_b[lane] = echoes ? all.seats_b[lane] : STILL_SEAT;
+        chosen[lane] = echoes;
+        echoing += echoes;
+    }
+    if (echoing == 0) return false;
+    LinkLanes lanes = {all.records, seats_a, seats_b};
+    if (echoing == LANES) return shake_lanes(batch, lanes, run_block(batch, pass, block, lanes), ECHO_SPEED);
+
+    Wide flags, before[sizeof(LinkBlock) / sizeof(Wide)], *numbers = (Wide *)(batch->link_data.items + block->data);
+    memcpy(&flags, chosen, sizeof flags);
+    size_t count = (block->kind >= LINK_CONTACT_4 ? sizeof(ContactBlock) : sizeof(JointBlock)) / sizeof(Wide);
+    for (size_t i = 0; i < count; i++) before[i] = numbers[i];
+    Wide change = run_block(batch, pass, block, lanes);
+    for (size_t i = 0; i < count; i++) numbers[i] = wide_pick(wide_positive(flags), numbers[i], before[i]);
+    return shake_lanes(batch, lanes, change, ECHO_SPEED);
+}
+
+static bool run_links(const Batch *batch, LinkPass pass, uint32_t begin, uint32_t end) {
+    bool shook = false;
+    for (const Block *block = batch->blocks.items + begin; block < batch->blocks.items + end; block++) {
+        LinkLanes lanes = lanes_of_block(batch, block);
+        shook |= batch->echoing ? echo_block(batch, pass, block)
+                                : shake_lanes(batch, lanes, run_block(batch, pass, block, lanes), SHAKING_SPEED);
+    }
+    return shook;
 }
 
 const Kernels WITH_LANES(kernels) = {

@@ -67,7 +67,8 @@ typedef struct {
     size_t body_floats, contact_floats, joint_floats; // in one block
     // Each does blocks [begin, end).
     void (*run_bodies)(const Batch *batch, BodyPass pass, uint32_t begin, uint32_t end);
-    void (*run_links)(const Batch *batch, LinkPass pass, uint32_t begin, uint32_t end);
+    // Returns whether it shook a body.
+    bool (*run_links)(const Batch *batch, LinkPass pass, uint32_t begin, uint32_t end);
 } Kernels;
 
 extern const Kernels kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512;
@@ -78,6 +79,8 @@ struct Batch {
     Tuning tuning;
     bool has_joints;
     float foresight; // m: the widest gap that PASS_RELAX slows bodies for
+    uint32_t sweep;  // counts the sweeps over the links
+    bool echoing;    // this sweep repeats the last, for the links of the bodies that it shook
 
     // By seat. The dynamic bodies come first, then a copy of a moving kinematic body for each link to it, so that no
     // two links of a colour share a seat. Body 0 fills up the last block.
@@ -86,6 +89,7 @@ struct Batch {
     Array(MotionRow) velocities, travels;
     Array(PoseRow) poses;
     Array(MassRow) masses;
+    IndexArray shaken; // the last sweep in which one link changed a body's velocity enough to upset its others
     Array(float) body_data;
 
     // By lane. Record 0 fills up each colour's blocks.

@@ -41,9 +41,9 @@ static uint32_t seat_of(Batch *batch, const Plan *plan, uint32_t body, bool dyna
     return batch->bodies.count - 1;
 }
 
-static void clear_lanes(IndexArray *lanes, uint32_t count) {
-    array_resize(lanes, count);
-    if (count > 0) memset(lanes->items, 0, count * sizeof *lanes->items);
+static void clear_indices(IndexArray *indices, uint32_t count) {
+    array_resize(indices, count);
+    if (count > 0) memset(indices->items, 0, count * sizeof *indices->items);
 }
 
 static void lay_out_links(Batch *batch, const Plan *plan, const Portion *portion) {
@@ -59,9 +59,9 @@ static void lay_out_links(Batch *batch, const Plan *plan, const Portion *portion
     batch->has_joints = false;
     for (uint32_t colour = 0; colour < COLOURS; colour++) add_colour(batch, &extent, tally[colour]);
     batch->wide_blocks = batch->blocks.count;
-    clear_lanes(&batch->records, extent.lanes + serial_count);
-    clear_lanes(&batch->seats_a, extent.lanes + serial_count);
-    clear_lanes(&batch->seats_b, extent.lanes + serial_count);
+    clear_indices(&batch->records, extent.lanes + serial_count);
+    clear_indices(&batch->seats_a, extent.lanes + serial_count);
+    clear_indices(&batch->seats_b, extent.lanes + serial_count);
 
     for (uint32_t i = first; i < end; i++) {
         const Link *link = &plan->links[i];
@@ -84,6 +84,7 @@ static void make_rows(Batch *batch) {
     array_resize(&batch->travels, seats);
     array_resize(&batch->poses, seats);
     array_resize(&batch->masses, seats);
+    clear_indices(&batch->shaken, seats);
     batch->velocities.items[STILL_SEAT] = batch->travels.items[STILL_SEAT] = (MotionRow){0};
     batch->poses.items[STILL_SEAT] = (PoseRow){.turn = QUAT_IDENTITY};
     batch->masses.items[STILL_SEAT] = (MassRow){0};
@@ -104,6 +105,7 @@ void batch_free(Batch *batch) {
     array_free(&batch->travels);
     array_free(&batch->poses);
     array_free(&batch->masses);
+    array_free(&batch->shaken);
     array_free(&batch->body_data);
     array_free(&batch->records);
     array_free(&batch->seats_a);

@@ -5,6 +5,8 @@
 // The lanes in one piece of a shared stage: about a microsecond of work.
 enum { PIECE_LANES = 128 };
 
+enum { MOST_ECHOES = 12 };
+
 typedef struct {
     Batch *batch;
     Stepper *stepper;
@@ -13,6 +15,7 @@ typedef struct {
     BodyPass body_pass;
     LinkPass link_pass;
     uint32_t first_block;
+    atomic_bool shook; // it is read only after the stage's barrier
 } Run;
 
 // A spring of angular frequency w and damping ratio z, integrated implicitly over a substep h, acts like a rigid
@@ -57,8 +60,9 @@ static void body_task(void *context, uint32_t begin, uint32_t end, uint32_t work
 
 static void link_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
-    const Run *run = context;
-    run->batch->kernels->run_links(run->batch, run->link_pass, run->first_block + begin, run->first_block + end);
+    Run *run = context;
+    if (run->batch->kernels->run_links(run->batch, run->link_pass, run->first_block + begin, run->first_block + end))
+        atomic_store_explicit(&run->shook, true, memory_order_relaxed);
 }
 
 static void finish_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -76,8 +80,10 @@ static void run_blocks(Run *run, uint32_t end) {
     run->first_block = end;
 }
 
-static void run_links(Run *run, LinkPass pass) {
-    const Batch *batch = run->batch;
+// Returns whether it shook a body.
+static bool run_links(Run *run, LinkPass pass) {
+    Batch *batch = run->batch;
+    batch->sweep++;
     run->link_pass = pass;
     run->first_block = 0;
     bool changes_velocities = pass != PASS_PREPARE && pass != PASS_STORE;
@@ -86,7 +92,16 @@ static void run_links(Run *run, LinkPass pass) {
     } else {
         run_blocks(run, batch->wide_blocks);
     }
-    kernels_scalar.run_links(batch, pass, batch->wide_blocks, batch->blocks.count);
+    bool shook = kernels_scalar.run_links(batch, pass, batch->wide_blocks, batch->blocks.count);
+    return atomic_exchange_explicit(&run->shook, false, memory_order_relaxed) || shook;
+}
+
+// One sweep does not share an impact between a body's links: the first takes it all, and sets the body spinning. So the
+// sweep echoes through whatever it shook until that is quiet, and costs nothing anywhere else.
+static void run_until_quiet(Run *run, LinkPass pass) {
+    Batch *batch = run->batch;
+    for (uint32_t echoes = 0; run_links(run, pass) && echoes < MOST_ECHOES; echoes++) batch->echoing = true;
+    batch->echoing = false;
 }
 
 static void solve_portion(const Step *step, const Portion *portion, uint32_t worker) {
@@ -94,6 +109,7 @@ static void solve_portion(const Step *step, const Portion *portion, uint32_t wor
     batch->world = step->world;
     batch->kernels = step->stepper->kernels;
     batch->tuning = tune(&step->world->settings);
+    batch->sweep = 0;
     batch_lay_out(batch, &step->stepper->plan, portion);
 
     Run run = {batch, step->stepper, portion->shared ? step->stepper->pool : NULL, .worker = worker};
@@ -103,10 +119,10 @@ static void solve_portion(const Step *step, const Portion *portion, uint32_t wor
     for (uint32_t substep = 0; substep < batch->tuning.substeps; substep++) {
         run_bodies(&run, BODIES_ACCELERATE);
         run_links(&run, PASS_WARM_START);
-        run_links(&run, PASS_PUSH);
+        run_until_quiet(&run, PASS_PUSH);
         run_bodies(&run, BODIES_ADVANCE);
         batch->foresight = substep + 1 < batch->tuning.substeps ? INFINITY : TOUCH_GAP;
-        run_links(&run, PASS_RELAX);
+        run_until_quiet(&run, PASS_RELAX);
     }
     if (step->world->lively_surfaces > 0) run_links(&run, PASS_BOUNCE);
     run_links(&run, PASS_STORE);
