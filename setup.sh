@@ -24,6 +24,7 @@ has_library() {
 needs() {
     cat <<END
 build program ${CC:-cc} gcc
+build program make make
 build header stdio.h libc6-dev
 build program pkg-config pkg-config
 build library liburing liburing-dev

@@ -98,13 +98,24 @@ static bool write_tidy(Disk *disk, Bytes *file, Problem *problem) {
     return (fclose(tidy) == 0 && whole) ? done : problem_set(problem, "out of memory");
 }
 
+// Assimp drops such a face, and tells only its log.
+static void note_bad_index(const char *message, char *found) {
+    if (strstr(message, "out-of-range indices")) *found = 1;
+}
+
 static const struct aiScene *read_tidy(Disk *disk, Problem *problem) {
     bool glb = disk->tidy.data && strncmp(disk->tidy.data, "glTF", 4) == 0;
     disk->tidy_name = glb ? "atoll-import.glb" : "atoll-import.gltf";
+    char bad_index = 0;
+    aiAttachLogStream(&(struct aiLogStream){note_bad_index, &bad_index});
     const struct aiScene *scene =
         aiImportFileEx(disk->tidy_name, 0, &(struct aiFileIO){disk_open, disk_close, (char *)disk});
-    if (scene) return scene;
-    if (disk->unopened.text[0]) {
+    aiDetachAllLogStreams();
+    if (scene && !bad_index) return scene;
+    if (bad_index) {
+        aiReleaseImport(scene);
+        problem_set(problem, "the file is damaged: a face names a vertex that is not there");
+    } else if (disk->unopened.text[0]) {
         *problem = disk->unopened;
     } else {
         problem_set(problem, "the file is damaged: %s", aiGetErrorString());

@@ -1,4 +1,5 @@
 #include "clients/import/formats.h"
+#include "clients/import/gltf_fields.h"
 
 #include <endian.h>
 #include <jansson.h>
@@ -46,6 +47,7 @@ static bool check_document(const json_t *document, Problem *problem) {
     if (!version) return problem_set(problem, "it is not glTF: it has no asset.version");
     if (version[0] != '2') return problem_set(problem, "it is glTF version %.16s; export it as glTF 2.0", version);
     if (json_array_size(json_object_get(document, "meshes")) == 0) return problem_set(problem, "it has no meshes");
+    if (json_array_size(json_object_get(document, "scenes")) == 0) return problem_set(problem, "it has no scene");
     // Assimp would give the wrong geometry for these.
     static const char *const unread[] = {"KHR_mesh_quantization", "EXT_meshopt_compression", "EXT_mesh_gpu_instancing"};
     for (size_t i = 0; i < sizeof unread / sizeof *unread; i++) {
@@ -124,8 +126,10 @@ bool gltf_tidy(Bytes *file, FILE *tidy, Problem *problem) {
     json_error_t error;
     json_t *document = json_loadb(json.data, json.size, 0, &error);
     if (!document) return problem_set(problem, "line %d: it is not valid glTF: %s", error.line, error.text);
+    gltf_respell_fields(document);
     drop_looks(document);
-    bool done = check_document(document, problem) && write_document(document, binary, tidy, problem);
+    bool done = check_document(document, problem) && gltf_check_fields(document, problem) &&
+                write_document(document, binary, tidy, problem);
     json_decref(document);
     return done;
 }

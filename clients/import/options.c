@@ -1,6 +1,7 @@
 #include "clients/import/options.h"
 
 #include "ipc/text.h"
+#include "schemas/names.h"
 
 #include <getopt.h>
 #include <stdarg.h>
@@ -80,9 +81,25 @@ __attribute__((format(printf, 1, 2))) static _Noreturn void exit_with_usage(cons
 }
 
 static int read_choice(const char *const *choices, const char *need) {
-    for (int i = 0; choices[i]; i++)
+    Nearest nearest = nearest_begin(text_of(optarg));
+    for (int i = 0; choices[i]; i++) {
         if (strcasecmp(optarg, choices[i]) == 0) return i;
-    exit_with_usage("%s, not \"%s\"", need, optarg);
+        nearest_offer(&nearest, text_of(choices[i]));
+    }
+    exit_with_usage("%s, not \"%s\"%s", need, optarg, nearest_suggestion(&nearest).string);
+}
+
+static _Noreturn void refuse_flag(const char *word) {
+    if (optopt && strncmp(word, "--", 2) != 0) exit_with_usage("unknown flag -%c", optopt);
+    const char *name = word + strspn(word, "-");
+    Nearest nearest = nearest_begin((Text){name, (uint32_t)strcspn(name, "=")});
+    for (const struct option *flag = FLAGS; flag->name; flag++) nearest_offer(&nearest, text_of(flag->name));
+    if (nearest.best.data) exit_with_usage("unknown flag %s; did you mean \"--%s\"?", word, nearest.best.data);
+    exit_with_usage("unknown flag %s", word);
+}
+
+static _Noreturn void exit_with_text(const char *text) {
+    exit(fputs(text, stdout) < 0 || fflush(stdout) != 0 ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
 static bool is_number(const char *word) {
@@ -150,14 +167,10 @@ static void read_flag(Line *line, int flag) {
         read_numbers(line, (Numbers){3, 3, -1e9, 1e9, "--position needs three numbers"}, options->position);
         options->has_position = true;
         break;
-    case 'h': exit(fputs(HELP, stdout) < 0);
-    case 'V': exit(puts("atoll-import " ATOLL_VERSION) < 0);
+    case 'h': exit_with_text(HELP);
+    case 'V': exit_with_text("atoll-import " ATOLL_VERSION "\n");
     case ':': exit_with_usage("a value must follow %s", line->words[optind - 1]);
-    default: {
-        const char *word = line->words[optind - 1];
-        if (optopt && strncmp(word, "--", 2) != 0) exit_with_usage("unknown flag -%c", optopt);
-        exit_with_usage("unknown flag %s", word);
-    }
+    default: refuse_flag(line->words[optind - 1]);
     }
 }
 

@@ -93,6 +93,41 @@ TEST(each_instance_gets_a_hull_though_they_touch) {
     EXPECT(json_array_size(json_at(import_scene("maps/rock.gltf", "--as hulls"), "bodies.0.colliders")) == 2);
 }
 
+TEST(numbers_and_nulls_are_read_however_they_are_spelled) {
+    write_gltf("{\"children\": [1.0], \"name\": null, \"scale\": null}, {\"mesh\": 0e0}");
+    EXPECT(shell_run("sed -i -E '2,$s/(: [0-9]+)/\\1.0/g' maps/rock.gltf").status == 0);
+    expect_tetrahedron("maps/rock.gltf");
+    EXPECT_JSON(import_scene("maps/rock.gltf", ""), "bodies.0.colliders.0.surface", "'material.0'");
+}
+
+TEST(a_rotation_of_any_length_only_turns) {
+    write_gltf("{\"mesh\": 0, \"rotation\": [0, 2, 0, 2]}");
+    Figures figures = figures_of("maps/rock.gltf");
+    EXPECT_NEAR(figures.low[2], -1, 1e-6);
+    EXPECT_NEAR(figures.volume, 1.0 / 6, 1e-6);
+}
+
+static const struct {
+    const char *edit, *complaint;
+} MISREAD[] = {
+    {"s/\"mesh\": 0/&, \"scale\": [null, 1, 1]/", "nodes[1].scale: must be 3 numbers"},
+    {"s/\"mesh\": 0/&, \"matrix\": [1, 0, 0, 1]/", "nodes[1].matrix: must be 16 numbers"},
+    {"s/\\[1]/[1, \"2\"]/", "nodes[0].children[1]: must be a whole number"},
+    {"s/\\[1]/1/", "nodes[0].children: must be a list"},
+    {"s/\"mesh\": 0/\"mesh\": 4/", "nodes[1].mesh: there is no meshes[4]"},
+    {"s/\"byteOffset\": 48/\"byteOffset\": \"48\"/", "bufferViews[1].byteOffset: must be a whole number"},
+    {"s/5126/5123/", "accessors[0]: positions must be a VEC3 of floats"},
+    {"s/5123/5126/", "accessors[1]: indices must be a SCALAR of unsigned integers"},
+    {"s/\"count\": 4/\"count\": 3/", "a face names a vertex that is not there"},
+    {"s/\"scenes\"/\"extras\"/", "it has no scene"},
+};
+
+TEST_ROUNDS(a_field_that_would_be_misread_is_refused, sizeof MISREAD / sizeof *MISREAD) {
+    write_gltf("{\"children\": [1]}, {\"mesh\": 0}");
+    EXPECT(shell_run("sed -i '%s' maps/rock.gltf", MISREAD[_i].edit).status == 0);
+    EXPECT_FAILS("atoll-import maps/rock.gltf", 1, MISREAD[_i].complaint);
+}
+
 TEST(faults_are_refused) {
     write_glb(1000);
     EXPECT_FAILS("head -c 1050 rock.glb >cut.glb && atoll-import cut.glb", 1, "promises 1100 bytes, and it has 1050");

@@ -9,6 +9,9 @@ TEST(usage_is_explained) {
     EXPECT_FAILS("atoll-import a.obj a.json", 2, "say -o a.json");
     EXPECT_FAILS("atoll-import a.obj -o", 2, "a value must follow -o");
     EXPECT_FAILS("atoll-import a.obj --fast", 2, "unknown flag --fast");
+    EXPECT_FAILS("atoll-import a.obj --sclae=2", 2, "did you mean \"--scale\"?");
+    EXPECT_FAILS("atoll-import a.obj --type kinematik", 2, "did you mean \"kinematic\"?");
+    EXPECT(shell_run("atoll-import --help >/dev/full").status == 1);
     EXPECT_FAILS("atoll-import a.obj --as box", 2, "--as needs mesh, hull or hulls, not \"box\"");
     EXPECT_FAILS("atoll-import a.obj --up x", 2, "--up needs y or z");
     EXPECT_FAILS("atoll-import a.obj --scale 0", 2, "--scale needs one number from");
