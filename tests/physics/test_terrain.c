@@ -65,6 +65,16 @@ TEST_ROUNDS(a_body_without_friction_glides_over_inner_edges_and_seams, GROUNDS *
 }
 END_TEST
 
+// A closed box, 20 m square and 1 m deep, whose top is where plane_field's is.
+static Shape *slab_mesh(void) {
+    Vec3 vertices[8];
+    for (int i = 0; i < 8; i++) vertices[i] = (Vec3){i & 1 ? 20 : 0, i & 2 ? 0 : -1, i & 4 ? 20 : 0};
+    const uint32_t corners[] = {2, 6, 3, 3, 6, 7, 0, 1, 4, 1, 5, 4, 0, 4, 2, 2, 4, 6,
+                                1, 3, 5, 3, 7, 5, 0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6};
+    ShapeError error;
+    return shape_mesh_with_materials((ShapeSurface){vertices, corners, 8, 12}, NULL, &error);
+}
+
 // Each reaches `size` down from its centre.
 static Shape *upright_shape(int kind, float size) {
     switch (kind) {
@@ -75,24 +85,35 @@ static Shape *upright_shape(int kind, float size) {
     }
 }
 
-TEST_ROUNDS(nothing_feels_where_four_heightfields_meet_at_any_speed_or_heading, 4) {
+// Four tiles meet at `corner`, each a quarter turn on from the last. Tiles 0 and 2 are slabs if `slabs` is 1 or 2, and
+// the others if it is 2.
+static void lay_tiles(Lab *lab, Position corner, float yaw, int slabs) {
+    for (int i = 0; i < 4; i++) {
+        BodyDef tile = lab_def(BODY_STATIC, corner);
+        tile.rotation = quat_from_turn((Vec3){0, yaw + (float)i * PI / 2, 0});
+        lab_add(lab, tile, slabs > i % 2 ? slab_mesh() : plane_field(0, NULL, NULL));
+    }
+}
+
+TEST_ROUNDS(nothing_feels_where_four_tiles_meet_at_any_speed_or_heading, 12) {
     Random random = {_i};
-    for (int round = 0; round < 40; round++) {
+    int kind = _i % 4;
+    for (int round = 0; round < 24; round++) {
         Lab lab = lab_open_sleepless();
         surface_set(lab.world, 0, (Surface){.friction = 0});
-        for (int i = 0; i < 4; i++)
-            lab_static(&lab, plane_field(0, NULL, NULL), (Position){i & 1 ? -20 : 0, 0, i & 2 ? -20 : 0});
+        Position corner = {round % 3 ? 0 : 9000, 0, 0};
+        lay_tiles(&lab, corner, round % 4 < 2 ? 0 : random_between(&random, 0, PI), _i / 4);
         float size = random_between(&random, 0.1F, 0.5F), heading = random_between(&random, 0, 2 * PI);
-        float speed = powf(10, random_between(&random, -1, 1.3F)),
-              run_up = 2 * size + random_between(&random, 0.1F, 0.4F);
+        float speed = powf(10, random_between(&random, -1, 1.3F));
+        float run_up = 2 * size + random_between(&random, 0.1F, 0.4F);
         Vec3 way = {cosf(heading), 0, sinf(heading)};
         BodyOptions options = body_default_options();
-        options.rotation_locks = _i == 1 ? LOCK_ALL : 0;
-        BodyDef def = lab_def(BODY_DYNAMIC, (Position){-run_up * way.x, size, 0.1 - run_up * way.z});
+        options.rotation_locks = kind == 1 ? LOCK_ALL : 0;
+        BodyDef def = lab_def(BODY_DYNAMIC, position_add(corner, (Vec3){-run_up * way.x, size, 0.1F - run_up * way.z}));
         def.options = &options;
         def.rotation = quat_from_turn((Vec3){0, round % 2 ? random_between(&random, 0, 3) : 0, 0});
         def.velocity = vec_scale(way, speed);
-        BodyId body = lab_add(&lab, def, upright_shape(_i, size));
+        BodyId body = lab_add(&lab, def, upright_shape(kind, size));
         for (int ticks = (int)(60 * 2 * run_up / speed) + 2; ticks > 0; ticks--) {
             lab_run(&lab, 1);
             EXPECT_NEAR(lab_place(&lab, body).y, size, 0.002);
@@ -100,6 +121,51 @@ TEST_ROUNDS(nothing_feels_where_four_heightfields_meet_at_any_speed_or_heading, 
         EXPECT_VEC_NEAR(lab_state(&lab, body).velocity, def.velocity, 0.01 * speed);
         lab_close(&lab);
     }
+}
+END_TEST
+
+// The next tile is 5 mm, 5 cm or 90 cm higher.
+TEST_ROUNDS(a_step_up_to_the_next_tile_is_still_a_wall, 6) {
+    const double steps[] = {0.005, 0.05, 0.9};
+    Lab lab = lab_open();
+    surface_set(lab.world, 0, (Surface){.friction = 0});
+    lab_static(&lab, plane_field(0, NULL, NULL), (Position){-20, 0, -10});
+    lab_static(&lab, slab_mesh(), (Position){0, steps[_i / 2], -10});
+    BodyId body = lab_dynamic(&lab, upright_shape(2 + _i % 2, 0.5F), (Position){-1, 0.5, 0.1});
+    body_set_velocity(lab.world, body, (Vec3){0.5F, 0, 0}, ZERO);
+    lab_run(&lab, 120);
+    EXPECT(lab_place(&lab, body).x < (_i % 2 ? -0.75 : -0.5) + 0.002);
+    EXPECT_NEAR(lab_place(&lab, body).y, 0.5, 0.002);
+    lab_close(&lab);
+}
+END_TEST
+
+// So many columns from `first` on, of a bowl whose bottom is sample (40, 40).
+static Shape *bowl_part(uint32_t first, uint32_t columns) {
+    static float heights[SAMPLES];
+    for (uint32_t i = 0; i < SIDE * columns; i++) {
+        uint32_t row = i / columns, column = first + i % columns;
+        float x = CELL * ((float)column - 40), z = CELL * ((float)row - 40);
+        heights[i] = 0.02F * (x * x + z * z);
+    }
+    ShapeError error;
+    return shape_heightfield(&(HeightSamples){SIDE, columns, CELL, CELL, heights, NULL, NULL}, &error);
+}
+
+TEST(a_ball_rolls_through_a_tiled_bowl_as_through_a_whole_one) {
+    Vec3 ends[2];
+    for (uint32_t tiles = 1; tiles <= 4; tiles += 3) {
+        Lab lab = lab_open();
+        uint32_t cells = (SIDE - 1) / tiles;
+        for (uint32_t i = 0; i < tiles; i++)
+            lab_static(&lab, bowl_part(i * cells, cells + 1), (Position){CELL * (double)(i * cells) - 10, 0, -10});
+        BodyId ball = lab_dynamic(&lab, shape_sphere(0.5F), (Position){-8, 1.9, 1});
+        lab_run(&lab, 360);
+        ends[tiles > 1] = lab_place(&lab, ball);
+        lab_close(&lab);
+    }
+    EXPECT(ends[0].x > 7);
+    EXPECT_VEC_NEAR(ends[1], ends[0], 0.02);
 }
 END_TEST
 
@@ -165,6 +231,49 @@ TEST(a_bullet_stops_at_a_heightfield) {
     lab_run(&lab, 60);
     EXPECT_NEAR(lab_place(&lab, bullet).y, 0.02, 0.002);
     lab_close(&lab);
+}
+END_TEST
+
+TEST_ROUNDS(a_thin_hull_does_not_turn_its_way_through_a_mesh_a_field_or_a_seam, GROUNDS) {
+    Vec3 corners[8];
+    for (int i = 0; i < 8; i++) corners[i] = (Vec3){i & 1 ? 1 : -1, i & 2 ? 0.015F : -0.015F, i & 4 ? 1 : -1};
+    for (int degrees = 5; degrees <= 45; degrees += 10) {
+        Lab lab = lab_open();
+        lay_ground(&lab, (Ground)_i);
+        float tilt = (float)degrees * PI / 180;
+        BodyDef def = {BODY_DYNAMIC, {0.3, 1 + sinf(tilt), 0}, .rotation = quat_from_turn((Vec3){0, 0, tilt})};
+        ShapeError error;
+        BodyId slab = lab_add(&lab, def, shape_hull(corners, 8, &error));
+        for (int tick = 0; tick < 180; tick++) {
+            lab_run(&lab, 1);
+            EXPECT(lab_place(&lab, slab).y > 0);
+        }
+        EXPECT_NEAR(lab_place(&lab, slab).y, 0.015, 0.005);
+        lab_close(&lab);
+    }
+}
+END_TEST
+
+// The corner is at the origin, and is that of a heightfield, a closed mesh or a box.
+TEST_ROUNDS(a_ball_falls_past_a_corner_untouched, 6) {
+    bool small = _i % 2;
+    float radius = small ? 0.0135F : 0.25F, clear = small ? 0.003F : 0.05F, speed = small ? 5 : 30;
+    for (int phase = 0; phase < 10; phase++) {
+        Lab lab = lab_open();
+        if (_i / 2 == 2)
+            lab_static(&lab, lab_cube(), (Position){0.5, -0.5, 0.5});
+        else
+            lab_static(&lab, _i / 2 ? slab_mesh() : plane_field(0, NULL, NULL), (Position){0, 0, 0});
+        double aside = -(radius + clear) / sqrt(2);
+        BodyId ball =
+            lab_dynamic(&lab, shape_sphere(radius), (Position){aside, speed * (2 + phase / 10.0) / 60, aside});
+        body_set_velocity(lab.world, ball, (Vec3){0, -speed, 0}, ZERO);
+        LAB_SET_OPTION(&lab, ball, contact_events, true);
+        lab_run(&lab, 20);
+        EXPECT_VEC_NEAR(lab_state(&lab, ball).velocity, ((Vec3){0, -speed - (float)GRAVITY / 3, 0}), 0.001);
+        EXPECT(lab_count(&lab, EVENT_CONTACT_BEGIN) == 0);
+        lab_close(&lab);
+    }
 }
 END_TEST
 

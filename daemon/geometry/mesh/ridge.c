@@ -83,14 +83,14 @@ static void look_for_rise(void *context, const Triangle *triangle) {
 bool surface_rises(const TriangleSource *source, Vec3 point, Vec3 normal, float slope, Vec3 facing) {
     Rise rise = {bounds_grow((Bounds){point, point}, SAME_PLACE), point, normal, facing, slope, false};
     source->search(source, &rise.bounds, look_for_rise, &rise);
-    return rise.found;
+    return rise.found || (source->rises_beyond && source->rises_beyond(source->beyond, point, normal, slope, facing));
 }
 
 // A floor that a wall merely stands on looks away from the wall's lower edge, and does not bury it.
 bool ridge_is_buried(const Ridge *ridge, const TriangleSource *source, Vec3 point, Vec3 normal) {
     if (ridge->bend < SHARP_BEND) return false;
     Vec3 middle = vec_add(ridge->triangle->plane.normal, ridge->outward);
-    return surface_rises(source, point, normal, 10 * FLAT_ANGLE, middle);
+    return surface_rises(source, point, normal, 2 * FLAT_ANGLE, middle);
 }
 
 bool ridge_peaks_at(const Ridge *ridge, const TriangleSource *source, Vec3 end, Vec3 normal, float tolerance) {

@@ -72,8 +72,8 @@ static void search(const TriangleSource *source, const Bounds *bounds, TriangleV
 }
 
 TriangleSource mesh_source(const Mesh *mesh, Position origin, const MaterialSet *hidden) {
-    if (mesh->field) return (TriangleSource){field_search, mesh->field, origin, hidden};
-    return (TriangleSource){search, mesh, origin, hidden};
+    if (mesh->field) return (TriangleSource){field_search, mesh->field, origin, .hidden = hidden};
+    return (TriangleSource){search, mesh, origin, .hidden = hidden};
 }
 
 uint32_t collide_mesh(const Placed *a, const Mesh *mesh, Position origin, const MaterialSet *hidden, float margin,

@@ -80,10 +80,6 @@ static inline Quad prism_slack(const Prism *prism, const Triangle *triangle, flo
     return prism->rounding + 2 * shallow * quad_min(quad_max(concavity, quad_all(0)), quad_all(1));
 }
 
-// Whether a triangle passes through a point and rises from it along `normal`, by more than `slope`. Unless `facing` is
-// zero, only triangles that look that way count.
-bool surface_rises(const TriangleSource *source, Vec3 point, Vec3 normal, float slope, Vec3 facing);
-
 // A convex edge.
 typedef struct {
     const Triangle *triangle;

@@ -46,6 +46,9 @@ static inline Bounds triangle_bounds(const Vec3 corners[3]) {
 
 typedef void TriangleVisitor(void *context, const Triangle *triangle);
 
+// As surface_rises.
+typedef bool RiseTest(void *context, Vec3 point, Vec3 normal, float slope, Vec3 facing);
+
 // Everything that it takes or gives is relative to `origin`.
 typedef struct TriangleSource {
     // Visits, in a fixed order, each triangle whose bounds overlap `bounds`. The visitor may shrink those as it goes,
@@ -54,7 +57,22 @@ typedef struct TriangleSource {
     const void *surface;
     Position origin;
     const MaterialSet *hidden; // materials that a search leaves out; an edge that borders one is open
+    RiseTest *rises_beyond;    // asks the same of any other surfaces that may adjoin it; or NULL
+    void *beyond;
 } TriangleSource;
+
+// Whether a triangle passes through a point and rises from it along `normal`, by more than `slope`. Unless `facing` is
+// zero, only triangles that look that way count.
+bool surface_rises(const TriangleSource *source, Vec3 point, Vec3 normal, float slope, Vec3 facing);
+
+// m: how far a resting corner may be from the level of its floor.
+#define FLOOR_REACH 0.01F
+
+// Whether a triangle lies before a point of a wall with this normal, about level with it and square to the wall.
+bool triangle_is_floor_of(const Triangle *triangle, Vec3 point, Vec3 normal);
+
+// Whether a wall of this surface goes no higher than such a floor.
+bool wall_ends_at_floor(const TriangleSource *source, Vec3 point, Vec3 normal, Plane floor);
 
 // As collide_mesh and sweep_mesh.
 uint32_t triangles_collide(const Placed *a, const TriangleSource *source, float margin,

@@ -72,7 +72,8 @@ typedef struct {
     Manifold manifolds[MESH_MANIFOLDS];
     float ahead[MESH_MANIFOLDS]; // each is as it will be after so many seconds at the present velocities
     uint32_t count;
-    float gap; // with no manifolds
+    float gap;    // with no manifolds
+    bool at_seam; // a neighbouring mesh bears what this one may have to at any moment
 } Meeting;
 
 static inline void meeting_remove(Meeting *meeting, uint32_t index) {

@@ -1,11 +1,23 @@
 // Puts colliders into the frames that geometry wants: near the origin, and in a mesh's own axes.
 #include "daemon/base/turn.h"
+#include "daemon/geometry/mesh.h"
+#include "daemon/physics/contact/seam.h"
 #include "daemon/physics/world/world.h"
 
-static void meet_mesh(const Placed *a, const Mesh *mesh, ColliderView view, const MaterialSet *hidden, float margin,
-                      Meeting *meeting) {
+static void meet_mesh(const World *world, const Pair *pair, const Placed *a, Position origin, const Body *body_b,
+                      float margin, Meeting *meeting) {
+    const Collider *collider = collider_at(world, pair->collider_b);
+    ColliderView view = collider_view(collider, body_b, origin);
     Placed local = {a->shape, pose_compose((Pose){{0, 0, 0}, view.to_local}, a->pose)};
-    meeting->count = collide_mesh(&local, mesh, view.place, hidden, margin, meeting->manifolds, &meeting->gap);
+    Seams seams = {world, pair, body_b, origin, .to_world = view.to_world};
+    TriangleSource source =
+        mesh_source(collider_shape(world, collider)->mesh, view.place, collider_liquids(world, collider));
+    bool solid = pair->relation == RELATION_SOLID;
+    if (solid) source.rises_beyond = seams_rise, source.beyond = &seams;
+    meeting->count = triangles_collide(&local, &source, margin, meeting->manifolds, &meeting->gap);
+    // Only a corner or a rim can sink far enough into a floor to meet a wall under it.
+    if (solid && a->shape->radius == 0) seams_drop_buried_walls(&seams, &source, &local, meeting);
+    meeting->at_seam = seams.found;
     for (Manifold *manifold = meeting->manifolds; manifold < meeting->manifolds + meeting->count; manifold++) {
         manifold->normal = quat_rotate(view.to_world, manifold->normal);
         for (uint32_t i = 0; i < manifold->count; i++)
@@ -21,13 +33,13 @@ void pair_meet_as(const World *world, Pair *pair, const Body *body_a, const Body
     Placed a = {collider_shape(world, collider_a), collider_pose(collider_a, body_a->attitude.rotation)};
     a.pose.position = vec_sub(a.pose.position, body_a->attitude.arm);
     if (shape_b->mesh) {
-        meet_mesh(&a, shape_b->mesh, collider_view(collider_b, body_b, body_centre(body_a)),
-                  collider_liquids(world, collider_b), margin, meeting);
+        meet_mesh(world, pair, &a, body_centre(body_a), body_b, margin, meeting);
         return;
     }
     Placed b = {shape_b, collider_pose_from(collider_b, body_b, body_centre(body_a))};
     meeting->gap = collide_convex(&a, &b, margin, &pair->cache, meeting->manifolds);
     meeting->count = meeting->manifolds[0].count > 0;
+    meeting->at_seam = false;
 }
 
 static Body body_later(const Body *now, float seconds, bool turning) {

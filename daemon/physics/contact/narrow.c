@@ -79,6 +79,7 @@ static float find_meeting(const World *world, Pair *pair, float reach, Meeting *
     float size = collider_shape(world, collider_at(world, pair->collider_a))->outer_radius;
     float trust = float_min(world->settings.recycle_distance, RECYCLE_SHARE * size);
     if (meeting->count == 0) trust = float_clamp(meeting->gap - CONTACT_MARGIN, trust / 2, LONGEST_TRUST);
+    if (meeting->at_seam) trust = 0;
 
     if (reach > CONTACT_MARGIN && (meeting->count > 0 || meeting->gap < reach)) {
         foresee_impact(world, pair, meeting, &worker->found);
