@@ -39,3 +39,8 @@ static inline uint32_t slot_of_id(uint64_t id) {
 static inline bool slots_hold_id(const Slots *slots, uint64_t id) {
     return slots_in_use(slots, slot_of_id(id)) && slots_id(slots, slot_of_id(id)) == id;
 }
+
+// Whether the id was handed out, and has been given back.
+static inline bool slots_held_id(const Slots *slots, uint64_t id) {
+    return slot_of_id(id) < slots->ages.count && id >> SLOT_BITS < slots->ages.items[slot_of_id(id)] / 2;
+}

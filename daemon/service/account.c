@@ -31,13 +31,11 @@ static EventParty party_of_body(Account *account, const Realm *realm, const Body
 }
 
 static EventParty party_of_collider(Account *account, const Realm *realm, BodyId id, uint32_t collider,
-                                    uint32_t surface) {
+                                    uint64_t collider_user_id, uint32_t surface) {
     BodyState state = body_state(realm->world, id);
     EventParty party = party_of_body(account, realm, &state);
     party.collider = collider;
-    // A contact may end because its collider has gone.
-    if (collider < body_collider_count(realm->world, id))
-        party.collider_user_id = body_collider(realm->world, id, collider).user_id;
+    party.collider_user_id = collider_user_id;
     party.surface = add_text(account, directory_name(&realm->catalog.surfaces, surface));
     return party;
 }
@@ -51,8 +49,10 @@ void account_of_body(Account *account, const Realm *realm, BodyId id) {
 void account_of_touch(Account *account, const Realm *realm, const Touch *touch) {
     EventRecord *record = &account->record;
     begin(account, realm, touch->point);
-    record->a = party_of_collider(account, realm, touch->a, touch->collider_a, touch->surface_a);
-    record->b = party_of_collider(account, realm, touch->b, touch->collider_b, touch->surface_b);
+    record->a =
+        party_of_collider(account, realm, touch->a, touch->collider_a, touch->collider_user_id_a, touch->surface_a);
+    record->b =
+        party_of_collider(account, realm, touch->b, touch->collider_b, touch->collider_user_id_b, touch->surface_b);
     memcpy(record->normal, &touch->normal, sizeof record->normal);
     memcpy(record->velocity_after, &touch->velocity, sizeof record->velocity_after);
     record->depth = touch->depth;

@@ -145,3 +145,88 @@ TEST(a_stack_reads_its_loads_and_what_it_stands_on_in_its_sleep) {
     EXPECT(!body_support(lab.world, floor, &touch) && !body_strongest_touch(lab.world, low, &touch));
     lab_close(&lab);
 }
+
+TEST(an_end_names_the_collider_that_has_gone) {
+    Lab lab = lab_open();
+    lab_floor(&lab);
+    add_sensor(&lab, BODY_STATIC, shape_sphere(2), (Position){0, 0, 0});
+    BodyId stilt = lab_dynamic(&lab, lab_cube(), (Position){0, 0.5, 0});
+    LAB_SET_COLLIDER(&lab, stilt, user_id, 10);
+    ColliderDef top = body_collider(lab.world, stilt, 0);
+    top.pose.position.y = 9;
+    top.user_id = 11;
+    body_add_collider(lab.world, stilt, &top);
+    LAB_SET_OPTION(&lab, stilt, contact_events, true);
+    lab_run(&lab, 2);
+    body_remove_collider(lab.world, stilt, 0);
+    lab_run(&lab, 1);
+    EXPECT(lab_last(&lab, EVENT_CONTACT_END).touch.collider_user_id_a == 10);
+    EXPECT(lab_last(&lab, EVENT_SENSOR_LEAVE).touch.collider_user_id_b == 10);
+    lab_close(&lab);
+}
+
+TEST(a_sensor_that_is_given_again_keeps_what_is_in_it_unless_it_is_another) {
+    Lab lab = lab_open_weightless();
+    BodyId zone = add_sensor(&lab, BODY_STATIC, shape_sphere(3), (Position){0, 0, 0});
+    lab_dynamic(&lab, lab_cube(), (Position){0, 0, 0});
+    lab_run(&lab, 60);
+    // Moved a little, then with another user id, then moved away.
+    static const uint32_t enters[] = {1, 2, 2}, leaves[] = {0, 1, 2};
+    for (int edit = 0; edit < 3; edit++) {
+        ColliderDef sensor = body_collider(lab.world, zone, 0);
+        sensor.pose.position.x = edit < 2 ? 1 : 9;
+        sensor.user_id = edit > 0;
+        body_set_colliders(lab.world, zone, &sensor, 1);
+        lab_run(&lab, 1);
+        EXPECT(lab_count(&lab, EVENT_SENSOR_ENTER) == enters[edit]);
+        EXPECT(lab_count(&lab, EVENT_SENSOR_LEAVE) == leaves[edit]);
+    }
+    lab_close(&lab);
+}
+
+static BodyId add_sleeper(Lab *lab, Position position) {
+    BodyDef def = lab_def(BODY_DYNAMIC, position);
+    def.asleep = true;
+    return lab_add(lab, def, lab_cube());
+}
+
+TEST_ROUNDS(bodies_that_are_made_asleep_touch_what_they_lie_against, 2) {
+    Lab lab = lab_open();
+    BodyId floor = _i ? lab_static(&lab, lab_grid(8, 1), (Position){0, 0, 0}) : lab_floor(&lab);
+    BodyId low = add_sleeper(&lab, (Position){2, 0.5, 1}), high = add_sleeper(&lab, (Position){2, 1.5, 1});
+    BodyId near = add_sleeper(&lab, (Position){3.01, 0.5, 1});
+    lab_run(&lab, 2);
+    Touch touch;
+    EXPECT(body_touches(lab.world, low, NULL, 0) == 2 && !bodies_touch(lab.world, low, near, &touch));
+    EXPECT(body_support(lab.world, high, &touch) && touch.b == low && touch.impulse == 0);
+    EXPECT_VEC_NEAR(position_sub(touch.point, (Position){2, 1, 1}), ((Vec3){0, 0, 0}), 1e-5);
+    EXPECT(bodies_touch(lab.world, floor, low, &touch) && touch.a == floor && touch.normal.y == 1);
+    EXPECT(lab_state(&lab, low).asleep && world_counts(lab.world).pairs == 0);
+    body_set_asleep(lab.world, low, false);
+    lab_run(&lab, 90);
+    EXPECT(lab_state(&lab, low).asleep && body_touches(lab.world, low, NULL, 0) == 2);
+    lab_close(&lab);
+}
+
+TEST(a_body_that_is_made_asleep_on_a_one_way_deck_can_drop_through_it) {
+    Lab lab = lab_open();
+    BodyId deck = lab_static(&lab, shape_box((Vec3){2, 0.1F, 2}), (Position){0, -0.1, 0});
+    LAB_SET_COLLIDER(&lab, deck, one_way, (Vec3){0, 1, 0});
+    BodyId cube = add_sleeper(&lab, (Position){0, 0.5, 0});
+    lab_run(&lab, 2);
+    EXPECT(body_drop_through(lab.world, cube) == 1);
+    lab_run(&lab, 30);
+    EXPECT_NEAR(lab_place(&lab, cube).y, 0.5 - GRAVITY / 8, 0.02);
+    lab_close(&lab);
+}
+
+TEST(a_sleeper_that_is_destroyed_wakes_only_the_others) {
+    Lab lab = lab_open();
+    lab_floor(&lab);
+    BodyId low = lab_dynamic(&lab, lab_cube(), (Position){0, 0.5, 0});
+    BodyId high = lab_dynamic(&lab, lab_cube(), (Position){0, 1.5, 0});
+    lab_run(&lab, 60);
+    body_destroy(lab.world, low);
+    EXPECT(lab_count(&lab, EVENT_WAKE) == 1 && lab_last(&lab, EVENT_WAKE).touch.a == high);
+    lab_close(&lab);
+}

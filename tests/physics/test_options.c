@@ -125,6 +125,8 @@ TEST(a_body_keeps_its_own_rules_of_sleep) {
     EXPECT(!lab_state(&lab, cubes[1]).asleep);
     lab_run(&lab, 15);
     EXPECT(lab_state(&lab, cubes[1]).asleep && !lab_state(&lab, cubes[0]).asleep && !lab_state(&lab, cubes[3]).asleep);
+    body_set_asleep(lab.world, cubes[3], true);
+    EXPECT(!lab_state(&lab, cubes[0]).asleep && !lab_state(&lab, cubes[3]).asleep);
     lab_close(&lab);
 }
 

@@ -81,6 +81,7 @@ TEST(reads_follow_cursors_and_filters) {
     REFUSED(peer, "invalid", "since", "events.subscribe", "{'since': 7}");
     REFUSED(peer, "invalid", "types[1]", "events.read", "{'types': ['wake', 'slept']}");
     EXPECT(strstr(REFUSED(peer, "not_found", "body", "events.read", "{'body': 'grond'}"), "ground"));
+    REFUSED(peer, "not_found", "body", "events.read", "{'body': 99}");
     peer_close(observer);
     daemon_stop(&daemon);
 }

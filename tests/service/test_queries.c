@@ -84,6 +84,17 @@ TEST(sight_passes_over_its_ends_and_whole_rigs) {
 }
 END_TEST
 
+TEST(a_body_that_has_expired_can_still_be_excluded) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    unsigned long long id = integer_at(CALL(peer, "body.create", "{'lifetime': 0.01}"), "id");
+    CALL(peer, "world.step", "{}");
+    CALL(peer, "body.create", "{'name': 'heir', 'position': [0, 3, 0], 'shape': " BALL "}");
+    EXPECT(text_at_is(CALL(peer, "query.ray", "{" DOWN_FROM(0) ", 'exclude': [%llu]}", id), "name", "heir"));
+    daemon_stop(&daemon);
+}
+END_TEST
+
 TEST(a_query_looks_in_one_channel_and_past_sensors) {
     Daemon daemon = start_yard();
     Peer *peer = daemon.peer;

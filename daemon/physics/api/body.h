@@ -80,6 +80,7 @@ BodyId body_create(World *world, const BodyDef *def);
 void body_destroy(World *world, BodyId id);
 // Safe for any number at all.
 bool body_exists(const World *world, BodyId id);
+bool body_was_destroyed(const World *world, BodyId id);
 
 BodyType body_type(const World *world, BodyId id);
 BodyState body_state(const World *world, BodyId id);
@@ -105,7 +106,7 @@ void body_set_layer(World *world, BodyId id, uint32_t layer);
 void body_set_user_id(World *world, BodyId id, uint64_t user_id);
 // Not for a static body. It ends a kinematic body's body_move_to.
 void body_set_velocity(World *world, BodyId id, Vec3 velocity, Vec3 angular_velocity);
-// For a dynamic body. Its whole island sleeps or wakes with it.
+// For a dynamic body. Its whole island sleeps or wakes with it, but one with a `never_sleep` body stays awake.
 void body_set_asleep(World *world, BodyId id, bool asleep);
 
 // Counted in simulated time from now, asleep or not. 0 is for ever.

@@ -8,6 +8,7 @@
 typedef struct {
     BodyId a, b;
     uint32_t collider_a, collider_b; // indices within the bodies
+    uint64_t collider_user_id_a, collider_user_id_b;
     uint32_t surface_a, surface_b;
     Position point;
     Vec3 normal;   // from a toward b
@@ -49,7 +50,8 @@ typedef void EventSink(void *context, const Event *event);
 void world_set_event_sink(World *world, EventSink *sink, void *context);
 
 // These work for any body, with contact_events or without, and describe the last tick. An edit that moves or reshapes a
-// body leaves it touching nothing until the next.
+// body leaves it touching nothing until the next. One that was put to sleep before any tick saw it touches what it lies
+// against, with no impulse, though a static or kinematic body's list leaves it out.
 
 // Writes up to `room` of its touches, one for each collider pair and normal, with itself as `a`. Returns their count.
 uint32_t body_touches(const World *world, BodyId id, Touch *touches, uint32_t room);

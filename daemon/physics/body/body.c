@@ -110,6 +110,7 @@ BodyId body_create(World *world, const BodyDef *def) {
 void body_destroy(World *world, BodyId id) {
     uint32_t body = slot_of_id(id);
     encounters_end(world, body, NONE);
+    node_at(world, body)->slept = false; // it wakes with its island, which is no news of a body that is going
     body_wake_neighbours(world, body, WAKE_ALL);
     event_of_body(world, EVENT_DESTROYED, body);
     body_leave(world, body);
@@ -125,6 +126,10 @@ void body_destroy(World *world, BodyId id) {
 
 bool body_exists(const World *world, BodyId id) {
     return slots_hold_id(&world->body_slots, id);
+}
+
+bool body_was_destroyed(const World *world, BodyId id) {
+    return slots_held_id(&world->body_slots, id);
 }
 
 BodyType body_type(const World *world, BodyId id) {

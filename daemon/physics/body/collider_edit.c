@@ -95,12 +95,18 @@ void body_set_colliders(World *world, BodyId id, const ColliderDef *colliders, u
     uint32_t body = slot_of_id(id), old_count = detail_at(world, body)->collider_count;
     body_wake_neighbours(world, body, WAKE_ALL);
     pairs_destroy_of_body(world, body);
-    EACH_COLLIDER(index, world, body) {
-        encounters_end(world, body, index);
-        collider_leave_tree(world, index);
-    }
+    EACH_COLLIDER(index, world, body) collider_leave_tree(world, index);
     // The new ones may borrow from the old, which therefore go last.
     for (uint32_t i = 0; i < count; i++) collider_create(world, body, &colliders[i]);
+    // One with an old one's index and user id is that one, changed.
+    for (uint32_t i = 0; i < old_count; i++) {
+        uint32_t old = collider_of_rank(world, body, i);
+        if (i < count && colliders[i].user_id == world->collider_details.items[old].user_id) {
+            encounters_hand_over(world, body, old, collider_of_rank(world, body, old_count + i));
+        } else {
+            encounters_end(world, body, old);
+        }
+    }
     colliders_destroy(world, body, 0, old_count);
     EACH_COLLIDER(index, world, body) put_forward(world, index);
     weigh_again(world, body);

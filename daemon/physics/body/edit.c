@@ -131,14 +131,21 @@ void body_set_velocity(World *world, BodyId id, Vec3 velocity, Vec3 angular_velo
     kinematic_review(world, body);
 }
 
+static bool has_sleepless_body(const World *world, uint32_t island) {
+    for (uint32_t body = island_at(world, island)->first_body; body != NONE; body = node_at(world, body)->next)
+        if (detail_at(world, body)->options.never_sleep) return true;
+    return false;
+}
+
 void body_set_asleep(World *world, BodyId id, bool asleep) {
     uint32_t body = slot_of_id(id);
     if (!asleep) {
         body_wake(world, body);
-    } else if (body_is_awake(world, body) && world->settings.sleep && !detail_at(world, body)->options.never_sleep) {
+    } else if (body_is_awake(world, body) && world->settings.sleep) {
         // Its island may still hold bodies that it no longer touches.
         if (island_at(world, node_at(world, body)->island)->cut) islands_split(world, &world->found);
-        island_sleep(world, node_at(world, body)->island);
+        uint32_t island = node_at(world, body)->island;
+        if (!has_sleepless_body(world, island)) island_sleep(world, island);
     }
 }
 

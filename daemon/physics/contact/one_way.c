@@ -65,16 +65,32 @@ bool one_way_stops(const World *world, uint32_t mover, uint32_t target, Vec3 tra
     return false;
 }
 
+static void drop(World *world, uint32_t index) {
+    Pair *pair = pair_at(world, index);
+    pair->passage = PASSAGE_DROPPING;
+    pair->due = -1;
+    while (pair->first_contact != NONE) contact_destroy(world, index, pair->first_contact);
+}
+
 uint32_t body_drop_through(World *world, BodyId id) {
     uint32_t body = slot_of_id(id), count = 0;
+    Rests rests = rests_of_body(world, body);
+    for (uint32_t i = 0; i < rests.count && world->pair_slots.live < world->settings.max_pairs; i++) {
+        const Pair *pair = &rests.items[i].pair;
+        uint64_t key = pair_key(pair->collider_a, pair->collider_b);
+        if (!collider_at(world, pair->collider_b)->is_one_way || map_get(&world->pair_indices, key) != NONE) continue;
+        pair_create(world, key);
+        drop(world, map_get(&world->pair_indices, key));
+        body_wake(world, body);
+        count++;
+    }
+    array_free(&rests);
     GRAPH_EACH(end, &world->pair_graph, body) {
-        Pair *pair = pair_at(world, graph_edge(end));
+        const Pair *pair = pair_at(world, graph_edge(end));
         uint32_t other = pair->body_a == body ? pair->collider_b : pair->collider_a;
         if (!collider_at(world, other)->is_one_way || pair->first_contact == NONE) continue;
         body_wake(world, body);
-        pair->passage = PASSAGE_DROPPING;
-        pair->due = -1;
-        while (pair->first_contact != NONE) contact_destroy(world, graph_edge(end), pair->first_contact);
+        drop(world, graph_edge(end));
         count++;
     }
     return count;

@@ -52,13 +52,7 @@ static void add_encounter(World *world, Encounter encounter) {
 
 static void begin_sensing(World *world, const Pair *pair) {
     uint32_t sensor = sensor_of(pair), other = sensor == pair->collider_a ? pair->collider_b : pair->collider_a;
-    const Collider *a = collider_at(world, sensor), *b = collider_at(world, other);
-    Touch touch = {.a = slots_id(&world->body_slots, a->body),
-                   .b = slots_id(&world->body_slots, b->body),
-                   .collider_a = collider_rank(world, sensor),
-                   .collider_b = collider_rank(world, other),
-                   .surface_a = a->surface,
-                   .surface_b = b->surface};
+    Touch touch = touch_of_colliders(world, sensor, other);
     add_encounter(world, (Encounter){touch, sensor, true});
     tell(world, (Event){.type = EVENT_SENSOR_ENTER, .touch = touch});
 }
@@ -131,6 +125,13 @@ void encounters_end(World *world, uint32_t body, uint32_t sensor) {
     GRAPH_EACH(end, &world->encounter_graph, body) {
         if (sensor == NONE || world->encounters.items[graph_edge(end)].sensor == sensor)
             end_encounter(world, graph_edge(end));
+    }
+}
+
+void encounters_hand_over(World *world, uint32_t body, uint32_t sensor, uint32_t heir) {
+    GRAPH_EACH(end, &world->encounter_graph, body) {
+        Encounter *encounter = &world->encounters.items[graph_edge(end)];
+        if (encounter->sensor == sensor) encounter->sensor = heir;
     }
 }
 

@@ -20,9 +20,26 @@ void pair_set_met(World *world, Pair *pair, bool met);
 void encounters_settle(World *world, Stepper *stepper);
 // Ends at once those of one of a body's sensors or, for NONE, all of the body's.
 void encounters_end(World *world, uint32_t body, uint32_t sensor);
+// What is in a sensor stays in the collider that replaces it, until a tick finds otherwise.
+void encounters_hand_over(World *world, uint32_t body, uint32_t sensor, uint32_t heir);
+
+// rest.c
+
+// Where a sleeper lies against a collider that it has no pair with, since both have been still from the first.
+typedef struct {
+    Pair pair; // that they would have
+    Manifold manifold;
+} Rest;
+
+typedef Array(Rest) Rests;
+
+// The caller frees them. There are none unless the body is asleep.
+Rests rests_of_body(const World *world, uint32_t body);
 
 // touch.c
 
+// With only the bodies, the colliders and their own surfaces.
+Touch touch_of_colliders(const World *world, uint32_t a, uint32_t b);
 // Whether any of a solid pair's contacts is a touch.
 bool pair_touches(const World *world, const Pair *pair);
 // How fast two bodies were closing as the tick began, at the fastest of the points where they now touch.

@@ -48,30 +48,55 @@ bool pair_touches(const World *world, const Pair *pair) {
         if (is_touch(world, pair_at(world, graph_edge(end)), contact_at(world, contact)))
 // NOLINTEND(bugprone-macro-parentheses)
 
-// With `body` as its a.
+Touch touch_of_colliders(const World *world, uint32_t a, uint32_t b) {
+    return (Touch){
+        .a = slots_id(&world->body_slots, collider_at(world, a)->body),
+        .b = slots_id(&world->body_slots, collider_at(world, b)->body),
+        .collider_a = collider_rank(world, a),
+        .collider_b = collider_rank(world, b),
+        .collider_user_id_a = world->collider_details.items[a].user_id,
+        .collider_user_id_b = world->collider_details.items[b].user_id,
+        .surface_a = collider_at(world, a)->surface,
+        .surface_b = collider_at(world, b)->surface,
+    };
+}
+
+// With `body` as its a. The point, which is from a's centre of mass, the normal and the material are the pair's.
+static Touch touch_of_pair(const World *world, const Pair *pair, uint32_t body, Vec3 point, Vec3 normal,
+                           uint8_t material) {
+    bool same_way = body == pair->body_a;
+    Touch touch = same_way ? touch_of_colliders(world, pair->collider_a, pair->collider_b)
+                           : touch_of_colliders(world, pair->collider_b, pair->collider_a);
+    *(same_way ? &touch.surface_b : &touch.surface_a) =
+        collider_surface(world, collider_at(world, pair->collider_b), material);
+    touch.point = position_add(body_centre(body_at(world, pair->body_a)), point);
+    touch.normal = vec_scale(normal, same_way ? 1 : -1);
+    touch.velocity = vec_scale(pair_velocity(world, pair, point, 0), same_way ? 1 : -1);
+    return touch;
+}
+
 static Touch read_touch(const World *world, uint32_t index, uint32_t body) {
     const Contact *contact = contact_at(world, index);
-    const Pair *pair = pair_at(world, contact->pair);
-    Vec3 point = touching_point(contact);
-    BodyId ids[] = {slots_id(&world->body_slots, pair->body_a), slots_id(&world->body_slots, pair->body_b)};
-    uint32_t colliders[] = {collider_rank(world, pair->collider_a), collider_rank(world, pair->collider_b)};
-    uint32_t surfaces[] = {collider_at(world, pair->collider_a)->surface,
-                           collider_surface(world, collider_at(world, pair->collider_b), contact->material)};
-    int own = body != pair->body_a;
-    float sign = own ? -1 : 1;
-    return (Touch){
-        .a = ids[own],
-        .b = ids[!own],
-        .collider_a = colliders[own],
-        .collider_b = colliders[!own],
-        .surface_a = surfaces[own],
-        .surface_b = surfaces[!own],
-        .point = position_add(body_centre(body_at(world, pair->body_a)), point),
-        .normal = vec_scale(contact->frame.normal, sign),
-        .depth = -least_separation(contact),
-        .impulse = contact->grip.total,
-        .velocity = vec_scale(pair_velocity(world, pair, point, 0), sign),
-    };
+    Touch touch = touch_of_pair(world, pair_at(world, contact->pair), body, touching_point(contact),
+                                contact->frame.normal, contact->material);
+    touch.depth = -least_separation(contact);
+    touch.impulse = contact->grip.total;
+    return touch;
+}
+
+static Touch read_rest(const World *world, const Rest *rest, uint32_t body) {
+    const Manifold *manifold = &rest->manifold;
+    Vec3 sum = {0, 0, 0};
+    float count = 0;
+    for (uint32_t i = 0; i < manifold->count; i++) {
+        if (manifold->points[i].separation > TOUCH_GAP) continue;
+        sum = vec_add(sum, manifold->points[i].position);
+        count++;
+    }
+    Touch touch =
+        touch_of_pair(world, &rest->pair, body, vec_scale(sum, 1 / count), manifold->normal, manifold->material);
+    touch.depth = 0 - manifold_deepest(manifold)->separation;
+    return touch;
 }
 
 uint32_t body_touches(const World *world, BodyId id, Touch *touches, uint32_t room) {
@@ -82,6 +107,10 @@ uint32_t body_touches(const World *world, BodyId id, Touch *touches, uint32_t ro
             count++;
         }
     }
+    Rests rests = rests_of_body(world, slot_of_id(id));
+    for (uint32_t i = 0; i < rests.count; i++, count++)
+        if (count < room) touches[count] = read_rest(world, &rests.items[i], slot_of_id(id));
+    array_free(&rests);
     return count;
 }
 
@@ -111,8 +140,20 @@ static bool read_press(const World *world, Press press, uint32_t body, Touch *to
     return true;
 }
 
+static bool rest_between(const World *world, uint32_t a, uint32_t b, Touch *touch) {
+    uint32_t sleeper = body_is_dynamic(world, a) ? a : b, other = sleeper == a ? b : a, index = 0;
+    Rests rests = rests_of_body(world, sleeper);
+    while (index < rests.count && rests.items[index].pair.body_b != other) index++;
+    bool found = index < rests.count;
+    if (found) *touch = read_rest(world, &rests.items[index], a);
+    array_free(&rests);
+    return found;
+}
+
 bool bodies_touch(const World *world, BodyId a, BodyId b, Touch *touch) {
-    return a != b && read_press(world, press_between(world, slot_of_id(a), slot_of_id(b)), slot_of_id(a), touch);
+    uint32_t own = slot_of_id(a), other = slot_of_id(b);
+    return a != b &&
+           (read_press(world, press_between(world, own, other), own, touch) || rest_between(world, own, other, touch));
 }
 
 bool body_strongest_touch(const World *world, BodyId id, Touch *touch) {
@@ -127,23 +168,27 @@ bool body_strongest_touch(const World *world, BodyId id, Touch *touch) {
     return read_press(world, best, slot_of_id(id), touch);
 }
 
+// It keeps the touch that lifts most or, of those that lift alike, the most level.
+static void offer_support(Touch offer, Vec3 down, Touch *best) {
+    float cosine = vec_dot(offer.normal, down), best_cosine = vec_dot(best->normal, down);
+    float lift = cosine * offer.impulse, best_lift = best_cosine * best->impulse;
+    if (cosine > STANDING_COSINE && (lift > best_lift || (lift == best_lift && cosine > best_cosine))) *best = offer;
+}
+
 bool body_support(const World *world, BodyId id, Touch *touch) {
-    uint32_t body = slot_of_id(id), best = NONE;
+    uint32_t body = slot_of_id(id);
     Vec3 down =
         vec_normalize(vec_scale(world->settings.gravity, body_at(world, body)->load.gravity_scale < 0 ? -1 : 1));
     if (vec_is_zero(down)) down = (Vec3){0, -1, 0};
-    float most_lift = 0, most_cosine = 0;
+    Touch best = {0};
     GRAPH_EACH(end, &world->pair_graph, body) {
-        EACH_TOUCH(index, world, end) {
-            const Contact *contact = contact_at(world, index);
-            float cosine = vec_dot(contact->frame.normal, down) * (contact->home.link.a == body ? 1.0F : -1.0F);
-            float lift = cosine * contact->grip.total;
-            if (cosine <= STANDING_COSINE || lift < most_lift || (lift == most_lift && cosine <= most_cosine)) continue;
-            best = index, most_lift = lift, most_cosine = cosine;
-        }
+        EACH_TOUCH(index, world, end) offer_support(read_touch(world, index, body), down, &best);
     }
-    if (best != NONE) *touch = read_touch(world, best, body);
-    return best != NONE;
+    Rests rests = rests_of_body(world, body);
+    for (uint32_t i = 0; i < rests.count; i++) offer_support(read_rest(world, &rests.items[i], body), down, &best);
+    array_free(&rests);
+    if (best.b) *touch = best;
+    return best.b != 0;
 }
 
 float bodies_impact_speed(const World *world, uint32_t a, uint32_t b, const Prior *priors) {

@@ -23,7 +23,7 @@ static BodyId destroyed_body(const EventLog *log, Text name) {
 
 static bool find_body(const Call *call, Reference reference, uint64_t *id) {
     const Realm *realm = call->realm;
-    *id = reference.id;
+    *id = !reference.name.size && body_was_destroyed(realm->world, reference.id) ? reference.id : 0;
     if (reference.name.size && directory_find(&realm->names[OBJECT_BODY], reference.name) == NONE)
         *id = destroyed_body(&realm->publisher.events, reference.name);
     return *id || realm_find(realm, OBJECT_BODY, reference, "body", id, call->refusal);

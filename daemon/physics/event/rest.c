@@ -1,0 +1,38 @@
+// What a body that was made asleep lies against. No tick has looked, so it is worked out whenever someone asks.
+#include "daemon/physics/world/world.h"
+
+static void add_rests(const World *world, uint32_t own, uint32_t other, Rests *rests) {
+    const Collider *a = collider_at(world, own), *b = collider_at(world, other);
+    if (body_is_awake(world, b->body) || map_get(&world->pair_indices, pair_key(own, other)) != NONE ||
+        filter_judge(world, a, b) != RELATION_SOLID)
+        return;
+    Pair pair = {.body_a = a->body, .body_b = b->body, .collider_a = own, .collider_b = other, .first_contact = NONE};
+    Meeting meeting;
+    pair_meet(world, &pair, CONTACT_MARGIN, 0, false, &meeting);
+    if (a->is_one_way || b->is_one_way) one_way_sift(world, &pair, &meeting);
+    for (uint32_t i = 0; i < meeting.count; i++)
+        if (manifold_deepest(&meeting.manifolds[i])->separation <= TOUCH_GAP)
+            array_push(rests, (Rest){pair, meeting.manifolds[i]});
+}
+
+static int rising(const void *a, const void *b) {
+    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+    return (x > y) - (x < y);
+}
+
+Rests rests_of_body(const World *world, uint32_t body) {
+    Rests rests = {0};
+    if (!body_is_dynamic(world, body) || body_is_awake(world, body)) return rests;
+    IndexArray found = {0};
+    EACH_COLLIDER(own, world, body) {
+        const Collider *collider = collider_at(world, own);
+        if (!filter_may_be_solid(world, collider)) continue;
+        found.count = 0;
+        for (int type = 0; type < BODY_TYPES; type++) tree_search(world->trees[type], collider->bounds, &found);
+        // The trees' shapes must not decide the order.
+        if (found.count > 1) qsort(found.items, found.count, sizeof *found.items, rising);
+        for (uint32_t i = 0; i < found.count; i++) add_rests(world, own, found.items[i], &rests);
+    }
+    array_free(&found);
+    return rests;
+}
