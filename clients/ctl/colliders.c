@@ -18,10 +18,8 @@ static const char *describe_shape(Session *session, Datum collider) {
     Datum shape, params = datum_pair(zone, "shape", datum_get(collider, "shape"));
     datum_put(zone, &params, "packed", datum_flag(true));
     if (!session_try(session, "shape.get", params, &shape)) return type;
-    Datum low = datum_at(datum_get(shape, "bounds"), 0), high = datum_at(datum_get(shape, "bounds"), 1);
     double size[3];
-    for (uint32_t axis = 0; axis < 3; axis++)
-        size[axis] = datum_as_number(datum_at(high, axis)) - datum_as_number(datum_at(low, axis));
+    shape_measure(shape, size);
     return zone_format(zone, "%s %.4g x %.4g x %.4g", type, size[0], size[1], size[2]);
 }
 

@@ -94,11 +94,11 @@ static void print_floats(const char *key, const float *numbers, int count) {
     putchar(']');
 }
 
-// Streamed, since a frame can hold millions of bodies. `gap` goes before each of them.
 static const char *json_flag(bool flag) {
     return flag ? "true" : "false";
 }
 
+// Streamed, since a frame can hold millions of bodies. `gap` goes before each of them.
 static void print_json(const View *view, const char *gap) {
     const AtollFrame *frame = view->frame;
     char x[JSON_NUMBER_SIZE], y[JSON_NUMBER_SIZE], z[JSON_NUMBER_SIZE];

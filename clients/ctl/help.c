@@ -1,8 +1,8 @@
 // The help, from the table of verbs and from the schema.
 #include "clients/ctl/actions.h"
-#include "clients/ctl/arguments.h"
 #include "clients/ctl/show.h"
 #include "clients/ctl/table.h"
+#include "clients/ctl/values.h"
 #include "schemas/explain.h"
 
 #include <stdio.h>
@@ -41,7 +41,7 @@ static void add_field_row(Table *table, const char *label, const SchemaField *fi
 
 // A long run of choices would push every description aside, so it goes below its own.
 static void add_flag_rows(Table *table, const SchemaField *field) {
-    const char *flag = field_flag(table->zone, field), *label = arguments_label(table->zone, field->type);
+    const char *flag = field_flag(table->zone, field), *label = values_label(table->zone, field->type);
     bool fits = strlen(label) <= MAX_LABEL_WIDTH;
     const char *brief = field->type->kind == KIND_LIST ? "WORD,..." : "WORD";
     add_field_row(table, zone_format(table->zone, "%s %s", flag, fits ? label : brief), field, false);

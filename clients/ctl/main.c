@@ -1,6 +1,8 @@
 // atollctl: drives a daemon from the command line.
 #include "clients/ctl/actions.h"
 #include "clients/ctl/arguments.h"
+#include "clients/ctl/usage.h"
+#include "clients/ctl/values.h"
 #include "ipc/socket.h"
 
 #include <errno.h>
@@ -14,14 +16,14 @@ static const double DEFAULT_TIMEOUT = 30;
 
 static void show_help(Session *session, char **words, int count) {
     Datum topic = DATUM_LIST;
-    for (int i = 0; i < count && !arguments_is_flag(words[i]); i++)
+    for (int i = 0; i < count && !word_is_flag(words[i]); i++)
         datum_append(session->zone, &topic, datum_text(words[i]));
     help_run(session, datum_pair(session->zone, "topic", topic));
 }
 
 static void perform(Session *session, char **words, int count, bool has_timeout) {
-    if (count == 0) arguments_refuse(session, NULL, "a verb is missing, as in `atollctl start` or `atollctl ls`");
-    if (arguments_is_flag(words[0])) arguments_refuse_flag(session, NULL, words[0]);
+    if (count == 0) usage_refuse(session, NULL, "a verb is missing, as in `atollctl start` or `atollctl ls`");
+    if (word_is_flag(words[0])) usage_refuse_flag(session, NULL, words[0]);
     int used;
     const Verb *verb = verb_find(words, count, &used);
     if (!verb) help_refuse_verb(session, words, count);

@@ -37,6 +37,12 @@ static bool build_primitive(msgpack_zone *zone, Datum *arguments, const char *ty
     return true;
 }
 
+void shape_measure(Datum shape, double size[3]) {
+    Datum low = datum_at(datum_get(shape, "bounds"), 0), high = datum_at(datum_get(shape, "bounds"), 1);
+    for (uint32_t axis = 0; axis < 3; axis++)
+        size[axis] = datum_as_number(datum_at(high, axis)) - datum_as_number(datum_at(low, axis));
+}
+
 static void measure_named_shape(Session *session, const char *name, double size[3]) {
     Datum shape;
     if (!session_try(session, "shape.get", datum_pair(session->zone, "shape", datum_text(name)), &shape)) {
@@ -50,9 +56,7 @@ static void measure_named_shape(Session *session, const char *name, double size[
         session_fail(session, "not_found", SHAPE_HINT, "there is no shape \"%s\"%s", name,
                      nearest_suggestion(&nearest).string);
     }
-    Datum low = datum_at(datum_get(shape, "bounds"), 0), high = datum_at(datum_get(shape, "bounds"), 1);
-    for (uint32_t axis = 0; axis < 3; axis++)
-        size[axis] = datum_as_number(datum_at(high, axis)) - datum_as_number(datum_at(low, axis));
+    shape_measure(shape, size);
 }
 
 void shape_from_words(Session *session, Datum *arguments, double size[3]) {

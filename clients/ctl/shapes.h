@@ -12,3 +12,6 @@ bool shape_is_sized(Datum arguments);
 
 // Fills in `shape`, and the sizes that were not given, from a result of shape.get.
 void shape_keep_rest(Session *session, Datum *arguments, Datum present);
+
+// The size of a result of `shape.get`, along each axis.
+void shape_measure(Datum shape, double size[3]);

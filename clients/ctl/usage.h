@@ -1,0 +1,9 @@
+// Complaints about a command line. Each ends the run, with the verb's usage unless `verb` is NULL.
+#pragma once
+
+#include "clients/ctl/verb.h"
+
+_Noreturn void usage_refuse(Session *session, const Verb *verb, const char *complaint);
+
+// Suggests the nearest flag that the verb takes.
+_Noreturn void usage_refuse_flag(Session *session, const Verb *verb, const char *word);
