@@ -32,6 +32,10 @@ void ls_show(Session *session, Datum arguments, Datum result);
 Datum get_run(Session *session, Datum arguments);
 void get_show(Session *session, Datum arguments, Datum result);
 Datum set_run(Session *session, Datum arguments);
+Datum sleep_run(Session *session, Datum arguments);
+Datum wake_run(Session *session, Datum arguments);
+Datum disable_run(Session *session, Datum arguments);
+Datum enable_run(Session *session, Datum arguments);
 Datum rm_run(Session *session, Datum arguments);
 Datum forces_run(Session *session, Datum arguments);
 void forces_show(Session *session, Datum arguments, Datum result);
@@ -66,9 +70,18 @@ void closest_show(Session *session, Datum arguments, Datum result);
 Datum sight_run(Session *session, Datum arguments);
 void sight_show(Session *session, Datum arguments, Datum result);
 
+// batches.c
+Datum rays_run(Session *session, Datum arguments);
+Datum sweeps_run(Session *session, Datum arguments);
+Datum sights_run(Session *session, Datum arguments);
+Datum overlaps_run(Session *session, Datum arguments);
+void batch_show(Session *session, Datum arguments, Datum result);
+
 // touches.c
 Datum contacts_run(Session *session, Datum arguments);
 void contacts_show(Session *session, Datum arguments, Datum result);
+Datum peak_run(Session *session, Datum arguments);
+void peak_show(Session *session, Datum arguments, Datum result);
 void support_show(Session *session, Datum arguments, Datum result);
 Datum sensed_run(Session *session, Datum arguments);
 void sensed_show(Session *session, Datum arguments, Datum result);

@@ -90,10 +90,21 @@ static void add_body_row(Table *table, Datum body) {
               position[0], position[1], position[2], motion);
 }
 
+static void show_no_match(Session *session, Datum patterns) {
+    Datum first = datum_at(patterns, 0), told = read_pages(session);
+    Nearest nearest = nearest_begin(object_text(&first));
+    for (uint32_t i = 0; i < datum_count(told); i++) {
+        Datum name = datum_get(datum_at(told, i), "name");
+        if (!datum_is_nil(name) && !nearest_offer(&nearest, object_text(&name))) break;
+    }
+    printf("No body matches %s%s\n", show_value(session->zone, patterns),
+           nearest.best.data ? nearest_suggestion(&nearest).string : ".");
+}
+
 void ls_show(Session *session, Datum arguments, Datum result) {
     Datum bodies = datum_get(result, "bodies"), patterns = datum_get(arguments, "patterns");
     if (datum_count(bodies) == 0 && datum_count(patterns) > 0) {
-        printf("No body matches %s.\n", show_value(session->zone, patterns));
+        show_no_match(session, patterns);
     } else if (datum_count(bodies) == 0) {
         printf("No bodies yet. `%s` makes one.\n", session_command(session, "spawn box crate 0 5 0"));
     } else {
@@ -104,7 +115,8 @@ void ls_show(Session *session, Datum arguments, Datum result) {
     }
 }
 
-// A name that is no body's may be a ragdoll's. If it is neither, the error is the body's.
+// A name that is no body's may be a ragdoll's. If it is neither, the error is the body's, unless only the
+// ragdoll's knows what was meant.
 static Datum call_on_body_or_ragdoll(Session *session, const char *body_method, const char *ragdoll_method,
                                      Datum name) {
     Datum result;
@@ -113,7 +125,8 @@ static Datum call_on_body_or_ragdoll(Session *session, const char *body_method, 
     if (name.type == MSGPACK_OBJECT_STR && strcmp(error.code, "not_found") == 0 &&
         session_try(session, ragdoll_method, datum_pair(session->zone, "ragdoll", name), &result))
         return result;
-    session->error = error;
+    static const char guess[] = "did you mean";
+    if (strstr(error.message, guess) || !strstr(session->error.message, guess)) session->error = error;
     session_give_up(session);
 }
 
@@ -125,7 +138,8 @@ static bool is_ragdoll(Datum report) {
 Datum get_run(Session *session, Datum arguments) {
     Datum report = call_on_body_or_ragdoll(session, "body.get", "ragdoll.get", datum_get(arguments, "body"));
     if (datum_is_nil(datum_get(arguments, "field"))) return report;
-    const char *field = datum_as_text(session->zone, datum_get(arguments, "field"));
+    char *field = zone_format(session->zone, "%s", datum_as_text(session->zone, datum_get(arguments, "field")));
+    for (char *letter = field; (letter = strchr(letter, '-'));) *letter = '_'; // as its flag is spelled
     Nearest nearest = nearest_begin(text_of(field));
     for (uint32_t i = 0; i < object_count(&report); i++) {
         const msgpack_object_kv *entry = &report.via.map.ptr[i];
@@ -153,6 +167,27 @@ Datum set_run(Session *session, Datum arguments) {
                      "a size needs a --shape");
     shape_from_words(session, &arguments, (double[3]){0});
     return session_call(session, "body.set", arguments);
+}
+
+static Datum set_switch(Session *session, Datum arguments, const char *field, bool on) {
+    datum_put(session->zone, &arguments, field, datum_flag(on));
+    return session_call(session, "body.set", arguments);
+}
+
+Datum sleep_run(Session *session, Datum arguments) {
+    return set_switch(session, arguments, "asleep", true);
+}
+
+Datum wake_run(Session *session, Datum arguments) {
+    return set_switch(session, arguments, "asleep", false);
+}
+
+Datum disable_run(Session *session, Datum arguments) {
+    return set_switch(session, arguments, "enabled", false);
+}
+
+Datum enable_run(Session *session, Datum arguments) {
+    return set_switch(session, arguments, "enabled", true);
 }
 
 // All are looked up first, so that a typo removes nothing.

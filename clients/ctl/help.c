@@ -35,7 +35,7 @@ static void print_overview(msgpack_zone *zone) {
 static void add_field_row(Table *table, const char *label, const SchemaField *field, bool named) {
     const char *unit = field->type->unit, *stop = strstr(field->doc, ". ");
     int length = stop ? (int)(stop - field->doc) : (int)strlen(field->doc) - 1;
-    table_row(table, "%s	%s%.*s%s%s", label, named ? zone_format(table->zone, "The %s. ", field->name.data) : "",
+    table_row(table, "%s\t%s%.*s%s%s", label, named ? zone_format(table->zone, "The %s. ", field->name.data) : "",
               length, field->doc, unit ? zone_format(table->zone, " (%s)", unit) : "", field->doc + length);
 }
 
@@ -105,20 +105,37 @@ static Datum describe_methods(Session *session) {
     return datum_get(api, "methods");
 }
 
-static _Noreturn void refuse_name(Session *session, const char *what, char *const *words, int count) {
-    msgpack_zone *zone = session->zone;
+// Whether a verb is `noun` with a second word, or its plural.
+static bool is_about(const Verb *verb, const char *noun) {
+    size_t length = strlen(noun);
+    return strncmp(verb->name, noun, length) == 0 &&
+           (verb->name[length] == ' ' || strcmp(verb->name + length, "s") == 0);
+}
+
+// A line for each verb about a noun, or NULL. A plural alone is only a near miss.
+static const char *list_family(msgpack_zone *zone, const char *noun) {
     const char *family = "";
-    size_t length = strlen(words[0]);
-    Nearest nearest = nearest_begin(text_of(words[0]));
     for (const Verb *verb = VERBS; verb->name; verb++) {
-        if (strncmp(verb->name, words[0], length) == 0 &&
-            (verb->name[length] == ' ' || strcmp(verb->name + length, "s") == 0))
-            family = zone_format(zone, "%s%sUsage: atollctl %s", family, family[0] ? "\n" : "", verb_usage(zone, verb));
-        nearest_offer(&nearest, (Text){verb->name, (uint32_t)strcspn(verb->name, " ")});
+        if (is_about(verb, noun))
+            family = zone_format(zone, "%s%s  atollctl %-*s %s", family, family[0] ? "\n" : "", USAGE_WIDTH,
+                                 verb_usage(zone, verb), verb->summary);
     }
-    if (!strchr(family, '\n')) family = ""; // a plural alone is only a near miss
-    if (family[0] && count == 1) session_fail(session, WRONG_USAGE, family, "%s needs a second word", words[0]);
-    if (family[0]) session_fail(session, WRONG_USAGE, family, "unknown %s \"%s %s\"", what, words[0], words[1]);
+    return strchr(family, '\n') ? family : NULL;
+}
+
+static _Noreturn void refuse_name(Session *session, const char *what, char *const *words, int count) {
+    const char *family = list_family(session->zone, words[0]);
+    if (family && count == 1) session_fail(session, WRONG_USAGE, family, "%s needs a second word", words[0]);
+    Nearest nearest = nearest_begin(text_of(words[family ? 1 : 0]));
+    for (const Verb *verb = VERBS; verb->name; verb++) {
+        size_t first = strcspn(verb->name, " ");
+        if (!family) nearest_offer(&nearest, (Text){verb->name, (uint32_t)first});
+        if (family && verb->name[first] && is_about(verb, words[0]))
+            nearest_offer(&nearest, text_of(verb->name + first + 1));
+    }
+    if (family)
+        session_fail(session, WRONG_USAGE, family, "unknown %s \"%s %s\"%s", what, words[0], words[1],
+                     nearest_suggestion(&nearest).string);
     for (uint32_t i = 0; i < schema_method_count(); i++) nearest_offer(&nearest, schema_method(i)->name);
     session_fail(session, WRONG_USAGE, "`atollctl help` lists the verbs, and `atollctl help methods` the methods.",
                  "unknown %s \"%s\"%s", what, words[0], nearest_suggestion(&nearest).string);
@@ -142,7 +159,8 @@ Datum help_run(Session *session, Datum arguments) {
     const Verb *verb = verb_find(words, count, &used);
     const SchemaMethod *method = schema_find_method(text_of(words[0]), &unused);
     bool methods = strcmp(words[0], "methods") == 0;
-    if (count > 0 && !verb && !method && !methods) refuse_name(session, "verb or method", words, count);
+    const char *family = count == 1 && !session->json ? list_family(zone, words[0]) : NULL;
+    if (count > 0 && !verb && !method && !methods && !family) refuse_name(session, "verb or method", words, count);
     if (session->json) {
         show_json(session, verb      ? describe_verb(zone, verb)
                            : method  ? datum_get(describe_methods(session), words[0])
@@ -152,6 +170,8 @@ Datum help_run(Session *session, Datum arguments) {
         print_verb(zone, verb);
     } else if (method) {
         schema_print_help(stdout, method);
+    } else if (family) {
+        printf("Usage:\n%s\n\n`atollctl help VERB` gives a verb's flags.\n", family);
     } else if (methods) {
         print_methods(zone);
     } else {

@@ -109,15 +109,27 @@ static Datum join_three(msgpack_zone *zone, Datum words, uint32_t first) {
                                   show_value(zone, datum_at(words, first + 2))));
 }
 
+// A body, or a point as one word or three.
+static Datum take_end(msgpack_zone *zone, Datum words, uint32_t *at) {
+    uint32_t first = *at;
+    Datum joined = join_three(zone, words, first);
+    bool spread = !datum_is_nil(read_point(zone, joined));
+    *at += spread ? 3 : 1;
+    return spread ? joined : datum_at(words, first);
+}
+
 Datum sight_run(Session *session, Datum arguments) {
     msgpack_zone *zone = session->zone;
     static const char *const keys[2][2] = {{"a", "from"}, {"b", "to"}};
-    Datum words = datum_take(zone, &arguments, "ends");
+    Datum words = datum_take(zone, &arguments, "ends"), ends[2];
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < 2; i++) ends[i] = take_end(zone, words, &used);
+    if (used != datum_count(words)) session_fail(session, WRONG_USAGE, SIGHT_HINT, "a line of sight has two ends");
+    if (used == 4 && !datum_is_nil(read_point(zone, join_three(zone, words, 0))) &&
+        !datum_is_nil(read_point(zone, join_three(zone, words, 1))))
+        session_fail(session, WRONG_USAGE, SIGHT_HINT, "of four numbers, either the first or the last may be the id");
     for (uint32_t i = 0; i < 2; i++) {
-        Datum end = datum_count(words) == 6 ? join_three(zone, words, 3 * i) : datum_at(words, i);
-        Datum point = read_point(zone, end);
-        if (datum_count(words) != 2 && (datum_count(words) != 6 || datum_is_nil(point)))
-            session_fail(session, WRONG_USAGE, SIGHT_HINT, "a line of sight has two ends");
+        Datum end = ends[i], point = read_point(zone, end);
         const char *key = keys[i][!datum_is_nil(point)];
         if (!datum_is_nil(datum_get(arguments, key)))
             session_fail(session, WRONG_USAGE, NULL, "--%s is given twice", key);

@@ -60,7 +60,16 @@ static const char *hint_for(Session *session) {
     if (strcmp(error->code, "unknown_method") == 0) return "`atollctl help methods` lists the methods.";
     if (strcmp(error->field, "collider") == 0)
         return zone_format(zone, "`%s` lists a body's colliders.", session_command(session, "colliders BODY"));
+    if (strstr(error->message, "toggle its ragdoll"))
+        return zone_format(zone, "`%s` does that.", session_command(session, "ragdoll NAME on"));
+    if (strstr(error->message, ", and this one is "))
+        return zone_format(zone, "`%s` changes a body's type.", session_command(session, "set BODY --type TYPE"));
+    if (strstr(error->message, "`replacement`"))
+        return zone_format(zone, "`%s` gives them another.",
+                           session_command(session, "surface rm NAME --replacement default"));
     if (strcmp(error->code, "not_found") != 0) return NULL;
+    if (strncmp(error->field, "layers", strlen("layers")) == 0)
+        return zone_format(zone, "`%s` lists the layers.", session_command(session, "layers"));
     if (strcmp(error->field, "world") == 0 || strcmp(error->field, "parent") == 0)
         return zone_format(zone, "`%s worlds` lists the worlds.", session->prefix);
     if (strcmp(error->field, "ragdoll") == 0)
@@ -68,7 +77,8 @@ static const char *hint_for(Session *session) {
     if (strncmp(error->field, "surface", strlen("surface")) == 0 || strcmp(error->field, "replacement") == 0)
         return zone_format(zone, "`%s` lists the surfaces, and `%s` makes one.", session_command(session, "surfaces"),
                            session_command(session, "surface create NAME"));
-    if (strcmp(error->field, "body") == 0 || strcmp(error->field, "a") == 0 || strcmp(error->field, "b") == 0)
+    if (strcmp(error->field, "body") == 0 || strcmp(error->field, "a") == 0 || strcmp(error->field, "b") == 0 ||
+        strncmp(error->field, "exclude[", strlen("exclude[")) == 0)
         return zone_format(zone, "`%s` lists the bodies.", session_command(session, "ls"));
     return NULL;
 }

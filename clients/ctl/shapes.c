@@ -1,6 +1,7 @@
 #include "clients/ctl/shapes.h"
 
-static const char SHAPE_HINT[] = "A shape is box, sphere, capsule, cylinder, a name that a scene gave one, or JSON.";
+static const char SHAPE_HINT[] = "A shape is box, sphere, capsule, cylinder, a name that a scene gave one, or JSON.\n"
+                                 "`atollctl load FILE --as mesh|hull|hulls` makes a body of a model.";
 
 static const struct {
     const char *key, *flag, *suits;

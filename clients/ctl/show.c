@@ -28,13 +28,26 @@ static const char *format_json(msgpack_zone *zone, Datum value) {
     return copy;
 }
 
+static bool is_fraction(Datum value) {
+    return value.type == MSGPACK_OBJECT_FLOAT32 || value.type == MSGPACK_OBJECT_FLOAT64;
+}
+
+// A vector's number is taken for zero where its largest dwarfs it, and 4 decimals would not show it.
+static Datum item_without_noise(Datum list, uint32_t index) {
+    Datum item = datum_at(list, index);
+    if (!is_fraction(item) || fabs(item.via.f64) >= 5e-5) return item;
+    for (uint32_t i = 0; i < datum_count(list); i++)
+        if (fabs(datum_as_number(datum_at(list, i))) > 1e3 * fabs(item.via.f64)) return datum_number(0);
+    return item;
+}
+
 static const char *format_list(msgpack_zone *zone, Datum list) {
     enum { MAX_ITEMS = 256 };
     if (datum_count(list) == 0) return "none";
     if (datum_count(list) > MAX_ITEMS) return format_json(zone, list);
-    const char *text = show_value(zone, datum_at(list, 0));
+    const char *text = show_value(zone, item_without_noise(list, 0));
     for (uint32_t i = 1; i < datum_count(list); i++) {
-        Datum item = datum_at(list, i);
+        Datum item = item_without_noise(list, i);
         bool needs_comma = item.type == MSGPACK_OBJECT_ARRAY || item.type == MSGPACK_OBJECT_STR;
         text = zone_format(zone, "%s%s %s", text, needs_comma ? "," : "", show_value(zone, item));
     }
@@ -95,10 +108,6 @@ void show_result(Session *session, const char *method, Datum result) {
         table_row(&table, "%s\t%s%s%s", field->name.data, text, unit ? " " : "", unit ? unit : "");
     }
     table_print(&table, 0);
-}
-
-static bool is_fraction(Datum value) {
-    return value.type == MSGPACK_OBJECT_FLOAT32 || value.type == MSGPACK_OBJECT_FLOAT64;
 }
 
 const char *show_rounded(msgpack_zone *zone, Datum value) {

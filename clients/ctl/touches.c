@@ -1,6 +1,7 @@
 // What a body touches, stands on and senses.
 #include "clients/ctl/actions.h"
 #include "clients/ctl/show.h"
+#include "clients/ctl/wait.h"
 
 // Calls a method that gives the `count` of a list, and as much of the list as one reply holds.
 static Datum read_whole(Session *session, const char *method, Datum params, const char *key) {
@@ -28,6 +29,24 @@ void contacts_show(Session *session, Datum arguments, Datum result) {
                                      {NULL}};
     if (!show_rows(session->zone, datum_get(result, "contacts"), columns))
         show_sentence(session, "{body} touches nothing.", &arguments, 1);
+}
+
+// A watch lasts only as long as its connection, so this one starts it and waits.
+Datum peak_run(Session *session, Datum arguments) {
+    double seconds = datum_as_number(datum_take(session->zone, &arguments, "seconds"));
+    Datum last_tick = session_call(session, "body.peak_impulse", arguments);
+    if (seconds == 0) return last_tick;
+    wait_until(wait_end_after(seconds));
+    return session_call(session, "body.peak_impulse", arguments);
+}
+
+void peak_show(Session *session, Datum arguments, Datum result) {
+    Datum contact = datum_get(result, "contact");
+    Datum other = datum_get(contact, datum_is_nil(datum_get(contact, "name_b")) ? "b" : "name_b");
+    show_sentence(session,
+                  datum_is_nil(contact) ? "Nothing struck {body} after tick {since}, up to tick {tick}."
+                                        : "{body} took {impulse} N·s from {other} in tick {peak_tick}, at {point}.",
+                  (Datum[]){arguments, result, contact, datum_pair(session->zone, "other", other)}, 4);
 }
 
 void support_show(Session *session, Datum arguments, Datum result) {

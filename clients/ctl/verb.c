@@ -52,6 +52,8 @@ const SchemaField *verb_place_field(const Verb *verb, int place) {
 bool verb_field_is_flag(const Verb *verb, const SchemaField *field) {
     for (int place = 0; place < VERB_MAX_PLACES; place++)
         if (verb_place_field(verb, place) == field) return false;
+    for (int i = 0; i < VERB_MAX_SUPPLIED && verb->supplied[i]; i++)
+        if (strcmp(verb->supplied[i], field->name.data) == 0) return false;
     return verb_field_named(verb, field->name.data) == field;
 }
 

@@ -4,7 +4,7 @@
 
 #include "clients/ctl/session.h"
 
-enum { VERB_MAX_PLACES = 3, VERB_MAX_ALIASES = 3 };
+enum { VERB_MAX_PLACES = 3, VERB_MAX_ALIASES = 3, VERB_MAX_SUPPLIED = 3 };
 
 typedef struct {
     const char *field;
@@ -20,11 +20,12 @@ typedef struct {
     const char *examples;
 
     Place places[VERB_MAX_PLACES];
-    const char *method;        // or NULL
-    const SchemaField *fields; // ends with one that has no name; or NULL
-    bool passes_flags;         // flags that it does not know go into its last place
-    bool needs_change;         // naming what to change is not enough
-    bool patient;              // its work has no bound, so it has no timeout unless it is given one
+    const char *method;                      // or NULL
+    const SchemaField *fields;               // ends with one that has no name; or NULL
+    const char *supplied[VERB_MAX_SUPPLIED]; // params of the method that `run` fills in, and that are no flags
+    bool passes_flags;                       // flags that it does not know go into its last place
+    bool needs_change;                       // naming what to change is not enough
+    bool patient;                            // its work has no bound, so it has no timeout unless it is given one
 
     // Does the work, and gives what --json prints. Without it, the arguments go to `method`.
     Datum (*run)(Session *session, Datum arguments);
@@ -48,7 +49,7 @@ const SchemaField *verb_field(const Verb *verb, uint32_t index);
 // Its own field hides its method's of the same name.
 const SchemaField *verb_field_named(const Verb *verb, const char *name);
 const SchemaField *verb_place_field(const Verb *verb, int place);
-// Whether it is neither taken by position nor hidden.
+// Whether it is not taken by position, supplied or hidden.
 bool verb_field_is_flag(const Verb *verb, const SchemaField *field);
 bool verb_field_is_own(const Verb *verb, const SchemaField *field);
 

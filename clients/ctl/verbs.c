@@ -6,6 +6,7 @@
 #define OWN(...) .fields = ((const SchemaField[]){__VA_ARGS__, {.doc = NULL}})
 #define BODIES(doc) OUT("bodies", LIST(&type_reference, MAX_BATCH_CALLS), doc)
 #define BODY OUT("body", &type_reference, "A name or an id.")
+#define ENTRIES(line) OUT("file", &type_text, "A line for each entry, " line "; or - for standard input.")
 
 // clang-format off
 #define SHAPE                                                                                                          \
@@ -105,6 +106,19 @@ const Verb VERBS[] = {
     {"contacts", .summary = "List what a body touches.", .details = "Each normal points away from the body.",
      .examples = "contacts crate", .places = {{"body", "BODY"}}, OWN(BODY), .run = contacts_run, .show = contacts_show},
 
+    {"touching", .summary = "Find whether two bodies touch.", .examples = "touching crate ground",
+     .places = {{"a", "BODY"}, {"b", "BODY"}}, .method = "body.touching",
+     .says = "{a} {touching?touches|does not touch} {b}."},
+
+    {"peak", .summary = "Wait for a body's hardest knock.", .examples = "peak crate --seconds 3",
+     .places = {{"body", "BODY"}},
+     OWN(BODY, OUT("seconds", NUMBER(1e-3, 1e9, "s"), "How long to watch it. Left out, the last tick alone.")),
+     .run = peak_run, .show = peak_show},
+
+    {"velocity", .summary = "Find the velocity of a point that moves with a body.", .examples = "velocity gate 6.5 1 -4",
+     .places = {{"body", "BODY"}, {"point", "X Y Z"}}, .method = "body.velocity_at",
+     .says = "At {point}, {body} moves at {velocity} m/s."},
+
     {"support", .summary = "Find what a body stands on.", .examples = "support crate",
      .places = {{"body", "BODY"}}, .method = "body.standing_on", .show = support_show},
 
@@ -132,10 +146,28 @@ const Verb VERBS[] = {
      .places = {{"position", "X Y Z"}}, .method = "query.closest", .show = closest_show},
 
     {"sight", .summary = "Find whether one body or point can see another.",
-     .examples = "sight guard crate\nsight guard 3,1.5,0 --from 0 0.7 0 --channel view\nsight 0 1 0 5 1 0",
+     .examples = "sight guard crate\nsight guard 3 1.5 0 --from 0 0.7 0 --channel view\nsight 0 1 0 5 1 0",
      .places = {{"ends", "FROM TO"}}, .method = "query.sight",
-     OWN(OUT("ends", LIST(&type_reference, 0), "Each is a BODY or a point, X,Y,Z.")),
+     OWN(OUT("ends", LIST(&type_reference, 0), "Each is a BODY or a point, X Y Z.")),
      .run = sight_run, .show = sight_show},
+
+    {"rays", .summary = "Cast a batch of rays.", .examples = "rays scan.txt --max-distance 30 --exclude robot",
+     .places = {{"file", "FILE"}}, .method = "query.rays", .supplied = {"origins", "directions", "columns"},
+     OWN(ENTRIES("X Y Z DX DY DZ")), .run = rays_run, .show = batch_show},
+
+    {"sweeps", .summary = "Sweep a shape along a batch of ways.", .examples = "sweeps sphere ways.txt --radius 0.3",
+     .places = {{"shape", "SHAPE"}, {"file", "FILE"}}, .method = "query.sweeps",
+     .supplied = {"origins", "directions", "columns"},
+     OWN(SHAPE, ENTRIES("X Y Z DX DY DZ")), .run = sweeps_run, .show = batch_show},
+
+    {"overlaps", .summary = "List what a shape overlaps at a batch of places.", .examples = "overlaps box places.txt",
+     .places = {{"shape", "SHAPE"}, {"file", "FILE"}}, .method = "query.overlaps",
+     .supplied = {"positions", "details", "columns"},
+     OWN(SHAPE, ENTRIES("X Y Z")), .run = overlaps_run, .show = batch_show},
+
+    {"sights", .summary = "List what hides a batch of lines of sight.", .examples = "sights lines.txt --channel view",
+     .places = {{"file", "FILE"}}, .method = "query.sights", .supplied = {"from_points", "to_points", "columns"},
+     OWN(ENTRIES("X Y Z X Y Z")), .run = sights_run, .show = batch_show},
 
     {"impulse", .group = "Changing bodies", .summary = "Strike a body.",
      .examples = "impulse crate 0 50 0\nimpulse crate -20 0 0 --point 0.5 1 0\nimpulse crate --angular 0 5 0",
@@ -169,9 +201,21 @@ const Verb VERBS[] = {
 
     {"set", .summary = "Change any of a body's fields.",
      .examples = "set crate --mass 5 --layer props\nset crate --rotation-locks x,z --gravity-scale 0.5\n"
-                 "set crate --rotation-locks none --unset mass\nset crate --enabled off",
+                 "set crate --rotation-locks none --unset mass\nset crate --lifetime 10 --expiry freeze",
      .places = {{"body", "BODY"}}, .method = "body.set", .needs_change = true,
      OWN(SHAPE), .run = set_run, .says = "Changed {body}."},
+
+    {"sleep", .summary = "Put a body to sleep.", .examples = "sleep crate",
+     .places = {{"body", "BODY"}}, OWN(BODY), .run = sleep_run, .says = "Put {body} to sleep."},
+
+    {"wake", .summary = "Wake a body.", .examples = "wake crate",
+     .places = {{"body", "BODY"}}, OWN(BODY), .run = wake_run, .says = "Woke {body}."},
+
+    {"disable", .summary = "Take a body out of play, and keep it.", .examples = "disable crate",
+     .places = {{"body", "BODY"}}, OWN(BODY), .run = disable_run, .says = "Disabled {body}."},
+
+    {"enable", .summary = "Bring a disabled body back.", .examples = "enable crate",
+     .places = {{"body", "BODY"}}, OWN(BODY), .run = enable_run, .says = "Enabled {body}."},
 
     {"ragdoll", .summary = "Let a ragdoll fall, or hold its pose.",
      .details = "`spawn ragdoll` makes one.", .examples = "ragdoll bob on",

@@ -70,3 +70,44 @@ TEST(the_filters_are_read_back) {
     EXPECT(json_array_size(json_at(shell_json("atollctl pairs --json"), "pairs")) == 1);
     daemon_stop(&daemon);
 }
+
+TEST(a_body_is_put_to_sleep_woken_disabled_and_enabled) {
+    Daemon daemon = fixture_start();
+    EXPECT_SAYS("atollctl sleep crate && atollctl get crate asleep", "Put crate to sleep.\nyes");
+    EXPECT_SAYS("atollctl wake crate && atollctl get crate asleep", "Woke crate.\nno");
+    EXPECT_SAYS("atollctl disable crate && atollctl ray 0 9 0 0 -1 0", "Hit ground");
+    EXPECT_SAYS("atollctl enable crate && atollctl ray 0 9 0 0 -1 0", "Hit crate");
+    daemon_stop(&daemon);
+}
+
+TEST(touches_knocks_and_the_velocity_of_a_point_are_read) {
+    Daemon daemon = fixture_start();
+    EXPECT_SAYS("atollctl step 20 && atollctl touching crate ground", "crate touches ground.");
+    EXPECT_SAYS("atollctl touching crate ball", "crate does not touch ball.");
+    EXPECT_NEAR(json_number_at(shell_json("atollctl peak crate --json"), "impulse"), 10 * 9.81 / 60, 0.01);
+    EXPECT_SAYS("atollctl peak crate", "N·s from ground in tick 20");
+    EXPECT_SAYS("atollctl peak crate --seconds 0.01", "Nothing struck crate after tick 20");
+    EXPECT_SAYS("atollctl set crate --position 0 5 0 --velocity 1 0 0 --angular-velocity 0 2 0 && "
+                "atollctl velocity crate 3 5 0",
+                "crate moves at 1 0 -6 m/s");
+    daemon_stop(&daemon);
+}
+
+TEST(a_refusal_says_what_to_do_next) {
+    Daemon daemon = fixture_start();
+    EXPECT_SAYS("atollctl spawn ragdoll bob && atollctl ls crat", "No body matches crat; did you mean \"crate\"?");
+    EXPECT_FAILS("atollctl rm bbo", 1, "did you mean \"bob\"?");
+    EXPECT_FAILS("atollctl impulse bob.head 0 1 0", 1, "`atollctl ragdoll NAME on`");
+    EXPECT_FAILS("atollctl impulse ground 0 1 0", 1, "`atollctl set BODY --type TYPE`");
+    EXPECT_FAILS("atollctl surface rm wood", 1, "--replacement default`");
+    EXPECT_FAILS("atollctl ray 0 0 0 1 0 0 --layers toyz", 1, "`atollctl layers`");
+    EXPECT_FAILS("atollctl ray 0 0 0 1 0 0 --exclude crat", 1, "`atollctl ls`");
+    daemon_stop(&daemon);
+}
+
+TEST(a_tiny_number_is_shown_unless_its_vector_dwarfs_it) {
+    Daemon daemon = fixture_start();
+    EXPECT_SAYS("atollctl set crate --angular-velocity 3e-6 0.5 0 && atollctl get crate angular-velocity", "\n0 0.5 0");
+    EXPECT_SAYS("atollctl set crate --velocity 3e-6 2e-5 0 && atollctl get crate velocity", "3e-06 2e-05 0");
+    daemon_stop(&daemon);
+}

@@ -93,6 +93,8 @@ TEST(overlaps_closest_points_and_sight_are_found) {
     EXPECT_SAYS("atollctl closest 14 3 3 --max-distance 0.5", "Nothing is in reach");
     EXPECT_SAYS("atollctl sight barrel.1 barrel.2", "In sight, 4 m away");
     EXPECT_SAYS("atollctl sight 14,5,3 jumper", "Hidden by ledge");
+    EXPECT_SAYS("atollctl sight 14 5 3 jumper", "Hidden by ledge, id 9, at 3 m");
+    EXPECT_SAYS("atollctl sight jumper 14 1.25 3", "In sight, 1 m away");
     EXPECT_SAYS("atollctl sight 14 5 3 14 1 3 --exclude ledge", "In sight, 4 m away");
     daemon_stop(&daemon);
 }

@@ -8,6 +8,7 @@ TEST(help_covers_verbs_and_methods) {
     EXPECT_SAYS("atollctl --help", "impulse BODY [X Y Z]");
     EXPECT_SAYS("atollctl help impulse", "--point X Y Z");
     EXPECT_SAYS("atollctl world create moon --help", "--kind authoritative|cosmetic");
+    EXPECT_SAYS("atollctl surface --help", "atollctl surface set NAME");
     EXPECT_SAYS("atollctl help methods", "query.ray");
     EXPECT_SAYS("atollctl help body.teleport", "keep_velocity");
     EXPECT(json_object_get(shell_json("atollctl help body.get --json"), "params"));
@@ -36,6 +37,9 @@ static const struct {
     {"atollctl impluse crate 0 1 0", "did you mean \"impulse\"?"},
     {"atollctl body.get", "atollctl call body.get"},
     {"atollctl world", "atollctl world create NAME"},
+    {"atollctl surface crate ice", "did you mean \"create\"?"},
+    {"atollctl set crate --friction 1", "it is a surface's"},
+    {"atollctl sight 2 9 1 9", "either the first or the last may be the id"},
     {"atollctl help body.crate", "did you mean \"body.create\"?"},
     {"atollctl --jsno ls", "did you mean \"--json\"?"},
     {"atollctl ls -json", "did you mean \"--json\"?"},
