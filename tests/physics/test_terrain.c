@@ -124,6 +124,36 @@ TEST_ROUNDS(nothing_feels_where_four_tiles_meet_at_any_speed_or_heading, 12) {
 }
 END_TEST
 
+// The second tile is 0.15 mm off, one way or another. Both are colliders of a lift that rises at 1 m/s.
+TEST_ROUNDS(nothing_feels_a_seam_that_is_a_little_out_on_a_moving_body, 12) {
+    const Vec3 errors[] = {{0, 1.5e-4F, 0}, {0, -1.5e-4F, 0}, {1.5e-4F, 0, 0}};
+    for (int slabs = 0; slabs < 2; slabs++) {
+        for (int phase = 0; phase < 4; phase++) {
+            Lab lab = lab_open();
+            surface_set(lab.world, 0, (Surface){.friction = 0});
+            Shape *shape = slabs ? slab_mesh() : plane_field(0, NULL, NULL);
+            ColliderDef tiles[] = {collider_default_def(shape), collider_default_def(shape)};
+            tiles[0].pose.position = (Vec3){-20, 0, -10};
+            tiles[1].pose.position = vec_add((Vec3){0, 0, -10}, errors[_i / 4]);
+            BodyDef lift = lab_def(BODY_KINEMATIC, (Position){0, 0, 0});
+            lift.colliders = tiles;
+            lift.collider_count = 2;
+            lift.velocity.y = 1;
+            body_create(lab.world, &lift);
+            shape_release(shape);
+            Vec3 velocity = {2, 1, 0};
+            BodyId body = lab_dynamic(&lab, upright_shape(_i % 4, 0.3F), (Position){-1 + phase / 120.0, 0.3, 0.1});
+            if (_i % 4 == 1) LAB_SET_OPTION(&lab, body, rotation_locks, LOCK_ALL);
+            body_set_velocity(lab.world, body, velocity, ZERO);
+            lab_run(&lab, 60);
+            EXPECT_VEC_NEAR(lab_state(&lab, body).velocity, velocity, 0.02);
+            EXPECT_NEAR(lab_place(&lab, body).y, 1.3, 0.002);
+            lab_close(&lab);
+        }
+    }
+}
+END_TEST
+
 // The next tile is 5 mm, 5 cm or 90 cm higher.
 TEST_ROUNDS(a_step_up_to_the_next_tile_is_still_a_wall, 6) {
     const double steps[] = {0.005, 0.05, 0.9};
