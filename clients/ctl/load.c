@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -16,12 +17,16 @@
 
 static const char FLAGS_HINT[] = "`atollctl help load` explains the flags.";
 
+// A look into a pipe would use it up.
+static bool is_plain_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 // atoll-import alone knows which foreign formats there are, so all that does not look like a scene goes to it.
 bool load_is_scene(const char *path) {
     const char *extension = strrchr(basename(path), '.');
-    struct stat status;
-    bool plain = stat(path, &status) == 0 && S_ISREG(status.st_mode); // a look into a pipe would use it up
-    if (!plain || !extension || strcasecmp(extension, ".json") == 0) return true;
+    if (!is_plain_file(path) || !extension || strcasecmp(extension, ".json") == 0) return true;
     static const char *const lookalikes[] = {".gltf", ".stl", ".png"}; // they may start as a map does
     for (size_t i = 0; i < sizeof lookalikes / sizeof *lookalikes; i++)
         if (strcasecmp(extension, lookalikes[i]) == 0) return false;
@@ -76,8 +81,26 @@ static const char *import(Session *session, const char *path, Datum flags, Datum
     session_fail(session, "invalid", NULL, "%s", reason);
 }
 
+// An index alone is hard to find in a long scene, so the file is read again for the body's name. Gives "" if none
+// helps.
+static const char *name_faulty_body(Session *session, const char *path) {
+    static const char lead[] = "scene.bodies[";
+    if (strncmp(session->error.field, lead, strlen(lead)) != 0) return "";
+    char *rest;
+    uint32_t index = (uint32_t)strtoul(session->error.field + strlen(lead), &rest, 10);
+    SceneFile file;
+    Refusal unused;
+    if (strcmp(rest, "].name") == 0 || !is_plain_file(path) || !scene_file_read(&file, path, &unused)) return "";
+    Datum name = datum_get(datum_at(datum_get(file.scene, "bodies"), index), "name");
+    const char *words = name.type != MSGPACK_OBJECT_STR ? ""
+                                                        : zone_format(session->zone, " (in the body \"%s\")",
+                                                                      name_escape(object_text(&name)).string);
+    scene_file_free(&file);
+    return words;
+}
+
 // The daemon's paths start at the call's params, and the user's at the document.
-static _Noreturn void refuse_scene(Session *session, const char *path, bool imported) {
+static _Noreturn void refuse_scene(Session *session, const char *path, const char *body, bool imported) {
     AtollError *error = &session->error;
     if (strncmp(error->field, "scene", strlen("scene")) != 0) session_give_up(session);
     const char *message = error->message, *field = error->field + strlen("scene");
@@ -86,8 +109,8 @@ static _Noreturn void refuse_scene(Session *session, const char *path, bool impo
     if (imported && strcmp(error->code, "exists") == 0)
         session_fail(session, error->code, "--name gives it another name.", "%s: %s", path, message);
     field = zone_format(session->zone, "%s", field + (field[0] == '.'));
-    message = zone_format(session->zone, "%s: %s%s%s", name_escape(text_of(path)).string, field, field[0] ? ": " : "",
-                          message);
+    message = zone_format(session->zone, "%s: %s%s%s%s", name_escape(text_of(path)).string, field, field[0] ? ": " : "",
+                          message, body);
     snprintf(error->message, sizeof error->message, "%s", message);
     snprintf(error->field, sizeof error->field, "%s", field);
     session_give_up(session);
@@ -129,7 +152,7 @@ Datum load_run(Session *session, Datum arguments) {
     Datum counts;
     bool loaded = send_scene(session, &scene, &counts);
     progress_end(&session->progress);
-    if (!loaded) refuse_scene(session, path, imported);
+    if (!loaded) refuse_scene(session, path, imported ? "" : name_faulty_body(session, source), imported);
     if (imported) datum_put(zone, &counts, "notes", notes);
     return counts;
 }

@@ -75,6 +75,16 @@ TEST(dropped_triangles_are_counted_whoever_drops_them) {
     daemon_stop(&daemon);
 }
 
+TEST(a_flat_hull_in_a_scene_is_refused_by_path_and_by_name) {
+    Daemon daemon = fixture_start();
+    shell_write("flat.json", "{\"bodies\": [{\"name\": \"sound\"}, {\"name\": \"slab\", \"shape\": "
+                             "{\"type\": \"hull\", \"points\": [0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 1]}}]}");
+    EXPECT_FAILS("atollctl load flat.json", 1, "flat.json: bodies[1].shape.points: the points all lie in one plane");
+    EXPECT_FAILS("atollctl load flat.json", 1, "(in the body \"slab\")");
+    EXPECT_FAILS("cat flat.json | atollctl load -", 1, "standard input: bodies[1].shape.points");
+    daemon_stop(&daemon);
+}
+
 TEST(progress_shows_on_a_terminal_and_is_wiped) {
     Daemon daemon = fixture_start();
     const char *shown = shell_on_terminal("mkfifo slow.json && atollctl load slow.json", "\rReading the scene...",
