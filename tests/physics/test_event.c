@@ -230,3 +230,13 @@ TEST(a_sleeper_that_is_destroyed_wakes_only_the_others) {
     EXPECT(lab_count(&lab, EVENT_WAKE) == 1 && lab_last(&lab, EVENT_WAKE).touch.a == high);
     lab_close(&lab);
 }
+
+TEST_ROUNDS(a_sleeper_that_is_frozen_or_disabled_is_told_to_have_woken, 2) {
+    Lab lab = lab_open_weightless();
+    BodyId cube = lab_dynamic(&lab, lab_cube(), (Position){0, 0, 0});
+    lab_run(&lab, 60);
+    if (_i == 0) body_set_type(lab.world, cube, BODY_STATIC);
+    if (_i == 1) body_set_enabled(lab.world, cube, false);
+    EXPECT(!lab_state(&lab, cube).asleep && lab_count(&lab, EVENT_SLEEP) == 1 && lab_count(&lab, EVENT_WAKE) == 1);
+    lab_close(&lab);
+}

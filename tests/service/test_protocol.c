@@ -121,9 +121,12 @@ TEST(a_batch_is_bounded) {
     REFUSED(daemon.peer, "limit", "calls", "batch", "{'calls': [%s]}", many);
 
     CALL(daemon.peer, "body.set", "{'body': 'crate', 'user_data': '%016000d'}", 0);
-    char *reads = repeat_json("['body.get', {'body': 'crate'}]", 1100);
+    // A report is its user data and less than 2,000 bytes more.
+    enum { FIT = MAX_BATCH_REPLY_SIZE / 18000, TOO_MANY = MAX_BATCH_REPLY_SIZE / 16000 + 2 };
+    char *reads = repeat_json("['body.get', {'body': 'crate'}]", TOO_MANY);
     results = CALL(daemon.peer, "batch", "{'calls': [%s]}", reads);
-    EXPECT(value_at(results, "1000.result") && text_at_is(results, "1099.error.code", "limit"));
+    EXPECT(value_at(&results->via.array.ptr[FIT], "result"));
+    EXPECT(text_at_is(&results->via.array.ptr[TOO_MANY - 1], "error.code", "limit"));
     free(hashes);
     free(many);
     free(reads);

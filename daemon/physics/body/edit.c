@@ -23,12 +23,12 @@ static void change_standing(World *world, uint32_t body, BodyType type, bool ena
     if (detail->type == type && node->disabled != enabled) return;
     if (!enabled) encounters_end(world, body, NONE);
     if (!enabled && detail->target != NONE) stop(body_at(world, body));
+    body_wake(world, body);
     step_out(world, body);
     forces_release(world, body);
     detail->type = type;
     node->type = (uint8_t)(enabled ? type : BODY_STATIC);
     node->disabled = !enabled;
-    node->slept &= node->type == BODY_DYNAMIC;
     if (type == BODY_STATIC) stop(body_at(world, body));
     body_take_options(world, body, &detail->options);
     mass_update(world, body);
