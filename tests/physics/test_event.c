@@ -166,9 +166,10 @@ TEST(an_end_names_the_collider_that_has_gone) {
 }
 
 TEST(a_sensor_that_is_given_again_keeps_what_is_in_it_unless_it_is_another) {
-    Lab lab = lab_open_weightless();
+    Lab lab = lab_open();
+    lab_floor(&lab);
     BodyId zone = add_sensor(&lab, BODY_STATIC, shape_sphere(3), (Position){0, 0, 0});
-    lab_dynamic(&lab, lab_cube(), (Position){0, 0, 0});
+    lab_dynamic(&lab, lab_cube(), (Position){0, 0.5, 0});
     lab_run(&lab, 60);
     // Moved a little, then with another user id, then moved away.
     static const uint32_t enters[] = {1, 2, 2}, leaves[] = {0, 1, 2};
@@ -232,8 +233,9 @@ TEST(a_sleeper_that_is_destroyed_wakes_only_the_others) {
 }
 
 TEST_ROUNDS(a_sleeper_that_is_frozen_or_disabled_is_told_to_have_woken, 2) {
-    Lab lab = lab_open_weightless();
+    Lab lab = lab_open();
     BodyId cube = lab_dynamic(&lab, lab_cube(), (Position){0, 0, 0});
+    LAB_SET_OPTION(&lab, cube, gravity_scale, 0);
     lab_run(&lab, 60);
     if (_i == 0) body_set_type(lab.world, cube, BODY_STATIC);
     if (_i == 1) body_set_enabled(lab.world, cube, false);
