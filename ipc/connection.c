@@ -35,8 +35,7 @@ static void connection_unschedule(Connection *connection) {
 Connection *connection_open(Server *server, int descriptor) {
     Connection *connection = calloc(1, sizeof *connection);
     char *bytes = malloc(FIRST_INBOX);
-    socklen_t size = sizeof connection->peer;
-    if (!connection || !bytes || getsockopt(descriptor, SOL_SOCKET, SO_PEERCRED, &connection->peer, &size) != 0) {
+    if (!connection || !bytes) {
         free(connection);
         free(bytes);
         close(descriptor);
@@ -308,8 +307,4 @@ void connection_set_data(Connection *connection, void *data) {
 
 void *connection_data(const Connection *connection) {
     return connection->data;
-}
-
-struct ucred connection_peer(const Connection *connection) {
-    return connection->peer;
 }

@@ -19,7 +19,6 @@ struct Connection {
     IoChannel channel; // first, so that a completion leads back here
     Server *server;
     void *data;
-    struct ucred peer;
     Inbox inbox;
     Outbox outbox;
     uint32_t unread_descriptors; // at most this many are queued or in the socket

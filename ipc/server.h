@@ -72,9 +72,6 @@ void server_wake(Server *server);
 void connection_set_data(Connection *connection, void *data);
 void *connection_data(const Connection *connection);
 
-// The process, user and group that connected.
-struct ucred connection_peer(const Connection *connection);
-
 // Queues a copy of the bytes, which goes out in the running or the next round. To a peer that has gone it does nothing.
 void connection_send(Connection *connection, const char *bytes, size_t size);
 

@@ -1,6 +1,7 @@
 #include "daemon/service/audience.h"
 
 #include "daemon/service/host.h"
+#include "daemon/service/output.h"
 #include "schemas/pack.h"
 
 // No notification is begun this long after the first of a round.
@@ -33,15 +34,10 @@ void audience_subscribe(Audience *audience, Connection *connection, uint64_t cal
     audience->all_sent = 0;
 }
 
-static int append(void *buffer, const char *bytes, size_t size) {
-    if (size > 0 && msgpack_sbuffer_write(buffer, bytes, size) != 0) abort();
-    return 0;
-}
-
 // An empty page needs no log.
 static void notify(const Host *host, const Subscriber *subscriber, const EventLog *log, EventPage page, bool ended) {
     msgpack_sbuffer bytes = {0};
-    msgpack_packer out = {&bytes, append};
+    msgpack_packer out = output_packer(&bytes);
     msgpack_pack_array(&out, 3);
     msgpack_pack_uint8(&out, RPC_NOTIFICATION);
     pack_string(&out, "events");

@@ -102,10 +102,9 @@ bool command_run(Call *call, const Invocation *invocation);
 // Takes a batch's entry apart. `params` becomes NULL if it has none.
 bool batch_entry(const msgpack_object *entry, Text *name, const msgpack_object **params);
 
-// For the commands that report objects. `extra` is how many entries the caller will add to the map.
-void report_body(msgpack_packer *out, const Realm *realm, BodyId id, uint32_t extra);
-void report_joint(msgpack_packer *out, const Realm *realm, JointId id, uint32_t extra);
-void report_rig(msgpack_packer *out, const Realm *realm, uint64_t id, uint32_t extra);
+static inline bool call_find_body(const Call *call, const Value *body, const char *field, BodyId *id) {
+    return realm_find(call->realm, OBJECT_BODY, body->reference, field, id, call->refusal);
+}
 
 static inline size_t call_output_size(const Call *call) {
     return ((const msgpack_sbuffer *)call->out->data)->size;

@@ -3,16 +3,15 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/admission.h"
 #include "daemon/service/cosmetic.h"
+#include "daemon/service/output.h"
 #include "daemon/service/request.h"
 #include "daemon/service/schedule.h"
-#include "ipc/buffer.h"
 
 enum {
     // Bytes from which a message is decoded off the loop.
     LONG_MESSAGE = 128 << 10,
     LONG_MESSAGE_WITHOUT_AUTHORITY = 16 << 10,
-    BULK_MESSAGE = 1 << 20, // bytes; a shorter one cannot hold a mesh that takes long to build
-    FIRST_REPLY_ROOM = 1 << 10,
+    BULK_MESSAGE = 1 << 20,     // bytes; a shorter one cannot hold a mesh that takes long to build
     KEPT_REPLY_ROOM = 64 << 10, // a longer reply is handed over, rather than copied
 };
 
@@ -42,24 +41,6 @@ struct Session {
     msgpack_sbuffer reply;
     msgpack_packer packer;
 };
-
-static void grow(msgpack_sbuffer *buffer, size_t size) {
-    buffer->alloc = buffer->alloc ? buffer->alloc : FIRST_REPLY_ROOM;
-    while (buffer->alloc < size) buffer->alloc *= 2;
-    buffer->data = buffer_resize(buffer->data, buffer->alloc);
-    if (!buffer->data) abort();
-}
-
-static int append(void *context, const char *bytes, size_t size) {
-    msgpack_sbuffer *buffer = context;
-    if (size > buffer->alloc - buffer->size) grow(buffer, buffer->size + size);
-    if (size == 1)
-        buffer->data[buffer->size] = *bytes;
-    else if (size > 0)
-        memcpy(buffer->data + buffer->size, bytes, size);
-    buffer->size += size;
-    return 0;
-}
 
 static msgpack_zone *new_zone(void) {
     msgpack_zone *zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
@@ -389,7 +370,8 @@ static void on_refused(void *context, Connection *connection, const char *code, 
                        size_t size) {
     (void)context;
     msgpack_sbuffer reply = {0};
-    request_pack_framing_fault(&(msgpack_packer){&reply, append}, code, reason, start, size);
+    msgpack_packer out = output_packer(&reply);
+    request_pack_framing_fault(&out, code, reason, start, size);
     connection_send(connection, reply.data, reply.size);
     msgpack_sbuffer_destroy(&reply);
 }
@@ -401,7 +383,7 @@ static void on_opened(void *context, Connection *connection) {
     session->connection = connection;
     session->caller = (Caller){.id = ++service->last_session, .role = ROLE_AUTHORITY, .connection = connection};
     session->request.zone = new_zone();
-    msgpack_packer_init(&session->packer, &session->reply, append);
+    session->packer = output_packer(&session->reply);
     connection_set_data(connection, session);
     service->connections++;
 }

@@ -38,7 +38,6 @@ TEST(notifications_that_come_during_calls_are_kept_in_order) {
     EXPECT(atoll_notification_json(client, ATOLL_FOREVER, &method, &params, &error) == ATOLL_DISCONNECTED);
     atoll_disconnect(client);
 }
-END_TEST
 
 TEST(notifications_that_are_never_taken_are_dropped_and_reported) {
     static char eight_mebibytes[5 + (8 << 20)];
@@ -57,4 +56,3 @@ TEST(notifications_that_are_never_taken_are_dropped_and_reported) {
     atoll_disconnect(client);
     mock_kill(&mock);
 }
-END_TEST

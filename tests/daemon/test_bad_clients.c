@@ -77,7 +77,6 @@ TEST_ROUNDS(a_stopped_reader_holds_up_nothing_and_later_catches_up, BACK_ENDS) {
     follower_kill(&follower);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST_ROUNDS(killed_readers_are_forgotten, BACK_ENDS) {
     Daemon daemon = start_busy(_i);
@@ -91,7 +90,6 @@ TEST_ROUNDS(killed_readers_are_forgotten, BACK_ENDS) {
     stage_expect_unharmed(&daemon);
     daemon_stop(&daemon);
 }
-END_TEST
 
 // Asks for long replies, and for replies that carry a descriptor, until the daemon takes no more.
 static void flood(const Wire *wire) {
@@ -122,7 +120,6 @@ TEST_ROUNDS(a_client_that_never_reads_holds_up_nothing, BACK_ENDS) {
     stage_expect_unharmed(&daemon);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST_ROUNDS(a_client_that_stops_within_a_message_holds_up_nothing, BACK_ENDS) {
     Daemon daemon = start_busy(_i);
@@ -140,4 +137,3 @@ TEST_ROUNDS(a_client_that_stops_within_a_message_holds_up_nothing, BACK_ENDS) {
     wire_close(&slow);
     daemon_stop(&daemon);
 }
-END_TEST

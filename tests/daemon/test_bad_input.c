@@ -78,7 +78,6 @@ TEST_ROUNDS(a_message_cut_at_any_byte_changes_nothing, BACK_ENDS) {
     expect_unchanged(daemon.peer, &before);
     expect_to_run_on(&daemon);
 }
-END_TEST
 
 // The daemon must say why, and hang up, without waiting for the rest of the message.
 static void expect_turned_away(const Daemon *daemon, const char *params, size_t size, const char *code) {
@@ -115,7 +114,6 @@ TEST_ROUNDS(oversized_and_malformed_messages_are_turned_away, BACK_ENDS) {
     expect_unchanged(daemon.peer, &before);
     expect_to_run_on(&daemon);
 }
-END_TEST
 
 TEST_ROUNDS(random_bytes_change_nothing, BACK_ENDS) {
     Daemon daemon = start_furnished(_i);
@@ -132,7 +130,6 @@ TEST_ROUNDS(random_bytes_change_nothing, BACK_ENDS) {
     expect_unchanged(daemon.peer, &before);
     expect_to_run_on(&daemon);
 }
-END_TEST
 
 static void expect_all_finite(AtollReader *reader) {
     const AtollFrame *frame = stage_next_frame(reader);
@@ -165,7 +162,6 @@ TEST_ROUNDS(calls_with_flipped_bits_leave_a_finite_world, 2 * BACK_ENDS) {
     atoll_detach(reader);
     daemon_stop(&daemon);
 }
-END_TEST
 
 typedef struct {
     Peer *peer;
@@ -218,7 +214,6 @@ TEST_ROUNDS(a_number_that_is_not_finite_is_refused_wherever_it_stands, BACK_ENDS
     }
     expect_to_run_on(&daemon);
 }
-END_TEST
 
 TEST(a_packed_array_cannot_smuggle_one) {
     Daemon daemon = start_furnished(1);
@@ -230,4 +225,3 @@ TEST(a_packed_array_cannot_smuggle_one) {
     CALL(daemon.peer, "body.create", "%sAAAAAAAAAAAAAIA/'}}", HULL);
     daemon_stop(&daemon);
 }
-END_TEST

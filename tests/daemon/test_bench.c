@@ -55,7 +55,6 @@ TEST(its_hash_and_its_dump_are_those_of_the_daemon) {
     EXPECT((float)number_at(bodies, "bodies.1.rotation.2") == (float)number_at(die, "rotation.2"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(it_names_what_is_wrong) {
     Daemon daemon = daemon_start("--paused");
@@ -72,4 +71,3 @@ TEST(it_names_what_is_wrong) {
     EXPECT(stage_run((char *[]){BENCH, NULL}, text, sizeof text) == 2 && strstr(text, "Usage"));
     daemon_stop(&daemon);
 }
-END_TEST

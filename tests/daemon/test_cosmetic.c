@@ -79,7 +79,6 @@ TEST_ROUNDS(debris_lands_and_is_pushed_and_the_parent_is_the_same_without_it, BA
     daemon_stop(&bare);
     daemon_stop(&littered);
 }
-END_TEST
 
 TEST(debris_falls_when_the_parent_loses_what_held_it) {
     Daemon daemon = start_yard(1);
@@ -95,7 +94,6 @@ TEST(debris_falls_when_the_parent_loses_what_held_it) {
     peer_close(artist);
     daemon_stop(&daemon);
 }
-END_TEST
 
 // On the clock, the cosmetic thread runs beside the parent's steps and may drop ticks. The parent must not notice.
 TEST(a_running_parent_is_the_same_without_it_too) {
@@ -114,7 +112,6 @@ TEST(a_running_parent_is_the_same_without_it_too) {
     daemon_stop(&bare);
     daemon_stop(&littered);
 }
-END_TEST
 
 // "fx" is left with steps to take that last a minute or more.
 static Daemon start_with_slow_debris(void) {
@@ -140,7 +137,6 @@ TEST_ROUNDS(a_slow_cosmetic_world_holds_up_nothing_else, 2) {
     peer_close(watcher);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(every_connection_finds_it_caught_up_with_a_stepped_parent) {
     Daemon daemon = start_yard(1);
@@ -152,7 +148,6 @@ TEST(every_connection_finds_it_caught_up_with_a_stepped_parent) {
     peer_close(artist);
     daemon_stop(&daemon);
 }
-END_TEST
 
 // In round 0 no tick comes to carry the edits, and in round 1 many do.
 TEST_ROUNDS(the_next_query_sees_an_edit_of_a_running_parent, 2) {
@@ -173,7 +168,6 @@ TEST_ROUNDS(the_next_query_sees_an_edit_of_a_running_parent, 2) {
     peer_close(artist);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(the_first_to_change_it_adopts_a_world_whose_maker_has_gone) {
     Daemon daemon = start_yard(1);
@@ -194,4 +188,3 @@ TEST(the_first_to_change_it_adopts_a_world_whose_maker_has_gone) {
     peer_close(rival);
     daemon_stop(&daemon);
 }
-END_TEST

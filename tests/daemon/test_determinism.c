@@ -136,7 +136,6 @@ TEST(hashes_are_equal_over_threads_and_instruction_sets) {
     for (Simd simd = 0; simd < SIMD_COUNT; simd++)
         if (simd_available(simd) && simd != simd_best()) expect_same_game(&first, 1 + simd % 3, simd);
 }
-END_TEST
 
 // Without this, equal hashes would prove little.
 TEST(the_hash_feels_the_least_nudge) {
@@ -151,4 +150,3 @@ TEST(the_hash_feels_the_least_nudge) {
     }
     ck_assert_str_ne(hashes[0].string, hashes[1].string);
 }
-END_TEST

@@ -240,4 +240,3 @@ TEST_ROUNDS(a_late_reader_rebuilds_the_world_amid_changes, BACK_ENDS) {
     peer_close(renderer.peer);
     daemon_stop(&daemon);
 }
-END_TEST

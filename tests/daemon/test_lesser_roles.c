@@ -44,7 +44,6 @@ TEST_ROUNDS(a_tick_overtakes_an_observers_slow_batch, 2) {
     peer_close(observer);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(what_an_observers_batch_does_answer_is_of_one_tick) {
     enum { CALLS = 4000 };
@@ -66,7 +65,6 @@ TEST(what_an_observers_batch_does_answer_is_of_one_tick) {
     peer_close(observer);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_cosmetic_world_waits_for_its_makers_batch) {
     enum { CALLS = 3000 };
@@ -92,7 +90,6 @@ TEST(a_cosmetic_world_waits_for_its_makers_batch) {
     peer_close(artist);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(only_authority_hashes_a_world_that_has_no_time_for_it) {
     Daemon daemon = start_town(8000, 1000);
@@ -108,7 +105,6 @@ TEST(only_authority_hashes_a_world_that_has_no_time_for_it) {
     peer_close(observer);
     daemon_stop(&daemon);
 }
-END_TEST
 
 // Its batch would take a second or more. In round 0 its world goes, in round 1 its connection, and in round 2 the
 // daemon.
@@ -138,7 +134,6 @@ TEST_ROUNDS(sliced_work_lets_others_in_and_ends_with_what_it_needs, 3) {
     free(typos);
     free(params);
 }
-END_TEST
 
 TEST(a_batch_names_no_more_worlds_than_there_can_be) {
     Daemon daemon = stage_start(1, "--paused");
@@ -147,4 +142,3 @@ TEST(a_batch_names_no_more_worlds_than_there_can_be) {
     free(calls);
     daemon_stop(&daemon);
 }
-END_TEST

@@ -35,7 +35,6 @@ TEST(it_takes_io_uring_unless_it_cannot) {
     EXPECT(runs_on(&daemon, "uring") || uring_is_refused(&daemon));
     daemon_stop(&daemon);
 }
-END_TEST
 
 // As a container does. It binds this test's process, and the daemons that it starts.
 static void forbid_io_uring(void) {
@@ -57,7 +56,6 @@ TEST(where_io_uring_is_forbidden_it_falls_back_by_itself) {
     stage_expect_unharmed(&daemon);
     daemon_stop(&daemon);
 }
-END_TEST
 
 static void expect_reader_told(AtollReader *reader) {
     AtollStatus status;
@@ -95,4 +93,3 @@ TEST_ROUNDS(a_signal_ends_it_cleanly_whatever_it_is_doing, 2 * BACK_ENDS) {
     atoll_detach(reader);
     peer_close(watcher);
 }
-END_TEST

@@ -52,7 +52,6 @@ TEST_ROUNDS(copies_are_whole_and_in_order, BACK_ENDS) {
     atoll_detach(reader);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_view_is_whole_or_says_that_it_is_not) {
     Daemon daemon = launch_fleet(1);
@@ -71,4 +70,3 @@ TEST(a_view_is_whole_or_says_that_it_is_not) {
     atoll_detach(reader);
     daemon_stop(&daemon);
 }
-END_TEST

@@ -35,7 +35,6 @@ TEST_ROUNDS(a_long_step_holds_up_only_its_own_connection, BACK_ENDS) {
     atoll_detach(reader);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST_ROUNDS(a_client_may_leave_during_its_long_step, BACK_ENDS) {
     Daemon daemon = stage_start(_i, "--paused --threads 2");
@@ -48,7 +47,6 @@ TEST_ROUNDS(a_client_may_leave_during_its_long_step, BACK_ENDS) {
     stage_expect_unharmed(&daemon);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST_ROUNDS(edits_and_reads_do_not_wait_for_a_distant_tick, BACK_ENDS) {
     enum { ROUNDS = 40 };
@@ -64,7 +62,6 @@ TEST_ROUNDS(edits_and_reads_do_not_wait_for_a_distant_tick, BACK_ENDS) {
     EXPECT(stage_tick(daemon.peer, "main") - first < ROUNDS / 2);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST_ROUNDS(a_world_that_is_always_late_answers_between_its_ticks, BACK_ENDS) {
     Daemon daemon = stage_start(_i, "--paused --threads 1");
@@ -84,7 +81,6 @@ TEST_ROUNDS(a_world_that_is_always_late_answers_between_its_ticks, BACK_ENDS) {
     }
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_new_tick_rate_does_not_wait_out_the_old_period) {
     Daemon daemon = stage_start(1, "--paused --threads 1");
@@ -97,4 +93,3 @@ TEST(a_new_tick_rate_does_not_wait_out_the_old_period) {
     EXPECT(stage_tick(daemon.peer, "clock") == 0);
     daemon_stop(&daemon);
 }
-END_TEST

@@ -79,7 +79,6 @@ TEST(a_log_keeps_its_stated_number_of_events_as_it_widens_and_moves) {
     EXPECT(read_whole(reader, 70000, 40) == 70000 && ring_reader_state(event_reader_ring(reader)) == RING_CLOSED);
     event_reader_close(reader);
 }
-END_TEST
 
 TEST(long_names_push_out_old_events_and_spoil_none) {
     EventLog log = {0};
@@ -91,7 +90,6 @@ TEST(long_names_push_out_old_events_and_spoil_none) {
     EXPECT(bytes <= room && bytes > room - 2 * (size_t)LONGEST_NAME);
     event_log_close(&log);
 }
-END_TEST
 
 TEST(an_event_ring_cannot_be_written_or_taken_for_frames) {
     EventLog log = {0};
@@ -102,7 +100,6 @@ TEST(an_event_ring_cannot_be_written_or_taken_for_frames) {
     EXPECT(!ring_reader_open(descriptor, &fault) && fault);
     event_log_close(&log);
 }
-END_TEST
 
 // With longer records whose fields have moved, and a type that this release does not know.
 TEST(a_ring_from_a_later_release_is_read_by_its_tables) {
@@ -142,7 +139,6 @@ TEST(a_ring_from_a_later_release_is_read_by_its_tables) {
     ring_file_leave(file, NULL, RING_CLOSED);
     event_log_close(&log);
 }
-END_TEST
 
 // The reader always asks for the oldest event, which is the next to be overwritten.
 TEST(a_reader_at_the_heels_of_the_writer_sees_nothing_torn) {
@@ -169,4 +165,3 @@ TEST(a_reader_at_the_heels_of_the_writer_sees_nothing_torn) {
     event_reader_close(reader);
     event_log_close(&log);
 }
-END_TEST

@@ -33,7 +33,7 @@ enum { HOLD = 'h', DESCRIPTOR = 'd', SLOW = 's', QUIT = 'q', NO_DESCRIPTOR = '!'
 
 static void on_opened(void *context, Connection *connection) {
     ((Echo *)context)->opened++;
-    EXPECT(!connection_data(connection) && connection_peer(connection).pid == getpid());
+    EXPECT(!connection_data(connection));
     connection_set_data(connection, context);
 }
 

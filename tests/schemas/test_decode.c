@@ -49,7 +49,6 @@ TEST(fields_are_decoded_and_the_rest_take_their_defaults) {
     EXPECT(!body.mass.given && !body.type.given && body.type.integer == TYPE_DYNAMIC && body.density.number == 1000);
     release(&document);
 }
-END_TEST
 
 static const struct {
     const char *method, *params, *field, *message;
@@ -101,7 +100,6 @@ TEST(a_fault_names_its_field) {
         release(&document);
     }
 }
-END_TEST
 
 TEST(what_json_cannot_express_is_checked_too) {
     Document document;
@@ -118,7 +116,6 @@ TEST(what_json_cannot_express_is_checked_too) {
     EXPECT(!schema_check(&schema_body, &document.value, &refusal) && strstr(refusal.message, "finite"));
     release(&document);
 }
-END_TEST
 
 static const SchemaType points = {KIND_POINTS, .low = -10, .high = 10, .most = 2};
 
@@ -137,7 +134,6 @@ TEST(a_long_array_reads_alike_in_all_four_forms) {
     }
     release(&document);
 }
-END_TEST
 
 TEST(a_long_array_names_the_item_at_fault) {
     Document document;
@@ -152,4 +148,3 @@ TEST(a_long_array_names_the_item_at_fault) {
     EXPECT(!packed_check(&points, &arrays[5], &refusal) && refusal.code == REFUSED_LIMIT);
     release(&document);
 }
-END_TEST

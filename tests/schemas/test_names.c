@@ -16,14 +16,12 @@ TEST(a_typo_finds_its_name) {
     ck_assert_str_eq(nearest_of("angularVelocity"), "angular_velocity");
     ck_assert_str_eq(nearest_of("pos"), "position");
 }
-END_TEST
 
 TEST(a_stranger_finds_none) {
     ck_assert_str_eq(nearest_of("banana"), "");
     ck_assert_str_eq(nearest_of("y"), "");
     ck_assert_str_eq(nearest_of(""), "");
 }
-END_TEST
 
 TEST(a_search_gives_up_among_endless_names) {
     Nearest nearest = nearest_begin(text_of("crate_123456"));
@@ -31,7 +29,6 @@ TEST(a_search_gives_up_among_endless_names) {
     while (offered < 1000000 && nearest_offer(&nearest, text_of("crate_654321"))) offered++;
     EXPECT(offered > 1000 && offered < 100000);
 }
-END_TEST
 
 TEST(only_well_formed_text_without_controls_is_printable) {
     EXPECT(name_is_printable(text_of("caisse à 木箱 🪵")));
@@ -41,7 +38,6 @@ TEST(only_well_formed_text_without_controls_is_printable) {
     for (size_t i = 0; i < sizeof controls / sizeof *controls; i++)
         EXPECT(utf8_is_valid(text_of(controls[i])) && !name_is_printable(text_of(controls[i])));
 }
-END_TEST
 
 TEST(any_bytes_escape_to_printable_text) {
     Escaped short_one = name_escape(text_of("a\x1bé"));
@@ -55,7 +51,6 @@ TEST(any_bytes_escape_to_printable_text) {
         EXPECT(name_is_printable(text_of(escaped.string)));
     }
 }
-END_TEST
 
 TEST(a_path_is_built_from_the_inside_out) {
     Refusal refusal;
@@ -65,4 +60,3 @@ TEST(a_path_is_built_from_the_inside_out) {
     refusal_within(&refusal, "bodies");
     ck_assert_str_eq(refusal.field, "bodies[12].shape.radius");
 }
-END_TEST

@@ -36,7 +36,6 @@ TEST(numbers_read_alike_in_rows_flat_and_in_base64) {
     EXPECT(read_json(&flags, "[true, false, 1]", read, &refusal) == 3 && !memcmp(read, "\1\0\1", 3));
     EXPECT(read_json(&bytes, "\"+/8=\"", read, &refusal) == 2 && !memcmp(read, "\xfb\xff", 2));
 }
-END_TEST
 
 TEST(the_number_at_fault_is_named) {
     static const struct {
@@ -66,7 +65,6 @@ TEST(the_number_at_fault_is_named) {
                       "%s gave %s: %s", faults[i].json, refusal.field, refusal.message);
     }
 }
-END_TEST
 
 TEST(base64_gives_back_exactly_what_was_encoded) {
     Random random = {1};
@@ -81,4 +79,3 @@ TEST(base64_gives_back_exactly_what_was_encoded) {
         EXPECT(memcmp(read, given, size) == 0 && read[size] == 7);
     }
 }
-END_TEST

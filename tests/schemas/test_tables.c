@@ -27,7 +27,6 @@ TEST(every_param_has_its_own_place_a_doc_and_a_range) {
         check_params(schema_method(i)->params, schema_method(i)->name.data);
     }
 }
-END_TEST
 
 TEST(the_api_is_one_value_with_ranges_and_defaults) {
     msgpack_sbuffer bytes = {0};
@@ -45,7 +44,6 @@ TEST(the_api_is_one_value_with_ranges_and_defaults) {
     msgpack_zone_free(zone);
     msgpack_sbuffer_destroy(&bytes);
 }
-END_TEST
 
 TEST(help_spells_out_a_named_record) {
     char *help = NULL;
@@ -57,7 +55,6 @@ TEST(help_spells_out_a_named_record) {
     EXPECT(strstr(help, "linear_damping") && strstr(help, "default \"dynamic\""));
     free(help);
 }
-END_TEST
 
 TEST(the_reference_page_is_up_to_date) {
     char *fresh = NULL, *kept = NULL;
@@ -72,4 +69,3 @@ TEST(the_reference_page_is_up_to_date) {
     free(fresh);
     free(kept);
 }
-END_TEST

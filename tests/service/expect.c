@@ -1,6 +1,5 @@
 #include "tests/service/expect.h"
 
-#include "ipc/json.h"
 #include "ipc/message.h"
 #include "schemas/schema.h"
 
@@ -30,19 +29,13 @@ static void expect_value(Reply actual, Reply expected, const char *key) {
 }
 
 void expect_within(Reply reply, const char *json) {
-    char *text = strdup(json);
-    if (!text) abort();
-    for (char *quote = text; (quote = strchr(quote, '\''));) *quote = '"';
-    msgpack_sbuffer bytes = {0};
-    JsonError error;
-    ck_assert_msg(json_to_msgpack(text, strlen(text), &bytes, &error), "%s", error.message);
+    msgpack_sbuffer bytes = pack_json(json);
     msgpack_zone *zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
     msgpack_object expected;
     EXPECT(message_decode(bytes.data, bytes.size, zone, &expected) == FRAMING_COMPLETE);
     expect_value(reply, &expected, "the reply");
     msgpack_zone_free(zone);
     msgpack_sbuffer_destroy(&bytes);
-    free(text);
 }
 
 static Reply all_about_main(Peer *peer) {

@@ -47,6 +47,17 @@ char *repeat_json(const char *item, uint32_t count) {
     return json;
 }
 
+msgpack_sbuffer pack_json(const char *json) {
+    char *text = strdup(json);
+    if (!text) abort();
+    for (char *quote = text; (quote = strchr(quote, '\''));) *quote = '"';
+    msgpack_sbuffer bytes = {0};
+    JsonError error;
+    ck_assert_msg(json_to_msgpack(text, strlen(text), &bytes, &error), "%s", error.message);
+    free(text);
+    return bytes;
+}
+
 void pipe_open(Pipe *pipe, const Daemon *daemon) {
     SocketError error;
     pipe->socket = socket_connect(daemon->socket, &error);
@@ -55,15 +66,9 @@ void pipe_open(Pipe *pipe, const Daemon *daemon) {
 }
 
 void pipe_send(Pipe *pipe, const char *json) {
-    char *text = strdup(json);
-    if (!text) abort();
-    for (char *quote = text; (quote = strchr(quote, '\''));) *quote = '"';
-    msgpack_sbuffer bytes = {0};
-    JsonError error;
-    ck_assert_msg(json_to_msgpack(text, strlen(text), &bytes, &error), "%s", error.message);
+    msgpack_sbuffer bytes = pack_json(json);
     EXPECT(write(pipe->socket, bytes.data, bytes.size) == (ssize_t)bytes.size);
     msgpack_sbuffer_destroy(&bytes);
-    free(text);
 }
 
 Reply pipe_receive(Pipe *pipe) {

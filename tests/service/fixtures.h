@@ -28,6 +28,9 @@ void await_state(Peer *peer, const char *world, const char *key, double least);
 // JSON for `count` items with commas between, each with its index in place of any #. Free it.
 char *repeat_json(const char *item, uint32_t count);
 
+// MessagePack for JSON in which ' stands for ". Destroy it.
+msgpack_sbuffer pack_json(const char *json);
+
 // A bare socket, for pipelining and for messages that libatoll would not send.
 typedef struct {
     int socket;

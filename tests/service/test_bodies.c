@@ -21,7 +21,6 @@ TEST(a_body_reports_what_it_was_given) {
     EXPECT(integer_at(body, "colliders.1.user_id") == 9 && text_at_is(body, "user_data.hit points.1", "é"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_body_that_makes_no_sense_is_refused) {
     Daemon daemon = start_yard();
@@ -41,7 +40,6 @@ TEST(a_body_that_makes_no_sense_is_refused) {
     EXPECT(state_integer(peer, "main", "bodies") == 2);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_destroyed_body_frees_its_name_but_not_its_id) {
     Daemon daemon = start_yard();
@@ -58,7 +56,6 @@ TEST(a_destroyed_body_frees_its_name_but_not_its_id) {
     REFUSED(peer, "not_found", "body", "body.get", "{'body': 0}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(set_changes_what_is_given_and_keeps_the_rest) {
     Daemon daemon = start_yard();
@@ -85,7 +82,6 @@ TEST(set_changes_what_is_given_and_keeps_the_rest) {
     EXPECT_NEAR(body_number(peer, "main", "ball", "position.1"), 0.5, 0.01);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_refused_set_changes_nothing) {
     Daemon daemon = start_yard();
@@ -101,7 +97,6 @@ TEST(a_refused_set_changes_nothing) {
     EXPECT(count_at(CALL(peer, "world.state", "{}"), "layers") == 1);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(an_impulse_wakes_a_body_and_changes_its_momentum) {
     Daemon daemon = start_yard();
@@ -118,7 +113,6 @@ TEST(an_impulse_wakes_a_body_and_changes_its_momentum) {
     REFUSED(peer, "invalid", "body", "body.impulse", "{'body': 'ground', 'impulse': [0, 1, 0]}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_force_acts_for_one_tick_or_for_its_seconds) {
     Daemon daemon = start_yard();
@@ -133,7 +127,6 @@ TEST(a_force_acts_for_one_tick_or_for_its_seconds) {
     REFUSED(peer, "invalid", "body", "body.force", "{'body': 'ground'}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_teleport_shows_in_the_next_query) {
     Daemon daemon = start_yard();
@@ -148,7 +141,6 @@ TEST(a_teleport_shows_in_the_next_query) {
     EXPECT_NEAR(number_at(ray_down(peer, "main", 100), "point.1"), M_SQRT1_2, 1e-3);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_kinematic_body_is_carried_to_its_place_and_stops) {
     Daemon daemon = start_yard();
@@ -163,4 +155,3 @@ TEST(a_kinematic_body_is_carried_to_its_place_and_stops) {
     EXPECT_NEAR(body_number(peer, "main", "lift", "position.1"), 5, 1e-4);
     daemon_stop(&daemon);
 }
-END_TEST

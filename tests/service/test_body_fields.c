@@ -20,7 +20,6 @@ TEST(a_body_has_plain_defaults) {
                   " 'channels': ['physics', 'view', 'fire'], 'surface_velocity': [0, 0, 0], 'one_way': null}]}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(every_field_arrives_by_create_by_set_and_by_a_scene) {
     Daemon daemon = start_yard();
@@ -38,7 +37,6 @@ TEST(every_field_arrives_by_create_by_set_and_by_a_scene) {
                                                  " 'overrides': ['mass', 'centre_of_mass', 'inertia']}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(each_field_alone_changes_the_body_and_its_revision) {
     static const char *const fields[] = {
@@ -71,7 +69,6 @@ TEST(each_field_alone_changes_the_body_and_its_revision) {
     }
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(what_is_unset_follows_the_colliders_and_the_world_again) {
     Daemon daemon = start_yard();
@@ -94,7 +91,6 @@ TEST(what_is_unset_follows_the_colliders_and_the_world_again) {
     REFUSED(peer, "invalid", "unset", "body.create", "{'unset': ['mass']}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 static const BadInput bad_fields[] = {
     {"'centre_of_mass': [0, 2e6, 0]", "invalid", "centre_of_mass"},
@@ -140,7 +136,6 @@ TEST(a_bad_field_is_refused_by_its_path_and_changes_nothing) {
     REFUSED(peer, "invalid", "sensor", "body.create", "{'sensor': true}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST_ROUNDS(a_huge_body_reports_finite_numbers, 2) {
     Daemon daemon = start_yard();
@@ -157,7 +152,6 @@ TEST_ROUNDS(a_huge_body_reports_finite_numbers, 2) {
     EXPECT(isfinite(body_number(peer, "main", "moon", "kinetic_energy")));
     daemon_stop(&daemon);
 }
-END_TEST
 
 // Packs the start of a map, and the entries of `report` whose keys are not among the space-bound words of `omitted`.
 static void pack_without(msgpack_packer *out, Reply report, const char *omitted, uint32_t extra) {
@@ -213,4 +207,3 @@ TEST(a_report_is_enough_to_rebuild_a_body) {
     EXPECT(msgpack_object_equal(*original, *CALL(peer, "body.get", "{'world': 'copy', 'body': 'it'}")));
     daemon_stop(&daemon);
 }
-END_TEST

@@ -24,7 +24,6 @@ TEST(overrides_decide_how_an_impulse_turns_a_body) {
     REFUSED(peer, "invalid", "point", "body.velocity_at", "{'body': 'crate'}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(gravity_is_scaled_and_locked_axes_stay_still) {
     Daemon daemon = start_aloft("'gravity_scale': -0.5, 'translation_locks': ['x'], 'rotation_locks': ['y', 'z']");
@@ -39,7 +38,6 @@ TEST(gravity_is_scaled_and_locked_axes_stay_still) {
     EXPECT_NEAR(hypot(number_at(body, "angular_velocity.1"), number_at(body, "angular_velocity.2")), 0, 1e-5);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(added_velocity_wakes_a_body_whatever_its_mass) {
     Daemon daemon = start_aloft("'asleep': true");
@@ -55,7 +53,6 @@ TEST(added_velocity_wakes_a_body_whatever_its_mass) {
     expect_refusals(peer, "body.add_velocity", "{", "}", "", bad, COUNT_OF(bad));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST_ROUNDS(a_held_force_gives_force_times_time_at_any_tick_rate, 3) {
     const int rate = (int[]){24, 60, 250}[_i];
@@ -66,7 +63,6 @@ TEST_ROUNDS(a_held_force_gives_force_times_time_at_any_tick_rate, 3) {
     EXPECT_NEAR(number_at(crate(daemon.peer), "velocity.0"), 3.3, 1e-4);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(held_forces_are_read_and_cleared) {
     Daemon daemon = start_aloft("'gravity_scale': 0");
@@ -85,7 +81,6 @@ TEST(held_forces_are_read_and_cleared) {
     expect_within(CALL(peer, "body.forces", "{'body': 'ground'}"), "{'count': 0}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_disabled_body_waits_unseen_with_its_velocity) {
     Daemon daemon = start_yard();
@@ -103,7 +98,6 @@ TEST(a_disabled_body_waits_unseen_with_its_velocity) {
     EXPECT_NEAR(number_at(crate(peer), "position.0"), 1, 1e-4);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_body_sleeps_by_its_own_thresholds) {
     Daemon daemon = start_aloft("'gravity_scale': 0, 'velocity': [1, 0, 0], 'sleep_speed': 2, 'sleep_delay': 2");
@@ -117,7 +111,6 @@ TEST(a_body_sleeps_by_its_own_thresholds) {
     EXPECT(!flag_at(crate(peer), "asleep"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST_ROUNDS(a_landing_is_reported_if_it_is_faster_than_the_threshold, 2) {
     Daemon daemon = start_yard();
@@ -129,7 +122,6 @@ TEST_ROUNDS(a_landing_is_reported_if_it_is_faster_than_the_threshold, 2) {
     EXPECT(count_at(CALL(peer, "events.read", "{'types': ['contact_begin']}"), "events") == (_i ? 0 : 1));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_renewed_lifetime_ends_as_it_was_told_to) {
     Daemon daemon = start_aloft("'lifetime': 1, 'expiry': 'freeze'");
@@ -146,7 +138,6 @@ TEST(a_renewed_lifetime_ends_as_it_was_told_to) {
     EXPECT_NEAR(number_at(crate(peer), "position.1"), 100 - 9.81 * 2 * 2 / 2, 0.4);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_body_that_leaves_the_bounds_is_disabled) {
     Daemon daemon = start_aloft("'gravity_scale': 0, 'velocity': [6, 0, 0]");
@@ -166,4 +157,3 @@ TEST(a_body_that_leaves_the_bounds_is_disabled) {
     EXPECT_NEAR(number_at(crate(peer), "position.0"), 3, 1e-3);
     daemon_stop(&daemon);
 }
-END_TEST

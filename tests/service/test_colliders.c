@@ -32,7 +32,6 @@ TEST(every_field_of_a_collider_arrives_and_stays) {
                   "{'surfaces': [], 'one_way': null, 'layer': 'default', 'own_layer': false, 'groups': 6}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 static const BadInput bad_fields[] = {
     {"'position': [0, 0]", "invalid", "position"},
@@ -74,7 +73,6 @@ TEST(a_bad_collider_is_refused_by_its_path_and_changes_nothing) {
     REFUSED(peer, "not_found", "collider", "collider.get", "{'body': 'crate', 'collider': 4294967296}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_bodys_mass_follows_its_solid_colliders) {
     Daemon daemon = start_yard();
@@ -99,7 +97,6 @@ TEST(a_bodys_mass_follows_its_solid_colliders) {
     EXPECT(state_integer(peer, "main", "shapes") == 1);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(an_edit_cannot_leave_a_body_too_light_to_simulate) {
     Daemon daemon = start_yard();
@@ -112,7 +109,6 @@ TEST(an_edit_cannot_leave_a_body_too_light_to_simulate) {
     REFUSED(peer, "invalid", "channels", "collider.set", "{'body': 'crate', 'collider': 0, 'channels': []}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_body_has_only_so_many_colliders_and_materials) {
     Daemon daemon = start_yard();
@@ -130,7 +126,6 @@ TEST(a_body_has_only_so_many_colliders_and_materials) {
     free(names);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST_ROUNDS(a_sleeper_falls_when_its_support_is_edited, 4) {
     static const char *const edits[][2] = {
@@ -148,7 +143,6 @@ TEST_ROUNDS(a_sleeper_falls_when_its_support_is_edited, 4) {
     EXPECT_NEAR(number_at(crate(peer), "position.1"), 0.5 - 9.81 / 8, 0.06);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_conveyor_is_started_and_reversed_while_running) {
     Daemon daemon = start_yard();
@@ -162,7 +156,6 @@ TEST(a_conveyor_is_started_and_reversed_while_running) {
     EXPECT_NEAR(number_at(crate(peer), "velocity.0"), -1, 0.01);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_body_jumps_up_through_a_one_way_platform_and_drops_back) {
     Daemon daemon = start_yard();
@@ -180,7 +173,6 @@ TEST(a_body_jumps_up_through_a_one_way_platform_and_drops_back) {
     REFUSED(peer, "invalid", "body", "body.drop_through", "{'body': 'ground'}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST_ROUNDS(a_kinematic_mesh_or_heightfield_lifts_what_is_on_it, 2) {
     static const char field[] =
@@ -195,4 +187,3 @@ TEST_ROUNDS(a_kinematic_mesh_or_heightfield_lifts_what_is_on_it, 2) {
     REFUSED(peer, "invalid", "type", "body.set", "{'body': 'ground', 'type': 'dynamic'}");
     daemon_stop(&daemon);
 }
-END_TEST

@@ -27,7 +27,6 @@ TEST(a_stepped_parent_carries_its_cosmetic_world_along) {
     EXPECT(state_integer(peer, "fx", "tick") == 500);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(stand_ins_are_felt_but_neither_listed_nor_reachable) {
     Daemon daemon = start_with_debris(false);
@@ -46,7 +45,6 @@ TEST(stand_ins_are_felt_but_neither_listed_nor_reachable) {
     atoll_detach(reader);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(debris_follows_spawns_teleports_changes_and_removals) {
     Daemon daemon = start_with_debris(false);
@@ -63,7 +61,6 @@ TEST(debris_follows_spawns_teleports_changes_and_removals) {
     EXPECT_NEAR(number_at(ray_down(peer, "fx", -9), "point.1"), 1, 1e-4);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(layers_follow_the_parent_unless_the_child_has_its_own_rule) {
     Daemon daemon = start_with_debris(false);
@@ -80,7 +77,6 @@ TEST(layers_follow_the_parent_unless_the_child_has_its_own_rule) {
     EXPECT(height_after(peer, 60) < -3);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(surfaces_shapes_and_the_tick_rate_follow_the_parent) {
     Daemon daemon = start_with_debris(false);
@@ -103,7 +99,6 @@ TEST(surfaces_shapes_and_the_tick_rate_follow_the_parent) {
     REFUSED(peer, "invalid", "tick_rate", "world.settings", "{'world': 'fx', 'tick_rate': 30}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 // In round 1 the cosmetic world is paused, and stepped by command after each of its parent's ticks.
 TEST_ROUNDS(a_parent_pushes_debris_and_does_not_feel_it, 2) {
@@ -124,7 +119,6 @@ TEST_ROUNDS(a_parent_pushes_debris_and_does_not_feel_it, 2) {
     }
     ck_assert_str_eq(hashes[0].string, hashes[1].string);
 }
-END_TEST
 
 TEST(a_stand_in_that_missed_ticks_does_not_launch_debris) {
     Daemon daemon = start_with_debris(true);
@@ -137,7 +131,6 @@ TEST(a_stand_in_that_missed_ticks_does_not_launch_debris) {
     EXPECT_NEAR(body_number(peer, "fx", "bit", "velocity.0"), 1, 0.3);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_large_parent_reaches_the_child_before_its_first_command) {
     Daemon daemon = start_with_debris(false);
@@ -150,7 +143,6 @@ TEST(a_large_parent_reaches_the_child_before_its_first_command) {
     free(posts);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(an_overloaded_cosmetic_world_drops_its_own_time_and_ends_with_its_parent) {
     Daemon daemon = start_yard();
@@ -178,4 +170,3 @@ TEST(an_overloaded_cosmetic_world_drops_its_own_time_and_ends_with_its_parent) {
     atoll_detach(reader);
     daemon_stop(&daemon);
 }
-END_TEST

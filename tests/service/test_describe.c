@@ -37,7 +37,6 @@ TEST(a_paused_world_publishes_each_edit_before_answering) {
     atoll_detach(reader);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(since_tells_what_was_added_changed_and_removed) {
     Daemon daemon = start_yard();
@@ -66,7 +65,6 @@ TEST(since_tells_what_was_added_changed_and_removed) {
     REFUSED(peer, "invalid", "cursor", "world.describe", "{'cursor': '1.2'}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 // The maps take each body's id to its user id.
 static void edit_at_random(Peer *peer, Random *random, Map *truth, IndexArray *ids) {
@@ -124,7 +122,6 @@ TEST_ROUNDS(a_reader_that_pages_amid_edits_ends_with_the_world_as_it_is, 3) {
     atoll_detach(reader);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(history_stays_bounded_under_endless_spawns) {
     History history = {0};
@@ -135,7 +132,6 @@ TEST(history_stays_bounded_under_endless_spawns) {
     EXPECT(history.forgotten > 0 && history.revision - history.forgotten >= (uint64_t)2 * MAX_REMEMBERED_REMOVALS);
     array_free(&history.entries);
 }
-END_TEST
 
 TEST(a_reader_too_far_behind_is_told_to_start_again) {
     Daemon daemon = start_yard();
@@ -154,7 +150,6 @@ TEST(a_reader_too_far_behind_is_told_to_start_again) {
            !value_at(page, "cursor"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_shape_gives_back_its_geometry) {
     Daemon daemon = start_yard();
@@ -171,7 +166,6 @@ TEST(a_shape_gives_back_its_geometry) {
     EXPECT(strstr(REFUSED(peer, "not_found", "shape", "shape.get", "{'shape': 'rok'}"), "\"rock\"?"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_big_mesh_comes_in_chunks) {
     enum { COUNT = MAX_SHAPE_CHUNK / 3 + 100 };
@@ -190,4 +184,3 @@ TEST(a_big_mesh_comes_in_chunks) {
     EXPECT(!value_at(last, "next"));
     daemon_stop(&daemon);
 }
-END_TEST

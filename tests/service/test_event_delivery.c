@@ -113,7 +113,6 @@ static uint64_t follow_shower(const char *flags) {
 TEST(all_three_ways_give_the_same_events_on_any_number_of_threads) {
     EXPECT(follow_shower("--paused --threads 1 --io epoll") == follow_shower("--paused --threads 3"));
 }
-END_TEST
 
 TEST_ROUNDS(readers_that_stop_hold_nothing_up_and_learn_exactly_what_they_lost, 2) {
     enum { LOAD = 4000, LOADS = 18, TOTAL = LOAD * LOADS, DROPPED = TOTAL - EVENTS_KEPT };
@@ -143,7 +142,6 @@ TEST_ROUNDS(readers_that_stop_hold_nothing_up_and_learn_exactly_what_they_lost, 
     atoll_events_detach(ring);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_small_world_keeps_few_events_until_someone_wants_them) {
     enum { ROUND = 2200 };
@@ -157,7 +155,6 @@ TEST(a_small_world_keeps_few_events_until_someone_wants_them) {
     free(calls);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_subscription_can_be_filtered_replaced_and_ended) {
     Daemon daemon = start_yard();
@@ -182,7 +179,6 @@ TEST(a_subscription_can_be_filtered_replaced_and_ended) {
     create_bodies(peer, "main", 3);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(the_end_of_a_world_comes_after_its_last_events) {
     Daemon daemon = daemon_start("--threads 1");
@@ -206,7 +202,6 @@ TEST(the_end_of_a_world_comes_after_its_last_events) {
     atoll_events_detach(ring);
     daemon_stop(&daemon);
 }
-END_TEST
 
 // In a running world and in a cosmetic one, which has a thread of its own.
 TEST_ROUNDS(a_frame_is_never_ahead_of_its_events, 2) {
@@ -233,4 +228,3 @@ TEST_ROUNDS(a_frame_is_never_ahead_of_its_events, 2) {
     atoll_events_detach(ring);
     daemon_stop(&daemon);
 }
-END_TEST

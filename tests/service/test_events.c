@@ -51,7 +51,6 @@ TEST(a_bounce_is_reported_with_its_bodies_and_its_mechanics) {
     EXPECT(text_at_is(events, "1.type", "contact_end") && text_at_is(events, "1.surface_b", "stone"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(reads_follow_cursors_and_filters) {
     Daemon daemon = start_yard();
@@ -85,7 +84,6 @@ TEST(reads_follow_cursors_and_filters) {
     peer_close(observer);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(falling_asleep_in_a_sensor_is_not_leaving_it) {
     Daemon daemon = start_yard();
@@ -119,7 +117,6 @@ TEST(falling_asleep_in_a_sensor_is_not_leaving_it) {
     EXPECT(text_at_is(events, "2.type", "destroyed"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_lifetimes_end_removes_a_body_from_all_that_knew_it) {
     Daemon daemon = start_yard();
@@ -147,7 +144,6 @@ TEST(a_lifetimes_end_removes_a_body_from_all_that_knew_it) {
     CALL(peer, "joint.create", "{'name': 'pin', 'type': 'ball', 'a': 'ground', 'b': 'flare'}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_rig_is_named_in_its_bodies_events_and_ends_with_the_last) {
     Daemon daemon = daemon_start("--paused --threads 1");
@@ -171,7 +167,6 @@ TEST(a_rig_is_named_in_its_bodies_events_and_ends_with_the_last) {
     EXPECT(strstr(REFUSED(peer, "not_found", "ragdoll", "ragdoll.get", "{'ragdoll': 'ann'}"), "no ragdoll"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_frozen_body_and_one_out_of_bounds_have_changed_for_all_who_follow) {
     Daemon daemon = start_yard();
@@ -194,7 +189,6 @@ TEST(a_frozen_body_and_one_out_of_bounds_have_changed_for_all_who_follow) {
     EXPECT(!value_at(ray_down(peer, "fx", 60), ""));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_cosmetic_world_reports_a_stand_in_as_the_parents_body) {
     Daemon daemon = start_yard();
@@ -220,4 +214,3 @@ TEST(a_cosmetic_world_reports_a_stand_in_as_the_parents_body) {
                   "is the parent world's"));
     daemon_stop(&daemon);
 }
-END_TEST

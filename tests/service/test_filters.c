@@ -30,7 +30,6 @@ TEST(each_filter_lets_a_body_through_until_it_is_lifted) {
     }
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_scene_states_its_rules_and_they_read_back) {
     Daemon daemon = start_yard();
@@ -62,7 +61,6 @@ TEST(a_scene_states_its_rules_and_they_read_back) {
     expect_within(CALL(peer, "pair.list", "{}"), "{'pairs': [], 'next': null}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_bad_rule_is_refused_by_its_path_and_changes_nothing) {
     static const BadInput bad[] = {
@@ -82,7 +80,6 @@ TEST(a_bad_rule_is_refused_by_its_path_and_changes_nothing) {
     REFUSED(peer, "invalid", "offset", "pair.list", "{'body': 'crate', 'offset': 1}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_cosmetic_world_follows_its_parents_tag_rules_but_keeps_its_own) {
     Daemon daemon = start_yard();
@@ -98,7 +95,6 @@ TEST(a_cosmetic_world_follows_its_parents_tag_rules_but_keeps_its_own) {
     EXPECT(count_at(CALL(peer, "contact_tag.list", "{'world': 'fx'}"), "rules") == 1);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(colliders_past_the_limit_on_pairs_pass_through_each_other) {
     Daemon daemon = start_yard();
@@ -111,4 +107,3 @@ TEST(colliders_past_the_limit_on_pairs_pass_through_each_other) {
     EXPECT_NEAR(body_number(peer, "main", "late", "velocity.1"), -9.81 / 2, 1e-3);
     daemon_stop(&daemon);
 }
-END_TEST

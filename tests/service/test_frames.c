@@ -25,7 +25,6 @@ TEST(a_teleport_is_flagged_in_every_frame_to_the_end_of_the_next_tick) {
     atoll_detach(reader);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_new_body_does_not_inherit_a_teleport) {
     Daemon daemon = start_yard();
@@ -43,7 +42,6 @@ TEST(a_new_body_does_not_inherit_a_teleport) {
     atoll_detach(reader);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(attaching_to_a_running_world_shows_the_edits_since_its_last_tick) {
     Daemon daemon = daemon_start("--threads 1");
@@ -57,4 +55,3 @@ TEST(attaching_to_a_running_world_shows_the_edits_since_its_last_tick) {
     atoll_detach(reader);
     daemon_stop(&daemon);
 }
-END_TEST

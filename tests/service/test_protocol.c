@@ -7,7 +7,6 @@ TEST(every_method_has_a_handler) {
     for (uint32_t i = 0; i < schema_method_count(); i++)
         ck_assert_msg(command_find(schema_method(i)->name), "%s has none", schema_method(i)->name.data);
 }
-END_TEST
 
 TEST(the_daemon_tells_of_itself) {
     Daemon daemon = daemon_start("--threads 3 --io epoll --simd scalar");
@@ -23,7 +22,6 @@ TEST(the_daemon_tells_of_itself) {
     peer_close(second);
     daemon_await_exit(&daemon);
 }
-END_TEST
 
 TEST(a_bad_envelope_is_answered_and_the_connection_goes_on) {
     Daemon daemon = start_yard();
@@ -45,7 +43,6 @@ TEST(a_bad_envelope_is_answered_and_the_connection_goes_on) {
     pipe_close(&pipe);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_framing_fault_is_answered_by_id) {
     Daemon daemon = start_yard();
@@ -59,7 +56,6 @@ TEST(a_framing_fault_is_answered_by_id) {
     pipe_close(&pipe);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(pipelined_commands_keep_their_order_across_builds_and_steps) {
     Daemon daemon = start_yard();
@@ -75,7 +71,6 @@ TEST(pipelined_commands_keep_their_order_across_builds_and_steps) {
     pipe_close(&pipe);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_batch_does_or_refuses_each_call_by_itself) {
     Daemon daemon = start_yard();
@@ -94,7 +89,6 @@ TEST(a_batch_does_or_refuses_each_call_by_itself) {
            1);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(no_tick_falls_inside_a_batch) {
     Daemon daemon = start_yard();
@@ -110,7 +104,6 @@ TEST(no_tick_falls_inside_a_batch) {
     }
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_batch_is_bounded) {
     Daemon daemon = start_yard();
@@ -132,4 +125,3 @@ TEST(a_batch_is_bounded) {
     free(reads);
     daemon_stop(&daemon);
 }
-END_TEST

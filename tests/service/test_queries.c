@@ -37,7 +37,6 @@ TEST(rays_give_the_first_hit_any_or_all) {
     peer_close(peer);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(an_observer_sweeps_and_overlaps_any_convex_shape) {
     Daemon daemon = start_stack();
@@ -65,7 +64,6 @@ TEST(an_observer_sweeps_and_overlaps_any_convex_shape) {
     peer_close(peer);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(sight_passes_over_its_ends_and_whole_rigs) {
     Daemon daemon = start_stack();
@@ -82,7 +80,6 @@ TEST(sight_passes_over_its_ends_and_whole_rigs) {
     EXPECT(flag_at(CALL(peer, "query.sight", "{%s, 'exclude_rigs': [%llu]}", ends, rig), "visible"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_body_that_has_expired_can_still_be_excluded) {
     Daemon daemon = start_yard();
@@ -93,7 +90,6 @@ TEST(a_body_that_has_expired_can_still_be_excluded) {
     EXPECT(text_at_is(CALL(peer, "query.ray", "{" DOWN_FROM(0) ", 'exclude': [%llu]}", id), "name", "heir"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_query_looks_in_one_channel_and_past_sensors) {
     Daemon daemon = start_yard();
@@ -107,7 +103,6 @@ TEST(a_query_looks_in_one_channel_and_past_sensors) {
     EXPECT(number_at(CALL(peer, "query.ray", "{" DOWN_FROM(0) ", 'hit_sensors': true, 'groups': 1}"), "point.1") == 1);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_bad_query_is_refused_by_its_field) {
     Daemon daemon = start_yard();
@@ -123,7 +118,6 @@ TEST(a_bad_query_is_refused_by_its_field) {
     REFUSED(peer, "invalid", "to", "query.sight", "{'a': 'crate'}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_query_that_would_hold_up_the_daemon_is_refused) {
     Daemon daemon = daemon_start("--paused");
@@ -144,4 +138,3 @@ TEST(a_query_that_would_hold_up_the_daemon_is_refused) {
     peer_close(observer);
     daemon_stop(&daemon);
 }
-END_TEST

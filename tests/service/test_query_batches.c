@@ -195,7 +195,6 @@ TEST_ROUNDS(a_batch_answers_as_single_calls_do, KINDS) {
     peer_close(observer);
     daemon_stop(&daemon);
 }
-END_TEST
 
 // The lift rises by 1 mm a tick, so each ray shows which tick it saw.
 TEST_ROUNDS(a_long_batch_says_which_tick_each_entry_saw, 2) {
@@ -226,7 +225,6 @@ TEST_ROUNDS(a_long_batch_says_which_tick_each_entry_saw, 2) {
     peer_close(peer);
     daemon_stop(&daemon);
 }
-END_TEST
 
 #define TWO_RAYS "'origins': [[0, 9, 0], [0, 9, 0]], 'directions': [0, -1, 0]"
 
@@ -242,7 +240,6 @@ TEST(a_batch_gives_the_columns_that_are_asked_for) {
     EXPECT(integer_at(CALL(daemon.peer, "query.rays", "{'origins': [], 'directions': ''}"), "count") == 0);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_bad_batch_is_refused_by_its_entry) {
     Daemon daemon = start_yard();
@@ -271,4 +268,3 @@ TEST(a_bad_batch_is_refused_by_its_entry) {
     free(places);
     daemon_stop(&daemon);
 }
-END_TEST

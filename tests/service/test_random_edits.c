@@ -73,4 +73,3 @@ TEST_ROUNDS(a_refused_edit_changes_nothing_and_no_name_or_shape_is_left_dangling
     expect_within(CALL(peer, "world.state", "{}"), "{'bodies': 2, 'colliders': 2, 'shapes': 2}");
     daemon_stop(&daemon);
 }
-END_TEST

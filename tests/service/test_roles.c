@@ -58,7 +58,6 @@ TEST_ROUNDS(a_lesser_role_changes_nothing_authoritative, 2) {
     peer_close(peer);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_role_only_goes_down) {
     Daemon daemon = start_yard();
@@ -70,7 +69,6 @@ TEST(a_role_only_goes_down) {
     REFUSED(daemon.peer, "denied", "", "body.create", "{'world': 'fx'}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_cosmetic_connection_changes_only_its_own_worlds) {
     Daemon daemon = start_yard();
@@ -85,4 +83,3 @@ TEST(a_cosmetic_connection_changes_only_its_own_worlds) {
     peer_close(other);
     daemon_stop(&daemon);
 }
-END_TEST

@@ -39,7 +39,6 @@ TEST(a_scene_adds_to_a_world_and_leaves_its_names) {
     EXPECT(state_integer(peer, "main", "joints") == 2 && state_integer(peer, "main", "bodies") == 5);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_refused_scene_leaves_nothing_behind) {
     static const char *const endings[][3] = {
@@ -70,7 +69,6 @@ TEST(a_refused_scene_leaves_nothing_behind) {
     REFUSED(peer, "not_found", "surface", "body.create", "{'name': 'first', 'shape': " BALL ", 'surface': 'ice'}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_long_scene_is_loaded_whole_and_shares_its_equal_shapes) {
     Daemon daemon = start_yard();
@@ -87,7 +85,6 @@ TEST(a_long_scene_is_loaded_whole_and_shares_its_equal_shapes) {
            body_number(peer, "main", "crate", "colliders.0.shape"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_scene_file_steps_alike_in_the_daemon_and_standing_alone) {
     File json = write_file("\xef\xbb\xbf", scene, sizeof scene - 1);
@@ -115,7 +112,6 @@ TEST(a_scene_file_steps_alike_in_the_daemon_and_standing_alone) {
     unlink(json.path);
     unlink(packed.path);
 }
-END_TEST
 
 // Runs atolld to its end, and expects an exit status and some of its output.
 static void expect_exit(const char *flags, const char *path, int status, const char *words) {
@@ -144,4 +140,3 @@ TEST(atolld_explains_bad_flags_and_bad_scenes) {
     unlink(wrong.path);
     expect_exit("--scene", broken.path, 1, "No such file");
 }
-END_TEST

@@ -52,7 +52,6 @@ TEST(debris_falls_through_whatever_stops_being_solid) {
     }
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_belt_carries_debris_while_its_speed_is_set_on_every_tick) {
     Daemon daemon = start_with_deck();
@@ -68,7 +67,6 @@ TEST(a_belt_carries_debris_while_its_speed_is_set_on_every_tick) {
     EXPECT(count_at(events, "events") == 1 && flag_at(events, "events.0.in_parent_b"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(debris_jumps_up_through_a_one_way_deck_and_lands_on_it) {
     Daemon daemon = start_with_deck();
@@ -77,7 +75,6 @@ TEST(debris_jumps_up_through_a_one_way_deck_and_lands_on_it) {
     EXPECT_NEAR(bit_after(daemon.peer, 180, "position.1"), 3.5, 0.01);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST_ROUNDS(debris_falls_when_a_body_expires_unless_that_freezes, 2) {
     Daemon daemon = start_with_deck();
@@ -90,7 +87,6 @@ TEST_ROUNDS(debris_falls_when_a_body_expires_unless_that_freezes, 2) {
     EXPECT(state_integer(peer, "fx", "stand_ins") == (_i ? 3 : 2));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_kinematic_mesh_lifts_debris) {
     Daemon daemon = start_with_deck();
@@ -102,7 +98,6 @@ TEST(a_kinematic_mesh_lifts_debris) {
     EXPECT(state_integer(peer, "fx", "awake") == 1);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_heightfields_materials_follow_their_surfaces_changes_and_removal) {
     Daemon daemon = start_with_deck();
@@ -128,7 +123,6 @@ TEST(a_heightfields_materials_follow_their_surfaces_changes_and_removal) {
     EXPECT(text_at_is(ray_down(peer, "fx", 15), "surface", "grass"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_parents_sensor_tells_only_the_cosmetic_world_of_debris) {
     ReplyText hashes[2];
@@ -152,7 +146,6 @@ TEST(a_parents_sensor_tells_only_the_cosmetic_world_of_debris) {
     }
     EXPECT(strcmp(hashes[0].string, hashes[1].string) == 0 && parents_events[0] == parents_events[1]);
 }
-END_TEST
 
 TEST(a_stand_in_comes_back_from_beyond_the_cosmetic_worlds_bounds) {
     Daemon daemon = start_with_deck();
@@ -164,7 +157,6 @@ TEST(a_stand_in_comes_back_from_beyond_the_cosmetic_worlds_bounds) {
     EXPECT_NEAR(number_at(ray_down(peer, "fx", 10), "point.1"), 9.5, 1e-4);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(naming_a_parents_body_says_whose_it_is) {
     Daemon daemon = start_with_deck();
@@ -175,4 +167,3 @@ TEST(naming_a_parents_body_says_whose_it_is) {
                   "no ragdoll"));
     daemon_stop(&daemon);
 }
-END_TEST

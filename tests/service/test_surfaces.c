@@ -31,7 +31,6 @@ TEST(every_field_of_a_surface_arrives_and_stays) {
         "{'friction': 1, 'restitution': 0.75, 'tags': ['wet', 'soft'], 'properties': {'cost': 2, 'é': null}}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_bad_surface_is_refused_by_its_path_and_changes_nothing) {
     static const BadInput bad[] = {
@@ -61,7 +60,6 @@ TEST(a_bad_surface_is_refused_by_its_path_and_changes_nothing) {
     free(numbers);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_changed_surface_changes_the_contacts_that_it_is_in) {
     Daemon daemon = start_yard();
@@ -73,7 +71,6 @@ TEST(a_changed_surface_changes_the_contacts_that_it_is_in) {
     EXPECT_NEAR(body_number(peer, "main", "crate", "velocity.0"), 5 - 9.81 * (0.6 / 4 + 0.2 / 2), 0.05);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(rolling_resistance_stops_a_ball_where_it_should) {
     Daemon daemon = start_yard();
@@ -86,7 +83,6 @@ TEST(rolling_resistance_stops_a_ball_where_it_should) {
     EXPECT_NEAR(body_number(peer, "main", "crate", "position.0"), 2 * 2 / (2 * 0.1 * 9.81), 0.05);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_surface_in_use_is_destroyed_only_with_a_replacement) {
     Daemon daemon = start_yard();
@@ -119,7 +115,6 @@ TEST(a_surface_in_use_is_destroyed_only_with_a_replacement) {
     CALL(peer, "surface.destroy", "{'surface': 'mud'}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(the_order_of_a_scenes_surfaces_does_not_change_the_hash) {
     static const char *const orders[] = {"'ice': {'friction': 0}, 'icecap': {}, 'mud': {'friction': 2}",
@@ -138,7 +133,6 @@ TEST(the_order_of_a_scenes_surfaces_does_not_change_the_hash) {
     EXPECT(msgpack_object_equal(*hashes[0], *hashes[1]));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_long_list_of_surfaces_comes_in_pages) {
     enum { COUNT = 4000 };
@@ -153,7 +147,6 @@ TEST(a_long_list_of_surfaces_comes_in_pages) {
     EXPECT(count_at(first, "surfaces") + count_at(second, "surfaces") == COUNT + 1 && !value_at(second, "next"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_destroyed_surface_keeps_its_name_until_its_place_is_needed) {
     WorldSettings settings = world_default_settings();
@@ -173,7 +166,6 @@ TEST(a_destroyed_surface_keeps_its_name_until_its_place_is_needed) {
     catalog_free(&catalog);
     world_destroy(world);
 }
-END_TEST
 
 TEST(a_cosmetic_world_follows_its_parents_surfaces_but_keeps_its_own) {
     Daemon daemon = start_yard();
@@ -188,4 +180,3 @@ TEST(a_cosmetic_world_follows_its_parents_surfaces_but_keeps_its_own) {
     expect_within(CALL(peer, "surface.get", "{'world': 'fx', 'surface': 'mud'}"), "{" FIELDS "}");
     daemon_stop(&daemon);
 }
-END_TEST

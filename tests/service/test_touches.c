@@ -51,7 +51,6 @@ TEST(a_stack_touches_and_stands_as_its_weights_say_asleep_too) {
     REFUSED(peer, "not_found", "a", "body.touching", "{'a': 'bell', 'b': 'ball'}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(long_lists_come_in_pages) {
     enum { BALLS = 45 };
@@ -81,7 +80,6 @@ TEST(long_lists_come_in_pages) {
     EXPECT(count_at(CALL(peer, "body.contacts", "{'body': 'ground', 'offset': 999}"), "contacts") == 0);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(each_connection_has_its_own_peak) {
     Daemon daemon = start_yard();
@@ -107,7 +105,6 @@ TEST(each_connection_has_its_own_peak) {
     peer_close(observer);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(watches_are_bounded_and_go_with_their_body_or_connection) {
     Daemon daemon = start_yard();
@@ -132,7 +129,6 @@ TEST(watches_are_bounded_and_go_with_their_body_or_connection) {
     peer_close(late);
     daemon_stop(&daemon);
 }
-END_TEST
 
 static ReplyText hash_after_a_fall(bool with_reads) {
     static const char *const reads[] = {"body.contacts", "body.standing_on", "body.peak_impulse",
@@ -155,4 +151,3 @@ TEST(reads_change_nothing) {
     ReplyText plain = hash_after_a_fall(false), watched = hash_after_a_fall(true);
     ck_assert_str_eq(plain.string, watched.string);
 }
-END_TEST

@@ -27,7 +27,6 @@ TEST(worlds_are_made_listed_and_destroyed) {
     EXPECT(state_integer(peer, "moon", "epoch") > epoch);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(cosmetic_worlds_cannot_use_up_the_worlds) {
     Daemon daemon = start_yard();
@@ -40,7 +39,6 @@ TEST(cosmetic_worlds_cannot_use_up_the_worlds) {
     REFUSED(daemon.peer, "limit", "", "world.create", "{'name': 'more'}");
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(every_setting_can_be_changed_and_read_back) {
     Daemon daemon = start_yard();
@@ -56,7 +54,6 @@ TEST(every_setting_can_be_changed_and_read_back) {
     EXPECT(!flag_at(CALL(daemon.peer, "world.settings", "{'sleep': false}"), "sleep"));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(the_clock_runs_only_while_the_world_is_not_paused) {
     Daemon daemon = start_yard();
@@ -75,7 +72,6 @@ TEST(the_clock_runs_only_while_the_world_is_not_paused) {
     EXPECT(integer_at(CALL(peer, "world.step", "{}"), "tick") == integer_at(state, "tick") + 1);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(an_overloaded_world_drops_time_and_still_answers) {
     Daemon daemon = start_yard();
@@ -89,7 +85,6 @@ TEST(an_overloaded_world_drops_time_and_still_answers) {
     await_state(daemon.peer, "light", "tick", (double)state_integer(daemon.peer, "light", "tick") + 5);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_long_step_holds_up_nobody_and_can_be_ended) {
     Daemon daemon = start_yard();
@@ -114,7 +109,6 @@ TEST(a_long_step_holds_up_nobody_and_can_be_ended) {
     daemon_stop(&daemon);
     pipe_close(&pipe);
 }
-END_TEST
 
 TEST(reads_leave_the_hash_alone_and_edits_do_not) {
     Daemon daemon = start_yard();
@@ -130,7 +124,6 @@ TEST(reads_leave_the_hash_alone_and_edits_do_not) {
     EXPECT(!text_at_is(CALL(peer, "world.hash", "{}"), "hash", before.string));
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(a_higher_tick_rate_applies_at_once) {
     Daemon daemon = start_yard();
@@ -141,7 +134,6 @@ TEST(a_higher_tick_rate_applies_at_once) {
     EXPECT(state_integer(daemon.peer, "slow", "tick") > 0);
     daemon_stop(&daemon);
 }
-END_TEST
 
 TEST(commands_that_take_a_world_away_do_not_keep_it_from_ticking) {
     enum { ROUNDS = 20 };
@@ -166,4 +158,3 @@ TEST(commands_that_take_a_world_away_do_not_keep_it_from_ticking) {
     daemon_stop(&daemon);
     pipe_close(&stepper);
 }
-END_TEST

@@ -1,18 +1,13 @@
-#include "daemon/service/command.h"
-#include "daemon/service/draft.h"
-
 #include "daemon/base/memory.h"
+#include "daemon/service/commands/reports.h"
+#include "daemon/service/draft.h"
 
 // The same bounds that a body's `velocity` and `angular_velocity` have.
 #define MAX_SPEED 1e5F
 #define MAX_SPIN 2e5F
 
-static bool find_body(Call *call, const Value *body, BodyId *id) {
-    return realm_find(call->realm, OBJECT_BODY, body->reference, "body", id, call->refusal);
-}
-
 static bool find_body_of_type(Call *call, const Value *body, BodyType wanted, BodyId *id) {
-    if (!find_body(call, body, id)) return false;
+    if (!call_find_body(call, body, "body", id)) return false;
     BodyType type = body_type(call->realm->world, *id);
     if (type == wanted) return true;
     const Rig *rig = realm_rig(call->realm, realm_body(call->realm, *id)->rig);
@@ -40,14 +35,14 @@ static bool create(Call *call, const void *given) {
 
 static bool get(Call *call, const void *given) {
     BodyId id = 0;
-    if (!find_body(call, &((const TargetParams *)given)->target, &id)) return false;
+    if (!call_find_body(call, &((const TargetParams *)given)->target, "body", &id)) return false;
     report_body(call->out, call->realm, id, 0);
     return true;
 }
 
 static bool destroy(Call *call, const void *given) {
     BodyId id = 0;
-    if (!find_body(call, &((const TargetParams *)given)->target, &id)) return false;
+    if (!call_find_body(call, &((const TargetParams *)given)->target, "body", &id)) return false;
     realm_remove_body(call->realm, id);
     return true;
 }
@@ -72,7 +67,7 @@ static bool add_velocity(Call *call, const void *given) {
     const AddVelocityParams *params = given;
     World *world = call->realm->world;
     BodyId id = 0;
-    if (!find_body(call, &params->body, &id)) return false;
+    if (!call_find_body(call, &params->body, "body", &id)) return false;
     if (body_type(world, id) == BODY_STATIC)
         return refuse(call->refusal, REFUSED_INVALID, "body", "a static body cannot move; make it kinematic");
     BodyState now = body_state(world, id);
@@ -87,7 +82,7 @@ static bool add_velocity(Call *call, const void *given) {
 static bool velocity_at(Call *call, const void *given) {
     const PointParams *params = given;
     BodyId id = 0;
-    if (!find_body(call, &params->body, &id)) return false;
+    if (!call_find_body(call, &params->body, "body", &id)) return false;
     msgpack_pack_map(call->out, 1);
     put_vec(call->out, "velocity", body_velocity_at(call->realm->world, id, value_position(&params->point)));
     return true;
@@ -120,7 +115,7 @@ static void pack_force(msgpack_packer *out, const BodyForce *held) {
 static bool list_forces(Call *call, const void *given) {
     const World *world = call->realm->world;
     BodyId id = 0;
-    if (!find_body(call, &((const TargetParams *)given)->target, &id)) return false;
+    if (!call_find_body(call, &((const TargetParams *)given)->target, "body", &id)) return false;
     BodyForce *held = memory_resize(NULL, MAX_PAGE_ITEMS, sizeof *held);
     uint32_t count = body_held_forces(world, id, held, MAX_PAGE_ITEMS);
     uint32_t listed = count < MAX_PAGE_ITEMS ? count : MAX_PAGE_ITEMS;
@@ -134,7 +129,7 @@ static bool list_forces(Call *call, const void *given) {
 
 static bool clear_forces(Call *call, const void *given) {
     BodyId id = 0;
-    if (!find_body(call, &((const TargetParams *)given)->target, &id)) return false;
+    if (!call_find_body(call, &((const TargetParams *)given)->target, "body", &id)) return false;
     body_clear_forces(call->realm->world, id);
     return true;
 }
@@ -150,7 +145,7 @@ static bool drop_through(Call *call, const void *given) {
 static bool teleport(Call *call, const void *given) {
     const TeleportParams *params = given;
     BodyId id = 0;
-    if (!find_body(call, &params->body, &id)) return false;
+    if (!call_find_body(call, &params->body, "body", &id)) return false;
     BodyState now = body_state(call->realm->world, id);
     realm_teleport(call->realm, id, params->position.given ? value_position(&params->position) : now.position,
                    params->rotation.given ? value_quat(&params->rotation) : now.rotation, params->keep_velocity.flag);

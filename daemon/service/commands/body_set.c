@@ -194,9 +194,7 @@ static void apply(Change *change) {
 
 bool body_set_command(Call *call, const void *given) {
     Change change = {.params = given, .draft = draft_begin(call->realm, call->builds, call->refusal)};
-    bool sound =
-        realm_find(call->realm, OBJECT_BODY, change.params->body.reference, "body", &change.id, call->refusal) &&
-        check(&change);
+    bool sound = call_find_body(call, &change.params->body, "body", &change.id) && check(&change);
     if (sound) apply(&change);
     draft_free(&change.draft);
     return sound;

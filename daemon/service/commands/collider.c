@@ -1,6 +1,6 @@
 #include "daemon/service/command.h"
+#include "daemon/service/commands/reports.h"
 #include "daemon/service/draft.h"
-#include "daemon/service/reports.h"
 
 #include <inttypes.h>
 
@@ -11,8 +11,7 @@ typedef struct {
 } Target;
 
 static bool find_end(Call *call, const ColliderParams *params, Target *target) {
-    if (!realm_find(call->realm, OBJECT_BODY, params->body.reference, "body", &target->body, call->refusal))
-        return false;
+    if (!call_find_body(call, &params->body, "body", &target->body)) return false;
     target->index = target->count = body_collider_count(call->realm->world, target->body);
     return true;
 }

@@ -1,5 +1,5 @@
 // What a renderer needs: the ring, and the objects in it.
-#include "daemon/service/reports.h"
+#include "daemon/service/commands/reports.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -147,14 +147,14 @@ static bool answer(Call *call, Outcome outcome, Query query, uint32_t room, Repo
 }
 
 // One that was left out gives 0.
-static bool find_body(const Call *call, const Value *given, const char *field, BodyId *id) {
+static bool find_optional_body(const Call *call, const Value *given, const char *field, BodyId *id) {
     *id = 0;
-    return !given->given || realm_find(call->realm, OBJECT_BODY, given->reference, field, id, call->refusal);
+    return !given->given || call_find_body(call, given, field, id);
 }
 
 static bool ask(Call *call, const QueryParams *params, QueryKind kind, uint32_t room, Report *report) {
     BodyId frame;
-    if (!find_body(call, &params->frame, "frame", &frame)) return false;
+    if (!find_optional_body(call, &params->frame, "frame", &frame)) return false;
     Position start = value_position(params->origin.given ? &params->origin : &params->position);
     Query query = {kind,
                    {start, value_vec(&params->direction), (float)params->max_distance.number},
@@ -198,7 +198,7 @@ static bool sight(Call *call, const void *given) {
     if (!params->b.given && !params->to.given)
         return refuse(call->refusal, REFUSED_INVALID, "to", "is needed without `b`");
     BodyId a, b;
-    if (!find_body(call, &params->a, "a", &a) || !find_body(call, &params->b, "b", &b)) return false;
+    if (!find_optional_body(call, &params->a, "a", &a) || !find_optional_body(call, &params->b, "b", &b)) return false;
     Outcome outcome = {.params = params};
     Query query = query_between(call->realm->world, a, value_position(&params->from), b, value_position(&params->to),
                                 &outcome.length);

@@ -1,4 +1,4 @@
-#include "daemon/service/command.h"
+#include "daemon/service/commands/reports.h"
 #include "daemon/service/draft.h"
 
 #include <stdio.h>

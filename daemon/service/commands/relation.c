@@ -1,7 +1,7 @@
 // Layers, contact tags, pairs and joints.
 #include "daemon/base/memory.h"
+#include "daemon/service/commands/reports.h"
 #include "daemon/service/draft.h"
-#include "daemon/service/reports.h"
 
 static bool finish(Draft *draft, bool sound) {
     if (sound) draft_commit(draft);
@@ -97,7 +97,7 @@ static bool list_pairs(Call *call, const void *given) {
         return refuse(call->refusal, REFUSED_INVALID, "offset",
                       "cannot go with `body`, whose blocks are all on one page");
     BodyId id = 0;
-    if (!realm_find(call->realm, OBJECT_BODY, params->body.reference, "body", &id, call->refusal)) return false;
+    if (!call_find_body(call, &params->body, "body", &id)) return false;
     report_page(call, "pairs", body_slot(id), body_slot(id) + 1, pack_all_blocks);
     return true;
 }

@@ -1,5 +1,5 @@
 // Surfaces, bodies, joints and rigs, as `get` and `world.describe` give them.
-#include "daemon/service/reports.h"
+#include "daemon/service/commands/reports.h"
 
 #include <endian.h>
 

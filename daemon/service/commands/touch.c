@@ -6,10 +6,6 @@
 // Enough for most bodies, so that they are walked only once.
 enum { FIRST_ROOM = 32 };
 
-static bool find_body(const Call *call, const Value *body, const char *field, BodyId *id) {
-    return realm_find(call->realm, OBJECT_BODY, body->reference, field, id, call->refusal);
-}
-
 static void begin_result(const Call *call, uint32_t more_entries) {
     msgpack_pack_map(call->out, 1 + more_entries);
     put_integer(call->out, "tick", world_counts(call->realm->world).tick);
@@ -35,7 +31,7 @@ static uint32_t begin_page(const Call *call, const BodyPageParams *params, const
 static bool contacts(Call *call, const void *given) {
     const BodyPageParams *params = given;
     BodyId id = 0;
-    if (!find_body(call, &params->body, "body", &id)) return false;
+    if (!call_find_body(call, &params->body, "body", &id)) return false;
     Touch few[FIRST_ROOM], *touches = few;
     uint32_t end = begin_page(call, params, "contacts", body_touches(call->realm->world, id, few, FIRST_ROOM));
     if (end > FIRST_ROOM) {
@@ -50,7 +46,7 @@ static bool contacts(Call *call, const void *given) {
 static bool touching(Call *call, const void *given) {
     const TouchingParams *params = given;
     BodyId a = 0, b = 0;
-    if (!find_body(call, &params->a, "a", &a) || !find_body(call, &params->b, "b", &b)) return false;
+    if (!call_find_body(call, &params->a, "a", &a) || !call_find_body(call, &params->b, "b", &b)) return false;
     if (a == b) return refuse(call->refusal, REFUSED_INVALID, "b", "must be another body than `a`");
     Touch touch;
     bool found = bodies_touch(call->realm->world, a, b, &touch);
@@ -66,7 +62,7 @@ static bool touching(Call *call, const void *given) {
 
 static bool standing_on(Call *call, const void *given) {
     BodyId id = 0;
-    if (!find_body(call, &((const BodyPageParams *)given)->body, "body", &id)) return false;
+    if (!call_find_body(call, &((const BodyPageParams *)given)->body, "body", &id)) return false;
     msgpack_packer *out = call->out;
     Touch touch;
     if (!body_support(call->realm->world, id, &touch)) {
@@ -106,7 +102,7 @@ static bool peak_impulse(Call *call, const void *given) {
     uint64_t caller = call->caller->id;
     bool authority = call->caller->role == ROLE_AUTHORITY;
     BodyId id = 0;
-    if (!find_body(call, &params->body, "body", &id)) return false;
+    if (!call_find_body(call, &params->body, "body", &id)) return false;
     Peak *peak = peaks_find(&realm->peaks, id, caller);
     if (!peak && !params->forget.flag && !peaks_have_room(&realm->peaks, caller, authority))
         return refuse(call->refusal, REFUSED_LIMIT, "body",
@@ -124,7 +120,7 @@ static bool peak_impulse(Call *call, const void *given) {
 static bool sensed(Call *call, const void *given) {
     const BodyPageParams *params = given;
     BodyId id = 0;
-    if (!find_body(call, &params->body, "body", &id)) return false;
+    if (!call_find_body(call, &params->body, "body", &id)) return false;
     BodyId few[FIRST_ROOM], *bodies = few;
     uint32_t end = begin_page(call, params, "bodies", body_sensed(call->realm->world, id, few, FIRST_ROOM));
     if (end > FIRST_ROOM) {

@@ -1,7 +1,12 @@
-// The reports of what is not an object of its own. Those of bodies, joints and rigs are declared in command.h.
+// How replies describe a world's objects, and pages of them.
 #pragma once
 
 #include "daemon/service/command.h"
+
+// `extra` is how many entries the caller will add to the map.
+void report_body(msgpack_packer *out, const Realm *realm, BodyId id, uint32_t extra);
+void report_joint(msgpack_packer *out, const Realm *realm, JointId id, uint32_t extra);
+void report_rig(msgpack_packer *out, const Realm *realm, uint64_t id, uint32_t extra);
 
 void report_surface(msgpack_packer *out, const Realm *realm, uint32_t index);
 void report_collider(msgpack_packer *out, const Catalog *catalog, ColliderDef collider, uint32_t body_layer);
