@@ -1,0 +1,27 @@
+#include "daemon/service/output.h"
+
+#include "ipc/buffer.h"
+
+enum { FIRST_ROOM = 1 << 10 };
+
+static void grow(msgpack_sbuffer *buffer, size_t size) {
+    buffer->alloc = buffer->alloc ? buffer->alloc : FIRST_ROOM;
+    while (buffer->alloc < size) buffer->alloc *= 2;
+    buffer->data = buffer_resize(buffer->data, buffer->alloc);
+    if (!buffer->data) abort();
+}
+
+static int append(void *context, const char *bytes, size_t size) {
+    msgpack_sbuffer *buffer = context;
+    if (size > buffer->alloc - buffer->size) grow(buffer, buffer->size + size);
+    if (size == 1)
+        buffer->data[buffer->size] = *bytes;
+    else if (size > 0)
+        memcpy(buffer->data + buffer->size, bytes, size);
+    buffer->size += size;
+    return 0;
+}
+
+msgpack_packer output_packer(msgpack_sbuffer *buffer) {
+    return (msgpack_packer){buffer, append};
+}
