@@ -135,7 +135,8 @@ const char *show_body(msgpack_zone *zone, Datum name, Datum id) {
     return show_value(zone, datum_is_nil(name) ? id : name);
 }
 
-const char *show_measure(msgpack_zone *zone, Datum value) {
+// A number, or each of a vector's, to 3 decimals, so that a column of them lines up.
+static const char *show_measure(msgpack_zone *zone, Datum value) {
     if (datum_is_nil(value)) return "-";
     if (datum_count(value) == 0) return zone_format(zone, "%.3f", show_fixed(datum_as_number(value)));
     const char *text = show_measure(zone, datum_at(value, 0));

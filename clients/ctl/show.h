@@ -27,12 +27,9 @@ void show_sentence(Session *session, const char *template, const Datum *maps, in
 // Its name, or else its id.
 const char *show_body(msgpack_zone *zone, Datum name, Datum id);
 
-// A number, or each of a vector's, to 3 decimals, so that a column of them lines up.
-const char *show_measure(msgpack_zone *zone, Datum value);
-
 typedef struct {
     const char *heading, *key;
-    char alignment;     // l or r; m for a measure
+    char alignment;     // l or r; m for a number or a vector, to 3 decimals
     const char *or_key; // stands in where `key` is nil, as an id does for a name
 } Column;
 
