@@ -2,7 +2,8 @@
 // What shrinking took off is then allowed for, and distances and depths are those of the whole probe.
 #include "daemon/geometry/probe/couple.h"
 
-enum { MAX_ADVANCES = 64 };
+// The first advances make do with any plane between the two that is well clear of both.
+enum { MAX_ADVANCES = 96, ROUGH_ADVANCES = 32 };
 
 // Shares of the slack: the gap that an advance aims to leave, and that at which the two have met.
 #define AIM 0.25
@@ -16,8 +17,9 @@ static bool has_met(const Couple *couple, const Gap *gap) {
     return gap->cores_overlap || gap->distance <= MET * couple->slack;
 }
 
-// How much nearer the target the whole probe is than the shrunk one.
+// How much nearer the target the whole probe is than the shrunk one; for a rough gap, the most that this can be.
 static double shrinkage(const Couple *couple, const Gap *gap) {
+    if (gap->is_rough) return PROBE_SHRINK * couple->shape->outer_radius;
     double core = precise_dot(precise_sub(couple->centroid, gap->on_probe), gap->normal) / (1 - PROBE_SHRINK);
     return PROBE_SHRINK * (core + couple->shape->radius);
 }
@@ -25,7 +27,7 @@ static double shrinkage(const Couple *couple, const Gap *gap) {
 // Newton's method: the probe can go as far as the plane between the two, and then there is a new plane.
 bool couple_sweep(const Couple *couple, Precise direction, float max_distance, ProbeHit *hit, double *distance) {
     Gap gap;
-    gap_begin(&gap, couple, NO_SHIFT, PROBE_SHRINK);
+    gap_begin(&gap, couple, NO_SHIFT, PROBE_SHRINK, 4 * PROBE_SHRINK * couple->shape->outer_radius);
     *hit = (ProbeHit){.started_inside = has_met(couple, &gap)};
     *distance = 0;
     if (hit->started_inside) return true;
@@ -40,36 +42,37 @@ bool couple_sweep(const Couple *couple, Precise direction, float max_distance, P
         double next = travelled + (TRUSTED * gap.distance - AIM * couple->slack) / closing;
         if (has_met(couple, &gap) || next == travelled) break;
         travelled = next;
+        if (i == ROUGH_ADVANCES) gap.enough = INFINITY;
         gap_move(&gap, couple, precise_scale(direction, travelled));
     }
     return true;
 }
 
-// Of the whole probe. It is negative where they overlap.
-static double signed_distance(const Couple *couple, Gap *gap) {
-    gap_begin(gap, couple, NO_SHIFT, 0);
+// Of the whole probe. It is negative where they overlap, and rough beyond `enough`.
+static double signed_distance(const Couple *couple, Gap *gap, double enough) {
+    gap_begin(gap, couple, NO_SHIFT, 0, enough);
     if (!gap->cores_overlap) return gap->distance;
     return -(couple_depth(couple, &gap->normal) + couple->shape->radius + couple->target_radius);
 }
 
 bool couple_overlap(const Couple *couple, bool measure, ProbeHit *hit) {
     Gap gap;
-    gap_begin(&gap, couple, NO_SHIFT, PROBE_SHRINK);
+    gap_begin(&gap, couple, NO_SHIFT, PROBE_SHRINK, couple->slack);
     if (!has_met(couple, &gap)) return false;
     *hit = (ProbeHit){.started_inside = true};
     if (!measure) return true;
-    double depth = fmax(-signed_distance(couple, &gap), 0);
+    double depth = fmax(-signed_distance(couple, &gap, INFINITY), 0);
     hit->depth = (float)depth;
     hit->normal = precise_round(gap.normal);
     // The point is where the two would last touch on the way out.
-    if (gap.cores_overlap) gap_begin(&gap, couple, precise_scale(gap.normal, depth), PROBE_SHRINK);
+    if (gap.cores_overlap) gap_begin(&gap, couple, precise_scale(gap.normal, depth), PROBE_SHRINK, INFINITY);
     hit->point = gap.on_target;
     return true;
 }
 
 bool couple_closest(const Couple *couple, float max_distance, ProbeHit *hit, double *distance) {
     Gap gap;
-    double height = signed_distance(couple, &gap);
+    double height = signed_distance(couple, &gap, max_distance * (1 + 0x1p-20));
     *distance = fmax(height, 0);
     *hit = (ProbeHit){.distance = (float)*distance,
                       .depth = (float)fmax(-height, 0),

@@ -34,15 +34,17 @@ typedef struct {
     Simplex simplex;
     Precise shift; // of the probe
     double shrink;
+    double enough; // the search may stop at a plane that shows them to be farther apart than this
 
     bool cores_overlap; // or else the rest is known
+    bool is_rough;      // it did stop there: `distance` and `normal` are that plane's, and the points mean nothing
     double distance;    // between the surfaces: negative where only the radii overlap
     Precise normal;     // toward the probe
     Precise on_probe;   // on its core, without the shift
     Precise on_target;
 } Gap;
 
-void gap_begin(Gap *gap, const Couple *couple, Precise shift, double shrink);
+void gap_begin(Gap *gap, const Couple *couple, Precise shift, double shrink, double enough);
 void gap_move(Gap *gap, const Couple *couple, Precise shift);
 
 // How deep the cores are in each other, and the direction in which the probe gets out soonest.

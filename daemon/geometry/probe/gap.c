@@ -9,6 +9,8 @@ enum { MAX_ITERATIONS = 96 };
 #define PROGRESS 1e-11
 // Cores nearer than this share of the simplex's size are touching, as far as doubles can tell.
 #define TOUCHING 1e-14
+// A rough distance is at least this share of the true one.
+#define ROUGH 0.1
 
 static int64_t support_cost(const Shape *shape) {
     return 2 + (shape->type == SHAPE_HULL ? shape->hull->vertex_count / 8 : 0);
@@ -77,7 +79,7 @@ Corner couple_support(const Couple *couple, Precise direction, double shrink) {
 }
 
 // Moves the simplex to the part of the difference that is nearest the origin. False if that is at the origin.
-static bool descend(Gap *gap, const Couple *couple, Precise *nearest) {
+static bool descend(Gap *gap, const Couple *couple, double radii, Precise *nearest) {
     Simplex *simplex = &gap->simplex;
     for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
         double squared = precise_dot(*nearest, *nearest), length = sqrt(squared);
@@ -87,6 +89,9 @@ static bool descend(Gap *gap, const Couple *couple, Precise *nearest) {
         corner.point = precise_add(corner.point, gap->shift);
         double gain = squared - precise_dot(*nearest, corner.point);
         if (gain <= PROGRESS * length * (length + couple->shape->inner_radius)) break;
+        gap->distance = length - gain / length - radii;
+        gap->is_rough = gap->distance > gap->enough && gap->distance > ROUGH * (length - radii);
+        if (gap->is_rough) break;
         simplex->corners[simplex->count] = corner;
         Feature feature = nearest_feature(simplex->corners, simplex->count + 1);
         // Rounding can put the origin in a flat tetrahedron, though the new corner has shown a plane between them.
@@ -100,21 +105,28 @@ static bool descend(Gap *gap, const Couple *couple, Precise *nearest) {
 
 static void measure(Gap *gap, const Couple *couple) {
     Precise nearest = simplex_settle(&gap->simplex, gap->simplex.count);
-    gap->cores_overlap = !descend(gap, couple, &nearest);
+    double radii = couple->shape->radius * (1 - gap->shrink) + couple->target_radius;
+    gap->is_rough = false;
+    gap->cores_overlap = !descend(gap, couple, radii, &nearest);
     if (gap->cores_overlap) return;
     double length = sqrt(precise_dot(nearest, nearest));
-    gap->distance = length - couple->shape->radius * (1 - gap->shrink) - couple->target_radius;
     gap->normal = precise_scale(nearest, 1 / length);
+    if (gap->is_rough) return;
+    gap->distance = length - radii;
     gap->on_probe = simplex_on_b(&gap->simplex);
     gap->on_target =
         precise_add_scaled(precise_add(gap->on_probe, gap->shift), gap->normal, couple->target_radius - length);
 }
 
-void gap_begin(Gap *gap, const Couple *couple, Precise shift, double shrink) {
+void gap_begin(Gap *gap, const Couple *couple, Precise shift, double shrink, double enough) {
     Precise target = couple->target ? couple->target_position : couple->corners[0];
     Corner first = couple_support(couple, precise_sub(target, shift), shrink);
     first.point = precise_add(first.point, shift);
-    *gap = (Gap){.simplex = {.corners = {first}, .count = 1}, .shift = shift, .shrink = shrink};
+    gap->simplex.corners[0] = first;
+    gap->simplex.count = 1;
+    gap->shift = gap->on_target = shift;
+    gap->shrink = shrink;
+    gap->enough = enough;
     measure(gap, couple);
 }
 
