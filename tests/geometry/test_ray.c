@@ -5,11 +5,12 @@
 static Shape *two_metres_wide(ShapeType type) {
     if (type == SHAPE_SPHERE) return shape_sphere(1);
     if (type == SHAPE_CAPSULE) return shape_capsule(1, 0.5F);
+    if (type == SHAPE_CYLINDER) return shape_cylinder(1, 1);
     return type == SHAPE_BOX ? shape_box((Vec3){1, 1, 1}) : solid_box_hull((Vec3){1, 1, 1});
 }
 
-TEST_ROUNDS(a_ray_from_inside_hits_at_once, CONVEX_TYPES) {
-    Shape *shape = two_metres_wide(_i);
+TEST_ROUNDS(a_ray_from_inside_hits_at_once, SOLID_TYPES) {
+    Shape *shape = two_metres_wide(solid_type(_i));
     RayHit hit;
     EXPECT(ray_cast_shape(shape, &(Ray){{0, 0, 0}, {0, 0, 1}, 10}, &hit));
     EXPECT(hit.started_inside && hit.distance == 0);
@@ -20,8 +21,8 @@ TEST_ROUNDS(a_ray_from_inside_hits_at_once, CONVEX_TYPES) {
 }
 END_TEST
 
-TEST_ROUNDS(a_ray_ends_where_it_is_told_and_leaves_a_surface_freely, CONVEX_TYPES) {
-    Shape *shape = two_metres_wide(_i);
+TEST_ROUNDS(a_ray_ends_where_it_is_told_and_leaves_a_surface_freely, SOLID_TYPES) {
+    Shape *shape = two_metres_wide(solid_type(_i));
     RayHit hit;
     EXPECT(!ray_cast_shape(shape, &(Ray){{5, 0, 0}, {-1, 0, 0}, 3.999F}, &hit));
     EXPECT(ray_cast_shape(shape, &(Ray){{5, 0, 0}, {-1, 0, 0}, 4}, &hit) && hit.distance == 4);
@@ -34,8 +35,8 @@ TEST_ROUNDS(a_ray_ends_where_it_is_told_and_leaves_a_surface_freely, CONVEX_TYPE
 }
 END_TEST
 
-TEST_ROUNDS(a_ray_from_far_off_tells_a_tenth_of_a_millimetre, CONVEX_TYPES) {
-    Shape *shape = two_metres_wide(_i);
+TEST_ROUNDS(a_ray_from_far_off_tells_a_tenth_of_a_millimetre, SOLID_TYPES) {
+    Shape *shape = two_metres_wide(solid_type(_i));
     RayHit hit;
     EXPECT(!ray_cast_shape(shape, &(Ray){{1.0001, 0, 1e6}, {0, 0, -1}, INFINITY}, &hit));
     EXPECT(ray_cast_shape(shape, &(Ray){{0.9999, 0, 1e6}, {0, 0, -1}, INFINITY}, &hit));
@@ -54,11 +55,11 @@ static float march(const Placed *placed, Vec3 origin, Vec3 direction) {
     return INFINITY;
 }
 
-TEST_ROUNDS(rays_match_marching, CONVEX_TYPES) {
+TEST_ROUNDS(rays_match_marching, SOLID_TYPES) {
     Random random = {(uint64_t)_i};
     int hits = 0;
     for (int trial = 0; trial < 300; trial++) {
-        Shape *shape = solid_random(&random, _i);
+        Shape *shape = solid_random(&random, solid_type(_i));
         Placed placed = {shape, POSE_IDENTITY};
         Vec3 origin = vec_scale(solid_direction(&random), 0.2F + 0.005F * (float)trial);
         Vec3 direction = vec_normalize(vec_sub(vec_scale(solid_direction(&random), 0.4F), origin));

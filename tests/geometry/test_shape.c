@@ -12,6 +12,7 @@ static void expect_mass(Shape *shape, double volume, double x, double y, double 
 TEST(known_solids_have_their_textbook_inertia) {
     expect_mass(shape_sphere(2), 32 * M_PI / 3, 1.6, 1.6, 1.6);
     expect_mass(shape_capsule(2, 0), 32 * M_PI / 3, 1.6, 1.6, 1.6);
+    expect_mass(shape_cylinder(2, 1.5F), 12 * M_PI, 1.75, 2, 1.75);
     expect_mass(shape_box((Vec3){0.5F, 1, 1.5F}), 6, 13 / 12.0, 10 / 12.0, 5 / 12.0);
     expect_mass(solid_box_hull((Vec3){0.5F, 1, 1.5F}), 6, 13 / 12.0, 10 / 12.0, 5 / 12.0);
 
@@ -57,12 +58,12 @@ TEST(a_turned_hull_has_the_turned_inertia) {
 }
 END_TEST
 
-TEST_ROUNDS(bounds_are_tight_and_radii_are_true, CONVEX_TYPES) {
+TEST_ROUNDS(bounds_are_tight_and_radii_are_true, SOLID_TYPES) {
     Random random = {(uint64_t)_i};
     Shape dot = {.type = SHAPE_SPHERE};
     Placed origin = {&dot, POSE_IDENTITY};
     for (int trial = 0; trial < 50; trial++) {
-        Shape *shape = solid_random(&random, _i);
+        Shape *shape = solid_random(&random, solid_type(_i));
         Placed placed = {shape, {solid_direction(&random), QUAT_IDENTITY}};
         placed.pose.rotation = solid_rotation(&random);
         Bounds bounds = shape_bounds(shape, placed.pose);
@@ -82,7 +83,7 @@ TEST_ROUNDS(bounds_are_tight_and_radii_are_true, CONVEX_TYPES) {
 END_TEST
 
 TEST(digests_tell_shapes_apart) {
-    enum { KINDS = 7 };
+    enum { KINDS = 9 };
     Shape *shapes[2][KINDS];
     for (int copy = 0; copy < 2; copy++) {
         shapes[copy][0] = shape_sphere(1);
@@ -92,6 +93,8 @@ TEST(digests_tell_shapes_apart) {
         shapes[copy][4] = shape_box((Vec3){1, 2, 3});
         shapes[copy][5] = shape_box((Vec3){1, 3, 2});
         shapes[copy][6] = solid_box_hull((Vec3){1, 2, 3});
+        shapes[copy][7] = shape_cylinder(1, 2);
+        shapes[copy][8] = shape_cylinder(2, 1);
     }
     for (int i = 0; i < KINDS; i++)
         for (int k = 0; k < KINDS; k++) EXPECT((shapes[0][i]->digest == shapes[1][k]->digest) == (i == k));
