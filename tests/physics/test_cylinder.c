@@ -1,13 +1,26 @@
 // Cylinders in the engine, against mechanics.
+#include "daemon/geometry/mesh.h"
 #include "tests/physics/lab.h"
+
+#include <stdlib.h>
 
 static const Vec3 X = {1, 0, 0}, Y = {0, 1, 0}, Z = {0, 0, 1};
 
-typedef enum { ON_BOX, ON_MESH, ON_TILES, GROUNDS } Ground;
+typedef enum { ON_BOX, ON_MESH, ON_FIELD, ON_TILES, GROUNDS } Ground;
 
 static Quat turn_about(Vec3 axis, float radians) {
     Vec3 part = vec_scale(vec_normalize(axis), sinf(radians / 2));
     return (Quat){part.x, part.y, part.z, cosf(radians / 2)};
+}
+
+// A square heightfield whose middle is at the origin, and which falls along X by `grade`.
+static void lay_field(Lab *lab, uint32_t cells, float spacing, float grade) {
+    uint32_t side = cells + 1;
+    float half = spacing * (float)cells / 2, *heights = calloc((size_t)side * side, sizeof *heights);
+    for (uint32_t i = 0; i < side * side; i++) heights[i] = grade * (half - spacing * (float)(i % side));
+    HeightSamples samples = {side, side, spacing, spacing, .heights = heights};
+    lab_static(lab, shape_heightfield(&samples, &(ShapeError){0}), (Position){-half, 0, -half});
+    free(heights);
 }
 
 // Its top is the plane y = 0, at least from x = -1 to 55 and z = -2 to 2.
@@ -18,6 +31,7 @@ static void lay_ground(Lab *lab, Ground ground) {
         def.rotation = turn_about(Y, 0.3F);
         lab_add(lab, def, lab_grid(128, 0.5F));
     }
+    if (ground == ON_FIELD) lay_field(lab, 320, 0.35F, 0);
     for (int i = 0; i < 28 && ground == ON_TILES; i++)
         lab_static(lab, shape_box((Vec3){1, 1, 2}), (Position){2 * i, -1, 0});
 }
@@ -80,6 +94,25 @@ TEST_ROUNDS(it_rolls_downhill_at_two_thirds_of_a_slide, 2 * GROUNDS) {
 }
 END_TEST
 
+// Here the ground itself leans, so rounding leaves its triangles a little out of one plane.
+TEST_ROUNDS(it_rolls_down_a_leaning_heightfield_without_bobbing, 3) {
+    float slope = (float[]){0.05F, 0.3F, 0.7F}[_i], radius = 0.25F;
+    Vec3 up = {sinf(slope), cosf(slope), 0}, downhill = {up.y, -up.x, 0};
+    Lab lab = lab_open_sleepless();
+    lay_field(&lab, 200, 0.2F, tanf(slope));
+    BodyId roller = add_roller(&lab, radius, 0.4F, 0);
+    body_teleport(lab.world, roller, (Position){up.x * radius, up.y * radius, 0}, turn_about(X, PI / 2), false);
+    double gain = (2.0 / 3) * GRAVITY * sinf(slope) / 60;
+    for (int tick = 1; tick <= 180; tick++) {
+        lab_run(&lab, 1);
+        EXPECT_NEAR(vec_dot(lab_place(&lab, roller), up), radius, 1e-3);
+        EXPECT_NEAR(vec_dot(lab_state(&lab, roller).velocity, downhill), gain * tick, gain * (1 + 0.005 * tick));
+        EXPECT_VEC_NEAR(axis_of(&lab, roller), Z, 1e-3);
+    }
+    lab_close(&lab);
+}
+END_TEST
+
 // Its angular momentum about the line of contact is kept: m v r = (3/2) m u r.
 TEST_ROUNDS(a_skid_turns_into_a_roll_at_two_thirds_of_the_speed, GROUNDS) {
     Lab lab = lab_open_sleepless();
@@ -121,12 +154,12 @@ TEST_ROUNDS(a_stack_stands_and_sleeps, 2 * GROUNDS) {
 END_TEST
 
 // Whichever way the slope runs: a cap is round, though four points stand for it.
-TEST_ROUNDS(it_tips_once_its_centre_is_beyond_its_rim, 2 * 8) {
-    int turns = _i / 2;
+TEST_ROUNDS(it_tips_once_its_centre_is_beyond_its_rim, 3 * 8) {
+    int turns = _i / 3;
     float radius = 0.15F, half_height = 0.5F, heading = (float)turns * PI / 16;
     Vec3 downhill = {cosf(heading), 0, sinf(heading)};
     Lab lab = lab_open_sleepless();
-    lay_ground(&lab, _i % 2 ? ON_MESH : ON_BOX);
+    lay_ground(&lab, _i % 3);
     BodyId post = lab_dynamic(&lab, shape_cylinder(radius, half_height), (Position){0, half_height, 0});
     float critical = atanf(radius / half_height);
     for (int tick = 0; tick < 600; tick++) {
@@ -165,20 +198,19 @@ TEST_ROUNDS(a_wobbling_coin_never_gains_energy, 2 * 6) {
 }
 END_TEST
 
-TEST_ROUNDS(a_fast_one_does_not_tunnel, 2 * 3) {
+TEST_ROUNDS(a_fast_one_does_not_tunnel, 3 * 3) {
     const Vec3 sizes[] = {{0.1F, 0.005F, 0}, {0.01F, 0.3F, 0}, {0.05F, 0.05F, 0}};
     Random random = {_i};
     for (int trial = 0; trial < 20; trial++) {
         Lab lab = lab_open();
-        if (_i % 2)
-            lab_static(&lab, lab_grid(8, 50), (Position){0, 0, 0});
-        else
-            lab_static(&lab, shape_box((Vec3){200, 0.005F, 200}), (Position){0, -0.005, 0});
+        if (_i % 3 == ON_MESH) lab_static(&lab, lab_grid(8, 50), (Position){0, 0, 0});
+        if (_i % 3 == ON_FIELD) lay_field(&lab, 200, 2, 0);
+        if (_i % 3 == ON_BOX) lab_static(&lab, shape_box((Vec3){200, 0.005F, 200}), (Position){0, -0.005, 0});
         BodyDef def = lab_def(BODY_DYNAMIC, (Position){0, random_between(&random, 1, 5), 0});
         def.rotation = turn_about(X, random_between(&random, 0, PI));
         def.velocity = (Vec3){random_between(&random, -20, 20), -150, 0};
         def.angular_velocity = vec_scale(Z, random_between(&random, -30, 30));
-        BodyId shot = lab_add(&lab, def, shape_cylinder(sizes[_i / 2].x, sizes[_i / 2].y));
+        BodyId shot = lab_add(&lab, def, shape_cylinder(sizes[_i / 3].x, sizes[_i / 3].y));
         for (int tick = 0; tick < 60; tick++) {
             lab_run(&lab, 1);
             EXPECT(lab_place(&lab, shot).y > 0);
@@ -219,11 +251,16 @@ static Shape *pile_shape(int kind) {
     }
 }
 
-TEST_ROUNDS(a_pile_of_mixed_shapes_settles, 2) {
+// Cylinders alone, and then among other shapes. A barrel that is cradled by others rocks without sliding, so a pile of
+// nothing else has a little rolling resistance: mechanics gives it no other reason to stop.
+TEST_ROUNDS(a_pile_comes_to_rest, 2 * 3) {
     enum { COUNT = 48 };
     Random random = {_i};
     Lab lab = lab_open();
-    lay_ground(&lab, _i ? ON_MESH : ON_BOX);
+    Surface surface = SURFACE_DEFAULT;
+    if (_i < 3) surface.rolling_resistance = surface.spinning_resistance = 0.005F;
+    surface_set(lab.world, 0, surface);
+    lay_ground(&lab, _i % 3);
     for (int side = -1; side <= 1; side += 2) {
         lab_static(&lab, shape_box((Vec3){0.5F, 8, 2}), (Position){1.4 * side, 4, 0});
         lab_static(&lab, shape_box((Vec3){2, 8, 0.5F}), (Position){0, 4, 1.4 * side});
@@ -234,7 +271,7 @@ TEST_ROUNDS(a_pile_of_mixed_shapes_settles, 2) {
         BodyDef def = lab_def(BODY_DYNAMIC, (Position){i & 1 ? 0.4 : -0.4, 0.5 + 0.75 * layer, i & 2 ? 0.4 : -0.4});
         Vec3 axis = {random_between(&random, -1, 1), 0, 1};
         def.rotation = turn_about(axis, random_between(&random, 0, PI));
-        pile[i] = lab_add(&lab, def, pile_shape(i % 7));
+        pile[i] = lab_add(&lab, def, pile_shape(_i < 3 ? 3 + i % 3 : i % 7));
     }
     lab_run(&lab, 1200);
     for (int i = 0; i < COUNT; i++) {
