@@ -53,16 +53,16 @@ static bool check_structure(Change *change) {
 }
 
 static bool check_unset(const BodyParams *params, Refusal *refusal) {
-    const Value *values[] = {
-        [UNSET_MASS] = &params->mass,
-        [UNSET_CENTRE] = &params->centre_of_mass,
-        [UNSET_INERTIA] = &params->inertia,
-        [UNSET_SLEEP_SPEED] = &params->sleep_speed,
-        [UNSET_SLEEP_DELAY] = &params->sleep_delay,
-        [UNSET_LIFETIME] = &params->lifetime,
+    const bool given[] = {
+        [UNSET_MASS] = params->mass.given,
+        [UNSET_CENTRE] = params->centre_of_mass.given,
+        [UNSET_INERTIA] = params->inertia.given,
+        [UNSET_SLEEP_SPEED] = params->sleep_speed.given,
+        [UNSET_SLEEP_DELAY] = params->sleep_delay.given,
+        [UNSET_LIFETIME] = params->lifetime.given,
     };
-    for (UnsetChoice field = 0; field < COUNT_OF(values); field++)
-        if (values[field]->given && unsets(params, field))
+    for (UnsetChoice field = 0; field < COUNT_OF(given); field++)
+        if (given[field] && unsets(params, field))
             return refuse(refusal, REFUSED_INVALID, schema_unset.choices[field], "cannot be both given and unset");
     return true;
 }
