@@ -28,6 +28,7 @@ typedef enum {
     LOGGED_EXPIRED,
     LOGGED_OUT_OF_BOUNDS,
     LOGGED_NOT_FINITE,
+    LOGGED_JOINT_BREAK,
     LOGGED_TYPES,
 } LoggedType;
 
@@ -44,6 +45,7 @@ static const char *const EVENT_TYPE_NAMES[LOGGED_TYPES + 1] = {
     [LOGGED_EXPIRED] = "expired",
     [LOGGED_OUT_OF_BOUNDS] = "out_of_bounds",
     [LOGGED_NOT_FINITE] = "not_finite",
+    [LOGGED_JOINT_BREAK] = "joint_break",
 };
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "daemon/base/sort.h"
 
+#include <stdbool.h>
+
 enum { FEW_KEYS = 48, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
 static void sort_by_insertion(uint64_t *keys, uint32_t count) {
@@ -32,5 +34,31 @@ void sort_keys(KeyArray *keys, KeyArray *scratch) {
         KeyArray sorted = *scratch;
         *scratch = *keys;
         *keys = sorted;
+    }
+}
+
+static bool comes_before(const Ranked *a, const Ranked *b) {
+    for (size_t i = 0; i < sizeof a->ranks / sizeof *a->ranks; i++)
+        if (a->ranks[i] != b->ranks[i]) return a->ranks[i] < b->ranks[i];
+    return a->item < b->item;
+}
+
+// Puts `sinking` at `place` in a heap, or as far below it as it belongs.
+static void sift_down(Ranked *heap, size_t count, size_t place, Ranked sinking) {
+    for (size_t child = 2 * place + 1; child < count; place = child, child = 2 * place + 1) {
+        child += child + 1 < count && comes_before(&heap[child], &heap[child + 1]);
+        if (!comes_before(&sinking, &heap[child])) break;
+        heap[place] = heap[child];
+    }
+    heap[place] = sinking;
+}
+
+void sort_ranked(RankedArray *list) {
+    Ranked *heap = list->items;
+    for (size_t i = list->count / 2; i-- > 0;) sift_down(heap, list->count, i, heap[i]);
+    for (size_t count = list->count; count-- > 1;) {
+        Ranked last = heap[count];
+        heap[count] = heap[0];
+        sift_down(heap, count, 0, last);
     }
 }

@@ -122,14 +122,12 @@ static JointId create_link(World *world, const Ragdoll *ragdoll, uint32_t index)
     Quat frame = turn_between((Vec3){1, 0, 0}, link->axis);
     joint.frame_a = (Pose){vec_sub(link->pivot, bone_centre(&BONES[link->parent])), frame};
     joint.frame_b = (Pose){vec_sub(link->pivot, bone_centre(&BONES[index + 1])), frame};
-    joint.has_limit = true;
-    joint.limit_low = link->low;
-    joint.limit_high = link->high;
+    joint.axes[TURN_X].low = link->low;
+    joint.axes[TURN_X].high = link->high;
     if (link->type == JOINT_CONE_TWIST) {
         // The frames differ by a pure swing, so the standing pose has no twist.
         joint.frame_a.rotation = quat_multiply(turn_between(link->axis, link->cone), frame);
-        joint.has_swing_limit = true;
-        joint.swing_limit = link->swing;
+        joint.swing_limit[0] = joint.swing_limit[1] = link->swing;
     }
     return joint_create(world, &joint);
 }

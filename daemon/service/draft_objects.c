@@ -146,11 +146,12 @@ bool draft_joint(Draft *draft, const JointParams *params) {
         return refuse(draft->refusal, REFUSED_INVALID, "b", "a joint needs two different bodies");
     def->frame_a = (Pose){value_vec(&params->anchor_a), value_quat(&params->frame_a)};
     def->frame_b = (Pose){value_vec(&params->anchor_b), value_quat(&params->frame_b)};
-    def->has_limit = params->limit.given;
-    def->limit_low = (float)params->limit.numbers[0];
-    def->limit_high = (float)params->limit.numbers[1];
-    def->has_swing_limit = params->swing_limit.given;
-    def->swing_limit = float_min((float)params->swing_limit.number, PI);
+    if (params->limit.given) {
+        def->axes[TURN_X].low = (float)params->limit.numbers[0];
+        def->axes[TURN_X].high = (float)params->limit.numbers[1];
+    }
+    if (params->swing_limit.given)
+        def->swing_limit[0] = def->swing_limit[1] = float_min((float)params->swing_limit.number, PI);
     def->collide_connected = params->collide_connected.flag;
     def->user_id = params->user_id.integer;
     array_push(&draft->joints, joint);

@@ -16,6 +16,7 @@ static const LoggedType logged_types[] = {
     [EVENT_EXPIRED] = LOGGED_EXPIRED,
     [EVENT_OUT_OF_BOUNDS] = LOGGED_OUT_OF_BOUNDS,
     [EVENT_NOT_FINITE] = LOGGED_NOT_FINITE,
+    [EVENT_JOINT_BREAK] = LOGGED_JOINT_BREAK,
 };
 
 static_assert(COUNT_OF(logged_types) == EVENT_TYPES, "each of the engine's events has a public type");

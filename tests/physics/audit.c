@@ -9,7 +9,7 @@ typedef struct {
 } Recount;
 
 static void audit_link_end(const World *world, Recount *recount, const Link *link, uint32_t body, bool dynamic) {
-    EXPECT(slots_in_use(&world->body_slots, body) && body_is_dynamic(world, body) == dynamic);
+    EXPECT((body == 0 || slots_in_use(&world->body_slots, body)) && body_is_dynamic(world, body) == dynamic);
     if (!dynamic) return;
     EXPECT(node_at(world, body)->island == node_at(world, link_dynamic_body(link))->island);
     if (link->colour == SERIAL_COLOUR) return;

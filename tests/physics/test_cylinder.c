@@ -198,6 +198,48 @@ TEST_ROUNDS(a_wobbling_coin_never_gains_energy, 2 * 6) {
 }
 END_TEST
 
+// The widest swing about Z over the next seconds.
+static float widest_swing(Lab *lab, BodyId body, int seconds) {
+    float widest = 0;
+    for (int tick = 0; tick < 60 * seconds; tick++) {
+        lab_run(lab, 1);
+        Vec3 across = quat_rotate(lab_state(lab, body).rotation, X);
+        widest = fmaxf(fabsf(atan2f(across.y, across.x)), widest);
+    }
+    return widest;
+}
+
+// A cylinder and a ball, each with its weight below its middle.
+TEST_ROUNDS(a_weighted_roller_rocks_no_wider_than_it_began, 2 * 2) {
+    float swing = _i < 2 ? 0.03F : 0.5F;
+    Lab lab = lab_open_sleepless();
+    lab_floor(&lab);
+    BodyDef def = lab_def(BODY_DYNAMIC, (Position){0, 0.3, 0});
+    def.rotation = quat_multiply(turn_about(Z, swing), turn_about(X, PI / 2));
+    BodyId roller = lab_add(&lab, def, _i % 2 ? shape_sphere(0.3F) : shape_cylinder(0.3F, 0.4F));
+    body_set_mass_overrides(lab.world, roller, &(MassOverrides){.has_centre = true, .centre = {0, 0, 0.1F}});
+    EXPECT_NEAR(widest_swing(&lab, roller, 30), swing, 0.03 * swing);
+    lab_close(&lab);
+}
+END_TEST
+
+// It is stable, being thinner than the log is wide.
+TEST_ROUNDS(a_plank_on_a_log_rocks_no_wider_than_it_began, 2 * 2) {
+    float swing = _i < 2 ? 0.03F : 0.25F, radius = 0.3F, half_thickness = 0.03F;
+    Lab lab = lab_open_sleepless();
+    BodyDef def = lab_def(BODY_STATIC, (Position){0, 0, 0});
+    def.rotation = turn_about(X, PI / 2);
+    lab_add(&lab, def, _i % 2 ? shape_capsule(radius, 0.4F) : shape_cylinder(radius, 0.4F));
+    def.type = BODY_DYNAMIC;
+    def.rotation = turn_about(Z, swing);
+    def.position =
+        position_add(def.position, quat_rotate(def.rotation, (Vec3){radius * swing, radius + half_thickness, 0}));
+    BodyId plank = lab_add(&lab, def, shape_box((Vec3){0.5F, half_thickness, 0.2F}));
+    EXPECT_NEAR(widest_swing(&lab, plank, 30), swing, 0.03 * swing);
+    lab_close(&lab);
+}
+END_TEST
+
 TEST_ROUNDS(a_fast_one_does_not_tunnel, 3 * 3) {
     const Vec3 sizes[] = {{0.1F, 0.005F, 0}, {0.01F, 0.3F, 0}, {0.05F, 0.05F, 0}};
     Random random = {_i};

@@ -16,7 +16,8 @@ static Position random_place(Random *random) {
 static Shape *random_shape(Random *random) {
     Vec3 points[12];
     ShapeError error;
-    switch (random_below(random, 4)) {
+    switch (random_below(random, 5)) {
+    case 3: return shape_cylinder(random_between(random, 0.1F, 0.3F), 0.2F);
     case 0: return shape_sphere(random_between(random, 0.1F, 0.4F));
     case 1: return shape_capsule(random_between(random, 0.1F, 0.3F), 0.3F);
     case 2: return shape_box(vec_add(random_vec(random, 0.1F), (Vec3){0.3F, 0.2F, 0.3F}));
@@ -34,19 +35,40 @@ static void add_random_body(Lab *lab, Random *random) {
     lab_add(lab, def, random_shape(random));
 }
 
+static bool one_in(Random *random, uint32_t count) {
+    return random_below(random, count) == 0;
+}
+
+static void change_axes(Random *random, JointDef *def) {
+    for (uint32_t i = 0; i < JOINT_AXES; i++) {
+        JointAxis *axis = &def->axes[i];
+        if (!(joint_open_axes(def->type) >> i & 1) || one_in(random, 2)) continue;
+        if (one_in(random, 2)) axis->low = 0, axis->high = 0.6F * (float)random_below(random, 2);
+        if (one_in(random, 4)) axis->friction = 5;
+        if (one_in(random, 4)) axis->stiffness = 200, axis->damping = 1;
+        if (one_in(random, 3)) axis->motor = (Motor){random_below(random, 4), 0.3F, 0.5F, 300, 100, 5, 2};
+    }
+    if (def->type == JOINT_CONE_TWIST) def->swing_limit[0] = 0.6F, def->swing_limit[1] = 0.3F;
+    if (one_in(random, 4)) def->break_force = 500;
+    def->collide_connected = one_in(random, 2);
+    def->solver_order = random_below(random, 3);
+}
+
 static void add_random_joint(Lab *lab, Random *random, BodyState a, BodyState b) {
-    JointDef def = joint_default_def((JointType)random_below(random, 3), a.id, b.id);
+    if (one_in(random, 5)) a = (BodyState){.position = b.position, .rotation = QUAT_IDENTITY};
+    JointDef def = joint_default_def((JointType)random_below(random, JOINT_TYPES), a.id, b.id);
+    def.origin = a.position;
     def.frame_a.position = quat_unrotate(a.rotation, position_sub(b.position, a.position));
     def.frame_a.rotation = quat_normalize(quat_multiply(quat_inverse(a.rotation), b.rotation));
-    def.has_limit = def.type != JOINT_BALL;
-    def.has_swing_limit = def.type == JOINT_CONE_TWIST;
-    def.limit_high = def.swing_limit = 0.6F;
-    def.collide_connected = random_below(random, 2);
+    if (!one_in(random, 4)) change_axes(random, &def);
     joint_create(lab->world, &def);
 }
 
-static bool one_in(Random *random, uint32_t count) {
-    return random_below(random, count) == 0;
+static void change_joint(Lab *lab, Random *random, JointId joint) {
+    if (joint == 0) return;
+    JointDef def = joint_definition(lab->world, joint);
+    change_axes(random, &def);
+    joint_set(lab->world, joint, &def);
 }
 
 static ColliderDef random_collider(Random *random) {
@@ -82,6 +104,7 @@ static void change_options(Lab *lab, Random *random, BodyId body) {
     options.ccd = one_in(random, 3);
     options.ghost = one_in(random, 8);
     options.contact_events = !one_in(random, 4);
+    options.solver_order = random_below(random, 4);
     body_set_options(lab->world, body, &options);
 }
 
@@ -104,7 +127,7 @@ static void stir(Lab *lab, Random *random, BodyState body) {
 static void edit_at_random(Lab *lab, Random *random, uint32_t first) {
     World *world = lab->world;
     BodyState a, b;
-    uint32_t slots = world_body_slots(world) - first, choice = random_below(random, 24);
+    uint32_t slots = world_body_slots(world) - first, choice = random_below(random, 27);
     bool found = world_body_in_slot(world, first + random_below(random, slots), &a) &&
                  world_body_in_slot(world, first + random_below(random, slots), &b) && a.id != b.id;
     uint32_t layer = random_below(random, LAYERS);
@@ -120,6 +143,8 @@ static void edit_at_random(Lab *lab, Random *random, uint32_t first) {
     case 5: body_set_layer(world, a.id, layer); break;
     case 6: layer_set_collide(world, layer, 1 + random_below(random, LAYERS - 1), flag); break;
     case 7: pair_set_collide(world, a.id, b.id, flag); break;
+    case 24:
+    case 25:
     case 8: add_random_joint(lab, random, a, b); break;
     case 9:
         if (body_next_joint(world, a.id, 0)) joint_destroy(world, body_next_joint(world, a.id, 0));
@@ -133,6 +158,7 @@ static void edit_at_random(Lab *lab, Random *random, uint32_t first) {
     case 18: tag_set_rule(world, layer, 1 + random_below(random, TAGS - 1), (TagRule)random_below(random, 3)); break;
     case 19: surface_set(world, 3, (Surface){.friction = 1, .liquid = flag}); break;
     case 20: body_drop_through(world, a.id); break;
+    case 26: change_joint(lab, random, body_next_joint(world, a.id, 0)); break;
     default: stir(lab, random, a); break;
     }
 }
@@ -162,6 +188,7 @@ static uint32_t build(Lab *lab, Random *random, bool large) {
 static void expect_events_agree(const Lab *lab) {
     Map open = {0};
     for (const Event *event = lab->log->items; event < lab->log->items + lab->log->count; event++) {
+        if (event->type == EVENT_JOINT_BREAK) continue;
         uint64_t a = event->touch.a, b = event->touch.b;
         EXPECT((map_get(&open, a) == NONE) == (event->type == EVENT_CREATED) && (b == 0 || map_get(&open, b) != NONE));
         if (event->type == EVENT_CREATED) map_set(&open, a, 0);

@@ -59,10 +59,10 @@ static void expect_joints_hold(const World *world, const Ragdoll *ragdoll, float
         float apart = vec_length(vec_sub(a.position, b.position));
         const char *name = ragdoll_joint_name(i);
         ck_assert_msg(apart <= gap, "%s is open by %g m", name, apart);
-        ck_assert_msg(swing <= (joint.type == JOINT_HINGE ? 0 : joint.swing_limit) + angle, "%s swings %g", name,
+        ck_assert_msg(swing <= (joint.type == JOINT_HINGE ? 0 : joint.swing_limit[0]) + angle, "%s swings %g", name,
                       swing);
-        ck_assert_msg(twist >= joint.limit_low - angle && twist <= joint.limit_high + angle, "%s turns %g", name,
-                      twist);
+        ck_assert_msg(twist >= joint.axes[TURN_X].low - angle && twist <= joint.axes[TURN_X].high + angle,
+                      "%s turns %g", name, twist);
     }
 }
 

@@ -15,6 +15,8 @@
 enum { ROW_FLOATS = 8 };
 
 #define LANE_FUNCTION static inline __attribute__((always_inline))
+// For one that is too large to copy into each caller.
+#define SHARED_LANE_FUNCTION static __attribute__((noinline, unused))
 #define UNROLLED _Pragma("GCC unroll 16")
 
 #ifndef LANES

@@ -15,6 +15,10 @@ typedef struct {
     bool ghost; // solid to nothing, though queries and sensors find it
     bool contact_events;
     float impact_threshold; // m/s: its contacts that begin more slowly than this are not reported
+    // Joints are solved in the order of their own solver orders and then of their bodies', and contacts that begin
+    // together in that of their bodies'. Only ties are left to ids. So an assembly whose parts each have a different
+    // one, above 0, behaves the same whatever ids it gets.
+    uint32_t solver_order;
 } BodyOptions;
 
 // What is given here replaces what the colliders would give. A given centre alone keeps the colliders' inertia.

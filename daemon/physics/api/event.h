@@ -29,6 +29,7 @@ typedef enum {
     EVENT_EXPIRED,       // it has just been frozen, or else is about to be destroyed
     EVENT_OUT_OF_BOUNDS, // it has just been disabled
     EVENT_NOT_FINITE,    // its numbers overflowed; it has been put back where it was, stopped and disabled
+    EVENT_JOINT_BREAK,   // the joint is still there, for the last time
     EVENT_TYPES,
 } EventType;
 
@@ -41,6 +42,9 @@ typedef struct {
     // surfaces. The others fill `a`, and `point` with its position.
     Touch touch;
     Vec3 velocity_before; // of a contact's begin: as `velocity`, before the tick
+    // A break fills these, with the joint's bodies, of which `a` may be 0, and b's anchor as `point`.
+    JointId joint;
+    Vec3 force, torque;
 } Event;
 
 // It is called on the thread that steps or edits, in an order that only the world decides, while the event's bodies

@@ -11,7 +11,7 @@ typedef uint64_t JointId;
 enum {
     WORLD_MAX_BODIES = 1 << 23,
     WORLD_MAX_COLLIDERS = 1 << 24,
-    WORLD_MAX_JOINTS = 1 << 23,
+    WORLD_MAX_JOINTS = 1 << 23, // drives included
     WORLD_MAX_PAIRS = 1 << 23,
     WORLD_MAX_SURFACES = 1 << 16,
     WORLD_MAX_HELD_FORCES = 1 << 22,
@@ -60,7 +60,7 @@ typedef struct {
 typedef struct {
     uint64_t tick;
     double time; // simulated seconds
-    uint32_t bodies, colliders, joints, held_forces;
+    uint32_t bodies, colliders, joints, drives, held_forces;
     uint32_t awake;   // dynamic bodies that are not asleep, and kinematic ones that move
     uint32_t islands; // asleep ones too
     uint32_t awake_islands;

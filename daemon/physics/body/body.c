@@ -50,13 +50,18 @@ void body_leave(World *world, uint32_t body) {
     body_note_change(world, body);
 }
 
-static uint32_t take_slot(World *world) {
-    uint32_t index = slots_take(&world->body_slots);
+static void cover_slot(World *world, uint32_t index) {
     table_cover(&world->bodies, index);
     table_cover(&world->nodes, index);
     table_cover(&world->details, index);
     table_cover(&world->odometers, index);
-    return index;
+}
+
+void bodies_begin(World *world) {
+    cover_slot(world, 0);
+    body_at(world, 0)->attitude.rotation = QUAT_IDENTITY;
+    body_at(world, 0)->first_collider = NONE;
+    *node_at(world, 0) = (BodyNode){.island = NONE, .awake = NONE, .type = BODY_STATIC};
 }
 
 static void write_records(World *world, uint32_t index, const BodyDef *def) {
@@ -84,7 +89,8 @@ static void write_records(World *world, uint32_t index, const BodyDef *def) {
 }
 
 BodyId body_create(World *world, const BodyDef *def) {
-    uint32_t index = take_slot(world);
+    uint32_t index = slots_take(&world->body_slots);
+    cover_slot(world, index);
     BodyId id = slots_id(&world->body_slots, index);
     write_records(world, index, def);
     BodyOptions options = def->options ? *def->options : body_default_options();
@@ -121,6 +127,7 @@ void body_destroy(World *world, BodyId id) {
     mass_override(world, body, NULL);
     colliders_destroy(world, body, 0, detail_at(world, body)->collider_count);
     world->ccd_users -= detail_at(world, body)->options.ccd;
+    world->ordered_bodies -= body_order(world, body) != 0;
     slots_give_back(&world->body_slots, body);
 }
 

@@ -76,6 +76,7 @@ typedef struct {
     uint32_t collider_count;
     BodyType type;
     BodyOptions options;
+    bool reordered; // it is among the world's
 } BodyDetail;
 
 // What pairs and queries need of a collider.
@@ -170,6 +171,8 @@ static inline ColliderView collider_view(const Collider *collider, const Body *b
 
 // body.c
 
+// Makes body 0, which stands for the world: static, unturned and without colliders.
+void bodies_begin(World *world);
 void body_note_change(World *world, uint32_t body);
 void body_place(Body *body, Position position, Quat rotation);
 // Moves the centre of mass by `travel`, and turns the body about it.

@@ -19,18 +19,26 @@ void broad_phase_update(World *world, Stepper *stepper) {
     }
 }
 
+static bool is_fast_and_jointed(const World *world, uint32_t index) {
+    if (!body_is_jointed(world, index)) return false;
+    const Body *body = body_at(world, index);
+    float speed = vec_length(body->velocity.linear) + vec_length(body->velocity.angular) * body->turn_reach;
+    return speed > body->thickness * world->settings.tick_rate;
+}
+
 static void reach_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Step *step = context;
     const IndexArray *dynamic = &step->world->awake_bodies, *kinematic = &step->world->moving_kinematics;
     for (uint32_t i = begin; i < end; i++) {
         uint32_t body = i < dynamic->count ? dynamic->items[i] : kinematic->items[i - dynamic->count];
-        colliders_reach_ahead(step->world, body, &step->stepper->workers[worker].escaped);
+        if (step->world->ccd_users > 0 || is_fast_and_jointed(step->world, body))
+            colliders_reach_ahead(step->world, body, &step->stepper->workers[worker].escaped);
     }
 }
 
 // A body with `ccd` must be found by any other that is coming its way, so all of them reach.
 void broad_phase_reach_ahead(World *world, Stepper *stepper) {
-    if (world->ccd_users == 0) return;
+    if (world->ccd_users == 0 && world->joint_slots.live == 0) return;
     uint32_t count = world->awake_bodies.count + world->moving_kinematics.count;
     pool_for(stepper->pool, count, BODIES_IN_A_PIECE, reach_task, &(Step){world, stepper});
     broad_phase_update(world, stepper);

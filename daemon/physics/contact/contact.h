@@ -18,7 +18,13 @@
 typedef enum { RELATION_NONE, RELATION_SOLID, RELATION_A_SENSES, RELATION_B_SENSES } Relation;
 
 // What a pair needs beyond plain contacts.
-enum { PAIR_WATCHED = 1, PAIR_BELT = 2, PAIR_CCD = 4, PAIR_ONE_WAY = 8 };
+enum {
+    PAIR_WATCHED = 1,
+    PAIR_BELT = 2,
+    PAIR_CCD = 4,
+    PAIR_ONE_WAY = 8,
+    PAIR_JOINTED = 16, // a has joints, and b is not dynamic
+};
 
 // Of a pair with a one-way collider.
 typedef enum { PASSAGE_CLOSED, PASSAGE_OVERLAPPING, PASSAGE_DROPPING } Passage;

@@ -11,6 +11,12 @@ enum { PAIRS_IN_A_PIECE = 128 };
 // share of its size, or it would tip too soon. Among dynamic bodies they are not, since a pile would rest less well.
 #define CAP_RECYCLE_SHARE 0.002F
 
+// Where a body rocks, what rights it is the wandering of its point of contact. A manifold that lags behind that point
+// feeds the swing, so it is found for the middle of the tick, and afresh over this share of the collider's size.
+#define ROCKING_RECYCLE_SHARE 0.0002F
+// A pair that moves by more than this share of that size in a tick is not rocking.
+#define ROCKING_REACH_SHARE 0.25F
+
 // m: even a pair with a wide gap is looked at this often, to see whether its bounds have parted.
 #define LONGEST_TRUST 0.5F
 
@@ -71,14 +77,29 @@ static bool stands_on_cap(const World *world, const Pair *pair, const Meeting *m
            fabsf(quat_unrotate(rotation, meeting->manifolds[0].normal).y) > 0.999F;
 }
 
+// A round collider that is fixed, or off its body's centre of mass. Loose ones rock others too, but are piled in
+// thousands, and must be recycled.
+static bool is_rocker(const World *world, uint32_t index) {
+    const Collider *collider = collider_at(world, index);
+    const Shape *shape = collider_shape(world, collider);
+    if (shape->radius == 0 && shape->type != SHAPE_CYLINDER) return false;
+    Vec3 offset = vec_sub(collider->pose.position, body_at(world, collider->body)->centre);
+    return !body_is_dynamic(world, collider->body) || vec_length(offset) > 0.01F * shape->inner_radius;
+}
+
 // Returns how far the bodies may move before the meeting is out of date. One that rests on velocities lasts a tick.
 static float find_meeting(const World *world, Pair *pair, float reach, Meeting *meeting, Worker *worker) {
     float margin = margin_of(world, pair);
-    pair_meet(world, pair, margin, 0, false, meeting);
-    if (margin > CONTACT_MARGIN) drop_distant_manifolds(meeting);
     float size = collider_shape(world, collider_at(world, pair->collider_a))->outer_radius;
+    bool rocks = (is_rocker(world, pair->collider_a) || is_rocker(world, pair->collider_b)) &&
+                 pair_tick_reach(world, pair) < ROCKING_REACH_SHARE * size;
+    bool leads = rocks && pair->first_contact != NONE && contact_at(world, pair->first_contact)->point_count <= 2;
+    pair_meet(world, pair, margin, leads ? 0.5F / world->settings.tick_rate : 0, true, meeting);
+    if (margin > CONTACT_MARGIN) drop_distant_manifolds(meeting);
     float trust = float_min(world->settings.recycle_distance, RECYCLE_SHARE * size);
     if (meeting->count == 0) trust = float_clamp(meeting->gap - CONTACT_MARGIN, trust / 2, LONGEST_TRUST);
+    if (leads || (rocks && meeting->count > 0 && meeting->manifolds[0].count <= 2))
+        trust = float_min(trust, ROCKING_RECYCLE_SHARE * size);
     if (meeting->at_seam) trust = 0;
 
     if (reach > CONTACT_MARGIN && (meeting->count > 0 || meeting->gap < reach)) {
@@ -112,6 +133,15 @@ typedef struct {
     const uint32_t *pairs;
 } Collision;
 
+// A sweep stops one body, and would tear it from those that it is joined to. So a jointed body's impacts are foreseen,
+// and the solver stops them all together.
+static float reach_to_foresee(const World *world, const Pair *pair) {
+    if (pair->needs & PAIR_CCD) return pair_tick_reach(world, pair);
+    if (!(pair->needs & PAIR_JOINTED)) return 0;
+    float reach = pair_tick_reach(world, pair);
+    return reach > body_at(world, pair->body_a)->thickness ? reach : 0;
+}
+
 static void collide_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Collision *collision = context;
     World *world = collision->step.world;
@@ -119,7 +149,7 @@ static void collide_task(void *context, uint32_t begin, uint32_t end, uint32_t w
     for (uint32_t i = begin; i < end; i++) {
         uint32_t index = collision->pairs[i];
         const Pair *pair = pair_at(world, index);
-        float reach = pair->needs & PAIR_CCD ? pair_tick_reach(world, pair) : 0;
+        float reach = reach_to_foresee(world, pair);
         if (pair_odometers(world, pair) + reach > pair->due && !collide_pair(world, index, reach, own)) continue;
         if (pair->needs & (PAIR_WATCHED | PAIR_BELT)) array_push(&own->watched, index);
     }
@@ -144,12 +174,27 @@ static const PairChange *order_changes(Stepper *stepper) {
     return first->pair_changes.items;
 }
 
+// The contacts that begin take their colours in the order of their keys.
+static void follow_solver_orders(const World *world, Stepper *stepper, const PairChange *changes) {
+    RankedArray *began = &stepper->ranked;
+    began->count = 0;
+    for (uint32_t i = 0; i < stepper->keys.count; i++) {
+        const PairChange *change = &changes[(uint32_t)stepper->keys.items[i]];
+        if (change->kind == CONTACT_BEGAN)
+            array_push(began, order_of_pair(world, change->pair, stepper->keys.items[i]));
+    }
+    sort_ranked(began);
+    for (uint32_t i = 0; i < began->count; i++)
+        stepper->keys.items[stepper->keys.count - began->count + i] = began->items[i].item;
+}
+
 uint32_t narrow_phase_collide(World *world, Stepper *stepper, uint32_t first) {
     if (first == world->awake_pairs.count) return first;
     Collision collision = {{world, stepper}, world->awake_pairs.items + first};
     pool_for(stepper->pool, world->awake_pairs.count - first, PAIRS_IN_A_PIECE, collide_task, &collision);
 
     const PairChange *changes = order_changes(stepper);
+    if (world->ordered_bodies > 0) follow_solver_orders(world, stepper, changes);
     uint32_t done = world->awake_pairs.count;
     for (uint32_t i = 0; i < stepper->keys.count; i++) {
         const PairChange *change = &changes[(uint32_t)stepper->keys.items[i]];

@@ -5,14 +5,17 @@
 static bool goes_first(const World *world, const Collider *a, const Collider *b) {
     if (body_is_dynamic(world, a->body) != body_is_dynamic(world, b->body)) return body_is_dynamic(world, a->body);
     const Shape *shape_a = collider_shape(world, a), *shape_b = collider_shape(world, b);
-    return shape_a->mesh || shape_b->mesh ? !shape_a->mesh : shape_a->outer_radius <= shape_b->outer_radius;
+    if (shape_a->mesh || shape_b->mesh) return !shape_a->mesh;
+    if (shape_a->outer_radius != shape_b->outer_radius) return shape_a->outer_radius < shape_b->outer_radius;
+    return world->ordered_bodies == 0 || body_order(world, a->body) <= body_order(world, b->body);
 }
 
 static uint8_t needs_of(const World *world, const Pair *pair) {
     const Collider *a = collider_at(world, pair->collider_a), *b = collider_at(world, pair->collider_b);
     const BodyOptions *of_a = &detail_at(world, a->body)->options, *of_b = &detail_at(world, b->body)->options;
     bool moving_mesh = node_at(world, b->body)->type == BODY_KINEMATIC && collider_shape(world, b)->mesh;
-    return (uint8_t)((of_a->contact_events || of_b->contact_events ? PAIR_WATCHED : 0) |
+    bool jointed = body_is_jointed(world, a->body) && !body_is_dynamic(world, b->body);
+    return (uint8_t)((jointed ? PAIR_JOINTED : 0) | (of_a->contact_events || of_b->contact_events ? PAIR_WATCHED : 0) |
                      (a->is_belt || b->is_belt ? PAIR_BELT : 0) |
                      (of_a->ccd || of_b->ccd || moving_mesh ? PAIR_CCD : 0) |
                      (a->is_one_way || b->is_one_way ? PAIR_ONE_WAY : 0));

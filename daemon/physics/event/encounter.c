@@ -17,6 +17,17 @@ void event_of_body(const World *world, EventType type, uint32_t body) {
                         .touch = {.a = slots_id(&world->body_slots, body), .point = body_at(world, body)->position}});
 }
 
+void event_of_break(const World *world, JointId joint) {
+    if (!world->event_sink) return;
+    JointDef def = joint_definition(world, joint);
+    JointLoad load = joint_load(world, joint);
+    tell(world, (Event){.type = EVENT_JOINT_BREAK,
+                        .touch = {.a = def.a, .b = def.b, .point = joint_state(world, joint).anchor_b},
+                        .joint = joint,
+                        .force = load.force,
+                        .torque = load.torque});
+}
+
 void pair_set_met(World *world, Pair *pair, bool met) {
     if (pair->met != met) array_push(&world->unsettled, pair_key(pair->body_a, pair->body_b));
     pair->met = met;

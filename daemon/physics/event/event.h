@@ -15,6 +15,7 @@ typedef struct {
 // encounter.c
 
 void event_of_body(const World *world, EventType type, uint32_t body);
+void event_of_break(const World *world, JointId joint);
 void pair_set_met(World *world, Pair *pair, bool met);
 // Begins and ends the encounters of the bodies whose pairs have changed.
 void encounters_settle(World *world, Stepper *stepper);

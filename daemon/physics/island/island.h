@@ -1,7 +1,7 @@
 // An island is a set of dynamic bodies that links join. It sleeps and wakes whole.
 #pragma once
 
-#include "daemon/base/array.h"
+#include "daemon/base/sort.h"
 #include "daemon/physics/physics.h"
 
 // Links of one colour share no dynamic body, so they can be solved at once. Any link that finds no free colour takes
@@ -10,9 +10,11 @@ enum { COLOURS = 64, SERIAL_COLOUR = COLOURS };
 
 // A colour's links are laid out in this order.
 typedef enum {
-    LINK_BALL_JOINT,
-    LINK_ANGULAR_JOINT,
-    LINK_CONTACT_4, // by their points
+    LINK_BALL_JOINT,    // holds two anchors together
+    LINK_LIMITED_JOINT, // and has limits or locks on its turns
+    LINK_DRIVEN_JOINT,  // and has friction, springs, motors or thresholds
+    LINK_LOOSE_JOINT,   // has all of those on its slides too
+    LINK_CONTACT_4,     // by their points
     LINK_CONTACT_3,
     LINK_CONTACT_2,
     LINK_CONTACT_1,
@@ -57,8 +59,19 @@ static inline void island_mark_restless(Island *island) {
 void link_add(World *world, LinkHome *home, LinkKind kind, uint32_t record, uint32_t a, uint32_t b);
 void link_remove(World *world, LinkHome *home);
 void link_set_awake(World *world, LinkHome *home, bool awake);
+// These two go around a change of several links' colours.
+void link_give_up_colour(World *world, const LinkHome *home);
+void link_take_colour(World *world, LinkHome *home);
 // Different links may be changed from different threads.
 void link_set_kind(World *world, LinkHome *home, LinkKind kind);
+
+// order.c
+
+// Has the links of the body, and of all that is joined to it, coloured afresh before the next tick.
+void order_review(World *world, uint32_t body);
+void order_begin_tick(World *world, Stepper *stepper);
+// Where a pair's contacts stand in the order of colouring.
+Ranked order_of_pair(const World *world, uint32_t pair, uint64_t item);
 
 // island.c
 

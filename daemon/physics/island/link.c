@@ -26,9 +26,8 @@ static Island *island_of_link(const World *world, const Link *link) {
 
 void link_add(World *world, LinkHome *home, LinkKind kind, uint32_t record, uint32_t a, uint32_t b) {
     Link link = {a, b, record, 0, (uint8_t)kind, body_is_dynamic(world, a), body_is_dynamic(world, b)};
-    link.colour = choose_colour(world, &link);
-    toggle_colour(world, &link);
     *home = (LinkHome){link, NONE};
+    link_take_colour(world, home);
     if (body_is_awake(world, a) != body_is_awake(world, b)) body_wake(world, body_is_awake(world, a) ? b : a);
     if (link.a_is_dynamic && link.b_is_dynamic)
         islands_merge(world, node_at(world, a)->island, node_at(world, b)->island);
@@ -38,7 +37,7 @@ void link_add(World *world, LinkHome *home, LinkKind kind, uint32_t record, uint
 
 void link_remove(World *world, LinkHome *home) {
     link_set_awake(world, home, false);
-    toggle_colour(world, &home->link);
+    link_give_up_colour(world, home);
     Island *island = island_of_link(world, &home->link);
     island->link_count--;
     island->cut |= home->link.a_is_dynamic && home->link.b_is_dynamic;
@@ -59,6 +58,16 @@ void link_set_awake(World *world, LinkHome *home, bool awake) {
     home_of(world, &world->awake_links.items[world->awake_links.count - 1])->awake = index;
     home->awake = NONE;
     array_remove(&world->awake_links, index);
+}
+
+void link_give_up_colour(World *world, const LinkHome *home) {
+    toggle_colour(world, &home->link);
+}
+
+void link_take_colour(World *world, LinkHome *home) {
+    home->link.colour = choose_colour(world, &home->link);
+    toggle_colour(world, &home->link);
+    if (home->awake != NONE) world->awake_links.items[home->awake].colour = home->link.colour;
 }
 
 void link_set_kind(World *world, LinkHome *home, LinkKind kind) {

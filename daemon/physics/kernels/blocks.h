@@ -1,6 +1,7 @@
 // The numbers that the kernels keep for a block of bodies, contacts or joints through one tick.
 #pragma once
 
+#include "daemon/physics/kernels/measure.h"
 #include "daemon/physics/kernels/rows.h"
 
 typedef struct {
@@ -60,28 +61,51 @@ typedef struct {
     Drag drag;
 } ContactBlock;
 
-// The rows that limit a joint's turning.
-enum { ROW_TWIST, ROW_SWING, ROW_CROSS_SWING, ANGULAR_ROWS };
-
+// One of a joint's axes.
 typedef struct {
-    WideVec axis;
-    WideVec point_share; // the impulse at the anchor that keeps it still, for each unit of this row's, negated
-    Wide mass, impulse;
-} AngularRow;
+    WideVec axis;   // its rate is this, dotted with the relative spin or the relative velocity
+    WideVec answer; // of a turn: the anchors' relative velocity for each unit of its impulse
+    Wide position, low, high, impulse;
+    Wide compliance, mass;     // if it is not locked: its own response, and one over that
+    Wide yield;                // if it is locked: the response that its softness is measured by
+    Wide response[JOINT_AXES]; // to itself and to the rows before it; see rows_weigh
+} JointRow;
 
+// An axis's friction, spring and motor.
+typedef struct {
+    Wide friction, stiffness, damping, rest;
+    Wide mode, target, velocity, most, motor_stiffness, motor_damping, max_speed;
+    // At the rate v, the spring gives push - drag v in this substep, and the motor (wanted - v) / slack.
+    Wide push, drag, wanted, slack;
+    Wide rate, unstopped; // as it was last solved, and what it would have been without its limits
+} Actuator;
+
+// Each kind of joint uses a longer part of this than the kind before.
 typedef struct {
     Side a, b;
-    WideVec impulse, error;
+    WideVec impulse, error; // at the anchors, if they are held together
     WideFactors compliance;
     WideVec first_arm_a, first_arm_b, first_error;
+    WideMotion total; // of its impulses in this tick
 
-    // A ball joint uses nothing from here on.
-    AngularRow rows[ANGULAR_ROWS];
-    // How each row's velocity answers the impulse of a row solved before it.
-    Wide cross_per_swing, twist_per_swing, twist_per_cross;
-    Wide twist, swing, cross_swing;
-    Wide twist_low, twist_high, swing_limit;
     WideQuat first_frame_a, first_frame_b;
+    JointForm form;
+    Wide is_held; // 1 if any turn has a limit
+    struct {
+        Wide scale_y, scale_z;   // one over the half-axes, or 0
+        Wide normal_y, normal_z; // outward
+        Wide room, mass, impulse;
+    } cone;
+    JointRow turns[3];
+
+    struct {
+        Wide force, torque; // the greatest impulses in a substep
+        Wide strained;      // 1 if it is at one of them
+        Wide strain, broken;
+    } strength;
+    Actuator actuators[JOINT_AXES];
+
+    JointRow slides[3];
 } JointBlock;
 
 typedef union {
@@ -90,6 +114,6 @@ typedef union {
 } LinkBlock;
 
 void WITH_LANES(bodies_run)(const Batch *batch, BodyPass pass, uint32_t begin, uint32_t end);
-// Each returns the change of velocity that a solving pass has made at the link, and 0 for any other pass.
+// A solving pass returns the change of velocity that it has made at the link, and PASS_STORE 1 if the link has broken.
 Wide WITH_LANES(contacts_run)(const Batch *batch, LinkPass pass, const Block *block, LinkLanes lanes);
 Wide WITH_LANES(joints_run)(const Batch *batch, LinkPass pass, const Block *block, LinkLanes lanes);

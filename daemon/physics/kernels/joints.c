@@ -1,74 +1,49 @@
-// Joints. Each holds two anchors together, and all but a ball also have three angular rows: the twist, and two of
-// swing. The rows are solved with the anchors' constraint eliminated, so a limit stops a limb about its pivot in one
-// step, rather than about its centre of mass and by degrees.
-#include "daemon/physics/kernels/blocks.h"
+// Joints. Most hold two anchors together, and have three rows for their turns, which are solved with the anchors'
+// constraint eliminated: so a limit stops a limb about its pivot in one step, rather than about its centre of mass and
+// by degrees. A loose joint has three more rows instead, for its slides.
+#include "daemon/physics/kernels/joint_rows.h"
 
-// rad/s: the fastest that a joint past its limit is turned back.
-#define MAX_CORRECTION_SPIN 8.0F
-
-LANE_FUNCTION Mask is_hinge(const JointBlock *block) {
-    return wide_less(block->swing_limit, wide(1e-6F));
+LANE_FUNCTION bool is_pinned(Build build) {
+    return build.rows < JOINT_AXES;
 }
 
-// Finds the rows' axes and angles from the two frames.
-LANE_FUNCTION void measure_angles(JointBlock *block, WideQuat frame_a, WideQuat frame_b) {
-    WideVec x_a = wquat_x_axis(frame_a), x_b = wquat_x_axis(frame_b), z_a = wquat_z_axis(frame_a);
-    WideVec y_a = wvec_cross(z_a, x_a), bend = wvec_cross(x_a, x_b);
-    Wide cosine = wvec_dot(x_a, x_b), sine = wvec_length(bend);
-
-    // Of all the angles a whole turn apart, the twist is the one nearest to what it was.
-    WideQuat relative = wquat_multiply(wquat_inverse(frame_a), frame_b);
-    Wide twist = 2.0F * wide_atan2(relative.v.x, relative.w);
-    block->twist = twist + 2 * PI * wide_round((block->twist - twist) * (0.5F / PI));
-    // The twist changes at the rate (x_a + x_b) · (w_b - w_a) / (1 + x_a · x_b), which has no bound when folded double.
-    block->rows[ROW_TWIST].axis = wvec_scale(wvec_add(x_a, x_b), 1.0F / wide_max(1.0F + cosine, wide(0.05F)));
-
-    // A hinge holds both parts of the bend at zero. A cone bounds its size, and has no use for the second row.
-    Mask hinge = is_hinge(block);
-    WideVec bend_axis = wvec_pick(wide_less(wide(1e-6F), sine), wvec_scale(bend, wide_reciprocal(sine)), y_a);
-    block->rows[ROW_SWING].axis = wvec_pick(hinge, y_a, bend_axis);
-    block->rows[ROW_CROSS_SWING].axis = z_a;
-    block->swing = wide_pick(hinge, wvec_dot(bend, y_a), wide_atan2(sine, cosine));
-    block->cross_swing = wvec_dot(bend, z_a);
-}
-
-// With the anchors held together, rows i and j answer each other by
-//   axis_i · (Ia⁻¹ + Ib⁻¹) axis_j - c_i · K⁻¹ c_j,
-// where c is the anchors' answer to a row's impulse and K is their answer to their own. A hinge's two swing rows are
-// equalities too, and are eliminated in the same way.
-LANE_FUNCTION void weigh_rows(JointBlock *block) {
-    WideMotion answers[ANGULAR_ROWS];
-    Wide unheld[ANGULAR_ROWS], held[ANGULAR_ROWS][ANGULAR_ROWS];
+LANE_FUNCTION void take_measures(JointRow rows[3], Measures measures) {
     UNROLLED
-    for (int i = 0; i < ANGULAR_ROWS; i++) {
-        AngularRow *row = &block->rows[i];
-        answers[i] = turn_compliance(&block->a, &block->b, row->axis);
-        row->point_share = wfactors_solve(&block->compliance, answers[i].linear);
-        unheld[i] = wvec_dot(row->axis, answers[i].angular);
+    for (int i = 0; i < 3; i++) rows[i].axis = measures.axes[i], rows[i].position = measures.positions[i];
+}
+
+// Turns i and j answer each other by axis_i · (Ia⁻¹ + Ib⁻¹) axis_j. Holding the anchors together takes c_i · K⁻¹ c_j
+// from that, where c is the anchors' answer to a turn's impulse and K is their answer to their own.
+LANE_FUNCTION void find_responses(JointBlock *block, Build build, const WideSymmetric *compliance) {
+    Wide whole[JOINT_AXES];
+    UNROLLED
+    for (int i = 0; i < 3; i++) {
+        JointRow *row = &block->turns[i];
+        WideMotion answer = turn_compliance(&block->a, &block->b, row->axis);
+        WideVec held = wfactors_solve(&block->compliance, answer.linear);
+        row->answer = answer.linear;
+        whole[i] = wvec_dot(row->axis, answer.angular);
+        row->yield = whole[i] - wvec_dot(answer.linear, held);
+        if (!is_pinned(build)) held = wvec_zero();
         UNROLLED
         for (int j = 0; j <= i; j++)
-            held[i][j] = wvec_dot(row->axis, answers[j].angular) - wvec_dot(row->point_share, answers[j].linear);
+            row->response[j] = wvec_dot(block->turns[j].axis, answer.angular) - wvec_dot(block->turns[j].answer, held);
     }
-
-    Mask hinge = is_hinge(block);
-    Wide swing_mass = wide_invert_pivot(held[ROW_SWING][ROW_SWING], unheld[ROW_SWING]);
-    Wide locked_mass = wide_pick(hinge, swing_mass, wide(0));
-    block->cross_per_swing = held[ROW_CROSS_SWING][ROW_SWING];
-    block->twist_per_swing = held[ROW_SWING][ROW_TWIST];
-    Wide swing_per_cross = block->cross_per_swing * locked_mass;
-    block->twist_per_cross = held[ROW_CROSS_SWING][ROW_TWIST] - swing_per_cross * block->twist_per_swing;
-
-    Wide cross = held[ROW_CROSS_SWING][ROW_CROSS_SWING] - swing_per_cross * block->cross_per_swing;
-    Wide cross_mass = wide_pick(hinge, wide_invert_pivot(cross, unheld[ROW_CROSS_SWING]), wide(0));
-    Wide twist = held[ROW_TWIST][ROW_TWIST] - block->twist_per_swing * (block->twist_per_swing * locked_mass) -
-                 block->twist_per_cross * (block->twist_per_cross * cross_mass);
-    block->rows[ROW_SWING].mass = swing_mass;
-    block->rows[ROW_CROSS_SWING].mass = cross_mass;
-    block->rows[ROW_TWIST].mass = wide_invert_pivot(twist, unheld[ROW_TWIST]);
+    UNROLLED
+    for (int i = SLIDE_X; i < build.rows; i++) {
+        JointRow *row = row_at(block, i);
+        row->answer = wsym_apply(compliance, row->axis);
+        UNROLLED
+        for (int j = 0; j <= i; j++) row->response[j] = wvec_dot(row->axis, row_at(block, j)->answer);
+        whole[i] = row->response[i];
+        row->yield =
+            wvec_dot(wvec_multiply(row->axis, row->axis), wvec_add(block->a.inverse_mass, block->b.inverse_mass));
+    }
+    rows_weigh(block, build.rows, whole);
 }
 
 // Follows the bodies to where they now are. It serves the three passes up to their next move.
-LANE_FUNCTION void refresh(const Batch *batch, JointBlock *block, LinkLanes lanes, bool angular) {
+LANE_FUNCTION void refresh(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build) {
     Wide pose_a[ROW_FLOATS], pose_b[ROW_FLOATS];
     GATHER(batch->poses, travel, lanes.seats_a, pose_a);
     GATHER(batch->poses, travel, lanes.seats_b, pose_b);
@@ -78,22 +53,36 @@ LANE_FUNCTION void refresh(const Batch *batch, JointBlock *block, LinkLanes lane
     block->error = wvec_add(block->first_error, parted);
     block->a.arm = wvec_add(block->first_arm_a, shift_a);
     block->b.arm = wvec_add(block->first_arm_b, shift_b);
+    if (!is_pinned(build)) block->a.arm = wvec_add(block->a.arm, block->error);
     side_gather_mass(&block->a, batch, lanes.seats_a);
     side_gather_mass(&block->b, batch, lanes.seats_b);
-    block->compliance = wsym_factor(point_compliance(&block->a, &block->b));
-    if (!angular) return;
-    measure_angles(block, wquat_multiply(turn_a, block->first_frame_a), wquat_multiply(turn_b, block->first_frame_b));
-    weigh_rows(block);
+    WideSymmetric compliance = point_compliance(&block->a, &block->b);
+    block->compliance = wsym_factor(compliance);
+    if (build.rows == 0) return;
+
+    JointRow *turns = block->turns;
+    WideQuat frame_a = wquat_multiply(turn_a, block->first_frame_a);
+    Wide before[3] = {turns[0].position, turns[1].position, turns[2].position};
+    take_measures(turns, measure_turns(frame_a, wquat_multiply(turn_b, block->first_frame_b), &block->form, before));
+    if (!is_pinned(build)) take_measures(block->slides, measure_slides(frame_a, block->error, &block->form));
+    ConeEdge edge = cone_edge(turns[TURN_Y].position, turns[TURN_Z].position, block->cone.scale_y, block->cone.scale_z);
+    block->cone.room = edge.room, block->cone.normal_y = edge.normal_y, block->cone.normal_z = edge.normal_z;
+    find_responses(block, build, &compliance);
 }
 
-// Positions are doubles, so this much is done lane by lane.
-static WideVec origins_apart(const World *world, const uint32_t *joints, uint32_t *bodies_a, uint32_t *bodies_b) {
+// The records that a block's joints refer to.
+typedef struct {
+    uint32_t a[LANES], b[LANES], axes[LANES];
+} Parts;
+
+// Returns how far apart the bodies' origins are. Positions are doubles, so this much is done lane by lane.
+static WideVec find_parts(const World *world, const uint32_t *joints, Parts *parts) {
     float rows[LANES][ROW_FLOATS] = {0};
     for (int lane = 0; lane < LANES; lane++) {
         const Joint *joint = joint_at(world, joints[lane]);
-        bodies_a[lane] = joint->a;
-        bodies_b[lane] = joint->b;
-        Vec3 apart = position_sub(body_at(world, joint->b)->position, body_at(world, joint->a)->position);
+        parts->a[lane] = joint->a, parts->b[lane] = joint->b, parts->axes[lane] = joint->axes;
+        Position origin = joint->a == 0 ? joint->origin : body_at(world, joint->a)->position;
+        Vec3 apart = position_sub(body_at(world, joint->b)->position, origin);
         memcpy(rows[lane], &apart, sizeof apart);
     }
     Wide columns[ROW_FLOATS];
@@ -101,13 +90,35 @@ static WideVec origins_apart(const World *world, const uint32_t *joints, uint32_
     return wvec_from(columns);
 }
 
-LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lanes, bool angular) {
+LANE_FUNCTION void prepare_rows(const Batch *batch, JointBlock *block, Build build, const uint32_t *records,
+                                const Wide state[ROW_FLOATS]) {
+    Wide form[ROW_FLOATS], limits[2][ROW_FLOATS];
+    GATHER(batch->world->joint_axes, form, records, form);
+    GATHER(batch->world->joint_axes, limits[0], records, limits[0]);
+    if (!is_pinned(build)) GATHER(batch->world->joint_axes, limits[1], records, limits[1]);
+    block->form = (JointForm){form[0], form[1], form[2], form[3]};
+    block->cone.scale_y = limits[0][6], block->cone.scale_z = limits[0][7], block->cone.impulse = state[6];
+    UNROLLED
+    for (int i = 0; i < build.rows; i++) {
+        JointRow *row = row_at(block, i);
+        row->low = limits[i / 3][i % 3], row->high = limits[i / 3][3 + i % 3];
+        row->impulse = state[(i + 3) % JOINT_AXES];
+        row->position = form[4 + i % 3];
+    }
+    Wide held = block->cone.scale_y;
+    UNROLLED
+    for (int i = 0; i < 3; i++) held += 2 * NO_LIMIT - (block->turns[i].high - block->turns[i].low);
+    block->is_held = wide_pick(wide_positive(held), wide(1), wide(0));
+    for (int i = 0; build.actuated && i < build.rows; i++) actuator_gather(&block->actuators[i], batch, records, i);
+}
+
+LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build) {
     const World *world = batch->world;
-    uint32_t bodies_a[LANES], bodies_b[LANES];
-    WideVec apart = origins_apart(world, lanes.records, bodies_a, bodies_b);
+    Parts parts;
+    WideVec apart = find_parts(world, lanes.records, &parts);
     Wide body_a[ROW_FLOATS], body_b[ROW_FLOATS], side_a[ROW_FLOATS], side_b[ROW_FLOATS], state[ROW_FLOATS];
-    GATHER(world->bodies, attitude, bodies_a, body_a);
-    GATHER(world->bodies, attitude, bodies_b, body_b);
+    GATHER(world->bodies, attitude, parts.a, body_a);
+    GATHER(world->bodies, attitude, parts.b, body_b);
     GATHER(world->joints, sides[0], lanes.records, side_a);
     GATHER(world->joints, sides[1], lanes.records, side_b);
     GATHER(world->joints, state, lanes.records, state);
@@ -117,129 +128,215 @@ LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lane
     block->first_error = wvec_add(apart, wvec_sub(anchor_b, anchor_a));
     block->first_arm_a = wvec_sub(anchor_a, wvec_from(body_a + 4));
     block->first_arm_b = wvec_sub(anchor_b, wvec_from(body_b + 4));
-    block->impulse = wvec_from(state);
-    if (angular) {
-        Wide swing[ROW_FLOATS];
-        GATHER(world->joints, swing, lanes.records, swing);
+    block->impulse = is_pinned(build) ? wvec_from(state) : wvec_zero();
+    block->total = (WideMotion){wvec_zero(), wvec_zero()};
+    if (build.rows > 0) {
         block->first_frame_a = wquat_multiply(wquat_from(body_a), wquat_from(side_a + 3));
         block->first_frame_b = wquat_multiply(wquat_from(body_b), wquat_from(side_b + 3));
-        block->twist_low = side_a[7];
-        block->twist_high = side_b[7];
-        block->swing_limit = swing[0];
-        block->twist = state[6];
-        UNROLLED
-        for (int i = 0; i < ANGULAR_ROWS; i++) block->rows[i].impulse = state[3 + i];
+        prepare_rows(batch, block, build, parts.axes, state);
     }
-    refresh(batch, block, lanes, angular);
+    if (build.actuated) {
+        block->strength.force = side_a[7] * batch->tuning.substep;
+        block->strength.torque = side_b[7] * batch->tuning.substep;
+        block->strength.strain = state[7];
+        block->strength.broken = wide(0);
+    }
 }
 
-LANE_FUNCTION void warm_start(const Batch *batch, const JointBlock *block, LinkLanes lanes, bool angular) {
-    WideMotion impulse = {block->impulse, wvec_zero()};
-    if (angular) {
-        UNROLLED
-        for (int i = 0; i < ANGULAR_ROWS; i++)
-            impulse.angular = wvec_add_scaled(impulse.angular, block->rows[i].axis, block->rows[i].impulse);
+// What impulses along the rows come to, beside one at the anchors.
+LANE_FUNCTION WideMotion sum_rows(JointBlock *block, Build build, WideVec at_anchors, const Wide along[JOINT_AXES]) {
+    WideMotion sum = {at_anchors, wvec_zero()};
+    UNROLLED
+    for (int i = 0; i < build.rows; i++) {
+        WideVec *part = i < SLIDE_X ? &sum.angular : &sum.linear;
+        *part = wvec_add_scaled(*part, row_at(block, i)->axis, along[i]);
     }
+    return sum;
+}
+
+LANE_FUNCTION WideMotion kept_impulse(JointBlock *block, Build build) {
+    if (build.rows == 0) return (WideMotion){block->impulse, wvec_zero()};
+    Wide along[JOINT_AXES];
+    UNROLLED
+    for (int i = 0; i < build.rows; i++) along[i] = row_at(block, i)->impulse;
+    along[TURN_Y] += block->cone.normal_y * block->cone.impulse;
+    along[TURN_Z] += block->cone.normal_z * block->cone.impulse;
+    return sum_rows(block, build, block->impulse, along);
+}
+
+// Counts the impulse with which a substep ended.
+LANE_FUNCTION void tally(const Batch *batch, JointBlock *block, Build build, WideMotion impulse) {
+    block->total.linear = wvec_add(block->total.linear, impulse.linear);
+    if (build.rows > 0) block->total.angular = wvec_add(block->total.angular, impulse.angular);
+    if (!build.actuated) return;
+    block->strength.strain = (block->strength.strain + 1.0F) * block->strength.strained;
+    Mask spent = wide_less(wide((float)batch->tuning.substeps - 0.5F), block->strength.strain);
+    block->strength.broken = wide_pick(spent, wide(1), block->strength.broken);
+}
+
+LANE_FUNCTION void warm_start(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build) {
+    WideMotion impulse = kept_impulse(block, build);
+    if (batch->substep > 0) tally(batch, block, build, impulse);
     MotionPair velocities = motions_gather(batch->velocities.items, lanes);
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse);
 }
 
-// The spin that corrects an error.
-LANE_FUNCTION Wide correction(Wide error, float rate) {
-    return wide_clamp(-rate * error, wide(-MAX_CORRECTION_SPIN), wide(MAX_CORRECTION_SPIN));
+// A drive goes straight to its target, so its three axes share its speed as they do its error.
+static void aim_actuators(const Batch *batch, JointBlock *block, int count) {
+    Mask is_drive = wide_is(block->form.turns, TURNS_SHORTEST);
+    for (int first = 0; first < count; first += 3) {
+        Actuator *actuators = &block->actuators[first];
+        const JointRow *rows = row_at(block, first);
+        Wide errors[3];
+        for (int i = 0; i < 3; i++) errors[i] = wide_abs(actuators[i].target - rows[i].position);
+        Wide per_error = wide_reciprocal(wvec_length(wvec_from(errors)));
+        for (int i = 0; i < 3; i++)
+            actuator_aim(&actuators[i], &rows[i], wide_pick(is_drive, errors[i] * per_error, wide(1)), &batch->tuning);
+    }
 }
 
-// The fastest that a limit may be approached when there is this much room: negative, if it has been passed.
-LANE_FUNCTION Wide closing_spin(Wide room, float rate, float inverse_substep) {
-    return wide_pick(wide_positive(room), room * inverse_substep, -correction(room, rate));
+// A joint gives way at its thresholds, so that what breaks it is not stopped by it first.
+LANE_FUNCTION WideMotion give_way(JointBlock *block, Build build, WideMotion change) {
+    WideMotion kept = kept_impulse(block, build);
+    Wide force = wvec_dot(kept.linear, kept.linear), torque = wvec_dot(kept.angular, kept.angular);
+    Wide most_force = block->strength.force, most_torque = block->strength.torque;
+    Mask over = wide_positive(wide_max(force - most_force * most_force, torque - most_torque * most_torque));
+    block->strength.strained = wide_pick(over, wide(1), wide(0));
+    if (!mask_any(over)) return change;
+    Wide share = wide_min(most_force / wide_max(wide_sqrt(force), wide(1e-18F)),
+                          most_torque / wide_max(wide_sqrt(torque), wide(1e-18F)));
+    share = wide_pick(over, share, wide(1));
+    block->impulse = wvec_scale(block->impulse, share);
+    block->cone.impulse *= share;
+    for (int i = 0; i < build.rows; i++) row_at(block, i)->impulse *= share;
+    return (WideMotion){wvec_add_scaled(change.linear, kept.linear, share - 1.0F),
+                        wvec_add_scaled(change.angular, kept.angular, share - 1.0F)};
 }
 
-// The change of a row's impulse that keeps its velocity between two bounds.
-LANE_FUNCTION Wide keep_between(const AngularRow *row, Wide velocity, Wide low, Wide high) {
-    return wide_max(row->impulse + row->mass * (low - velocity), wide(0)) +
-           wide_min(row->impulse + row->mass * (high - velocity), wide(0)) - row->impulse;
+// The change of the anchors' impulse that closes them. They give under load, which is what damps a long chain. Those
+// of a free ball give as readily as their bodies move and turn. Others give only as the bodies' masses would, since a
+// limb that is kept from turning would otherwise be several times softer across its length than along it.
+LANE_FUNCTION WideVec close_anchors(const JointBlock *block, Build build, WideVec velocity, Correction correction,
+                                    WideVec *upset) {
+    *upset = velocity;
+    if (correction.leak == 0 && correction.rate == 0)
+        return wvec_sub(wvec_zero(), wfactors_solve(&block->compliance, velocity));
+    Wide free_leak = wide(correction.leak), held_leak = wide(0);
+    if (build.rows > 0) held_leak = free_leak * block->is_held, free_leak -= held_leak;
+    WideVec closing = wvec_scale(block->error, correction.rate * (1.0F - held_leak));
+    *upset = wvec_add(velocity, wvec_shorten(closing, wide(MAX_CORRECTION_SPEED)));
+    if (build.rows > 0) {
+        WideVec yield = wvec_multiply(wvec_add(block->a.inverse_mass, block->b.inverse_mass), block->impulse);
+        *upset = wvec_add_scaled(*upset, yield, held_leak);
+    }
+    WideVec rigid = wfactors_solve(&block->compliance, *upset);
+    return wvec_sub(wvec_scale(wvec_sub(rigid, block->impulse), free_leak), rigid);
 }
 
-// Solves the swing, the cross swing and the twist in that order, then goes back over the rows that are equalities.
-LANE_FUNCTION void solve_rows(const JointBlock *block, const Wide velocity[ANGULAR_ROWS], float rate,
-                              float inverse_substep, Wide change[ANGULAR_ROWS]) {
-    const AngularRow *rows = block->rows;
-    Mask hinge = is_hinge(block);
-    Wide held = correction(block->swing, rate);
-    Wide most = wide_pick(hinge, held, closing_spin(block->swing_limit - block->swing, rate, inverse_substep));
-    Wide swing = keep_between(&rows[ROW_SWING], velocity[ROW_SWING], wide_pick(hinge, held, wide(-NO_LIMIT)), most);
-
-    Wide cross_velocity = velocity[ROW_CROSS_SWING] + block->cross_per_swing * swing;
-    Wide cross = rows[ROW_CROSS_SWING].mass * (correction(block->cross_swing, rate) - cross_velocity);
-
-    Wide twist_velocity = velocity[ROW_TWIST] + block->twist_per_swing * swing + block->twist_per_cross * cross;
-    Wide twist = keep_between(&rows[ROW_TWIST], twist_velocity,
-                              -closing_spin(block->twist - block->twist_low, rate, inverse_substep),
-                              closing_spin(block->twist_high - block->twist, rate, inverse_substep));
-
-    cross -= rows[ROW_CROSS_SWING].mass * block->twist_per_cross * twist;
-    Wide disturbed = block->cross_per_swing * cross + block->twist_per_swing * twist;
-    change[ROW_SWING] = swing - wide_pick(hinge, rows[ROW_SWING].mass * disturbed, wide(0));
-    change[ROW_CROSS_SWING] = cross;
-    change[ROW_TWIST] = twist;
-}
-
-// A soft joint's accumulated impulse is a fixed share of a rigid one's.
-LANE_FUNCTION Wide solve(const Batch *batch, JointBlock *block, LinkLanes lanes, bool angular, Softness softness) {
+LANE_FUNCTION Wide solve(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build, Correction correction) {
     MotionPair velocities = motions_gather(batch->velocities.items, lanes);
-    WideMotion relative = motion_relative(&velocities, &block->a, &block->b);
-    WideVec excess = wvec_add_scaled(relative.linear, block->error, wide(softness.rate));
-    WideVec rigid = wvec_sub(block->impulse, wfactors_solve(&block->compliance, excess));
-    WideVec moment = wvec_zero();
-    if (angular) {
-        Wide velocity[ANGULAR_ROWS], change[ANGULAR_ROWS];
+    WideMotion relative = motion_relative(&velocities, &block->a, &block->b), change = {wvec_zero(), wvec_zero()};
+    WideVec upset = wvec_zero();
+    if (is_pinned(build)) change.linear = close_anchors(block, build, relative.linear, correction, &upset);
+    if (build.rows > 0) {
+        Wide rates[JOINT_AXES], changes[JOINT_AXES];
         UNROLLED
-        for (int i = 0; i < ANGULAR_ROWS; i++)
-            velocity[i] =
-                wvec_dot(block->rows[i].axis, relative.angular) - wvec_dot(block->rows[i].point_share, excess);
-        solve_rows(block, velocity, softness.rate, batch->tuning.inverse_substep, change);
-        UNROLLED
-        for (int i = 0; i < ANGULAR_ROWS; i++) {
-            AngularRow *row = &block->rows[i];
-            Wide impulse = softness.keep * (row->impulse + change[i]);
-            rigid = wvec_add_scaled(rigid, row->point_share, -change[i]);
-            moment = wvec_add_scaled(moment, row->axis, impulse - row->impulse);
-            row->impulse = impulse;
+        for (int i = 0; i < build.rows; i++) {
+            const JointRow *row = row_at(block, i);
+            rates[i] = wvec_dot(row->axis, i < SLIDE_X ? relative.angular : relative.linear);
+            if (is_pinned(build)) rates[i] += wvec_dot(row->answer, change.linear);
         }
-    }
-    WideVec impulse = wvec_scale(rigid, wide(softness.keep)), added = wvec_sub(impulse, block->impulse);
-    block->impulse = impulse;
-    impulse_apply(batch, lanes, &velocities, &block->a, &block->b, (WideMotion){added, moment});
-    return wvec_length(excess);
-}
-
-LANE_FUNCTION void store(const Batch *batch, const JointBlock *block, LinkLanes lanes, bool angular) {
-    WideVec impulse = wvec_settle(block->impulse);
-    Wide state[ROW_FLOATS] = {impulse.x, impulse.y, impulse.z};
-    if (angular) {
+        rows_solve(block, build, rates, correction, changes);
+        WideVec moved = wvec_zero();
         UNROLLED
-        for (int i = 0; i < ANGULAR_ROWS; i++) state[3 + i] = wide_settle(block->rows[i].impulse);
-        state[6] = wide_settle(block->twist);
+        for (int i = 0; i < build.rows; i++) moved = wvec_add_scaled(moved, row_at(block, i)->answer, changes[i]);
+        change = sum_rows(block, build, change.linear, changes);
+        if (is_pinned(build)) change.linear = wvec_sub(change.linear, wfactors_solve(&block->compliance, moved));
+        if (!is_pinned(build)) upset = moved;
     }
+    if (is_pinned(build)) block->impulse = wvec_add(block->impulse, change.linear);
+    if (build.actuated) change = give_way(block, build, change);
+    impulse_apply(batch, lanes, &velocities, &block->a, &block->b, change);
+    return wvec_length(upset);
+}
+
+static void keep_awake(const World *world, const uint32_t *joints, Wide working) {
+    float flags[LANES];
+    memcpy(flags, &working, sizeof flags);
+    for (int lane = 0; lane < LANES; lane++) {
+        if (!(flags[lane] > 0)) continue;
+        uint32_t body = link_dynamic_body(&joint_at(world, joints[lane])->home.link);
+        island_mark_restless(island_at(world, node_at(world, body)->island));
+    }
+}
+
+static void store_efforts(const Batch *batch, JointBlock *block, const uint32_t *joints, const uint32_t *records,
+                          int count) {
+    Wide working = wide(0);
+    for (int first = 0; first < count; first += 3) {
+        Wide columns[ROW_FLOATS] = {0};
+        for (int i = 0; i < 3; i++) {
+            const JointRow *row = row_at(block, first + i);
+            Efforts efforts = actuator_efforts(&block->actuators[first + i], row);
+            Mask open = wide_positive(row->mass);
+            columns[i] = wide_pick(open, wide_settle(efforts.motor), wide(0));
+            columns[3 + i] = wide_settle(wide_pick(open, efforts.limit, row->impulse));
+            working += wide_pick(open, actuator_progress(&block->actuators[first + i]), wide(0));
+        }
+        SCATTER(batch->world->joint_axes, efforts[first / 3], records, columns);
+    }
+    if (mask_any(wide_positive(working))) keep_awake(batch->world, joints, working);
+}
+
+LANE_FUNCTION void store_rows(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build,
+                              Wide state[ROW_FLOATS]) {
+    uint32_t records[LANES];
+    for (int lane = 0; lane < LANES; lane++) records[lane] = joint_at(batch->world, lanes.records[lane])->axes;
+    Wide form[ROW_FLOATS] = {block->form.turns, block->form.first, block->form.last, block->form.radial};
+    UNROLLED
+    for (int i = 0; i < build.rows; i++) state[(i + 3) % JOINT_AXES] = wide_settle(row_at(block, i)->impulse);
+    UNROLLED
+    for (int i = 0; i < 3; i++) form[4 + i] = wide_settle(block->turns[i].position);
+    state[6] = wide_settle(block->cone.impulse);
+    SCATTER(batch->world->joint_axes, form, records, form);
+    if (build.actuated) store_efforts(batch, block, lanes.records, records, build.rows);
+}
+
+LANE_FUNCTION Wide store(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build) {
+    tally(batch, block, build, kept_impulse(block, build));
+    WideVec impulse = wvec_settle(block->impulse);
+    Wide state[ROW_FLOATS] = {impulse.x, impulse.y, impulse.z}, load[ROW_FLOATS];
+    if (build.rows > 0) store_rows(batch, block, lanes, build, state);
+    Wide tick_rate = wide(batch->world->settings.tick_rate);
+    motion_columns((WideMotion){wvec_settle(wvec_scale(block->total.linear, tick_rate)),
+                                wvec_settle(wvec_scale(block->total.angular, tick_rate))},
+                   load);
+    if (build.actuated) state[7] = block->strength.strain, load[6] = block->strength.broken;
     SCATTER(batch->world->joints, state, lanes.records, state);
+    SCATTER(batch->world->joints, load, lanes.records, load);
+    return load[6];
 }
 
-LANE_FUNCTION Wide run(const Batch *batch, LinkPass pass, const Block *place, LinkLanes lanes, bool angular) {
+// The passes share one copy of each stage, since the code is large.
+LANE_FUNCTION Wide run(const Batch *batch, LinkPass pass, JointBlock *block, LinkLanes lanes, Build build) {
+    if (pass == PASS_STORE) return store(batch, block, lanes, build);
+    if (pass == PASS_WARM_START) warm_start(batch, block, lanes, build);
+    if (pass == PASS_PREPARE) prepare(batch, block, lanes, build);
+    if (pass == PASS_PREPARE || (pass == PASS_RELAX && !batch->echoing)) refresh(batch, block, lanes, build);
+    if (pass != PASS_PUSH && pass != PASS_RELAX) return wide(0);
+
+    // Springs and motors are aimed from where the substep begins, and keep that aim through its relaxing.
+    if (pass == PASS_PUSH && build.actuated && !batch->echoing) aim_actuators(batch, block, build.rows);
+    Softness softness = pass == PASS_PUSH ? batch->tuning.joint : (Softness){.rate = 0, .keep = 1};
+    return solve(batch, block, lanes, build,
+                 (Correction){softness.rate, 1 - softness.keep, batch->tuning.inverse_substep});
+}
+
+Wide WITH_LANES(joints_run)(const Batch *batch, LinkPass pass, const Block *place, LinkLanes lanes) {
     JointBlock *block = (JointBlock *)(batch->link_data.items + place->data);
-    switch (pass) {
-    case PASS_PREPARE: prepare(batch, block, lanes, angular); break;
-    case PASS_WARM_START: warm_start(batch, block, lanes, angular); break;
-    case PASS_PUSH: return solve(batch, block, lanes, angular, batch->tuning.joint);
-    case PASS_RELAX:
-        if (!batch->echoing) refresh(batch, block, lanes, angular);
-        return solve(batch, block, lanes, angular, (Softness){.rate = 0, .keep = 1});
-    case PASS_BOUNCE: break;
-    case PASS_STORE: store(batch, block, lanes, angular); break;
+    switch (place->kind) {
+    case LINK_BALL_JOINT: return run(batch, pass, block, lanes, (Build){0, false});
+    case LINK_LOOSE_JOINT: return run(batch, pass, block, lanes, (Build){JOINT_AXES, true});
+    default: return run(batch, pass, block, lanes, (Build){3, place->kind == LINK_DRIVEN_JOINT});
     }
-    return wide(0);
-}
-
-Wide WITH_LANES(joints_run)(const Batch *batch, LinkPass pass, const Block *block, LinkLanes lanes) {
-    return block->kind == LINK_BALL_JOINT ? run(batch, pass, block, lanes, false)
-                                          : run(batch, pass, block, lanes, true);
 }

@@ -52,7 +52,7 @@ static bool echo_block(const Batch *batch, LinkPass pass, const Block *block) {
 
     Wide flags, before[sizeof(LinkBlock) / sizeof(Wide)], *numbers = (Wide *)(batch->link_data.items + block->data);
     memcpy(&flags, chosen, sizeof flags);
-    size_t count = (block->kind >= LINK_CONTACT_4 ? sizeof(ContactBlock) : sizeof(JointBlock)) / sizeof(Wide);
+    size_t count = WITH_LANES(kernels).link_floats[block->kind] / LANES;
     for (size_t i = 0; i < count; i++) before[i] = numbers[i];
     Wide change = run_block(batch, pass, block, lanes);
     for (size_t i = 0; i < count; i++) numbers[i] = wide_pick(wide_positive(flags), numbers[i], before[i]);
@@ -63,8 +63,13 @@ static bool run_links(const Batch *batch, LinkPass pass, uint32_t begin, uint32_
     bool shook = false;
     for (const Block *block = batch->blocks.items + begin; block < batch->blocks.items + end; block++) {
         LinkLanes lanes = lanes_of_block(batch, block);
-        shook |= batch->echoing ? echo_block(batch, pass, block)
-                                : shake_lanes(batch, lanes, run_block(batch, pass, block, lanes), SHAKING_SPEED);
+        if (batch->echoing) {
+            shook |= echo_block(batch, pass, block);
+            continue;
+        }
+        Wide result = run_block(batch, pass, block, lanes);
+        shook |=
+            pass == PASS_STORE ? mask_any(wide_positive(result)) : shake_lanes(batch, lanes, result, SHAKING_SPEED);
     }
     return shook;
 }
@@ -72,8 +77,14 @@ static bool run_links(const Batch *batch, LinkPass pass, uint32_t begin, uint32_
 const Kernels WITH_LANES(kernels) = {
     .lanes = LANES,
     .body_floats = sizeof(BodyBlock) / sizeof(float),
-    .contact_floats = sizeof(ContactBlock) / sizeof(float),
-    .joint_floats = sizeof(JointBlock) / sizeof(float),
+    .link_floats = {[LINK_BALL_JOINT] = offsetof(JointBlock, first_frame_a) / sizeof(float),
+                    [LINK_LIMITED_JOINT] = offsetof(JointBlock, strength) / sizeof(float),
+                    [LINK_DRIVEN_JOINT] = offsetof(JointBlock, actuators[SLIDE_X]) / sizeof(float),
+                    [LINK_LOOSE_JOINT] = sizeof(JointBlock) / sizeof(float),
+                    [LINK_CONTACT_4] = sizeof(ContactBlock) / sizeof(float),
+                    [LINK_CONTACT_3] = sizeof(ContactBlock) / sizeof(float),
+                    [LINK_CONTACT_2] = sizeof(ContactBlock) / sizeof(float),
+                    [LINK_CONTACT_1] = sizeof(ContactBlock) / sizeof(float)},
     .run_bodies = WITH_LANES(bodies_run),
     .run_links = run_links,
 };

@@ -64,10 +64,10 @@ typedef struct Batch Batch;
 // One build of the kernels.
 typedef struct {
     uint32_t lanes;
-    size_t body_floats, contact_floats, joint_floats; // in one block
+    size_t body_floats, link_floats[LINK_KINDS]; // in one block
     // Each does blocks [begin, end).
     void (*run_bodies)(const Batch *batch, BodyPass pass, uint32_t begin, uint32_t end);
-    // Returns whether it shook a body.
+    // Returns whether it shook a body or, in PASS_STORE, found a joint broken.
     bool (*run_links)(const Batch *batch, LinkPass pass, uint32_t begin, uint32_t end);
 } Kernels;
 
@@ -79,8 +79,9 @@ struct Batch {
     Tuning tuning;
     bool has_joints;
     float foresight; // m: the widest gap that PASS_RELAX slows bodies for
-    uint32_t sweep;  // counts the sweeps over the links
-    bool echoing;    // this sweep repeats the last, for the links of the bodies that it shook
+    uint32_t substep;
+    uint32_t sweep; // counts the sweeps over the links
+    bool echoing;   // this sweep repeats the last, for the links of the bodies that it shook
 
     // By seat. The dynamic bodies come first, then a copy of a moving kinematic body for each link to it, so that no
     // two links of a colour share a seat. Body 0 fills up the last block.
@@ -137,6 +138,7 @@ void batch_free(Batch *batch);
 
 // Moves the dynamic bodies in seats [begin, end), counted from FIRST_SEAT, to where the solver has brought them.
 void batch_finish_bodies(const Batch *batch, uint32_t begin, uint32_t end, struct Worker *worker);
+void batch_note_breaks(const Batch *batch, struct Worker *worker);
 
 // solve.c
 

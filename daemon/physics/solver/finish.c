@@ -85,3 +85,13 @@ void batch_finish_bodies(const Batch *batch, uint32_t begin, uint32_t end, Worke
         finish_body(batch->world, batch->bodies.items[seat], &batch->velocities.items[seat], &batch->poses.items[seat],
                     worker);
 }
+
+void batch_note_breaks(const Batch *batch, Worker *worker) {
+    for (uint32_t i = 0; i < batch->blocks.count; i++) {
+        const Block *block = &batch->blocks.items[i];
+        if (block->kind >= LINK_CONTACT_4) continue;
+        const uint32_t *joints = batch->records.items + block->first_lane;
+        for (uint32_t lane = 0; lane < (i < batch->wide_blocks ? batch->kernels->lanes : 1); lane++)
+            if (joint_at(batch->world, joints[lane])->load.broken > 0) array_push(&worker->broken, joints[lane]);
+    }
+}

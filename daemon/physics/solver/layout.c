@@ -17,7 +17,7 @@ typedef struct {
 static void add_block(Batch *batch, const Kernels *kernels, Extent *extent, uint32_t kind) {
     array_push(&batch->blocks, (Block){.first_lane = extent->lanes, .kind = kind, .data = extent->floats});
     extent->lanes += kernels->lanes;
-    extent->floats += kind >= LINK_CONTACT_4 ? kernels->contact_floats : kernels->joint_floats;
+    extent->floats += kernels->link_floats[kind];
     batch->has_joints |= kind < LINK_CONTACT_4;
 }
 

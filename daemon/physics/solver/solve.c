@@ -80,7 +80,7 @@ static void run_blocks(Run *run, uint32_t end) {
     run->first_block = end;
 }
 
-// Returns whether it shook a body.
+// Returns what the kernels do.
 static bool run_links(Run *run, LinkPass pass) {
     Batch *batch = run->batch;
     batch->sweep++;
@@ -116,16 +116,16 @@ static void solve_portion(const Step *step, const Portion *portion, uint32_t wor
     run_bodies(&run, BODIES_PREPARE);
     run_links(&run, PASS_PREPARE);
     // The last substep leaves a coming impact alone, so that all of it falls in one tick.
-    for (uint32_t substep = 0; substep < batch->tuning.substeps; substep++) {
+    for (batch->substep = 0; batch->substep < batch->tuning.substeps; batch->substep++) {
         run_bodies(&run, BODIES_ACCELERATE);
         run_links(&run, PASS_WARM_START);
         run_until_quiet(&run, PASS_PUSH);
         run_bodies(&run, BODIES_ADVANCE);
-        batch->foresight = substep + 1 < batch->tuning.substeps ? INFINITY : TOUCH_GAP;
+        batch->foresight = batch->substep + 1 < batch->tuning.substeps ? INFINITY : TOUCH_GAP;
         run_until_quiet(&run, PASS_RELAX);
     }
     if (step->world->lively_surfaces > 0) run_links(&run, PASS_BOUNCE);
-    run_links(&run, PASS_STORE);
+    if (run_links(&run, PASS_STORE)) batch_note_breaks(batch, &step->stepper->workers[worker]);
     run_stage(&run, batch->dynamic_count, PIECE_LANES, finish_task);
 }
 

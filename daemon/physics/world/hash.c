@@ -41,6 +41,7 @@ static uint64_t hash_bodies(uint64_t hash, const World *world) {
         FOLD(hash, world->odometers.items[index]);
         FOLD(hash, node_at(world, index)->disabled);
         FOLD_SPAN(hash, &detail_at(world, index)->options, gravity_scale, ghost);
+        FOLD(hash, detail_at(world, index)->options.solver_order);
         EACH_COLLIDER(part, world, index) hash = hash_collider(hash, world, collider_at(world, part));
     }
     hash = hash_bytes(hash, world->lifetimes.items, world->lifetimes.count * sizeof(Lifetime));
@@ -54,6 +55,8 @@ static uint64_t hash_links(uint64_t hash, const World *world) {
     EACH_SLOT(index, &world->pair_slots) FOLD_SPAN(hash, pair_at(world, index), due, passage);
     EACH_SLOT(index, &world->contact_slots) FOLD(hash, *contact_at(world, index));
     EACH_SLOT(index, &world->joint_slots) FOLD_SPAN(hash, joint_at(world, index), sides, collide_connected);
+    EACH_SLOT(index, &world->joint_axes_slots) FOLD(hash, world->joint_axes.items[index]);
+    for (uint32_t i = 0; i < world->reordered.count; i++) FOLD(hash, world->reordered.items[i]);
     return hash;
 }
 

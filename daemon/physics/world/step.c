@@ -43,12 +43,14 @@ void stepper_destroy(Stepper *stepper) {
         array_free(&worker->watched);
         array_free(&worker->sensed);
         array_free(&worker->strays);
+        array_free(&worker->broken);
         array_free(&worker->pair_changes);
         batch_free(&worker->batch);
     }
     free(stepper->workers);
     array_free(&stepper->keys);
     array_free(&stepper->key_scratch);
+    array_free(&stepper->ranked);
     array_free(&stepper->scratch);
     plan_free(&stepper->plan);
     array_free(&stepper->watched);
@@ -86,6 +88,7 @@ static void disable_strays(World *world, Stepper *stepper) {
 
 void world_step(World *world, Stepper *stepper) {
     world->stepping = true;
+    order_begin_tick(world, stepper);
     forces_begin_tick(world);
     kinematics_begin_tick(world);
     broad_phase_reach_ahead(world, stepper);
@@ -100,6 +103,7 @@ void world_step(World *world, Stepper *stepper) {
     watch_end_tick(world, stepper);
     sensors_update(world, stepper);
     encounters_settle(world, stepper);
+    joints_break(world, stepper);
     disable_strays(world, stepper);
     islands_settle(world, &stepper->scratch);
     lifetimes_end_tick(world, &stepper->scratch);

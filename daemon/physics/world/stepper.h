@@ -24,6 +24,7 @@ typedef struct Worker {
     KeyArray watched; // awake pairs that are watched, or on a belt
     KeyArray sensed;  // sensing pairs that need the one thread's attention
     KeyArray strays;  // bodies to be disabled, each above the EventType that says why
+    KeyArray broken;  // joints
     Array(PairChange) pair_changes;
     Batch batch;
 } Worker;
@@ -40,6 +41,7 @@ struct Stepper {
     Worker *workers;
     uint32_t worker_count;
     KeyArray keys, key_scratch;
+    RankedArray ranked;
     IndexArray scratch;
     Plan plan;
     KeyArray watched;

@@ -30,6 +30,7 @@ World *world_create(const WorldSettings *settings) {
     world->settings = *settings;
     for (int type = 0; type < BODY_TYPES; type++) world->trees[type] = tree_create();
     surface_set(world, 0, SURFACE_DEFAULT);
+    bodies_begin(world);
     return world;
 }
 
@@ -81,10 +82,13 @@ static void free_links(World *world) {
     slots_free(&world->joint_slots);
     array_free(&world->joints);
     graph_free(&world->joint_graph);
+    slots_free(&world->joint_axes_slots);
+    array_free(&world->joint_axes);
     slots_free(&world->island_slots);
     array_free(&world->islands);
     array_free(&world->awake_islands);
     array_free(&world->awake_links);
+    array_free(&world->reordered);
 }
 
 void world_destroy(World *world) {
@@ -114,11 +118,7 @@ static void scale_impulses(World *world, float ratio) {
         contact->grip.twist *= ratio;
         contact->grip.roll = vec_scale(contact->grip.roll, ratio);
     }
-    EACH_SLOT(index, &world->joint_slots) {
-        Joint *joint = joint_at(world, index);
-        joint->state.impulse = vec_scale(joint->state.impulse, ratio);
-        for (size_t i = 0; i < COUNT_OF(joint->state.angular_impulse); i++) joint->state.angular_impulse[i] *= ratio;
-    }
+    EACH_SLOT(index, &world->joint_slots) joint_scale_impulses(world, joint_at(world, index), ratio);
 }
 
 void world_configure(World *world, const WorldSettings *settings) {
@@ -145,7 +145,8 @@ WorldCounts world_counts(const World *world) {
         .time = world_time(world),
         .bodies = world->body_slots.live,
         .colliders = world->collider_slots.live,
-        .joints = world->joint_slots.live,
+        .joints = world->joint_slots.live - world->drives,
+        .drives = world->drives,
         .held_forces = world->held_forces.count,
         .awake = world->awake_bodies.count + world->moving_kinematics.count,
         .islands = world->island_slots.live,

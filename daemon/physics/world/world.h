@@ -78,11 +78,16 @@ struct World {
     Slots joint_slots;
     Array(Joint) joints;
     Graph joint_graph;
+    Slots joint_axes_slots;
+    Array(JointAxes) joint_axes;
+    uint32_t drives; // among the joints
 
     Slots island_slots;
     Array(Island) islands;
     IndexArray awake_islands;
     Array(Link) awake_links;
+    uint32_t ordered_bodies; // with a solver order
+    IndexArray reordered;    // bodies whose links are to be coloured afresh
 
     Slots encounter_slots;
     Array(Encounter) encounters;
@@ -141,6 +146,18 @@ static inline Contact *contact_at(const World *world, uint32_t index) {
 
 static inline Joint *joint_at(const World *world, uint32_t index) {
     return &world->joints.items[index];
+}
+
+static inline JointAxes *joint_axes(const World *world, const Joint *joint) {
+    return &world->joint_axes.items[joint->axes];
+}
+
+static inline bool body_is_jointed(const World *world, uint32_t body) {
+    return graph_first(&world->joint_graph, body) != NONE;
+}
+
+static inline uint32_t body_order(const World *world, uint32_t body) {
+    return detail_at(world, body)->options.solver_order;
 }
 
 static inline Island *island_at(const World *world, uint32_t index) {

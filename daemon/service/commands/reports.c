@@ -169,11 +169,11 @@ void report_joint(msgpack_packer *out, const Realm *realm, JointId id, uint32_t 
     put_vec(out, "anchor_b", def.frame_b.position);
     put_quat(out, "frame_a", def.frame_a.rotation);
     put_quat(out, "frame_b", def.frame_b.rotation);
-    if (def.has_limit)
-        put_floats(out, "limit", (float[]){def.limit_low, def.limit_high}, 2);
+    if (def.axes[TURN_X].high != NO_LIMIT)
+        put_floats(out, "limit", (float[]){def.axes[TURN_X].low, def.axes[TURN_X].high}, 2);
     else
         put_nil(out, "limit");
-    put_float_if(out, "swing_limit", def.has_swing_limit, def.swing_limit);
+    put_float_if(out, "swing_limit", def.swing_limit[0] != NO_LIMIT, def.swing_limit[0]);
     put_flag(out, "collide_connected", def.collide_connected);
     put_integer(out, "user_id", def.user_id);
 }

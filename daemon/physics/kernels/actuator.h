@@ -1,0 +1,99 @@
+// Part of the joint kernel: an axis's friction, spring and motor. Each gives less the faster the axis goes, so together
+// they have one answer, which is found exactly; and one impulse, their sum, is all that is kept.
+#pragma once
+
+#include "daemon/physics/kernels/blocks.h"
+
+// m/s or rad/s: a motor that wants less than this does not keep its bodies awake.
+#define RESTING_RATE 1e-3F
+
+SHARED_LANE_FUNCTION void actuator_gather(Actuator *actuator, const Batch *batch, const uint32_t *records, int axis) {
+    Wide passive[ROW_FLOATS], motor[ROW_FLOATS];
+    GATHER(batch->world->joint_axes, given[axis].passive, records, passive);
+    GATHER(batch->world->joint_axes, given[axis].motor, records, motor);
+    float substep = batch->tuning.substep;
+    *actuator = (Actuator){.friction = passive[2] * substep,
+                           .stiffness = passive[3],
+                           .damping = passive[4],
+                           .rest = passive[5],
+                           .mode = motor[0],
+                           .target = motor[1],
+                           .velocity = motor[2],
+                           .most = wide_pick(wide_is(motor[0], MOTOR_OFF), wide(0), motor[3] * substep),
+                           .motor_stiffness = motor[4],
+                           .motor_damping = motor[5],
+                           .max_speed = motor[6]};
+}
+
+// A spring gives -h (k (x + t h v) + c v) in a substep h, and this is its factor of v. With t = 0 it keeps its energy,
+// but blows up if w = k h² / m is over 4; with t = 1 it is stable, but dies away. So t = w / (1 + w).
+LANE_FUNCTION Wide spring_drag(Wide stiffness, Wide damping, Wide compliance, float substep) {
+    Wide rigid = stiffness * (substep * substep), w = rigid * compliance;
+    return damping * substep + rigid * (wide_max(w, wide(1e-6F)) / (1.0F + w));
+}
+
+// `speed_share` is how much of a hard motor's greatest speed is this axis's.
+LANE_FUNCTION void actuator_aim(Actuator *actuator, const JointRow *row, Wide speed_share, const Tuning *tuning) {
+    float substep = tuning->substep;
+    actuator->push = actuator->stiffness * (actuator->rest - row->position) * substep;
+    actuator->drag = spring_drag(actuator->stiffness, actuator->damping, row->compliance, substep);
+
+    // A hard motor goes no faster than half of its force could stop it from, or it would overshoot.
+    Wide error = actuator->target - row->position;
+    Wide stoppable = wide_sqrt(wide_abs(error) * (actuator->most * tuning->inverse_substep) * row->compliance);
+    Wide fastest = wide_min(actuator->max_speed * speed_share, stoppable);
+    Wide correction = wide_clamp(error * tuning->joint.rate, -fastest, fastest);
+    Wide rigid = actuator->velocity + wide_pick(wide_is(actuator->mode, MOTOR_HARD), correction, wide(0));
+
+    Wide drag = spring_drag(actuator->motor_stiffness, actuator->motor_damping, row->compliance, substep);
+    Wide slack = 1.0F / wide_max(drag, wide(1e-20F));
+    Wide push = (actuator->motor_stiffness * error + actuator->motor_damping * actuator->velocity) * substep;
+    Mask soft = wide_is(actuator->mode, MOTOR_SOFT);
+    actuator->slack = wide_pick(soft, slack, wide(0));
+    actuator->wanted = wide_pick(soft, push * slack, rigid);
+}
+
+// Returns the three impulses' sum, given the rate that the axis would have without it.
+//
+// The spring is linear, and makes the axis heavier. The motor is then solved twice, with friction acting each way: if
+// neither leaves the axis moving against that friction, it sticks.
+SHARED_LANE_FUNCTION Wide actuator_solve(const Actuator *actuator, const JointRow *row, Wide unforced) {
+    Wide give = 1.0F / (1.0F + row->compliance * actuator->drag), compliance = row->compliance * give;
+    Wide spring = (actuator->push - actuator->drag * unforced) * give;
+    Wide sprung = unforced + row->compliance * spring, mass = wide_reciprocal(compliance + actuator->slack);
+    Wide motor = (actuator->wanted - sprung) * mass, rubbed = compliance * actuator->friction * mass;
+    Wide forward = wide_clamp(motor + rubbed, -actuator->most, actuator->most) - actuator->friction;
+    Wide backward = wide_clamp(motor - rubbed, -actuator->most, actuator->most) + actuator->friction;
+    Wide sticking = -unforced * row->mass;
+    return wide_max(spring + give * forward, wide_min(sticking, spring + give * backward));
+}
+
+// The motor's part of a row's impulse, and the limit's.
+typedef struct {
+    Wide motor, limit;
+} Efforts;
+
+LANE_FUNCTION Efforts actuator_efforts(const Actuator *actuator, const JointRow *row) {
+    Wide rate = actuator->rate, lag = actuator->wanted - rate, stop = rate - actuator->unstopped;
+    Mask stopped = wide_positive(wide_abs(stop)), moving = wide_less(wide(1e-6F), wide_abs(rate));
+    Wide friction = wide_pick(moving, wide_pick(wide_positive(rate), -actuator->friction, actuator->friction), wide(0));
+    Wide left = row->impulse - (actuator->push - actuator->drag * rate) - friction;
+    // A rigid motor that has its way gives what is left, and one that has not gives its all.
+    Mask thwarted = wide_less(1e-4F * (1.0F + wide_abs(rate)), wide_abs(lag));
+    Wide all = wide_pick(wide_positive(lag), actuator->most, -actuator->most);
+    Wide rigid = wide_pick(thwarted, all, wide_pick(stopped, wide(0), left));
+    Wide motor = wide_pick(wide_positive(actuator->slack), lag * wide_reciprocal(actuator->slack), rigid);
+    motor = wide_clamp(motor, -actuator->most, actuator->most);
+    return (Efforts){motor, wide_pick(stopped, left - motor, wide(0))};
+}
+
+// Positive if a motor is moving its axis as it was told to, however slowly.
+LANE_FUNCTION Wide actuator_progress(const Actuator *actuator) {
+    Wide wanted = wide_pick(wide_positive(actuator->slack), actuator->velocity, actuator->wanted);
+    Mask told = wide_less(wide(0), wide_abs(actuator->velocity));
+    Wide least = wide_pick(told, wide(0), wide(RESTING_RATE));
+    Mask works = mask_and(wide_positive(actuator->most), wide_less(least, wide_abs(wanted)));
+    Mask follows =
+        wide_less(wide_min(0.25F * wanted * wanted, RESTING_RATE * wide_abs(wanted)), actuator->rate * wanted);
+    return wide_pick(mask_and(works, follows), wide(1), wide(0));
+}

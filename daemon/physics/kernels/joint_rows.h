@@ -1,0 +1,161 @@
+// Part of the joint kernel: solves a joint's rows together. Those that are locked are eliminated, so the others act on
+// the bodies as they are really free to move, and a hinge's limit or motor is exact in one step.
+#pragma once
+
+#include "daemon/physics/kernels/actuator.h"
+
+// The fastest that a joint which is out of place is put back, in rad/s and in m/s.
+#define MAX_CORRECTION_SPIN 8.0F
+#define MAX_CORRECTION_SPEED 20.0F
+
+// Six locked rows that each leaked more than this could overshoot.
+#define MOST_ROW_LEAK 0.15F
+
+// How a pass corrects errors. Its softness is the share of the last impulse that leaks away.
+typedef struct {
+    float rate, leak, inverse_substep;
+} Correction;
+
+// What a block's joints have. The code is compiled once for each count of rows.
+typedef struct {
+    int rows;
+    bool actuated;
+} Build;
+
+LANE_FUNCTION JointRow *row_at(JointBlock *block, int row) {
+    return row < SLIDE_X ? &block->turns[row] : &block->slides[row - SLIDE_X];
+}
+
+LANE_FUNCTION Wide *response_at(JointBlock *block, int i, int j) {
+    return i >= j ? &row_at(block, i)->response[j] : &row_at(block, j)->response[i];
+}
+
+LANE_FUNCTION Mask is_locked(const JointRow *row) {
+    return wide_less(row->high - row->low, wide(1e-9F));
+}
+
+// One step of Gauss-Jordan elimination, in the form that keeps a matrix symmetric.
+LANE_FUNCTION void eliminate(JointBlock *block, int count, int pivot, Wide whole) {
+    Mask locked = is_locked(row_at(block, pivot));
+    if (!mask_any(locked)) return;
+    Wide *own = response_at(block, pivot, pivot), inverse = wide_pick(locked, wide_invert_pivot(*own, whole), wide(0));
+    Wide shares[JOINT_AXES];
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+        if (i == pivot) continue;
+        shares[i] = *response_at(block, i, pivot) * inverse;
+        UNROLLED
+        for (int j = 0; j <= i; j++)
+            if (j != pivot) *response_at(block, i, j) -= shares[i] * *response_at(block, j, pivot);
+    }
+    UNROLLED
+    for (int i = 0; i < count; i++)
+        if (i != pivot) *response_at(block, i, pivot) = wide_pick(locked, shares[i], *response_at(block, i, pivot));
+    *own = wide_pick(locked, -inverse, *own);
+}
+
+// The responses start as each row's rate for a unit of another's impulse. Afterwards they take a locked row's change of
+// rate and an open row's impulse, and give a locked row's impulse, negated, and an open row's change of rate.
+// `whole` is what each row's own response was before anything was eliminated.
+LANE_FUNCTION void rows_weigh(JointBlock *block, int count, const Wide whole[JOINT_AXES]) {
+    UNROLLED
+    for (int i = 0; i < count; i++) eliminate(block, count, i, whole[i]);
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+        JointRow *row = row_at(block, i);
+        row->compliance = wide_max(row->response[i], 1e-6F * whole[i]);
+        Wide inverse = wide_reciprocal(wide_pick(is_locked(row), -row->response[i], row->compliance));
+        row->mass = wide_pick(is_locked(row), wide(0), inverse);
+        row->yield = wide_clamp(row->yield, wide(0), inverse);
+    }
+    Wide y = block->cone.normal_y, z = block->cone.normal_z;
+    const JointRow *row_y = &block->turns[TURN_Y], *row_z = &block->turns[TURN_Z];
+    Wide alone = y * y * row_y->compliance + z * z * row_z->compliance;
+    block->cone.mass = wide_invert_pivot(alone + 2.0F * y * z * row_z->response[TURN_Y], alone);
+}
+
+// The rate that corrects an error.
+LANE_FUNCTION Wide correcting(Wide error, Correction correction, float fastest) {
+    return wide_clamp(-correction.rate * error, wide(-fastest), wide(fastest));
+}
+
+// The fastest that a limit may be approached when there is this much room: negative, if it has been passed.
+LANE_FUNCTION Wide closing(Wide room, Correction correction, float fastest) {
+    return wide_pick(wide_positive(room), room * correction.inverse_substep, -correcting(room, correction, fastest));
+}
+
+LANE_FUNCTION float fastest_correction(int row) {
+    return row < SLIDE_X ? MAX_CORRECTION_SPIN : MAX_CORRECTION_SPEED;
+}
+
+LANE_FUNCTION void respond(JointBlock *block, int count, int row, Wide change, Wide outcomes[JOINT_AXES]) {
+    UNROLLED
+    for (int i = 0; i < count; i++) outcomes[i] += *response_at(block, i, row) * change;
+}
+
+// Returns the new impulse of a row that is not locked. Its limits have the last word.
+LANE_FUNCTION Wide solve_open_row(JointBlock *block, Build build, int index, Wide rate, Correction correction) {
+    const JointRow *row = row_at(block, index);
+    Wide lowest = -closing(row->position - row->low, correction, fastest_correction(index));
+    Wide highest = closing(row->high - row->position, correction, fastest_correction(index));
+    Wide least = row->impulse + row->mass * (lowest - rate), most = row->impulse + row->mass * (highest - rate);
+    if (!build.actuated) return wide_clamp(wide(0), least, most);
+
+    Actuator *actuator = &block->actuators[index];
+    Wide unforced = rate - row->compliance * row->impulse, impulse = actuator_solve(actuator, row, unforced);
+    actuator->unstopped = unforced + row->compliance * impulse;
+    actuator->rate = wide_clamp(actuator->unstopped, lowest, highest);
+    return wide_clamp(impulse, least, most);
+}
+
+LANE_FUNCTION void solve_cone(JointBlock *block, int count, Correction correction, Wide outcomes[JOINT_AXES],
+                              Wide changes[JOINT_AXES]) {
+    Wide y = block->cone.normal_y, z = block->cone.normal_z, rate = y * outcomes[TURN_Y] + z * outcomes[TURN_Z];
+    Wide most = closing(block->cone.room, correction, MAX_CORRECTION_SPIN);
+    Wide impulse = wide_min(block->cone.impulse + block->cone.mass * (most - rate), wide(0));
+    Wide change = impulse - block->cone.impulse;
+    block->cone.impulse = impulse;
+    changes[TURN_Y] += y * change, changes[TURN_Z] += z * change;
+    respond(block, count, TURN_Y, y * change, outcomes);
+    respond(block, count, TURN_Z, z * change, outcomes);
+}
+
+// From the rows' rates, finds the changes of their impulses, and adds those to the ones that are kept.
+LANE_FUNCTION void rows_solve(JointBlock *block, Build build, const Wide rates[JOINT_AXES], Correction correction,
+                              Wide changes[JOINT_AXES]) {
+    int count = build.rows;
+    Wide outcomes[JOINT_AXES];
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+        outcomes[i] = wide_pick(is_locked(row_at(block, i)), wide(0), rates[i]);
+        changes[i] = wide(0);
+    }
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+        const JointRow *row = row_at(block, i);
+        if (!mask_any(is_locked(row))) continue;
+        Wide wanted = correcting(row->position - row->low, correction, fastest_correction(i));
+        wanted -= float_min(correction.leak, MOST_ROW_LEAK) * row->impulse * row->yield;
+        respond(block, count, i, wide_pick(is_locked(row), wanted - rates[i], wide(0)), outcomes);
+    }
+    // The open rows are solved one by one. Motors and slides bear on each other more than limits on turns do.
+    for (int sweep = 0; sweep < (count == JOINT_AXES ? 4 : build.actuated ? 2 : 1); sweep++) {
+        UNROLLED
+        for (int i = count - 1; i >= 0; i--) {
+            JointRow *row = row_at(block, i);
+            Mask open = wide_positive(row->mass);
+            if (!mask_any(open)) continue;
+            Wide impulse = wide_pick(open, solve_open_row(block, build, i, outcomes[i], correction), row->impulse);
+            changes[i] += impulse - row->impulse;
+            respond(block, count, i, impulse - row->impulse, outcomes);
+            row->impulse = impulse;
+        }
+        solve_cone(block, count, correction, outcomes, changes);
+    }
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+        JointRow *row = row_at(block, i);
+        changes[i] = wide_pick(is_locked(row), -outcomes[i], changes[i]);
+        row->impulse -= wide_pick(is_locked(row), outcomes[i], wide(0));
+    }
+}
