@@ -96,6 +96,7 @@ static const SchemaField body_fields[] = {
     BODY(ghost, &type_boolean, "It is solid to nothing, though queries and sensors find it.", ZERO),
     BODY(contact_events, &type_boolean, "Whether its contacts are reported as events.", ZERO),
     BODY(impact_threshold, NUMBER(0, 1e5, "m/s"), "Contacts that begin more slowly are not reported.", ZERO),
+    BODY(solver_order, INTEGER(0, UINT32_MAX), "The place of its joints and contacts in the solver's order.", ZERO),
     BODY(lifetime, NUMBER(1e-6, 1e9, "s"), "Simulated time from now until it expires. Left out, it never does."),
     BODY(expiry, &schema_expiry, "What ends its `lifetime`. To freeze is to become static.",
          DEFAULT(.integer = THEN_REMOVE)),

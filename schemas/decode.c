@@ -124,7 +124,10 @@ static bool decode_record(const SchemaType *record, const msgpack_object *map, v
         const SchemaField *field = is_world ? &schema_world_field : &record->fields[index];
         if (seen >> index & 1) return refuse(refusal, REFUSED_INVALID, field->name.data, "is given twice");
         seen |= UINT64_C(1) << index;
-        if (entry->val.type == MSGPACK_OBJECT_NIL) continue;
+        if (entry->val.type == MSGPACK_OBJECT_NIL) {
+            if (out && !is_world) value_of(field, out)->cleared = true;
+            continue;
+        }
 
         Value unwanted, *value = is_world ? world : out ? value_of(field, out) : &unwanted;
         *value = (Value){.object = &entry->val, .given = true};
@@ -165,9 +168,9 @@ void schema_read(const SchemaType *record, const msgpack_object *value, void *ou
     fill_defaults(record, out);
     for (uint32_t i = 0; i < object_count(value); i++) {
         const msgpack_object_kv *entry = &value->via.map.ptr[i];
-        if (entry->val.type == MSGPACK_OBJECT_NIL) continue;
         const SchemaField *field = &record->fields[find_field(record, object_text(&entry->key))];
         Value *read = value_of(field, out);
-        read->given = decode_leaf(field->type, &entry->val, read, &never);
+        read->cleared = entry->val.type == MSGPACK_OBJECT_NIL;
+        if (!read->cleared) read->given = decode_leaf(field->type, &entry->val, read, &never);
     }
 }

@@ -112,11 +112,26 @@ Reference object_reference(const msgpack_object *object) {
 static bool decode_numbers(const SchemaType *range, const msgpack_object *value, uint32_t count, double *numbers,
                            Refusal *refusal) {
     const char *two = range->kind == KIND_PAIR ? "a list of 2" : "[low, high]";
+    if (range->or_number && value->type != MSGPACK_OBJECT_ARRAY) {
+        if (!decode_number(range, value, numbers, refusal)) return false;
+        for (uint32_t i = 1; i < count; i++) numbers[i] = numbers[0];
+        return true;
+    }
     if (value->type != MSGPACK_OBJECT_ARRAY || value->via.array.size != count)
         return decode_mismatch(count == 2 ? two : count == 3 ? "[x, y, z]" : "[x, y, z, w]", value, refusal);
     for (uint32_t i = 0; i < count; i++)
         if (!decode_number(range, &value->via.array.ptr[i], &numbers[i], refusal)) return false;
     return true;
+}
+
+static bool decode_freedom(const msgpack_object *value, double *interval, Refusal *refusal) {
+    Text word = object_text(value);
+    bool is_free = text_equal(word, text_of("free"));
+    interval[1] = is_free ? INFINITY : 0;
+    interval[0] = 0 - interval[1];
+    return is_free || text_equal(word, text_of("locked")) ||
+           refuse(refusal, REFUSED_INVALID, NULL, "must be [low, high], free or locked, not \"%s\"",
+                  name_escape(word).string);
 }
 
 // Scaling by the largest part first keeps tiny lengths from underflowing. Returns false if all are zero.
@@ -187,6 +202,7 @@ bool decode_leaf(const SchemaType *type, const msgpack_object *value, Value *out
         return normalize(out->numbers, 4) ||
                refuse(refusal, REFUSED_INVALID, NULL, "must not be all zeros; [0, 0, 0, 1] is no turn");
     case KIND_INTERVAL:
+        if (type->or_free && is_text(value)) return decode_freedom(value, out->numbers, refusal);
         if (!decode_numbers(type, value, 2, out->numbers, refusal)) return false;
         return out->numbers[0] <= out->numbers[1] ||
                refuse(refusal, REFUSED_INVALID, NULL, "must be [low, high], but %g is above %g", out->numbers[0],

@@ -88,6 +88,10 @@ typedef struct {
     double point[3];
     float normal[3], velocity_before[3], velocity_after[3];
     float depth, impulse, speed;
+    uint64_t joint, joint_user_id;
+    EventText joint_name;
+    float force[3], torque[3];
+    uint32_t reserved;
 } EventRecord;
 
 // clang-format off
@@ -121,6 +125,11 @@ static const RingColumn EVENT_COLUMNS[] = {
     EVENT_COLUMN("depth", depth, F32, 1),
     EVENT_COLUMN("impulse", impulse, F32, 1),
     EVENT_COLUMN("speed", speed, F32, 1),
+    EVENT_COLUMN("joint", joint, U64, 1),
+    EVENT_COLUMN("joint_user_id", joint_user_id, U64, 1),
+    EVENT_COLUMN("joint_name", joint_name, TEXT, 1),
+    EVENT_COLUMN("force", force, F32, 3),
+    EVENT_COLUMN("torque", torque, F32, 3),
 };
 #undef EVENT_PARTY_COLUMNS
 #undef EVENT_COLUMN

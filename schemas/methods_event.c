@@ -59,11 +59,16 @@ static const SchemaField event[] = {
     BODY_FIELDS(OPTIONAL),
     OUT("position", OUT_VECTOR("m"), "The body's. Only an event of one body has this and the five above."),
     PARTY_FIELDS("a", "Of a contact, a body with `contact_events`; of a sensor's event, the sensor's body.", OPTIONAL),
-    PARTY_FIELDS("b", "The other body.", OPTIONAL),
+    PARTY_FIELDS("b", "The other body; nil for a joint to the world.", OPTIONAL),
     TOUCH_FIELDS(OPTIONAL),
     OUT("speed", OUT_NUMBER("m/s"), "At which they were closing along the normal, before the tick."),
     OUT("velocity_before", OUT_VECTOR("m/s"), "Of `b` against `a` at the point, before the tick."),
     OUT("velocity_after", OUT_VECTOR("m/s"), "The same after it. Only a contact has this and the six above."),
+    OUT("joint", &type_count, "The id of the joint that broke. Its event has `point`, and its bodies as `a` and `b`."),
+    OUT("joint_name", &type_name, "Its name, or nil."),
+    OUT("joint_user_id", &type_count, "Its user id."),
+    OUT("force", OUT_VECTOR("N"), "That it bore in its last tick, as in `joint.get`."),
+    OUT("torque", OUT_VECTOR("N·m"), "The same."),
 };
 
 static const SchemaField read_result[] = {

@@ -1,4 +1,4 @@
-// The methods that join bodies, or keep them from colliding.
+// The methods that keep bodies from colliding.
 #include "schemas/tables.h"
 
 const SchemaType schema_contact_rule = {CHOICES("solid", "sensor", "ignore")};
@@ -56,9 +56,6 @@ static const SchemaField tag_rules[] = {
     PAGE_NEXT,
 };
 
-static const SchemaField target[] = {{LITERAL("joint"), &type_reference, "The joint.", REQUIRED}};
-static const SchemaField created[] = {OUT("id", &type_count, "The new joint.", REQUIRED)};
-
 const SchemaMethod relation_methods[] = {
     {LITERAL("layer.set"), "Say whether two layers collide.",
      "A layer comes into being when it is first named, up to 64, and collides with every layer until then.",
@@ -73,8 +70,5 @@ const SchemaMethod relation_methods[] = {
      &schema_contact_tag_rule, .access = ACCESS_WRITE},
     {LITERAL("contact_tag.list"), "List the rules for contact tags that are not `solid`.",
      .params = PARAMS(ListParams, tag_list_params), .result = RESULT(tag_rules), .heavy = true},
-    {LITERAL("joint.create"), "Join two bodies.", .params = &schema_joint, .result = RESULT(created),
-     .access = ACCESS_WRITE},
-    {LITERAL("joint.destroy"), "Destroy a joint.", .params = PARAMS(TargetParams, target), .access = ACCESS_WRITE},
     {.summary = NULL},
 };

@@ -31,6 +31,7 @@ static const SchemaField load_result[] = {
     OUT("bodies", &type_count, "Added.", REQUIRED),
     OUT("colliders", &type_count, "Added.", REQUIRED),
     OUT("joints", &type_count, "Added.", REQUIRED),
+    OUT("drives", &type_count, "Added.", REQUIRED),
     OUT("shapes", &type_count, "Named.", REQUIRED),
     OUT("surfaces", &type_count, "Defined.", REQUIRED),
     OUT("dropped_triangles", &type_count, "Left out of its meshes for having no area.", REQUIRED),
@@ -55,6 +56,7 @@ static const SchemaField state_result[] = {
     OUT("islands", &type_count, "Asleep ones too.", REQUIRED),
     OUT("awake_islands", &type_count, "Those that a tick solves.", REQUIRED),
     OUT("joints", &type_count, "Those of rigs too.", REQUIRED),
+    OUT("drives", &type_count, "Of all modes.", REQUIRED),
     OUT("contacts", &type_count, "Manifolds between colliders.", REQUIRED),
     OUT("pairs", &type_count, "Of colliders whose bounds overlap.", REQUIRED),
     OUT("pairs_refused", &type_count,
@@ -83,12 +85,14 @@ static const SchemaField describe_params[] = {
 static const SchemaField removed[] = {
     OUT("bodies", LIST(&type_count, 0), "Ids.", REQUIRED),
     OUT("joints", LIST(&type_count, 0), "Ids.", REQUIRED),
+    OUT("drives", LIST(&type_count, 0), "Ids.", REQUIRED),
     OUT("rigs", LIST(&type_count, 0), "Ids.", REQUIRED),
 };
 
 static const SchemaField describe_result[] = {
     OUT("bodies", LIST(&schema_body_report, 0), "Added or changed.", REQUIRED),
     OUT("joints", LIST(&schema_joint_report, 0), "Added or changed.", REQUIRED),
+    OUT("drives", LIST(&schema_drive_report, 0), "Added or changed.", REQUIRED),
     OUT("rigs", LIST(&schema_rig_report, 0), "Added or changed.", REQUIRED),
     OUT("removed", RESULT(removed), "It may name objects that you never saw.", REQUIRED),
     OUT("cursor", &type_text, "Pass it back for the next page. Nil on the last."),
@@ -143,7 +147,7 @@ const SchemaMethod world_methods[] = {
     {LITERAL("world.settings"), "Change any settings, and get them all.",
      "With nothing to change, any role may call it.", &schema_settings, &schema_settings, ACCESS_WRITE,
      .reads_if_empty = true},
-    {LITERAL("world.describe"), "List the bodies, joints and rigs, or what changed since a revision.",
+    {LITERAL("world.describe"), "List the bodies, joints, drives and rigs, or what changed since a revision.",
      "Apply the pages in order: after the last, you know the world exactly as it is at `revision`. "
      "`stale` means that removals have been forgotten since; start again without `since`.",
      PARAMS(DescribeParams, describe_params), RESULT(describe_result), .heavy = true},

@@ -1,12 +1,12 @@
 // What params and scenes are decoded into. The tables in scene.c and methods_*.c say what each field means.
 #pragma once
 
+#include "schemas/params_joint.h"
 #include "schemas/params_query.h"
 #include "schemas/params_shape.h"
 
 // The orders of the choices.
 typedef enum { TYPE_STATIC, TYPE_KINEMATIC, TYPE_DYNAMIC } BodyChoice;
-typedef enum { TYPE_BALL, TYPE_HINGE, TYPE_CONE_TWIST } JointChoice;
 typedef enum { RULE_SOLID, RULE_SENSOR, RULE_IGNORE } RuleChoice;
 typedef enum { THEN_REMOVE, THEN_FREEZE } ExpiryChoice;
 typedef enum {
@@ -19,13 +19,13 @@ typedef enum {
 } UnsetChoice;
 typedef enum { WORLD_AUTHORITATIVE, WORLD_COSMETIC } WorldKind;
 
-extern const SchemaType schema_body_type, schema_joint_type, schema_world_kind, schema_channel, schema_axis,
-    schema_expiry, schema_unset, schema_contact_rule;
-extern const SchemaType schema_scene, schema_settings, schema_surface, schema_collider, schema_body, schema_joint,
-    schema_layer_rule, schema_contact_tag_rule, schema_pair_rule;
+extern const SchemaType schema_body_type, schema_world_kind, schema_channel, schema_axis, schema_expiry, schema_unset,
+    schema_contact_rule;
+extern const SchemaType schema_scene, schema_settings, schema_surface, schema_collider, schema_body, schema_layer_rule,
+    schema_contact_tag_rule, schema_pair_rule;
 
 typedef struct {
-    Value format, settings, surfaces, shapes, bodies, joints, layer_rules, contact_tag_rules, pair_rules, bench;
+    Value format, settings, surfaces, shapes, bodies, joints, drives, layer_rules, contact_tag_rules, pair_rules, bench;
 } SceneParams;
 
 typedef struct {
@@ -57,12 +57,8 @@ typedef struct {
     Value name, type, position, rotation, velocity, angular_velocity, mass, centre_of_mass, inertia, linear_damping;
     Value angular_damping, gravity_scale, translation_locks, rotation_locks, asleep, sleep_speed, sleep_delay;
     Value never_sleep, enabled, ccd, ghost, contact_events, impact_threshold, lifetime, expiry, layer, colliders, shape;
-    Value surface, density, sensor, user_id, user_data;
+    Value surface, density, sensor, solver_order, user_id, user_data;
 } BodyParams;
-
-typedef struct {
-    Value type, name, a, b, anchor_a, anchor_b, frame_a, frame_b, limit, swing_limit, collide_connected, user_id;
-} JointParams;
 
 typedef struct {
     Value role;
@@ -126,7 +122,7 @@ typedef struct {
     Value a, b, rule;
 } TagRuleParams;
 
-// Of the lists that come in pages. Only pair.list takes `body`.
+// Of the lists that come in pages. Only some take `body`.
 typedef struct {
     Value body, offset;
 } ListParams;

@@ -47,6 +47,8 @@ static void print_type(Page page, const SchemaType *type) {
     if (type->item) print_type(page, type->item);
     if (type->choices) print_choices(file, type->choices, UINT32_MAX);
     if (type->or_name) fputs(" or name", file);
+    if (type->or_number) fputs(" or one number", file);
+    if (type->or_free) fputs(" or free or locked", file);
     if (type->or_nil) fputs(" or nil", file);
     if (type->high != 0 && type->low == -type->high)
         fprintf(file, ", ±%g", type->high);

@@ -1,4 +1,4 @@
-// How the daemon reports surfaces, bodies, joints and rigs.
+// How the daemon reports surfaces, bodies and rigs.
 #include "schemas/tables.h"
 
 #define ADDED OUT("added", &type_boolean, "In `world.describe`: whether it was created after `since`.")
@@ -72,6 +72,7 @@ static const SchemaField body_fields[] = {
     OUT("ghost", &type_boolean, "Whether it is solid to nothing.", REQUIRED),
     OUT("contact_events", &type_boolean, "Whether its contacts are reported as events.", REQUIRED),
     OUT("impact_threshold", OUT_NUMBER("m/s"), "Contacts that begin more slowly are not reported.", REQUIRED),
+    OUT("solver_order", &type_count, "Its place in the solver's order.", REQUIRED),
     OUT("lifetime", OUT_NUMBER("s"), "What is left of it. Nil if it never expires."),
     OUT("expiry", &schema_expiry, "Nil if it never expires."),
     OUT("layer", &type_name, "Its layer.", REQUIRED),
@@ -84,26 +85,6 @@ static const SchemaField body_fields[] = {
 
 const SchemaType schema_body_report = {FIELDS(body_fields), .name = "body_report",
                                        .doc = "A body, as the daemon reports it."};
-
-static const SchemaField joint_fields[] = {
-    OUT("id", &type_count, "Its id.", REQUIRED),
-    OUT("name", &type_name, "Nil if it has none."),
-    OUT("type", &schema_joint_type, "Its type.", REQUIRED),
-    OUT("a", &type_count, "A body's id.", REQUIRED),
-    OUT("b", &type_count, "The other body's id.", REQUIRED),
-    OUT("anchor_a", OUT_VECTOR("m"), "The pivot, in a's frame.", REQUIRED),
-    OUT("anchor_b", OUT_VECTOR("m"), "The pivot, in b's frame.", REQUIRED),
-    OUT("frame_a", &type_rotation, "In a's frame.", REQUIRED),
-    OUT("frame_b", &type_rotation, "In b's frame.", REQUIRED),
-    OUT("limit", TYPE(KIND_INTERVAL, .unit = "rad"), "Nil if it has none."),
-    OUT("swing_limit", OUT_NUMBER("rad"), "Nil if it has none."),
-    OUT("collide_connected", &type_boolean, "Whether the two bodies still collide.", REQUIRED),
-    OUT("user_id", &type_count, "Yours.", REQUIRED),
-    ADDED,
-};
-
-const SchemaType schema_joint_report = {FIELDS(joint_fields), .name = "joint_report",
-                                        .doc = "A joint, as the daemon reports it."};
 
 static const SchemaField rig_fields[] = {
     OUT("id", &type_count, "Its id.", REQUIRED),

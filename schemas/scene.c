@@ -1,12 +1,6 @@
 // The scene. Its bodies, joints and rules are the params of the methods that make them.
 #include "schemas/tables.h"
 
-#define UNTURNED DEFAULT(.numbers = {0, 0, 0, 1})
-#define ZERO DEFAULT(.numbers = {0})
-#define OFFSET VECTOR(1e6, "m")
-
-const SchemaType schema_joint_type = {CHOICES("ball", "hinge", "cone_twist")};
-
 #define SETTING(...) FIELD(SettingsParams, __VA_ARGS__)
 static const SchemaField settings_fields[] = {
     SETTING(gravity, VECTOR(1e4, "m/s²"), "A new world has [0, -9.81, 0]."),
@@ -35,27 +29,6 @@ static const SchemaField settings_fields[] = {
 const SchemaType schema_settings = {FIELDS(settings_fields), .size = sizeof(SettingsParams), .name = "settings",
                                     .doc = "How a world is simulated. What is left out stays as it is."};
 
-#define JOINT(...) FIELD(JointParams, __VA_ARGS__)
-static const SchemaField joint_fields[] = {
-    JOINT(type, &schema_joint_type, "A hinge turns about +X of its frames; a cone swings and twists.", REQUIRED),
-    JOINT(name, &type_name, "Unique among the world's joints."),
-    JOINT(a, &type_reference, "A body.", REQUIRED),
-    JOINT(b, &type_reference, "Another body.", REQUIRED),
-    JOINT(anchor_a, OFFSET, "The pivot, in a's frame.", ZERO),
-    JOINT(anchor_b, OFFSET, "The pivot, in b's frame.", ZERO),
-    JOINT(frame_a, &type_rotation, "In a's frame. Its +X is the axis of the hinge or the twist.", UNTURNED),
-    JOINT(frame_b, &type_rotation, "The same, in b's frame.", UNTURNED),
-    JOINT(limit, TYPE(KIND_INTERVAL, .low = -1e4, .high = 1e4, .unit = "rad"),
-          "On b's turn about +X, counted through whole turns.", .variants = 1 << TYPE_HINGE | 1 << TYPE_CONE_TWIST),
-    JOINT(swing_limit, NUMBER(0, 3.1416, "rad"), "On the angle between the two +X axes.",
-          .variants = 1 << TYPE_CONE_TWIST),
-    JOINT(collide_connected, &type_boolean, "Whether the two bodies still collide.", ZERO),
-    JOINT(user_id, &type_count, "Yours.", ZERO),
-};
-
-const SchemaType schema_joint = {FIELDS(joint_fields), .size = sizeof(JointParams), .name = "joint",
-                                 .doc = "It holds two bodies together at a pivot."};
-
 #define SCENE(...) FIELD(SceneParams, __VA_ARGS__)
 static const SchemaField scene_fields[] = {
     SCENE(format, INTEGER(SCENE_FORMAT, SCENE_FORMAT), "The format's version.", DEFAULT(.integer = SCENE_FORMAT)),
@@ -66,6 +39,7 @@ static const SchemaField scene_fields[] = {
           "A name that exists is given to the new shape, and bodies keep the old one."),
     SCENE(bodies, LIST(&schema_body, 1 << 23), "Created in order."),
     SCENE(joints, LIST(&schema_joint, 1 << 23), "Between these bodies, or ones already in the world."),
+    SCENE(drives, LIST(&schema_drive, 1 << 23), "Between these bodies, or ones already in the world."),
     SCENE(layer_rules, LIST(&schema_layer_rule, 1 << 12), "Applied in order."),
     SCENE(contact_tag_rules, LIST(&schema_contact_tag_rule, MAX_CONTACT_TAG_RULES), "Applied in order."),
     SCENE(pair_rules, LIST(&schema_pair_rule, 1 << 23), "For these bodies, or ones already in the world."),

@@ -73,6 +73,7 @@ typedef struct {
         const msgpack_object *object;
     };
     bool given;
+    bool cleared; // it was nil, which a few changes take as a removal
 } Value;
 
 typedef struct SchemaType SchemaType;
@@ -96,10 +97,12 @@ struct SchemaType {
     const char *const *choices; // ends with NULL
     const SchemaField *fields;
     uint32_t field_count;
-    uint32_t size; // of the struct that a record is decoded into; 0 for results, which are only checked
-    bool partial;  // a record of changes: its fields' defaults do not apply
-    bool or_name;  // a name may stand for this record
-    bool or_nil;   // a result that may be nil
+    uint32_t size;  // of the struct that a record is decoded into; 0 for results, which are only checked
+    bool partial;   // a record of changes: its fields' defaults do not apply
+    bool or_name;   // a name may stand for this record
+    bool or_number; // one number may stand for all of a pair or a vector
+    bool or_free;   // "free" may stand for an interval from -∞ to ∞, and "locked" for [0, 0]
+    bool or_nil;    // a result that may be nil
     const SchemaType *item;
     uint32_t most;
 };
@@ -145,7 +148,7 @@ bool schema_check(const SchemaType *type, const msgpack_object *value, Refusal *
 // The Values point into `params`.
 bool schema_decode(const SchemaMethod *method, const msgpack_object *params, void *out, Value *world, Refusal *refusal);
 
-// Fills the struct of an inner record, which has been checked along with the params that hold it.
+// Fills the struct of an inner record, which has been checked along with the params that hold it. NULL is empty.
 void schema_read(const SchemaType *record, const msgpack_object *value, void *out);
 
 // The value under a key of a map, or NULL if there is none, it is nil, or this is no map.

@@ -147,6 +147,7 @@ enum {
     ATOLL_EXPIRED = 8,
     ATOLL_OUT_OF_BOUNDS = 9,
     ATOLL_NOT_FINITE = 10,
+    ATOLL_JOINT_BREAK = 11,
 };
 
 // One of an event's bodies, as it was then.
@@ -167,10 +168,13 @@ typedef struct {
     uint32_t type;
     const char *type_name;                       // such as "contact_begin"
     AtollEventBody a, b;                         // an event of one body has only `a`
-    double point[3];                             // of a contact; or the one body's position
+    double point[3];                             // of a contact or a joint; or the one body's position
     float normal[3];                             // from a toward b
     float velocity_before[3], velocity_after[3]; // of b against a
     float depth, impulse, speed;
+    uint64_t joint, joint_user_id; // of a break, whose `b` is zero for a joint to the world
+    const char *joint_name;        // "" for none
+    float force[3], torque[3];     // on b, or without one on a
 } AtollEvent;
 
 #define ATOLL_FROM_NOW UINT64_MAX

@@ -18,6 +18,7 @@ SAME_CODE(DESTROYED);
 SAME_CODE(EXPIRED);
 SAME_CODE(OUT_OF_BOUNDS);
 SAME_CODE(NOT_FINITE);
+SAME_CODE(JOINT_BREAK);
 
 typedef struct {
     char name[256], surface[256];
@@ -32,6 +33,7 @@ struct AtollEvents {
 
     AtollEvent event;
     BodyTexts texts_a, texts_b;
+    char joint_name[256];
 };
 
 static AtollStatus events_open(AtollEvents *events, uint64_t since, AtollError *error) {
@@ -96,7 +98,13 @@ static void show(AtollEvents *events, const EventRecord *record) {
         .depth = record->depth,
         .impulse = record->impulse,
         .speed = record->speed,
+        .joint = record->joint,
+        .joint_user_id = record->joint_user_id,
+        .joint_name = events->joint_name,
     };
+    event_reader_text(events->reader, record->joint_name, events->joint_name, sizeof events->joint_name);
+    memcpy(event->force, record->force, sizeof event->force);
+    memcpy(event->torque, record->torque, sizeof event->torque);
     memcpy(event->point, record->point, sizeof event->point);
     memcpy(event->normal, record->normal, sizeof event->normal);
     memcpy(event->velocity_before, record->velocity_before, sizeof event->velocity_before);

@@ -59,6 +59,24 @@ void account_of_touch(Account *account, const Realm *realm, const Touch *touch) 
     record->impulse = touch->impulse;
 }
 
+void account_of_break(Account *account, const Realm *realm, const Event *event) {
+    EventRecord *record = &account->record;
+    const Touch *touch = &event->touch;
+    begin(account, realm, touch->point);
+    // To clients, a joint to the world has only an `a`.
+    BodyState state = body_state(realm->world, touch->a ? touch->a : touch->b);
+    record->a = party_of_body(account, realm, &state);
+    if (touch->a) {
+        state = body_state(realm->world, touch->b);
+        record->b = party_of_body(account, realm, &state);
+    }
+    record->joint = event->joint;
+    record->joint_user_id = joint_definition(realm->world, event->joint).user_id;
+    record->joint_name = add_text(account, realm_joint_name(realm, event->joint));
+    memcpy(record->force, &event->force, sizeof record->force);
+    memcpy(record->torque, &event->torque, sizeof record->torque);
+}
+
 // To MessagePack
 
 typedef struct {
@@ -118,6 +136,21 @@ static void begin_event(msgpack_packer *out, const EventRecord *record, uint32_t
     put_integer(out, "epoch", record->epoch);
 }
 
+static void pack_break(msgpack_packer *out, const EventRecord *record, const char *texts) {
+    begin_event(out, record, 6 + BODY_ENTRIES + (record->b.body ? BODY_ENTRIES : 1));
+    put_integer(out, "joint", record->joint);
+    put_text(out, "joint_name", account_text(texts, record->joint_name));
+    put_integer(out, "joint_user_id", record->joint_user_id);
+    put_identity(out, &a_keys, &record->a, texts);
+    if (record->b.body)
+        put_identity(out, &b_keys, &record->b, texts);
+    else
+        put_nil(out, "b");
+    put_numbers(out, "point", record->point, 3);
+    put_floats(out, "force", record->force, 3);
+    put_floats(out, "torque", record->torque, 3);
+}
+
 void pack_event(msgpack_packer *out, const EventRecord *record, const char *texts) {
     switch (record->type) {
     case LOGGED_CONTACT_BEGIN:
@@ -134,6 +167,7 @@ void pack_event(msgpack_packer *out, const EventRecord *record, const char *text
         begin_event(out, record, 2 * PARTY_ENTRIES);
         put_pair(out, record, texts);
         break;
+    case LOGGED_JOINT_BREAK: pack_break(out, record, texts); break;
     default:
         begin_event(out, record, BODY_ENTRIES + 1);
         put_body(out, &record->a, texts);

@@ -10,12 +10,13 @@ struct Realm;
 
 typedef struct {
     EventRecord record;
-    char texts[4 * MAX_NAME_SIZE]; // two bodies and two surfaces
+    char texts[4 * MAX_NAME_SIZE]; // two bodies and two surfaces, or a joint
 } Account;
 
 // These set all of the record but its number and type, and take the world's tick for its own.
 void account_of_body(Account *account, const struct Realm *realm, BodyId id);
 void account_of_touch(Account *account, const struct Realm *realm, const Touch *touch);
+void account_of_break(Account *account, const struct Realm *realm, const Event *event);
 
 static inline Text account_text(const char *texts, EventText text) {
     return (Text){text.size ? texts + text.offset : NULL, text.size};

@@ -20,6 +20,7 @@ void draft_free(Draft *draft) {
     directory_free(&draft->shape_names);
     directory_free(&draft->body_names);
     directory_free(&draft->joint_names);
+    directory_free(&draft->drive_names);
     map_free(&draft->primitive_of_size);
     array_free(&draft->surface_values);
     array_free(&draft->named_shapes);
@@ -100,6 +101,12 @@ static bool add_joint(Draft *draft, const msgpack_object *value) {
     return draft_joint(draft, &params);
 }
 
+static bool add_drive(Draft *draft, const msgpack_object *value) {
+    JointParams params;
+    schema_read(&schema_drive, value, &params);
+    return draft_drive(draft, &params);
+}
+
 static bool add_layer_rule(Draft *draft, const msgpack_object *value) {
     CollideParams params;
     schema_read(&schema_layer_rule, value, &params);
@@ -134,6 +141,7 @@ bool draft_scene(Draft *draft, const msgpack_object *scene) {
            define_all(draft, &params.surfaces, "surfaces", &draft->surfaces, define_surface) &&
            define_all(draft, &params.shapes, "shapes", &draft->shape_names, define_shape) &&
            add_all(draft, &params.bodies, "bodies", add_body) && add_all(draft, &params.joints, "joints", add_joint) &&
+           add_all(draft, &params.drives, "drives", add_drive) &&
            add_all(draft, &params.layer_rules, "layer_rules", add_layer_rule) &&
            add_all(draft, &params.contact_tag_rules, "contact_tag_rules", add_tag_rule) &&
            add_all(draft, &params.pair_rules, "pair_rules", add_pair_rule);

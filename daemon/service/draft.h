@@ -66,11 +66,12 @@ typedef struct {
     Array(Shape *) named_shapes;
     Array(Shape *) primitives; // the draft has a reference to each
     Map primitive_of_size;
-    uint64_t dropped_triangles;        // of the meshes given, for having no area
-    Directory body_names, joint_names; // the values are indices in the arrays below
+    uint64_t dropped_triangles;                     // of the meshes given, for having no area
+    Directory body_names, joint_names, drive_names; // the values are indices among their own kind
     Array(ColliderDef) colliders;
     Array(DraftBody) bodies;
     Array(DraftJoint) joints;
+    uint32_t drives;                 // among those
     Array(DraftMaterials) materials; // what the colliders' `material_surfaces` point to
     Array(DraftRule) layer_rules, tag_rules;
     uint32_t new_tag_rules;
@@ -87,11 +88,17 @@ void draft_free(Draft *draft);
 bool draft_scene(Draft *draft, const msgpack_object *scene);
 bool draft_body(Draft *draft, const BodyParams *params);
 bool draft_joint(Draft *draft, const JointParams *params);
+bool draft_drive(Draft *draft, const JointParams *params);
 bool draft_layer_rule(Draft *draft, const CollideParams *params);
 bool draft_tag_rule(Draft *draft, const TagRuleParams *params);
 bool draft_pair_rule(Draft *draft, const CollideParams *params);
 // Adds a surface, or changes the fields that are given. `name` must outlast the draft.
 bool draft_define_surface(Draft *draft, Text name, const SurfaceParams *params);
+
+// Refuses a name that the realm has, or that is in `claimed`; else adds it there.
+bool draft_claim_name(Draft *draft, ObjectKind kind, Directory *claimed, Text name, uint32_t index);
+// Sets `id` for a body of the realm, or `index` for one of the draft.
+bool draft_find_body(Draft *draft, Reference body, const char *field, BodyId *id, uint32_t *index);
 
 // A layer or a contact tag comes into being when it is first named.
 bool draft_layer(Draft *draft, Text name, const char *field, uint32_t *index);

@@ -1,4 +1,4 @@
-// A draft's bodies, and the joints and rules between them.
+// A draft's bodies, and the rules between them.
 #include "daemon/service/draft.h"
 
 static const char *why_no_sleep(BodyType type, bool enabled, bool never_sleep, bool moves, bool spins) {
@@ -22,7 +22,7 @@ bool options_given(const BodyParams *params) {
     return params->translation_locks.given || params->rotation_locks.given || params->gravity_scale.given ||
            params->sleep_speed.given || params->sleep_delay.given || params->impact_threshold.given ||
            params->never_sleep.given || params->ccd.given || params->ghost.given || params->contact_events.given ||
-           unsets(params, UNSET_SLEEP_SPEED) || unsets(params, UNSET_SLEEP_DELAY);
+           params->solver_order.given || unsets(params, UNSET_SLEEP_SPEED) || unsets(params, UNSET_SLEEP_DELAY);
 }
 
 void change_options(BodyOptions *options, const BodyParams *params) {
@@ -35,6 +35,7 @@ void change_options(BodyOptions *options, const BodyParams *params) {
     change_float(&options->sleep_speed, &params->sleep_speed);
     change_float(&options->sleep_delay, &params->sleep_delay);
     change_float(&options->impact_threshold, &params->impact_threshold);
+    if (params->solver_order.given) options->solver_order = (uint32_t)params->solver_order.integer;
     change_flag(&options->never_sleep, &params->never_sleep);
     change_flag(&options->ccd, &params->ccd);
     change_flag(&options->ghost, &params->ghost);
@@ -57,13 +58,12 @@ bool change_overrides(MassOverrides *overrides, const BodyParams *params, Refusa
     return true;
 }
 
-static bool claim_name(Draft *draft, ObjectKind kind, Directory *claimed, Text name, uint32_t index) {
+bool draft_claim_name(Draft *draft, ObjectKind kind, Directory *claimed, Text name, uint32_t index) {
     if (!realm_check_name(draft->realm, kind, name, draft->refusal)) return false;
     uint32_t entry = directory_find(claimed, name);
     if (entry != NONE)
-        return refuse(draft->refusal, REFUSED_EXISTS, "name", "%s[%u] is already named \"%s\"",
-                      kind == OBJECT_BODY ? "bodies" : "joints", (uint32_t)claimed->entries.items[entry].value,
-                      name_escape(name).string);
+        return refuse(draft->refusal, REFUSED_EXISTS, "name", "%s[%u] is already named \"%s\"", object_plurals[kind],
+                      (uint32_t)claimed->entries.items[entry].value, name_escape(name).string);
     directory_add(claimed, name, index);
     return true;
 }
@@ -108,7 +108,7 @@ bool draft_body(Draft *draft, const BodyParams *params) {
                       .first_collider = draft->colliders.count,
                       .name = params->name.text,
                       .user_data = params->user_data.object};
-    if (params->name.given && !claim_name(draft, OBJECT_BODY, &draft->body_names, body.name, draft->bodies.count))
+    if (params->name.given && !draft_claim_name(draft, OBJECT_BODY, &draft->body_names, body.name, draft->bodies.count))
         return false;
     if (params->layer.given && !draft_layer(draft, params->layer.text, "layer", &body.def.layer)) return false;
     if (params->expiry.given && !params->lifetime.given)
@@ -124,8 +124,7 @@ bool draft_body(Draft *draft, const BodyParams *params) {
     return realm_check_room(draft->realm, draft->bodies.count, draft->colliders.count, 0, draft->refusal);
 }
 
-// Sets `id` for a body of the realm, or `index` for one of the draft.
-static bool find_body(Draft *draft, Reference body, const char *field, BodyId *id, uint32_t *index) {
+bool draft_find_body(Draft *draft, Reference body, const char *field, BodyId *id, uint32_t *index) {
     const Directory *existing = &draft->realm->names[OBJECT_BODY];
     uint32_t entry = body.name.data ? directory_find(&draft->body_names, body.name) : NONE;
     *index = entry == NONE ? NONE : (uint32_t)draft->body_names.entries.items[entry].value;
@@ -135,33 +134,10 @@ static bool find_body(Draft *draft, Reference body, const char *field, BodyId *i
     return realm_find(draft->realm, OBJECT_BODY, body, field, id, draft->refusal);
 }
 
-bool draft_joint(Draft *draft, const JointParams *params) {
-    DraftJoint joint = {.def = joint_default_def((JointType)params->type.integer, 0, 0), .name = params->name.text};
-    JointDef *def = &joint.def;
-    if (params->name.given && !claim_name(draft, OBJECT_JOINT, &draft->joint_names, joint.name, draft->joints.count))
-        return false;
-    if (!find_body(draft, params->a.reference, "a", &def->a, &joint.new_a)) return false;
-    if (!find_body(draft, params->b.reference, "b", &def->b, &joint.new_b)) return false;
-    if (def->a == def->b && joint.new_a == joint.new_b)
-        return refuse(draft->refusal, REFUSED_INVALID, "b", "a joint needs two different bodies");
-    def->frame_a = (Pose){value_vec(&params->anchor_a), value_quat(&params->frame_a)};
-    def->frame_b = (Pose){value_vec(&params->anchor_b), value_quat(&params->frame_b)};
-    if (params->limit.given) {
-        def->axes[TURN_X].low = (float)params->limit.numbers[0];
-        def->axes[TURN_X].high = (float)params->limit.numbers[1];
-    }
-    if (params->swing_limit.given)
-        def->swing_limit[0] = def->swing_limit[1] = float_min((float)params->swing_limit.number, PI);
-    def->collide_connected = params->collide_connected.flag;
-    def->user_id = params->user_id.integer;
-    array_push(&draft->joints, joint);
-    return realm_check_room(draft->realm, 0, 0, draft->joints.count, draft->refusal);
-}
-
 bool draft_pair_rule(Draft *draft, const CollideParams *params) {
     DraftPair pair = {.collide = params->collide.flag};
-    if (!find_body(draft, params->a.reference, "a", &pair.a, &pair.new_a)) return false;
-    if (!find_body(draft, params->b.reference, "b", &pair.b, &pair.new_b)) return false;
+    if (!draft_find_body(draft, params->a.reference, "a", &pair.a, &pair.new_a)) return false;
+    if (!draft_find_body(draft, params->b.reference, "b", &pair.b, &pair.new_b)) return false;
     if (pair.a == pair.b && pair.new_a == pair.new_b)
         return refuse(draft->refusal, REFUSED_INVALID, "b", "a pair is two different bodies");
     array_push(&draft->pairs, pair);

@@ -2,6 +2,9 @@
 
 #include "schemas/schema.h"
 
+const char *const object_nouns[OBJECT_KINDS] = {"body", "joint", "drive", "rig"};
+const char *const object_plurals[OBJECT_KINDS] = {"bodies", "joints", "drives", "rigs"};
+
 uint32_t history_after(const History *history, uint64_t revision) {
     uint32_t low = 0, high = history->entries.count;
     while (low < high) {

@@ -8,7 +8,10 @@
 
 #include <stdbool.h>
 
-typedef enum { OBJECT_BODY, OBJECT_JOINT, OBJECT_RIG, OBJECT_KINDS } ObjectKind;
+typedef enum { OBJECT_BODY, OBJECT_JOINT, OBJECT_DRIVE, OBJECT_RIG, OBJECT_KINDS } ObjectKind;
+// "body", and "bodies".
+extern const char *const object_nouns[OBJECT_KINDS], *const object_plurals[OBJECT_KINDS];
+
 typedef enum { ENTRY_CURRENT, ENTRY_REMOVAL, ENTRY_SUPERSEDED } EntryState;
 
 typedef struct {

@@ -8,8 +8,6 @@
 // A cosmetic world shares shapes with its parent, so its own have ids far above any of the parent's.
 #define FIRST_COSMETIC_SHAPE_ID UINT64_C(1000000000000001)
 
-static const char *const nouns[OBJECT_KINDS] = {"body", "joint", "rig"};
-
 Realm *realm_create(const WorldSettings *settings, bool cosmetic, uint64_t epoch, RingWriter *ring) {
     Realm *realm = memory_allocate(1, sizeof *realm);
     realm->world = world_create(settings);
@@ -58,9 +56,10 @@ Rig *realm_rig(const Realm *realm, uint64_t id) {
     return index == NONE ? NULL : &realm->rigs.items[index];
 }
 
-static bool exists(const Realm *realm, ObjectKind kind, uint64_t id) {
+bool realm_has(const Realm *realm, ObjectKind kind, uint64_t id) {
     if (kind == OBJECT_BODY) return realm_has_body(realm, id);
-    return kind == OBJECT_JOINT ? joint_exists(realm->world, id) : realm_rig(realm, id) != NULL;
+    if (kind == OBJECT_RIG) return realm_rig(realm, id) != NULL;
+    return joint_exists(realm->world, id) && joint_kind(joint_type(realm->world, id)) == kind;
 }
 
 static bool refuse_name(const Realm *realm, ObjectKind kind, const char *noun, Text name, const char *field,
@@ -79,10 +78,10 @@ static bool refuse_name(const Realm *realm, ObjectKind kind, const char *noun, T
 
 bool realm_find(const Realm *realm, ObjectKind kind, Reference reference, const char *field, uint64_t *id,
                 Refusal *refusal) {
-    const char *noun = kind == OBJECT_RIG && field ? field : nouns[kind];
+    const char *noun = kind == OBJECT_RIG && field ? field : object_nouns[kind];
     *id = reference.id;
     if (!reference.name.data)
-        return exists(realm, kind, *id) ||
+        return realm_has(realm, kind, *id) ||
                refuse(refusal, REFUSED_NOT_FOUND, field, "there is no %s with id %" PRIu64, noun, *id);
     const Directory *names = &realm->names[kind];
     uint32_t index = directory_find(names, reference.name);
@@ -93,7 +92,7 @@ bool realm_find(const Realm *realm, ObjectKind kind, Reference reference, const 
 
 bool realm_check_name(const Realm *realm, ObjectKind kind, Text name, Refusal *refusal) {
     return directory_find(&realm->names[kind], name) == NONE ||
-           refuse(refusal, REFUSED_EXISTS, "name", "there is already a %s \"%s\"", nouns[kind],
+           refuse(refusal, REFUSED_EXISTS, "name", "there is already a %s \"%s\"", object_nouns[kind],
                   name_escape(name).string);
 }
 
@@ -105,5 +104,5 @@ bool realm_check_room(const Realm *realm, uint64_t bodies, uint64_t colliders, u
     WorldCounts counts = world_counts(realm->world);
     return check_count(counts.bodies + bodies, WORLD_MAX_BODIES, "bodies", refusal) &&
            check_count(counts.colliders + colliders, WORLD_MAX_COLLIDERS, "colliders", refusal) &&
-           check_count(counts.joints + joints, WORLD_MAX_JOINTS, "joints", refusal);
+           check_count(counts.joints + counts.drives + joints, WORLD_MAX_JOINTS, "joints and drives", refusal);
 }

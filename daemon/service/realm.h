@@ -49,7 +49,7 @@ typedef struct Realm {
     Peaks peaks;
     Directory names[OBJECT_KINDS]; // the values are ids
     Array(BodyInfo) bodies;        // by slot
-    Array(JointInfo) joints;       // by slot
+    Array(JointInfo) joints;       // by slot, drives too
     Array(Rig) rigs;
     Map rig_of_id;
     uint64_t last_rig_id;
@@ -71,6 +71,8 @@ void realm_destroy(Realm *realm);
 void realm_step(Realm *realm, Stepper *stepper);
 void realm_publish(Realm *realm);
 
+// Safe for any number at all.
+bool realm_has(const Realm *realm, ObjectKind kind, uint64_t id);
 // Finds an object's id, or refuses in the name of `field`.
 bool realm_find(const Realm *realm, ObjectKind kind, Reference reference, const char *field, uint64_t *id,
                 Refusal *refusal);
@@ -105,6 +107,15 @@ void realm_teleport(Realm *realm, BodyId id, Position position, Quat rotation, b
 // Call it after changing more of a body than its motion. `felt` says whether its stand-ins must change too.
 void realm_body_changed(Realm *realm, BodyId id, bool felt);
 
+// To the engine a drive is a type of joint, and these take either.
+static inline ObjectKind joint_kind(JointType type) {
+    return type == JOINT_DRIVE ? OBJECT_DRIVE : OBJECT_JOINT;
+}
+
+Text realm_joint_name(const Realm *realm, JointId id);
+// A motor's target and velocity, and a drive's frames, are not structure: they change without a new revision.
+void realm_set_joint(Realm *realm, JointId id, const JointDef *def);
+void realm_set_joint_name(Realm *realm, JointId id, Text name);
 JointId realm_add_joint(Realm *realm, const JointDef *def, Text name);
 void realm_remove_joint(Realm *realm, JointId id);
 
@@ -124,3 +135,4 @@ void realm_log_creation(Realm *realm, BodyId id);
 // For a body that the engine has just made, and one that it is about to destroy with its joints.
 void realm_expect_body(Realm *realm, BodyId id);
 void realm_forget_body(Realm *realm, BodyId id);
+void realm_forget_joint(Realm *realm, JointId id);

@@ -139,18 +139,18 @@ static void rig_lost_part(Realm *realm, Rig *rig) {
     array_remove(&realm->rigs, index);
 }
 
-static void forget_joint(Realm *realm, JointId id) {
+void realm_forget_joint(Realm *realm, JointId id) {
     const JointInfo *info = &realm->joints.items[joint_slot(id)];
     Rig *rig = realm_rig(realm, realm_body(realm, joint_definition(realm->world, id).b)->rig);
     history_remove(&realm->history, info->revision);
-    directory_remove(&realm->names[OBJECT_JOINT], info->name);
+    directory_remove(&realm->names[joint_kind(joint_type(realm->world, id))], info->name);
     if (!rig) return;
     for (uint32_t i = 0; i < RAGDOLL_JOINTS; i++)
         if (rig->ragdoll.joints[i] == id) rig_lost_part(realm, rig);
 }
 
 void realm_forget_body(Realm *realm, BodyId id) {
-    for (JointId joint = 0; (joint = body_next_joint(realm->world, id, joint));) forget_joint(realm, joint);
+    for (JointId joint = 0; (joint = body_next_joint(realm->world, id, joint));) realm_forget_joint(realm, joint);
     BodyInfo *info = realm_body(realm, id);
     Rig *rig = realm_rig(realm, info->rig);
     release_shapes(realm, id);
@@ -170,9 +170,10 @@ void realm_remove_body(Realm *realm, BodyId id) {
 }
 
 void realm_adopt_joint(Realm *realm, JointId id, Text name) {
+    ObjectKind kind = joint_kind(joint_type(realm->world, id));
     while (realm->joints.count <= joint_slot(id)) array_push(&realm->joints, (JointInfo){0});
     realm->joints.items[joint_slot(id)] =
-        (JointInfo){history_add(&realm->history, OBJECT_JOINT, id), add_name(realm, OBJECT_JOINT, name, id)};
+        (JointInfo){history_add(&realm->history, kind, id), add_name(realm, kind, name, id)};
 }
 
 JointId realm_add_joint(Realm *realm, const JointDef *def, Text name) {
@@ -182,7 +183,7 @@ JointId realm_add_joint(Realm *realm, const JointDef *def, Text name) {
 }
 
 void realm_remove_joint(Realm *realm, JointId id) {
-    forget_joint(realm, id);
+    realm_forget_joint(realm, id);
     joint_destroy(realm->world, id);
 }
 

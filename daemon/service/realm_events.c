@@ -59,9 +59,19 @@ static void hear_of_body(Realm *realm, const Event *event) {
         realm_body_changed(realm, id, true);
 }
 
+static void hear_of_break(Realm *realm, const Event *event) {
+    Account account;
+    account_of_break(&account, realm, event);
+    event_log_widen(&realm->publisher.events);
+    log_event(realm, event, &account);
+    realm_forget_joint(realm, event->joint);
+}
+
 void realm_hear(void *realm, const Event *event) {
     if (event->type == EVENT_CREATED) // it is logged once it has its name and its rig
         realm_expect_body(realm, event->touch.a);
+    else if (event->type == EVENT_JOINT_BREAK)
+        hear_of_break(realm, event);
     else if (event->touch.b)
         hear_of_pair(realm, event);
     else

@@ -41,6 +41,13 @@ static inline Quat value_quat(const Value *value) {
     return (Quat){(float)numbers[0], (float)numbers[1], (float)numbers[2], (float)numbers[3]};
 }
 
+static inline void put_float_if(msgpack_packer *out, const char *key, bool present, float number) {
+    if (present)
+        put_float(out, key, number);
+    else
+        put_nil(out, key);
+}
+
 static inline void pack_vec(msgpack_packer *out, Vec3 v) {
     pack_floats(out, (float[]){v.x, v.y, v.z}, 3);
 }

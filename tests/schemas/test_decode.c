@@ -76,7 +76,7 @@ static const struct {
     {"body.create", "{'shape': {'radius': 1, 'type': 'box'}}", "shape.radius", "not a field of a box"},
     {"body.create", "{'shape': {'type': 'hull', 'points': [1, 2]}}", "shape.points", "whole triples"},
     {"body.create", "{'colliders': [{'shape': 'a'}, {}]}", "colliders[1].shape", "is required"},
-    {"joint.create", "{'type': 'ball', 'a': 1, 'b': 2, 'limit': [0, 1]}", "limit", "not a field of a ball"},
+    {"joint.create", "{'type': 'fixed', 'a': 1, 'b': 2, 'limit': [0, 1]}", "limit", "not a field of a fixed"},
     {"joint.create", "{'type': 'hinge', 'a': 1, 'b': 2, 'limit': [1, 0]}", "limit", "1 is above 0"},
     {"world.step", "{'ticks': 2.5}", "ticks", "whole number"},
     {"world.load", "{'scene': {'format': 2}}", "scene.format", "must be 1, not 2"},

@@ -91,16 +91,17 @@ static void fill_page(const Realm *realm, Page *page, uint64_t limit, size_t ful
         if (!concerns_reader(entry, &page->cursor)) continue;
         if (limit-- == 0 || size >= full) return;
         page->counts[entry->kind][entry->state]++;
-        if (entry->kind == OBJECT_BODY && entry->state == ENTRY_CURRENT) size += report_body_load(realm, entry->id);
+        if (entry->state != ENTRY_CURRENT) continue;
+        if (entry->kind == OBJECT_BODY) size += report_body_load(realm, entry->id);
+        if (entry->kind == OBJECT_JOINT || entry->kind == OBJECT_DRIVE) size += report_joint_load(realm, entry->id);
     }
 }
 
 static void put_entries(msgpack_packer *out, const Realm *realm, const Page *page, EntryState state) {
-    static const char *const keys[OBJECT_KINDS] = {"bodies", "joints", "rigs"};
     static void (*const reports[OBJECT_KINDS])(msgpack_packer *, const Realm *, uint64_t,
-                                               uint32_t) = {report_body, report_joint, report_rig};
+                                               uint32_t) = {report_body, report_joint, report_drive, report_rig};
     for (ObjectKind kind = 0; kind < OBJECT_KINDS; kind++) {
-        put_list(out, keys[kind], page->counts[kind][state]);
+        put_list(out, object_plurals[kind], page->counts[kind][state]);
         for (uint32_t i = page->first; i < page->end && page->counts[kind][state] > 0; i++) {
             const HistoryEntry *entry = &realm->history.entries.items[i];
             if (entry->kind != kind || entry->state != state || !concerns_reader(entry, &page->cursor)) continue;

@@ -1,4 +1,4 @@
-// Layers, contact tags, pairs and joints.
+// Layers, contact tags and pairs.
 #include "daemon/base/memory.h"
 #include "daemon/service/commands/reports.h"
 #include "daemon/service/draft.h"
@@ -102,26 +102,6 @@ static bool list_pairs(Call *call, const void *given) {
     return true;
 }
 
-static bool create_joint(Call *call, const void *given) {
-    Draft draft = draft_begin(call->realm, call->builds, call->refusal);
-    bool sound = draft_joint(&draft, given);
-    if (sound) {
-        draft_commit(&draft);
-        msgpack_pack_map(call->out, 1);
-        put_integer(call->out, "id", draft.joints.items[0].id);
-    }
-    draft_free(&draft);
-    return sound;
-}
-
-static bool destroy_joint(Call *call, const void *given) {
-    const TargetParams *params = given;
-    JointId id = 0;
-    if (!realm_find(call->realm, OBJECT_JOINT, params->target.reference, "joint", &id, call->refusal)) return false;
-    realm_remove_joint(call->realm, id);
-    return true;
-}
-
 const Command relation_commands[] = {
     {"layer.set", set_layers, LENGTHY},
     {"layer.list", list_layers, CONFINED},
@@ -129,7 +109,5 @@ const Command relation_commands[] = {
     {"contact_tag.list", list_tags, CONFINED},
     {"pair.list", list_pairs, CONFINED},
     {"pair.set", set_pair, CONFINED},
-    {"joint.create", create_joint, CONFINED},
-    {"joint.destroy", destroy_joint, CONFINED},
     {0},
 };

@@ -1,4 +1,4 @@
-// Surfaces, bodies, joints and rigs, as `get` and `world.describe` give them.
+// Surfaces, bodies and rigs, as `get` and `world.describe` give them.
 #include "daemon/service/commands/reports.h"
 
 #include <endian.h>
@@ -12,16 +12,25 @@ size_t report_page_size(const Call *call) {
     return call_affords(call, BYTE_TIME, MAX_PAGE_SIZE);
 }
 
-void report_page(Call *call, const char *key, uint32_t first, uint32_t end, PackItems *pack) {
+void report_page_with(Call *call, const char *key, uint32_t first, uint32_t end, PackItemsWith *pack, void *context) {
     msgpack_pack_map(call->out, 2);
     // The longest count takes four bytes, which the true one then replaces.
     put_list(call->out, key, UINT32_MAX);
     size_t start = call_output_size(call), full = start + report_page_size(call);
     uint32_t count = 0, place = first, last = first + (uint32_t)call_affords(call, PLACE_TIME, MAX_PAGE_PLACES);
-    while (place < end && place < last && call_output_size(call) < full) count += pack(call->out, call->realm, place++);
+    while (place < end && place < last && call_output_size(call) < full)
+        count += pack(call->out, call->realm, place++, context);
     count = htobe32(count);
     memcpy(((msgpack_sbuffer *)call->out->data)->data + start - sizeof count, &count, sizeof count);
     put_id(call->out, "next", place < end ? place : 0);
+}
+
+static uint32_t pack_plainly(msgpack_packer *out, const Realm *realm, uint32_t place, void *pack) {
+    return (*(PackItems **)pack)(out, realm, place);
+}
+
+void report_page(Call *call, const char *key, uint32_t first, uint32_t end, PackItems *pack) {
+    report_page_with(call, key, first, end, pack_plainly, (void *)&pack);
 }
 
 void report_surface(msgpack_packer *out, const Realm *realm, uint32_t index) {
@@ -42,13 +51,6 @@ void report_surface(msgpack_packer *out, const Realm *realm, uint32_t index) {
         const DirectoryEntry *property = &info->properties.entries.items[i];
         put_number(out, property->name, (Value){.integer = property->value}.number);
     }
-}
-
-static void put_float_if(msgpack_packer *out, const char *key, bool present, float number) {
-    if (present)
-        put_float(out, key, number);
-    else
-        put_nil(out, key);
 }
 
 void report_collider(msgpack_packer *out, const Catalog *catalog, ColliderDef collider, uint32_t body_layer) {
@@ -86,7 +88,7 @@ size_t report_body_load(const Realm *realm, BodyId id) {
     return size;
 }
 
-enum { MASS_ENTRIES = 4, OPTION_ENTRIES = 10, LIFETIME_ENTRIES = 2 };
+enum { MASS_ENTRIES = 4, OPTION_ENTRIES = 11, LIFETIME_ENTRIES = 2 };
 
 static void put_mass(msgpack_packer *out, const BodyProperties *properties, MassOverrides overrides) {
     put_float(out, "mass", properties->mass);
@@ -111,6 +113,7 @@ static void put_options(msgpack_packer *out, BodyOptions options) {
     put_flag(out, "ghost", options.ghost);
     put_flag(out, "contact_events", options.contact_events);
     put_float(out, "impact_threshold", options.impact_threshold);
+    put_integer(out, "solver_order", options.solver_order);
 }
 
 static void put_lifetime(msgpack_packer *out, const World *world, BodyId id) {
@@ -155,27 +158,6 @@ void report_body(msgpack_packer *out, const Realm *realm, BodyId id, uint32_t ex
         out->callback(out->data, info->user_data, info->user_data_size);
     else
         msgpack_pack_nil(out);
-}
-
-void report_joint(msgpack_packer *out, const Realm *realm, JointId id, uint32_t extra) {
-    JointDef def = joint_definition(realm->world, id);
-    msgpack_pack_map(out, 13 + extra);
-    put_integer(out, "id", id);
-    put_text(out, "name", directory_name(&realm->names[OBJECT_JOINT], realm->joints.items[joint_slot(id)].name));
-    put_string(out, "type", schema_joint_type.choices[def.type]);
-    put_integer(out, "a", def.a);
-    put_integer(out, "b", def.b);
-    put_vec(out, "anchor_a", def.frame_a.position);
-    put_vec(out, "anchor_b", def.frame_b.position);
-    put_quat(out, "frame_a", def.frame_a.rotation);
-    put_quat(out, "frame_b", def.frame_b.rotation);
-    if (def.axes[TURN_X].high != NO_LIMIT)
-        put_floats(out, "limit", (float[]){def.axes[TURN_X].low, def.axes[TURN_X].high}, 2);
-    else
-        put_nil(out, "limit");
-    put_float_if(out, "swing_limit", def.swing_limit[0] != NO_LIMIT, def.swing_limit[0]);
-    put_flag(out, "collide_connected", def.collide_connected);
-    put_integer(out, "user_id", def.user_id);
 }
 
 static void put_survivors(msgpack_packer *out, const char *key, const World *world, const uint64_t *ids, uint32_t count,

@@ -74,10 +74,11 @@ static bool load(Call *call, const void *given) {
     bool sound = draft_scene(&draft, ((const LoadParams *)given)->scene.object);
     if (sound) {
         draft_commit(&draft);
-        msgpack_pack_map(call->out, 6);
+        msgpack_pack_map(call->out, 7);
         put_integer(call->out, "bodies", draft.bodies.count);
         put_integer(call->out, "colliders", draft.colliders.count);
-        put_integer(call->out, "joints", draft.joints.count);
+        put_integer(call->out, "joints", draft.joints.count - draft.drives);
+        put_integer(call->out, "drives", draft.drives);
         put_integer(call->out, "shapes", draft.named_shapes.count);
         put_integer(call->out, "surfaces", draft.surface_values.count);
         put_integer(call->out, "dropped_triangles", draft.dropped_triangles);
@@ -121,13 +122,14 @@ static bool state(Call *call, const void *given) {
     WorldCounts counts = summary->counts;
     StepTimes times = summary->step_times;
     msgpack_packer *out = call->out;
-    pack_summary(out, call->host, 20);
+    pack_summary(out, call->host, 21);
     put_number(out, "time", counts.time);
     put_float(out, "tick_rate", summary->tick_rate);
     put_integer(out, "awake", counts.awake);
     put_integer(out, "islands", counts.islands);
     put_integer(out, "awake_islands", counts.awake_islands);
     put_integer(out, "joints", counts.joints);
+    put_integer(out, "drives", counts.drives);
     put_integer(out, "contacts", counts.contacts);
     put_integer(out, "pairs", counts.pairs);
     put_integer(out, "pairs_refused", counts.pairs_refused);
