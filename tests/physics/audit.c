@@ -111,7 +111,24 @@ static void audit_tallies(const World *world) {
     }
 }
 
+// Every follower is kinematic, has its leaders, and is in place.
+static void audit_followers(const World *world) {
+    EACH_SLOT(index, &world->follows.slots) {
+        const Follow *follow = &world->follows.records.items[index];
+        const FollowDef *def = &follow->def;
+        EXPECT(detail_at(world, follow->body)->follow == index &&
+               detail_at(world, follow->body)->type == BODY_KINEMATIC);
+        EXPECT(!def->position_leader || body_exists(world, def->position_leader));
+        EXPECT(def->rotation_leader ? body_exists(world, def->rotation_leader) : def->position_leader != 0);
+        if (!def->position_leader || node_at(world, follow->body)->disabled) continue;
+        BodyState leader = body_state(world, def->position_leader);
+        EXPECT_VEC_NEAR(position_sub(body_at(world, follow->body)->position, leader.position),
+                        def->world_offset ? def->offset : quat_rotate(leader.rotation, def->offset), 1e-5);
+    }
+}
+
 void audit_world(const World *world) {
+    audit_followers(world);
     audit_tallies(world);
     Recount recount = {calloc(world->bodies.count + 1, sizeof(uint64_t)),
                        calloc(world->islands.count + 1, sizeof(uint32_t)), 0};

@@ -7,7 +7,7 @@
 //   3. Nothing happens if their layers do not collide, or if either's `filter` has no group of the other's `groups`.
 //   4. Their tags' rule applies, unless it is TAG_SOLID.
 //   5. If just one is a sensor or has a liquid surface, it senses the other. Two such ignore each other.
-//   6. Nothing happens if either body is a ghost, or if neither is dynamic.
+//   6. Nothing happens if either body is a ghost, if neither is dynamic, or if one follows the other's position.
 //   7. They are solid, though one may be `one_way`. A mesh's liquid triangles are not.
 #pragma once
 

@@ -37,6 +37,7 @@ void body_enter(World *world, uint32_t body) {
     if (body_is_dynamic(world, body)) island_add_body(world, island_create(world), body);
     if (node_at(world, body)->type == BODY_KINEMATIC) kinematic_review(world, body);
     joints_link(world, body);
+    follows_settle(world, body);
     body_note_change(world, body);
 }
 
@@ -119,6 +120,7 @@ void body_destroy(World *world, BodyId id) {
     node_at(world, body)->slept = false; // it wakes with its island, which is no news of a body that is going
     body_wake_neighbours(world, body, WAKE_ALL);
     event_of_body(world, EVENT_DESTROYED, body);
+    follows_forget_body(world, body);
     body_leave(world, body);
     joints_destroy_of_body(world, body);
     filter_forget_body(world, body);

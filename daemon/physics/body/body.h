@@ -73,6 +73,7 @@ typedef struct {
     uint32_t target;              // the index of a kinematic body's MoveTarget, or NONE
     uint32_t held_count;          // of its HeldForces
     uint32_t lifetime, overrides; // the indices of its Lifetime and its MassOverrides, or NONE
+    uint32_t follow;              // the index of its Follow, or 0
     uint32_t collider_count;
     BodyType type;
     BodyOptions options;
@@ -120,6 +121,11 @@ typedef struct {
 
 // The share of a tick under which a time that is left counts as none: sixty sixtieths do not quite make a second.
 #define TIME_TOLERANCE 1e-5
+
+typedef struct {
+    Position position;
+    Quat rotation;
+} Placement;
 
 // A kinematic body's destination.
 typedef struct {
@@ -253,6 +259,15 @@ void kinematics_advance(World *world, struct Worker *worker);
 // Lists or unlists a kinematic body as moving, as its velocity and its target require.
 void kinematic_review(World *world, uint32_t body);
 void kinematic_drop_target(World *world, uint32_t body);
+// Sets the velocity that covers a share of the way to a place in one tick.
+void kinematic_aim(World *world, uint32_t body, Placement place, float share);
+// Where this tick would leave a body: by its target alone, and by its velocity alone.
+Placement kinematic_waypoint(const World *world, uint32_t body);
+Placement kinematic_coast(const World *world, uint32_t body);
+void kinematic_wake_riders(World *world, uint32_t body);
+// Counts a tick off its target, which ends with its last.
+void kinematic_spend_tick(World *world, uint32_t body);
+void kinematic_end_move(World *world, uint32_t body, Vec3 travel, struct Worker *worker);
 
 // sweep.c
 

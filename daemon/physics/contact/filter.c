@@ -56,6 +56,7 @@ Relation filter_judge(const World *world, const Collider *a, const Collider *b) 
         a_senses = node_a->type != node_b->type ? node_a->type < node_b->type : a->body < b->body;
         return a_senses ? RELATION_A_SENSES : RELATION_B_SENSES;
     }
+    if (follow_binds(world, a->body, b->body)) return RELATION_NONE;
     return dynamic && !a_senses && !node_a->ghost && !node_b->ghost ? RELATION_SOLID : RELATION_NONE;
 }
 

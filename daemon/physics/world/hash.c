@@ -46,6 +46,7 @@ static uint64_t hash_bodies(uint64_t hash, const World *world) {
     }
     hash = hash_bytes(hash, world->lifetimes.items, world->lifetimes.count * sizeof(Lifetime));
     for (uint32_t i = 0; i < world->targets.count; i++) FOLD_SPAN(hash, &world->targets.items[i], position, body);
+    EACH_SLOT(index, &world->follows.slots) FOLD_SPAN(hash, &world->follows.records.items[index], wake_due, def.looks);
     for (uint32_t i = 0; i < world->held_forces.count; i++)
         FOLD_SPAN(hash, &world->held_forces.items[i], seconds, at_point);
     return hash_bytes(hash, world->body_slots.ages.items, world->body_slots.ages.count * sizeof(uint32_t));

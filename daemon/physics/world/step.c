@@ -91,12 +91,14 @@ void world_step(World *world, Stepper *stepper) {
     order_begin_tick(world, stepper);
     forces_begin_tick(world);
     kinematics_begin_tick(world);
+    follows_begin_tick(world);
     broad_phase_reach_ahead(world, stepper);
     find_contacts(world, stepper);
     watch_begin_tick(world, stepper);
 
     solver_advance(world, stepper);
     kinematics_advance(world, &stepper->workers[0]);
+    follows_end_tick(world, &stepper->workers[0]);
     forces_end_tick(world);
     broad_phase_update(world, stepper);
 

@@ -44,6 +44,7 @@ static void free_bodies(World *world) {
     array_free(&world->moving_kinematics);
     array_free(&world->changed_bodies);
     array_free(&world->targets);
+    follows_free(&world->follows);
     array_free(&world->held_forces);
     array_free(&world->lifetimes);
     slots_free(&world->override_slots);

@@ -8,6 +8,7 @@
 #include "daemon/base/sort.h"
 #include "daemon/geometry/tree.h"
 #include "daemon/physics/body/body.h"
+#include "daemon/physics/body/follow.h"
 #include "daemon/physics/contact/contact.h"
 #include "daemon/physics/event/event.h"
 #include "daemon/physics/island/island.h"
@@ -33,6 +34,7 @@ struct World {
     Array(double) odometers;
     IndexArray awake_bodies, moving_kinematics, changed_bodies;
     Array(MoveTarget) targets;
+    Follows follows;
     Array(HeldForce) held_forces;
     Array(Lifetime) lifetimes;
     double first_end; // no lifetime ends sooner
