@@ -32,6 +32,7 @@ static const SchemaField load_result[] = {
     OUT("colliders", &type_count, "Added.", REQUIRED),
     OUT("joints", &type_count, "Added.", REQUIRED),
     OUT("drives", &type_count, "Added.", REQUIRED),
+    OUT("follows", &type_count, "Added.", REQUIRED),
     OUT("shapes", &type_count, "Named.", REQUIRED),
     OUT("surfaces", &type_count, "Defined.", REQUIRED),
     OUT("dropped_triangles", &type_count, "Left out of its meshes for having no area.", REQUIRED),

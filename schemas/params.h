@@ -1,6 +1,7 @@
 // What params and scenes are decoded into. The tables in scene.c and methods_*.c say what each field means.
 #pragma once
 
+#include "schemas/params_follow.h"
 #include "schemas/params_joint.h"
 #include "schemas/params_query.h"
 #include "schemas/params_shape.h"
@@ -26,6 +27,7 @@ extern const SchemaType schema_scene, schema_settings, schema_surface, schema_co
 
 typedef struct {
     Value format, settings, surfaces, shapes, bodies, joints, drives, layer_rules, contact_tag_rules, pair_rules, bench;
+    Value follows;
 } SceneParams;
 
 typedef struct {

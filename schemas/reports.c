@@ -77,6 +77,7 @@ static const SchemaField body_fields[] = {
     OUT("expiry", &schema_expiry, "Nil if it never expires."),
     OUT("layer", &type_name, "Its layer.", REQUIRED),
     OUT("colliders", LIST(&schema_collider_report, 0), "In the order that they were given in.", REQUIRED),
+    OUT("follow", &schema_follow_report, "Nil if it follows nothing."),
     OUT("rig", &type_count, "The id of the rig that it is part of, or nil."),
     OUT("user_id", &type_count, "Yours.", REQUIRED),
     OUT("user_data", &type_user_data, "Yours, or nil."),

@@ -40,6 +40,7 @@ static const SchemaField scene_fields[] = {
     SCENE(bodies, LIST(&schema_body, 1 << 23), "Created in order."),
     SCENE(joints, LIST(&schema_joint, 1 << 23), "Between these bodies, or ones already in the world."),
     SCENE(drives, LIST(&schema_drive, 1 << 23), "Between these bodies, or ones already in the world."),
+    SCENE(follows, LIST(&schema_follow, 1 << 23), "In any order, and at most one for each body."),
     SCENE(layer_rules, LIST(&schema_layer_rule, 1 << 12), "Applied in order."),
     SCENE(contact_tag_rules, LIST(&schema_contact_tag_rule, MAX_CONTACT_TAG_RULES), "Applied in order."),
     SCENE(pair_rules, LIST(&schema_pair_rule, 1 << 23), "For these bodies, or ones already in the world."),

@@ -27,21 +27,33 @@ const SchemaType *const schema_named_types[] = {
     &schema_motor,
     &schema_drive,
     &schema_drive_half,
+    &schema_follow,
     &schema_layer_rule,
     &schema_contact_tag_rule,
     &schema_pair_rule,
     &schema_surface_report,
     &schema_body_report,
     &schema_collider_report,
+    &schema_follow_report,
     &schema_joint_report,
     &schema_drive_report,
     &schema_rig_report,
     NULL,
 };
 
-static const SchemaMethod *const groups[] = {daemon_methods,   world_methods,   shape_methods,    body_methods,
-                                             collider_methods, surface_methods, relation_methods, joint_methods,
-                                             event_methods,    query_methods,   rig_methods,      NULL};
+static const SchemaMethod *const groups[] = {daemon_methods,
+                                             world_methods,
+                                             shape_methods,
+                                             body_methods,
+                                             follow_methods,
+                                             collider_methods,
+                                             surface_methods,
+                                             relation_methods,
+                                             joint_methods,
+                                             event_methods,
+                                             query_methods,
+                                             rig_methods,
+                                             NULL};
 
 uint32_t schema_method_count(void) {
     uint32_t count = 0;

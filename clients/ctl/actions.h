@@ -39,6 +39,7 @@ Datum enable_run(Session *session, Datum arguments);
 Datum rm_run(Session *session, Datum arguments);
 Datum forces_run(Session *session, Datum arguments);
 void forces_show(Session *session, Datum arguments, Datum result);
+void follow_show(Session *session, Datum arguments, Datum result);
 void drop_show(Session *session, Datum arguments, Datum result);
 
 // colliders.c

@@ -236,6 +236,15 @@ void forces_show(Session *session, Datum arguments, Datum result) {
     }
 }
 
+void follow_show(Session *session, Datum arguments, Datum result) {
+    (void)result;
+    bool led = !datum_is_nil(datum_get(arguments, "leader")), looks = !datum_is_nil(datum_get(arguments, "look_at"));
+    const char *says = !looks ? "{body} follows {leader}."
+                       : led  ? "{body} follows {leader}, and looks at {look_at}."
+                              : "{body} looks at {look_at}.";
+    show_sentence(session, says, &arguments, 1);
+}
+
 void drop_show(Session *session, Datum arguments, Datum result) {
     bool dropped = datum_as_integer(datum_get(result, "colliders")) > 0;
     show_sentence(session, dropped ? "{body} drops through." : "{body} touches nothing that is one-way.", &arguments,

@@ -196,6 +196,14 @@ const Verb VERBS[] = {
      .places = {{"body", "BODY"}, {"position", "[X Y Z]"}}, .method = "body.move_to",
      .says = "Moving {body} for {seconds} s."},
 
+    {"follow", .summary = "Have a kinematic body follow another, or look at it.",
+     .examples = "follow tray waiter\nfollow label ball --copy position --offset 0 1 0\nfollow turret --look-at bob.head",
+     .places = {{"body", "BODY"}, {"leader", "[LEADER]"}}, .method = "body.follow", .needs_change = true,
+     .show = follow_show},
+
+    {"unfollow", .summary = "Stop a follower where it is.", .examples = "unfollow tray",
+     .places = {{"body", "BODY"}}, .method = "body.unfollow", .says = "{body} follows nothing."},
+
     {"drop", .summary = "Let a body fall through a one-way platform.", .examples = "drop crate",
      .places = {{"body", "BODY"}}, .method = "body.drop_through", .show = drop_show},
 

@@ -32,6 +32,9 @@ void draft_free(Draft *draft) {
     array_free(&draft->layer_rules);
     array_free(&draft->tag_rules);
     array_free(&draft->pairs);
+    array_free(&draft->follows);
+    map_free(&draft->follow_of_body);
+    array_free(&draft->follow_order);
 }
 
 // The index that a name has in the realm, or will have. Returns NONE for a new one when there are `most` already.
@@ -107,6 +110,18 @@ static bool add_drive(Draft *draft, const msgpack_object *value) {
     return draft_drive(draft, &params);
 }
 
+static bool add_follow(Draft *draft, const msgpack_object *value) {
+    FollowParams params;
+    schema_read(&schema_follow, value, &params);
+    return draft_follow(draft, &params);
+}
+
+static bool order_follows(Draft *draft) {
+    uint32_t culprit = NONE;
+    return draft_order_follows(draft, &culprit) || refusal_at(draft->refusal, culprit) ||
+           refusal_within(draft->refusal, "follows");
+}
+
 static bool add_layer_rule(Draft *draft, const msgpack_object *value) {
     CollideParams params;
     schema_read(&schema_layer_rule, value, &params);
@@ -142,6 +157,7 @@ bool draft_scene(Draft *draft, const msgpack_object *scene) {
            define_all(draft, &params.shapes, "shapes", &draft->shape_names, define_shape) &&
            add_all(draft, &params.bodies, "bodies", add_body) && add_all(draft, &params.joints, "joints", add_joint) &&
            add_all(draft, &params.drives, "drives", add_drive) &&
+           add_all(draft, &params.follows, "follows", add_follow) && order_follows(draft) &&
            add_all(draft, &params.layer_rules, "layer_rules", add_layer_rule) &&
            add_all(draft, &params.contact_tag_rules, "contact_tag_rules", add_tag_rule) &&
            add_all(draft, &params.pair_rules, "pair_rules", add_pair_rule);
@@ -185,6 +201,7 @@ void draft_commit(Draft *draft) {
     if (draft->has_settings) world_configure(realm->world, &draft->settings);
     commit_catalog(draft);
     for (uint32_t i = 0; i < draft->bodies.count; i++) commit_body(draft, &draft->bodies.items[i]);
+    draft_commit_follows(draft);
     for (uint32_t i = 0; i < draft->joints.count; i++) {
         DraftJoint *joint = &draft->joints.items[i];
         joint->def.a = id_of(draft, joint->def.a, joint->new_a);

@@ -51,6 +51,12 @@ typedef struct {
     bool collide;
 } DraftPair;
 
+// Its bodies may be the draft's own, in a form that only draft_follows.c knows.
+typedef struct {
+    uint64_t body;
+    FollowDef def;
+} DraftFollow;
+
 typedef struct {
     Realm *realm;
     const Builds *builds;
@@ -76,6 +82,9 @@ typedef struct {
     Array(DraftRule) layer_rules, tag_rules;
     uint32_t new_tag_rules;
     Array(DraftPair) pairs;
+    Array(DraftFollow) follows;
+    Map follow_of_body;
+    IndexArray follow_order; // leaders first
 } Draft;
 
 Draft draft_begin(Realm *realm, const Builds *builds, Refusal *refusal);
@@ -89,6 +98,9 @@ bool draft_scene(Draft *draft, const msgpack_object *scene);
 bool draft_body(Draft *draft, const BodyParams *params);
 bool draft_joint(Draft *draft, const JointParams *params);
 bool draft_drive(Draft *draft, const JointParams *params);
+bool draft_follow(Draft *draft, const FollowParams *params);
+// Call it after the last follow. It refuses a cycle, and sets `culprit` to the index of a follow that is in it.
+bool draft_order_follows(Draft *draft, uint32_t *culprit);
 bool draft_layer_rule(Draft *draft, const CollideParams *params);
 bool draft_tag_rule(Draft *draft, const TagRuleParams *params);
 bool draft_pair_rule(Draft *draft, const CollideParams *params);
@@ -130,6 +142,7 @@ bool change_overrides(MassOverrides *overrides, const BodyParams *params, Refusa
 
 // The surfaces' part of draft_commit. It gives the draft's colliders their lasting indices.
 void draft_commit_surfaces(Draft *draft);
+void draft_commit_follows(Draft *draft);
 
 static inline bool unsets(const BodyParams *params, UnsetChoice field) {
     return value_choices(&params->unset, &schema_unset) >> field & 1;

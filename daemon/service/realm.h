@@ -104,6 +104,7 @@ void realm_remove_collider(Realm *realm, BodyId id, uint32_t index);
 void realm_set_body_name(Realm *realm, BodyId id, Text name);
 void realm_set_user_data(Realm *realm, BodyId id, const msgpack_object *data);
 void realm_teleport(Realm *realm, BodyId id, Position position, Quat rotation, bool keep_velocity);
+void realm_follow(Realm *realm, BodyId id, const FollowDef *def);
 // Call it after changing more of a body than its motion. `felt` says whether its stand-ins must change too.
 void realm_body_changed(Realm *realm, BodyId id, bool felt);
 

@@ -11,6 +11,16 @@ static void notify(Realm *realm, BodyId id, bool rebuilt) {
     if (realm->followed) array_push(&realm->notices, (Notice){body_slot(id), rebuilt});
 }
 
+// The engine has taken them along with the body.
+static void notify_followers(Realm *realm, BodyId id) {
+    if (!realm->followed) return;
+    uint32_t count = 0;
+    const uint32_t *slots = body_followers(realm->world, id, &count);
+    BodyState state;
+    for (uint32_t i = 0; i < count; i++)
+        if (world_body_in_slot(realm->world, slots[i], &state) && state.teleported) notify(realm, state.id, false);
+}
+
 void realm_expect_body(Realm *realm, BodyId id) {
     while (realm->bodies.count <= body_slot(id)) array_push(&realm->bodies, (BodyInfo){0});
     *realm_body(realm, id) = (BodyInfo){.name = NONE};
@@ -108,12 +118,22 @@ void realm_set_user_data(Realm *realm, BodyId id, const msgpack_object *data) {
 void realm_teleport(Realm *realm, BodyId id, Position position, Quat rotation, bool keep_velocity) {
     body_teleport(realm->world, id, position, rotation, keep_velocity);
     notify(realm, id, false);
+    notify_followers(realm, id);
+}
+
+void realm_follow(Realm *realm, BodyId id, const FollowDef *def) {
+    body_follow(realm->world, id, def);
+    realm_body_changed(realm, id, false);
+    if (body_state(realm->world, id).teleported) notify(realm, id, false);
+    notify_followers(realm, id);
 }
 
 void realm_body_changed(Realm *realm, BodyId id, bool felt) {
     BodyInfo *info = realm_body(realm, id);
     info->revision = history_change(&realm->history, info->revision);
-    if (felt) notify(realm, id, true);
+    if (!felt) return;
+    notify(realm, id, true);
+    notify_followers(realm, id);
 }
 
 uint64_t realm_add_rig(Realm *realm, const Ragdoll *ragdoll, Text name, uint64_t user_id) {
@@ -149,7 +169,20 @@ void realm_forget_joint(Realm *realm, JointId id) {
         if (rig->ragdoll.joints[i] == id) rig_lost_part(realm, rig);
 }
 
+// Their reports are about to lose a leader.
+static void revise_followers(Realm *realm, BodyId leader) {
+    uint32_t count = 0;
+    const uint32_t *slots = body_followers(realm->world, leader, &count);
+    BodyState state;
+    for (uint32_t i = 0; i < count; i++) {
+        world_body_in_slot(realm->world, slots[i], &state);
+        FollowDef def = body_following(realm->world, state.id);
+        if (def.position_leader == leader || def.rotation_leader == leader) realm_body_changed(realm, state.id, false);
+    }
+}
+
 void realm_forget_body(Realm *realm, BodyId id) {
+    revise_followers(realm, id);
     for (JointId joint = 0; (joint = body_next_joint(realm->world, id, joint));) realm_forget_joint(realm, joint);
     BodyInfo *info = realm_body(realm, id);
     Rig *rig = realm_rig(realm, info->rig);

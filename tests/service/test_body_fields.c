@@ -173,7 +173,7 @@ static void pack_without(msgpack_packer *out, Reply report, const char *omitted,
 static void rebuild(Peer *peer, Reply body, const char *world) {
     msgpack_sbuffer params = {0};
     msgpack_packer *out = &(msgpack_packer){&params, msgpack_sbuffer_write};
-    pack_without(out, body, " id rig kinetic_energy overrides inertia colliders ", 2);
+    pack_without(out, body, " id rig follow kinetic_energy overrides inertia colliders ", 2);
     put_string(out, "world", world);
     put_list(out, "colliders", count_at(body, "colliders"));
     for (uint32_t i = 0; i < count_at(body, "colliders"); i++) {

@@ -15,6 +15,8 @@ static const char *const edits[][2] = {
     {"body.set", "{'body': 'b#', 'enabled': false, 'ghost': true, 'mass': #}"},
     {"body.set", "{'body': 'b#', 'enabled': true, 'ghost': false, 'inertia': [[#, 0, 0], [0, 1, 0], [0, 0, 1]]}"},
     {"body.set", "{'body': 'b#', 'asleep': true, 'lifetime': 0.#5, 'expiry': 'freeze'}"},
+    {"body.follow", "{'body': 'b#', 'leader': 'b#', 'offset': [#, 0, 0]}"},
+    {"body.follow", "{'body': 'b#', 'look_at': 'b#'}"},
     {"body.force", "{'body': 'b#', 'force': [#, 0, 0], 'seconds': 1}"},
     {"body.drop_through", "{'body': 'b#'}"},
     {"collider.create", "{'body': 'b#', 'shape': {'type': 'sphere', 'radius': 0.#}, 'contact_tag': 't#'}"},

@@ -19,6 +19,8 @@ static const char *const writes[][2] = {
     {"body.teleport", "{'body': 'crate', 'position': [0, 9, 0]}"},
     {"body.move_to", "{'body': 'crate', 'seconds': 1}"},
     {"body.add_velocity", "{'body': 'crate', 'velocity': [0, 1, 0]}"},
+    {"body.follow", "{'body': 'crate', 'leader': 'ground'}"},
+    {"body.unfollow", "{'body': 'crate'}"},
     {"body.clear_forces", "{'body': 'crate'}"},
     {"body.drop_through", "{'body': 'crate'}"},
     {"collider.create", "{'body': 'crate', 'shape': " BALL "}"},

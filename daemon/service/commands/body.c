@@ -1,4 +1,5 @@
 #include "daemon/base/memory.h"
+#include "daemon/service/commands/follow.h"
 #include "daemon/service/commands/reports.h"
 #include "daemon/service/draft.h"
 
@@ -70,6 +71,8 @@ static bool add_velocity(Call *call, const void *given) {
     if (!call_find_body(call, &params->body, "body", &id)) return false;
     if (body_type(world, id) == BODY_STATIC)
         return refuse(call->refusal, REFUSED_INVALID, "body", "a static body cannot move; make it kinematic");
+    if (!check_unfollowed_velocity(world, id, &params->velocity, &params->angular_velocity, call->refusal))
+        return false;
     BodyState now = body_state(world, id);
     Vec3 velocity = vec_add(now.velocity, value_vec(&params->velocity));
     Vec3 spin = vec_add(now.angular_velocity, value_vec(&params->angular_velocity));
@@ -146,6 +149,8 @@ static bool teleport(Call *call, const void *given) {
     const TeleportParams *params = given;
     BodyId id = 0;
     if (!call_find_body(call, &params->body, "body", &id)) return false;
+    if (!check_unfollowed_pose(call->realm->world, id, &params->position, &params->rotation, call->refusal))
+        return false;
     BodyState now = body_state(call->realm->world, id);
     realm_teleport(call->realm, id, params->position.given ? value_position(&params->position) : now.position,
                    params->rotation.given ? value_quat(&params->rotation) : now.rotation, params->keep_velocity.flag);
@@ -157,6 +162,7 @@ static bool move_to(Call *call, const void *given) {
     World *world = call->realm->world;
     BodyId id = 0;
     if (!find_body_of_type(call, &params->body, BODY_KINEMATIC, &id) || !check_enabled(call, id)) return false;
+    if (!check_unfollowed_pose(world, id, &params->position, &params->rotation, call->refusal)) return false;
     BodyState now = body_state(world, id);
     Position position = params->position.given ? value_position(&params->position) : now.position;
     double seconds = fmax(params->seconds.number, 1.0 / world_settings(world)->tick_rate);

@@ -1,5 +1,6 @@
 // body.set: every change is checked before the first is made.
 #include "daemon/service/command.h"
+#include "daemon/service/commands/follow.h"
 #include "daemon/service/draft.h"
 
 typedef struct {
@@ -75,6 +76,16 @@ static bool check_expiry(const Change *change) {
            refuse(change->draft.refusal, REFUSED_INVALID, "expiry", "needs a `lifetime`");
 }
 
+// A new type ends its following.
+static bool check_following(const Change *change) {
+    const BodyParams *params = change->params;
+    const World *world = change->draft.realm->world;
+    Refusal *refusal = change->draft.refusal;
+    return change->type != BODY_KINEMATIC ||
+           (check_unfollowed_pose(world, change->id, &params->position, &params->rotation, refusal) &&
+            check_unfollowed_velocity(world, change->id, &params->velocity, &params->angular_velocity, refusal));
+}
+
 static void plan(Change *change) {
     const BodyParams *params = change->params;
     const Realm *realm = change->draft.realm;
@@ -98,7 +109,7 @@ static bool check(Change *change) {
     plan(change);
     return (!change->renamed || realm_check_name(draft->realm, OBJECT_BODY, params->name.text, draft->refusal)) &&
            (!params->layer.given || draft_layer(draft, params->layer.text, "layer", &change->layer)) &&
-           check_unset(params, draft->refusal) && check_expiry(change) &&
+           check_unset(params, draft->refusal) && check_expiry(change) && check_following(change) &&
            change_overrides(&change->overrides, params, draft->refusal) &&
            check_motion(change->type, change->enabled, change->options.never_sleep, params, draft->refusal) &&
            check_structure(change);

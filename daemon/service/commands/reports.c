@@ -1,6 +1,8 @@
 // Surfaces, bodies and rigs, as `get` and `world.describe` give them.
 #include "daemon/service/commands/reports.h"
 
+#include "daemon/service/commands/follow.h"
+
 #include <endian.h>
 
 // About this many bytes, and nanoseconds to pack a byte.
@@ -131,7 +133,7 @@ void report_body(msgpack_packer *out, const Realm *realm, BodyId id, uint32_t ex
     const BodyInfo *info = realm_body(realm, id);
     BodyState state = body_state(world, id);
     BodyProperties properties = body_properties(world, id);
-    msgpack_pack_map(out, 17 + MASS_ENTRIES + OPTION_ENTRIES + LIFETIME_ENTRIES + extra);
+    msgpack_pack_map(out, 18 + MASS_ENTRIES + OPTION_ENTRIES + LIFETIME_ENTRIES + extra);
     put_integer(out, "id", id);
     put_text(out, "name", directory_name(&realm->names[OBJECT_BODY], info->name));
     put_string(out, "type", schema_body_type.choices[properties.type]);
@@ -151,6 +153,7 @@ void report_body(msgpack_packer *out, const Realm *realm, BodyId id, uint32_t ex
     put_list(out, "colliders", properties.collider_count);
     for (uint32_t i = 0; i < properties.collider_count; i++)
         report_collider(out, &realm->catalog, body_collider(world, id, i), properties.layer);
+    put_follow(out, world, id);
     put_id(out, "rig", info->rig);
     put_integer(out, "user_id", state.user_id);
     pack_string(out, "user_data");

@@ -74,11 +74,12 @@ static bool load(Call *call, const void *given) {
     bool sound = draft_scene(&draft, ((const LoadParams *)given)->scene.object);
     if (sound) {
         draft_commit(&draft);
-        msgpack_pack_map(call->out, 7);
+        msgpack_pack_map(call->out, 8);
         put_integer(call->out, "bodies", draft.bodies.count);
         put_integer(call->out, "colliders", draft.colliders.count);
         put_integer(call->out, "joints", draft.joints.count - draft.drives);
         put_integer(call->out, "drives", draft.drives);
+        put_integer(call->out, "follows", draft.follows.count);
         put_integer(call->out, "shapes", draft.named_shapes.count);
         put_integer(call->out, "surfaces", draft.surface_values.count);
         put_integer(call->out, "dropped_triangles", draft.dropped_triangles);
