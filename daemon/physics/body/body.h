@@ -260,10 +260,10 @@ void kinematics_advance(World *world, struct Worker *worker);
 void kinematic_review(World *world, uint32_t body);
 void kinematic_drop_target(World *world, uint32_t body);
 // Sets the velocity that covers a share of the way to a place in one tick.
-void kinematic_aim(World *world, uint32_t body, Placement place, float share);
+void kinematic_aim(World *world, uint32_t index, Placement place, float share);
 // Where this tick would leave a body: by its target alone, and by its velocity alone.
-Placement kinematic_waypoint(const World *world, uint32_t body);
-Placement kinematic_coast(const World *world, uint32_t body);
+Placement kinematic_waypoint(const World *world, uint32_t index);
+Placement kinematic_coast(const World *world, uint32_t index);
 void kinematic_wake_riders(World *world, uint32_t body);
 // Counts a tick off its target, which ends with its last.
 void kinematic_spend_tick(World *world, uint32_t body);
