@@ -18,6 +18,7 @@ const SchemaType schema_drive_mode = {CHOICES("disabled", "soft", "hard")};
 const SchemaType schema_joint_unset = {
     CHOICES("limit", "swing_limit", "spring", "motor", "break_force", "break_torque")};
 
+const SchemaType schema_anchor = {KIND_VECTOR, .low = -1e6, .high = 1e6, .unit = "m"};
 const SchemaType schema_limit = {KIND_INTERVAL, .low = -1e6, .high = 1e6, .unit = "m or rad", .or_free = true};
 const SchemaType schema_swing_limit = {KIND_PAIR, .low = 0, .high = 3.1416, .unit = "rad", .or_number = true};
 const SchemaType schema_friction = {KIND_NUMBER, .low = 0, .high = MOST_EFFORT, .unit = "N or N·m"};
@@ -91,7 +92,7 @@ enum {
     JOINT(b, &type_reference, "Another body. Left out, `a` is joined to the world.")
 
 #define COMMON_FIELDS \
-    JOINT(anchor_a, VECTOR(1e6, "m"), "In a's frame.", ZERO), \
+    JOINT(anchor_a, &schema_anchor, "In a's frame.", ZERO), \
     JOINT(anchor_b, &type_position, \
           "In b's frame, within ±1e6; by default its origin. Without `b`: in the world; by default where a's is."), \
     JOINT(frame_a, &type_rotation, "In a's frame. Its +X is the axis of a hinge, a slide or a twist.", UNTURNED), \

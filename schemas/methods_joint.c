@@ -14,6 +14,95 @@ static const SchemaField list_params[] = {
 static const SchemaField joints[] = {OUT("joints", LIST(&schema_joint_report, 0), "Each once.", REQUIRED), PAGE_NEXT};
 static const SchemaField drives[] = {OUT("drives", LIST(&schema_drive_report, 0), "Each once.", REQUIRED), PAGE_NEXT};
 
+// The columns of the two reads, in the order of their results.
+const SchemaType schema_load_column = {CHOICES("joint", "exists", "force", "torque", "axial", "shear", "bending",
+                                               "torsion", "break_share", "peak_force", "peak_torque", "peak_tension",
+                                               "peak_compression", "peak_shear", "peak_bending", "peak_torsion",
+                                               "peak_break_share")};
+const SchemaType schema_state_column = {
+    CHOICES("joint", "exists", "position", "rate", "at_limit", "motor_force", "limit_force")};
+
+// It is checked as it is read: see entries.h.
+static const SchemaType array = {.kind = KIND_ANY};
+
+// clang-format off
+#define BATCH(...) FIELD(JointBatchParams, __VA_ARGS__)
+#define OBJECTS(key, ...) {LITERAL(key), &array, __VA_ARGS__, .offset = offsetof(JointBatchParams, objects)}
+#define AXES(doc) BATCH(axes, LIST(&schema_axis_name, MAX_JOINT_BATCH), doc)
+
+#define READ_PARAMS(column) \
+    OBJECTS("joints", "Names or ids; packed, uint64. Left out, all of the world's."), \
+    BATCH(columns, LIST(column, 64), "The arrays of the result that are wanted. Left out, all."), \
+    BATCH(packed, &type_boolean, "Whether to give them as `bin`, rather than as lists.", DEFAULT(.flag = false)), \
+    BATCH(offset, INTEGER(0, 1 << 24), "The `next` of the page before.", DEFAULT(.integer = 0))
+
+#define READ_FIELDS \
+    OUT("tick", &type_count, "That the answer is from.", REQUIRED), \
+    OUT("count", &type_count, "Of the entries on this page.", REQUIRED), \
+    PAGE_NEXT, \
+    OUT("joint", &array, "uint64: its id."), \
+    OUT("exists", &array, "uint8, or boolean. An id that has gone has zeros in the other columns.")
+// clang-format on
+
+static const SchemaField loads_params[] = {
+    READ_PARAMS(&schema_load_column),
+    BATCH(forget, &type_boolean, "Do not watch these joints after this read.", DEFAULT(.flag = false)),
+};
+
+static const SchemaField loads[] = {
+    READ_FIELDS,
+    OUT("force", &array, "3 float32. This and the next six are as in `joint.get`."),
+    OUT("torque", &array, "3 float32."),
+    OUT("axial", &array, "float32."),
+    OUT("shear", &array, "float32."),
+    OUT("bending", &array, "float32."),
+    OUT("torsion", &array, "float32."),
+    OUT("break_share", &array, "float32."),
+    OUT("peak_force", &array, "float32: the greatest size of `force` in any tick since the last read."),
+    OUT("peak_torque", &array, "float32: the same of `torque`."),
+    OUT("peak_tension", &array, "float32: the greatest `axial`, or 0."),
+    OUT("peak_compression", &array, "float32: the size of the most negative `axial`, or 0."),
+    OUT("peak_shear", &array, "float32."),
+    OUT("peak_bending", &array, "float32."),
+    OUT("peak_torsion", &array, "float32: its greatest size, either way."),
+    OUT("peak_break_share", &array, "float32."),
+};
+
+static const SchemaField states_params[] = {
+    READ_PARAMS(&schema_state_column),
+    AXES("One for each joint, or for all. Left out, each one's main axis, or `turn_x` if it has none."),
+};
+
+static const SchemaField states[] = {
+    READ_FIELDS,
+    OUT("position", &array, "float32: m or rad."),
+    OUT("rate", &array, "float32."),
+    OUT("at_limit", &array, "int8: -1 at the low one, 1 at the high one, or 0."),
+    OUT("motor_force", &array, "float32."),
+    OUT("limit_force", &array, "float32."),
+};
+
+static const SchemaField motors_params[] = {
+    OBJECTS("joints", "Names or ids; packed, uint64. Give a joint once for each of its axes.", REQUIRED),
+    AXES("One for each joint, or for all. Left out, each one's main axis."),
+    BATCH(mode, &schema_motor_mode, "For all. Left out, each keeps its own, and a new motor's is inferred."),
+    BATCH(targets, &array, "A float32 each."),
+    BATCH(velocities, &array, "A float32 each."),
+    BATCH(max_forces, &array, "A float32 each."),
+};
+
+static const SchemaField frames_params[] = {
+    OBJECTS("drives", "Names or ids; packed, uint64.", REQUIRED),
+    BATCH(anchors_a, &array, "3 float64 each."),
+    BATCH(anchors_b, &array, "3 float64 each."),
+    BATCH(frames_a, &array, "4 float32 each."),
+    BATCH(frames_b, &array, "4 float32 each."),
+};
+
+static const char EDITS_DETAILS[] = "Each array is a list, little-endian `bin` or base64, with an item for each of up "
+                                    "to 65,536 entries or one for all. "
+                                    "What is left out stays as it is. If any entry is refused, none is applied.";
+
 const SchemaMethod joint_methods[] = {
     {LITERAL("joint.create"), "Join two bodies, or a body to the world.", .params = &schema_joint,
      .result = RESULT(new_joint), .access = ACCESS_WRITE},
@@ -27,6 +116,15 @@ const SchemaMethod joint_methods[] = {
      .access = ACCESS_WRITE},
     {LITERAL("joint.list"), "List the joints.", .params = PARAMS(ListParams, list_params), .result = RESULT(joints),
      .heavy = true},
+    {LITERAL("joint.loads"), "Get many joints' loads, and their peaks since this connection last asked.",
+     "A joint's first read covers the last tick alone, and starts the watch. With authority a page has up to 65,536 "
+     "entries; without, it can be shorter.",
+     PARAMS(JointBatchParams, loads_params), RESULT(loads), .heavy = true},
+    {LITERAL("joint.states"), "Get the positions and rates of many joints' axes.",
+     "It comes in pages as `joint.loads` does.", PARAMS(JointBatchParams, states_params), RESULT(states),
+     .heavy = true},
+    {LITERAL("joint.set_motors"), "Set many motors' targets, velocities or forces.", EDITS_DETAILS,
+     PARAMS(JointBatchParams, motors_params), .access = ACCESS_WRITE},
     {LITERAL("drive.create"), "Drive a body toward another, or toward a place in the world.", .params = &schema_drive,
      .result = RESULT(new_drive), .access = ACCESS_WRITE},
     {LITERAL("drive.get"), "Get a drive's definition, its error, and what it applies.",
@@ -37,5 +135,7 @@ const SchemaMethod joint_methods[] = {
      .access = ACCESS_WRITE},
     {LITERAL("drive.list"), "List the drives.", .params = PARAMS(ListParams, list_params), .result = RESULT(drives),
      .heavy = true},
+    {LITERAL("drive.set_frames"), "Move many drives' anchors and frames.", EDITS_DETAILS,
+     PARAMS(JointBatchParams, frames_params), .access = ACCESS_WRITE},
     {.summary = NULL},
 };

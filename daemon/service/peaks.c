@@ -56,6 +56,7 @@ Peak *peaks_watch(Realm *realm, BodyId body, uint64_t caller, bool authority) {
 }
 
 void peaks_update(Realm *realm) {
+    joint_peaks_update(&realm->peaks.joints, realm->world);
     for (uint32_t i = 0; i < realm->peaks.bodies.count; i++) {
         WatchedBody watched = realm->peaks.bodies.items[i];
         raise_peaks(realm, watched.body, watched.first, NULL);
@@ -101,10 +102,12 @@ void peaks_forget_body(Peaks *peaks, BodyId body) {
 }
 
 void peaks_forget_caller(Peaks *peaks, uint64_t caller) {
+    joint_peaks_forget_caller(&peaks->joints, caller);
     for (uint32_t i = peaks->bodies.count; i-- > 0 && count_of(peaks, caller) > 0;) end_watches(peaks, i, &caller);
 }
 
 void peaks_free(Peaks *peaks) {
+    joint_peaks_free(&peaks->joints);
     while (peaks->bodies.count > 0) end_watches(peaks, peaks->bodies.count - 1, NULL);
     array_free(&peaks->bodies);
     map_free(&peaks->index_of_body);

@@ -3,6 +3,7 @@
 
 #include "daemon/base/map.h"
 #include "daemon/service/account.h"
+#include "daemon/service/joint_peaks.h"
 
 typedef struct Peak {
     struct Peak *next; // of the same body
@@ -24,6 +25,7 @@ typedef struct {
     Map index_of_body;
     Map count_of_caller;
     uint32_t count_without_authority;
+    JointPeaks joints; // these are updated, forgotten and freed along with the bodies'
 } Peaks;
 
 // NULL if the caller does not watch the body.

@@ -35,6 +35,8 @@ static const char *const writes[][2] = {
     {"joint.create", "{'type': 'ball', 'a': 'crate', 'b': 'ground'}"},
     {"joint.destroy", "{'joint': 1}"},
     {"joint.set", "{'joint': 1, 'friction': 1}"},
+    {"joint.set_motors", "{'joints': []}"},
+    {"drive.set_frames", "{'drives': []}"},
     {"drive.create", "{'a': 'crate'}"},
     {"drive.set", "{'drive': 1, 'user_id': 1}"},
     {"drive.destroy", "{'drive': 1}"},

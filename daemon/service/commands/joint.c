@@ -1,4 +1,5 @@
 // The commands on one joint or one drive, and their lists.
+#include "daemon/service/commands/joint_batch.h"
 #include "daemon/service/commands/reports.h"
 #include "daemon/service/draft.h"
 #include "daemon/service/joint_def.h"
@@ -142,5 +143,9 @@ const Command joint_commands[] = {
     {"drive.set", set_drive, CONFINED},
     {"drive.destroy", destroy_drive, CONFINED},
     {"drive.list", list_drives, CONFINED},
+    {"joint.loads", joint_loads_command, CONFINED},
+    {"joint.states", joint_states_command, CONFINED},
+    {"joint.set_motors", set_motors_command, CONFINED},
+    {"drive.set_frames", set_drive_frames_command, CONFINED},
     {0},
 };
