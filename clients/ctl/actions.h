@@ -48,6 +48,29 @@ void colliders_show(Session *session, Datum arguments, Datum result);
 Datum collider_create_run(Session *session, Datum arguments);
 Datum collider_set_run(Session *session, Datum arguments);
 
+// joints.c
+Datum joint_create_run(Session *session, Datum arguments);
+Datum drive_create_run(Session *session, Datum arguments);
+void joint_create_show(Session *session, Datum arguments, Datum result);
+Datum motor_run(Session *session, Datum arguments);
+Datum joint_rm_run(Session *session, Datum arguments);
+Datum drive_rm_run(Session *session, Datum arguments);
+
+// joint_tables.c
+Datum joints_run(Session *session, Datum arguments);
+void joints_show(Session *session, Datum arguments, Datum result);
+Datum drives_run(Session *session, Datum arguments);
+void drives_show(Session *session, Datum arguments, Datum result);
+Datum joint_get_run(Session *session, Datum arguments);
+void joint_get_show(Session *session, Datum arguments, Datum result);
+Datum drive_get_run(Session *session, Datum arguments);
+void drive_get_show(Session *session, Datum arguments, Datum result);
+void motor_show(Session *session, Datum arguments, Datum result);
+
+// loads.c
+Datum loads_run(Session *session, Datum arguments);
+void loads_show(Session *session, Datum arguments, Datum result);
+
 // surfaces.c
 Datum surfaces_run(Session *session, Datum arguments);
 void surfaces_show(Session *session, Datum arguments, Datum result);

@@ -137,28 +137,15 @@ static bool is_ragdoll(Datum report) {
 
 Datum get_run(Session *session, Datum arguments) {
     Datum report = call_on_body_or_ragdoll(session, "body.get", "ragdoll.get", datum_get(arguments, "body"));
-    if (datum_is_nil(datum_get(arguments, "field"))) return report;
-    char *field = zone_format(session->zone, "%s", datum_as_text(session->zone, datum_get(arguments, "field")));
-    for (char *letter = field; (letter = strchr(letter, '-'));) *letter = '_'; // as its flag is spelled
-    Nearest nearest = nearest_begin(text_of(field));
-    for (uint32_t i = 0; i < object_count(&report); i++) {
-        const msgpack_object_kv *entry = &report.via.map.ptr[i];
-        if (message_equals(&entry->key, field)) return entry->val;
-        nearest_offer(&nearest, object_text(&entry->key));
-    }
-    session_fail(session, WRONG_USAGE, "Without a field, it shows them all.", "no field \"%s\"%s", field,
-                 nearest_suggestion(&nearest).string);
+    return show_pick(session, report, datum_get(arguments, "field"));
 }
 
 void get_show(Session *session, Datum arguments, Datum result) {
-    if (!datum_is_nil(datum_get(arguments, "field"))) {
-        puts(show_value(session->zone, result));
-    } else {
-        show_result(session, is_ragdoll(result) ? "ragdoll.get" : "body.get", result);
-        if (datum_count(datum_get(result, "colliders")) == 0) return;
-        putchar('\n');
-        colliders_show(session, arguments, result);
-    }
+    if (show_picked(session, arguments, result)) return;
+    show_result(session, is_ragdoll(result) ? "ragdoll.get" : "body.get", result);
+    if (datum_count(datum_get(result, "colliders")) == 0) return;
+    putchar('\n');
+    colliders_show(session, arguments, result);
 }
 
 Datum set_run(Session *session, Datum arguments) {

@@ -2,6 +2,7 @@
 
 #include "ipc/message.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,6 +58,11 @@ void datum_put(msgpack_zone *zone, Datum *map, const char *key, Datum value) {
         if (!message_equals(&map->via.map.ptr[i].key, key)) entries[count++] = map->via.map.ptr[i];
     if (!datum_is_nil(value)) entries[count++] = (msgpack_object_kv){datum_text(key), value};
     map->via.map = (msgpack_object_map){count, entries};
+}
+
+void datum_put_any(msgpack_zone *zone, Datum *map, const char *key, Datum value) {
+    datum_put(zone, map, key, datum_flag(true));
+    map->via.map.ptr[map->via.map.size - 1].val = value;
 }
 
 Datum datum_take(msgpack_zone *zone, Datum *map, const char *key) {
@@ -122,4 +128,10 @@ uint64_t datum_as_integer(Datum value) {
 const char *datum_as_text(msgpack_zone *zone, Datum value) {
     if (value.type != MSGPACK_OBJECT_STR) return "";
     return zone_format(zone, "%.*s", (int)value.via.str.size, value.via.str.ptr);
+}
+
+double datum_length(Datum list) {
+    double length = 0;
+    for (uint32_t i = 0; i < datum_count(list); i++) length = hypot(length, datum_as_number(datum_at(list, i)));
+    return length;
 }

@@ -23,6 +23,8 @@ Datum datum_numbers(msgpack_zone *zone, const double *numbers, uint32_t count);
 // These leave other copies of the map as they were. Putting nil removes the key, and taking gives what was there.
 void datum_put(msgpack_zone *zone, Datum *map, const char *key, Datum value);
 Datum datum_take(msgpack_zone *zone, Datum *map, const char *key);
+// This one keeps a nil, which a few changes take as a removal.
+void datum_put_any(msgpack_zone *zone, Datum *map, const char *key, Datum value);
 // A map of one entry.
 Datum datum_pair(msgpack_zone *zone, const char *key, Datum value);
 
@@ -37,3 +39,5 @@ bool datum_is_true(Datum value);
 double datum_as_number(Datum value);
 uint64_t datum_as_integer(Datum value);
 const char *datum_as_text(msgpack_zone *zone, Datum value);
+// Of a vector.
+double datum_length(Datum list);

@@ -18,6 +18,12 @@ static const char *describe_event(msgpack_zone *zone, Datum event) {
     const char *type = datum_as_text(zone, datum_get(event, "type"));
     const char *a = show_body(zone, datum_get(event, "name_a"), datum_get(event, "a"));
     const char *b = show_body(zone, datum_get(event, "name_b"), datum_get(event, "b"));
+    if (strcmp(type, "joint_break") == 0)
+        return zone_format(zone, "%s between %s and %s at %s: %.1f N, %.1f N·m",
+                           show_body(zone, datum_get(event, "joint_name"), datum_get(event, "joint")), a,
+                           datum_is_nil(datum_get(event, "b")) ? "the world" : b,
+                           show_rounded(zone, datum_get(event, "point")), datum_length(datum_get(event, "force")),
+                           datum_length(datum_get(event, "torque")));
     if (strcmp(type, "sensor_enter") == 0) return zone_format(zone, "%s into %s", b, a);
     if (strcmp(type, "sensor_leave") == 0) return zone_format(zone, "%s out of %s", b, a);
     if (strcmp(type, "contact_begin") != 0) return zone_format(zone, "%s and %s", a, b);

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { USAGE_WIDTH = 34, MAX_LABEL_WIDTH = 40 };
+enum { USAGE_WIDTH = 34, MAX_LABEL_WIDTH = 40, MAX_KEYS_SHOWN = 8 };
 
 static void print_overview(msgpack_zone *zone) {
     puts("Usage: atollctl [--socket PATH] [--world NAME] [--json] VERB ...\n\n"
@@ -45,6 +45,12 @@ static void add_flag_rows(Table *table, const SchemaField *field) {
     bool fits = strlen(label) <= MAX_LABEL_WIDTH;
     const char *brief = field->type->kind == KIND_LIST ? "WORD,..." : "WORD";
     add_field_row(table, zone_format(table->zone, "%s %s", flag, fits ? label : brief), field, false);
+    if (field->type->kind == KIND_RECORD && !field->type->or_name && field->type->field_count <= MAX_KEYS_SHOWN) {
+        const char *keys = "Its keys:";
+        for (uint32_t i = 0; i < field->type->field_count; i++)
+            keys = zone_format(table->zone, "%s%s %s", keys, i ? "," : "", field->type->fields[i].name.data);
+        table_row(table, "\t%s.", keys);
+    }
     if (!fits) table_row(table, "\t%.*s", (int)strcspn(label, ","), label);
 }
 

@@ -64,6 +64,8 @@ static const char *hint_for(Session *session) {
         return zone_format(zone, "`%s` does that.", session_command(session, "ragdoll NAME on"));
     if (strstr(error->message, ", and this one is "))
         return zone_format(zone, "`%s` changes a body's type.", session_command(session, "set BODY --type TYPE"));
+    if (strstr(error->message, "`body.unfollow`"))
+        return zone_format(zone, "`%s` does that.", session_command(session, "unfollow BODY"));
     if (strstr(error->message, "`replacement`"))
         return zone_format(zone, "`%s` gives them another.",
                            session_command(session, "surface rm NAME --replacement default"));
@@ -72,12 +74,18 @@ static const char *hint_for(Session *session) {
         return zone_format(zone, "`%s` lists the layers.", session_command(session, "layers"));
     if (strcmp(error->field, "world") == 0 || strcmp(error->field, "parent") == 0)
         return zone_format(zone, "`%s worlds` lists the worlds.", session->prefix);
+    if (strncmp(error->field, "joint", strlen("joint")) == 0)
+        return zone_format(zone, "`%s` lists the joints, and `%s` those that broke.",
+                           session_command(session, "joints"), session_command(session, "events --types joint_break"));
+    if (strcmp(error->field, "drive") == 0)
+        return zone_format(zone, "`%s` lists the drives.", session_command(session, "drives"));
     if (strcmp(error->field, "ragdoll") == 0)
         return zone_format(zone, "`%s` makes one.", session_command(session, "spawn ragdoll NAME"));
     if (strncmp(error->field, "surface", strlen("surface")) == 0 || strcmp(error->field, "replacement") == 0)
         return zone_format(zone, "`%s` lists the surfaces, and `%s` makes one.", session_command(session, "surfaces"),
                            session_command(session, "surface create NAME"));
     if (strcmp(error->field, "body") == 0 || strcmp(error->field, "a") == 0 || strcmp(error->field, "b") == 0 ||
+        strcmp(error->field, "leader") == 0 || strcmp(error->field, "look_at") == 0 ||
         strncmp(error->field, "exclude[", strlen("exclude[")) == 0)
         return zone_format(zone, "`%s` lists the bodies.", session_command(session, "ls"));
     return NULL;

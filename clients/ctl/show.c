@@ -2,6 +2,7 @@
 
 #include "clients/ctl/table.h"
 #include "ipc/json.h"
+#include "ipc/message.h"
 #include "ipc/text.h"
 
 #include <inttypes.h>
@@ -54,6 +55,21 @@ static const char *format_list(msgpack_zone *zone, Datum list) {
     return text;
 }
 
+static const char *format_map(msgpack_zone *zone, Datum map) {
+    const char *text = "";
+    for (uint32_t i = 0; i < map.via.map.size; i++) {
+        const msgpack_object_kv *entry = &map.via.map.ptr[i];
+        if (datum_is_nil(entry->val)) continue;
+        text = zone_format(zone, "%s%s%s %s", text, text[0] ? ", " : "", show_value(zone, entry->key),
+                           show_value(zone, entry->val));
+    }
+    return text;
+}
+
+const char *show_record(msgpack_zone *zone, Datum value) {
+    return value.type == MSGPACK_OBJECT_MAP ? format_map(zone, value) : show_value(zone, value);
+}
+
 const char *show_value(msgpack_zone *zone, Datum value) {
     switch (value.type) {
     case MSGPACK_OBJECT_NIL: return "-";
@@ -76,6 +92,10 @@ const char *show_member(msgpack_zone *zone, Datum map, const char *key) {
 
 double show_fixed(double number) {
     return fabs(number) < 0.0005 ? 0 : number;
+}
+
+double show_tenths(double number) {
+    return fabs(number) < 0.05 ? 0 : number;
 }
 
 const char *show_count(msgpack_zone *zone, uint64_t count, const char *one, const char *many) {
@@ -104,7 +124,9 @@ void show_result(Session *session, const char *method, Datum result) {
         if (datum_is_nil(value) || is_list_of_records(field->type) || (empty && field->type->kind == KIND_LIST))
             continue;
         const char *unit = field->type->item ? field->type->item->unit : field->type->unit;
-        const char *text = field->type->kind == KIND_USER_DATA ? format_json(zone, value) : show_value(zone, value);
+        const char *text = field->type->kind == KIND_USER_DATA ? format_json(zone, value)
+                           : field->type->kind == KIND_RECORD  ? show_record(zone, value)
+                                                               : show_value(zone, value);
         table_row(&table, "%s\t%s%s%s", field->name.data, text, unit ? " " : "", unit ? unit : "");
     }
     table_print(&table, 0);
@@ -167,4 +189,24 @@ bool show_rows(msgpack_zone *zone, Datum list, const Column *columns) {
 
 void show_remainder(uint64_t count, Datum list) {
     if (count > datum_count(list)) printf("And %" PRIu64 " more.\n", count - datum_count(list));
+}
+
+Datum show_pick(Session *session, Datum report, Datum name) {
+    if (datum_is_nil(name)) return report;
+    char *field = zone_format(session->zone, "%s", datum_as_text(session->zone, name));
+    for (char *letter = field; (letter = strchr(letter, '-'));) *letter = '_'; // as its flag is spelled
+    Nearest nearest = nearest_begin(text_of(field));
+    for (uint32_t i = 0; i < object_count(&report); i++) {
+        const msgpack_object_kv *entry = &report.via.map.ptr[i];
+        if (message_equals(&entry->key, field)) return entry->val;
+        nearest_offer(&nearest, object_text(&entry->key));
+    }
+    session_fail(session, WRONG_USAGE, "Without a field, it shows them all.", "no field \"%s\"%s", field,
+                 nearest_suggestion(&nearest).string);
+}
+
+bool show_picked(Session *session, Datum arguments, Datum result) {
+    bool picked = !datum_is_nil(datum_get(arguments, "field"));
+    if (picked) puts(show_value(session->zone, result));
+    return picked;
 }

@@ -7,11 +7,16 @@
 const char *show_value(msgpack_zone *zone, Datum value);
 const char *show_member(msgpack_zone *zone, Datum map, const char *key);
 
+// As show_value, but a map is "mode hard, strength 60".
+const char *show_record(msgpack_zone *zone, Datum value);
+
 // As show_value, without a solver's last digits, for which a sentence has no use.
 const char *show_rounded(msgpack_zone *zone, Datum value);
 
 // So that a column printed with "%.3f" has no "-0.000".
 double show_fixed(double number);
+// The same for "%.1f".
+double show_tenths(double number);
 
 // "1 body", "3 bodies".
 const char *show_count(msgpack_zone *zone, uint64_t count, const char *one, const char *many);
@@ -39,3 +44,8 @@ bool show_rows(msgpack_zone *zone, Datum list, const Column *columns);
 
 // Says how many of `count` the list did not hold, if any.
 void show_remainder(uint64_t count, Datum list);
+
+// One member of a report, or all of it if `name` is nil. A name that it lacks ends the run.
+Datum show_pick(Session *session, Datum report, Datum name);
+// Prints the result, and returns true, if the arguments picked a `field`.
+bool show_picked(Session *session, Datum arguments, Datum result);

@@ -61,11 +61,19 @@ static bool is_number_table(const SchemaType *type) {
     return type->kind == KIND_TABLE && type->item->kind == KIND_NUMBER;
 }
 
+// One that can be written as KEY=VALUE,...
+static bool is_plain_record(const SchemaType *type) {
+    return type->kind == KIND_RECORD && !type->or_name;
+}
+
 const char *values_label(msgpack_zone *zone, const SchemaType *type) {
     static const char *const labels[] = {
         [KIND_BOOLEAN] = "[on|off]", [KIND_INTEGER] = "N",         [KIND_NUMBER] = "NUMBER", [KIND_NAME] = "NAME",
         [KIND_TEXT] = "TEXT",        [KIND_REFERENCE] = "NAME",    [KIND_VECTOR] = "X Y Z",  [KIND_DIRECTION] = "X Y Z",
         [KIND_ROTATION] = "X Y Z W", [KIND_INTERVAL] = "LOW HIGH", [KIND_PAIR] = "X [Z]"};
+    if (type->or_free) return "LOW HIGH|free|locked";
+    if (type->or_number) return type->kind == KIND_PAIR ? "NUMBER [NUMBER]" : "NUMBER|X Y Z";
+    if (is_plain_record(type)) return "KEY=VALUE,...";
     if (values_is_word_list(type)) return zone_format(zone, "%s,...", values_label(zone, type->item));
     if (is_vector_list(type)) return "X Y Z...";
     if (is_number_table(type)) return "NAME=NUMBER,...";
@@ -149,6 +157,53 @@ static Datum read_number_table(const Words *words, const char *what, const char 
     return table;
 }
 
+static const SchemaField *find_key(const Words *words, const SchemaType *type, const char *what, const char *key) {
+    msgpack_zone *zone = words->session->zone;
+    const char *known = "";
+    for (const SchemaField *field = type->fields; field < type->fields + type->field_count; field++) {
+        if (strcmp(field->name.data, key) == 0) return field;
+        known = zone_format(zone, "%s%s%s", known, known[0] ? ", " : "", field->name.data);
+    }
+    usage_refuse(words->session, words->verb, zone_format(zone, "%s has no \"%s\", only %s", what, key, known));
+}
+
+// Colons part a value's numbers.
+static Datum read_inner(const Words *words, const SchemaType *type, const char *what, char *text) {
+    if (strcasecmp(text, "none") == 0) return DATUM_NIL;
+    char *items[MAX_NUMBERS + 1];
+    Words inner = {words->session, words->verb, items, .flags_ended = true};
+    for (char *rest = zone_format(words->session->zone, "%s", text); rest && inner.count <= MAX_NUMBERS;)
+        items[inner.count++] = strsep(&rest, ":");
+    Datum value = values_read(&inner, type, what);
+    if (inner.at < inner.count) refuse_value(words, what, "fewer values", text);
+    return value;
+}
+
+// `path` is keys with dots between.
+static Datum with_entry(const Words *words, const SchemaType *type, const char *what, Datum record, char *path,
+                        char *text) {
+    msgpack_zone *zone = words->session->zone;
+    const SchemaField *field = find_key(words, type, what, strsep(&path, "."));
+    const char *key = field->name.data, *inner = zone_format(zone, "%s %s", what, key);
+    if (path && field->type->kind != KIND_RECORD) refuse_value(words, inner, "= and a value", path);
+    if (record.type != MSGPACK_OBJECT_MAP) record = DATUM_MAP;
+    datum_put_any(zone, &record, key,
+                  path ? with_entry(words, field->type, inner, datum_get(record, key), path, text)
+                       : read_inner(words, field->type, inner, text));
+    return record;
+}
+
+static Datum read_record(const Words *words, const SchemaType *type, const char *what, const char *word) {
+    Datum record = DATUM_MAP;
+    for (char *rest = zone_format(words->session->zone, "%s", word), *entry; (entry = strsep(&rest, ","));) {
+        char *path = strsep(&entry, "=");
+        if (!entry) refuse_value(words, what, "KEY=VALUE,... or JSON", word);
+        for (char *letter = path; (letter = strchr(letter, '-'));) *letter = '_'; // as flags are spelled
+        record = with_entry(words, type, what, record, path, entry);
+    }
+    return record;
+}
+
 static Datum read_choice(const Words *words, const SchemaType *type, const char *what, const char *word) {
     Nearest nearest = nearest_begin(text_of(word));
     for (const char *const *choice = type->choices; *choice; choice++) {
@@ -182,12 +237,20 @@ static Datum read_word(const Words *words, const SchemaType *type, const char *w
     case KIND_TEXT: return datum_text(word);
     default:
         if (is_number_table(type) && word[0] != '{') return read_number_table(words, what, word);
+        if (is_plain_record(type) && word[0] != '{') return read_record(words, type, what, word);
         if (type->or_name && word[0] != '{') return datum_text(word);
         return session_read_json(words->session, what, word, strlen(word));
     }
 }
 
 Datum values_read(Words *words, const SchemaType *type, const char *what) {
+    const char *word = words_peek(words);
+    for (const char *const *name = (const char *[]){"free", "locked", NULL}; type->or_free && word && *name; name++) {
+        if (strcasecmp(word, *name) != 0) continue;
+        words->at++;
+        return datum_text(*name);
+    }
+    if (type->or_number && numbers_ahead(words) == 1) return datum_number(strtod(words->items[words->at++], NULL));
     if (type->kind == KIND_PAIR && numbers_ahead(words) == 1) {
         double number = strtod(words->items[words->at++], NULL);
         return datum_numbers(words->session->zone, (double[]){number, number}, 2);
