@@ -67,6 +67,31 @@ TEST(a_read_outlasts_a_joint_and_passes_over_drives) {
     daemon_stop(&daemon);
 }
 
+static bool read_all_loads(Peer *peer, bool forget) {
+    for (unsigned long long offset = 0;;) {
+        Reply page = peer_try(peer, "joint.loads", "{'columns': [], 'offset': %llu, 'forget': %s}", offset,
+                              forget ? "true" : "false");
+        if (!page || !value_at(page, "next")) return page != NULL;
+        offset = integer_at(page, "next");
+    }
+}
+
+TEST(watchers_without_authority_share_an_allowance_until_they_leave) {
+    enum { OVER_HALF = MAX_JOINTS_WATCHED_WITHOUT_AUTHORITY / 2 + 1 };
+    Daemon daemon = start_yard();
+    char *joints = repeat_json("{'type': 'ball', 'a': 'ground'}", OVER_HALF);
+    CALL(daemon.peer, "world.load", "{'scene': {'joints': [%s]}}", joints);
+    free(joints);
+    Peer *first = peer_connect(&daemon, "observer"), *second = peer_connect(&daemon, "observer");
+    EXPECT(read_all_loads(first, false) && !read_all_loads(second, false));
+    EXPECT(strcmp(second->error.code, "limit") == 0);
+    EXPECT(read_all_loads(second, true) && read_all_loads(daemon.peer, false));
+    peer_close(first);
+    while (!read_all_loads(second, false)) continue; // until the daemon has seen it go
+    peer_close(second);
+    daemon_stop(&daemon);
+}
+
 TEST(motors_are_set_together_and_leave_the_revision_alone) {
     Daemon daemon = start_workshop();
     Peer *peer = daemon.peer;
