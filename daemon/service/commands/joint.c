@@ -32,7 +32,7 @@ static bool clear_unset(JointParams *params, Refusal *refusal) {
     Value *fields[] = {&params->limit, &params->swing_limit, &params->spring,
                        &params->motor, &params->break_force, &params->break_torque};
     uint32_t chosen = value_choices(&params->unset, &schema_joint_unset);
-    for (uint32_t i = 0; i < COUNT_OF(fields); i++) {
+    for (uint32_t i = 0; schema_joint_unset.choices[i]; i++) {
         if (!(chosen >> i & 1)) continue;
         if (fields[i]->given)
             return refuse(refusal, REFUSED_INVALID, schema_joint_unset.choices[i], "cannot be both given and unset");
