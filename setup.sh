@@ -31,6 +31,7 @@ build library liburing liburing-dev
 build library msgpack-c,msgpack libmsgpack-c-dev,libmsgpack-dev
 build library jansson libjansson-dev
 build library assimp libassimp-dev
+build library expat libexpat1-dev
 build library stb libstb-dev
 build library zlib zlib1g-dev
 test library check check

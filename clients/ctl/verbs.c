@@ -36,23 +36,27 @@ const Verb VERBS[] = {
 
     {"status", .summary = "Show it and its worlds.", .examples = "status", .run = status_run, .show = status_show},
 
-    {"load", .group = "Making things", .summary = "Add a scene, an OBJ, STL or glTF model, or a PNG heightmap.",
+    {"load", .group = "Making things", .summary = "Add a scene, a model, a heightmap, a URDF robot or a .ragdoll file.",
      .details = "It is added whole or not at all. The flags are atoll-import's, and not for a scene.",
      .examples = "load examples/yard.json\nload level.obj --up z --scale 0.01\n"
                  "load chair.glb --as hulls --name chair.1 --position 0 1 0\n"
-                 "load island.png --spacing 2 --height-range -10 120",
+                 "load island.png --spacing 2 --height-range -10 120\n"
+                 "load examples/arm.urdf --name left --position -1 0 0",
      .places = {{"file", "FILE"}}, .patient = true,
      OWN(OUT("file", &type_text, "A scene (- for standard input), or any file that atoll-import reads."),
          OUT("as", TYPE(CHOICES("mesh", "hull", "hulls")),
              "Its triangles; or a prop of one hull, or of one for each piece. Left out, mesh."),
          OUT("scale", NUMBER(1e-9, 1e9, NULL), "Metres for each unit of the file."),
-         OUT("up", TYPE(CHOICES("y", "z")), "The axis that is up in the file. Left out, y."),
+         OUT("up", TYPE(CHOICES("y", "z")), "The axis that is up in the file. Left out, y; for a robot, z."),
          OUT("spacing", TYPE(KIND_PAIR, .low = 1e-4, .high = 1e6), "Between a heightmap's pixels. Left out, 1."),
          OUT("height_range", TYPE(KIND_INTERVAL, .low = -1e6, .high = 1e6),
              "The heights of its black and white. Left out, 0 255, or 0 65535 with 16 bits."),
-         OUT("name", &type_name, "The body's. Left out, the file's."),
-         OUT("type", &schema_body_type, "Left out, hulls are dynamic, and all else is static."),
-         OUT("position", &type_position, "Where the file's origin goes.")),
+         OUT("name", &type_name, "The body's or the ragdoll's; left out, the file's. A robot's links become NAME.LINK."),
+         OUT("type", &schema_body_type, "Left out, hulls and a robot's root with mass are dynamic, and all else is static."),
+         OUT("position", &type_position, "Where the file's origin goes."),
+         OUT("rotation", &type_rotation, "How it is turned there. With either, a ragdoll is spawned as well as defined."),
+         OUT("merge", TYPE(CHOICES("moving", "all", "none")),
+             "Which of a robot's links take in those with mass that are fixed to them. Left out, moving.")),
      .run = load_run, .show = load_show},
 
     {"spawn", .summary = "Make a box, a sphere, a capsule or a cylinder.",

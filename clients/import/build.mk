@@ -1,4 +1,4 @@
-IMPORT_PACKAGES := assimp stb zlib
+IMPORT_PACKAGES := assimp expat stb zlib
 IMPORT_CFLAGS := $(shell pkg-config --silence-errors --cflags $(IMPORT_PACKAGES))
 IMPORT_LIBS := $(shell pkg-config --silence-errors --libs $(IMPORT_PACKAGES))
 
@@ -9,6 +9,6 @@ $(BUILD)/atoll-import: $(call objects,clients/import) $(call archives,schemas ip
 	$(LINK) $(IMPORT_LIBS) $(JANSSON_LIBS) $(MSGPACK_LIBS)
 
 SUITES += import
-$(BUILD)/obj/tests/import/%.o: EXTRA_CFLAGS += $(JANSSON_CFLAGS)
+$(BUILD)/obj/tests/import/%.o: EXTRA_CFLAGS += $(JANSSON_CFLAGS) $(MSGPACK_CFLAGS)
 $(BUILD)/tests/import: $(BUILD)/obj/clients/import/polygon.o | $(BUILD)/atoll-import
 $(BUILD)/tests/import: private LDLIBS += $(JANSSON_LIBS) -lz

@@ -52,9 +52,26 @@ typedef struct {
     char string[192];
 } Summary;
 
+static Summary summarize_robot(const Assembly *assembly) {
+    Summary summary;
+    snprintf(summary.string, sizeof summary.string, "%u bod%s, %u joint%s, %.6g kg, with a %s root",
+             assembly->body_count, assembly->body_count == 1 ? "y" : "ies", assembly->joint_count,
+             plural(assembly->joint_count), assembly->mass, assembly->root_type);
+    return summary;
+}
+
+static Summary summarize_ragdoll(const Skeleton *skeleton) {
+    Summary summary;
+    snprintf(summary.string, sizeof summary.string, "%u bone%s, %.6g kg", skeleton->bones.count,
+             plural(skeleton->bones.count), skeleton->mass);
+    return summary;
+}
+
 // The size shows at once whether a file was in millimetres.
 static Summary summarize(const Import *import) {
     const Source *source = &import->source;
+    if (import->options.kind == FILE_ROBOT) return summarize_robot(&source->assembly);
+    if (import->options.kind == FILE_RAGDOLL) return summarize_ragdoll(&source->skeleton);
     const Heightmap *map = &source->heightmap;
     uint32_t triangles = trimesh_triangle_count(&source->mesh), surfaces = source->mesh.surface_count;
     char made[64], detail[48] = "";
@@ -85,6 +102,10 @@ static void tell_what_was_left_out(const Import *import) {
              MATERIALS, mesh->dropped_materials);
     if (mesh->dropped_materials) tell(path, note);
     if (import->source.heightmap.coloured) tell(path, "it is not grey, so the heights are its red alone");
+    const Notes *notes = &import->source.notes;
+    for (uint32_t i = 0; i < notes->list.count; i++) tell(path, notes->list.items[i].text);
+    snprintf(note, sizeof note, "and %u more note%s", notes->untold, plural(notes->untold));
+    if (notes->untold) tell(path, note);
 }
 
 static bool write_scene(Import *import) {

@@ -16,7 +16,8 @@ static const char HELP[] =
     "Usage: atoll-import FILE [-o SCENE.json] [FLAG...]\n"
     "\n"
     "Turns an OBJ, STL or glTF file (.obj, .stl, .gltf, .glb) or a PNG heightmap (.png) into a scene\n"
-    "with one body. The file's materials become surfaces of the same names.\n"
+    "with one body. The file's materials become surfaces of the same names. A URDF file (.urdf) becomes\n"
+    "a robot's bodies and joints, and DayZ ragdoll text (.ragdoll) a ragdoll definition.\n"
     "\n"
     "  -o, --output SCENE.json   write there, whole or not at all (default: standard output)\n"
     "      --msgpack             write MessagePack, which loads faster than JSON\n"
@@ -35,11 +36,19 @@ static const char HELP[] =
     "      --height-range LOW,HIGH\n"
     "                            the heights of black and white (default: 0,255, or 0,65535 with 16 bits)\n"
     "\n"
-    "The body:\n"
-    "      --name NAME           default: the file's name\n"
+    "For a robot:\n"
+    "      --as hull|hulls       what the meshes of its moving links become (default: hull)\n"
+    "      --up y|z              default: z\n"
+    "      --merge moving|all|none\n"
+    "                            which parents take in the links with mass that are fixed to them\n"
+    "                            (default: moving, which is all but a static or kinematic root)\n"
+    "\n"
+    "The body, the robot's root, or the ragdoll:\n"
+    "      --name NAME           default: the file's name; a robot's links and joints become NAME.LINK\n"
     "      --type static|kinematic|dynamic\n"
-    "                            default: dynamic for hulls, and otherwise static\n"
+    "                            default: dynamic for hulls, and for a root with mass, and otherwise static\n"
     "      --position X,Y,Z      where the file's origin goes, in metres (default: 0,0,0)\n"
+    "      --rotation X,Y,Z,W    how it is turned there; with either, a ragdoll is spawned as well as defined\n"
     "\n"
     "`atollctl load FILE [FLAG...]` imports a file and loads it in one go.\n";
 
@@ -53,6 +62,8 @@ static const struct option FLAGS[] = {{"output", required_argument, NULL, 'o'},
                                       {"name", required_argument, NULL, 'n'},
                                       {"type", required_argument, NULL, 't'},
                                       {"position", required_argument, NULL, 'p'},
+                                      {"rotation", required_argument, NULL, 'q'},
+                                      {"merge", required_argument, NULL, 'f'},
                                       {"verbose", no_argument, NULL, 'v'},
                                       {"help", no_argument, NULL, 'h'},
                                       {"version", no_argument, NULL, 'V'},
@@ -60,13 +71,14 @@ static const struct option FLAGS[] = {{"output", required_argument, NULL, 'o'},
 
 static const char *const FORMS[] = {[AS_MESH] = "mesh", [AS_HULL] = "hull", [AS_HULLS] = "hulls", NULL};
 static const char *const AXES[] = {"y", "z", NULL};
+static const char *const FIXINGS[] = {[MERGE_MOVING] = "moving", [MERGE_ALL] = "all", [MERGE_NONE] = "none", NULL};
 static const char *const TYPES[] = {"static", "kinematic", "dynamic", NULL};
 
 typedef struct {
     int count;
     char **words;
     Options options;
-    const char *model_flag, *image_flag; // the latest that suits only that kind of file
+    bool given[128]; // by a flag's letter
 } Line;
 
 __attribute__((format(printf, 1, 2))) static _Noreturn void exit_with_usage(const char *format, ...) {
@@ -136,30 +148,31 @@ static int read_numbers(const Line *line, Numbers wanted, double *numbers) {
     return count;
 }
 
+static Quat read_rotation(const Line *line) {
+    double q[4] = {0};
+    read_numbers(line, (Numbers){4, 4, -1e9, 1e9, "--rotation needs four numbers"}, q);
+    double length = hypot(hypot(q[0], q[1]), hypot(q[2], q[3]));
+    if (length == 0) exit_with_usage("--rotation needs a quaternion that is not zero");
+    return (Quat){(float)(q[0] / length), (float)(q[1] / length), (float)(q[2] / length), (float)(q[3] / length)};
+}
+
 static void read_flag(Line *line, int flag) {
     Options *options = &line->options;
+    line->given[flag] = true;
     switch (flag) {
     case 'o': options->destination = strcmp(optarg, "-") == 0 ? NULL : optarg; break;
     case 'm': options->msgpack = true; break;
     case 'v': options->verbose = true; break;
     case 's': read_numbers(line, (Numbers){1, 1, 1e-9, 1e9, "--scale needs one number"}, &options->scale); break;
-    case 'a':
-        options->form = (Form)read_choice(FORMS, "--as needs mesh, hull or hulls");
-        line->model_flag = "--as";
-        break;
-    case 'u':
-        options->z_up = read_choice(AXES, "--up needs y or z") == 1;
-        line->model_flag = "--up";
-        break;
+    case 'a': options->form = (Form)read_choice(FORMS, "--as needs mesh, hull or hulls"); break;
+    case 'u': options->z_up = read_choice(AXES, "--up needs y or z") == 1; break;
     case 'd':
         if (read_numbers(line, (Numbers){1, 2, 1e-4, 1e6, "--spacing needs one or two numbers"}, options->spacing) == 1)
             options->spacing[1] = options->spacing[0];
-        line->image_flag = "--spacing";
         break;
     case 'r':
         read_numbers(line, (Numbers){2, 2, -1e6, 1e6, "--height-range needs two numbers"}, options->height_range);
         options->has_height_range = true;
-        line->image_flag = "--height-range";
         break;
     case 'n': options->name = optarg; break;
     case 't': options->type = TYPES[read_choice(TYPES, "--type needs static, kinematic or dynamic")]; break;
@@ -167,6 +180,11 @@ static void read_flag(Line *line, int flag) {
         read_numbers(line, (Numbers){3, 3, -1e9, 1e9, "--position needs three numbers"}, options->position);
         options->has_position = true;
         break;
+    case 'q':
+        options->rotation = read_rotation(line);
+        options->has_rotation = true;
+        break;
+    case 'f': options->fixing = (Fixing)read_choice(FIXINGS, "--merge needs moving, all or none"); break;
     case 'h': exit_with_text(HELP);
     case 'V': exit_with_text("atoll-import " ATOLL_VERSION "\n");
     case ':': exit_with_usage("a value must follow %s", line->words[optind - 1]);
@@ -174,12 +192,40 @@ static void read_flag(Line *line, int flag) {
     }
 }
 
+static FileKind kind_of_file(const char *path) {
+    return path_has_extension(path, ".png")       ? FILE_IMAGE
+           : path_has_extension(path, ".urdf")    ? FILE_ROBOT
+           : path_has_extension(path, ".ragdoll") ? FILE_RAGDOLL
+                                                  : FILE_MODEL;
+}
+
+static void refuse_unsuited_flags(const Line *line) {
+    static const struct {
+        const char *letters;
+        uint32_t kinds;
+        const char *fault;
+    } rules[] = {{"au", 1 << FILE_IMAGE, "not for a heightmap, which becomes a heightfield with +Y up"},
+                 {"aut", 1 << FILE_RAGDOLL, "not for a ragdoll"},
+                 {"dr", ~(1U << FILE_IMAGE), "only for a PNG heightmap"},
+                 {"f", ~(1U << FILE_ROBOT), "only for a URDF robot"}};
+    for (const struct option *flag = FLAGS; flag->name; flag++)
+        for (size_t i = 0; i < COUNT_OF(rules); i++)
+            if (line->given[flag->val] && strchr(rules[i].letters, flag->val) &&
+                rules[i].kinds >> line->options.kind & 1)
+                exit_with_usage("--%s is %s", flag->name, rules[i].fault);
+}
+
 static void fit_flags_to_file(Line *line) {
     Options *options = &line->options;
-    bool image = path_has_extension(options->source, ".png");
-    if (image && line->model_flag)
-        exit_with_usage("%s is not for a heightmap, which becomes a heightfield with +Y up", line->model_flag);
-    if (!image && line->image_flag) exit_with_usage("%s is only for a PNG heightmap", line->image_flag);
+    options->kind = kind_of_file(options->source);
+    refuse_unsuited_flags(line);
+    if (options->kind == FILE_ROBOT) {
+        if (!line->given['u']) options->z_up = true;
+        if (line->given['a'] && options->form == AS_MESH)
+            exit_with_usage("a moving link cannot be a mesh; --as needs hull or hulls for a robot");
+        return;
+    }
+    bool image = options->kind == FILE_IMAGE;
     if (image) options->form = AS_HEIGHTFIELD;
     bool solid = options->form == AS_HULL || options->form == AS_HULLS;
     if (!options->type) options->type = solid ? "dynamic" : "static";
@@ -189,7 +235,7 @@ static void fit_flags_to_file(Line *line) {
 }
 
 Options options_read(int count, char **words) {
-    Line line = {count, words, .options = {.scale = 1, .spacing = {1, 1}}};
+    Line line = {count, words, .options = {.scale = 1, .spacing = {1, 1}, .rotation = QUAT_IDENTITY}};
     for (int flag; (flag = getopt_long(count, words, ":o:vh", FLAGS, NULL)) != -1;) read_flag(&line, flag);
     Options *options = &line.options;
     if (optind == count) exit_with_usage("name a file to import");
@@ -204,4 +250,10 @@ Options options_read(int count, char **words) {
 bool path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(basename(path), '.');
     return dot && strcasecmp(dot, extension) == 0;
+}
+
+Name options_name(const Options *options) {
+    if (options->name) return name_clean(text_of(options->name));
+    const char *name = basename(options->source), *dot = strrchr(name, '.');
+    return name_clean(dot && dot != name ? (Text){name, (uint32_t)(dot - name)} : text_of(name));
 }

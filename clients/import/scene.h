@@ -1,4 +1,4 @@
-// Writes a scene of one body.
+// Writes the scene.
 #pragma once
 
 #include "clients/import/source.h"
