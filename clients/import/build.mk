@@ -10,5 +10,6 @@ $(BUILD)/atoll-import: $(call objects,clients/import) $(call archives,schemas ip
 
 SUITES += import
 $(BUILD)/obj/tests/import/%.o: EXTRA_CFLAGS += $(JANSSON_CFLAGS) $(MSGPACK_CFLAGS)
-$(BUILD)/tests/import: $(BUILD)/obj/clients/import/polygon.o | $(BUILD)/atoll-import
-$(BUILD)/tests/import: private LDLIBS += $(JANSSON_LIBS) -lz
+$(BUILD)/tests/import: $(BUILD)/obj/clients/import/polygon.o $(DAEMON_SUPPORT)
+$(BUILD)/tests/import: | $(addprefix $(BUILD)/,atoll-import atollctl atolld)
+$(BUILD)/tests/import: private LDLIBS += $(DAEMON_SUPPORT_LIBS) $(JANSSON_LIBS) -lz

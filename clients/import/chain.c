@@ -82,7 +82,7 @@ static Vec3 square_part(Vec3 offset, Vec3 unit) {
 // along one of them is the mean over the others, and any other coordinate is the mean over all.
 static void choose_pivot(Chain *chain, const Motions *motions) {
     uint32_t count = motions->turn_count;
-    chain->pivot = (count > 0 ? motions->turns : motions->slides)[0].link->position;
+    if (count > 0) chain->pivot = motions->turns[0].link->position;
     if (count < 2) return;
     Vec3 sum = {0, 0, 0};
     for (const Motion *turn = motions->turns; turn < motions->turns + count; turn++)
@@ -99,7 +99,7 @@ static bool fit_one_way(Chain *chain, const Link *const *links, uint32_t count, 
     Motions motions = {0};
     for (uint32_t i = 0; i < count; i++)
         if (!add_pair(&motions, links[swapped ? count - 1 - i : i], swapped ? -1 : 1)) return false;
-    *chain = (Chain){.frame = choose_frame(&motions), .swapped = swapped};
+    *chain = (Chain){.pivot = links[0]->position, .frame = choose_frame(&motions), .swapped = swapped};
     for (uint32_t i = 0; i < motions.turn_count; i++)
         if (!assign_axis(chain->axes, chain->frame, motions.turns[i])) return false;
     for (uint32_t i = 0; i < motions.slide_count; i++)

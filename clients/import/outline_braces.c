@@ -50,14 +50,16 @@ static Token next_token(Cursor *cursor) {
     const char *start = cursor->at;
     if (start == cursor->end) return (Token){TOKEN_END, {start, 0}, cursor->line};
     cursor->at++;
-    if (*start == '{' || *start == '}') return (Token){*start == '{' ? TOKEN_OPEN : TOKEN_CLOSE, {start, 1}, cursor->line};
+    if (*start == '{' || *start == '}')
+        return (Token){*start == '{' ? TOKEN_OPEN : TOKEN_CLOSE, {start, 1}, cursor->line};
     if (*start == '"') {
         uint32_t size = (uint32_t)strcspn(cursor->at, "\"\n");
         bool ended = cursor->at[size] == '"';
         cursor->at += size + ended;
         return (Token){ended ? TOKEN_STRING : TOKEN_UNENDED, {start + 1, size}, cursor->line};
     }
-    while ((unsigned char)*cursor->at > ' ' && !strchr("{}\"", *cursor->at) && !starts_comment(cursor->at)) cursor->at++;
+    while ((unsigned char)*cursor->at > ' ' && !strchr("{}\"", *cursor->at) && !starts_comment(cursor->at))
+        cursor->at++;
     bool numeric = isdigit((unsigned char)*start) || strchr("+-.", *start);
     return (Token){numeric ? TOKEN_NUMBER : TOKEN_WORD, {start, (uint32_t)(cursor->at - start)}, cursor->line};
 }

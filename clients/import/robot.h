@@ -22,11 +22,11 @@ typedef struct {
 } Pair;
 
 typedef struct {
-    Pose pose;      // in its link's frame
-    Shape *shape;   // NULL for a mesh
-    uint32_t mesh;  // among the robot's, once it has been read
-    Entry *source;  // a mesh's element
-    Precise scale;  // a mesh's, along the file's axes
+    Pose pose;     // in its link's frame
+    Shape *shape;  // NULL for a mesh
+    uint32_t mesh; // among the robot's, once it has been read
+    Entry *source; // a mesh's element
+    Precise scale; // a mesh's, along the file's axes
 } Solid;
 
 typedef struct {

@@ -18,8 +18,8 @@ typedef struct {
 // What is too long is cut, and ends with a digest of the whole, so that names stay apart.
 static Name join_names(const char *first, const char *second) {
     char whole[2 * sizeof(Name) + 1];
-    int length = snprintf(whole, sizeof whole, "%s.%s", name_clean(text_of(first)).string,
-                          name_clean(text_of(second)).string);
+    int length =
+        snprintf(whole, sizeof whole, "%s.%s", name_clean(text_of(first)).string, name_clean(text_of(second)).string);
     if (length > MAX_NAME_SIZE) {
         unsigned long long digest = hash_bytes(0, whole, (size_t)length);
         for (length = MAX_NAME_SIZE - 17; (whole[length] & 0xc0) == 0x80;) length--;

@@ -27,7 +27,8 @@ bool source_read_model(Model *model, const char *path, Problem *problem) {
     Reader *read = reader_of(path);
     if (!read) return problem_set(problem, "a mesh must be .obj, .stl, .gltf or .glb; convert it to one of those");
     Bytes file;
-    bool done = bytes_read_file(path, &file, problem) && has_content(file, problem) && read(&file, path, model, problem);
+    bool done =
+        bytes_read_file(path, &file, problem) && has_content(file, problem) && read(&file, path, model, problem);
     free(file.data);
     return done;
 }
@@ -35,8 +36,8 @@ bool source_read_model(Model *model, const char *path, Problem *problem) {
 static bool read_file(Source *source, Bytes *file, const Options *options, Problem *problem) {
     Reader *read = reader_of(options->source);
     if (!read && options->kind == FILE_MODEL)
-        return problem_set(problem,
-                           "unknown kind of file; its name must end in .obj, .stl, .gltf, .glb, .png, .urdf or .ragdoll");
+        return problem_set(
+            problem, "unknown kind of file; its name must end in .obj, .stl, .gltf, .glb, .png, .urdf or .ragdoll");
     if (!has_content(*file, problem)) return false;
     if (read) return read(file, options->source, &source->model, problem);
     if (options->kind == FILE_IMAGE) return heightmap_read(&source->heightmap, *file, options, problem);

@@ -26,7 +26,8 @@ TEST(usage_is_explained) {
 TEST(a_file_that_cannot_be_read_is_named) {
     EXPECT_FAILS("atoll-import gone.obj", 1, "gone.obj: No such file");
     EXPECT_FAILS("mkdir maps.obj && atoll-import maps.obj", 1, "maps.obj: Is a directory");
-    EXPECT_FAILS("echo x >map.fbx && atoll-import map.fbx", 1, "must end in .obj, .stl, .gltf, .glb, .png, .urdf or .ragdoll");
+    EXPECT_FAILS("echo x >map.fbx && atoll-import map.fbx", 1,
+                 "must end in .obj, .stl, .gltf, .glb, .png, .urdf or .ragdoll");
     EXPECT_FAILS("atoll-import '\033[2J.obj'", 1, "\\x1b[2J.obj");
 }
 
