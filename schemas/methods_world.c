@@ -33,6 +33,8 @@ static const SchemaField load_result[] = {
     OUT("joints", &type_count, "Added.", REQUIRED),
     OUT("drives", &type_count, "Added.", REQUIRED),
     OUT("follows", &type_count, "Added.", REQUIRED),
+    OUT("ragdolls", &type_count, "Added. Their bones and joints are counted above.", REQUIRED),
+    OUT("ragdoll_definitions", &type_count, "Named.", REQUIRED),
     OUT("shapes", &type_count, "Named.", REQUIRED),
     OUT("surfaces", &type_count, "Defined.", REQUIRED),
     OUT("dropped_triangles", &type_count, "Left out of its meshes for having no area.", REQUIRED),

@@ -4,6 +4,7 @@
 #include "schemas/params_follow.h"
 #include "schemas/params_joint.h"
 #include "schemas/params_query.h"
+#include "schemas/params_ragdoll.h"
 #include "schemas/params_shape.h"
 
 // The orders of the choices.
@@ -28,6 +29,7 @@ extern const SchemaType schema_scene, schema_settings, schema_surface, schema_co
 typedef struct {
     Value format, settings, surfaces, shapes, bodies, joints, drives, layer_rules, contact_tag_rules, pair_rules, bench;
     Value follows;
+    Value ragdoll_definitions, ragdolls;
 } SceneParams;
 
 typedef struct {
@@ -128,14 +130,6 @@ typedef struct {
 typedef struct {
     Value body, offset;
 } ListParams;
-
-typedef struct {
-    Value name, position, rotation, definition, enabled, layer, user_id;
-} RagdollParams;
-
-typedef struct {
-    Value ragdoll, enabled;
-} ToggleParams;
 
 // Room for the params of any method. Those that say which worlds a call needs can be read in place.
 typedef union {

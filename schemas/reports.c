@@ -87,16 +87,49 @@ static const SchemaField body_fields[] = {
 const SchemaType schema_body_report = {FIELDS(body_fields), .name = "body_report",
                                        .doc = "A body, as the daemon reports it."};
 
-static const SchemaField rig_fields[] = {
-    OUT("id", &type_count, "Its id.", REQUIRED),
-    OUT("name", &type_name, "Its name.", REQUIRED),
-    OUT("type", TYPE(CHOICES("ragdoll")), "Its type.", REQUIRED),
-    OUT("enabled", &type_boolean, "Whether it falls, rather than holds its pose.", REQUIRED),
-    OUT("bodies", LIST(&type_count, 0), "The ids of the bones that it still has, the root first.", REQUIRED),
-    OUT("joints", LIST(&type_count, 0), "The ids of the joints that it still has.", REQUIRED),
-    OUT("user_id", &type_count, "Yours.", REQUIRED),
-    ADDED,
+// clang-format off
+#define RIG_FIELDS \
+    OUT("id", &type_count, "Its id.", REQUIRED), \
+    OUT("name", &type_name, "Its name.", REQUIRED), \
+    OUT("type", TYPE(CHOICES("ragdoll")), "Its type.", REQUIRED), \
+    OUT("definition", &type_name, "The name that its definition had. Nil if that was given inline."), \
+    OUT("mode", &schema_ragdoll_mode, "Its mode.", REQUIRED), \
+    OUT("enabled", &type_boolean, "Whether it is in any mode but `animated`.", REQUIRED), \
+    OUT("bodies", LIST(&type_count, 0), "The ids of the bones that it still has, the root first.", REQUIRED), \
+    OUT("joints", LIST(&type_count, 0), "The ids of the joints that it still has.", REQUIRED), \
+    OUT("drive", &type_count, "While it is powered, the id of its root's drive."), \
+    OUT("simple_body", &type_count, "While it is simple, the id of the body that stands for its bones."), \
+    OUT("blend_time", OUT_NUMBER("s"), "From a pose that it held into the poses that follow.", REQUIRED), \
+    OUT("get_up_delay", OUT_NUMBER("s"), "It cannot get up for so long after it fell.", REQUIRED), \
+    OUT("get_up_speed", OUT_NUMBER("m/s"), "It cannot get up while it is faster.", REQUIRED), \
+    OUT("user_id", &type_count, "Yours.", REQUIRED)
+// clang-format on
+
+static const SchemaField rig_fields[] = {RIG_FIELDS, ADDED};
+
+static const SchemaField bone_fields[] = {
+    OUT("index", &type_count, "In the definition.", REQUIRED),
+    OUT("name", &type_name, "In the definition.", REQUIRED),
+    OUT("body", &type_count, "Its id.", REQUIRED),
+    OUT("joint", &type_count, "The id of the joint to its parent, or nil."),
+    OUT("strength", OUT_NUMBER(NULL), "When powered. The root's is that of its drive.", REQUIRED),
+    OUT("position", OUT_VECTOR("m"), "In the world, in the simple mode too.", REQUIRED),
+    OUT("rotation", &type_rotation, "Likewise.", REQUIRED),
+    OUT("velocity", OUT_VECTOR("m/s"), "What it would keep on going limp.", REQUIRED),
+    OUT("angular_velocity", OUT_VECTOR("rad/s"), "Likewise.", REQUIRED),
 };
+
+static const SchemaField ragdoll_reading_fields[] = {
+    RIG_FIELDS,
+    OUT("position", OUT_VECTOR("m"),
+        "Animated, of the model's frame. Otherwise under its root, level with its lowest point.", REQUIRED),
+    OUT("rotation", &type_rotation, "Animated, of the model's frame. Otherwise upright, as it would rise.", REQUIRED),
+    OUT("speed", OUT_NUMBER("m/s"), "The greater of its root's and its centre of mass's.", REQUIRED),
+    OUT("asleep", &type_boolean, "Whether all of it is.", REQUIRED),
+    OUT("bones", LIST(RESULT(bone_fields), 0), "Those that it still has.", REQUIRED),
+};
+
+const SchemaType schema_ragdoll_reading = {FIELDS(ragdoll_reading_fields)};
 
 const SchemaType schema_rig_report = {FIELDS(rig_fields), .name = "rig_report",
                                       .doc = "A rig, as the daemon reports it."};

@@ -1,155 +1,137 @@
-#include "daemon/rigs/ragdoll.h"
+// Making a ragdoll, and changing its mode.
+#include "daemon/base/map.h"
+#include "daemon/rigs/ragdoll_parts.h"
 
-// A stand-in for the friction of flesh and joints, in 1/s. Without it a fallen limb swings for a long time.
-#define LINEAR_DAMPING 0.05F
-#define ANGULAR_DAMPING 1.5F
+// s: an animated bone that has stood still for no longer than this has only been waiting for a late pose.
+#define VELOCITY_MEMORY 0.04
 
-typedef enum {
-    PELVIS,
-    CHEST,
-    HEAD,
-    LEFT_UPPER_ARM,
-    LEFT_FOREARM,
-    RIGHT_UPPER_ARM,
-    RIGHT_FOREARM,
-    LEFT_THIGH,
-    LEFT_SHIN,
-    RIGHT_THIGH,
-    RIGHT_SHIN,
-} BoneIndex;
-
-// A capsule by its caps' centres, or a sphere if they are one point.
-typedef struct {
-    const char *name;
-    float mass, radius;
-    Vec3 from, to;
-} Bone;
-
-typedef struct {
-    const char *name;
-    BoneIndex parent;
-    JointType type;
-    Vec3 pivot;
-    Vec3 axis;       // a hinge bends about it; a cone twists about it, so it runs along the bone
-    float low, high; // of that bend or twist, from the standing pose
-    Vec3 cone;       // the middle of a cone's range
-    float swing;
-} Link;
-
-// It stands at ease, with soft knees and one foot ahead: on straight legs, in perfect symmetry, it could balance.
-static const Bone BONES[RAGDOLL_BONES] = {
-    [PELVIS] = {"pelvis", 17, 0.12F, {-0.06F, 0.98F, 0}, {0.06F, 0.98F, 0}},
-    [CHEST] = {"chest", 15, 0.15F, {0, 1.23F, 0}, {0, 1.37F, 0.01F}},
-    [HEAD] = {"head", 6.1F, 0.1F, {0, 1.672F, 0.03F}, {0, 1.672F, 0.03F}},
-    [LEFT_UPPER_ARM] = {"left_upper_arm", 2.1F, 0.05F, {0.21F, 1.43F, 0}, {0.24F, 1.18F, 0}},
-    [LEFT_FOREARM] = {"left_forearm", 1.7F, 0.04F, {0.245F, 1.1F, 0.005F}, {0.27F, 0.8F, 0.05F}},
-    [RIGHT_UPPER_ARM] = {"right_upper_arm", 2.1F, 0.05F, {-0.21F, 1.43F, 0}, {-0.24F, 1.18F, 0}},
-    [RIGHT_FOREARM] = {"right_forearm", 1.7F, 0.04F, {-0.245F, 1.1F, 0.005F}, {-0.27F, 0.8F, 0.05F}},
-    [LEFT_THIGH] = {"left_thigh", 7.5F, 0.075F, {0.1F, 0.86F, 0.01F}, {0.105F, 0.56F, 0.07F}},
-    [LEFT_SHIN] = {"left_shin", 6.6F, 0.06F, {0.105F, 0.46F, 0.08F}, {0.11F, 0.06F, 0.06F}},
-    [RIGHT_THIGH] = {"right_thigh", 7.5F, 0.075F, {-0.1F, 0.86F, 0}, {-0.105F, 0.56F, 0.02F}},
-    [RIGHT_SHIN] = {"right_shin", 6.6F, 0.06F, {-0.105F, 0.46F, 0.015F}, {-0.11F, 0.06F, -0.06F}},
-};
-
-// Link i holds bone i + 1. The cones of the waist, shoulders and hips lean the way that those joints reach furthest.
-static const Link LINKS[RAGDOLL_JOINTS] = {
-    {"waist", PELVIS, JOINT_CONE_TWIST, {0, 1.09F, 0}, {0, 1, 0}, -0.6F, 0.6F, {0, 1, 0.25F}, 0.65F},
-    {"neck", CHEST, JOINT_CONE_TWIST, {0, 1.54F, 0.01F}, {0, 1, 0}, -1.22F, 1.22F, {0, 1, 0}, 0.7F},
-    {"left_shoulder", CHEST, JOINT_CONE_TWIST, {0.21F, 1.44F, 0}, {0.12F, -1, 0}, -1.2F, 1.2F, {8, -3, 4}, 1.6F},
-    {"left_elbow", LEFT_UPPER_ARM, JOINT_HINGE, {0.243F, 1.14F, 0}, {-1, 0, 0}, -0.15F, 2.3F, {0, 0, 0}, 0},
-    {"right_shoulder", CHEST, JOINT_CONE_TWIST, {-0.21F, 1.44F, 0}, {-0.12F, -1, 0}, -1.2F, 1.2F, {-8, -3, 4}, 1.6F},
-    {"right_elbow", RIGHT_UPPER_ARM, JOINT_HINGE, {-0.243F, 1.14F, 0}, {-1, 0, 0}, -0.15F, 2.3F, {0, 0, 0}, 0},
-    {"left_hip", PELVIS, JOINT_CONE_TWIST, {0.1F, 0.92F, 0}, {0, -1, 0.19F}, -0.6F, 0.6F, {2, -8, 6}, 1},
-    {"left_knee", LEFT_THIGH, JOINT_HINGE, {0.105F, 0.5F, 0.08F}, {1, 0, 0}, -0.23F, 2.1F, {0, 0, 0}, 0},
-    {"right_hip", PELVIS, JOINT_CONE_TWIST, {-0.1F, 0.92F, 0}, {0, -1, 0.05F}, -0.6F, 0.6F, {-2, -8, 6}, 1},
-    {"right_knee", RIGHT_THIGH, JOINT_HINGE, {-0.105F, 0.5F, 0.022F}, {1, 0, 0}, -0.23F, 2.1F, {0, 0, 0}, 0},
-};
-
-const char *ragdoll_bone_name(uint32_t bone) {
-    return BONES[bone].name;
-}
-
-const char *ragdoll_joint_name(uint32_t joint) {
-    return LINKS[joint].name;
-}
-
-RagdollDef ragdoll_default_def(void) {
-    return (RagdollDef){.rotation = QUAT_IDENTITY};
-}
-
-// The shortest turn from one direction to another. Neither need be of unit length.
-static Quat turn_between(Vec3 from, Vec3 to) {
-    from = vec_normalize(from);
-    to = vec_normalize(to);
-    float cosine = vec_dot(from, to);
-    if (cosine < -0.9999F) {
-        Vec3 axis = vec_perpendicular(from);
-        return (Quat){axis.x, axis.y, axis.z, 0};
-    }
-    Vec3 axis = vec_cross(from, to);
-    return quat_normalize((Quat){axis.x, axis.y, axis.z, 1 + cosine});
-}
-
-static Vec3 bone_centre(const Bone *bone) {
-    return vec_scale(vec_add(bone->from, bone->to), 0.5F);
-}
-
-static BodyId create_bone(World *world, const RagdollDef *def, const Bone *bone) {
-    Vec3 span = vec_sub(bone->to, bone->from);
-    Shape *shape = vec_is_zero(span) ? shape_sphere(bone->radius) : shape_capsule(bone->radius, vec_length(span) / 2);
-    ColliderDef collider = collider_default_def(shape);
-    // A capsule is the same either way up, so it is never turned by more than a right angle.
-    collider.pose.rotation = turn_between((Vec3){0, 1, 0}, span.y < 0 ? vec_negate(span) : span);
-
+static BodyId create_body(World *world, const RagdollDef *def, uint32_t index) {
+    const BoneDef *bone = &def->bones[index];
+    Placement place = placement_compose(def->place, bone->pose);
+    BodyOptions options = body_default_options();
+    options.solver_order = index + 1;
     BodyDef body = body_default_def();
-    body.type = def->enabled ? BODY_DYNAMIC : BODY_KINEMATIC;
-    body.position = position_add(def->position, quat_rotate(def->rotation, bone_centre(bone)));
-    body.rotation = def->rotation;
+    body.type = BODY_KINEMATIC;
+    body.position = place.position;
+    body.rotation = place.rotation;
     body.mass = bone->mass;
-    body.linear_damping = LINEAR_DAMPING;
-    body.angular_damping = ANGULAR_DAMPING;
     body.layer = def->layer;
-    body.colliders = &collider;
-    body.collider_count = 1;
-    BodyId id = body_create(world, &body);
-    shape_release(shape);
-    return id;
+    body.user_id = def->user_id;
+    body.colliders = bone->colliders;
+    body.collider_count = bone->collider_count;
+    body.options = &options;
+    return body_create(world, &body);
 }
 
-static JointId create_link(World *world, const Ragdoll *ragdoll, uint32_t index) {
-    const Link *link = &LINKS[index];
-    JointDef joint = joint_default_def(link->type, ragdoll->bodies[link->parent], ragdoll->bodies[index + 1]);
-    Quat frame = turn_between((Vec3){1, 0, 0}, link->axis);
-    joint.frame_a = (Pose){vec_sub(link->pivot, bone_centre(&BONES[link->parent])), frame};
-    joint.frame_b = (Pose){vec_sub(link->pivot, bone_centre(&BONES[index + 1])), frame};
-    joint.axes[TURN_X].low = link->low;
-    joint.axes[TURN_X].high = link->high;
-    if (link->type == JOINT_CONE_TWIST) {
-        // The frames differ by a pure swing, so the standing pose has no twist.
-        joint.frame_a.rotation = quat_multiply(turn_between(link->axis, link->cone), frame);
-        joint.swing_limit[0] = joint.swing_limit[1] = link->swing;
-    }
-    return joint_create(world, &joint);
+static void join_to_parent(World *world, Ragdoll *ragdoll, const RagdollDef *def, uint32_t index) {
+    Bone *bone = &ragdoll->bones.items[index];
+    const Bone *parent = &ragdoll->bones.items[bone->parent];
+    JointDef joint = def->bones[index].joint;
+    joint.a = parent->body;
+    joint.b = bone->body;
+    joint.frame_a = pose_compose(pose_inverse(parent->standing), joint.frame_a);
+    joint.frame_b = pose_compose(pose_inverse(bone->standing), joint.frame_b);
+    joint.solver_order = index;
+    joint.user_id = def->user_id;
+    bone->joint = joint_create(world, &joint);
+    bone->pivot_in_parent = joint.frame_a.position;
+    bone->pivot_in_bone = joint.frame_b.position;
+}
+
+static void measure_standing_pose(Ragdoll *ragdoll, const RagdollDef *def) {
+    Bounds whole = BOUNDS_EMPTY;
+    for (const BoneDef *bone = def->bones; bone < def->bones + def->bone_count; bone++)
+        for (uint32_t i = 0; i < bone->collider_count; i++) {
+            const ColliderDef *collider = &bone->colliders[i];
+            whole = bounds_union(whole, shape_bounds(collider->shape, pose_compose(bone->pose, collider->pose)));
+        }
+    Vec3 size = vec_sub(whole.high, whole.low);
+    ragdoll->height = float_max(float_max(whole.high.y, size.y), 0.02F);
+    ragdoll->radius = float_clamp(float_max(size.x, size.z), 0.02F, ragdoll->height) / 2;
 }
 
 Ragdoll ragdoll_create(World *world, const RagdollDef *def) {
-    Ragdoll ragdoll = {.enabled = def->enabled};
-    for (uint32_t i = 0; i < RAGDOLL_BONES; i++) ragdoll.bodies[i] = create_bone(world, def, &BONES[i]);
-    for (uint32_t i = 0; i < RAGDOLL_JOINTS; i++) ragdoll.joints[i] = create_link(world, &ragdoll, i);
+    Ragdoll ragdoll = {.model = def->place,
+                       .fell_at = -INFINITY,
+                       .moved_at = -INFINITY,
+                       .settings = {.blend_time = 0.3F, .get_up_delay = 2, .get_up_speed = 1}};
+    array_reserve(&ragdoll.bones, def->bone_count);
+    for (uint32_t i = 0; i < def->bone_count; i++) {
+        const BoneDef *bone = &def->bones[i];
+        array_push(&ragdoll.bones, (Bone){.body = create_body(world, def, i),
+                                          .parent = bone->parent,
+                                          .standing = bone->pose,
+                                          .muscle = bone->muscle,
+                                          .strength = 1});
+        if (i > 0) join_to_parent(world, &ragdoll, def, i);
+    }
+    measure_standing_pose(&ragdoll, def);
+    ragdoll_size_muscles(world, &ragdoll);
+    ragdoll_hold(world, &ragdoll);
+    ragdoll.seconds_blended = INFINITY;
     return ragdoll;
 }
 
-void ragdoll_toggle(World *world, Ragdoll *ragdoll, bool enabled) {
-    ragdoll->enabled = enabled;
-    for (uint32_t i = 0; i < RAGDOLL_BONES; i++) {
-        BodyId body = ragdoll->bodies[i];
-        if (!body_exists(world, body)) continue;
-        body_set_type(world, body, enabled ? BODY_DYNAMIC : BODY_KINEMATIC);
-        if (!enabled) body_set_velocity(world, body, (Vec3){0, 0, 0}, (Vec3){0, 0, 0});
-    }
+void ragdoll_free(Ragdoll *ragdoll) {
+    array_free(&ragdoll->bones);
 }
 
-void ragdoll_destroy(World *world, const Ragdoll *ragdoll) {
-    for (uint32_t i = 0; i < RAGDOLL_BONES; i++)
-        if (body_exists(world, ragdoll->bodies[i])) body_destroy(world, ragdoll->bodies[i]);
+// A run of members that has no padding in it.
+#define HASH_MEMBERS(seed, object, first, last)                                                                        \
+    hash_bytes(seed, (const char *)(object) + offsetof(__typeof__(*(object)), first),                                  \
+               offsetof(__typeof__(*(object)), last) + sizeof(object)->last - offsetof(__typeof__(*(object)), first))
+
+uint64_t ragdoll_hash(const Ragdoll *ragdoll, uint64_t seed) {
+    for (uint32_t i = 0; i < ragdoll->bones.count; i++)
+        seed = HASH_MEMBERS(seed, &ragdoll->bones.items[i], body, angular_velocity);
+    return HASH_MEMBERS(seed, ragdoll, drive, height);
+}
+
+bool ragdoll_bone_state(const World *world, const Ragdoll *ragdoll, uint32_t index, BoneState *state) {
+    const Bone *bone = &ragdoll->bones.items[index];
+    if (!body_exists(world, bone->body)) return false;
+    bool carried = bone->folded && body_exists(world, ragdoll->simple_body);
+    BodyState body = body_state(world, carried ? ragdoll->simple_body : bone->body);
+    *state = (BoneState){{body.position, body.rotation}, body.velocity, body.angular_velocity};
+    if (carried) {
+        state->place = placement_compose(state->place, bone->in_simple_body);
+        state->velocity = body_velocity_at(world, body.id, ragdoll_bone_centre(world, bone, state->place));
+    } else if (ragdoll->mode == RAGDOLL_ANIMATED && vec_is_zero(body.velocity) && vec_is_zero(body.angular_velocity) &&
+               world_counts(world).time - ragdoll->moved_at <= VELOCITY_MEMORY) {
+        state->velocity = bone->velocity;
+        state->angular_velocity = bone->angular_velocity;
+    }
+    return true;
+}
+
+// Kinematic bones stop, and dynamic ones go on as they were going.
+static void set_bone_types(World *world, Ragdoll *ragdoll, BodyType type) {
+    for (uint32_t i = 0; i < ragdoll->bones.count; i++) {
+        Bone *bone = &ragdoll->bones.items[i];
+        BoneState state;
+        if (!ragdoll_bone_state(world, ragdoll, i, &state)) continue;
+        bone->velocity = state.velocity;
+        bone->angular_velocity = state.angular_velocity;
+        bool goes_on = type == BODY_DYNAMIC;
+        body_set_type(world, bone->body, type);
+        body_set_velocity(world, bone->body, goes_on ? state.velocity : NO_MOTION,
+                          goes_on ? state.angular_velocity : NO_MOTION);
+    }
+    ragdoll->moved_at = world_counts(world).time;
+}
+
+void ragdoll_set_mode(World *world, Ragdoll *ragdoll, RagdollMode mode) {
+    RagdollMode was = ragdoll->mode;
+    if (mode == was) return;
+    bool had_fallen = !ragdoll_follows_poses(ragdoll);
+    if (was == RAGDOLL_POWERED) ragdoll_power_off(world, ragdoll);
+    if (was == RAGDOLL_SIMPLE) ragdoll_unfold(world, ragdoll);
+    if (had_fallen || (was == RAGDOLL_POWERED && ragdoll->bones.items[0].strength == 0))
+        ragdoll->model = ragdoll_place(world, ragdoll);
+    set_bone_types(world, ragdoll, mode == RAGDOLL_ANIMATED ? BODY_KINEMATIC : BODY_DYNAMIC);
+    ragdoll->mode = mode;
+    if (was != RAGDOLL_ANIMATED || mode != RAGDOLL_POWERED) ragdoll_hold(world, ragdoll);
+    if (!had_fallen && !ragdoll_follows_poses(ragdoll)) ragdoll->fell_at = world_counts(world).time;
+    if (mode == RAGDOLL_POWERED) ragdoll_power_on(world, ragdoll);
+    if (mode == RAGDOLL_SIMPLE) ragdoll_fold(world, ragdoll);
 }

@@ -23,6 +23,7 @@ void catalog_free(Catalog *catalog) {
     directory_free(&catalog->surfaces);
     directory_free(&catalog->shape_names);
     array_free(&catalog->named_shapes);
+    catalog_free_blueprints(catalog);
     library_free(&catalog->shapes);
     array_free(&catalog->layer_of_parents);
     array_free(&catalog->tag_of_parents);
@@ -127,6 +128,8 @@ static void inherit_shapes(Catalog *catalog, const Catalog *parent) {
 }
 
 void catalog_inherit(Catalog *catalog, World *world, const Catalog *parent, const World *parent_world) {
+    if (catalog->blueprints_stale || catalog->parent_edition != parent->edition)
+        catalog_inherit_blueprints(catalog, parent);
     if (catalog->parent_edition == parent->edition) return;
     inherit_layers(catalog, world, parent, parent_world);
     inherit_tags(catalog, world, parent, parent_world);

@@ -1,7 +1,8 @@
-// What a world's bodies refer to by name: layers, contact tags, surfaces and shapes.
+// What a world's bodies refer to by name: layers, contact tags, surfaces, shapes and ragdoll definitions.
 #pragma once
 
 #include "daemon/physics/physics.h"
+#include "daemon/service/blueprint.h"
 #include "daemon/service/directory.h"
 #include "daemon/service/library.h"
 
@@ -33,6 +34,12 @@ typedef struct {
     Directory shape_names;       // a value is the edition in which this world last defined it, or 0 if it never did
     Array(Shape *) named_shapes; // by the index of the name
     Library shapes;
+
+    Directory blueprint_names;     // a value is 1 if this world defined it, and 0 if its parent did
+    Array(Blueprint *) blueprints; // by the index of the name, or NULL
+    uint32_t blueprint_count;
+    bool blueprints_stale; // the parent's must be looked at again
+
     uint64_t edition; // one more with each change
 
     // Of a cosmetic world: the edition of its parent's that it has, and its own index for each of the parent's.
@@ -72,3 +79,18 @@ bool catalog_refuse_surface(const Catalog *catalog, const Directory *more, Text 
                             Refusal *refusal);
 // The surfaces' part of catalog_inherit.
 void catalog_inherit_surfaces(Catalog *catalog, World *world, const Catalog *parent, const World *parent_world);
+
+// Gives a blueprint its own name, in place of any other that has it. No other thread has seen it yet.
+void catalog_define_blueprint(Catalog *catalog, Blueprint *blueprint);
+void catalog_forget_blueprint(Catalog *catalog, uint32_t index);
+// Lent. Returns NULL for a name that none has, bundled or not.
+Blueprint *catalog_blueprint(const Catalog *catalog, Text name);
+bool catalog_refuse_blueprint(const Catalog *catalog, const Directory *more, Text name, const char *field,
+                              Refusal *refusal);
+// The blueprints' parts of catalog_inherit and catalog_free.
+void catalog_inherit_blueprints(Catalog *catalog, const Catalog *parent);
+void catalog_free_blueprints(Catalog *catalog);
+
+static inline bool catalog_owns_blueprint(const Catalog *catalog, uint32_t index) {
+    return catalog->blueprint_names.entries.items[index].value != 0;
+}

@@ -14,6 +14,11 @@ void draft_free(Draft *draft) {
         directory_free(&draft->surface_values.items[i].tags);
         directory_free(&draft->surface_values.items[i].properties);
     }
+    for (uint32_t i = 0; i < draft->blueprints.count; i++) blueprint_release(draft->blueprints.items[i]);
+    array_free(&draft->blueprints);
+    array_free(&draft->ragdolls);
+    directory_free(&draft->blueprint_names);
+    directory_free(&draft->rig_names);
     directory_free(&draft->layers);
     directory_free(&draft->contact_tags);
     directory_free(&draft->surfaces);
@@ -98,6 +103,12 @@ static bool add_body(Draft *draft, const msgpack_object *value) {
     return draft_body(draft, &params);
 }
 
+static bool add_ragdoll(Draft *draft, const msgpack_object *value) {
+    RagdollParams params;
+    schema_read(&schema_ragdoll, value, &params);
+    return draft_ragdoll(draft, draft_ragdoll_of(&params));
+}
+
 static bool add_joint(Draft *draft, const msgpack_object *value) {
     JointParams params;
     schema_read(&schema_joint, value, &params);
@@ -155,8 +166,11 @@ bool draft_scene(Draft *draft, const msgpack_object *scene) {
     return settings_change_by_field(&draft->settings, &params.settings, draft->realm->cosmetic, draft->refusal) &&
            define_all(draft, &params.surfaces, "surfaces", &draft->surfaces, define_surface) &&
            define_all(draft, &params.shapes, "shapes", &draft->shape_names, define_shape) &&
-           add_all(draft, &params.bodies, "bodies", add_body) && add_all(draft, &params.joints, "joints", add_joint) &&
-           add_all(draft, &params.drives, "drives", add_drive) &&
+           add_all(draft, &params.bodies, "bodies", add_body) &&
+           define_all(draft, &params.ragdoll_definitions, "ragdoll_definitions", &draft->blueprint_names,
+                      draft_ragdoll_definition) &&
+           add_all(draft, &params.ragdolls, "ragdolls", add_ragdoll) &&
+           add_all(draft, &params.joints, "joints", add_joint) && add_all(draft, &params.drives, "drives", add_drive) &&
            add_all(draft, &params.follows, "follows", add_follow) && order_follows(draft) &&
            add_all(draft, &params.layer_rules, "layer_rules", add_layer_rule) &&
            add_all(draft, &params.contact_tag_rules, "contact_tag_rules", add_tag_rule) &&
@@ -200,7 +214,9 @@ void draft_commit(Draft *draft) {
     Realm *realm = draft->realm;
     if (draft->has_settings) world_configure(realm->world, &draft->settings);
     commit_catalog(draft);
-    for (uint32_t i = 0; i < draft->bodies.count; i++) commit_body(draft, &draft->bodies.items[i]);
+    for (uint32_t i = 0; i < draft->bodies.count; i++)
+        if (!draft->bodies.items[i].is_bone) commit_body(draft, &draft->bodies.items[i]);
+    draft_commit_ragdolls(draft);
     draft_commit_follows(draft);
     for (uint32_t i = 0; i < draft->joints.count; i++) {
         DraftJoint *joint = &draft->joints.items[i];

@@ -17,8 +17,25 @@ typedef struct {
     uint32_t first_collider;
     Text name;
     const msgpack_object *user_data;
-    BodyId id; // once committed
+    bool is_bone; // of a ragdoll; its `def` has only its pose
+    BodyId id;    // once committed
 } DraftBody;
+
+typedef struct {
+    RagdollParams params;
+    Blueprint *blueprint; // lent; NULL until it is drafted, to take the params' `definition`
+    RagdollMode mode;
+    Placement place;
+    // It starts with this motion, about its root unless it has another centre.
+    Vec3 velocity, angular_velocity;
+    bool has_centre;
+    Position centre;
+    // Or it takes after the rig of this id, in this realm.
+    uint64_t original;
+    const Realm *source;
+    uint32_t layer, first_body;
+    uint64_t id; // once committed
+} DraftRagdoll;
 
 typedef struct {
     JointDef def;
@@ -84,7 +101,11 @@ typedef struct {
     Array(DraftPair) pairs;
     Array(DraftFollow) follows;
     Map follow_of_body;
-    IndexArray follow_order; // leaders first
+    IndexArray follow_order;              // leaders first
+    Array(Blueprint *) blueprints;        // the draft has a reference to each
+    Directory blueprint_names, rig_names; // the values are indices in `blueprints` and `ragdolls`
+    Array(DraftRagdoll) ragdolls;
+    uint32_t new_blueprints, bone_joints;
 } Draft;
 
 Draft draft_begin(Realm *realm, const Builds *builds, Refusal *refusal);
@@ -101,13 +122,16 @@ bool draft_drive(Draft *draft, const JointParams *params);
 bool draft_follow(Draft *draft, const FollowParams *params);
 // Call it after the last follow. It refuses a cycle, and sets `culprit` to the index of a follow that is in it.
 bool draft_order_follows(Draft *draft, uint32_t *culprit);
+bool draft_ragdoll_definition(Draft *draft, Text name, const msgpack_object *definition);
+DraftRagdoll draft_ragdoll_of(const RagdollParams *params);
+bool draft_ragdoll(Draft *draft, DraftRagdoll ragdoll);
 bool draft_layer_rule(Draft *draft, const CollideParams *params);
 bool draft_tag_rule(Draft *draft, const TagRuleParams *params);
 bool draft_pair_rule(Draft *draft, const CollideParams *params);
 // Adds a surface, or changes the fields that are given. `name` must outlast the draft.
 bool draft_define_surface(Draft *draft, Text name, const SurfaceParams *params);
 
-// Refuses a name that the realm has, or that is in `claimed`; else adds it there.
+// Refuses a name that the realm has, or that is in `claimed`; else adds it there. A ragdoll's joint has the index NONE.
 bool draft_claim_name(Draft *draft, ObjectKind kind, Directory *claimed, Text name, uint32_t index);
 // Sets `id` for a body of the realm, or `index` for one of the draft.
 bool draft_find_body(Draft *draft, Reference body, const char *field, BodyId *id, uint32_t *index);
@@ -140,6 +164,12 @@ bool options_given(const BodyParams *params);
 void change_options(BodyOptions *options, const BodyParams *params);
 bool change_overrides(MassOverrides *overrides, const BodyParams *params, Refusal *refusal);
 
+bool check_bone_strengths(const Blueprint *blueprint, const RagdollParams *params, Refusal *refusal);
+// Takes the strengths and the settings that are given, once that check has passed.
+void change_ragdoll_tuning(Rig *rig, const RagdollParams *params);
+
+// The ragdolls' part of draft_commit.
+void draft_commit_ragdolls(Draft *draft);
 // The surfaces' part of draft_commit. It gives the draft's colliders their lasting indices.
 void draft_commit_surfaces(Draft *draft);
 void draft_commit_follows(Draft *draft);

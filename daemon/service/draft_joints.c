@@ -2,11 +2,6 @@
 #include "daemon/service/draft.h"
 #include "daemon/service/joint_def.h"
 
-typedef struct {
-    Position position;
-    Quat rotation;
-} Placement;
-
 // Where a frame on a body of the realm, or of the draft, is in the world.
 static Placement place_frame(const Draft *draft, BodyId id, uint32_t index, Pose frame) {
     Placement body;
@@ -48,7 +43,8 @@ static bool add(Draft *draft, JointType type, const JointParams *params) {
     if (!change_joint(def, params, true, vec_length(position_sub(end.position, start)), draft->refusal)) return false;
     array_push(&draft->joints, joint);
     draft->drives += drive;
-    return realm_check_room(draft->realm, 0, 0, draft->joints.count, draft->refusal);
+    return realm_check_room(draft->realm, 0, 0, draft->joints.count + draft->bone_joints + draft->ragdolls.count,
+                            draft->refusal);
 }
 
 bool draft_joint(Draft *draft, const JointParams *params) {

@@ -61,6 +61,9 @@ bool change_overrides(MassOverrides *overrides, const BodyParams *params, Refusa
 bool draft_claim_name(Draft *draft, ObjectKind kind, Directory *claimed, Text name, uint32_t index) {
     if (!realm_check_name(draft->realm, kind, name, draft->refusal)) return false;
     uint32_t entry = directory_find(claimed, name);
+    if (entry != NONE && claimed->entries.items[entry].value == NONE)
+        return refuse(draft->refusal, REFUSED_EXISTS, "name", "a ragdoll's joint is already named \"%s\"",
+                      name_escape(name).string);
     if (entry != NONE)
         return refuse(draft->refusal, REFUSED_EXISTS, "name", "%s[%u] is already named \"%s\"", object_plurals[kind],
                       (uint32_t)claimed->entries.items[entry].value, name_escape(name).string);

@@ -30,6 +30,7 @@ void realm_destroy(Realm *realm) {
     array_free(&realm->history.entries);
     array_free(&realm->bodies);
     array_free(&realm->joints);
+    for (uint32_t i = 0; i < realm->rigs.count; i++) rig_free(&realm->rigs.items[i]);
     array_free(&realm->rigs);
     array_free(&realm->notices);
     map_free(&realm->rig_of_id);
@@ -38,6 +39,7 @@ void realm_destroy(Realm *realm) {
 
 void realm_step(Realm *realm, Stepper *stepper) {
     int64_t start = clock_now();
+    for (uint32_t i = 0; i < realm->rigs.count; i++) ragdoll_advance(realm->world, &realm->rigs.items[i].ragdoll);
     world_step(realm->world, stepper);
     peaks_update(realm);
     realm->step_times.last = clock_now() - start;

@@ -26,8 +26,18 @@ typedef struct {
 typedef struct {
     uint64_t id, user_id, revision;
     uint32_t name;
+    Blueprint *blueprint; // it has a reference
     Ragdoll ragdoll;
 } Rig;
+
+enum { RIG_MAX_BODIES = RAGDOLL_MAX_BONES + 1 };
+
+typedef struct {
+    char string[2 * MAX_NAME_SIZE + 2];
+} PartName;
+
+// Such as "bob.head".
+PartName rig_part_name(Text rig, Text part);
 
 // An edit that cosmetic worlds must follow.
 typedef struct {
@@ -70,6 +80,8 @@ void realm_destroy(Realm *realm);
 // Takes one tick. The caller publishes it.
 void realm_step(Realm *realm, Stepper *stepper);
 void realm_publish(Realm *realm);
+// Of its world, and of what its rigs keep.
+uint64_t realm_hash(const Realm *realm);
 
 // Safe for any number at all.
 bool realm_has(const Realm *realm, ObjectKind kind, uint64_t id);
@@ -123,8 +135,18 @@ void realm_remove_joint(Realm *realm, JointId id);
 // For what a rig's own code has put in the engine's world.
 void realm_adopt_body(Realm *realm, BodyId id, Text name, uint64_t rig);
 void realm_adopt_joint(Realm *realm, JointId id, Text name);
-// Its bodies and joints are to be adopted next. A rig ends when its last body is removed.
-uint64_t realm_add_rig(Realm *realm, const Ragdoll *ragdoll, Text name, uint64_t user_id);
+void realm_body_teleported(Realm *realm, BodyId id);
+
+// A rig ends when its last body is removed. The result lasts as realm_rig's does.
+Rig *realm_add_rig(Realm *realm, const RagdollDef *def, Blueprint *blueprint, Text name);
+// It must still have a bone.
+void realm_set_rig_mode(Realm *realm, Rig *rig, RagdollMode mode);
+// Lists the bodies that it still has, and returns how many they are.
+uint32_t realm_rig_bodies(const Realm *realm, const Rig *rig, BodyId bodies[RIG_MAX_BODIES]);
+// Call these after changing its settings, after changing its strengths, and after moving its bodies at once.
+void realm_rig_changed(Realm *realm, Rig *rig);
+void realm_rig_motors_changed(Realm *realm, const Rig *rig);
+void realm_rig_teleported(Realm *realm, const Rig *rig);
 
 BodyId realm_add_stand_in(Realm *realm, const BodyDef *def, BodyId original);
 void realm_remove_stand_in(Realm *realm, BodyId id);
@@ -137,3 +159,6 @@ void realm_log_creation(Realm *realm, BodyId id);
 void realm_expect_body(Realm *realm, BodyId id);
 void realm_forget_body(Realm *realm, BodyId id);
 void realm_forget_joint(Realm *realm, JointId id);
+void realm_rig_lost_body(Realm *realm, Rig *rig);
+void realm_rig_lost_joint(Realm *realm, Rig *rig, JointId id);
+void rig_free(Rig *rig);

@@ -128,6 +128,10 @@ void realm_follow(Realm *realm, BodyId id, const FollowDef *def) {
     notify_followers(realm, id);
 }
 
+void realm_body_teleported(Realm *realm, BodyId id) {
+    notify(realm, id, false);
+}
+
 void realm_body_changed(Realm *realm, BodyId id, bool felt) {
     BodyInfo *info = realm_body(realm, id);
     info->revision = history_change(&realm->history, info->revision);
@@ -136,37 +140,12 @@ void realm_body_changed(Realm *realm, BodyId id, bool felt) {
     notify_followers(realm, id);
 }
 
-uint64_t realm_add_rig(Realm *realm, const Ragdoll *ragdoll, Text name, uint64_t user_id) {
-    Rig rig = {.id = ++realm->last_rig_id, .user_id = user_id, .ragdoll = *ragdoll};
-    rig.name = add_name(realm, OBJECT_RIG, name, rig.id);
-    rig.revision = history_add(&realm->history, OBJECT_RIG, rig.id);
-    map_set(&realm->rig_of_id, rig.id, realm->rigs.count);
-    array_push(&realm->rigs, rig);
-    return rig.id;
-}
-
-static void rig_lost_part(Realm *realm, Rig *rig) {
-    for (uint32_t i = 0; i < RAGDOLL_BONES; i++) {
-        if (!realm_has_body(realm, rig->ragdoll.bodies[i])) continue;
-        rig->revision = history_change(&realm->history, rig->revision);
-        return;
-    }
-    uint32_t index = map_get(&realm->rig_of_id, rig->id);
-    history_remove(&realm->history, rig->revision);
-    directory_remove(&realm->names[OBJECT_RIG], rig->name);
-    map_set(&realm->rig_of_id, realm->rigs.items[realm->rigs.count - 1].id, index);
-    map_remove(&realm->rig_of_id, rig->id);
-    array_remove(&realm->rigs, index);
-}
-
 void realm_forget_joint(Realm *realm, JointId id) {
     const JointInfo *info = &realm->joints.items[joint_slot(id)];
     Rig *rig = realm_rig(realm, realm_body(realm, joint_definition(realm->world, id).b)->rig);
     history_remove(&realm->history, info->revision);
     directory_remove(&realm->names[joint_kind(joint_type(realm->world, id))], info->name);
-    if (!rig) return;
-    for (uint32_t i = 0; i < RAGDOLL_JOINTS; i++)
-        if (rig->ragdoll.joints[i] == id) rig_lost_part(realm, rig);
+    if (rig) realm_rig_lost_joint(realm, rig, id);
 }
 
 // Their reports are about to lose a leader.
@@ -194,7 +173,7 @@ void realm_forget_body(Realm *realm, BodyId id) {
     free(info->user_data);
     *info = (BodyInfo){.name = NONE};
     notify(realm, id, true);
-    if (rig) rig_lost_part(realm, rig);
+    if (rig) realm_rig_lost_body(realm, rig);
 }
 
 // The engine's event leads to realm_forget_body, as it does when a lifetime ends.

@@ -32,11 +32,17 @@ bool standalone_load(Standalone *standalone, const msgpack_object *scene, Refusa
         realm_destroy(realm);
         return false;
     }
-    // The history of a fresh realm begins with the scene's bodies, in order.
-    uint32_t count = world_counts(realm->world).bodies;
+    // A fresh world fills its slots in order.
+    uint32_t count = world_counts(realm->world).bodies, found = 0;
     *standalone = (Standalone){realm->world, memory_allocate(count, sizeof(BodyId)), count, realm};
-    for (uint32_t i = 0; i < count; i++) standalone->bodies[i] = realm->history.entries.items[i].id;
+    BodyState body;
+    for (uint32_t slot = 0; found < count; slot++)
+        if (world_body_in_slot(realm->world, slot, &body)) standalone->bodies[found++] = body.id;
     return true;
+}
+
+uint64_t standalone_hash(const Standalone *standalone) {
+    return realm_hash(standalone->realm);
 }
 
 void standalone_free(Standalone *standalone) {

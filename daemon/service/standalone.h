@@ -13,6 +13,8 @@ typedef struct {
 
 // Nothing of `scene` is kept. On failure `refusal->field` is a path such as "scene.bodies[12].shape.radius".
 bool standalone_load(Standalone *standalone, const msgpack_object *scene, Refusal *refusal);
+// As `world.hash` gives it.
+uint64_t standalone_hash(const Standalone *standalone);
 void standalone_free(Standalone *standalone);
 
 // The load alone, on the calling thread, into a realm that exists.

@@ -145,7 +145,8 @@ static void print_scene_name(const char *path) {
     free(json);
 }
 
-static bool race(const Options *options, World *world) {
+static bool race(const Options *options, const Standalone *standalone) {
+    World *world = standalone->world;
     Pool *pool = pool_create(options->threads);
     if (!pool) {
         warnx("cannot start %u threads", options->threads);
@@ -172,7 +173,7 @@ static bool race(const Options *options, World *world) {
     printf(",\"threads\":%u,\"steps\":%u,\"mean_ms\":%.4f,\"p50_ms\":%.4f,\"p99_ms\":%.4f,\"max_ms\":%.4f,"
            "\"peak_rss_kib\":%ld,\"hash\":\"%016" PRIx64 "\",\"simd\":\"%s\"}\n",
            options->threads, steps, total / steps, ms[steps / 2], ms[steps - 1 - steps / 100], ms[steps - 1], peak,
-           world_hash(world), simd_name(options->simd));
+           standalone_hash(standalone), simd_name(options->simd));
     free(ms);
     if (fflush(stdout) == 0) return true;
     warn("standard output");
@@ -225,7 +226,7 @@ int main(int argc, char **argv) {
     Options options = read_options(argc, argv);
     Standalone standalone;
     if (!load(&options, &standalone)) return EXIT_FAILURE;
-    bool done = race(&options, standalone.world) && (!options.dump || dump(&standalone, options.dump));
+    bool done = race(&options, &standalone) && (!options.dump || dump(&standalone, options.dump));
     standalone_free(&standalone);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

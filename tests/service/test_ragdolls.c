@@ -48,7 +48,7 @@ TEST(a_ragdoll_needs_all_of_its_names) {
     CALL(peer, "body.create", "{'name': 'bob.head'}");
     REFUSED(peer, "exists", "name", "ragdoll.create", "{'name': 'bob', 'position': [0, 0, 0]}");
     REFUSED(peer, "invalid", "name", "ragdoll.create", "{'name': '%0250d', 'position': [0, 0, 0]}", 0);
-    REFUSED(peer, "invalid", "definition", "ragdoll.create",
+    REFUSED(peer, "not_found", "definition", "ragdoll.create",
             "{'name': 'x', 'position': [0, 0, 0], 'definition': 'cat'}");
     EXPECT(state_integer(peer, "main", "bodies") == 3);
     daemon_stop(&daemon);

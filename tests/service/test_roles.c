@@ -42,6 +42,15 @@ static const char *const writes[][2] = {
     {"drive.destroy", "{'drive': 1}"},
     {"ragdoll.create", "{'name': 'r', 'position': [0, 0, 0]}"},
     {"ragdoll.toggle", "{'ragdoll': 'r', 'enabled': true}"},
+    {"ragdoll.spawn", "{'name': 'r', 'from_body': 'crate'}"},
+    {"ragdoll.set", "{'ragdoll': 'r', 'mode': 'powered'}"},
+    {"ragdoll.pose", "{'ragdoll': 'r'}"},
+    {"ragdoll.set_poses", "{'poses': []}"},
+    {"ragdoll.impulse", "{'ragdoll': 'r'}"},
+    {"ragdoll.teleport", "{'ragdoll': 'r'}"},
+    {"ragdoll.get_up", "{'ragdoll': 'r'}"},
+    {"ragdoll.define", "{'name': 'd', 'definition': {'bones': [{'name': 'b'}]}}"},
+    {"ragdoll.undefine", "{'name': 'd'}"},
     {"ragdoll.destroy", "{'ragdoll': 'r'}"},
 };
 

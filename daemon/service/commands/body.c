@@ -12,9 +12,10 @@ static bool find_body_of_type(Call *call, const Value *body, BodyType wanted, Bo
     BodyType type = body_type(call->realm->world, *id);
     if (type == wanted) return true;
     const Rig *rig = realm_rig(call->realm, realm_body(call->realm, *id)->rig);
-    return refuse(call->refusal, REFUSED_INVALID, "body", "must be %s, and this one is %s%s",
-                  schema_body_type.choices[wanted], schema_body_type.choices[type],
-                  rig && !rig->ragdoll.enabled && wanted == BODY_DYNAMIC ? "; toggle its ragdoll on first" : "");
+    return refuse(
+        call->refusal, REFUSED_INVALID, "body", "must be %s, and this one is %s%s", schema_body_type.choices[wanted],
+        schema_body_type.choices[type],
+        rig && rig->ragdoll.mode == RAGDOLL_ANIMATED && wanted == BODY_DYNAMIC ? "; toggle its ragdoll on first" : "");
 }
 
 static bool check_enabled(Call *call, BodyId id) {

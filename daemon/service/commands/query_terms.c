@@ -21,8 +21,8 @@ static bool read_layers(const Realm *realm, const Value *names, uint64_t *mask, 
 static bool exclude_rig(const Realm *realm, Reference reference, BodyList *excluded, Refusal *refusal) {
     uint64_t id = 0;
     if (!realm_find(realm, OBJECT_RIG, reference, NULL, &id, refusal)) return false;
-    const Ragdoll *ragdoll = &realm_rig(realm, id)->ragdoll;
-    for (uint32_t i = 0; i < RAGDOLL_BONES; i++) array_push(excluded, ragdoll->bodies[i]);
+    BodyId bodies[RIG_MAX_BODIES];
+    for (uint32_t i = realm_rig_bodies(realm, realm_rig(realm, id), bodies); i-- > 0;) array_push(excluded, bodies[i]);
     return true;
 }
 

@@ -60,15 +60,16 @@ static bool set_pair(Call *call, const void *given) {
     return finish(&draft, draft_pair_rule(&draft, given));
 }
 
-// The blocks between the body in a slot and those in slots from `least` on.
-static uint32_t pack_blocks(msgpack_packer *out, const World *world, uint32_t slot, uint32_t least) {
+// The blocks between the body in a slot and those in slots from `least` on, but for stand-ins.
+static uint32_t pack_blocks(msgpack_packer *out, const Realm *realm, uint32_t slot, uint32_t least) {
+    const World *world = realm->world;
     BodyState body;
     uint32_t count = world_body_in_slot(world, slot, &body) ? body_blocks(world, body.id, NULL, 0) : 0, packed = 0;
-    if (count == 0) return 0;
+    if (count == 0 || !realm_has_body(realm, body.id)) return 0;
     BodyId *others = memory_resize(NULL, count, sizeof *others);
     body_blocks(world, body.id, others, count);
     for (uint32_t i = 0; i < count; i++) {
-        if (body_slot(others[i]) < least) continue;
+        if (body_slot(others[i]) < least || !realm_has_body(realm, others[i])) continue;
         msgpack_pack_map(out, 2);
         put_integer(out, "a", body.id);
         put_integer(out, "b", others[i]);
@@ -79,11 +80,11 @@ static uint32_t pack_blocks(msgpack_packer *out, const World *world, uint32_t sl
 }
 
 static uint32_t pack_all_blocks(msgpack_packer *out, const Realm *realm, uint32_t slot) {
-    return pack_blocks(out, realm->world, slot, 0);
+    return pack_blocks(out, realm, slot, 0);
 }
 
 static uint32_t pack_later_blocks(msgpack_packer *out, const Realm *realm, uint32_t slot) {
-    return pack_blocks(out, realm->world, slot, slot);
+    return pack_blocks(out, realm, slot, slot);
 }
 
 static bool list_pairs(Call *call, const void *given) {

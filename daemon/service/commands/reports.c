@@ -1,4 +1,4 @@
-// Surfaces, bodies and rigs, as `get` and `world.describe` give them.
+// Surfaces and bodies, as `get` and `world.describe` give them.
 #include "daemon/service/commands/reports.h"
 
 #include "daemon/service/commands/follow.h"
@@ -161,25 +161,4 @@ void report_body(msgpack_packer *out, const Realm *realm, BodyId id, uint32_t ex
         out->callback(out->data, info->user_data, info->user_data_size);
     else
         msgpack_pack_nil(out);
-}
-
-static void put_survivors(msgpack_packer *out, const char *key, const World *world, const uint64_t *ids, uint32_t count,
-                          bool (*exists)(const World *, uint64_t)) {
-    uint32_t survivors = 0;
-    for (uint32_t i = 0; i < count; i++) survivors += exists(world, ids[i]);
-    put_list(out, key, survivors);
-    for (uint32_t i = 0; i < count; i++)
-        if (exists(world, ids[i])) msgpack_pack_uint64(out, ids[i]);
-}
-
-void report_rig(msgpack_packer *out, const Realm *realm, uint64_t id, uint32_t extra) {
-    const Rig *rig = realm_rig(realm, id);
-    msgpack_pack_map(out, 7 + extra);
-    put_integer(out, "id", id);
-    put_text(out, "name", directory_name(&realm->names[OBJECT_RIG], rig->name));
-    put_string(out, "type", "ragdoll");
-    put_flag(out, "enabled", rig->ragdoll.enabled);
-    put_survivors(out, "bodies", realm->world, rig->ragdoll.bodies, RAGDOLL_BONES, body_exists);
-    put_survivors(out, "joints", realm->world, rig->ragdoll.joints, RAGDOLL_JOINTS, joint_exists);
-    put_integer(out, "user_id", rig->user_id);
 }

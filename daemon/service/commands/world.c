@@ -74,12 +74,14 @@ static bool load(Call *call, const void *given) {
     bool sound = draft_scene(&draft, ((const LoadParams *)given)->scene.object);
     if (sound) {
         draft_commit(&draft);
-        msgpack_pack_map(call->out, 8);
+        msgpack_pack_map(call->out, 10);
         put_integer(call->out, "bodies", draft.bodies.count);
         put_integer(call->out, "colliders", draft.colliders.count);
-        put_integer(call->out, "joints", draft.joints.count - draft.drives);
+        put_integer(call->out, "joints", draft.joints.count - draft.drives + draft.bone_joints);
         put_integer(call->out, "drives", draft.drives);
         put_integer(call->out, "follows", draft.follows.count);
+        put_integer(call->out, "ragdolls", draft.ragdolls.count);
+        put_integer(call->out, "ragdoll_definitions", draft.blueprint_names.entries.count);
         put_integer(call->out, "shapes", draft.named_shapes.count);
         put_integer(call->out, "surfaces", draft.surface_values.count);
         put_integer(call->out, "dropped_triangles", draft.dropped_triangles);
@@ -165,7 +167,7 @@ static bool hash(Call *call, const void *given) {
         return refuse(call->refusal, REFUSED_LIMIT, NULL,
                       "hashing so large a world would make a tick late; pause it, or ask with authority");
     char digits[17];
-    snprintf(digits, sizeof digits, "%016" PRIx64, world_hash(call->realm->world));
+    snprintf(digits, sizeof digits, "%016" PRIx64, realm_hash(call->realm));
     msgpack_pack_map(call->out, 2);
     put_integer(call->out, "tick", world_counts(call->realm->world).tick);
     put_string(call->out, "hash", digits);
