@@ -60,13 +60,24 @@ static void gather_parts(const Builder *builder) {
         Part *part = part_at(builder, part_of[i]);
         array_push(&part->links, i);
         if (!part->has_mass && link->inertia.mass > 0 && moves_freely(builder, part_of[i])) part->link = i;
-        if (link->inertia.mass > 0 && part->link != i)
-            notes_add(builder->notes, link->line, "\"%s\" is fixed to \"%s\", and became part of that body", link->name,
-                      link_at(builder, part->link)->name);
         part->has_mass |= link->inertia.mass > 0;
         part->has_solids |= link->solid_count > 0;
     }
     free(part_of);
+}
+
+static void tell_merged(const Builder *builder, const Part *part) {
+    char list[256] = "";
+    size_t length = 0;
+    for (uint32_t i = 0; i < part->links.count && length < sizeof list; i++) {
+        const Link *link = link_at(builder, part->links.items[i]);
+        if (link->inertia.mass > 0 && part->links.items[i] != part->link)
+            length += (size_t)snprintf(list + length, sizeof list - length, "%s%s", length ? ", " : "", link->name);
+    }
+    const Link *own = link_at(builder, part->link);
+    if (length > 0)
+        notes_add(builder->notes, own->line, "\"%s\" takes in the mass of what is fixed to it: %s%s", own->name, list,
+                  length < sizeof list ? "" : "...");
 }
 
 static void leave_out_empty_ends(const Builder *builder) {
@@ -254,6 +265,7 @@ bool assembly_from_robot(Assembly *assembly, Robot *robot, const Options *option
     *assembly = (Assembly){.root_type = options->type ? options->type : usual_type};
     Builder builder = {assembly, robot, options, notes, problem};
     gather_parts(&builder);
+    for (uint32_t i = 0; i < assembly->parts.count; i++) tell_merged(&builder, part_at(&builder, i));
     leave_out_empty_ends(&builder);
     double reach = measure_reach(robot);
     for (uint32_t i = assembly->parts.count; i-- > 1;)

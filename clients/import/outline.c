@@ -85,6 +85,11 @@ bool entry_refuse(const Entry *entry, Problem *problem, const char *format, ...)
     return false;
 }
 
+static const char *advice_on(const char *value) {
+    if (strstr(value, "${") || strstr(value, "$(")) return "; run xacro on the file first";
+    return strchr(value, ',') ? "; write decimals with a point, and blanks between numbers" : "";
+}
+
 bool entry_numbers(Entry *parent, const char *kind, int count, Range range, double *numbers, Problem *problem) {
     const Entry *property = entry_property(parent, kind);
     if (!property) return true;
@@ -92,6 +97,7 @@ bool entry_numbers(Entry *parent, const char *kind, int count, Range range, doub
     int found = 0;
     for (char *rest; found < count; found++, at = rest) {
         numbers[found] = strtod(at, &rest);
+        if (rest != at && rest[0] == ',' && rest[1] == ' ') rest++; // no decimal comma has a blank after it
         if (rest == at || !strchr(BLANKS, *rest) || !(numbers[found] >= range.low && numbers[found] <= range.high))
             break;
     }
@@ -100,10 +106,7 @@ bool entry_numbers(Entry *parent, const char *kind, int count, Range range, doub
     if (isfinite(range.high)) snprintf(bounds, sizeof bounds, " from %g to %g", range.low, range.high);
     if (!isfinite(range.high) && isfinite(range.low)) snprintf(bounds, sizeof bounds, " from %g up", range.low);
     return entry_refuse(property, problem, "the %s of %s must be %s%s, not \"%.80s\"%s", kind, parent->kind,
-                        count == 1 ? "a number" : "three numbers", bounds, property->value,
-                        strstr(property->value, "${")  ? "; run xacro on the file first"
-                        : strchr(property->value, ',') ? "; write decimals with a point, and no commas"
-                                                       : "");
+                        count == 1 ? "a number" : "three numbers", bounds, property->value, advice_on(property->value));
 }
 
 // In the file's order, and not into what was not taken.

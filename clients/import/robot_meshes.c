@@ -86,6 +86,14 @@ static void scale_model(Model *model, Precise scale) {
     }
 }
 
+// The builder's advice is to keep the triangles, which a moving link cannot do.
+static bool make_hulls(RobotMesh *mesh, const Model *model, Form form, Problem *problem) {
+    if (hulls_from_mesh(&mesh->hulls, &mesh->triangles, model, form, problem)) return true;
+    char *advice = strrchr(problem->text, ';');
+    if (advice) *advice = '\0';
+    return false;
+}
+
 static bool read_mesh(RobotMeshes *meshes, RobotMesh *mesh, const char *path, MeshRequest request, Problem *problem) {
     Model model = model_begin(NULL);
     bool read = source_read_model(&model, path, problem);
@@ -96,7 +104,7 @@ static bool read_mesh(RobotMeshes *meshes, RobotMesh *mesh, const char *path, Me
     Options options = {.form = request.form, .scale = 1, .z_up = true};
     read = read && trimesh_from_model(&mesh->triangles, &model, &options, problem);
     if (request.form != AS_MESH) {
-        read = read && hulls_from_mesh(&mesh->hulls, &mesh->triangles, &model, request.form, problem);
+        read = read && make_hulls(mesh, &model, request.form, problem);
         trimesh_free(&mesh->triangles);
     }
     model_free(&model);

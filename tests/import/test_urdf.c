@@ -51,7 +51,7 @@ TEST(a_joint_keeps_its_limits_and_dynamics_and_scales_its_lengths) {
 TEST(links_on_fixed_joints_merge) {
     static const char dumbbell[] = ROBOT(LINK("world", "") LINK("a", MASS("1")) LINK("b", MASS("3"))
         LINK("tip", COLLISION("<sphere radius='1'/>"))
-        JOINT("mount", "fixed", "world", "a", "") JOINT("bar", "fixed", "a", "b", AT("2 0 0"))
+        JOINT("mount", "fixed", "world", "a", "") JOINT("bar", "fixed", "a", "b", AT("2, 0, 0"))
         JOINT("end", "fixed", "b", "tip", AT("0 0 1")));
     const json_t *scene = import(dumbbell, "");
     EXPECT(json_array_size(json_at(scene, "bodies")) == 2);
@@ -59,7 +59,7 @@ TEST(links_on_fixed_joints_merge) {
     EXPECT_JSON(scene, "bodies.1.centre_of_mass", "[1.5,0.0,0.0]");
     EXPECT_NEAR(json_number_at(scene, "bodies.1.inertia.1.1"), 0.2 + 1 * 1.5 * 1.5 + 3 * 0.5 * 0.5, 1e-6);
     EXPECT_JSON(scene, "bodies.1.colliders.0.position", "[2.0,1.0,0.0]");
-    EXPECT_SAYS("cat notes", "line 4: \"b\" is fixed to \"a\"");
+    EXPECT_SAYS("cat notes", "line 3: \"a\" takes in the mass of what is fixed to it: b\n");
     EXPECT(json_array_size(json_at(import(dumbbell, "--merge none"), "bodies")) == 3);
     EXPECT(json_array_size(json_at(import(dumbbell, "--merge all"), "bodies")) == 1);
     scene = import(dumbbell, "--type dynamic");
