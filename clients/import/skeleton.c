@@ -3,15 +3,18 @@
 
 #include "clients/import/frames.h"
 #include "clients/import/inertia.h"
+#include "schemas/params_ragdoll.h"
 
 #include <stdio.h>
-
-enum { MAX_BONES = 256, MAX_BONE_GEOMETRIES = 64 };
 
 static const double DEGREE = M_PI / 180;
 
 // m: the bound on every size and offset, and the radius of a geometry that gives none.
 static const double MAX_SIZE = 100, USUAL_RADIUS = 0.05;
+
+// The format has no friction, and without any a limp ragdoll swings for ever. A joint gets this share of the torque
+// that would hold its limb out level, as the bundled human's roughly do.
+static const double FRICTION_SHARE = 0.08, GRAVITY = 9.81;
 
 typedef struct {
     Skeleton *skeleton;
@@ -64,8 +67,8 @@ static bool read_flesh(const Reader *reader, Entry *block, Bone *bone, const cha
         for (Entry *geometry = list->first; geometry; geometry = geometry->next) {
             bool is_capsule = entry_is(geometry, "PhysicsCapsuleGeometry");
             if (geometry->value || !(is_capsule || entry_is(geometry, "PhysicsSphereGeometry"))) continue;
-            if (bone->flesh_count++ == MAX_BONE_GEOMETRIES)
-                return entry_refuse(geometry, reader->problem, "a bone has at most %d geometries", MAX_BONE_GEOMETRIES);
+            if (bone->flesh_count++ == MAX_BONE_COLLIDERS)
+                return entry_refuse(geometry, reader->problem, "a bone has at most %d geometries", MAX_BONE_COLLIDERS);
             if (!read_geometry(reader, geometry, is_capsule)) return false;
         }
     }
@@ -168,7 +171,8 @@ static bool read_joint(const Reader *reader, Entry *block, Bone *bone, const cha
 static bool read_bone(const Reader *reader, Entry *block, uint32_t parent) {
     Skeleton *skeleton = reader->skeleton;
     uint32_t index = skeleton->bones.count;
-    if (index == MAX_BONES) return entry_refuse(block, reader->problem, "it is over the limit of %d bones", MAX_BONES);
+    if (index == MAX_RAGDOLL_BONES)
+        return entry_refuse(block, reader->problem, "it is over the limit of %d bones", MAX_RAGDOLL_BONES);
     char unnamed[32];
     snprintf(unnamed, sizeof unnamed, "bone_%u", index);
     const char *name = block->name && block->name[0] ? block->name : unnamed;
@@ -183,6 +187,10 @@ static bool read_bone(const Reader *reader, Entry *block, uint32_t parent) {
     EACH_BLOCK(child, block, "RagdollBone") {
         if (!read_bone(reader, child, index)) return false;
     }
+    for (const Bone *carried = skeleton->bones.items + index; carried < skeleton->bones.items + skeleton->bones.count;
+         carried++)
+        skeleton->bones.items[index].friction +=
+            FRICTION_SHARE * GRAVITY * carried->mass * vec_length(vec_sub(carried->centre, bone.pivot));
     return true;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     Quat frame;
     bool limited;
     double low[3], high[3];    // rad
+    double friction;           // N·m
     double stiffness, damping; // negative if the file gives none
 } Bone;
 

@@ -22,7 +22,8 @@ static bool is_open(const Bone *bone, int axis) {
 
 static void put_joint(msgpack_packer *out, const Bone *bone, const char *name) {
     uint32_t open = (uint32_t)is_open(bone, 0) + is_open(bone, 1) + is_open(bone, 2);
-    put_map(out, "joint", 4 + (open > 0) + (bone->stiffness >= 0) + (bone->damping >= 0));
+    bool turns = open > 0 || !bone->limited;
+    put_map(out, "joint", 4 + (open > 0) + turns + (bone->stiffness >= 0) + (bone->damping >= 0));
     put_string(out, "name", name);
     put_string(out, "type", !bone->limited ? "ball" : open > 0 ? "generic" : "fixed");
     put_vec(out, "pivot", bone->pivot);
@@ -33,6 +34,7 @@ static void put_joint(msgpack_packer *out, const Bone *bone, const char *name) {
         put_map(out, AXIS_NAMES[i], 1);
         put_floats(out, "limit", (float[]){(float)bone->low[i], (float)bone->high[i]}, 2);
     }
+    if (turns) put_float(out, "friction", (float)fmin(bone->friction, 1e10));
     if (bone->stiffness >= 0) put_number(out, "stiffness", bone->stiffness);
     if (bone->damping >= 0) put_number(out, "damping", bone->damping);
 }

@@ -26,6 +26,22 @@ TEST(the_example_has_its_bones_shapes_and_limits) {
     EXPECT(json_object_size(json_at(bones, "4.joint.axes")) == 1);
 }
 
+TEST(the_example_falls_comes_to_rest_and_keeps_its_limits) {
+    Daemon daemon = robots_start();
+    CALL(daemon.peer, "body.create",
+         "{'type': 'static', 'position': [0, -1, 0], 'shape': {'type': 'box', 'half_extents': [9, 1, 9]}}");
+    EXPECT_SAYS("atollctl load " EXAMPLE " --name bob --position 0 1 0 --rotation 0.2 0 0.1 1", "11 bones, 73.9 kg");
+    CALL(daemon.peer, "ragdoll.toggle", "{'ragdoll': 'bob', 'enabled': true}");
+    CALL(daemon.peer, "world.step", "{'ticks': 480}");
+    Reply head = CALL(daemon.peer, "body.get", "{'body': 'bob.head'}");
+    EXPECT(flag_at(head, "asleep") && number_at(head, "position.1") < 0.5);
+    EXPECT_NEAR(number_at(head, "mass"), 6.1, 1e-5);
+    Reply knee = CALL(daemon.peer, "joint.get", "{'joint': 'bob.left_shin'}");
+    EXPECT_NEAR(number_at(knee, "axis_states.turn_z.position"), 65 * M_PI / 180, 67 * M_PI / 180);
+    EXPECT_NEAR(number_at(knee, "axes.turn_z.friction"), 0.08 * 6.6 * 9.81 * 0.25, 1e-4);
+    daemon_stop(&daemon);
+}
+
 TEST(any_key_may_be_left_out) {
     const json_t *bones =
         bones_of("RagdollDef{Object \"{ } x\"{RagdollBone{Geometries{PhysicsSphereGeometry{Offset 0 2 0 Radius .25}}\n"
