@@ -121,3 +121,14 @@ Datum watch_run(Session *session, Datum arguments);
 Datum help_run(Session *session, Datum arguments);
 // Ends the run with the verb that these words may have meant.
 _Noreturn void help_refuse_verb(Session *session, char *const *words, int count);
+
+// ragdolls.c
+void ragdoll_made_show(Session *session, Datum arguments, Datum result);
+Datum ragdolls_run(Session *session, Datum arguments);
+void ragdolls_show(Session *session, Datum arguments, Datum result);
+void bones_show(Session *session, Datum ragdoll);
+Datum ragdoll_pose_run(Session *session, Datum arguments);
+Datum ragdoll_bend_run(Session *session, Datum arguments);
+Datum get_up_run(Session *session, Datum arguments);
+Datum definitions_run(Session *session, Datum arguments);
+void definitions_show(Session *session, Datum arguments, Datum result);

@@ -143,6 +143,7 @@ Datum get_run(Session *session, Datum arguments) {
 void get_show(Session *session, Datum arguments, Datum result) {
     if (show_picked(session, arguments, result)) return;
     show_result(session, is_ragdoll(result) ? "ragdoll.get" : "body.get", result);
+    if (is_ragdoll(result)) bones_show(session, result);
     if (datum_count(datum_get(result, "colliders")) == 0) return;
     putchar('\n');
     colliders_show(session, arguments, result);

@@ -165,6 +165,10 @@ void load_show(Session *session, Datum arguments, Datum result) {
     printf("Loaded %s", show_count(zone, datum_as_integer(datum_get(result, "bodies")), "body", "bodies"));
     if (joints) printf(" and %s", show_count(zone, joints, "joint", "joints"));
     printf(" into %s.\n", show_value(zone, datum_text(session->world)));
+    uint64_t definitions = datum_as_integer(datum_get(result, "ragdoll_definitions"));
+    uint64_t ragdolls = datum_as_integer(datum_get(result, "ragdolls"));
+    if (definitions) printf("Named %s.\n", show_count(zone, definitions, "ragdoll definition", "ragdoll definitions"));
+    if (ragdolls) printf("Made %s.\n", show_count(zone, ragdolls, "ragdoll", "ragdolls"));
     Datum notes = datum_get(result, "notes");
     for (uint32_t i = 0; i < datum_count(notes); i++) puts(show_value(zone, datum_at(notes, i)));
     if (dropped)

@@ -31,6 +31,8 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/accuracy.py $(BUILD)/atoll-bench || true
 	@echo "== A crowd dropped on a level, in a real daemon"
 	python3 tests/bench/level.py --build $(BUILD) $(LEVEL)
+	@echo "== 300 ragdolls, dropped in heaps on a mesh"
+	python3 tests/bench/ragdolls.py --build $(BUILD)
 	@echo "== Large levels, loaded beside a running world"
 	python3 tests/bench/load.py --build $(BUILD)
 	@echo "== Queries, alone and in batches beside a running world"
