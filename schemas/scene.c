@@ -6,6 +6,9 @@ static const SchemaField settings_fields[] = {
     SETTING(gravity, VECTOR(1e4, "m/s²"), "A new world has [0, -9.81, 0]."),
     SETTING(tick_rate, NUMBER(1, 1e4, "Hz"), "A new world has 60. A cosmetic world keeps its parent's."),
     SETTING(substeps, INTEGER(1, 64), "More makes stacks and joints stiffer, and costs in proportion."),
+    SETTING(substep_boost, INTEGER(1, 8),
+            "An island that sags under a heavy load has its substeps doubled, up to this many times as many. A new "
+            "world has 8."),
     SETTING(sleep, &type_boolean, "Whether islands at rest stop being simulated. In a new world they do."),
     SETTING(sleep_speed, NUMBER(0, 100, "m/s"), "A body is at rest while no point of it moves faster."),
     SETTING(sleep_delay, NUMBER(0, 3600, "s"), "How long a whole island rests before it sleeps."),

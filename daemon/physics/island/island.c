@@ -56,6 +56,7 @@ void islands_merge(World *world, uint32_t a, uint32_t b) {
         next = node_at(world, body)->next;
         island_add_body(world, larger, body);
     }
+    island_at(world, larger)->boost = boost_merge(island_at(world, larger)->boost, from->boost);
     island_at(world, larger)->link_count += from->link_count;
     island_at(world, larger)->cut |= from->cut;
     island_destroy(world, smaller);
@@ -89,6 +90,7 @@ static uint32_t island_for_piece(World *world, uint32_t old) {
     uint32_t island = island_create(world);
     island_list_awake(world, island, true);
     island_at(world, island)->cut = true;
+    island_at(world, island)->boost = island_at(world, old)->boost;
     return island;
 }
 
@@ -96,7 +98,10 @@ void islands_split(World *world, IndexArray *roots) {
     find_pieces(world, roots);
     for (uint32_t i = 0; i < world->awake_islands.count; i++) {
         Island *island = island_at(world, world->awake_islands.items[i]);
-        if (island->cut) *island = (Island){.first_body = NONE, .awake = i, .cut = true};
+        if (!island->cut) continue;
+        // Its sags were those of all its pieces.
+        *island = (Island){.first_body = NONE, .boost = island->boost, .awake = i, .cut = true};
+        island->boost.squared_sags = 0;
     }
     for (uint32_t i = 0; i < world->awake_bodies.count; i++) {
         uint32_t body = world->awake_bodies.items[i];

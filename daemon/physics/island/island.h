@@ -35,8 +35,22 @@ typedef struct {
     uint32_t awake; // that copy's index, or NONE
 } LinkHome;
 
+// An island's boost is a rung of a ladder. Its substeps double on the first, and again after every four.
+enum { RUNGS_TO_DOUBLE = 4, TOP_RUNG = 3 * RUNGS_TO_DOUBLE };
+
+// An island's links times its boost never pass this, which bounds what any one of them can add to a tick.
+enum { MOST_BOOSTED_LINKS = 2048 };
+
+typedef struct {
+    uint64_t squared_sags; // of its links in the last tick
+    uint8_t rung;
+    uint8_t foreseen;       // the rung that its newest links call for
+    uint8_t pressing, easy; // the ticks in a row that it has called for a higher rung, or a lower
+} Boost;
+
 typedef struct {
     uint32_t first_body, body_count, link_count;
+    Boost boost;
     uint32_t awake;       // its index among the awake islands, or NONE
     bool cut;             // it has lost a link, and may be in pieces
     atomic_bool restless; // one of its bodies has moved too lately to sleep
@@ -64,6 +78,27 @@ void link_give_up_colour(World *world, const LinkHome *home);
 void link_take_colour(World *world, LinkHome *home);
 // Different links may be changed from different threads.
 void link_set_kind(World *world, LinkHome *home, LinkKind kind);
+
+// boost.c
+
+// s: how far an unboosted link sags, for each m/s that its impulse would change its bodies' relative velocity by.
+typedef struct {
+    float contact, ground, joint;
+} Give;
+
+// What a rung multiplies the substeps by, and the springs' frequencies.
+static inline uint32_t boost_substeps(uint32_t rung) {
+    return 1U << (rung + RUNGS_TO_DOUBLE - 1) / RUNGS_TO_DOUBLE;
+}
+
+float boost_stiffening(uint32_t rung);
+// Call it with a link that is new to the island.
+void boost_foresee(const World *world, Boost *boost, const Link *link);
+Boost boost_merge(Boost a, Boost b);
+// Takes note of the loads that links have just borne. All of an island's are given to one thread.
+void boost_weigh(World *world, const Link *links, uint32_t count, const Give *give);
+// Call it once a tick. Returns the rung for this one.
+uint32_t boost_review(const World *world, Island *island);
 
 // order.c
 

@@ -32,6 +32,7 @@ void link_add(World *world, LinkHome *home, LinkKind kind, uint32_t record, uint
     if (link.a_is_dynamic && link.b_is_dynamic)
         islands_merge(world, node_at(world, a)->island, node_at(world, b)->island);
     island_of_link(world, &link)->link_count++;
+    boost_foresee(world, &island_of_link(world, &link)->boost, &link);
     link_set_awake(world, home, body_is_awake(world, link_dynamic_body(&link)));
 }
 

@@ -13,7 +13,7 @@ typedef struct {
         Vec3 impulse;   // in the world's axes; in a loose joint, along its slides
         float turns[3]; // along its turns
         float cone;     // never positive
-        float strain;   // the substeps in a row that it has been at a threshold
+        float strain;   // for how many ticks on end it has been at a threshold
     } state;
     struct {
         Vec3 force, torque;

@@ -12,6 +12,9 @@
 // agree.
 enum { SETTLING_SWEEPS = 12 };
 
+// The parts of a contact's `grip` that are a substep's impulses.
+enum { KEPT_GRIPS = 7 };
+
 // The part of a motion that opens the gap at a point.
 LANE_FUNCTION Wide at_point(const ContactPoint *point, Pressure motion) {
     return motion.normal + (point->lever_u * motion.tilt_u + point->lever_v * motion.tilt_v);
@@ -146,6 +149,11 @@ LANE_FUNCTION void prepare(const Batch *batch, ContactBlock *block, LinkLanes la
     GATHER(batch->world->contacts, points, lanes.records, points);
     GATHER(batch->world->contacts, grip, lanes.records, grip);
     WideVec anchors[MANIFOLD_POINTS] = {wvec_from(at), wvec_from(at + 3), wvec_from(at + 6), wvec_from(at + 9)};
+
+    if (batch->tuning.boost > 1) {
+        scale_columns(points + MANIFOLD_POINTS, MANIFOLD_POINTS, 1 / batch->tuning.boost);
+        scale_columns(grip, KEPT_GRIPS, 1 / batch->tuning.boost);
+    }
 
     block->normal = wvec_from(frame);
     block->u = wvec_perpendicular(block->normal);
@@ -330,6 +338,7 @@ LANE_FUNCTION void store(const Batch *batch, const ContactBlock *block, LinkLane
         points[MANIFOLD_POINTS + i] = wide_settle(block->points[i].impulse);
         total += block->points[i].total;
     }
+    if (batch->tuning.boost > 1) scale_columns(points + MANIFOLD_POINTS, MANIFOLD_POINTS, batch->tuning.boost);
     SCATTER(batch->world->contacts, points, lanes.records, points);
 
     WideVec slide =
@@ -339,6 +348,7 @@ LANE_FUNCTION void store(const Batch *batch, const ContactBlock *block, LinkLane
         roll = wvec_settle(wvec_add_scaled(wvec_scale(block->u, block->drag.roll_u), block->v, block->drag.roll_v));
     Wide twist = wide_settle(block->grip.twist);
     Wide grip[ROW_FLOATS] = {slide.x, slide.y, slide.z, twist, roll.x, roll.y, roll.z, wide_settle(total)};
+    if (batch->tuning.boost > 1) scale_columns(grip, KEPT_GRIPS, batch->tuning.boost);
     SCATTER(batch->world->contacts, grip, lanes.records, grip);
 }
 

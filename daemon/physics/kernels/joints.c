@@ -3,6 +3,9 @@
 // by degrees. A loose joint has three more rows instead, for its slides.
 #include "daemon/physics/kernels/joint_rows.h"
 
+// The parts of a joint's `state` that are a substep's impulses.
+enum { KEPT_IMPULSES = 7 };
+
 LANE_FUNCTION bool is_pinned(Build build) {
     return build.rows < JOINT_AXES;
 }
@@ -122,6 +125,7 @@ LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lane
     GATHER(world->joints, sides[0], lanes.records, side_a);
     GATHER(world->joints, sides[1], lanes.records, side_b);
     GATHER(world->joints, state, lanes.records, state);
+    if (batch->tuning.boost > 1) scale_columns(state, KEPT_IMPULSES, 1 / batch->tuning.boost);
 
     WideVec anchor_a = wquat_rotate(wquat_from(body_a), wvec_from(side_a));
     WideVec anchor_b = wquat_rotate(wquat_from(body_b), wvec_from(side_b));
@@ -169,8 +173,9 @@ LANE_FUNCTION void tally(const Batch *batch, JointBlock *block, Build build, Wid
     block->total.linear = wvec_add(block->total.linear, impulse.linear);
     if (build.rows > 0) block->total.angular = wvec_add(block->total.angular, impulse.angular);
     if (!build.actuated) return;
-    block->strength.strain = (block->strength.strain + 1.0F) * block->strength.strained;
-    Mask spent = wide_less(wide((float)batch->tuning.substeps - 0.5F), block->strength.strain);
+    float share = 1 / (float)batch->tuning.substeps;
+    block->strength.strain = (block->strength.strain + share) * block->strength.strained;
+    Mask spent = wide_less(wide(1 - share / 2), block->strength.strain);
     block->strength.broken = wide_pick(spent, wide(1), block->strength.broken);
 }
 
@@ -283,6 +288,7 @@ static void store_efforts(const Batch *batch, JointBlock *block, const uint32_t 
             columns[3 + i] = wide_settle(wide_pick(open, efforts.limit, row->impulse));
             working += wide_pick(open, actuator_progress(&block->actuators[first + i]), wide(0));
         }
+        scale_columns(columns, 6, batch->tuning.boost);
         SCATTER(batch->world->joint_axes, efforts[first / 3], records, columns);
     }
     if (mask_any(wide_positive(working))) keep_awake(batch->world, joints, working);
@@ -312,6 +318,7 @@ LANE_FUNCTION Wide store(const Batch *batch, JointBlock *block, LinkLanes lanes,
                                 wvec_settle(wvec_scale(block->total.angular, tick_rate))},
                    load);
     if (build.actuated) state[7] = block->strength.strain, load[6] = block->strength.broken;
+    if (batch->tuning.boost > 1) scale_columns(state, KEPT_IMPULSES, batch->tuning.boost);
     SCATTER(batch->world->joints, state, lanes.records, state);
     SCATTER(batch->world->joints, load, lanes.records, load);
     return load[6];

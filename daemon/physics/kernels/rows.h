@@ -11,6 +11,10 @@
 #define GATHER(table, row, index, columns) wide_gather(&(table).items->row, sizeof *(table).items, index, columns)
 #define SCATTER(table, row, index, columns) wide_scatter(&(table).items->row, sizeof *(table).items, index, columns)
 
+LANE_FUNCTION void scale_columns(Wide *columns, int count, float factor) {
+    for (int i = 0; i < count; i++) columns[i] *= factor;
+}
+
 typedef struct {
     WideVec linear, angular;
 } WideMotion;

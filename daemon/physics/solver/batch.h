@@ -37,6 +37,7 @@ typedef struct {
     Vec3 gravity;
     uint32_t substeps;
     float substep, inverse_substep;
+    float boost; // multiplies the world's substeps. The impulses that are kept are those of an unboosted one
     Softness contact, static_contact, joint;
     float max_push_speed, bounce_threshold, max_speed, max_spin;
 } Tuning;
@@ -105,7 +106,8 @@ struct Batch {
 typedef struct {
     uint32_t first_body, body_count;
     uint32_t first_link, link_count;
-    bool shared; // solved by all workers together
+    uint32_t rung; // of all its islands
+    bool shared;   // solved by all workers together
 } Portion;
 
 typedef struct {

@@ -15,25 +15,27 @@ static uint32_t portion_weight(const Portion *portion) {
     return portion->body_count + portion->link_count;
 }
 
-static void assign_islands(Plan *plan, const World *world, uint32_t worker_count) {
+static void assign_islands(Plan *plan, World *world, uint32_t worker_count) {
     uint32_t fair = (world->awake_bodies.count + world->awake_links.count) / (worker_count * BATCHES_PER_WORKER);
     uint32_t full = worker_count == 1 || fair > MOST_WEIGHT ? MOST_WEIGHT : fair < LEAST_WEIGHT ? LEAST_WEIGHT : fair;
-    uint32_t open = NONE;
+    uint32_t open[TOP_RUNG + 1];
+    for (size_t rung = 0; rung < COUNT_OF(open); rung++) open[rung] = NONE;
     plan->portions.count = 0;
     array_resize(&plan->island_portions, world->islands.count);
     for (uint32_t i = 0; i < world->awake_islands.count; i++) {
-        const Island *island = island_at(world, world->awake_islands.items[i]);
-        uint32_t weight = island->body_count + island->link_count, portion = open;
-        if (weight >= full || open == NONE) {
+        Island *island = island_at(world, world->awake_islands.items[i]);
+        uint32_t rung = boost_review(world, island);
+        uint32_t weight = island->body_count + island->link_count, portion = open[rung];
+        if (weight >= full || portion == NONE) {
             portion = plan->portions.count;
-            array_push(&plan->portions,
-                       (Portion){.shared = worker_count > 1 && weight >= LEAST_SHARED_WEIGHT && weight > fair});
-            if (weight < full) open = portion;
+            bool shared = worker_count > 1 && weight >= LEAST_SHARED_WEIGHT && weight > fair;
+            array_push(&plan->portions, (Portion){.rung = rung, .shared = shared});
+            if (weight < full) open[rung] = portion;
         }
         plan->portions.items[portion].body_count += island->body_count;
         plan->portions.items[portion].link_count += island->link_count;
         plan->island_portions.items[world->awake_islands.items[i]] = portion;
-        if (portion == open && portion_weight(&plan->portions.items[open]) >= full) open = NONE;
+        if (portion == open[rung] && portion_weight(&plan->portions.items[portion]) >= full) open[rung] = NONE;
     }
 }
 

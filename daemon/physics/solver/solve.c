@@ -25,18 +25,26 @@ static Softness soften(float hertz, float damping_ratio, float substep) {
     return (Softness){.rate = omega / damping, .keep = a / (1 + a)};
 }
 
-static Tuning tune(const WorldSettings *settings) {
-    float rate = settings->tick_rate * (float)settings->substeps, substep = 1 / rate;
-    float contact_hertz = float_min(settings->contact_hertz, rate / 8);
+// The sag that a steady load gives is its impulse over the mass, times this.
+static float give_of(Softness softness) {
+    return (1 - softness.keep) / (softness.keep * softness.rate);
+}
+
+static Tuning tune(const WorldSettings *settings, uint32_t rung) {
+    uint32_t substeps = settings->substeps * boost_substeps(rung);
+    float rate = settings->tick_rate * (float)substeps, substep = 1 / rate, stiffening = boost_stiffening(rung);
+    float contact_hertz = float_min(settings->contact_hertz * stiffening, rate / 8);
     return (Tuning){
         .gravity = settings->gravity,
-        .substeps = settings->substeps,
+        .substeps = substeps,
         .substep = substep,
         .inverse_substep = rate,
+        .boost = (float)boost_substeps(rung),
         .contact = soften(contact_hertz, settings->contact_damping_ratio, substep),
         // Stiffer, so that nothing is pressed through the level.
         .static_contact = soften(2 * contact_hertz, settings->contact_damping_ratio / 2, substep),
-        .joint = soften(float_min(settings->joint_hertz, rate / 4), settings->joint_damping_ratio, substep),
+        .joint =
+            soften(float_min(settings->joint_hertz * stiffening, rate / 4), settings->joint_damping_ratio, substep),
         .max_push_speed = settings->max_push_speed,
         .bounce_threshold = settings->bounce_threshold,
         .max_speed = settings->max_speed,
@@ -104,11 +112,18 @@ static void run_until_quiet(Run *run, LinkPass pass) {
     batch->echoing = false;
 }
 
+static void weigh_links(const Step *step, const Portion *portion) {
+    if (step->world->settings.substep_boost == 1) return;
+    Tuning plain = tune(&step->world->settings, 0);
+    Give give = {give_of(plain.contact), give_of(plain.static_contact), give_of(plain.joint)};
+    boost_weigh(step->world, step->stepper->plan.links + portion->first_link, portion->link_count, &give);
+}
+
 static void solve_portion(const Step *step, const Portion *portion, uint32_t worker) {
     Batch *batch = &step->stepper->workers[worker].batch;
     batch->world = step->world;
     batch->kernels = step->stepper->kernels;
-    batch->tuning = tune(&step->world->settings);
+    batch->tuning = tune(&step->world->settings, portion->rung);
     batch->sweep = 0;
     batch_lay_out(batch, &step->stepper->plan, portion);
 
@@ -127,6 +142,7 @@ static void solve_portion(const Step *step, const Portion *portion, uint32_t wor
     if (step->world->lively_surfaces > 0) run_links(&run, PASS_BOUNCE);
     if (run_links(&run, PASS_STORE)) batch_note_breaks(batch, &step->stepper->workers[worker]);
     run_stage(&run, batch->dynamic_count, PIECE_LANES, finish_task);
+    weigh_links(step, portion);
 }
 
 static void portion_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

@@ -8,6 +8,7 @@ WorldSettings world_default_settings(void) {
         .gravity = {0, -9.81F, 0},
         .tick_rate = 60,
         .substeps = 4,
+        .substep_boost = 8,
         .sleep = true,
         .sleep_speed = 0.05F,
         .sleep_delay = 0.5F,
