@@ -9,6 +9,9 @@ static const SchemaField settings_fields[] = {
     SETTING(substep_boost, INTEGER(1, 8),
             "An island that sags under a heavy load has its substeps doubled, up to this many times as many. A new "
             "world has 8."),
+    SETTING(max_tree_joints, INTEGER(0, 1024),
+            "An assembly with no loops and at most this many joints is solved exactly, if it has a weld, a rigid "
+            "motor, a threshold or very unequal masses. A new world has 128."),
     SETTING(sleep, &type_boolean, "Whether islands at rest stop being simulated. In a new world they do."),
     SETTING(sleep_speed, NUMBER(0, 100, "m/s"), "A body is at rest while no point of it moves faster."),
     SETTING(sleep_delay, NUMBER(0, 3600, "s"), "How long a whole island rests before it sleeps."),

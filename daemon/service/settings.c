@@ -43,6 +43,7 @@ bool settings_change(WorldSettings *settings, const SettingsParams *changes, boo
     if (changes->bounds.given && !read_bounds(&changes->bounds, &settings->bounds, refusal)) return false;
     if (changes->gravity.given) settings->gravity = value_vec(&changes->gravity);
     if (changes->substep_boost.given) settings->substep_boost = (uint32_t)changes->substep_boost.integer;
+    if (changes->max_tree_joints.given) settings->max_tree_joints = (uint32_t)changes->max_tree_joints.integer;
     if (changes->substeps.given) settings->substeps = (uint32_t)changes->substeps.integer;
     if (changes->max_pairs.given) settings->max_pairs = (uint32_t)changes->max_pairs.integer;
     if (changes->sleep.given) settings->sleep = changes->sleep.flag;
@@ -60,9 +61,10 @@ bool settings_change_by_field(WorldSettings *settings, const Value *field, bool 
 }
 
 void settings_pack(msgpack_packer *out, const WorldSettings *settings) {
-    msgpack_pack_map(out, 6 + COUNT_OF(float_settings));
+    msgpack_pack_map(out, 7 + COUNT_OF(float_settings));
     put_vec(out, "gravity", settings->gravity);
     put_integer(out, "substeps", settings->substeps);
+    put_integer(out, "max_tree_joints", settings->max_tree_joints);
     put_integer(out, "substep_boost", settings->substep_boost);
     put_integer(out, "max_pairs", settings->max_pairs);
     put_flag(out, "sleep", settings->sleep);

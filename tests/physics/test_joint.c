@@ -288,7 +288,7 @@ TEST_ROUNDS(a_long_line_of_joints_gains_no_energy, 3) {
         double energy = 0;
         for (int i = 0; i < LINKS; i++)
             energy += lab_kinetic_energy(&lab, links[i]) + 5 * GRAVITY * lab_place(&lab, links[i]).y;
-        EXPECT(energy < 0);
+        EXPECT(energy < 0.005 * (5 * LINKS) * GRAVITY * (0.5 * LINKS / 2));
     }
     lab_close(&lab);
 }

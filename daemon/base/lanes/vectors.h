@@ -162,9 +162,12 @@ typedef struct {
     WideVec inverse_diagonal;
 } WideFactors;
 
-// The reciprocal of what is left of `whole` after an elimination, which rounding may have brought to nothing.
+// Less than this share of a response may be mostly rounding, and trusting it would overshoot.
+#define LEAST_PIVOT_SHARE 2e-5F
+
+// The reciprocal of what is left of `whole` after an elimination.
 LANE_FUNCTION Wide wide_invert_pivot(Wide left, Wide whole) {
-    return wide_reciprocal(wide_max(left, whole * 1e-6F));
+    return wide_reciprocal(wide_max(left, whole * LEAST_PIVOT_SHARE));
 }
 
 LANE_FUNCTION WideFactors wsym_factor(WideSymmetric m) {

@@ -85,7 +85,7 @@ JointDef joint_definition(const World *world, JointId id);
 
 // The mean over the last tick that its bodies were awake.
 typedef struct {
-    Vec3 force, torque; // on b, in the world's axes, about b's anchor
+    Vec3 force, torque; // on b, in the world's axes, about b's anchor; or a's, if it is a slider's carriage
     // Along the member, which runs from the anchor to b's centre of mass; or from a's centre to the anchor, if b has no
     // length or cannot move; or between the anchors of a distance joint. Tension is positive.
     float axial, shear, bending, torsion;

@@ -42,6 +42,7 @@ typedef struct {
     float tick_rate;             // Hz, 1 to 10,000
     uint32_t substeps;           // 1 to 64; more makes stacks and joints stiffer, and costs in proportion
     uint32_t substep_boost;      // 1 to 8; the most that the substeps of an island that sags are multiplied by
+    uint32_t max_tree_joints;    // 0 to 1,024; the most joints of an assembly without loops that is solved exactly
     bool sleep;                  // whether islands at rest stop being simulated
     float sleep_speed;           // m/s, 0 to 100; a body is at rest while no point of it moves faster
     float sleep_delay;           // s, 0 to 3,600; how long a whole island rests before it sleeps

@@ -77,7 +77,7 @@ typedef struct {
     uint32_t collider_count;
     BodyType type;
     BodyOptions options;
-    bool reordered; // it is among the world's
+    enum { REVIEW_NONE, REVIEW_DUE, REVIEW_DONE } review; // of its assembly
 } BodyDetail;
 
 // What pairs and queries need of a collider.

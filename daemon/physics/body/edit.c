@@ -57,7 +57,7 @@ void body_take_options(World *world, uint32_t body, const BodyOptions *options) 
     BodyDetail *detail = detail_at(world, body);
     world->ccd_users += options->ccd - detail->options.ccd;
     world->ordered_bodies += (options->solver_order != 0) - (detail->options.solver_order != 0);
-    if (options->solver_order != detail->options.solver_order) order_review(world, body);
+    if (options->solver_order != detail->options.solver_order) assembly_review(world, body);
     detail->options = *options;
     node_at(world, body)->own_sleep = options->never_sleep || options->sleep_speed >= 0 || options->sleep_delay >= 0;
     node_at(world, body)->ghost = options->ghost;

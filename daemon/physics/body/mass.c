@@ -193,6 +193,7 @@ static void measure_extent(const World *world, uint32_t index) {
 }
 
 void mass_update(World *world, uint32_t index) {
+    if (body_is_jointed(world, index)) assembly_review(world, index);
     Body *body = body_at(world, index);
     MassSum sum = sum_mass(world, index);
     body->centre = sum.centre;

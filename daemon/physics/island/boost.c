@@ -14,6 +14,8 @@ enum { SMALL_LINKS = 16 };
 // A joint that has opened shows more than a contact that has sunk.
 #define JOINT_WEIGHT 2.0F
 
+#define MOST_FLUTTER 0.2F
+
 // An impact is over before the first has passed. The second keeps a boost from flickering.
 enum { TICKS_TO_RISE = 3, TICKS_TO_FALL = 30 };
 
@@ -64,6 +66,18 @@ Boost boost_merge(Boost a, Boost b) {
                    greater(a.pressing, b.pressing), greater(a.easy, b.easy)};
 }
 
+// A tree does not sag. But a pull P at an arm r swings a body of inertia I back into line, like a spring that no solver
+// sees, and too hard for a substep h to follow once P r h² / I nears 1. This returns that number.
+static float flutter_of(const World *world, const Joint *joint, float substep) {
+    float most = 0;
+    for (int side = 0; side < 2; side++) {
+        const Body *body = body_at(world, side == 0 ? joint->a : joint->b);
+        float arm = vec_length(vec_sub(joint->sides[side].frame.position, body->centre));
+        most = float_max(arm * body->inertia.inverse_moment, most);
+    }
+    return vec_length(joint->state.impulse) * substep * most;
+}
+
 // How far its present load would have it give with no boost. The kept impulses are those of an unboosted substep.
 static float sag_of(const World *world, const Link *link, const Give *give) {
     float impulse = 0;
@@ -73,6 +87,7 @@ static float sag_of(const World *world, const Link *link, const Give *give) {
     } else {
         const Joint *joint = joint_at(world, link->record);
         if (joint->type == JOINT_DRIVE) return 0;
+        if (joint->load.soft == 0) return TOLERATED_SAG * flutter_of(world, joint, give->substep) / MOST_FLUTTER;
         // A torque is taken as the pair of forces that would bear it across the larger body.
         float reach = float_max(link->a_is_dynamic ? body_at(world, link->a)->reach : 0,
                                 link->b_is_dynamic ? body_at(world, link->b)->reach : 0);

@@ -26,7 +26,9 @@ typedef struct {
     uint32_t a, b;
     uint32_t record; // the index of the contact or the joint
     uint8_t colour, kind;
-    bool a_is_dynamic, b_is_dynamic;
+    bool a_is_dynamic;
+    uint8_t b_is_dynamic : 1;
+    uint8_t in_tree : 7; // a joint that is solved with others. It fills the byte, which is hashed
 } Link;
 
 // A link, kept in its contact or its joint. While its island is awake, the world's awake_links hold a copy.
@@ -76,6 +78,7 @@ void link_set_awake(World *world, LinkHome *home, bool awake);
 // These two go around a change of several links' colours.
 void link_give_up_colour(World *world, const LinkHome *home);
 void link_take_colour(World *world, LinkHome *home);
+void link_set_in_tree(World *world, LinkHome *home, bool in_tree);
 // Different links may be changed from different threads.
 void link_set_kind(World *world, LinkHome *home, LinkKind kind);
 
@@ -84,6 +87,7 @@ void link_set_kind(World *world, LinkHome *home, LinkKind kind);
 // s: how far an unboosted link sags, for each m/s that its impulse would change its bodies' relative velocity by.
 typedef struct {
     float contact, ground, joint;
+    float substep; // unboosted
 } Give;
 
 // What a rung multiplies the substeps by, and the springs' frequencies.
@@ -100,11 +104,11 @@ void boost_weigh(World *world, const Link *links, uint32_t count, const Give *gi
 // Call it once a tick. Returns the rung for this one.
 uint32_t boost_review(const World *world, Island *island);
 
-// order.c
+// assembly.c
 
-// Has the links of the body, and of all that is joined to it, coloured afresh before the next tick.
-void order_review(World *world, uint32_t body);
-void order_begin_tick(World *world, Stepper *stepper);
+// Call it when the body's joints, mass or solver order have changed.
+void assembly_review(World *world, uint32_t body);
+void assemblies_begin_tick(World *world, Stepper *stepper);
 // Where a pair's contacts stand in the order of colouring.
 Ranked order_of_pair(const World *world, uint32_t pair, uint64_t item);
 

@@ -25,14 +25,14 @@ static Island *island_of_link(const World *world, const Link *link) {
 }
 
 void link_add(World *world, LinkHome *home, LinkKind kind, uint32_t record, uint32_t a, uint32_t b) {
-    Link link = {a, b, record, 0, (uint8_t)kind, body_is_dynamic(world, a), body_is_dynamic(world, b)};
+    Link link = {a, b, record, 0, (uint8_t)kind, body_is_dynamic(world, a), body_is_dynamic(world, b), false};
     *home = (LinkHome){link, NONE};
     link_take_colour(world, home);
     if (body_is_awake(world, a) != body_is_awake(world, b)) body_wake(world, body_is_awake(world, a) ? b : a);
     if (link.a_is_dynamic && link.b_is_dynamic)
         islands_merge(world, node_at(world, a)->island, node_at(world, b)->island);
     island_of_link(world, &link)->link_count++;
-    boost_foresee(world, &island_of_link(world, &link)->boost, &link);
+    if (kind >= LINK_CONTACT_4) boost_foresee(world, &island_of_link(world, &link)->boost, &link);
     link_set_awake(world, home, body_is_awake(world, link_dynamic_body(&link)));
 }
 
@@ -69,6 +69,11 @@ void link_take_colour(World *world, LinkHome *home) {
     home->link.colour = choose_colour(world, &home->link);
     toggle_colour(world, &home->link);
     if (home->awake != NONE) world->awake_links.items[home->awake].colour = home->link.colour;
+}
+
+void link_set_in_tree(World *world, LinkHome *home, bool in_tree) {
+    home->link.in_tree = in_tree;
+    if (home->awake != NONE) world->awake_links.items[home->awake].in_tree = in_tree;
 }
 
 void link_set_kind(World *world, LinkHome *home, LinkKind kind) {

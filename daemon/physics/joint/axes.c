@@ -53,12 +53,23 @@ static LinkKind kind_of(const JointDef *def) {
     return driven ? LINK_DRIVEN_JOINT : limited ? LINK_LIMITED_JOINT : LINK_BALL_JOINT;
 }
 
+static bool is_demanding(const JointDef *def) {
+    bool rigid_motor = false, turns = false;
+    for (uint32_t i = 0; i < JOINT_AXES; i++) {
+        const JointAxis *axis = &def->axes[i];
+        rigid_motor |=
+            (axis->motor.mode == MOTOR_VELOCITY || axis->motor.mode == MOTOR_HARD) && axis->motor.max_force > 0;
+        turns |= i < SLIDE_X && axis->low < axis->high;
+    }
+    return rigid_motor || !turns || def->break_force != NO_LIMIT || def->break_torque != NO_LIMIT;
+}
+
 // A turn that is locked at zero can stand anywhere in a gimbal's order. In the middle, it keeps it from ever jamming.
 static void choose_form(JointAxes *axes, const JointDef *def) {
     const JointAxis *turns = def->axes;
     bool gimbal = def->type == JOINT_GENERIC || def->type == JOINT_HINGE2;
-    axes->form.turns = gimbal ? TURNS_GIMBAL : def->type == JOINT_DRIVE ? TURNS_SHORTEST : TURNS_SWING_TWIST;
-    axes->form.radial = def->type == JOINT_DISTANCE;
+    axes->form.turns = (float)(gimbal ? TURNS_GIMBAL : def->type == JOINT_DRIVE ? TURNS_SHORTEST : TURNS_SWING_TWIST);
+    axes->form.radial = (float)(def->type == JOINT_DISTANCE);
     axes->form.first = TURN_X, axes->form.last = TURN_Z;
     if (def->type == JOINT_HINGE2) {
         axes->form.first = TURN_Y, axes->form.last = TURN_X;
@@ -71,9 +82,10 @@ static void choose_form(JointAxes *axes, const JointDef *def) {
     }
 }
 
-// An ellipse with no width is a line, which the rows' own limits can hold.
+// An ellipse with no width, or with one swing locked, is a line, which the rows' own limits can hold.
 static void write_cone(JointAxes *axes, const float half_axes[2]) {
-    bool flat = half_axes[0] == 0 || half_axes[1] == 0;
+    const float *lows = axes->limits[0].low, *highs = axes->limits[0].high;
+    bool flat = half_axes[0] == 0 || half_axes[1] == 0 || lows[TURN_Y] == highs[TURN_Y] || lows[TURN_Z] == highs[TURN_Z];
     for (int i = 0; i < 2; i++) {
         axes->swing_limit[i] = half_axes[i];
         axes->limits[0].cone[i] = flat || half_axes[i] == NO_LIMIT ? 0 : 1 / half_axes[i];
@@ -116,6 +128,7 @@ static bool is_plain_ball(const JointDef *def) {
 bool joint_take_axes(World *world, Joint *joint, const JointDef *def) {
     LinkKind was = joint->kind;
     joint->kind = (uint8_t)kind_of(def);
+    joint->demanding = is_demanding(def);
     bool fresh = joint->axes == 0;
     if (fresh && joint->kind == LINK_BALL_JOINT && is_plain_ball(def)) return false;
     if (fresh) {

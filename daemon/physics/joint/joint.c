@@ -13,14 +13,16 @@ static void link_joint(World *world, uint32_t index) {
     if (node_at(world, joint->a)->disabled || node_at(world, joint->b)->disabled) return;
     link_add(world, &joint->home, joint->kind, index, joint->a, joint->b);
     joint->linked = true;
-    if (joint->solver_order != 0 || body_order(world, joint->a) != 0 || body_order(world, joint->b) != 0)
-        order_review(world, link_dynamic_body(&joint->home.link));
+    assembly_review(world, link_dynamic_body(&joint->home.link));
 }
 
 static void unlink_joint(World *world, uint32_t index) {
     Joint *joint = joint_at(world, index);
     if (joint->linked) link_remove(world, &joint->home);
     joint->linked = false;
+    joint->branch = (Branch){0};
+    assembly_review(world, joint->a);
+    assembly_review(world, joint->b);
     forget_impulses(world, joint);
     memset(&joint->load, 0, sizeof joint->load);
 }
@@ -78,12 +80,13 @@ void joint_set(World *world, JointId id, const JointDef *def) {
     Joint *joint = joint_at(world, slot_of_id(id));
     LinkKind old_kind = joint->kind;
     bool refiltered = def->collide_connected != joint->collide_connected;
-    if (def->solver_order != joint->solver_order && joint->linked)
-        order_review(world, link_dynamic_body(&joint->home.link));
+    bool reordered = def->solver_order != joint->solver_order, was_demanding = joint->demanding;
     if (take_def(world, joint, def)) {
         body_wake(world, joint->a);
         body_wake(world, joint->b);
     }
+    if (joint->linked && (reordered || joint->demanding != was_demanding))
+        assembly_review(world, link_dynamic_body(&joint->home.link));
     if (refiltered) review_bodies(world, joint, WAKE_ALL);
     if (joint->kind == old_kind) return;
     forget_impulses(world, joint);

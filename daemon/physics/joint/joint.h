@@ -3,6 +3,15 @@
 
 #include "daemon/physics/island/island.h"
 
+// A joint's place in a tree.
+typedef struct {
+    uint32_t tree; // one of the tree's bodies
+    uint16_t size; // the tree's joints, or 0 if this is in none
+    uint16_t rank,
+        parent; // in the order of elimination: its own, and that of the joint that holds its parent, or `size`
+    bool child_is_a, unused;
+} Branch;
+
 typedef struct {
     struct {
         Pose frame;
@@ -18,15 +27,17 @@ typedef struct {
     struct {
         Vec3 force, torque;
         float broken; // 1 once its strain has lasted a tick
-        float unused;
+        float soft;   // 1 if it was not solved exactly
     } load;
     Position origin;
     LinkHome home;
     uint32_t a, b;
     uint32_t axes; // the index of its JointAxes, or 0 for a plain ball, which needs none
     uint32_t solver_order;
+    Branch branch;
     uint8_t type, kind;
-    bool linked; // one of its bodies is dynamic, and neither is disabled
+    bool linked;    // one of its bodies is dynamic, and neither is disabled
+    bool demanding; // it is a weld, has a rigid motor or can break, so its assembly is worth solving exactly
     bool collide_connected;
     uint64_t user_id;
 } Joint;

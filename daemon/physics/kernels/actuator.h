@@ -53,19 +53,28 @@ LANE_FUNCTION void actuator_aim(Actuator *actuator, const JointRow *row, Wide sp
     actuator->wanted = wide_pick(soft, push * slack, rigid);
 }
 
-// Returns the three impulses' sum, given the rate that the axis would have without it.
+typedef struct {
+    Wide impulse;      // the sum of the three
+    Wide motor, stuck; // the motor's part, if it moves; and 1 if friction holds it
+} Actuation;
+
+// `unforced` is the rate that the axis would have without any of them.
 //
 // The spring is linear, and makes the axis heavier. The motor is then solved twice, with friction acting each way: if
 // neither leaves the axis moving against that friction, it sticks.
-SHARED_LANE_FUNCTION Wide actuator_solve(const Actuator *actuator, const JointRow *row, Wide unforced) {
+SHARED_LANE_FUNCTION Actuation actuator_solve(const Actuator *actuator, const JointRow *row, Wide unforced) {
     Wide give = 1.0F / (1.0F + row->compliance * actuator->drag), compliance = row->compliance * give;
     Wide spring = (actuator->push - actuator->drag * unforced) * give;
     Wide sprung = unforced + row->compliance * spring, mass = wide_reciprocal(compliance + actuator->slack);
     Wide motor = (actuator->wanted - sprung) * mass, rubbed = compliance * actuator->friction * mass;
-    Wide forward = wide_clamp(motor + rubbed, -actuator->most, actuator->most) - actuator->friction;
-    Wide backward = wide_clamp(motor - rubbed, -actuator->most, actuator->most) + actuator->friction;
-    Wide sticking = -unforced * row->mass;
-    return wide_max(spring + give * forward, wide_min(sticking, spring + give * backward));
+    Wide motor_forward = wide_clamp(motor + rubbed, -actuator->most, actuator->most);
+    Wide motor_backward = wide_clamp(motor - rubbed, -actuator->most, actuator->most);
+    Wide forward = spring + give * (motor_forward - actuator->friction);
+    Wide backward = spring + give * (motor_backward + actuator->friction), sticking = -unforced * row->mass;
+    return (Actuation){
+        wide_max(forward, wide_min(sticking, backward)),
+        wide_pick(wide_less(sticking, forward), motor_forward, motor_backward),
+        wide_pick(mask_and(wide_less(forward, sticking), wide_less(sticking, backward)), wide(1), wide(0))};
 }
 
 // The motor's part of a row's impulse, and the limit's.

@@ -87,6 +87,8 @@ typedef struct {
     WideFactors compliance;
     WideVec first_arm_a, first_arm_b, first_error;
     WideMotion total; // of its impulses in this tick
+    Wide forced;      // how far it is out of place, squared, where 1 is far
+    Wide softness;    // 0 while it is solved exactly, and needs none; or else 1
 
     WideQuat first_frame_a, first_frame_b;
     JointForm form;

@@ -1,6 +1,9 @@
 // Integration: forces change velocities, and velocities change poses.
 #include "daemon/physics/kernels/blocks.h"
 
+// How far past its greatest speed or spin a body may be moved within a substep.
+#define WILDEST 8.0F
+
 // I⁻¹ = (1 + excess_x x xᵀ + excess_z z zᵀ) / I2, where x and z are principal axes.
 LANE_FUNCTION WideSymmetric free_inverse_inertia(const BodyBlock *block) {
     WideSymmetric even = wsym_diagonal(block->inverse_moment);
@@ -163,7 +166,14 @@ LANE_FUNCTION WideQuat turned_by(WideQuat turn, WideVec spin, float substep) {
 static void advance(const Batch *batch, BodyBlock *block, uint32_t seat) {
     float substep = batch->tuning.substep;
     WideMotion velocity = obey_locks(block, read_motion(&batch->velocities.items[seat]));
-    if (block->any_locked) write_motion(&batch->velocities.items[seat], velocity);
+    // Joints that are torn apart can leave velocities so great that the sums below would overflow.
+    Wide most_speed = WILDEST * block->max_speed, most_spin = WILDEST * block->max_spin;
+    Wide excess = wide_max(wvec_dot(velocity.linear, velocity.linear) - most_speed * most_speed,
+                           wvec_dot(velocity.angular, velocity.angular) - most_spin * most_spin);
+    bool any_wild = mask_any(wide_positive(excess));
+    if (any_wild)
+        velocity = (WideMotion){wvec_shorten(velocity.linear, most_speed), wvec_shorten(velocity.angular, most_spin)};
+    if (block->any_locked || any_wild) write_motion(&batch->velocities.items[seat], velocity);
     block->travel.linear = wvec_add_scaled(block->travel.linear, velocity.linear, wide(substep));
     block->travel.angular = wvec_add_scaled(block->travel.angular, velocity.angular, wide(substep));
     if (block->any_uneven) {

@@ -359,6 +359,7 @@ LANE_FUNCTION Wide run(const Batch *batch, LinkPass pass, const Block *place, Li
     case PASS_WARM_START: warm_start(batch, block, lanes, count); break;
     case PASS_PUSH: return push(batch, block, lanes, count);
     case PASS_RELAX: return relax(batch, block, lanes, count);
+    case PASS_REFRESH: break;
     case PASS_BOUNCE: bounce(batch, block, lanes, count); break;
     case PASS_STORE: store(batch, block, lanes, count); break;
     }

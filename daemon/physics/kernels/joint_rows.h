@@ -16,11 +16,24 @@ typedef struct {
     float rate, leak, inverse_substep;
 } Correction;
 
+LANE_FUNCTION Correction correction_of(const Tuning *tuning, LinkPass pass) {
+    Softness softness = pass == PASS_PUSH ? tuning->joint : (Softness){.rate = 0, .keep = 1};
+    return (Correction){softness.rate, 1 - softness.keep, tuning->inverse_substep};
+}
+
 // What a block's joints have. The code is compiled once for each count of rows.
 typedef struct {
     int rows;
     bool actuated;
 } Build;
+
+LANE_FUNCTION Build build_of(uint32_t kind) {
+    return (Build){kind == LINK_BALL_JOINT ? 0 : kind == LINK_LOOSE_JOINT ? JOINT_AXES : 3, kind >= LINK_DRIVEN_JOINT};
+}
+
+LANE_FUNCTION bool is_pinned(Build build) {
+    return build.rows < JOINT_AXES;
+}
 
 LANE_FUNCTION JointRow *row_at(JointBlock *block, int row) {
     return row < SLIDE_X ? &block->turns[row] : &block->slides[row - SLIDE_X];
@@ -28,6 +41,10 @@ LANE_FUNCTION JointRow *row_at(JointBlock *block, int row) {
 
 LANE_FUNCTION Wide *response_at(JointBlock *block, int i, int j) {
     return i >= j ? &row_at(block, i)->response[j] : &row_at(block, j)->response[i];
+}
+
+LANE_FUNCTION Wide softness_of(const JointBlock *block) {
+    return wide_clamp(block->forced, block->softness, wide(1));
 }
 
 LANE_FUNCTION Mask is_locked(const JointRow *row) {
@@ -63,7 +80,7 @@ LANE_FUNCTION void rows_weigh(JointBlock *block, int count, const Wide whole[JOI
     UNROLLED
     for (int i = 0; i < count; i++) {
         JointRow *row = row_at(block, i);
-        row->compliance = wide_max(row->response[i], 1e-6F * whole[i]);
+        row->compliance = wide_max(row->response[i], LEAST_PIVOT_SHARE * whole[i]);
         Wide inverse = wide_reciprocal(wide_pick(is_locked(row), -row->response[i], row->compliance));
         row->mass = wide_pick(is_locked(row), wide(0), inverse);
         row->yield = wide_clamp(row->yield, wide(0), inverse);
@@ -88,21 +105,43 @@ LANE_FUNCTION float fastest_correction(int row) {
     return row < SLIDE_X ? MAX_CORRECTION_SPIN : MAX_CORRECTION_SPEED;
 }
 
+LANE_FUNCTION Wide lowest_rate(const JointRow *row, int index, Correction correction) {
+    return -closing(row->position - row->low, correction, fastest_correction(index));
+}
+
+LANE_FUNCTION Wide highest_rate(const JointRow *row, int index, Correction correction) {
+    return closing(row->high - row->position, correction, fastest_correction(index));
+}
+
+LANE_FUNCTION Wide locked_rate(const JointRow *row, int index, Correction correction) {
+    return correcting(row->position - row->low, correction, fastest_correction(index));
+}
+
+// The opposite of the relative velocity that brings the anchors together.
+LANE_FUNCTION WideVec anchors_closing(const JointBlock *block, Wide rate) {
+    return wvec_shorten(wvec_scale(block->error, rate), wide(MAX_CORRECTION_SPEED));
+}
+
 LANE_FUNCTION void respond(JointBlock *block, int count, int row, Wide change, Wide outcomes[JOINT_AXES]) {
     UNROLLED
     for (int i = 0; i < count; i++) outcomes[i] += *response_at(block, i, row) * change;
 }
 
+// The share of its impulse that a limit keeps. It is rigid unless it is forced.
+LANE_FUNCTION Wide limit_keeps(const JointBlock *block, Correction correction) {
+    return 1.0F - float_min(correction.leak, MOST_ROW_LEAK) * wide_min(block->forced, wide(1));
+}
+
 // Returns the new impulse of a row that is not locked. Its limits have the last word.
 LANE_FUNCTION Wide solve_open_row(JointBlock *block, Build build, int index, Wide rate, Correction correction) {
     const JointRow *row = row_at(block, index);
-    Wide lowest = -closing(row->position - row->low, correction, fastest_correction(index));
-    Wide highest = closing(row->high - row->position, correction, fastest_correction(index));
-    Wide least = row->impulse + row->mass * (lowest - rate), most = row->impulse + row->mass * (highest - rate);
+    Wide lowest = lowest_rate(row, index, correction), highest = highest_rate(row, index, correction);
+    Wide kept = row->impulse * limit_keeps(block, correction);
+    Wide least = kept + row->mass * (lowest - rate), most = kept + row->mass * (highest - rate);
     if (!build.actuated) return wide_clamp(wide(0), least, most);
 
     Actuator *actuator = &block->actuators[index];
-    Wide unforced = rate - row->compliance * row->impulse, impulse = actuator_solve(actuator, row, unforced);
+    Wide unforced = rate - row->compliance * row->impulse, impulse = actuator_solve(actuator, row, unforced).impulse;
     actuator->unstopped = unforced + row->compliance * impulse;
     actuator->rate = wide_clamp(actuator->unstopped, lowest, highest);
     return wide_clamp(impulse, least, most);
@@ -112,7 +151,7 @@ LANE_FUNCTION void solve_cone(JointBlock *block, int count, Correction correctio
                               Wide changes[JOINT_AXES]) {
     Wide y = block->cone.normal_y, z = block->cone.normal_z, rate = y * outcomes[TURN_Y] + z * outcomes[TURN_Z];
     Wide most = closing(block->cone.room, correction, MAX_CORRECTION_SPIN);
-    Wide impulse = wide_min(block->cone.impulse + block->cone.mass * (most - rate), wide(0));
+    Wide impulse = wide_min(block->cone.impulse * limit_keeps(block, correction) + block->cone.mass * (most - rate), wide(0));
     Wide change = impulse - block->cone.impulse;
     block->cone.impulse = impulse;
     changes[TURN_Y] += y * change, changes[TURN_Z] += z * change;
@@ -134,8 +173,8 @@ LANE_FUNCTION void rows_solve(JointBlock *block, Build build, const Wide rates[J
     for (int i = 0; i < count; i++) {
         const JointRow *row = row_at(block, i);
         if (!mask_any(is_locked(row))) continue;
-        Wide wanted = correcting(row->position - row->low, correction, fastest_correction(i));
-        wanted -= float_min(correction.leak, MOST_ROW_LEAK) * row->impulse * row->yield;
+        Wide wanted = locked_rate(row, i, correction);
+        wanted -= float_min(correction.leak, MOST_ROW_LEAK) * softness_of(block) * row->impulse * row->yield;
         respond(block, count, i, wide_pick(is_locked(row), wanted - rates[i], wide(0)), outcomes);
     }
     // The open rows are solved one by one. Motors and slides bear on each other more than limits on turns do.
@@ -158,4 +197,36 @@ LANE_FUNCTION void rows_solve(JointBlock *block, Build build, const Wide rates[J
         changes[i] = wide_pick(is_locked(row), -outcomes[i], changes[i]);
         row->impulse -= wide_pick(is_locked(row), outcomes[i], wide(0));
     }
+}
+
+// What impulses along the rows come to, beside one at the anchors.
+LANE_FUNCTION WideMotion sum_rows(JointBlock *block, Build build, WideVec at_anchors, const Wide along[JOINT_AXES]) {
+    WideMotion sum = {at_anchors, wvec_zero()};
+    UNROLLED
+    for (int i = 0; i < build.rows; i++) {
+        WideVec *part = i < SLIDE_X ? &sum.angular : &sum.linear;
+        *part = wvec_add_scaled(*part, row_at(block, i)->axis, along[i]);
+    }
+    return sum;
+}
+
+LANE_FUNCTION WideMotion kept_impulse(JointBlock *block, Build build) {
+    if (build.rows == 0) return (WideMotion){block->impulse, wvec_zero()};
+    Wide along[JOINT_AXES] = {0};
+    UNROLLED
+    for (int i = 0; i < build.rows; i++) along[i] = row_at(block, i)->impulse;
+    along[TURN_Y] += block->cone.normal_y * block->cone.impulse;
+    along[TURN_Z] += block->cone.normal_z * block->cone.impulse;
+    return sum_rows(block, build, block->impulse, along);
+}
+
+// How much of an impulse its thresholds allow: 1, or less.
+LANE_FUNCTION Wide bearable_share(const JointBlock *block, WideMotion impulse) {
+    Wide force = wvec_dot(impulse.linear, impulse.linear), torque = wvec_dot(impulse.angular, impulse.angular);
+    Wide most_force = block->strength.force, most_torque = block->strength.torque;
+    Mask over = wide_positive(wide_max(force - most_force * most_force, torque - most_torque * most_torque));
+    if (!mask_any(over)) return wide(1);
+    Wide share = wide_min(most_force / wide_max(wide_sqrt(force), wide(1e-18F)),
+                          most_torque / wide_max(wide_sqrt(torque), wide(1e-18F)));
+    return wide_pick(over, share, wide(1));
 }

@@ -3,12 +3,13 @@
 // by degrees. A loose joint has three more rows instead, for its slides.
 #include "daemon/physics/kernels/joint_rows.h"
 
+// A joint that is this many metres out of place is being forced, and is soft in every way. Rigid, it would push against
+// whatever forces it ever harder, without bound. An angle counts as the arc that it makes at the second length.
+#define FORCED_GAP 0.02F
+#define FORCED_ARM 0.2F
+
 // The parts of a joint's `state` that are a substep's impulses.
 enum { KEPT_IMPULSES = 7 };
-
-LANE_FUNCTION bool is_pinned(Build build) {
-    return build.rows < JOINT_AXES;
-}
 
 LANE_FUNCTION void take_measures(JointRow rows[3], Measures measures) {
     UNROLLED
@@ -45,6 +46,44 @@ LANE_FUNCTION void find_responses(JointBlock *block, Build build, const WideSymm
     rows_weigh(block, build.rows, whole);
 }
 
+// A loose joint acts on both bodies at one point: b's anchor, since its slides are a's. But if it cannot turn, b can as
+// well be the rail, and should be if a is the carriage: a small body at the end of a long arm would be lost in rounding.
+// Returns where that is so.
+LANE_FUNCTION Mask meet_arms(JointBlock *block) {
+    Wide play = wide(0);
+    UNROLLED
+    for (int i = 0; i < 3; i++) play += wide_abs(block->turns[i].low) + wide_abs(block->turns[i].high);
+    const WideSymmetric *a = &block->a.inverse_inertia, *b = &block->b.inverse_inertia;
+    Mask rides_on_b = mask_and(wide_less(play, wide(1e-9F)), wide_less(3.0F * (b->xx + b->yy + b->zz), a->xx + a->yy + a->zz));
+    block->a.arm = wvec_pick(rides_on_b, block->a.arm, wvec_add(block->a.arm, block->error));
+    block->b.arm = wvec_pick(rides_on_b, wvec_sub(block->b.arm, block->error), block->b.arm);
+    return rides_on_b;
+}
+
+LANE_FUNCTION void refresh_rows(JointBlock *block, Build build, WideQuat turn_a, WideQuat turn_b, Mask rides_on_b,
+                                const WideSymmetric *compliance) {
+    JointRow *turns = block->turns;
+    WideQuat frame_a = wquat_multiply(turn_a, block->first_frame_a);
+    WideQuat frame_b = wquat_multiply(turn_b, block->first_frame_b);
+    Wide before[3] = {turns[0].position, turns[1].position, turns[2].position};
+    take_measures(turns, measure_turns(frame_a, frame_b, &block->form, before));
+    if (!is_pinned(build)) {
+        WideQuat rail = {wvec_pick(rides_on_b, frame_b.v, frame_a.v), wide_pick(rides_on_b, frame_b.w, frame_a.w)};
+        take_measures(block->slides, measure_slides(rail, block->error, &block->form));
+    }
+    ConeEdge edge = cone_edge(turns[TURN_Y].position, turns[TURN_Z].position, block->cone.scale_y, block->cone.scale_z);
+    block->cone.room = edge.room, block->cone.normal_y = edge.normal_y, block->cone.normal_z = edge.normal_z;
+    UNROLLED
+    for (int i = 0; i < build.rows; i++) {
+        const JointRow *row = row_at(block, i);
+        Wide past = row->position - wide_clamp(row->position, row->low, row->high);
+        block->forced += past * past * (i < SLIDE_X ? FORCED_ARM * FORCED_ARM : 1);
+    }
+    Wide past = wide_min(edge.room, wide(0)) * FORCED_ARM;
+    block->forced += past * past;
+    find_responses(block, build, compliance);
+}
+
 // Follows the bodies to where they now are. It serves the three passes up to their next move.
 LANE_FUNCTION void refresh(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build) {
     Wide pose_a[ROW_FLOATS], pose_b[ROW_FLOATS];
@@ -56,26 +95,20 @@ LANE_FUNCTION void refresh(const Batch *batch, JointBlock *block, LinkLanes lane
     block->error = wvec_add(block->first_error, parted);
     block->a.arm = wvec_add(block->first_arm_a, shift_a);
     block->b.arm = wvec_add(block->first_arm_b, shift_b);
-    if (!is_pinned(build)) block->a.arm = wvec_add(block->a.arm, block->error);
     side_gather_mass(&block->a, batch, lanes.seats_a);
     side_gather_mass(&block->b, batch, lanes.seats_b);
+    Mask rides_on_b = is_pinned(build) ? wide_positive(wide(0)) : meet_arms(block);
+    block->forced = is_pinned(build) ? wvec_dot(block->error, block->error) : wide(0);
     WideSymmetric compliance = point_compliance(&block->a, &block->b);
     block->compliance = wsym_factor(compliance);
-    if (build.rows == 0) return;
-
-    JointRow *turns = block->turns;
-    WideQuat frame_a = wquat_multiply(turn_a, block->first_frame_a);
-    Wide before[3] = {turns[0].position, turns[1].position, turns[2].position};
-    take_measures(turns, measure_turns(frame_a, wquat_multiply(turn_b, block->first_frame_b), &block->form, before));
-    if (!is_pinned(build)) take_measures(block->slides, measure_slides(frame_a, block->error, &block->form));
-    ConeEdge edge = cone_edge(turns[TURN_Y].position, turns[TURN_Z].position, block->cone.scale_y, block->cone.scale_z);
-    block->cone.room = edge.room, block->cone.normal_y = edge.normal_y, block->cone.normal_z = edge.normal_z;
-    find_responses(block, build, &compliance);
+    if (build.rows > 0) refresh_rows(block, build, turn_a, turn_b, rides_on_b, &compliance);
+    block->forced *= 1 / (FORCED_GAP * FORCED_GAP);
 }
 
 // The records that a block's joints refer to.
 typedef struct {
     uint32_t a[LANES], b[LANES], axes[LANES];
+    Wide softness;
 } Parts;
 
 // Returns how far apart the bodies' origins are. Positions are doubles, so this much is done lane by lane.
@@ -87,9 +120,11 @@ static WideVec find_parts(const World *world, const uint32_t *joints, Parts *par
         Position origin = joint->a == 0 ? joint->origin : body_at(world, joint->a)->position;
         Vec3 apart = position_sub(body_at(world, joint->b)->position, origin);
         memcpy(rows[lane], &apart, sizeof apart);
+        rows[lane][3] = joint->branch.size == 0;
     }
     Wide columns[ROW_FLOATS];
     wide_read(rows, columns);
+    parts->softness = columns[3];
     return wvec_from(columns);
 }
 
@@ -133,6 +168,7 @@ LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lane
     block->first_arm_a = wvec_sub(anchor_a, wvec_from(body_a + 4));
     block->first_arm_b = wvec_sub(anchor_b, wvec_from(body_b + 4));
     block->impulse = is_pinned(build) ? wvec_from(state) : wvec_zero();
+    block->softness = parts.softness;
     block->total = (WideMotion){wvec_zero(), wvec_zero()};
     if (build.rows > 0) {
         block->first_frame_a = wquat_multiply(wquat_from(body_a), wquat_from(side_a + 3));
@@ -145,27 +181,6 @@ LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lane
         block->strength.strain = state[7];
         block->strength.broken = wide(0);
     }
-}
-
-// What impulses along the rows come to, beside one at the anchors.
-LANE_FUNCTION WideMotion sum_rows(JointBlock *block, Build build, WideVec at_anchors, const Wide along[JOINT_AXES]) {
-    WideMotion sum = {at_anchors, wvec_zero()};
-    UNROLLED
-    for (int i = 0; i < build.rows; i++) {
-        WideVec *part = i < SLIDE_X ? &sum.angular : &sum.linear;
-        *part = wvec_add_scaled(*part, row_at(block, i)->axis, along[i]);
-    }
-    return sum;
-}
-
-LANE_FUNCTION WideMotion kept_impulse(JointBlock *block, Build build) {
-    if (build.rows == 0) return (WideMotion){block->impulse, wvec_zero()};
-    Wide along[JOINT_AXES];
-    UNROLLED
-    for (int i = 0; i < build.rows; i++) along[i] = row_at(block, i)->impulse;
-    along[TURN_Y] += block->cone.normal_y * block->cone.impulse;
-    along[TURN_Z] += block->cone.normal_z * block->cone.impulse;
-    return sum_rows(block, build, block->impulse, along);
 }
 
 // Counts the impulse with which a substep ended.
@@ -203,14 +218,10 @@ static void aim_actuators(const Batch *batch, JointBlock *block, int count) {
 // A joint gives way at its thresholds, so that what breaks it is not stopped by it first.
 LANE_FUNCTION WideMotion give_way(JointBlock *block, Build build, WideMotion change) {
     WideMotion kept = kept_impulse(block, build);
-    Wide force = wvec_dot(kept.linear, kept.linear), torque = wvec_dot(kept.angular, kept.angular);
-    Wide most_force = block->strength.force, most_torque = block->strength.torque;
-    Mask over = wide_positive(wide_max(force - most_force * most_force, torque - most_torque * most_torque));
+    Wide share = bearable_share(block, kept);
+    Mask over = wide_less(share, wide(1));
     block->strength.strained = wide_pick(over, wide(1), wide(0));
     if (!mask_any(over)) return change;
-    Wide share = wide_min(most_force / wide_max(wide_sqrt(force), wide(1e-18F)),
-                          most_torque / wide_max(wide_sqrt(torque), wide(1e-18F)));
-    share = wide_pick(over, share, wide(1));
     block->impulse = wvec_scale(block->impulse, share);
     block->cone.impulse *= share;
     for (int i = 0; i < build.rows; i++) row_at(block, i)->impulse *= share;
@@ -226,10 +237,9 @@ LANE_FUNCTION WideVec close_anchors(const JointBlock *block, Build build, WideVe
     *upset = velocity;
     if (correction.leak == 0 && correction.rate == 0)
         return wvec_sub(wvec_zero(), wfactors_solve(&block->compliance, velocity));
-    Wide free_leak = wide(correction.leak), held_leak = wide(0);
+    Wide free_leak = correction.leak * softness_of(block), held_leak = wide(0);
     if (build.rows > 0) held_leak = free_leak * block->is_held, free_leak -= held_leak;
-    WideVec closing = wvec_scale(block->error, correction.rate * (1.0F - held_leak));
-    *upset = wvec_add(velocity, wvec_shorten(closing, wide(MAX_CORRECTION_SPEED)));
+    *upset = wvec_add(velocity, anchors_closing(block, correction.rate * (1.0F - held_leak)));
     if (build.rows > 0) {
         WideVec yield = wvec_multiply(wvec_add(block->a.inverse_mass, block->b.inverse_mass), block->impulse);
         *upset = wvec_add_scaled(*upset, yield, held_leak);
@@ -317,6 +327,7 @@ LANE_FUNCTION Wide store(const Batch *batch, JointBlock *block, LinkLanes lanes,
     motion_columns((WideMotion){wvec_settle(wvec_scale(block->total.linear, tick_rate)),
                                 wvec_settle(wvec_scale(block->total.angular, tick_rate))},
                    load);
+    load[7] = block->softness;
     if (build.actuated) state[7] = block->strength.strain, load[6] = block->strength.broken;
     if (batch->tuning.boost > 1) scale_columns(state, KEPT_IMPULSES, batch->tuning.boost);
     SCATTER(batch->world->joints, state, lanes.records, state);
@@ -328,22 +339,20 @@ LANE_FUNCTION Wide store(const Batch *batch, JointBlock *block, LinkLanes lanes,
 LANE_FUNCTION Wide run(const Batch *batch, LinkPass pass, JointBlock *block, LinkLanes lanes, Build build) {
     if (pass == PASS_STORE) return store(batch, block, lanes, build);
     if (pass == PASS_WARM_START) warm_start(batch, block, lanes, build);
-    if (pass == PASS_PREPARE) prepare(batch, block, lanes, build);
-    if (pass == PASS_PREPARE || (pass == PASS_RELAX && !batch->echoing)) refresh(batch, block, lanes, build);
-    if (pass != PASS_PUSH && pass != PASS_RELAX) return wide(0);
-
     // Springs and motors are aimed from where the substep begins, and keep that aim through its relaxing.
-    if (pass == PASS_PUSH && build.actuated && !batch->echoing) aim_actuators(batch, block, build.rows);
-    Softness softness = pass == PASS_PUSH ? batch->tuning.joint : (Softness){.rate = 0, .keep = 1};
-    return solve(batch, block, lanes, build,
-                 (Correction){softness.rate, 1 - softness.keep, batch->tuning.inverse_substep});
+    if (pass == PASS_WARM_START && build.actuated) aim_actuators(batch, block, build.rows);
+    if (pass == PASS_PREPARE) prepare(batch, block, lanes, build);
+    bool relaxes_first = pass == PASS_RELAX && !batch->echoing && batch->trees.count == 0;
+    if (pass == PASS_PREPARE || pass == PASS_REFRESH || relaxes_first) refresh(batch, block, lanes, build);
+    if (pass != PASS_PUSH && pass != PASS_RELAX) return wide(0);
+    return solve(batch, block, lanes, build, correction_of(&batch->tuning, pass));
 }
 
 Wide WITH_LANES(joints_run)(const Batch *batch, LinkPass pass, const Block *place, LinkLanes lanes) {
     JointBlock *block = (JointBlock *)(batch->link_data.items + place->data);
     switch (place->kind) {
-    case LINK_BALL_JOINT: return run(batch, pass, block, lanes, (Build){0, false});
-    case LINK_LOOSE_JOINT: return run(batch, pass, block, lanes, (Build){JOINT_AXES, true});
+    case LINK_BALL_JOINT: return run(batch, pass, block, lanes, build_of(LINK_BALL_JOINT));
+    case LINK_LOOSE_JOINT: return run(batch, pass, block, lanes, build_of(LINK_LOOSE_JOINT));
     default: return run(batch, pass, block, lanes, (Build){3, place->kind == LINK_DRIVEN_JOINT});
     }
 }

@@ -1,10 +1,6 @@
 // Hands each block to its kernel, and keeps track of the bodies that they shake.
 #include "daemon/physics/kernels/blocks.h"
 
-// m/s: a link that changes a velocity by more than the first has met an impact, whose echo lasts down to the second.
-#define SHAKING_SPEED 4.0F
-#define ECHO_SPEED 0.5F
-
 LANE_FUNCTION Wide run_block(const Batch *batch, LinkPass pass, const Block *block, LinkLanes lanes) {
     return block->kind >= LINK_CONTACT_4 ? WITH_LANES(contacts_run)(batch, pass, block, lanes)
                                          : WITH_LANES(joints_run)(batch, pass, block, lanes);
@@ -39,8 +35,7 @@ static bool echo_block(const Batch *batch, LinkPass pass, const Block *block) {
     float chosen[LANES];
     int echoing = 0;
     for (int lane = 0; lane < LANES; lane++) {
-        const uint32_t *shaken = batch->shaken.items;
-        bool echoes = shaken[all.seats_a[lane]] + 1 >= batch->sweep || shaken[all.seats_b[lane]] + 1 >= batch->sweep;
+        bool echoes = batch_echoes_in(batch, block->first_lane + (uint32_t)lane);
         seats_a[lane] = echoes ? all.seats_a[lane] : STILL_SEAT;
         seats_b[lane] = echoes ? all.seats_b[lane] : STILL_SEAT;
         chosen[lane] = echoes;

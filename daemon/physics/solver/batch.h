@@ -7,6 +7,10 @@
 // cache line.
 enum { STILL_SEAT = 0, FIRST_SEAT = 2 };
 
+// m/s: a link that changes a velocity by more than the first has met an impact, whose echo lasts down to the second.
+#define SHAKING_SPEED 4.0F
+#define ECHO_SPEED 0.5F
+
 // A velocity, or what it has added up to since the tick began.
 typedef struct {
     Vec3 linear, angular;
@@ -53,12 +57,22 @@ typedef enum {
     PASS_PREPARE,
     PASS_WARM_START, // applies the last substep's impulses
     PASS_PUSH,       // solves with the bias that corrects errors of position
+    PASS_REFRESH,    // has the joints follow their bodies, which PASS_RELAX does itself unless there are trees
     PASS_RELAX,      // solves without it, at the new positions, which takes the bias back out of the velocities
     PASS_BOUNCE,
     PASS_STORE,
 } LinkPass;
 
 typedef enum { BODIES_PREPARE, BODIES_ACCELERATE, BODIES_ADVANCE } BodyPass;
+
+// A joint of a tree, as its batch holds it.
+typedef struct {
+    size_t data;           // where its first number is in link_data
+    uint32_t stride, lane; // between its numbers; in the batch's lane arrays
+    uint16_t size, parent; // as in its Branch
+    uint8_t kind;
+    bool child_is_a;
+} TreeLink;
 
 typedef struct Batch Batch;
 
@@ -100,7 +114,19 @@ struct Batch {
     // Where each colour in use ends among the blocks. After the last come the serial links, in blocks of one lane.
     uint32_t colour_ends[COLOURS], colour_count, wide_blocks;
     Array(float) link_data;
+
+    // Tree by tree, each in the order of elimination.
+    Array(TreeLink) tree_links;
+    IndexArray trees; // where each begins
+    KeyArray tree_keys, key_scratch;
 };
+
+// Whether the link in a lane has a body that was shaken in this sweep or the last.
+static inline bool batch_echoes_in(const Batch *batch, uint32_t lane) {
+    const uint32_t *shaken = batch->shaken.items;
+    return shaken[batch->seats_a.items[lane]] + 1 >= batch->sweep ||
+           shaken[batch->seats_b.items[lane]] + 1 >= batch->sweep;
+}
 
 // A batch's share of a plan.
 typedef struct {
@@ -135,6 +161,12 @@ void plan_free(Plan *plan);
 // Seats a portion's bodies and sorts its links into blocks. `world`, `kernels` and `tuning` are already set.
 void batch_lay_out(Batch *batch, const Plan *plan, const Portion *portion);
 void batch_free(Batch *batch);
+
+// tree.c
+
+size_t tree_scratch_bytes(uint32_t joints);
+// Solves the tree that begins at this one of the batch's tree_links. Returns whether it shook a body.
+bool tree_solve(const Batch *batch, LinkPass pass, uint32_t first, void *scratch);
 
 // finish.c
 

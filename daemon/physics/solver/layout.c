@@ -46,6 +46,28 @@ static void clear_indices(IndexArray *indices, uint32_t count) {
     if (count > 0) memset(indices->items, 0, count * sizeof *indices->items);
 }
 
+enum { RANK_BITS = 10, LANE_BITS = 64 - SLOT_BITS - RANK_BITS };
+
+static uint64_t tree_key(const Branch *branch, uint32_t lane) {
+    return ((uint64_t)branch->tree << RANK_BITS | branch->rank) << LANE_BITS | lane;
+}
+
+static void lay_out_trees(Batch *batch) {
+    sort_keys(&batch->tree_keys, &batch->key_scratch);
+    uint32_t lanes = batch->kernels->lanes, wide_lanes = batch->wide_blocks * lanes;
+    batch->tree_links.count = batch->trees.count = 0;
+    for (uint32_t i = 0; i < batch->tree_keys.count; i++) {
+        uint32_t lane = (uint32_t)(batch->tree_keys.items[i] % (UINT64_C(1) << LANE_BITS));
+        bool wide = lane < wide_lanes;
+        const Block *block = &batch->blocks.items[wide ? lane / lanes : batch->wide_blocks + lane - wide_lanes];
+        const Branch *branch = &joint_at(batch->world, batch->records.items[lane])->branch;
+        if (branch->rank == 0) array_push(&batch->trees, i);
+        array_push(&batch->tree_links,
+                   (TreeLink){block->data + lane - block->first_lane, wide ? lanes : 1, lane, branch->size,
+                              branch->parent, (uint8_t)block->kind, branch->child_is_a});
+    }
+}
+
 static void lay_out_links(Batch *batch, const Plan *plan, const Portion *portion) {
     Tally tally = {0};
     uint32_t serial_count = 0, first = portion->first_link, end = first + portion->link_count;
@@ -57,6 +79,7 @@ static void lay_out_links(Batch *batch, const Plan *plan, const Portion *portion
     Extent extent = {0};
     batch->blocks.count = batch->colour_count = 0;
     batch->has_joints = false;
+    batch->tree_keys.count = 0;
     for (uint32_t colour = 0; colour < COLOURS; colour++) add_colour(batch, &extent, tally[colour]);
     batch->wide_blocks = batch->blocks.count;
     clear_indices(&batch->records, extent.lanes + serial_count);
@@ -70,6 +93,7 @@ static void lay_out_links(Batch *batch, const Plan *plan, const Portion *portion
         batch->records.items[lane] = link->record;
         batch->seats_a.items[lane] = seat_of(batch, plan, link->a, link->a_is_dynamic);
         batch->seats_b.items[lane] = seat_of(batch, plan, link->b, link->b_is_dynamic);
+        if (link->in_tree) array_push(&batch->tree_keys, tree_key(&joint_at(batch->world, link->record)->branch, lane));
     }
     array_resize(&batch->link_data, (uint32_t)extent.floats);
 }
@@ -96,6 +120,7 @@ void batch_lay_out(Batch *batch, const Plan *plan, const Portion *portion) {
     memcpy(batch->bodies.items + FIRST_SEAT, plan->bodies.items + portion->first_body,
            portion->body_count * sizeof(uint32_t));
     lay_out_links(batch, plan, portion);
+    lay_out_trees(batch);
     make_rows(batch);
 }
 
@@ -112,4 +137,8 @@ void batch_free(Batch *batch) {
     array_free(&batch->seats_b);
     array_free(&batch->blocks);
     array_free(&batch->link_data);
+    array_free(&batch->tree_links);
+    array_free(&batch->trees);
+    array_free(&batch->tree_keys);
+    array_free(&batch->key_scratch);
 }

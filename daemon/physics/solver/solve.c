@@ -73,6 +73,18 @@ static void link_task(void *context, uint32_t begin, uint32_t end, uint32_t work
         atomic_store_explicit(&run->shook, true, memory_order_relaxed);
 }
 
+static void tree_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    Run *run = context;
+    Worker *own = &run->stepper->workers[worker];
+    for (uint32_t i = begin; i < end; i++) {
+        uint32_t first = run->batch->trees.items[i];
+        size_t bytes = tree_scratch_bytes(run->batch->tree_links.items[first].size);
+        array_reserve(&own->tree_scratch, (uint32_t)(bytes / sizeof(double)));
+        if (tree_solve(run->batch, run->link_pass, first, own->tree_scratch.items))
+            atomic_store_explicit(&run->shook, true, memory_order_relaxed);
+    }
+}
+
 static void finish_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Run *run = context;
     batch_finish_bodies(run->batch, begin, end, &run->stepper->workers[worker]);
@@ -94,7 +106,9 @@ static bool run_links(Run *run, LinkPass pass) {
     batch->sweep++;
     run->link_pass = pass;
     run->first_block = 0;
-    bool changes_velocities = pass != PASS_PREPARE && pass != PASS_STORE;
+    if (batch->trees.count > 0 && (pass == PASS_PUSH || pass == PASS_RELAX))
+        run_stage(run, batch->trees.count, 1, tree_task);
+    bool changes_velocities = pass != PASS_PREPARE && pass != PASS_REFRESH && pass != PASS_STORE;
     if (run->pool && changes_velocities) {
         for (uint32_t colour = 0; colour < batch->colour_count; colour++) run_blocks(run, batch->colour_ends[colour]);
     } else {
@@ -115,7 +129,7 @@ static void run_until_quiet(Run *run, LinkPass pass) {
 static void weigh_links(const Step *step, const Portion *portion) {
     if (step->world->settings.substep_boost == 1) return;
     Tuning plain = tune(&step->world->settings, 0);
-    Give give = {give_of(plain.contact), give_of(plain.static_contact), give_of(plain.joint)};
+    Give give = {give_of(plain.contact), give_of(plain.static_contact), give_of(plain.joint), plain.substep};
     boost_weigh(step->world, step->stepper->plan.links + portion->first_link, portion->link_count, &give);
 }
 
@@ -137,6 +151,7 @@ static void solve_portion(const Step *step, const Portion *portion, uint32_t wor
         run_until_quiet(&run, PASS_PUSH);
         run_bodies(&run, BODIES_ADVANCE);
         batch->foresight = batch->substep + 1 < batch->tuning.substeps ? INFINITY : TOUCH_GAP;
+        if (batch->trees.count > 0) run_links(&run, PASS_REFRESH);
         run_until_quiet(&run, PASS_RELAX);
     }
     if (step->world->lively_surfaces > 0) run_links(&run, PASS_BOUNCE);

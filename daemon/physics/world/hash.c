@@ -58,7 +58,7 @@ static uint64_t hash_links(uint64_t hash, const World *world) {
     EACH_SLOT(index, &world->joint_slots) FOLD_SPAN(hash, joint_at(world, index), sides, collide_connected);
     EACH_SLOT(index, &world->joint_axes_slots) FOLD(hash, world->joint_axes.items[index]);
     EACH_SLOT(index, &world->island_slots) FOLD_SPAN(hash, &island_at(world, index)->boost, squared_sags, easy);
-    for (uint32_t i = 0; i < world->reordered.count; i++) FOLD(hash, world->reordered.items[i]);
+    for (uint32_t i = 0; i < world->unreviewed.count; i++) FOLD(hash, world->unreviewed.items[i]);
     return hash;
 }
 

@@ -44,6 +44,7 @@ void stepper_destroy(Stepper *stepper) {
         array_free(&worker->sensed);
         array_free(&worker->strays);
         array_free(&worker->broken);
+        array_free(&worker->tree_scratch);
         array_free(&worker->pair_changes);
         batch_free(&worker->batch);
     }
@@ -88,7 +89,7 @@ static void disable_strays(World *world, Stepper *stepper) {
 
 void world_step(World *world, Stepper *stepper) {
     world->stepping = true;
-    order_begin_tick(world, stepper);
+    assemblies_begin_tick(world, stepper);
     forces_begin_tick(world);
     kinematics_begin_tick(world);
     follows_begin_tick(world);

@@ -26,6 +26,7 @@ typedef struct Worker {
     KeyArray strays;  // bodies to be disabled, each above the EventType that says why
     KeyArray broken;  // joints
     Array(PairChange) pair_changes;
+    Array(double) tree_scratch;
     Batch batch;
 } Worker;
 

@@ -9,6 +9,7 @@ WorldSettings world_default_settings(void) {
         .tick_rate = 60,
         .substeps = 4,
         .substep_boost = 8,
+        .max_tree_joints = 128,
         .sleep = true,
         .sleep_speed = 0.05F,
         .sleep_delay = 0.5F,
@@ -90,7 +91,7 @@ static void free_links(World *world) {
     array_free(&world->islands);
     array_free(&world->awake_islands);
     array_free(&world->awake_links);
-    array_free(&world->reordered);
+    array_free(&world->unreviewed);
 }
 
 void world_destroy(World *world) {
@@ -132,6 +133,8 @@ void world_configure(World *world, const WorldSettings *settings) {
     world->settings = *settings;
     float ratio = (old.tick_rate * (float)old.substeps) / (settings->tick_rate * (float)settings->substeps);
     if (ratio != 1) scale_impulses(world, ratio);
+    if (settings->max_tree_joints != old.max_tree_joints)
+        EACH_SLOT(body, &world->body_slots) assembly_review(world, body);
     bool all_wake = settings->sleep != old.sleep || !vec_is_zero(vec_sub(settings->gravity, old.gravity));
     bool more_room = settings->max_pairs > old.max_pairs && world->pairs_refused > 0;
     if (!all_wake && !more_room && bounds_contain(settings->bounds, old.bounds)) return;

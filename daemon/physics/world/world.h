@@ -89,7 +89,7 @@ struct World {
     IndexArray awake_islands;
     Array(Link) awake_links;
     uint32_t ordered_bodies; // with a solver order
-    IndexArray reordered;    // bodies whose links are to be coloured afresh
+    IndexArray unreviewed;   // bodies whose assemblies have changed
 
     Slots encounter_slots;
     Array(Encounter) encounters;
