@@ -161,17 +161,19 @@ static void set_half(JointDef *drive, JointAxisName first, Motor motor) {
     for (uint32_t i = first; i < first + 3; i++) drive->axes[i].motor = motor;
 }
 
-// A 2 kg ball with 10 kg fixed 0.5 m to its side: 49 N·m. The load is a second body, or a part of the first.
-TEST_ROUNDS(a_drive_holds_an_offset_load_at_60_and_sags_at_40, 2 * 2) {
+// A 2 kg ball with 10 kg fixed 0.5 m to its side: 49 N·m. The load is welded on at either centre, or is a part of the
+// ball.
+TEST_ROUNDS(a_drive_holds_an_offset_load_at_60_and_sags_at_40, 2 * 3) {
     Lab lab = lab_open_sleepless();
     WorldSettings settings = *world_settings(lab.world);
     settings.tick_rate = 120;
     world_configure(lab.world, &settings);
     float strength = _i % 2 ? 40 : 60;
-    BodyId ball = add_weight(&lab, shape_sphere(0.15F), (Position){0, 0, 0}, _i < 2 ? 2 : 12);
-    if (_i < 2) {
-        JointDef weld = joint_at_place(&lab, JOINT_FIXED, ball,
-                                       add_weight(&lab, shape_sphere(0.15F), (Position){0.5, 0, 0}, 10), ZERO);
+    BodyId ball = add_weight(&lab, shape_sphere(0.15F), (Position){0, 0, 0}, _i < 4 ? 2 : 12);
+    if (_i < 4) {
+        JointDef weld =
+            joint_at_place(&lab, JOINT_FIXED, ball, add_weight(&lab, shape_sphere(0.15F), (Position){0.5, 0, 0}, 10),
+                           (Vec3){_i < 2 ? 0 : 0.5F, 0, 0});
         joint_create(lab.world, &weld);
     } else {
         Mat3 inertia = {{0.108F, 0, 0}, {0, 0.525F, 0}, {0, 0, 0.525F}};

@@ -108,6 +108,22 @@ static void change_options(Lab *lab, Random *random, BodyId body) {
     body_set_options(lab->world, body, &options);
 }
 
+static void follow_at_random(Lab *lab, Random *random, BodyId body, BodyId leader) {
+    uint32_t count = 0;
+    const uint32_t *followers = body_followers(lab->world, body, &count);
+    for (uint32_t i = 0; i < count; i++)
+        if (followers[i] == body_slot(leader)) return;
+    body_set_type(lab->world, body, BODY_KINEMATIC);
+    FollowDef def = body_following(lab->world, body);
+    if (!one_in(random, 3)) def.position_leader = one_in(random, 8) ? 0 : leader;
+    if (!one_in(random, 3)) def.rotation_leader = one_in(random, 8) ? 0 : leader;
+    def.offset = random_vec(random, 2);
+    def.rotation_offset = quat_from_turn(random_vec(random, 2));
+    def.world_offset = one_in(random, 2);
+    def.looks = one_in(random, 3);
+    body_follow(lab->world, body, &def);
+}
+
 static void stir(Lab *lab, Random *random, BodyState body) {
     BodyType type = body_properties(lab->world, body.id).type;
     Vec3 push = random_vec(random, 100);
@@ -127,7 +143,7 @@ static void stir(Lab *lab, Random *random, BodyState body) {
 static void edit_at_random(Lab *lab, Random *random, uint32_t first) {
     World *world = lab->world;
     BodyState a, b;
-    uint32_t slots = world_body_slots(world) - first, choice = random_below(random, 27);
+    uint32_t slots = world_body_slots(world) - first, choice = random_below(random, 29);
     bool found = world_body_in_slot(world, first + random_below(random, slots), &a) &&
                  world_body_in_slot(world, first + random_below(random, slots), &b) && a.id != b.id;
     uint32_t layer = random_below(random, LAYERS);
@@ -159,6 +175,8 @@ static void edit_at_random(Lab *lab, Random *random, uint32_t first) {
     case 19: surface_set(world, 3, (Surface){.friction = 1, .liquid = flag}); break;
     case 20: body_drop_through(world, a.id); break;
     case 26: change_joint(lab, random, body_next_joint(world, a.id, 0)); break;
+    case 27:
+    case 28: follow_at_random(lab, random, a.id, b.id); break;
     default: stir(lab, random, a); break;
     }
 }

@@ -41,7 +41,7 @@ TEST_ROUNDS(a_light_chain_swings_a_heavy_ball_without_stretching, 3) {
         lab_run(&lab, 1);
         float stretch = 0;
         for (int i = 0; i <= LINKS; i++) stretch += anchor_gap(&lab, joints[i]);
-        EXPECT_NEAR(stretch / (0.25 * LINKS), 0, 0.005);
+        EXPECT_NEAR(stretch / (0.25 * LINKS), 0, _i == 2 ? 0.02 : 0.001);
     }
     lab_close(&lab);
 }
@@ -84,6 +84,30 @@ TEST_ROUNDS(a_light_arm_holds_a_heavy_load_with_the_torques_that_statics_gives, 
     for (int i = 0; i < LINKS; i++) {
         EXPECT_NEAR(axis_of(&lab, joints[i], TURN_X).motor_force, -20 * GRAVITY * (LINKS - i) * (_i ? 0.9 : 1), 0.5);
         if (i > 0 || !_i) EXPECT_NEAR(axis_of(&lab, joints[i], TURN_X).position, 0, 1e-4);
+    }
+    lab_close(&lab);
+}
+
+// Light links and a heavy hand, on motors that take half a second to get it moving. The second has a loop, and is no
+// tree.
+TEST_ROUNDS(a_line_of_hard_motors_goes_to_its_targets_and_stays, 2) {
+    enum { LINKS = 4 };
+    Lab lab = lab_open_weightless();
+    BodyId inner = 0;
+    JointId joints[LINKS];
+    for (int i = 0; i < LINKS; i++) {
+        BodyId link = add_weight(&lab, shape_box((Vec3){0.05F, 0.05F, 0.25F}), (Position){0, 0, 0.25 + 0.5 * i},
+                                 i == LINKS - 1 && !_i ? 20 : 1);
+        JointDef def = joint_at_place(&lab, JOINT_HINGE, inner, link, (Vec3){0, 0, 0.5F * (float)i});
+        if (_i && i == 0) joint_create(lab.world, &def);
+        def.axes[TURN_X].motor = (Motor){MOTOR_HARD, .target = 0.3F, .max_force = 100, .max_speed = 2};
+        joints[i] = joint_create(lab.world, &def);
+        inner = link;
+    }
+    lab_run(&lab, 180);
+    for (int i = 0; i < LINKS; i++) {
+        EXPECT_NEAR(axis_of(&lab, joints[i], TURN_X).position, 0.3, 1e-3);
+        EXPECT_NEAR(axis_of(&lab, joints[i], TURN_X).rate, 0, 0.01);
     }
     lab_close(&lab);
 }

@@ -63,10 +63,10 @@ static double energy_of(const Yard *yard, const Ragdoll *ragdoll) {
 }
 
 // Each round meets the post at another phase of the tick. The post is in the way of the left shin alone.
-TEST_ROUNDS(a_shin_caught_at_30_metres_a_second_tears_nothing_open, 5) {
-    Yard yard = yard_create(9.81F, true);
+TEST_ROUNDS(a_shin_caught_at_30_metres_a_second_tears_nothing_open, 10) {
+    Yard yard = _i < 5 ? yard_create(9.81F, true) : yard_with_floor();
     yard_box(&yard, (Vec3){0.1F, 1, 0.1F}, (Position){0.13, -0.7, 0});
-    Ragdoll *ragdoll = yard_human(&yard, (Position){0, 0.02, -1 - 0.1 * _i}, QUAT_IDENTITY, RAGDOLL_LIMP);
+    Ragdoll *ragdoll = yard_human(&yard, (Position){0, 0.02, -1 - 0.1 * (_i % 5)}, QUAT_IDENTITY, RAGDOLL_LIMP);
     ragdoll_apply_impulse(yard.world, ragdoll, (Vec3){0, 0, 30 * 73.9F}, NULL, STILL);
     double start = energy_of(&yard, ragdoll);
     int hit = 0;
@@ -77,6 +77,7 @@ TEST_ROUNDS(a_shin_caught_at_30_metres_a_second_tears_nothing_open, 5) {
         EXPECT(energy_of(&yard, ragdoll) <= 1.02 * start);
     }
     EXPECT(hit > 0);
+    EXPECT_NEAR(widest_gap(&yard, ragdoll), 0, 0.005);
     yard_destroy(&yard);
 }
 END_TEST

@@ -86,7 +86,7 @@ static float sag_of(const World *world, const Link *link, const Give *give) {
         impulse = (points[0] + points[1] + points[2] + points[3]) * (link->b_is_dynamic ? give->contact : give->ground);
     } else {
         const Joint *joint = joint_at(world, link->record);
-        if (joint->type == JOINT_DRIVE) return 0;
+        if (joint->type == JOINT_DRIVE && !joint->demanding) return 0;
         if (joint->load.soft == 0) return TOLERATED_SAG * flutter_of(world, joint, give->substep) / MOST_FLUTTER;
         // A torque is taken as the pair of forces that would bear it across the larger body.
         float reach = float_max(link->a_is_dynamic ? body_at(world, link->a)->reach : 0,

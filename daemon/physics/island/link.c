@@ -6,12 +6,12 @@ static uint64_t colours_in_use(const World *world, const Link *link) {
            (link->b_is_dynamic ? node_at(world, link->b)->colours : 0);
 }
 
-// Links to what cannot yield take the last colours, so they are solved last and have the final say.
+// Contacts with what cannot yield take the last colours, so they are solved last and have the final say.
 static uint8_t choose_colour(const World *world, const Link *link) {
     uint64_t unused = ~colours_in_use(world, link);
     if (unused == 0) return SERIAL_COLOUR;
-    bool both = link->a_is_dynamic && link->b_is_dynamic;
-    return (uint8_t)(both ? __builtin_ctzll(unused) : COLOURS - 1 - __builtin_clzll(unused));
+    bool early = link->kind < LINK_CONTACT_4 || (link->a_is_dynamic && link->b_is_dynamic);
+    return (uint8_t)(early ? __builtin_ctzll(unused) : COLOURS - 1 - __builtin_clzll(unused));
 }
 
 static void toggle_colour(World *world, const Link *link) {

@@ -7,6 +7,9 @@
 // m/s or rad/s: a motor that wants less than this does not keep its bodies awake.
 #define RESTING_RATE 1e-3F
 
+// Where joints are soft, a hard motor gives this share of its impulse away too, or a line of them would shake.
+#define HARD_LEAK 0.25F
+
 SHARED_LANE_FUNCTION void actuator_gather(Actuator *actuator, const Batch *batch, const uint32_t *records, int axis) {
     Wide passive[ROW_FLOATS], motor[ROW_FLOATS];
     GATHER(batch->world->joint_axes, given[axis].passive, records, passive);
@@ -22,7 +25,8 @@ SHARED_LANE_FUNCTION void actuator_gather(Actuator *actuator, const Batch *batch
                            .most = wide_pick(wide_is(motor[0], MOTOR_OFF), wide(0), motor[3] * substep),
                            .motor_stiffness = motor[4],
                            .motor_damping = motor[5],
-                           .max_speed = motor[6]};
+                           .max_speed = motor[6],
+                           .ease = wide(NO_LIMIT)};
 }
 
 // A spring gives -h (k (x + t h v) + c v) in a substep h, and this is its factor of v. With t = 0 it keeps its energy,
@@ -33,14 +37,16 @@ LANE_FUNCTION Wide spring_drag(Wide stiffness, Wide damping, Wide compliance, fl
 }
 
 // `speed_share` is how much of a hard motor's greatest speed is this axis's.
-LANE_FUNCTION void actuator_aim(Actuator *actuator, const JointRow *row, Wide speed_share, const Tuning *tuning) {
+LANE_FUNCTION void actuator_aim(Actuator *actuator, const JointRow *row, Wide speed_share, Wide softness,
+                                const Tuning *tuning) {
     float substep = tuning->substep;
     actuator->push = actuator->stiffness * (actuator->rest - row->position) * substep;
     actuator->drag = spring_drag(actuator->stiffness, actuator->damping, row->compliance, substep);
 
     // A hard motor goes no faster than half of its force could stop it from, or it would overshoot.
     Wide error = actuator->target - row->position;
-    Wide stoppable = wide_sqrt(wide_abs(error) * (actuator->most * tuning->inverse_substep) * row->compliance);
+    Wide stoppable = wide_sqrt(wide_abs(error) * (actuator->most * tuning->inverse_substep) *
+                               wide_min(actuator->ease, row->compliance));
     Wide fastest = wide_min(actuator->max_speed * speed_share, stoppable);
     Wide correction = wide_clamp(error * tuning->joint.rate, -fastest, fastest);
     Wide rigid = actuator->velocity + wide_pick(wide_is(actuator->mode, MOTOR_HARD), correction, wide(0));
@@ -49,7 +55,8 @@ LANE_FUNCTION void actuator_aim(Actuator *actuator, const JointRow *row, Wide sp
     Wide slack = 1.0F / wide_max(drag, wide(1e-20F));
     Wide push = (actuator->motor_stiffness * error + actuator->motor_damping * actuator->velocity) * substep;
     Mask soft = wide_is(actuator->mode, MOTOR_SOFT);
-    actuator->slack = wide_pick(soft, slack, wide(0));
+    Wide hard_slack = wide_pick(wide_is(actuator->mode, MOTOR_HARD), HARD_LEAK * softness * row->yield, wide(0));
+    actuator->slack = wide_pick(soft, slack, hard_slack);
     actuator->wanted = wide_pick(soft, push * slack, rigid);
 }
 
@@ -83,22 +90,23 @@ typedef struct {
 } Efforts;
 
 LANE_FUNCTION Efforts actuator_efforts(const Actuator *actuator, const JointRow *row) {
-    Wide rate = actuator->rate, lag = actuator->wanted - rate, stop = rate - actuator->unstopped;
-    Mask stopped = wide_positive(wide_abs(stop)), moving = wide_less(wide(1e-6F), wide_abs(rate));
-    Wide friction = wide_pick(moving, wide_pick(wide_positive(rate), -actuator->friction, actuator->friction), wide(0));
-    Wide left = row->impulse - (actuator->push - actuator->drag * rate) - friction;
-    // A rigid motor that has its way gives what is left, and one that has not gives its all.
-    Mask thwarted = wide_less(1e-4F * (1.0F + wide_abs(rate)), wide_abs(lag));
+    Mask stopped = wide_positive(wide_abs(actuator->stop));
+    Mask held = wide_positive(wide_abs(actuator->stop) + actuator->stuck);
+    Wide rate = wide_pick(stopped, actuator->rate, wide(0)), lag = actuator->wanted - rate;
+    Wide left = row->impulse - (actuator->push - actuator->drag * rate);
+    // A rigid motor that is held back gives its all. One that wants no motion shares the holding with friction.
+    Wide share =
+        wide_pick(stopped, wide(0), left * actuator->most * wide_reciprocal(actuator->most + actuator->friction));
     Wide all = wide_pick(wide_positive(lag), actuator->most, -actuator->most);
-    Wide rigid = wide_pick(thwarted, all, wide_pick(stopped, wide(0), left));
+    Wide rigid = wide_pick(wide_less(wide(1e-6F), wide_abs(lag)), all, share);
     Wide motor = wide_pick(wide_positive(actuator->slack), lag * wide_reciprocal(actuator->slack), rigid);
-    motor = wide_clamp(motor, -actuator->most, actuator->most);
+    motor = wide_pick(held, wide_clamp(motor, -actuator->most, actuator->most), actuator->motor);
     return (Efforts){motor, wide_pick(stopped, left - motor, wide(0))};
 }
 
 // Positive if a motor is moving its axis as it was told to, however slowly.
 LANE_FUNCTION Wide actuator_progress(const Actuator *actuator) {
-    Wide wanted = wide_pick(wide_positive(actuator->slack), actuator->velocity, actuator->wanted);
+    Wide wanted = wide_pick(wide_is(actuator->mode, MOTOR_SOFT), actuator->velocity, actuator->wanted);
     Mask told = wide_less(wide(0), wide_abs(actuator->velocity));
     Wide least = wide_pick(told, wide(0), wide(RESTING_RATE));
     Mask works = mask_and(wide_positive(actuator->most), wide_less(least, wide_abs(wanted)));

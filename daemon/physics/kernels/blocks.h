@@ -67,7 +67,7 @@ typedef struct {
     WideVec answer; // of a turn: the anchors' relative velocity for each unit of its impulse
     Wide position, low, high, impulse;
     Wide compliance, mass;     // if it is not locked: its own response, and one over that
-    Wide yield;                // if it is locked: the response that its softness is measured by
+    Wide yield;                // the response that its softness is measured by
     Wide response[JOINT_AXES]; // to itself and to the rows before it; see rows_weigh
 } JointRow;
 
@@ -77,7 +77,9 @@ typedef struct {
     Wide mode, target, velocity, most, motor_stiffness, motor_damping, max_speed;
     // At the rate v, the spring gives push - drag v in this substep, and the motor (wanted - v) / slack.
     Wide push, drag, wanted, slack;
-    Wide rate, unstopped; // as it was last solved, and what it would have been without its limits
+    Wide ease; // the response of all that it has to move, where that is known
+    // As it was last solved: its rate, its motor's impulse, what its limits added, and 1 if friction held it.
+    Wide rate, motor, stop, stuck;
 } Actuator;
 
 // Each kind of joint uses a longer part of this than the kind before.

@@ -83,7 +83,7 @@ LANE_FUNCTION void rows_weigh(JointBlock *block, int count, const Wide whole[JOI
         row->compliance = wide_max(row->response[i], LEAST_PIVOT_SHARE * whole[i]);
         Wide inverse = wide_reciprocal(wide_pick(is_locked(row), -row->response[i], row->compliance));
         row->mass = wide_pick(is_locked(row), wide(0), inverse);
-        row->yield = wide_clamp(row->yield, wide(0), inverse);
+        row->yield = wide_clamp(row->yield, wide(0), wide_pick(is_locked(row), inverse, row->compliance));
     }
     Wide y = block->cone.normal_y, z = block->cone.normal_z;
     const JointRow *row_y = &block->turns[TURN_Y], *row_z = &block->turns[TURN_Z];
@@ -141,17 +141,21 @@ LANE_FUNCTION Wide solve_open_row(JointBlock *block, Build build, int index, Wid
     if (!build.actuated) return wide_clamp(wide(0), least, most);
 
     Actuator *actuator = &block->actuators[index];
-    Wide unforced = rate - row->compliance * row->impulse, impulse = actuator_solve(actuator, row, unforced).impulse;
-    actuator->unstopped = unforced + row->compliance * impulse;
-    actuator->rate = wide_clamp(actuator->unstopped, lowest, highest);
-    return wide_clamp(impulse, least, most);
+    Wide unforced = rate - row->compliance * row->impulse;
+    Actuation actuation = actuator_solve(actuator, row, unforced);
+    Wide impulse = wide_clamp(actuation.impulse, least, most);
+    actuator->rate = wide_clamp(unforced + row->compliance * actuation.impulse, lowest, highest);
+    actuator->motor = actuation.motor, actuator->stuck = actuation.stuck;
+    actuator->stop = impulse - actuation.impulse;
+    return impulse;
 }
 
 LANE_FUNCTION void solve_cone(JointBlock *block, int count, Correction correction, Wide outcomes[JOINT_AXES],
                               Wide changes[JOINT_AXES]) {
     Wide y = block->cone.normal_y, z = block->cone.normal_z, rate = y * outcomes[TURN_Y] + z * outcomes[TURN_Z];
     Wide most = closing(block->cone.room, correction, MAX_CORRECTION_SPIN);
-    Wide impulse = wide_min(block->cone.impulse * limit_keeps(block, correction) + block->cone.mass * (most - rate), wide(0));
+    Wide impulse =
+        wide_min(block->cone.impulse * limit_keeps(block, correction) + block->cone.mass * (most - rate), wide(0));
     Wide change = impulse - block->cone.impulse;
     block->cone.impulse = impulse;
     changes[TURN_Y] += y * change, changes[TURN_Z] += z * change;

@@ -47,14 +47,15 @@ LANE_FUNCTION void find_responses(JointBlock *block, Build build, const WideSymm
 }
 
 // A loose joint acts on both bodies at one point: b's anchor, since its slides are a's. But if it cannot turn, b can as
-// well be the rail, and should be if a is the carriage: a small body at the end of a long arm would be lost in rounding.
-// Returns where that is so.
+// well be the rail, and should be if a is the carriage: a small body at the end of a long arm would be lost in
+// rounding. Returns where that is so.
 LANE_FUNCTION Mask meet_arms(JointBlock *block) {
     Wide play = wide(0);
     UNROLLED
     for (int i = 0; i < 3; i++) play += wide_abs(block->turns[i].low) + wide_abs(block->turns[i].high);
     const WideSymmetric *a = &block->a.inverse_inertia, *b = &block->b.inverse_inertia;
-    Mask rides_on_b = mask_and(wide_less(play, wide(1e-9F)), wide_less(3.0F * (b->xx + b->yy + b->zz), a->xx + a->yy + a->zz));
+    Mask rides_on_b =
+        mask_and(wide_less(play, wide(1e-9F)), wide_less(3.0F * (b->xx + b->yy + b->zz), a->xx + a->yy + a->zz));
     block->a.arm = wvec_pick(rides_on_b, block->a.arm, wvec_add(block->a.arm, block->error));
     block->b.arm = wvec_pick(rides_on_b, wvec_sub(block->b.arm, block->error), block->b.arm);
     return rides_on_b;
@@ -211,7 +212,8 @@ static void aim_actuators(const Batch *batch, JointBlock *block, int count) {
         for (int i = 0; i < 3; i++) errors[i] = wide_abs(actuators[i].target - rows[i].position);
         Wide per_error = wide_reciprocal(wvec_length(wvec_from(errors)));
         for (int i = 0; i < 3; i++)
-            actuator_aim(&actuators[i], &rows[i], wide_pick(is_drive, errors[i] * per_error, wide(1)), &batch->tuning);
+            actuator_aim(&actuators[i], &rows[i], wide_pick(is_drive, errors[i] * per_error, wide(1)),
+                         softness_of(block), &batch->tuning);
     }
 }
 

@@ -165,7 +165,7 @@ void batch_free(Batch *batch);
 // tree.c
 
 size_t tree_scratch_bytes(uint32_t joints);
-// Solves the tree that begins at this one of the batch's tree_links. Returns whether it shook a body.
+// Prepares or solves the tree that begins at this one of the batch's tree_links. Returns whether it shook a body.
 bool tree_solve(const Batch *batch, LinkPass pass, uint32_t first, void *scratch);
 
 // finish.c

@@ -100,14 +100,17 @@ static void run_blocks(Run *run, uint32_t end) {
     run->first_block = end;
 }
 
+static void run_trees(Run *run) {
+    if (run->batch->trees.count > 0) run_stage(run, run->batch->trees.count, 1, tree_task);
+}
+
 // Returns what the kernels do.
 static bool run_links(Run *run, LinkPass pass) {
     Batch *batch = run->batch;
     batch->sweep++;
     run->link_pass = pass;
     run->first_block = 0;
-    if (batch->trees.count > 0 && (pass == PASS_PUSH || pass == PASS_RELAX))
-        run_stage(run, batch->trees.count, 1, tree_task);
+    if (pass == PASS_PUSH || pass == PASS_RELAX) run_trees(run);
     bool changes_velocities = pass != PASS_PREPARE && pass != PASS_REFRESH && pass != PASS_STORE;
     if (run->pool && changes_velocities) {
         for (uint32_t colour = 0; colour < batch->colour_count; colour++) run_blocks(run, batch->colour_ends[colour]);
@@ -144,6 +147,7 @@ static void solve_portion(const Step *step, const Portion *portion, uint32_t wor
     Run run = {batch, step->stepper, portion->shared ? step->stepper->pool : NULL, .worker = worker};
     run_bodies(&run, BODIES_PREPARE);
     run_links(&run, PASS_PREPARE);
+    run_trees(&run);
     // The last substep leaves a coming impact alone, so that all of it falls in one tick.
     for (batch->substep = 0; batch->substep < batch->tuning.substeps; batch->substep++) {
         run_bodies(&run, BODIES_ACCELERATE);

@@ -36,6 +36,13 @@ typedef struct {
     float drag; // of a sloped piece: how the impulse falls as the rate rises
 } Law;
 
+// A body with all of its branches, taken as rigid. Its moments are about its own centre of mass.
+typedef struct {
+    float mass, turning; // the sum of their middle moments of inertia
+    Vec3 first_moment;
+    WideSymmetric second_moment;
+} Bulk;
+
 typedef struct {
     JointBlock block; // a copy of its lane: here a Wide is one float
     Build build;
@@ -45,7 +52,8 @@ typedef struct {
     uint32_t dropped; // a bit for each impulse that is left to the sweep
     Law laws[IMPULSES];
     uint8_t held[MOST_TREE_ROWS]; // the impulse that each of its node's rows stands for
-    Spatial velocity;             // of its child; the root has one of these too
+    Bulk bulk;
+    Spatial velocity; // of its child; the root has one of these too
 } TreeJoint;
 
 typedef struct {
@@ -307,6 +315,44 @@ static bool is_shaken(const Batch *batch, const TreeLink *links, uint32_t count)
     return false;
 }
 
+// The same bulk, seen from where its centre is at `offset`.
+static Bulk bulk_at(const Bulk *bulk, Vec3 offset) {
+    WideVec d = wvec(offset), m = wvec(bulk->first_moment);
+    WideSymmetric mixed = {2 * m.x * d.x, m.x * d.y + m.y * d.x, m.x * d.z + m.z * d.x,
+                           2 * m.y * d.y, m.y * d.z + m.z * d.y, 2 * m.z * d.z};
+    return (Bulk){bulk->mass, bulk->turning, vec_add_scaled(bulk->first_moment, offset, bulk->mass),
+                  wsym_add(wsym_add(bulk->second_moment, mixed), wsym_outer(d, bulk->mass))};
+}
+
+static Vec3 vec_of(WideVec v) {
+    return (Vec3){v.x, v.y, v.z};
+}
+
+// A hard motor has to know when to start braking, and the kernel sees only its own two bodies.
+static void weigh_branches(const Batch *batch, const TreeLink *links, const Solving *tree) {
+    for (uint32_t i = 0; i <= tree->count; i++) tree->joints[i].bulk = (Bulk){0};
+    for (uint32_t i = 0; i < tree->count; i++) {
+        TreeJoint *joint = &tree->joints[i];
+        const BodyInertia *inertia = &body_at(batch->world, batch->bodies.items[joint->child_seat])->inertia;
+        joint->bulk.mass += 1 / inertia->inverse_mass;
+        joint->bulk.turning += 1 / inertia->inverse_moment;
+        Vec3 arm_a = vec_of(joint->block.a.arm), arm_b = vec_of(joint->block.b.arm);
+        Bulk about_anchor = bulk_at(&joint->bulk, vec_negate(joint->child_is_a ? arm_a : arm_b));
+        const WideSymmetric *second = &about_anchor.second_moment;
+        for (int row = 0; joint->build.actuated && row < joint->build.rows; row++) {
+            WideVec axis = wvec(vec_normalize(vec_of(row_at(&joint->block, row)->axis)));
+            float moment = second->xx + second->yy + second->zz - wvec_dot(axis, wsym_apply(second, axis));
+            joint->block.actuators[row].ease = 1 / (row < SLIDE_X ? moment + about_anchor.turning : about_anchor.mass);
+            write_number(batch, &links[i], joint, &joint->block.actuators[row].ease);
+        }
+        Bulk part = bulk_at(&about_anchor, joint->child_is_a ? arm_b : arm_a),
+             *whole = &tree->joints[links[i].parent].bulk;
+        *whole =
+            (Bulk){whole->mass + part.mass, whole->turning + part.turning,
+                   vec_add(whole->first_moment, part.first_moment), wsym_add(whole->second_moment, part.second_moment)};
+    }
+}
+
 bool tree_solve(const Batch *batch, LinkPass pass, uint32_t first, void *scratch) {
     const TreeLink *links = batch->tree_links.items + first;
     uint32_t count = links->size;
@@ -314,7 +360,8 @@ bool tree_solve(const Batch *batch, LinkPass pass, uint32_t first, void *scratch
     TreeNode *nodes = scratch;
     Solving tree = {(TreeJoint *)(nodes + count + 1), nodes, count, correction_of(&batch->tuning, pass)};
     for (uint32_t i = 0; i < count; i++) read_joint(batch, &links[i], &tree, i);
-    if (is_torn(batch, links, &tree)) return false;
+    if (pass == PASS_PREPARE) weigh_branches(batch, links, &tree);
+    if (is_torn(batch, links, &tree) || pass == PASS_PREPARE) return false;
     const TreeJoint *last = &tree.joints[count - 1];
     take_body(&nodes[count], &tree.joints[count].velocity, last->child_is_a ? &last->block.b : &last->block.a,
               &batch->velocities.items[last->parent_seat]);
