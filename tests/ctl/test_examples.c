@@ -15,6 +15,22 @@ static Reply breaks(const Daemon *daemon) {
     return value_at(CALL(daemon->peer, "events.read", "{'types': ['joint_break']}"), "events");
 }
 
+TEST(the_crane_lifts_its_load_swings_it_round_and_cannot_hold_a_heavier_one) {
+    Daemon daemon = fixture_start_with("crane.json");
+    EXPECT_SAYS("atollctl motor hoist --target 3 && atollctl step 600", "tick 600");
+    double moment = (800 * 4 + 600 * 8) * GRAVITY;
+    EXPECT_NEAR(joint_number(&daemon, "sling", "axial"), 500 * GRAVITY, 0.02 * 500 * GRAVITY);
+    EXPECT_NEAR(joint_number(&daemon, "luff", "motor_force"), moment, 0.02 * moment);
+    EXPECT_SAYS("atollctl motor luff --target 0.6 && atollctl motor slew --target 1.57 && atollctl step 900", "tick");
+    EXPECT_NEAR(fixture_read(&daemon, "load", "position.1"), 8 + 8 * sin(0.6) - 3 - 2.2 - 0.5, 0.03);
+    EXPECT_NEAR(fixture_read(&daemon, "load", "position.2"), -1 - 8 * cos(0.6), 0.1);
+    EXPECT_SAYS("atollctl set load --mass 900 && atollctl step 30", "tick");
+    EXPECT_NEAR(fixture_read(&daemon, "load", "velocity.1"), -(1000 * GRAVITY - 8000) / 1000 * 2 * (1 - exp(-0.25)),
+                0.05);
+    EXPECT_SAYS("atollctl step 270 && atollctl support load", "stands on ground");
+    daemon_stop(&daemon);
+}
+
 // At `x` along the span of 8 m, with a load right there.
 static double bridge_moment(double x, double load) {
     return (100 * x * (8 - x) / 2 + load * x * (8 - x) / 8) * GRAVITY;
