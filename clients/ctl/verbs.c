@@ -55,8 +55,8 @@ const Verb VERBS[] = {
          OUT("type", &schema_body_type, "Left out, hulls and a robot's root with mass are dynamic, and all else is static."),
          OUT("position", &type_position, "Where the file's origin goes."),
          OUT("rotation", &type_rotation, "How it is turned there. With either, a ragdoll is spawned as well as defined."),
-         OUT("merge", TYPE(CHOICES("moving", "all", "none")),
-             "Which of a robot's links take in those with mass that are fixed to them. Left out, moving.")),
+         OUT("fixed", TYPE(CHOICES("keep", "merge")),
+             "Whether a robot's links with mass on fixed joints stay bodies. Left out, keep.")),
      .run = load_run, .show = load_show},
 
     {"spawn", .summary = "Make a box, a sphere, a capsule or a cylinder.",

@@ -6,14 +6,14 @@
 #include <stdio.h>
 
 // Turns whose axes pass each other are still one joint, if none moves by more than this share of the robot's reach.
-// The other choice is a light body between them, which changes the robot's mass and makes its limb less stiff.
+// The other choice is a light body between them, which adds to the robot's mass and to its cost.
 static const double MOST_MISS = 0.02;
 
 // m: a miss that only rounding makes.
 static const float NO_MISS = 1e-4F;
 
-// A massless link that has to be a body gets this share of the inertia that it carries. Much less would let it wobble.
-static const double STAND_IN_SHARE = 0.1;
+// A massless link that has to be a body gets this share of the inertia that it carries.
+static const double STAND_IN_SHARE = 0.01;
 
 enum { MAX_COLLIDERS = 1 << 18 };
 
@@ -40,13 +40,11 @@ static bool moves_freely(const Builder *builder, uint32_t part) {
     return part > 0 || strcmp(builder->assembly->root_type, "dynamic") == 0;
 }
 
-// A fixed joint is only as stiff as its lighter body, and robots hang long limbs on light hubs. So merging is the rule.
-// Even without it, a massless link joins its parent, and one with mass takes over a massless parent that moves.
+// A massless link joins its parent, and one with mass takes over a massless parent that would otherwise hang loose.
 static bool joins_parent(const Builder *builder, const Link *link, uint32_t parent) {
-    Fixing fixing = builder->options->fixing;
     if (link->pair.type != PAIR_FIXED) return false;
-    if (link->inertia.mass == 0 || fixing == MERGE_ALL) return true;
-    return moves_freely(builder, parent) && (fixing == MERGE_MOVING || !part_at(builder, parent)->has_mass);
+    if (link->inertia.mass == 0 || builder->options->merge_fixed) return true;
+    return !part_at(builder, parent)->has_mass && moves_freely(builder, parent);
 }
 
 static void gather_parts(const Builder *builder) {

@@ -39,9 +39,7 @@ static const char HELP[] =
     "For a robot:\n"
     "      --as hull|hulls       what the meshes of its moving links become (default: hull)\n"
     "      --up y|z              default: z\n"
-    "      --merge moving|all|none\n"
-    "                            which parents take in the links with mass that are fixed to them\n"
-    "                            (default: moving, which is all but a static or kinematic root)\n"
+    "      --fixed keep|merge    whether links with mass on fixed joints stay bodies (default: keep)\n"
     "\n"
     "The body, the robot's root, or the ragdoll:\n"
     "      --name NAME           default: the file's name; a robot's links and joints become NAME.LINK\n"
@@ -63,7 +61,7 @@ static const struct option FLAGS[] = {{"output", required_argument, NULL, 'o'},
                                       {"type", required_argument, NULL, 't'},
                                       {"position", required_argument, NULL, 'p'},
                                       {"rotation", required_argument, NULL, 'q'},
-                                      {"merge", required_argument, NULL, 'f'},
+                                      {"fixed", required_argument, NULL, 'f'},
                                       {"verbose", no_argument, NULL, 'v'},
                                       {"help", no_argument, NULL, 'h'},
                                       {"version", no_argument, NULL, 'V'},
@@ -71,7 +69,7 @@ static const struct option FLAGS[] = {{"output", required_argument, NULL, 'o'},
 
 static const char *const FORMS[] = {[AS_MESH] = "mesh", [AS_HULL] = "hull", [AS_HULLS] = "hulls", NULL};
 static const char *const AXES[] = {"y", "z", NULL};
-static const char *const FIXINGS[] = {[MERGE_MOVING] = "moving", [MERGE_ALL] = "all", [MERGE_NONE] = "none", NULL};
+static const char *const FIXINGS[] = {"keep", "merge", NULL};
 static const char *const TYPES[] = {"static", "kinematic", "dynamic", NULL};
 
 typedef struct {
@@ -184,7 +182,7 @@ static void read_flag(Line *line, int flag) {
         options->rotation = read_rotation(line);
         options->has_rotation = true;
         break;
-    case 'f': options->fixing = (Fixing)read_choice(FIXINGS, "--merge needs moving, all or none"); break;
+    case 'f': options->merge_fixed = read_choice(FIXINGS, "--fixed needs keep or merge") == 1; break;
     case 'h': exit_with_text(HELP);
     case 'V': exit_with_text("atoll-import " ATOLL_VERSION "\n");
     case ':': exit_with_usage("a value must follow %s", line->words[optind - 1]);

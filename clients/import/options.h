@@ -12,9 +12,6 @@
 
 typedef enum { FILE_MODEL, FILE_IMAGE, FILE_ROBOT, FILE_RAGDOLL } FileKind;
 
-// Which of a robot's links with mass merge into their parents over fixed joints.
-typedef enum { MERGE_MOVING, MERGE_ALL, MERGE_NONE } Fixing;
-
 typedef enum { AS_MESH, AS_HULL, AS_HULLS, AS_HEIGHTFIELD } Form;
 
 typedef struct {
@@ -29,7 +26,7 @@ typedef struct {
     double spacing[2];
     bool has_height_range;
     double height_range[2];
-    Fixing fixing;
+    bool merge_fixed; // a robot's links on fixed joints become one body, even if they have mass
 
     const char *name; // NULL to take the file's
     const char *type; // NULL if a robot's root decides

@@ -120,6 +120,20 @@ TEST(damped_planar_and_floating_links_fall_as_they_should) {
     daemon_stop(&daemon);
 }
 
+// Two parallel turns cannot be one joint. Level, each bears the load's weight times its distance.
+TEST(a_massless_link_that_stays_a_body_carries_its_load) {
+    Daemon daemon = robots_start();
+    robots_load(ROBOT(LINK("a", "") LINK("rod", "") LINK("b", MASS_AT("10", "0.5 0 0"))
+        JOINT("j", "continuous", "a", "rod", AXIS("0 -1 0"))
+        JOINT("k", "continuous", "rod", "b", AXIS("0 -1 0") AT("1 0 0"))), "");
+    CALL(daemon.peer, "joint.set", "{'joint': 'j', 'motor': {'mode': 'position', 'target': 0}}");
+    CALL(daemon.peer, "joint.set", "{'joint': 'k', 'motor': {'mode': 'position', 'target': 0}}");
+    EXPECT_NEAR(number_at(joint_after(&daemon, 60, "j"), "motor_force"), 98.1 * 1.5, 0.5);
+    EXPECT_NEAR(number_at(joint_after(&daemon, 1, "k"), "motor_force"), 98.1 * 0.5, 0.5);
+    EXPECT_NEAR(number_at(CALL(daemon.peer, "body.get", "{'body': 'b'}"), "position.1"), 0, 1e-3);
+    daemon_stop(&daemon);
+}
+
 TEST(a_robot_passes_through_itself_and_not_through_another) {
     static const char robot[] = ROBOT(LINK("a", COLLISION("<box size='1 1 1'/>"))
         LINK("b", MASS("1") COLLISION("<sphere radius='0.5'/>")) JOINT("j", "floating", "a", "b", AT("0 0 1")));
@@ -137,7 +151,7 @@ TEST(a_robot_passes_through_itself_and_not_through_another) {
 TEST(the_example_arm_bears_its_weight_on_its_motors) {
     Daemon daemon = robots_start();
     EXPECT_SAYS("atollctl load " SOURCE_DIR "/examples/arm.urdf", "4 bodies, 3 joints, 8.5 kg");
-    static const char hold[] = "{'motor': {'mode': 'spring', 'stiffness': 5000, 'damping': 100}}";
+    static const char hold[] = "{'motor': {'mode': 'position', 'target': 0}}";
     CALL(daemon.peer, "joint.set", "{'joint': 'shoulder_pan', 'axes': {'turn_x': %s, 'turn_y': %s}}", hold, hold);
     CALL(daemon.peer, "joint.set", "{'joint': 'elbow', 'axes': {'turn_x': %s}}", hold);
     double torque = 9.81 * (4 * 0.25 + 3 * 0.7 + 1.5 * 0.9);

@@ -48,23 +48,24 @@ TEST(a_joint_keeps_its_limits_and_dynamics_and_scales_its_lengths) {
     EXPECT_JSON(scene, "bodies.1.solver_order", "2");
 }
 
-TEST(links_on_fixed_joints_merge) {
+TEST(links_on_fixed_joints_merge_if_massless_or_asked_to) {
     static const char dumbbell[] = ROBOT(LINK("world", "") LINK("a", MASS("1")) LINK("b", MASS("3"))
         LINK("tip", COLLISION("<sphere radius='1'/>"))
         JOINT("mount", "fixed", "world", "a", "") JOINT("bar", "fixed", "a", "b", AT("2, 0, 0"))
         JOINT("end", "fixed", "b", "tip", AT("0 0 1")));
-    const json_t *scene = import(dumbbell, "");
-    EXPECT(json_array_size(json_at(scene, "bodies")) == 2);
-    EXPECT_JSON(scene, "bodies.1.mass", "4.0");
-    EXPECT_JSON(scene, "bodies.1.centre_of_mass", "[1.5,0.0,0.0]");
-    EXPECT_NEAR(json_number_at(scene, "bodies.1.inertia.1.1"), 0.2 + 1 * 1.5 * 1.5 + 3 * 0.5 * 0.5, 1e-6);
-    EXPECT_JSON(scene, "bodies.1.colliders.0.position", "[2.0,1.0,0.0]");
-    EXPECT_SAYS("cat notes", "line 3: \"a\" takes in the mass of what is fixed to it: b\n");
-    EXPECT(json_array_size(json_at(import(dumbbell, "--merge none"), "bodies")) == 3);
-    EXPECT(json_array_size(json_at(import(dumbbell, "--merge all"), "bodies")) == 1);
-    scene = import(dumbbell, "--type dynamic");
+    const json_t *scene = import(dumbbell, "--fixed merge --type dynamic");
+    EXPECT(json_array_size(json_at(scene, "bodies")) == 1);
     EXPECT_JSON(scene, "bodies.0.name", "'a'");
-    EXPECT_JSON(scene, "joints", "[]");
+    EXPECT_JSON(scene, "bodies.0.mass", "4.0");
+    EXPECT_JSON(scene, "bodies.0.centre_of_mass", "[1.5,0.0,0.0]");
+    EXPECT_NEAR(json_number_at(scene, "bodies.0.inertia.1.1"), 0.2 + 1 * 1.5 * 1.5 + 3 * 0.5 * 0.5, 1e-6);
+    EXPECT_JSON(scene, "bodies.0.colliders.0.position", "[2.0,1.0,0.0]");
+    EXPECT_SAYS("cat notes", "line 3: \"a\" takes in the mass of what is fixed to it: b\n");
+    scene = import(dumbbell, "");
+    EXPECT(json_array_size(json_at(scene, "bodies")) == 3);
+    EXPECT_JSON(scene, "bodies.2.colliders.0.position", "[0.0,1.0,0.0]");
+    EXPECT_JSON(scene, "joints.1.type", "'fixed'");
+    EXPECT(json_array_size(json_at(import(dumbbell, "--type dynamic"), "bodies")) == 2);
 }
 
 TEST(what_is_changed_or_passed_over_is_told) {
@@ -98,7 +99,7 @@ TEST(axes_that_nearly_meet_are_one_joint_and_others_keep_a_body_between_them) {
     for (size_t i = 0; i < COUNT_OF(apart); i++) {
         scene = import(apart[i], "");
         EXPECT_JSON(scene, "joints.1.type", "'hinge'");
-        EXPECT_SAYS("cat notes", "cannot be one, so it is a body of 1 kg");
+        EXPECT_SAYS("cat notes", "cannot be one, so it is a body of 0.1 kg");
     }
 }
 
