@@ -23,20 +23,32 @@ static inline Pose pose_inverse(Pose pose) {
     return (Pose){quat_unrotate(pose.rotation, vec_negate(pose.position)), quat_inverse(pose.rotation)};
 }
 
+static inline bool quat_equal(Quat a, Quat b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
+
 // The shortest turn from one rotation to another, in the frame that they are given in.
 static inline Vec3 turn_toward(Quat from, Quat to) {
-    return quat_to_turn(quat_multiply(to, quat_inverse(from)));
+    return quat_equal(from, to) ? (Vec3){0, 0, 0} : quat_to_turn(quat_multiply(to, quat_inverse(from)));
 }
+
+// m or rad: a mix goes all of a way that is shorter than this. Rounding could keep it from ever arriving.
+#define MIX_ARRIVAL 1e-5F
 
 static inline Quat quat_mix(Quat from, Quat to, float share) {
     if (share >= 1) return to;
-    return quat_normalize(quat_multiply(quat_from_turn(vec_scale(turn_toward(from, to), share)), from));
+    Vec3 turn = turn_toward(from, to);
+    if (vec_length(turn) < MIX_ARRIVAL) return to;
+    return quat_normalize(quat_multiply(quat_from_turn(vec_scale(turn, share)), from));
+}
+
+static inline Position position_mix(Position from, Position to, float share) {
+    Vec3 way = position_sub(to, from);
+    return share >= 1 || vec_length(way) < MIX_ARRIVAL ? to : position_add(from, vec_scale(way, share));
 }
 
 static inline Placement placement_mix(Placement from, Placement to, float share) {
-    if (share >= 1) return to;
-    return (Placement){position_add(from.position, vec_scale(position_sub(to.position, from.position), share)),
-                       quat_mix(from.rotation, to.rotation, share)};
+    return (Placement){position_mix(from.position, to.position, share), quat_mix(from.rotation, to.rotation, share)};
 }
 
 // The shortest turn from one direction to another. Neither need be of unit length.

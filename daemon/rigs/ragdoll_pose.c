@@ -14,9 +14,9 @@ static Bend bend_of(const Bone *bone, Pose in_parent) {
 }
 
 static Bend bend_mix(Bend from, Bend to, float share) {
-    if (share >= 1) return to;
-    return (Bend){quat_mix(from.rotation, to.rotation, share),
-                  vec_add_scaled(from.gap, vec_sub(to.gap, from.gap), share)};
+    Vec3 way = vec_sub(to.gap, from.gap);
+    bool arrives = share >= 1 || vec_length(way) < MIX_ARRIVAL;
+    return (Bend){quat_mix(from.rotation, to.rotation, share), arrives ? to.gap : vec_add_scaled(from.gap, way, share)};
 }
 
 static void find_places(const Ragdoll *ragdoll, Stance stance, Placement *places) {
@@ -164,9 +164,7 @@ void ragdoll_jump_to(World *world, Ragdoll *ragdoll, const RagdollPose *pose) {
 }
 
 static bool is_at(const BodyState *body, Placement place) {
-    Quat a = body->rotation, b = place.rotation;
-    return vec_is_zero(position_sub(body->position, place.position)) && a.x == b.x && a.y == b.y && a.z == b.z &&
-           a.w == b.w;
+    return vec_is_zero(position_sub(body->position, place.position)) && quat_equal(body->rotation, place.rotation);
 }
 
 // Slower than this, in m/s and rad/s, a bone is only making up for rounding.
@@ -193,7 +191,7 @@ static void carry_bones(World *world, Ragdoll *ragdoll, bool stops) {
     for (uint32_t i = 0; i < ragdoll->bones.count; i++) {
         Bone *bone = &ragdoll->bones.items[i];
         if (!body_exists(world, bone->body) || body_type(world, bone->body) != BODY_KINEMATIC ||
-            body_state(world, bone->body).disabled)
+            body_state(world, bone->body).disabled || body_is_follower(world, bone->body))
             continue;
         carry_bone(world, bone->body, places[i], stops);
         if (stops) continue;

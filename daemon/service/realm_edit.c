@@ -117,8 +117,7 @@ void realm_set_user_data(Realm *realm, BodyId id, const msgpack_object *data) {
 
 void realm_teleport(Realm *realm, BodyId id, Position position, Quat rotation, bool keep_velocity) {
     body_teleport(realm->world, id, position, rotation, keep_velocity);
-    notify(realm, id, false);
-    notify_followers(realm, id);
+    realm_body_teleported(realm, id);
 }
 
 void realm_follow(Realm *realm, BodyId id, const FollowDef *def) {
@@ -130,6 +129,7 @@ void realm_follow(Realm *realm, BodyId id, const FollowDef *def) {
 
 void realm_body_teleported(Realm *realm, BodyId id) {
     notify(realm, id, false);
+    notify_followers(realm, id);
 }
 
 void realm_body_changed(Realm *realm, BodyId id, bool felt) {

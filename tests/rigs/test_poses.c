@@ -184,6 +184,24 @@ TEST(a_bone_of_no_strength_hangs_and_a_root_of_none_falls) {
 }
 END_TEST
 
+TEST_ROUNDS(a_pose_that_is_streamed_unchanged_keeps_nothing_awake, 6) {
+    Yard yard = yard_create(9.81F, true);
+    Random random = {(uint64_t)_i};
+    Ragdoll *ragdoll = yard_human(&yard, ORIGIN, QUAT_IDENTITY, _i % 2 ? RAGDOLL_POWERED : RAGDOLL_ANIMATED);
+    BoneTarget targets[HUMAN_BONES];
+    RagdollPose pose = bend_one(targets, HEAD, turn_about(0.3F, 0.4F, 0));
+    pose.model = (BoneTarget){{{0.1, 0.2, 0.3}, random_rotation(&random)}, true, true};
+    pose.seconds = 0.05;
+    for (int tick = 0; tick < 4 * SECOND; tick++) {
+        ragdoll_pose(ragdoll, &pose);
+        ragdoll_advance(yard.world, ragdoll);
+        EXPECT(tick < 3 * SECOND || world_counts(yard.world).awake == 0);
+        world_step(yard.world, yard.stepper);
+    }
+    yard_destroy(&yard);
+}
+END_TEST
+
 // A ball, a hinge, and a gimbal in each of its three orders; with random frames, and muscles that are left to suit.
 TEST_ROUNDS(every_kind_of_joint_is_powered_to_its_pose, 10) {
     static const JointType types[] = {JOINT_BALL, JOINT_HINGE, JOINT_GENERIC, JOINT_GENERIC, JOINT_GENERIC};

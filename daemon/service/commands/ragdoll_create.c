@@ -82,7 +82,7 @@ bool ragdoll_spawn_command(Call *call, const void *given) {
     if (!source) return refuse(call->refusal, REFUSED_STALE, NULL, "the parent world is busy; try again");
     DraftRagdoll ragdoll = draft_ragdoll_of(given);
     ragdoll.mode = (RagdollMode)ragdoll.params.mode.integer;
-    BodyId sources[RIG_MAX_BODIES], own[RIG_MAX_BODIES];
+    BodyId sources[RIG_MAX_BODIES] = {0}, own[RIG_MAX_BODIES];
     uint32_t source_count = find_source(source, &ragdoll, sources, call->refusal);
     const Rig *rig = source_count ? make(call, &ragdoll) : NULL;
     if (!rig) return false;

@@ -85,12 +85,14 @@ static bool read_pose(Call *call, const PoseParams *params, Posings *all) {
                      .teleport = params->teleport.flag};
     if (!posing.rig) return false;
     uint32_t bones = posing.rig->ragdoll.bones.count;
-    array_resize(&all->targets, posing.first_target + bones);
-    BoneTarget *targets = &all->targets.items[posing.first_target];
+    BoneTarget targets[RAGDOLL_MAX_BONES];
     for (uint32_t i = 0; i < bones; i++) targets[i] = (BoneTarget){.place.rotation = QUAT_IDENTITY};
+    if (!read_targets(posing.rig, params, targets, call->refusal) ||
+        !check_reach(call->realm->world, &posing, targets, call->refusal))
+        return false;
+    for (uint32_t i = 0; i < bones; i++) array_push(&all->targets, targets[i]);
     array_push(&all->posings, posing);
-    return read_targets(posing.rig, params, targets, call->refusal) &&
-           check_reach(call->realm->world, &posing, targets, call->refusal);
+    return true;
 }
 
 static bool finish(Call *call, Posings *all, bool sound) {
