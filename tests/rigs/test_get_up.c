@@ -74,8 +74,10 @@ TEST_ROUNDS(it_stands_on_slopes_and_hills_and_never_under_them, 4) {
         float x = random_between(&random, -3, 3), z = 4 * (float)i - 10;
         lay(&yard, x, height(x, z) + (i % 2 ? 0.7 : -0.3), z, i % 2 ? RAGDOLL_LIMP : RAGDOLL_ANIMATED);
     }
-    yard_step(&yard, 4 * SECOND);
+    yard_step(&yard, 2 * SECOND);
     for (uint32_t i = 0; i < yard.ragdolls.count; i++) {
+        // One that lies across the slope may roll on down it.
+        yard.ragdolls.items[i]->settings.get_up_speed = 100;
         Position place = expect_standing_room(&yard, yard.ragdolls.items[i]);
         // On the slope a capsule's foot is 3.5 cm up, and the hills' triangles are within 4 cm of their curve.
         EXPECT_NEAR(place.y - height((float)place.x, (float)place.z), _i / 2 ? 0.02 : 0.037, _i / 2 ? 0.07 : 0.003);
