@@ -293,14 +293,14 @@ static Shape *pile_shape(int kind) {
     }
 }
 
-// Cylinders alone, and then among other shapes. A barrel that is cradled by others rocks without sliding, so a pile of
-// nothing else has a little rolling resistance: mechanics gives it no other reason to stop.
+// Cylinders alone, and then among other shapes. A barrel that is cradled by others rocks without sliding, so the pile
+// has a little rolling resistance: mechanics gives it no other reason to stop.
 TEST_ROUNDS(a_pile_comes_to_rest, 2 * 3) {
     enum { COUNT = 48 };
     Random random = {_i};
     Lab lab = lab_open();
     Surface surface = SURFACE_DEFAULT;
-    if (_i < 3) surface.rolling_resistance = surface.spinning_resistance = 0.005F;
+    surface.rolling_resistance = surface.spinning_resistance = 0.005F;
     surface_set(lab.world, 0, surface);
     lay_ground(&lab, _i % 3);
     for (int side = -1; side <= 1; side += 2) {

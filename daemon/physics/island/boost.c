@@ -66,16 +66,16 @@ Boost boost_merge(Boost a, Boost b) {
                    greater(a.pressing, b.pressing), greater(a.easy, b.easy)};
 }
 
-// A tree does not sag. But a pull P at an arm r swings a body of inertia I back into line, like a spring that no solver
-// sees, and too hard for a substep h to follow once P r h² / I nears 1. This returns that number.
+// A tree does not sag. But a pull P along an arm r swings a body of inertia I back into line, like a spring that no
+// solver sees, and too hard for a substep h to follow once P r h² / I nears 1. This returns that number.
 static float flutter_of(const World *world, const Joint *joint, float substep) {
     float most = 0;
     for (int side = 0; side < 2; side++) {
         const Body *body = body_at(world, side == 0 ? joint->a : joint->b);
-        float arm = vec_length(vec_sub(joint->sides[side].frame.position, body->centre));
-        most = float_max(arm * body->inertia.inverse_moment, most);
+        Vec3 arm = quat_rotate(body->attitude.rotation, vec_sub(joint->sides[side].frame.position, body->centre));
+        most = float_max(fabsf(vec_dot(arm, joint->load.force)) * body->inertia.inverse_moment, most);
     }
-    return vec_length(joint->state.impulse) * substep * most;
+    return most * substep * substep;
 }
 
 // How far its present load would have it give with no boost. The kept impulses are those of an unboosted substep.

@@ -7,6 +7,8 @@
 // whatever forces it ever harder, without bound. An angle counts as the arc that it makes at the second length.
 #define FORCED_GAP 0.02F
 #define FORCED_ARM 0.2F
+// Up to a tenth of that gap, squared, it is not forced at all.
+#define UNFORCED 0.01F
 
 // The parts of a joint's `state` that are a substep's impulses.
 enum { KEPT_IMPULSES = 7 };
@@ -103,7 +105,7 @@ LANE_FUNCTION void refresh(const Batch *batch, JointBlock *block, LinkLanes lane
     WideSymmetric compliance = point_compliance(&block->a, &block->b);
     block->compliance = wsym_factor(compliance);
     if (build.rows > 0) refresh_rows(block, build, turn_a, turn_b, rides_on_b, &compliance);
-    block->forced *= 1 / (FORCED_GAP * FORCED_GAP);
+    block->forced = wide_max(block->forced * (1 / (FORCED_GAP * FORCED_GAP)) - UNFORCED, wide(0));
 }
 
 // The records that a block's joints refer to.

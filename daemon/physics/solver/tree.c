@@ -33,7 +33,8 @@ typedef enum {
 typedef struct {
     Piece piece;
     float rate, impulse;
-    float drag; // of a sloped piece: how the impulse falls as the rate rises
+    float bearable; // an impulse that it could give without its limits
+    float drag;     // of a sloped piece: how the impulse falls as the rate rises
 } Law;
 
 // A body with all of its branches, taken as rigid. Its moments are about its own centre of mass.
@@ -155,7 +156,7 @@ static bool is_constant(const Law *law) {
 }
 
 static Law constant_law(float rate, float impulse) {
-    return (Law){impulse > 0 ? PIECE_FORWARD : PIECE_BACKWARD, rate, impulse, 0};
+    return (Law){impulse > 0 ? PIECE_FORWARD : PIECE_BACKWARD, rate, impulse, impulse, 0};
 }
 
 static Law actuator_law(const Actuator *actuator, const JointRow *row, float unforced) {
@@ -164,20 +165,25 @@ static Law actuator_law(const Actuator *actuator, const JointRow *row, float unf
     bool motor_has_room = fabsf(actuation.motor) < actuator->most;
     law.drag = actuator->drag + (motor_has_room && actuator->slack > 0 ? 1 / actuator->slack : 0);
     if (law.drag > 0) law.piece = PIECE_SLOPED;
-    if (motor_has_room && actuator->slack == 0) law.piece = PIECE_DRIVEN, law.rate = actuator->wanted;
+    // Rounding spoils the rate found above, which a stiff motor would magnify. Where it gives nothing is known exactly.
+    if (motor_has_room && actuator->slack < row->compliance) {
+        law.impulse = actuator->push - actuator->drag * actuator->wanted - copysignf(actuator->friction, law.rate);
+        law.rate = actuator->wanted;
+    }
+    if (motor_has_room && actuator->slack == 0) law.piece = PIECE_DRIVEN;
     if (actuation.stuck > 0) law.piece = PIECE_STUCK, law.rate = 0;
     return law;
 }
 
-// Whatever its piece, its impulse is one that the row could give without its limits.
 static Law open_row_law(TreeJoint *joint, int index, float rate, Correction correction) {
     const JointRow *row = row_at(&joint->block, index);
     float unforced = rate - row->compliance * row->impulse;
     Law law =
         joint->build.actuated ? actuator_law(&joint->block.actuators[index], row, unforced) : constant_law(unforced, 0);
     float lowest = lowest_rate(row, index, correction), highest = highest_rate(row, index, correction);
-    if (law.rate < lowest) law.piece = PIECE_LOW, law.rate = lowest;
-    if (law.rate > highest) law.piece = PIECE_HIGH, law.rate = highest;
+    float unstopped = unforced + row->compliance * law.bearable;
+    if (unstopped < lowest) law.piece = PIECE_LOW, law.rate = lowest;
+    if (unstopped > highest) law.piece = PIECE_HIGH, law.rate = highest;
     return law;
 }
 
@@ -230,7 +236,7 @@ static bool choose_pieces(const Solving *tree, uint32_t index, bool freely) {
         Law law = law_of(joint, i, (float)rate_of(tree, index, &row), tree->correction);
         changed |= law.piece != joint->laws[i].piece;
         if (!freely && law.piece != joint->laws[i].piece) {
-            law = constant_law(0, law.impulse);
+            law = constant_law(0, law.bearable);
             joint->dropped |= 1U << i;
         }
         joint->laws[i] = law;
