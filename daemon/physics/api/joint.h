@@ -43,7 +43,8 @@ typedef struct {
     float velocity;  // a hard motor adds it to its correction, and so can follow a moving target without lag
     float max_force; // 0 to NO_LIMIT
     float stiffness, damping;
-    float max_speed; // of a hard motor's correction; in a drive, over the three axes together
+    // Of a hard motor's correction; in a drive, over the three axes together. NO_LIMIT stands for 8 rad/s or 20 m/s.
+    float max_speed;
 } Motor;
 
 typedef struct {

@@ -17,6 +17,10 @@ enum { PAIRS_IN_A_PIECE = 128 };
 // A pair that moves by more than this share of that size in a tick is not rocking.
 #define ROCKING_REACH_SHARE 0.25F
 
+// A jointed body that goes this many times its thickness in a tick has contacts out to this share of that way.
+#define WHIP_THICKNESSES 4.0F
+#define WHIP_SHARE 0.4F
+
 // m: even a pair with a wide gap is looked at this often, to see whether its bounds have parted.
 #define LONGEST_TRUST 0.5F
 
@@ -33,11 +37,17 @@ static float margin_of(const World *world, const Pair *pair) {
     return fall > body->thickness ? float_max(fall, CONTACT_MARGIN) : CONTACT_MARGIN;
 }
 
+// A blow on one part of a fast assembly whips the others about in the middle of a tick, which no velocity foretells.
+static float whip_margin(const World *world, const Pair *pair, float reach) {
+    if (!(pair->needs & PAIR_JOINTED) || reach < WHIP_THICKNESSES * body_at(world, pair->body_a)->thickness) return 0;
+    return float_min(WHIP_SHARE * reach, collider_shape(world, collider_at(world, pair->collider_a))->outer_radius);
+}
+
 // A wide margin is only for more points of what touches: a manifold that is all far off may never be met.
-static void drop_distant_manifolds(Meeting *meeting) {
-    if (meeting->count > 0) meeting->gap = CONTACT_MARGIN;
+static void drop_distant_manifolds(Meeting *meeting, float farthest) {
+    if (meeting->count > 0) meeting->gap = farthest;
     for (uint32_t i = meeting->count; i-- > 0;)
-        if (manifold_deepest(&meeting->manifolds[i])->separation > CONTACT_MARGIN) meeting_remove(meeting, i);
+        if (manifold_deepest(&meeting->manifolds[i])->separation > farthest) meeting_remove(meeting, i);
 }
 
 // Gives each contact the first manifold that is at least this like it. Both lists keep what is left over.
@@ -89,13 +99,13 @@ static bool is_rocker(const World *world, uint32_t index) {
 
 // Returns how far the bodies may move before the meeting is out of date. One that rests on velocities lasts a tick.
 static float find_meeting(const World *world, Pair *pair, float reach, Meeting *meeting, Worker *worker) {
-    float margin = margin_of(world, pair);
+    float whip = whip_margin(world, pair, reach), margin = float_max(margin_of(world, pair), whip);
     float size = collider_shape(world, collider_at(world, pair->collider_a))->outer_radius;
     bool rocks = (is_rocker(world, pair->collider_a) || is_rocker(world, pair->collider_b)) &&
                  pair_tick_reach(world, pair) < ROCKING_REACH_SHARE * size;
     bool leads = rocks && pair->first_contact != NONE && contact_at(world, pair->first_contact)->point_count <= 2;
     pair_meet(world, pair, margin, leads ? 0.5F / world->settings.tick_rate : 0, true, meeting);
-    if (margin > CONTACT_MARGIN) drop_distant_manifolds(meeting);
+    if (margin > CONTACT_MARGIN) drop_distant_manifolds(meeting, float_max(whip, CONTACT_MARGIN));
     float trust = float_min(world->settings.recycle_distance, RECYCLE_SHARE * size);
     if (meeting->count == 0) trust = float_clamp(meeting->gap - CONTACT_MARGIN, trust / 2, LONGEST_TRUST);
     if (leads || (rocks && meeting->count > 0 && meeting->manifolds[0].count <= 2))

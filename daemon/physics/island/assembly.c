@@ -39,7 +39,7 @@ Ranked order_of_pair(const World *world, uint32_t pair, uint64_t item) {
 typedef struct {
     IndexArray *bodies;
     RankedArray *links;
-    bool ordered, demanding;
+    bool ordered, demanding, loaded;
     uint32_t edges; // its joints, but for drives that hold nothing rigidly
     float least_inverse_mass, most_inverse_mass;
 } Assembly;
@@ -74,6 +74,7 @@ static void gather(World *world, Assembly *assembly, uint32_t first) {
                                                  graph_edge(end)});
             assembly->ordered |= joint->solver_order != 0;
             assembly->demanding |= joint->demanding;
+            assembly->loaded |= !vec_is_zero(joint->load.force);
             assembly->edges += is_edge(joint);
             joint->branch = (Branch){0};
         }
@@ -166,6 +167,8 @@ static void review(World *world, Stepper *stepper, uint32_t first) {
         if (!tree) joint->branch = (Branch){0};
         link_set_in_tree(world, &joint->home, joint->branch.size > 1);
     }
+    if (assembly.demanding && !tree && !assembly.loaded)
+        island_at(world, node_at(world, first)->island)->boost.rung = TOP_RUNG;
     if (assembly.ordered) recolour(world, assembly.links);
 }
 

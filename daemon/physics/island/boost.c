@@ -9,7 +9,7 @@ enum { SMALL_LINKS = 16 };
 
 // Sags are summed as whole numbers, so that their order cannot matter: this many to a tolerated one, squared.
 #define SAG_UNITS 1024.0F
-#define MOST_SQUARED_SAG 1e6F
+#define MOST_SQUARED_SAG 1e10F
 
 // A joint that has opened shows more than a contact that has sunk.
 #define JOINT_WEIGHT 2.0F
@@ -86,6 +86,8 @@ static float sag_of(const World *world, const Link *link, const Give *give) {
         impulse = (points[0] + points[1] + points[2] + points[3]) * (link->b_is_dynamic ? give->contact : give->ground);
     } else {
         const Joint *joint = joint_at(world, link->record);
+        // What would be solved exactly if it had no loop stays at the top, where no change of rung can jolt it.
+        if (joint->demanding && joint->branch.size == 0) return INFINITY;
         if (joint->type == JOINT_DRIVE && !joint->demanding) return 0;
         if (joint->load.soft == 0) return TOLERATED_SAG * flutter_of(world, joint, give->substep) / MOST_FLUTTER;
         // A torque is taken as the pair of forces that would bear it across the larger body.

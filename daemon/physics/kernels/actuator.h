@@ -4,11 +4,19 @@
 
 #include "daemon/physics/kernels/blocks.h"
 
+// The fastest that a joint which is out of place is put back, in rad/s and in m/s.
+#define MAX_CORRECTION_SPIN 8.0F
+#define MAX_CORRECTION_SPEED 20.0F
+
 // m/s or rad/s: a motor that wants less than this does not keep its bodies awake.
 #define RESTING_RATE 1e-3F
 
 // Where joints are soft, a hard motor gives this share of its impulse away too, or a line of them would shake.
 #define HARD_LEAK 0.25F
+
+LANE_FUNCTION float fastest_correction(int row) {
+    return row < SLIDE_X ? MAX_CORRECTION_SPIN : MAX_CORRECTION_SPEED;
+}
 
 SHARED_LANE_FUNCTION void actuator_gather(Actuator *actuator, const Batch *batch, const uint32_t *records, int axis) {
     Wide passive[ROW_FLOATS], motor[ROW_FLOATS];
@@ -25,7 +33,8 @@ SHARED_LANE_FUNCTION void actuator_gather(Actuator *actuator, const Batch *batch
                            .most = wide_pick(wide_is(motor[0], MOTOR_OFF), wide(0), motor[3] * substep),
                            .motor_stiffness = motor[4],
                            .motor_damping = motor[5],
-                           .max_speed = motor[6],
+                           .max_speed =
+                               wide_pick(wide_less(motor[6], wide(NO_LIMIT)), motor[6], wide(fastest_correction(axis))),
                            .ease = wide(NO_LIMIT)};
 }
 

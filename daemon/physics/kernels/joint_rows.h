@@ -4,10 +4,6 @@
 
 #include "daemon/physics/kernels/actuator.h"
 
-// The fastest that a joint which is out of place is put back, in rad/s and in m/s.
-#define MAX_CORRECTION_SPIN 8.0F
-#define MAX_CORRECTION_SPEED 20.0F
-
 // Six locked rows that each leaked more than this could overshoot.
 #define MOST_ROW_LEAK 0.15F
 
@@ -101,10 +97,6 @@ LANE_FUNCTION Wide closing(Wide room, Correction correction, float fastest) {
     return wide_pick(wide_positive(room), room * correction.inverse_substep, -correcting(room, correction, fastest));
 }
 
-LANE_FUNCTION float fastest_correction(int row) {
-    return row < SLIDE_X ? MAX_CORRECTION_SPIN : MAX_CORRECTION_SPEED;
-}
-
 LANE_FUNCTION Wide lowest_rate(const JointRow *row, int index, Correction correction) {
     return -closing(row->position - row->low, correction, fastest_correction(index));
 }
@@ -127,9 +119,9 @@ LANE_FUNCTION void respond(JointBlock *block, int count, int row, Wide change, W
     for (int i = 0; i < count; i++) outcomes[i] += *response_at(block, i, row) * change;
 }
 
-// The share of its impulse that a limit keeps. It is rigid unless it is forced.
+// The share of its impulse that a limit keeps.
 LANE_FUNCTION Wide limit_keeps(const JointBlock *block, Correction correction) {
-    return 1.0F - float_min(correction.leak, MOST_ROW_LEAK) * wide_min(block->forced, wide(1));
+    return 1.0F - float_min(correction.leak, MOST_ROW_LEAK) * softness_of(block);
 }
 
 // Returns the new impulse of a row that is not locked. Its limits have the last word.
