@@ -4,7 +4,9 @@ SOURCE_FOLDERS := $(wildcard schemas jobs ipc daemon clients tests examples)
 sources = $(sort $(shell find $(SOURCE_FOLDERS) -name '$(1)'))
 
 FORMATTED = $(call sources,*.[ch]) $(call sources,*.cpp)
-TIDY = clang-tidy --quiet $(1) -- $(LANGUAGE) $(TEST_DEFINES) $(2)
+# The static analyser follows each function's paths up to a budget. Its own default would take most of CI's time.
+ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=30000
+TIDY = clang-tidy --quiet $(1) -- $(ANALYSER) $(LANGUAGE) $(TEST_DEFINES) $(2)
 
 # Code over the lane type is analysed once for each instruction set, as it is compiled.
 TIDY_PLAIN := $(addprefix tidy/,$(filter-out $(KERNEL_SOURCES),$(call sources,*.c)))

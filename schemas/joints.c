@@ -43,7 +43,7 @@ static const SchemaField motor_fields[] = {
     MOTOR(velocity, &schema_motor_velocity, "The rate to reach; with a target, the rate at which that moves."),
     MOTOR(target, &schema_motor_target, "The position to reach, in the modes `position` and `spring`."),
     MOTOR(max_force, &schema_effort, "The most that it gives. Left out or nil, there is no limit."),
-    MOTOR(max_speed, SPEED, "The fastest that `position` nears its target. Left out or nil, there is no limit."),
+    MOTOR(max_speed, SPEED, "The fastest that `position` nears its target. Left out or nil, 8 rad/s or 20 m/s."),
     MOTOR(stiffness, STIFFNESS, "Of the mode `spring`."),
     MOTOR(damping, DAMPING, "Of the mode `spring`."),
 };
@@ -150,7 +150,7 @@ static const SchemaField half_fields[] = {
     HALF(mode, &schema_drive_mode, "Left out of a new half: `soft` with a spring or a damping, else `hard`."),
     HALF(spring, STIFFNESS, "Of the mode `soft`."),
     HALF(damping, DAMPING, "Of the mode `soft`."),
-    HALF(max_speed, SPEED, "The fastest that `hard` corrects an error. Left out or nil, there is no limit."),
+    HALF(max_speed, SPEED, "The fastest that `hard` corrects an error. Left out or nil, 8 rad/s or 20 m/s."),
     HALF(strength, TYPE(KIND_VECTOR, .low = 0, .high = MOST_EFFORT, .unit = "N or N·m", .or_number = true),
          "The most that it gives on each axis. Left out or nil, there is no limit."),
 };

@@ -104,7 +104,7 @@ TEST_ROUNDS(a_line_of_hard_motors_goes_to_its_targets_and_stays, 2) {
         joints[i] = joint_create(lab.world, &def);
         inner = link;
     }
-    lab_run(&lab, 180);
+    lab_run(&lab, _i ? 300 : 180);
     for (int i = 0; i < LINKS; i++) {
         EXPECT_NEAR(axis_of(&lab, joints[i], TURN_X).position, 0.3, 1e-3);
         EXPECT_NEAR(axis_of(&lab, joints[i], TURN_X).rate, 0, 0.01);

@@ -10,19 +10,23 @@ TEST(a_change_keeps_what_it_is_not_given_and_nil_removes) {
     Daemon daemon = start_yard();
     Peer *peer = daemon.peer;
     CALL(peer, "joint.create",
-         "{'name': 'j', 'type': 'ball', 'a': 'ground', 'b': 'crate', 'anchor_a': [0, 1.5, 0], 'limit': [-1, 2], 'friction': 3,"
+         "{'name': 'j', 'type': 'ball', 'a': 'ground', 'b': 'crate', 'anchor_a': [0, 1.5, 0], 'limit': [-1, 2], "
+         "'friction': 3,"
          " 'swing_limit': [0.5, 1], 'spring': {'stiffness': 4, 'rest': 0.5}, 'motor': {'damping': 6, 'max_force': 7},"
          " 'axes': {'turn_z': {'friction': 8}}, 'break_force': 900, 'break_torque': 800, 'solver_order': 5}");
-    expect_within(changed(peer, "'spring': {'damping': 1}, 'axes': {'turn_x': {'motor': {'target': 1}}}, 'break_force': null"),
-                  "{'anchor_a': [0, 1.5, 0], 'limit': [-1, 2], 'swing_limit': [0.5, 1], 'solver_order': 5,"
-                  " 'spring': {'stiffness': 4, 'damping': 1, 'rest': 0.5}, 'break_force': null, 'break_torque': 800,"
-                  " 'motor': {'mode': 'spring', 'target': 1, 'damping': 6, 'max_force': 7, 'max_speed': null},"
-                  " 'axes': {'turn_x': {'friction': 3}, 'turn_y': {'friction': 3, 'motor': null}, 'turn_z': {'friction': 8}}}");
+    expect_within(
+        changed(peer, "'spring': {'damping': 1}, 'axes': {'turn_x': {'motor': {'target': 1}}}, 'break_force': null"),
+        "{'anchor_a': [0, 1.5, 0], 'limit': [-1, 2], 'swing_limit': [0.5, 1], 'solver_order': 5,"
+        " 'spring': {'stiffness': 4, 'damping': 1, 'rest': 0.5}, 'break_force': null, 'break_torque': 800,"
+        " 'motor': {'mode': 'spring', 'target': 1, 'damping': 6, 'max_force': 7, 'max_speed': null},"
+        " 'axes': {'turn_x': {'friction': 3}, 'turn_y': {'friction': 3, 'motor': null}, 'turn_z': {'friction': 8}}}");
     changed(peer, "'motor': {'mode': 'off'}");
     expect_within(changed(peer, "'motor': {'velocity': 2, 'max_force': null}, 'swing_limit': 0.25, 'limit': 'locked'"),
-                  "{'motor': {'mode': 'off', 'velocity': 2, 'damping': 6, 'max_force': null}, 'swing_limit': 0.25, 'limit': [0, 0]}");
-    expect_within(changed(peer, "'swing_limit': null, 'spring': null, 'unset': ['limit', 'motor', 'break_torque']"),
-                  "{'swing_limit': null, 'spring': null, 'limit': null, 'motor': null, 'break_torque': null, 'friction': 3}");
+                  "{'motor': {'mode': 'off', 'velocity': 2, 'damping': 6, 'max_force': null}, 'swing_limit': 0.25, "
+                  "'limit': [0, 0]}");
+    expect_within(
+        changed(peer, "'swing_limit': null, 'spring': null, 'unset': ['limit', 'motor', 'break_torque']"),
+        "{'swing_limit': null, 'spring': null, 'limit': null, 'motor': null, 'break_torque': null, 'friction': 3}");
     daemon_stop(&daemon);
 }
 
@@ -33,9 +37,10 @@ TEST(a_change_of_structure_is_described_and_a_name_moves) {
     unsigned long long revision = state_integer(peer, "main", "revision");
     changed(peer, "'axes': {'slide_x': null, 'slide_y': {'limit': 'free'}, 'slide_z': {'friction': 1}}");
     CALL(peer, "joint.set", "{'joint': 'j', 'name': 'k'}");
-    expect_within(CALL(peer, "world.describe", "{'since': %llu}", revision),
-                  "{'joints': [{'name': 'k', 'added': false, 'anchor_b': [0, 0.5, 0], 'axes': {'slide_x': {'limit': 'locked'},"
-                  " 'slide_y': {'limit': 'free'}, 'slide_z': {'limit': 'locked', 'friction': 1}}}]}");
+    expect_within(
+        CALL(peer, "world.describe", "{'since': %llu}", revision),
+        "{'joints': [{'name': 'k', 'added': false, 'anchor_b': [0, 0.5, 0], 'axes': {'slide_x': {'limit': 'locked'},"
+        " 'slide_y': {'limit': 'free'}, 'slide_z': {'limit': 'locked', 'friction': 1}}}]}");
     REFUSED(peer, "not_found", "joint", "joint.get", "{'joint': 'j'}");
     CALL(peer, "body.destroy", "{'body': 'crate'}");
     REFUSED(peer, "not_found", "joint", "joint.get", "{'joint': 'k'}");
@@ -46,7 +51,9 @@ TEST_ROUNDS(a_list_gives_each_joint_once_over_its_pages, 2) {
     Daemon daemon = start_yard();
     Peer *peer = daemon.peer;
     char *joints = repeat_json("{'type': 'generic', 'a': 'crate', 'user_id': #}", 2000);
-    CALL(peer, "world.load", "{'scene': {'joints': [%s, {'type': 'ball', 'a': 'ground', 'user_id': 2000}], 'drives': [{'a': 'crate'}]}}", joints);
+    CALL(peer, "world.load",
+         "{'scene': {'joints': [%s, {'type': 'ball', 'a': 'ground', 'user_id': 2000}], 'drives': [{'a': 'crate'}]}}",
+         joints);
     free(joints);
     unsigned long long offset = 0, count = 0, sum = 0, pages = 0, expected = _i ? 2000 : 2001;
     do {
@@ -78,7 +85,8 @@ TEST(what_makes_no_sense_for_a_type_is_refused_by_name) {
         {"'type': 'ball', 'break_torque': 1e12", "invalid", "break_torque"},
         {"'type': 'ball', 'swing_limit': [1, 4]", "invalid", "swing_limit"},
         {"'type': 'ball', 'b': 'ground', 'anchor_b': [2e6, 0, 0]", "invalid", "anchor_b"},
-        {"'type': 'generic', 'axes': {'turn_x': {}, 'turn_y': {'limit': [0, 2]}, 'turn_z': {}}", "invalid", "axes.turn_y.limit"},
+        {"'type': 'generic', 'axes': {'turn_x': {}, 'turn_y': {'limit': [0, 2]}, 'turn_z': {}}", "invalid",
+         "axes.turn_y.limit"},
         {"'type': 'distance', 'mode': 'rod', 'motor': {'velocity': 1}", "invalid", "motor"},
         {"'type': 'distance', 'mode': 'rope', 'axes': {'slide_x': {'limit': [1, 2]}}", "invalid", "axes.slide_x.limit"},
         {"'type': 'distance', 'mode': 'spring'", "invalid", "spring"},
@@ -89,8 +97,8 @@ TEST(what_makes_no_sense_for_a_type_is_refused_by_name) {
     Daemon daemon = start_yard();
     size_t count = sizeof inputs / sizeof *inputs;
     expect_refusals(daemon.peer, "joint.create", "{'a': 'crate', ", "}", "", inputs, count);
-    expect_refusals(daemon.peer, "world.load", "{'scene': {'joints': [{'type': 'ball', 'a': 'crate'}, {'a': 'crate', ", "}]}}",
-                    "scene.joints[1].", inputs, count);
+    expect_refusals(daemon.peer, "world.load", "{'scene': {'joints': [{'type': 'ball', 'a': 'crate'}, {'a': 'crate', ",
+                    "}]}}", "scene.joints[1].", inputs, count);
     daemon_stop(&daemon);
 }
 
@@ -105,25 +113,29 @@ TEST(a_refused_change_changes_nothing) {
         {"'joint': 'rod', 'swing_limit': 1", "invalid", "swing_limit"},
     };
     Daemon daemon = start_yard();
-    CALL(daemon.peer, "joint.create", "{'name': 'arm', 'type': 'generic', 'a': 'crate', 'axes': {'turn_x': {}, 'turn_y': {'limit': [-2, 2]}}}");
+    CALL(daemon.peer, "joint.create",
+         "{'name': 'arm', 'type': 'generic', 'a': 'crate', 'axes': {'turn_x': {}, 'turn_y': {'limit': [-2, 2]}}}");
     CALL(daemon.peer, "joint.create", "{'name': 'rod', 'type': 'distance', 'a': 'crate'}");
     CALL(daemon.peer, "world.step", "{'ticks': 5}");
-    expect_refusals(daemon.peer, "joint.set", "{'user_id': 9, 'anchor_a': [1, 1, 1], ", "}", "", inputs, sizeof inputs / sizeof *inputs);
+    expect_refusals(daemon.peer, "joint.set", "{'user_id': 9, 'anchor_a': [1, 1, 1], ", "}", "", inputs,
+                    sizeof inputs / sizeof *inputs);
     daemon_stop(&daemon);
 }
 
 // A chain that whips, with its bodies and joints made in either order. Returns where its end has got to.
 static double whip(Peer *peer, const char *world, bool backwards, int ordered) {
-    enum { LINKS = 6 };
+    enum { LINKS = 7 };
     CALL(peer, "world.create", "{'name': '%s', 'paused': true}", world);
     for (int made = 0; made < LINKS; made++) {
         int i = backwards ? LINKS - 1 - made : made;
-        CALL(peer, "body.create", "{'world': '%s', 'name': 'l%d', 'type': '%s', 'position': [%d, 0, 0], 'solver_order': %d}",
-             world, i, i ? "dynamic" : "static", i, ordered * (i + 1));
+        CALL(peer, "body.create",
+             "{'world': '%s', 'name': 'l%d', 'type': '%s', 'position': [%d, 0, 0], 'solver_order': %d}", world, i,
+             i ? "dynamic" : "static", i, ordered * (i + 1));
     }
     for (int made = 1; made < LINKS; made++) {
         int i = backwards ? LINKS - made : made;
-        CALL(peer, "joint.create", "{'world': '%s', 'type': 'ball', 'a': 'l%d', 'b': 'l%d', 'anchor_a': [1, 0, 0], 'solver_order': %d}",
+        CALL(peer, "joint.create",
+             "{'world': '%s', 'type': 'ball', 'a': 'l%d', 'b': 'l%d', 'anchor_a': [1, 0, 0], 'solver_order': %d}",
              world, i - 1, i, ordered * i);
     }
     CALL(peer, "world.step", "{'world': '%s', 'ticks': 60}", world);
