@@ -106,10 +106,12 @@ static void ask_daemon(const char *role, const char *socket, double seconds) {
     put_bytes(&out, "origins", origins, sizeof origins);
     put_bytes(&out, "directions", slants, sizeof slants);
     double elapsed = 0, rays = 0;
-    for (int64_t start = clock_now(); elapsed < seconds; elapsed = (double)(clock_now() - start) / CLOCK_SECOND) {
+    int64_t start = clock_now();
+    while (elapsed < seconds) {
         if (atoll_call(client, "query.rays", params.data, params.size, NULL, &error) != ATOLL_OK)
             errx(1, "%s", error.message);
         rays += RAYS;
+        elapsed = (double)(clock_now() - start) / CLOCK_SECOND;
     }
     printf("%.0f\n", rays / elapsed);
     msgpack_sbuffer_destroy(&params);

@@ -35,7 +35,7 @@ TEST(a_damped_spring_dies_away_at_its_rate) {
     def.axes[SLIDE_X].rest = 1;
     JointId joint = joint_create(lab.world, &def);
     lab_run(&lab, 120);
-    EXPECT_NEAR(1 - axis_of(&lab, joint, SLIDE_X).position, exp(-2 * decay), 0.005);
+    EXPECT_NEAR(1 - axis_of(&lab, joint, SLIDE_X).position, expf(-2 * decay), 0.005);
     lab_close(&lab);
 }
 
@@ -152,7 +152,7 @@ TEST(a_soft_motor_gives_as_its_stiffness_says) {
     JointId joint = joint_create(lab.world, &def);
     lab_run(&lab, 240);
     JointAxisState state = axis_of(&lab, joint, TURN_X);
-    EXPECT_NEAR(50 * state.position, GRAVITY * cos(state.position), 0.01);
+    EXPECT_NEAR(50 * state.position, GRAVITY * cosf(state.position), 0.01);
     EXPECT_NEAR(state.motor_force, -50 * state.position, 0.01);
     lab_close(&lab);
 }

@@ -59,7 +59,7 @@ TEST(a_spin_about_the_major_axis_is_stable) {
     Vec3 axis = vec_normalize(lab_angular_momentum(&lab, slab));
     for (int i = 0; i < 360; i++) {
         lab_run(&lab, 10);
-        EXPECT(vec_dot(quat_rotate(lab_state(&lab, slab).rotation, (Vec3){0, 0, 1}), axis) > cos(4 * PI / 180));
+        EXPECT(vec_dot(quat_rotate(lab_state(&lab, slab).rotation, (Vec3){0, 0, 1}), axis) > cosf(4 * PI / 180));
     }
     lab_close(&lab);
 }

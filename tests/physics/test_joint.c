@@ -43,7 +43,7 @@ TEST_ROUNDS(a_hinge_stops_at_a_limit_past_half_a_turn, 4) {
     double energy = lab_kinetic_energy(&lab, rod), angle = 0;
     for (int tick = 0; tick < 240; tick++) {
         lab_run(&lab, 1);
-        angle += remainder(atan2(lab_place(&lab, rod).z, lab_place(&lab, rod).y) - angle, 2 * PI);
+        angle += remainder(atan2f(lab_place(&lab, rod).z, lab_place(&lab, rod).y) - angle, 2 * PI);
         EXPECT(lab_kinetic_energy(&lab, rod) < 1.01 * energy);
         EXPECT_NEAR(axis_of(&lab, joint, TURN_X).position, angle, 1e-3);
     }

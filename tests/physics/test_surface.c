@@ -4,7 +4,7 @@
 
 static void tilt_gravity(Lab *lab, float degrees) {
     WorldSettings settings = *world_settings(lab->world);
-    settings.gravity = quat_rotate(quat_from_turn((Vec3){0, 0, degrees * PI / 180}), (Vec3){0, -GRAVITY, 0});
+    settings.gravity = quat_rotate(quat_from_turn((Vec3){0, 0, degrees * PI / 180}), (Vec3){0, -(float)GRAVITY, 0});
     world_configure(lab->world, &settings);
 }
 

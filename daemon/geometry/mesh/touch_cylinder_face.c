@@ -28,7 +28,7 @@ static bool find_crossing(const Meeting *meeting, const Triangle *triangle, Vec3
 // If a triangle crosses the cylinder, measures how much of the cylinder is behind it there. One that leans far through
 // a surface may have no part of its rims under the triangles that it crosses.
 static bool touch_crossing(Meeting *meeting, const Triangle *triangle, Vec3 down) {
-    Vec3 point;
+    Vec3 point = {0, 0, 0};
     if (!find_crossing(meeting, triangle, down, &point)) return false;
     const Shape *shape = meeting->placed->shape;
     float longest = 2 * shape->outer_radius;

@@ -238,7 +238,7 @@ typedef struct {
 
 MassProperties mass_of_body(const World *world, uint32_t body);
 // Call it after a change of the body's colliders, given mass, overrides or type.
-void mass_update(World *world, uint32_t body);
+void mass_update(World *world, uint32_t index);
 // NULL for none.
 void mass_override(World *world, uint32_t body, const MassOverrides *overrides);
 // The change of angular velocity that an angular impulse makes.

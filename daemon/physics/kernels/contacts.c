@@ -15,6 +15,8 @@ enum { SETTLING_SWEEPS = 12 };
 // The parts of a contact's `grip` that are a substep's impulses.
 enum { KEPT_GRIPS = 7 };
 
+enum { ANCHOR_FLOATS = 3 * MANIFOLD_POINTS };
+
 // The part of a motion that opens the gap at a point.
 LANE_FUNCTION Wide at_point(const ContactPoint *point, Pressure motion) {
     return motion.normal + (point->lever_u * motion.tilt_u + point->lever_v * motion.tilt_v);
@@ -160,7 +162,7 @@ LANE_FUNCTION void prepare(const Batch *batch, ContactBlock *block, LinkLanes la
     block->v = wvec_cross(block->normal, block->u);
     block->friction = frame[6];
     block->restitution = frame[7];
-    block->deepest = at[3 * MANIFOLD_POINTS];
+    block->deepest = at[ANCHOR_FLOATS];
     block->grip = (Grip){wvec_dot(wvec_from(grip), block->u), wvec_dot(wvec_from(grip), block->v), grip[3]};
     block->a.arm = friction_centre(anchors, points, count);
     block->b.arm = wvec_add(block->a.arm, wvec_from(frame + 3));
@@ -184,7 +186,7 @@ LANE_FUNCTION void prepare(const Batch *batch, ContactBlock *block, LinkLanes la
         point->impulse = points[MANIFOLD_POINTS + i];
         point->total = wide(0);
     }
-    const Wide *rare = &at[3 * MANIFOLD_POINTS + 1];
+    const Wide *rare = &at[ANCHOR_FLOATS + 1];
     block->any_drag =
         batch->world->belts > 0 || mask_any(wide_positive((rare[0] - block->friction) + rare[1] + rare[2]));
     if (block->any_drag) prepare_drag(batch, block, lanes, light_a, rare, wvec_from(grip + 4));
