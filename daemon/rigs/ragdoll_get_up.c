@@ -4,6 +4,9 @@
 
 enum { DIRECTIONS = 16, MOST_STEPS = 32 };
 
+// Of all its queries together, in their units. It is far more than a search of ordinary ground takes.
+enum { MOST_WORK = 500000 };
+
 // m: the capsule is left this far above where it would touch.
 #define CLEARANCE 0.002F
 
@@ -17,6 +20,7 @@ typedef struct {
     Vec3 up;
     float least_upness; // of the normal of ground that can be stood on
     float step, crawl_height;
+    uint64_t work;
 } Search;
 
 // A point in the open, and the ground below it.
@@ -57,18 +61,31 @@ static Position moved(Position point, Vec3 direction, float distance) {
     return position_add(point, vec_scale(direction, distance));
 }
 
-static bool cast(const Search *search, Position from, Vec3 direction, float distance, QueryHit *hit) {
-    return query_ray(search->world, &(Ray){from, direction, distance}, &search->filter, hit);
+// Once the work is spent, everything is taken to start inside something.
+static bool ask(Search *search, QueryKind kind, Ray ray, QueryHit *hit) {
+    if (search->work < MOST_WORK) {
+        Query query = {kind, ray, search->capsule, .rotation = search->upright};
+        QueryAnswer answer = {.hits = {hit, .room = hit != NULL}, .work_limit = MOST_WORK - search->work};
+        bool found = query_run(search->world, &query, &search->filter, &answer);
+        search->work = answer.gave_up ? MOST_WORK : search->work + answer.work;
+        if (!answer.gave_up) return found;
+    }
+    if (hit) *hit = (QueryHit){.started_inside = true};
+    return true;
+}
+
+static bool cast(Search *search, Position from, Vec3 direction, float distance, QueryHit *hit) {
+    return ask(search, QUERY_RAY, (Ray){from, direction, distance}, hit);
 }
 
 // A ray passes through the back of a mesh, so it is cast both ways.
-static bool is_clear(const Search *search, Position from, Vec3 direction, float distance) {
+static bool is_clear(Search *search, Position from, Vec3 direction, float distance) {
     return !cast(search, from, direction, distance, NULL) &&
            !cast(search, moved(from, direction, distance), vec_negate(direction), distance, NULL);
 }
 
 // Finds the ground within `drop` of the crawler, and brings it to its height above that if nothing is in the way.
-static bool find_ground(const Search *search, Crawler *crawler, float drop) {
+static bool find_ground(Search *search, Crawler *crawler, float drop) {
     if (!cast(search, crawler->point, vec_negate(search->up), drop, &crawler->ground) || crawler->ground.started_inside)
         return false;
     float rise = search->crawl_height - crawler->ground.distance;
@@ -78,12 +95,12 @@ static bool find_ground(const Search *search, Crawler *crawler, float drop) {
 }
 
 // Lowers the capsule onto the ground from `lift` above it.
-static bool try_standing(const Search *search, const QueryHit *ground, float lift, GetUp *plan) {
+static bool try_standing(Search *search, const QueryHit *ground, float lift, GetUp *plan) {
     Position centre = moved(ground->point, search->up, lift + search->room.height / 2);
     QueryHit hit;
-    if (query_overlap(search->world, search->capsule, centre, search->upright, &search->filter, &hit, 1)) return false;
+    if (ask(search, QUERY_OVERLAP, (Ray){.origin = centre}, NULL)) return false;
     Ray way = {centre, vec_negate(search->up), lift + CLEARANCE};
-    if (!query_sweep(search->world, search->capsule, search->upright, &way, &search->filter, &hit) ||
+    if (!ask(search, QUERY_SWEEP, way, &hit) || hit.started_inside ||
         vec_dot(hit.normal, search->up) < search->least_upness)
         return false;
     plan->place.position = moved(ground->point, search->up, float_clamp(lift - hit.distance + CLEARANCE, 0, lift));
@@ -91,14 +108,14 @@ static bool try_standing(const Search *search, const QueryHit *ground, float lif
 }
 
 // On a slope a capsule's foot is above the ground, and on rough ground a little higher still.
-static bool can_stand(const Search *search, const QueryHit *ground, GetUp *plan) {
+static bool can_stand(Search *search, const QueryHit *ground, GetUp *plan) {
     float upness = vec_dot(ground->normal, search->up), radius = search->room.radius;
     if (upness < search->least_upness) return false;
     float lift = radius * (1 / upness - 1) + 2 * CLEARANCE;
     return try_standing(search, ground, lift, plan) || try_standing(search, ground, lift + radius / 4, plan);
 }
 
-static GetUpVerdict search_from(const Search *search, Position start, GetUp *plan) {
+static GetUpVerdict search_from(Search *search, Position start, GetUp *plan) {
     Crawler first = {.point = start}, crawlers[DIRECTIONS];
     if (!find_ground(search, &first, search->ragdoll->height)) return GET_UP_NO_GROUND;
     if (can_stand(search, &first.ground, plan)) return GET_UP_ALLOWED;
@@ -120,7 +137,7 @@ static GetUpVerdict search_from(const Search *search, Position start, GetUp *pla
 
 // The root may hang over an edge, or have been put into the ground. So the other bones are tried next, and last a point
 // above the root.
-static GetUpVerdict find_place(const Search *search, Position root, GetUp *plan) {
+static GetUpVerdict find_place(Search *search, Position root, GetUp *plan) {
     GetUpVerdict verdict = search_from(search, root, plan);
     for (uint32_t i = 1; i < search->ragdoll->bones.count && verdict == GET_UP_NO_GROUND; i++) {
         BoneState bone;
@@ -155,6 +172,7 @@ GetUp ragdoll_plan_get_up(const World *world, const Ragdoll *ragdoll, StandingRo
     search.crawl_height = 1.5F * search.step;
     search.filter = filter_of(&search);
     plan.verdict = find_place(&search, root.position, &plan);
+    if (plan.verdict == GET_UP_NO_GROUND && search.work >= MOST_WORK) plan.verdict = GET_UP_NO_ROOM;
     shape_release(search.capsule);
     return plan;
 }

@@ -30,6 +30,10 @@ static const Call CALLS[] = {
     {"joint.create", "{'type': 'cone_twist', 'a': 'lift', 'b': 'crate', 'anchor_a': [-4.5, 0.1, 0.1], 'anchor_b':"
                      " [4.5, 0.1, 0.1], 'frame_a': [0, 0, 0.1, 0.9], 'limit': [-0.5, 0.5], 'swing_limit': 0.7}"},
     {"ragdoll.create", "{'name': 'doll', 'position': [0.1, 0.1, 5.5], 'rotation': [0, 0.6, 0, 0.8], 'enabled': true}"},
+    {"ragdoll.create",
+     "{'name': 'pair', 'position': [0.1, 0.1, -5.5], 'mode': 'powered', 'strength': 1.5, 'definition':"
+     " {'bones': [{'name': 'a', 'mass': 2.5}, {'name': 'b', 'parent': 'a', 'position': [0.1, 0.5, 0.1],"
+     " 'joint': {'type': 'ball', 'pivot': [0.1, 0.2, 0.1], 'swing_limit': 0.5, 'stiffness': 9.5}}]}}"},
     {"world.settings", "{'gravity': [0.1, -9.5, 0.1], 'tick_rate': 90.5, 'substeps': 3, 'contact_hertz': 30.5}"},
     {"query.ray", "{'origin': [0.1, 9.5, 0.1], 'direction': [0.1, -1.5, 0.1], 'max_distance': 50.5}"},
 };
