@@ -231,6 +231,40 @@ TEST(a_drive_of_no_strength_or_switched_off_gives_nothing_and_keeps_its_tuning) 
     lab_close(&lab);
 }
 
+// The crate's slot comes before the arm's in one round, and after them in the other.
+TEST_ROUNDS(an_arm_stays_rigid_while_a_soft_drive_hangs_a_crate_from_it, 2) {
+    enum { LINKS = 4, CRATE_MASS = 40, SPRING = 20000 };
+    Lab lab = lab_open_sleepless();
+    Position tip = {0.5 * LINKS + 0.3, 0, 0};
+    BodyId crate = _i == 0 ? add_weight(&lab, shape_sphere(0.2F), tip, CRATE_MASS) : 0, hand = 0;
+    for (int i = 0; i < LINKS; i++) {
+        BodyId link = add_weight(&lab, shape_box((Vec3){0.25F, 0.04F, 0.04F}), (Position){0.25 + 0.5 * i, 0, 0}, 2);
+        JointDef weld = joint_at_place(&lab, JOINT_FIXED, hand, link, (Vec3){0.5F * (float)i, 0, 0});
+        joint_create(lab.world, &weld);
+        hand = link;
+    }
+    if (crate == 0) crate = add_weight(&lab, shape_sphere(0.2F), tip, CRATE_MASS);
+    JointDef grip = joint_at_place(&lab, JOINT_DRIVE, hand, crate, lab_place(&lab, crate));
+    set_half(&grip, SLIDE_X, (Motor){MOTOR_SOFT, .max_force = NO_LIMIT, .stiffness = SPRING, .damping = 1000});
+    joint_create(lab.world, &grip);
+    lab_run(&lab, 120);
+    EXPECT_NEAR(lab_place(&lab, hand).y, 0, 5e-4);
+    EXPECT_NEAR(lab_place(&lab, crate).y, -CRATE_MASS * GRAVITY / SPRING, 1e-3);
+    lab_close(&lab);
+}
+
+TEST(a_hard_motor_does_not_brake_for_what_an_idle_drive_has_let_go) {
+    Lab lab = lab_open_weightless();
+    JointDef hinge = pin_joint(&lab, JOINT_HINGE, add_weight(&lab, lab_cube(), (Position){0, 0, 0}, 1));
+    hinge.axes[TURN_X].motor = (Motor){MOTOR_HARD, .target = 1, .max_force = 100, .max_speed = 2};
+    JointId joint = joint_create(lab.world, &hinge);
+    JointDef grip = joint_default_def(JOINT_DRIVE, hinge.b, add_weight(&lab, lab_cube(), (Position){0, 50, 0}, 40));
+    joint_create(lab.world, &grip);
+    lab_run(&lab, 15);
+    EXPECT_NEAR(axis_of(&lab, joint, TURN_X).position, 2 * 0.25, 0.01);
+    lab_close(&lab);
+}
+
 TEST(a_drive_cannot_push_its_body_through_a_wall) {
     Lab lab = lab_open_weightless();
     lab_static(&lab, shape_box((Vec3){0.1F, 5, 5}), (Position){2.1, 0, 0});

@@ -40,12 +40,22 @@ typedef struct {
     IndexArray *bodies;
     RankedArray *links;
     bool ordered, demanding, loaded;
-    uint32_t edges; // its joints, but for drives that hold nothing rigidly
+    uint32_t edges;   // the joints that a tree must take in
+    uint32_t tethers; // its soft drives between dynamic bodies
+    bool tethered;    // those are edges too
     float least_inverse_mass, most_inverse_mass;
 } Assembly;
 
-static bool is_edge(const Joint *joint) {
-    return joint->linked && (joint->type != JOINT_DRIVE || joint->demanding);
+static bool is_soft_drive(const Joint *joint) {
+    return joint->type == JOINT_DRIVE && !joint->demanding;
+}
+
+static bool is_tether(const Joint *joint) {
+    return is_soft_drive(joint) && joint->home.link.a_is_dynamic && joint->home.link.b_is_dynamic;
+}
+
+static bool is_edge(const Assembly *assembly, const Joint *joint) {
+    return joint->linked && (!is_soft_drive(joint) || (assembly->tethered && is_tether(joint)));
 }
 
 static void add_body(World *world, Assembly *assembly, uint32_t body) {
@@ -75,8 +85,8 @@ static void gather(World *world, Assembly *assembly, uint32_t first) {
             assembly->ordered |= joint->solver_order != 0;
             assembly->demanding |= joint->demanding;
             assembly->loaded |= !vec_is_zero(joint->load.force);
-            assembly->edges += is_edge(joint);
-            joint->branch = (Branch){0};
+            assembly->edges += is_edge(assembly, joint);
+            assembly->tethers += is_tether(joint);
         }
     }
 }
@@ -105,12 +115,12 @@ static void recolour(World *world, RankedArray *links) {
     for (uint32_t i = 0; i < count; i++) link_take_colour(world, home_of(world, links->items[i].item));
 }
 
-static bool is_leaf(const World *world, uint32_t body) {
+static bool is_leaf(const World *world, const Assembly *assembly, uint32_t body) {
     if (!body_is_dynamic(world, body)) return false;
     uint32_t left = 0;
     GRAPH_EACH(end, &world->joint_graph, body) {
         const Joint *joint = joint_at(world, graph_edge(end));
-        left += is_edge(joint) && joint->branch.size == 0;
+        left += is_edge(assembly, joint) && joint->branch.size == 0;
     }
     return left == 1;
 }
@@ -125,8 +135,14 @@ static void pluck(World *world, uint32_t index, Branch branch) {
     joint->branch = branch;
 }
 
+static void clear_branches(World *world, const Assembly *assembly, uint32_t joints) {
+    for (uint32_t i = 0; i < joints; i++)
+        joint_at(world, (uint32_t)assembly->links->items[i].item)->branch = (Branch){0};
+}
+
 // Plucks leaves until nothing is left. Returns false if there is a loop, even one through the ground, or two trees.
 static bool plant_tree(World *world, const Assembly *assembly, uint32_t joints) {
+    clear_branches(world, assembly, joints);
     Branch next = {.tree = assembly->bodies->items[0], .size = (uint16_t)assembly->edges};
     next.parent = next.size;
     uint32_t anchors = 0;
@@ -135,9 +151,9 @@ static bool plant_tree(World *world, const Assembly *assembly, uint32_t joints) 
         for (uint32_t i = 0; i < joints; i++) {
             uint32_t index = (uint32_t)assembly->links->items[i].item;
             const Joint *joint = joint_at(world, index);
-            if (!is_edge(joint) || joint->branch.size > 0) continue;
-            next.child_is_a = !is_leaf(world, joint->b);
-            if (next.child_is_a && !is_leaf(world, joint->a)) continue;
+            if (!is_edge(assembly, joint) || joint->branch.size > 0) continue;
+            next.child_is_a = !is_leaf(world, assembly, joint->b);
+            if (next.child_is_a && !is_leaf(world, assembly, joint->a)) continue;
             anchors += !joint->home.link.a_is_dynamic || !joint->home.link.b_is_dynamic;
             pluck(world, index, next);
             next.rank++;
@@ -153,6 +169,14 @@ static bool wants_tree(const World *world, const Assembly *assembly) {
            (assembly->edges == 1 || assembly->demanding || lopsided);
 }
 
+// Soft drives are left to the sweeps, so that they close no loop, unless it is they that hold it together.
+static bool plant_either_tree(World *world, Assembly *assembly, uint32_t joints) {
+    if (plant_tree(world, assembly, joints)) return true;
+    assembly->tethered = true;
+    assembly->edges += assembly->tethers;
+    return assembly->tethers > 0 && wants_tree(world, assembly) && plant_tree(world, assembly, joints);
+}
+
 static void review(World *world, Stepper *stepper, uint32_t first) {
     Assembly assembly = {&stepper->scratch, &stepper->ranked, .least_inverse_mass = INFINITY};
     gather(world, &assembly, first);
@@ -161,10 +185,10 @@ static void review(World *world, Stepper *stepper, uint32_t first) {
     for (uint32_t i = 0; assembly.ordered && i < assembly.bodies->count; i++)
         add_contacts(world, &assembly, assembly.bodies->items[i]);
     if (tree || assembly.ordered) sort_ranked(assembly.links);
-    tree = tree && plant_tree(world, &assembly, joints);
+    tree = tree && plant_either_tree(world, &assembly, joints);
+    if (!tree) clear_branches(world, &assembly, joints);
     for (uint32_t i = 0; i < joints; i++) {
         Joint *joint = joint_at(world, (uint32_t)assembly.links->items[i].item);
-        if (!tree) joint->branch = (Branch){0};
         link_set_in_tree(world, &joint->home, joint->branch.size > 1);
     }
     if (assembly.demanding && !tree && !assembly.loaded)

@@ -334,6 +334,13 @@ static Vec3 vec_of(WideVec v) {
     return (Vec3){v.x, v.y, v.z};
 }
 
+static bool is_idle_drive(const TreeJoint *joint) {
+    if (is_pinned(joint->build) || joint->block.form.turns != TURNS_SHORTEST) return false;
+    for (int row = 0; row < JOINT_AXES; row++)
+        if (joint->block.actuators[row].most > 0) return false;
+    return true;
+}
+
 // A hard motor has to know when to start braking, and the kernel sees only its own two bodies.
 static void weigh_branches(const Batch *batch, const TreeLink *links, const Solving *tree) {
     for (uint32_t i = 0; i <= tree->count; i++) tree->joints[i].bulk = (Bulk){0};
@@ -351,6 +358,7 @@ static void weigh_branches(const Batch *batch, const TreeLink *links, const Solv
             joint->block.actuators[row].ease = 1 / (row < SLIDE_X ? moment + about_anchor.turning : about_anchor.mass);
             write_number(batch, &links[i], joint, &joint->block.actuators[row].ease);
         }
+        if (is_idle_drive(joint)) continue;
         Bulk part = bulk_at(&about_anchor, joint->child_is_a ? arm_b : arm_a),
              *whole = &tree->joints[links[i].parent].bulk;
         *whole =
