@@ -137,7 +137,8 @@ PoseReach ragdoll_reach_of(const Ragdoll *ragdoll, const RagdollPose *pose) {
 }
 
 void ragdoll_stand(Ragdoll *ragdoll, Placement place, double seconds) {
-    BoneTarget targets[RAGDOLL_MAX_BONES] = {0};
+    BoneTarget targets[RAGDOLL_MAX_BONES];
+    memset(targets, 0, sizeof targets);
     for (uint32_t i = 0; i < ragdoll->bones.count; i++) {
         Pose standing = ragdoll->bones.items[i].standing;
         targets[i] = (BoneTarget){{position_add((Position){0, 0, 0}, standing.position), standing.rotation}, 1, 1};

@@ -30,12 +30,17 @@ static void add_world(Ticket *ticket, Text name) {
     array_push(&ticket->worlds, name);
 }
 
+static size_t extra_size(const Command *command) {
+    return command->place == PROLIFIC ? LONG_EDIT_WITHOUT_AUTHORITY : 0;
+}
+
 // Its params have not been checked yet.
 static void add_entry(Ticket *ticket, const msgpack_object *entry, Text world) {
     Text name = {0};
     const msgpack_object *params = NULL;
     const Command *command = batch_entry(entry, &name, &params) ? command_find(name) : NULL;
     if (!command) return;
+    ticket->size += extra_size(command);
     if (command->place == ON_LOOP || (command->place == LENGTHY && ticket->place == CONFINED))
         ticket->place = command->place;
     if (is_named(name, "world.create"))
@@ -57,8 +62,8 @@ static bool fill_for_batch(Ticket *ticket, const Invocation *invocation, Refusal
 }
 
 bool ticket_fill(Ticket *ticket, const Invocation *invocation, size_t size, Refusal *refusal) {
-    ticket->place = invocation->command->place;
-    ticket->size = size;
+    ticket->place = invocation->command->place == PROLIFIC ? CONFINED : invocation->command->place;
+    ticket->size = size + extra_size(invocation->command);
     ticket->worlds.count = ticket->calls = 0;
     ticket->horizon = 0;
     ticket->since = 0;

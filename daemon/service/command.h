@@ -58,6 +58,7 @@ void task_end(Task *task);
 typedef enum {
     ON_LOOP,
     CONFINED, // to its realm, and so able to run on any thread that has it
+    PROLIFIC, // confined, and able to make hundreds of bodies from a few bytes
     LENGTHY,  // confined, and slow in a large world
     SLICED,   // confined, and done a slice at a time
 } Place;

@@ -70,7 +70,8 @@ def time_daemon(args: argparse.Namespace, scene: Path, role: str | None) -> None
             if process.wait() != 0 or reader.wait() != 0:
                 sys.exit("queries.py: the daemon or the reader failed")
             gap = float(reader.stdout.read().split()[1])
-    print(f"{role or 'nobody':9} {rate / 1e6:5.2f} M rays/s  dropped {dropped_time:.3f} s, longest gap {1e3 * gap:.1f} ms")
+    harm = f"dropped {dropped_time:.3f} s, longest gap {1e3 * gap:.1f} ms"
+    print(f"{role or 'nobody':9} {rate / 1e6:5.2f} M rays/s  {harm}")
 
 
 def main() -> None:

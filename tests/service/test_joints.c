@@ -31,8 +31,10 @@ static Reply after(Peer *peer, int ticks) {
 TEST(a_pendulum_on_the_world_has_its_period_far_from_the_origin) {
     Daemon daemon = start_lab(G);
     Peer *peer = daemon.peer;
-    CALL(peer, "body.set", "{'body': 'ball', 'position': [500000.01, 0, 0], 'velocity': [0.2, 0, 0], 'angular_velocity': [0, 0, 0.1]}");
-    CALL(peer, "joint.create", "{'name': 'j', 'type': 'hinge', 'a': 'ball', 'anchor_a': [0, 2, 0], 'frame_a': " ACROSS "}");
+    CALL(peer, "body.set",
+         "{'body': 'ball', 'position': [500000.01, 0, 0], 'velocity': [0.2, 0, 0], 'angular_velocity': [0, 0, 0.1]}");
+    CALL(peer, "joint.create",
+         "{'name': 'j', 'type': 'hinge', 'a': 'ball', 'anchor_a': [0, 2, 0], 'frame_a': " ACROSS "}");
     double frequency = sqrt(10 * G * 2 / (1 + 10 * 2 * 2));
     for (int second = 1; second <= 3; second++) {
         Reply joint = after(peer, 60);
@@ -74,7 +76,8 @@ TEST(a_distance_joint_is_a_rod_a_rope_or_a_spring) {
     EXPECT_NEAR(number_at(joint, "travel_rate"), G / 2, 0.02);
     EXPECT(number_at(joint, "axial") == 0 && !flag_at(joint, "at_limit"));
     joint = after(peer, 60);
-    expect_within(joint, "{'mode': 'rope', 'length': 4, 'at_limit': true, 'axis_states': {'slide_x': {'at_limit': 'high'}}}");
+    expect_within(joint,
+                  "{'mode': 'rope', 'length': 4, 'at_limit': true, 'axis_states': {'slide_x': {'at_limit': 'high'}}}");
     EXPECT_NEAR(number_at(joint, "travel"), 4, 0.002);
     EXPECT_NEAR(number_at(joint, "limit_force"), -10 * G, 0.5);
 
@@ -101,7 +104,8 @@ TEST(a_sliders_spring_has_its_frequency) {
 TEST(a_motor_stalls_until_it_is_given_more_force) {
     Daemon daemon = start_lab(G);
     Peer *peer = daemon.peer;
-    join(peer, "'type': 'slider', 'frame_a': " UPRIGHT ", 'frame_b': " UPRIGHT ", 'limit': [0, 9], 'motor': {'velocity': 1, 'max_force': 90}");
+    join(peer, "'type': 'slider', 'frame_a': " UPRIGHT ", 'frame_b': " UPRIGHT
+               ", 'limit': [0, 9], 'motor': {'velocity': 1, 'max_force': 90}");
     Reply joint = after(peer, 30);
     expect_within(joint, "{'motor': {'mode': 'velocity'}, 'at_limit': true}");
     EXPECT_NEAR(number_at(joint, "motor_force"), 90, 0.01);
@@ -150,10 +154,12 @@ TEST(a_hinge2_steers_while_it_spins) {
 TEST(a_generic_joint_moves_only_along_the_axes_that_it_names) {
     Daemon daemon = start_lab(0);
     Peer *peer = daemon.peer;
-    join(peer, "'type': 'generic', 'axes': {'slide_y': {}, 'slide_z': {'limit': [-0.25, 0.25]}, 'turn_y': {'limit': [-3, 3]}}");
+    join(peer, "'type': 'generic', 'axes': {'slide_y': {}, 'slide_z': {'limit': [-0.25, 0.25]}, 'turn_y': {'limit': "
+               "[-3, 3]}}");
     CALL(peer, "body.set", "{'body': 'ball', 'velocity': [1, 1, 1], 'angular_velocity': [1, 1, 1]}");
     Reply joint = after(peer, 60);
-    expect_within(joint, "{'axes': {'slide_x': {'limit': 'locked'}, 'slide_y': {'limit': 'free'}}, 'motor_force': null}");
+    expect_within(joint,
+                  "{'axes': {'slide_x': {'limit': 'locked'}, 'slide_y': {'limit': 'free'}}, 'motor_force': null}");
     const char *const axes[] = {"turn_x", "turn_y", "turn_z", "slide_x", "slide_y", "slide_z"};
     const double positions[] = {0, 1, 0, 0, 1, 0.25};
     for (int i = 0; i < 6; i++)
@@ -176,7 +182,8 @@ TEST_ROUNDS(a_joint_breaks_within_5_percent_of_its_threshold_and_says_so, 2) {
     Daemon daemon = start_lab(0);
     Peer *peer = daemon.peer;
     Reply made = CALL(peer, "joint.create",
-                      "{'name': 'j', 'type': 'ball', %s, 'anchor_a': [0, 1, 0], 'anchor_b': [0, 1, 0], 'break_force': 100, 'user_id': 7}",
+                      "{'name': 'j', 'type': 'ball', %s, 'anchor_a': [0, 1, 0], 'anchor_b': [0, 1, 0], 'break_force': "
+                      "100, 'user_id': 7}",
                       _i ? "'a': 'ball'" : "'a': 'post', 'b': 'ball'");
     unsigned long long revision = state_integer(peer, "main", "revision");
     CALL(peer, "world.settings", "{'gravity': [0, -9.5, 0]}");
@@ -184,7 +191,8 @@ TEST_ROUNDS(a_joint_breaks_within_5_percent_of_its_threshold_and_says_so, 2) {
     CALL(peer, "world.settings", "{'gravity': [0, -10.5, 0]}");
     CALL(peer, "world.step", "{'ticks': 30}");
 
-    Reply events = CALL(peer, "events.read", "{'types': ['joint_break'], 'body': 'ball'}"), event = value_at(events, "events.0");
+    Reply events = CALL(peer, "events.read", "{'types': ['joint_break'], 'body': 'ball'}"),
+          event = value_at(events, "events.0");
     EXPECT(count_at(events, "events") == 1 && integer_at(event, "joint") == integer_at(made, "id"));
     expect_within(event, _i ? "{'joint_name': 'j', 'joint_user_id': 7, 'name_a': 'ball', 'b': null}"
                             : "{'joint_name': 'j', 'joint_user_id': 7, 'name_a': 'post', 'name_b': 'ball'}");
@@ -192,7 +200,8 @@ TEST_ROUNDS(a_joint_breaks_within_5_percent_of_its_threshold_and_says_so, 2) {
     EXPECT_NEAR(number_at(event, "point.1"), 1, 0.01);
     expect_break_in_ring(peer, event);
 
-    EXPECT(integer_at(CALL(peer, "world.describe", "{'since': %llu}", revision), "removed.joints.0") == integer_at(made, "id"));
+    EXPECT(integer_at(CALL(peer, "world.describe", "{'since': %llu}", revision), "removed.joints.0") ==
+           integer_at(made, "id"));
     REFUSED(peer, "not_found", "joint", "joint.get", "{'joint': 'j'}");
     EXPECT(state_integer(peer, "main", "joints") == 0 && body_number(peer, "main", "ball", "velocity.1") < -4);
     join(peer, "'type': 'ball'");

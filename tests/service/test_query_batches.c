@@ -45,7 +45,7 @@ static void put_array(msgpack_packer *out, const Given *given, int form) {
         for (uint32_t i = 0; i < ENTRIES; i++) pack_item(out, given, i);
         return;
     }
-    char bytes[sizeof given->numbers], letters[2 * sizeof bytes];
+    char bytes[sizeof given->numbers] = {0}, letters[2 * sizeof bytes];
     size_t each = given->type == FLOAT32 ? 4 : 8, size = each * ENTRIES * given->width;
     for (size_t i = 0; i < size / each; i++) {
         const double *number = &given->numbers[i];

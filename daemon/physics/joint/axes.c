@@ -85,7 +85,8 @@ static void choose_form(JointAxes *axes, const JointDef *def) {
 // An ellipse with no width, or with one swing locked, is a line, which the rows' own limits can hold.
 static void write_cone(JointAxes *axes, const float half_axes[2]) {
     const float *lows = axes->limits[0].low, *highs = axes->limits[0].high;
-    bool flat = half_axes[0] == 0 || half_axes[1] == 0 || lows[TURN_Y] == highs[TURN_Y] || lows[TURN_Z] == highs[TURN_Z];
+    bool flat =
+        half_axes[0] == 0 || half_axes[1] == 0 || lows[TURN_Y] == highs[TURN_Y] || lows[TURN_Z] == highs[TURN_Z];
     for (int i = 0; i < 2; i++) {
         axes->swing_limit[i] = half_axes[i];
         axes->limits[0].cone[i] = flat || half_axes[i] == NO_LIMIT ? 0 : 1 / half_axes[i];

@@ -123,7 +123,7 @@ static WideVec find_parts(const World *world, const uint32_t *joints, Parts *par
         Position origin = joint->a == 0 ? joint->origin : body_at(world, joint->a)->position;
         Vec3 apart = position_sub(body_at(world, joint->b)->position, origin);
         memcpy(rows[lane], &apart, sizeof apart);
-        rows[lane][3] = joint->branch.size == 0;
+        rows[lane][3] = joint->branch.size == 0 ? 1.0F : 0.0F;
     }
     Wide columns[ROW_FLOATS];
     wide_read(rows, columns);

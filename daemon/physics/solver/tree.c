@@ -139,7 +139,7 @@ static TreeRow row_of(TreeJoint *joint, int index) {
     JointBlock *block = &joint->block;
     WideVec linear = wvec_zero(), angular = wvec_zero();
     if (index >= ANCHORS) {
-        linear = (WideVec){index == ANCHORS, index == ANCHORS + 1, index == ANCHORS + 2};
+        linear = (WideVec[]){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}[index - ANCHORS];
     } else if (index == CONE) {
         angular = wvec_add_scaled(wvec_scale(block->turns[TURN_Y].axis, block->cone.normal_y),
                                   block->turns[TURN_Z].axis, block->cone.normal_z);

@@ -89,7 +89,7 @@ static bool destroy(Call *call, const void *given) {
 }
 
 const Command ragdoll_commands[] = {
-    {"ragdoll.create", ragdoll_create_command, CONFINED},
+    {"ragdoll.create", ragdoll_create_command, PROLIFIC},
     {"ragdoll.spawn", ragdoll_spawn_command, ON_LOOP},
     {"ragdoll.get", get, CONFINED},
     {"ragdoll.list", list, CONFINED},

@@ -178,7 +178,7 @@ const Command world_commands[] = {
     {"world.create", create, ON_LOOP},
     {"world.destroy", destroy, ON_LOOP},
     {"world.list", list, ON_LOOP},
-    {"world.load", load, CONFINED},
+    {"world.load", load, PROLIFIC},
     {"world.pause", pause_clock, ON_LOOP},
     {"world.resume", resume_clock, ON_LOOP},
     {"world.step", step, ON_LOOP},
