@@ -1,6 +1,8 @@
 // The poses that a ragdoll is given, and how it moves through them.
 #include "daemon/rigs/ragdoll_parts.h"
 
+#include <string.h>
+
 // Of a tick: a time this little over one is taken as one.
 #define TICK_TOLERANCE 1e-4
 
