@@ -60,15 +60,11 @@ static void measure_swing_twist(Quat turn, float angles[3]) {
     angles[TURN_Z] = axis.y * scale;
 }
 
-static bool is_locked_at_zero(const JointAxis *axis) {
-    return axis->low == 0 && axis->high == 0;
-}
-
 // The engine puts a turn that is locked at zero in the middle of a gimbal.
 static void measure_gimbal(const JointDef *joint, Quat turn, float angles[3]) {
     int middle = TURN_Y;
-    if (!is_locked_at_zero(&joint->axes[TURN_Y]) && is_locked_at_zero(&joint->axes[TURN_Z])) middle = TURN_Z;
-    if (!is_locked_at_zero(&joint->axes[TURN_Y]) && is_locked_at_zero(&joint->axes[TURN_X])) middle = TURN_X;
+    if (!axis_is_locked_at_zero(&joint->axes[TURN_Y]) && axis_is_locked_at_zero(&joint->axes[TURN_Z])) middle = TURN_Z;
+    if (!axis_is_locked_at_zero(&joint->axes[TURN_Y]) && axis_is_locked_at_zero(&joint->axes[TURN_X])) middle = TURN_X;
     int first = middle == TURN_X ? TURN_Y : TURN_X, last = 3 - first - middle;
     Mat3 m = mat_from_quat(turn);
     const float at[3][3] = {{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}};

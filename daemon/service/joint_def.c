@@ -121,14 +121,10 @@ static bool change_named_axes(JointDef *def, const JointParams *params, bool fre
     return true;
 }
 
-static bool is_locked_at_zero(const JointAxis *axis) {
-    return axis->low == 0 && axis->high == 0;
-}
-
 static bool check_gimbal(const JointDef *def, Refusal *refusal) {
     const JointAxis *middle = &def->axes[TURN_Y];
     if (def->type != JOINT_GENERIC || middle->high == NO_LIMIT) return true;
-    if (is_locked_at_zero(&def->axes[TURN_X]) || is_locked_at_zero(&def->axes[TURN_Z])) return true;
+    if (axis_is_locked_at_zero(&def->axes[TURN_X]) || axis_is_locked_at_zero(&def->axes[TURN_Z])) return true;
     return (middle->low >= -GIMBAL_REACH && middle->high <= GIMBAL_REACH) ||
            refuse(refusal, REFUSED_INVALID, "axes.turn_y.limit",
                   "must be within ±%g rad unless turn_x or turn_z is locked, since a gimbal jams at a right angle",

@@ -54,6 +54,10 @@ typedef struct {
     Motor motor;
 } JointAxis;
 
+static inline bool axis_is_locked_at_zero(const JointAxis *axis) {
+    return axis->low == 0 && axis->high == 0;
+}
+
 typedef struct {
     JointType type;
     BodyId a, b;           // two different bodies, of any type; or for `a`, 0: the world

@@ -34,10 +34,6 @@ JointDef joint_default_def(JointType type, BodyId a, BodyId b) {
     return def;
 }
 
-static bool is_locked_at_zero(const JointAxis *axis) {
-    return axis->low == 0 && axis->high == 0;
-}
-
 static bool is_actuated(const JointAxis *axis) {
     return axis->friction > 0 || axis->stiffness > 0 || axis->damping > 0 || axis->motor.mode != MOTOR_OFF;
 }
@@ -46,7 +42,7 @@ static LinkKind kind_of(const JointDef *def) {
     bool limited = def->swing_limit[0] != NO_LIMIT;
     bool driven = def->break_force != NO_LIMIT || def->break_torque != NO_LIMIT;
     for (uint32_t axis = TURN_X; axis <= TURN_Z; axis++) {
-        if (!is_locked_at_zero(&def->axes[SLIDE_X + axis])) return LINK_LOOSE_JOINT;
+        if (!axis_is_locked_at_zero(&def->axes[SLIDE_X + axis])) return LINK_LOOSE_JOINT;
         limited |= def->axes[axis].low != -NO_LIMIT || def->axes[axis].high != NO_LIMIT;
         driven |= is_actuated(&def->axes[axis]);
     }
@@ -73,11 +69,11 @@ static void choose_form(JointAxes *axes, const JointDef *def) {
     axes->form.first = TURN_X, axes->form.last = TURN_Z;
     if (def->type == JOINT_HINGE2) {
         axes->form.first = TURN_Y, axes->form.last = TURN_X;
-    } else if (is_locked_at_zero(&turns[TURN_Y])) {
+    } else if (axis_is_locked_at_zero(&turns[TURN_Y])) {
         return;
-    } else if (is_locked_at_zero(&turns[TURN_X])) {
+    } else if (axis_is_locked_at_zero(&turns[TURN_X])) {
         axes->form.first = TURN_Y;
-    } else if (is_locked_at_zero(&turns[TURN_Z])) {
+    } else if (axis_is_locked_at_zero(&turns[TURN_Z])) {
         axes->form.last = TURN_Y;
     }
 }

@@ -14,8 +14,9 @@ bool batch_open_objects(Entries *objects, const Value *given, ObjectKind kind, R
 bool batch_check_count(const char *field, uint32_t items, uint32_t entries, Refusal *refusal) {
     return items == 1 || items == entries ||
            refuse(refusal, REFUSED_INVALID, field,
-                  "must have 1 item or %u, not %u; packed, points are float64 and other numbers float32", entries,
-                  items);
+                  "must have an item for each entry (%u) or one for all, not %u; "
+                  "packed, points are float64 and other numbers float32",
+                  entries, items);
 }
 
 JointAxisName batch_axis(const Value *axes, uint32_t index, JointType type) {
