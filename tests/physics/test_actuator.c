@@ -79,6 +79,24 @@ TEST_ROUNDS(friction_or_a_motor_holds_an_arm_without_creeping_or_else_stalls, 2 
     lab_close(&lab);
 }
 
+// Stuck friction makes a ball as stiff as a weld, and it must then be no softer at its anchor.
+// Two, so that neither is a lone joint, which would be exact.
+TEST(friction_holds_small_beads_on_long_arms_still) {
+    Lab lab = lab_open_sleepless();
+    BodyId inner = 0;
+    for (int i = 0; i < 2; i++) {
+        BodyId bead = add_weight(&lab, shape_sphere(0.1F), (Position){0.5 + i, 0, 0}, 1);
+        JointDef def = joint_at_place(&lab, JOINT_BALL, inner, bead, (Vec3){(float)i, 0, 0});
+        for (int turn = TURN_X; turn <= TURN_Z; turn++) def.axes[turn].friction = 100;
+        joint_create(lab.world, &def);
+        inner = bead;
+    }
+    lab_run(&lab, 600);
+    EXPECT_VEC_NEAR(lab_state(&lab, inner).velocity, ZERO, 0.01);
+    EXPECT_NEAR(lab_place(&lab, inner).y, 0, 0.1);
+    lab_close(&lab);
+}
+
 TEST_ROUNDS(a_motor_speeds_up_at_its_force_and_then_gives_only_what_friction_takes, 2) {
     Lab lab = lab_open_weightless();
     JointDef def;

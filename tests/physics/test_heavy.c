@@ -112,6 +112,48 @@ TEST_ROUNDS(a_line_of_hard_motors_goes_to_its_targets_and_stays, 2) {
     lab_close(&lab);
 }
 
+TEST_ROUNDS(a_rope_bridge_that_is_let_go_in_its_sag_calms_down_at_any_tick_rate, 2) {
+    enum { PLANKS = 20 };
+    Lab lab = lab_open_sleepless();
+    WorldSettings settings = *world_settings(lab.world);
+    settings.tick_rate = _i ? 240 : 30;
+    world_configure(lab.world, &settings);
+    BodyId planks[PLANKS + 1] = {0};
+    for (int i = 0; i <= PLANKS; i++) {
+        // On a parabola 10 m wide and 0.5 m deep.
+        float x = 0.5F * (float)i - 5, middle = x + 0.25F;
+        if (i < PLANKS)
+            planks[i] =
+                add_weight(&lab, shape_box((Vec3){0.22F, 0.03F, 0.5F}), (Position){middle, middle * middle / 50, 0}, 5);
+        BodyId a = i == PLANKS || i == 0 ? 0 : planks[i - 1], b = planks[i == PLANKS ? i - 1 : i];
+        JointDef def = joint_at_place(&lab, JOINT_HINGE, a, b, (Vec3){x, x * x / 50, 0});
+        def.frame_a.rotation = def.frame_b.rotation = quat_from_turn((Vec3){0, PI / 2, 0});
+        joint_create(lab.world, &def);
+    }
+    lab_run(&lab, 8 * (uint32_t)settings.tick_rate);
+    double energy = 0;
+    for (int i = 0; i < PLANKS; i++) energy += lab_kinetic_energy(&lab, planks[i]);
+    // Falling by a centimetre would give it 10 J.
+    EXPECT_NEAR(energy, 0, 10);
+    lab_close(&lab);
+}
+
+TEST(a_slow_hard_motor_in_a_loop_holds_its_load) {
+    Lab lab = lab_open_sleepless();
+    BodyId arm = add_weight(&lab, shape_box((Vec3){0.05F, 0.05F, 0.5F}), (Position){0, 0, 0.5}, 10);
+    BodyId load = add_weight(&lab, shape_sphere(0.3F), (Position){0, 0, 1}, 200);
+    JointDef def = joint_at_place(&lab, JOINT_FIXED, arm, load, (Vec3){0, 0, 1});
+    joint_create(lab.world, &def);
+    def = pin_joint(&lab, JOINT_HINGE, arm);
+    joint_create(lab.world, &def);
+    def.axes[TURN_X].motor = (Motor){MOTOR_HARD, .max_force = 1e5F, .max_speed = 0.1F};
+    JointId motor = joint_create(lab.world, &def);
+    lab_run(&lab, 300);
+    EXPECT_NEAR(axis_of(&lab, motor, TURN_X).rate, 0, 1e-3);
+    EXPECT_NEAR(axis_of(&lab, motor, TURN_X).position, 0, 0.01);
+    lab_close(&lab);
+}
+
 TEST(a_small_carriage_runs_true_far_along_its_rail_whichever_side_it_is) {
     Lab lab = lab_open_sleepless();
     BodyId cart = add_weight(&lab, shape_box((Vec3){0.05F, 0.05F, 0.05F}), (Position){0, 0, 0}, 1);

@@ -16,8 +16,10 @@ enum { SMALL_LINKS = 16 };
 
 #define MOST_FLUTTER 0.2F
 
-// An impact is over before the first has passed. The second keeps a boost from flickering.
-enum { TICKS_TO_RISE = 3, TICKS_TO_FALL = 30 };
+// s: an impact is over before the first has passed. The second outlasts a swing: springs that stiffened whenever they
+// were stretched, and softened whenever they were slack, would pump it higher.
+#define TIME_TO_RISE 0.05F
+#define TIME_TO_FALL 3.0F
 
 // Bodies further apart in mass than this are boosted as they meet: the damage could be done in one tick.
 #define LOPSIDED_RATIO 4.0F
@@ -33,6 +35,7 @@ float boost_stiffening(uint32_t rung) {
 }
 
 static uint32_t highest_rung(const World *world, const Island *island) {
+    if (island->body_count < 2) return 0;
     uint32_t level = 0;
     while (2U << level <= world->settings.substep_boost && island->link_count << (level + 1) <= MOST_BOOSTED_LINKS)
         level++;
@@ -47,7 +50,7 @@ static uint8_t rung_for(float excess) {
     return rung;
 }
 
-static uint8_t greater(uint8_t a, uint8_t b) {
+static uint16_t greater(uint16_t a, uint16_t b) {
     return a > b ? a : b;
 }
 
@@ -110,7 +113,7 @@ void boost_weigh(World *world, const Link *links, uint32_t count, const Give *gi
     }
 }
 
-static uint8_t count_up(uint8_t ticks, bool again, uint8_t most) {
+static uint16_t count_up(uint16_t ticks, bool again, uint16_t most) {
     return !again ? 0 : ticks < most ? ticks + 1 : most;
 }
 
@@ -119,9 +122,11 @@ uint32_t boost_review(const World *world, Island *island) {
     if (boost->rung == 0 && boost->foreseen == 0 && boost->squared_sags == 0) return boost->pressing = 0;
     float links = float_max((float)island->link_count, 1), tolerance = float_max(links / SMALL_LINKS, 1);
     float excess = sqrtf((float)boost->squared_sags / (SAG_UNITS * links * tolerance));
-    boost->pressing = count_up(boost->pressing, rung_for(excess) > boost->rung, TICKS_TO_RISE);
-    boost->easy = count_up(boost->easy, rung_for(2 * excess) < boost->rung, TICKS_TO_FALL);
-    boost->rung += (boost->pressing == TICKS_TO_RISE) - (boost->easy == TICKS_TO_FALL);
+    uint16_t to_rise = (uint16_t)float_max(TIME_TO_RISE * world->settings.tick_rate, 2);
+    uint16_t to_fall = (uint16_t)(TIME_TO_FALL * world->settings.tick_rate);
+    boost->pressing = count_up(boost->pressing, rung_for(excess) > boost->rung, to_rise);
+    boost->easy = count_up(boost->easy, rung_for(2 * excess) < boost->rung, to_fall);
+    boost->rung += (boost->pressing == to_rise) - (boost->easy == to_fall);
     if (island->link_count <= 2 * SMALL_LINKS && boost->foreseen >= boost->rung && boost->foreseen > 0)
         *boost = (Boost){.rung = boost->foreseen};
     uint32_t highest = highest_rung(world, island);

@@ -46,8 +46,8 @@ enum { MOST_BOOSTED_LINKS = 2048 };
 typedef struct {
     uint64_t squared_sags; // of its links in the last tick
     uint8_t rung;
-    uint8_t foreseen;       // the rung that its newest links call for
-    uint8_t pressing, easy; // the ticks in a row that it has called for a higher rung, or a lower
+    uint8_t foreseen;        // the rung that its newest links call for
+    uint16_t pressing, easy; // the ticks in a row that it has called for a higher rung, or a lower
 } Boost;
 
 typedef struct {

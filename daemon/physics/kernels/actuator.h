@@ -11,8 +11,10 @@
 // m/s or rad/s: a motor that wants less than this does not keep its bodies awake.
 #define RESTING_RATE 1e-3F
 
-// Where joints are soft, a hard motor gives this share of its impulse away too, or a line of them would shake.
-#define HARD_LEAK 0.25F
+// Where joints are soft, a hard motor corrects its error at the first share of their rate, and gives under the second
+// share of its load. A line of them would shake otherwise.
+#define GENTLE_SHARE 0.1F
+#define HARD_LEAK 0.04F
 
 LANE_FUNCTION float fastest_correction(int row) {
     return row < SLIDE_X ? MAX_CORRECTION_SPIN : MAX_CORRECTION_SPEED;
@@ -57,15 +59,16 @@ LANE_FUNCTION void actuator_aim(Actuator *actuator, const JointRow *row, Wide sp
     Wide stoppable = wide_sqrt(wide_abs(error) * (actuator->most * tuning->inverse_substep) *
                                wide_min(actuator->ease, row->compliance));
     Wide fastest = wide_min(actuator->max_speed * speed_share, stoppable);
-    Wide correction = wide_clamp(error * tuning->joint.rate, -fastest, fastest);
+    Wide rate = tuning->joint.rate * (1.0F - (1 - GENTLE_SHARE) * softness);
+    Wide giving = HARD_LEAK * softness * row->yield * row->impulse;
+    Wide correction = wide_clamp(error * rate - giving, -fastest, fastest);
     Wide rigid = actuator->velocity + wide_pick(wide_is(actuator->mode, MOTOR_HARD), correction, wide(0));
 
     Wide drag = spring_drag(actuator->motor_stiffness, actuator->motor_damping, row->compliance, substep);
     Wide slack = 1.0F / wide_max(drag, wide(1e-20F));
     Wide push = (actuator->motor_stiffness * error + actuator->motor_damping * actuator->velocity) * substep;
     Mask soft = wide_is(actuator->mode, MOTOR_SOFT);
-    Wide hard_slack = wide_pick(wide_is(actuator->mode, MOTOR_HARD), HARD_LEAK * softness * row->yield, wide(0));
-    actuator->slack = wide_pick(soft, slack, hard_slack);
+    actuator->slack = wide_pick(soft, slack, wide(0));
     actuator->wanted = wide_pick(soft, push * slack, rigid);
 }
 

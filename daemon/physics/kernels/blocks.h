@@ -94,7 +94,7 @@ typedef struct {
 
     WideQuat first_frame_a, first_frame_b;
     JointForm form;
-    Wide is_held; // 1 if any turn has a limit
+    Wide is_held, is_weld; // 1 if anything resists a turn; 1 if all are locked
     struct {
         Wide scale_y, scale_z;   // one over the half-axes, or 0
         Wide normal_y, normal_z; // outward

@@ -170,7 +170,8 @@ LANE_FUNCTION void rows_solve(JointBlock *block, Build build, const Wide rates[J
         const JointRow *row = row_at(block, i);
         if (!mask_any(is_locked(row))) continue;
         Wide wanted = locked_rate(row, i, correction);
-        wanted -= float_min(correction.leak, MOST_ROW_LEAK) * softness_of(block) * row->impulse * row->yield;
+        wanted -= float_min(correction.leak, MOST_ROW_LEAK) * softness_of(block) * (1.0F - block->is_weld) *
+                  row->impulse * row->yield;
         respond(block, count, i, wide_pick(is_locked(row), wanted - rates[i], wide(0)), outcomes);
     }
     // The open rows are solved one by one. Motors and slides bear on each other more than limits on turns do.

@@ -146,11 +146,18 @@ LANE_FUNCTION void prepare_rows(const Batch *batch, JointBlock *block, Build bui
         row->impulse = state[(i + 3) % JOINT_AXES];
         row->position = form[4 + i % 3];
     }
-    Wide held = block->cone.scale_y;
-    UNROLLED
-    for (int i = 0; i < 3; i++) held += 2 * NO_LIMIT - (block->turns[i].high - block->turns[i].low);
-    block->is_held = wide_pick(wide_positive(held), wide(1), wide(0));
     for (int i = 0; build.actuated && i < build.rows; i++) actuator_gather(&block->actuators[i], batch, records, i);
+
+    Wide held = block->cone.scale_y, play = wide(is_pinned(build) ? 0 : 1);
+    for (int i = 0; i < 3; i++) {
+        Wide range = block->turns[i].high - block->turns[i].low;
+        const Actuator *actuator = &block->actuators[i];
+        held += 2 * NO_LIMIT - range;
+        if (build.actuated) held += actuator->friction + actuator->stiffness + actuator->damping + actuator->most;
+        play += range;
+    }
+    block->is_held = wide_pick(wide_positive(held), wide(1), wide(0));
+    block->is_weld = wide_pick(wide_positive(play), wide(0), wide(1));
 }
 
 LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build) {
@@ -219,18 +226,27 @@ static void aim_actuators(const Batch *batch, JointBlock *block, int count) {
     }
 }
 
-// A joint gives way at its thresholds, so that what breaks it is not stopped by it first.
-LANE_FUNCTION WideMotion give_way(JointBlock *block, Build build, WideMotion change) {
+// Keeps only a share of all its impulses. Returns `change`, less the rest.
+LANE_FUNCTION WideMotion keep_share(JointBlock *block, Build build, WideMotion change, Wide share) {
+    if (!mask_any(wide_less(share, wide(1)))) return change;
     WideMotion kept = kept_impulse(block, build);
-    Wide share = bearable_share(block, kept);
-    Mask over = wide_less(share, wide(1));
-    block->strength.strained = wide_pick(over, wide(1), wide(0));
-    if (!mask_any(over)) return change;
     block->impulse = wvec_scale(block->impulse, share);
     block->cone.impulse *= share;
     for (int i = 0; i < build.rows; i++) row_at(block, i)->impulse *= share;
     return (WideMotion){wvec_add_scaled(change.linear, kept.linear, share - 1.0F),
                         wvec_add_scaled(change.angular, kept.angular, share - 1.0F)};
+}
+
+// A weld has nothing else to answer to, so it can give in every way at once, which damps best. And any joint gives way
+// at its thresholds, so that what breaks it is not stopped by it first.
+LANE_FUNCTION WideMotion give_way(JointBlock *block, Build build, WideMotion change, Correction correction) {
+    Wide share = 1.0F - correction.leak * softness_of(block) * block->is_weld;
+    if (build.actuated) {
+        Wide bearable = bearable_share(block, kept_impulse(block, build));
+        block->strength.strained = wide_pick(wide_less(bearable, wide(1)), wide(1), wide(0));
+        share = wide_min(bearable, share);
+    }
+    return keep_share(block, build, change, share);
 }
 
 // The change of the anchors' impulse that closes them. They give under load, which is what damps a long chain. Those
@@ -242,7 +258,7 @@ LANE_FUNCTION WideVec close_anchors(const JointBlock *block, Build build, WideVe
     if (correction.leak == 0 && correction.rate == 0)
         return wvec_sub(wvec_zero(), wfactors_solve(&block->compliance, velocity));
     Wide free_leak = correction.leak * softness_of(block), held_leak = wide(0);
-    if (build.rows > 0) held_leak = free_leak * block->is_held, free_leak -= held_leak;
+    if (build.rows > 0) held_leak = free_leak * (block->is_held - block->is_weld), free_leak *= 1.0F - block->is_held;
     *upset = wvec_add(velocity, anchors_closing(block, correction.rate * (1.0F - held_leak)));
     if (build.rows > 0) {
         WideVec yield = wvec_multiply(wvec_add(block->a.inverse_mass, block->b.inverse_mass), block->impulse);
@@ -274,7 +290,7 @@ LANE_FUNCTION Wide solve(const Batch *batch, JointBlock *block, LinkLanes lanes,
         if (!is_pinned(build)) upset = moved;
     }
     if (is_pinned(build)) block->impulse = wvec_add(block->impulse, change.linear);
-    if (build.actuated) change = give_way(block, build, change);
+    if (build.rows > 0) change = give_way(block, build, change, correction);
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, change);
     return wvec_length(upset);
 }
