@@ -292,3 +292,30 @@ TEST_ROUNDS(a_long_line_of_joints_gains_no_energy, 3) {
     }
     lab_close(&lab);
 }
+
+// The twist has no meaning where the frames' X axes are opposite.
+TEST_ROUNDS(a_joint_that_starts_turned_half_round_rights_itself_in_place, 2 * 3) {
+    static const JointType types[] = {JOINT_FIXED, JOINT_SLIDER, JOINT_HINGE};
+    Lab lab = lab_open_weightless();
+    BodyId last = 0, links[3];
+    for (int i = 0; i < 3; i++) {
+        BodyId link = add_weight(&lab, shape_box((Vec3){0.25F, 0.04F, 0.04F}), (Position){0.25 + 0.5 * i, 0, 0}, 2);
+        JointDef def = joint_at_place(&lab, types[_i % 3], last, link, (Vec3){0.5F * (float)i, 0, 0});
+        if (def.type == JOINT_SLIDER) def.axes[SLIDE_X].low = 0, def.axes[SLIDE_X].high = 0.1F;
+        if (def.type == JOINT_HINGE) def.axes[TURN_X].low = -1, def.axes[TURN_X].high = 1;
+        def.frame_a.rotation = def.frame_b.rotation = quat_from_turn((Vec3){0, -PI / 2, 0});
+        if (i == 1)
+            def.frame_b.rotation = quat_multiply(quat_normalize((Quat){1, _i < 3 ? 0 : 1, 0, 0}), def.frame_b.rotation);
+        joint_create(lab.world, &def);
+        last = links[i] = link;
+    }
+    for (int tick = 0; tick < 120; tick++) {
+        lab_run(&lab, 1);
+        EXPECT(vec_length(lab_place(&lab, last)) < 1.5F); // its reach, and its slides
+    }
+    // Hinges go on swinging, and give a little as they do.
+    for (int i = 0; i < 3; i++) body_set_velocity(lab.world, links[i], ZERO, ZERO);
+    lab_run(&lab, 15);
+    EXPECT_NEAR(joint_state(lab.world, body_next_joint(lab.world, last, 0)).swing, 0, 1e-3);
+    lab_close(&lab);
+}

@@ -7,6 +7,9 @@
 // Where a turn's rate has no bound, its divisor is kept above this.
 #define LEAST_DIVISOR 0.05F
 
+// One plus the cosine of the widest swing whose rates are exact: about 143°.
+#define POLE_REACH 0.2F
+
 // As in JointAxes.
 typedef struct {
     Wide turns, first, last, radial;
@@ -58,10 +61,13 @@ LANE_FUNCTION Measures measure_swing_twist(const WideBasis *a, WideQuat frame_b,
     Wide per_sine = wide_reciprocal(sine);
     WideVec u = wvec_pick(bent, wvec_scale(bend, per_sine), a->y);
     Wide u_y = wvec_dot(u, a->y), u_z = wvec_dot(u, a->z);
-    Wide stretch = wide_pick(bent, wide_min(swing * per_sine, wide(1 / LEAST_DIVISOR)), wide(1));
-    WideVec across = wvec_scale(wvec_cross(x_b, u), stretch);
+    // Where the two X axes are nearly opposite, those rates have no bound, and the twist and u no meaning. So the axes
+    // fade to b's own twist and two swings across it, which keeps the three apart.
+    Wide trust = wide_min((1.0F + cosine) * (1 / POLE_REACH), wide(1));
+    Wide stretch = wide_pick(bent, wide_max(swing * per_sine * trust, wide(1)), wide(1));
+    WideVec across = wvec_scale(wvec_cross(x_b, u), stretch), aside = wvec_add_scaled(a->x, x_b, -cosine);
     return (Measures){
-        {wvec_scale(wvec_add(a->x, x_b), 1.0F / wide_max(1.0F + cosine, wide(LEAST_DIVISOR))),
+        {wvec_add_scaled(x_b, aside, trust / wide_max(1.0F + cosine, wide(POLE_REACH))),
          wvec_add_scaled(wvec_scale(u, u_y), across, -u_z), wvec_add_scaled(wvec_scale(u, u_z), across, u_y)},
         {nearest_angle(2.0F * wide_atan2(relative.v.x, relative.w), twist_before), swing * u_y, swing * u_z}};
 }
