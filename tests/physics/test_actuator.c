@@ -230,6 +230,22 @@ TEST(a_hard_drive_goes_straight_to_its_frame_at_its_speed) {
     lab_close(&lab);
 }
 
+TEST(a_body_on_an_animated_hard_drive_has_its_frames_velocity_and_keeps_it_when_let_go) {
+    Lab lab = lab_open_sleepless();
+    JointDef def = joint_default_def(JOINT_DRIVE, 0, add_weight(&lab, lab_cube(), (Position){0, 0, 0}, 5));
+    set_half(&def, SLIDE_X, (Motor){MOTOR_HARD, .max_force = 1e4F, .max_speed = 10});
+    JointId drive = joint_create(lab.world, &def);
+    for (int tick = 1; tick <= 30; tick++) {
+        LAB_SET_JOINT(&lab, drive, frame_a.position.x, (float)tick / 30);
+        lab_run(&lab, 1);
+    }
+    EXPECT_VEC_NEAR(lab_place(&lab, def.b), ((Vec3){1, 0, 0}), 1e-4);
+    joint_destroy(lab.world, drive);
+    lab_run(&lab, 1);
+    EXPECT_NEAR(lab_state(&lab, def.b).velocity.x, 2, 1e-3);
+    lab_close(&lab);
+}
+
 TEST(a_drive_of_no_strength_or_switched_off_gives_nothing_and_keeps_its_tuning) {
     Lab lab = lab_open_sleepless();
     JointDef def = joint_default_def(JOINT_DRIVE, 0, add_weight(&lab, lab_cube(), (Position){0, 0, 0}, 1));

@@ -47,22 +47,31 @@ LANE_FUNCTION Wide spring_drag(Wide stiffness, Wide damping, Wide compliance, fl
     return damping * substep + rigid * (wide_max(w, wide(1e-6F)) / (1.0F + w));
 }
 
-// `speed_share` is how much of a hard motor's greatest speed is this axis's.
+// The rate at which a hard motor closes its error. `speed_share` is how much of its greatest speed is this axis's.
+//
+// An exact one closes it over the whole of a tick, at one rate: what follows a target that is moved each tick then has
+// that target's velocity. None goes faster than half of its force could stop it from, or it would overshoot.
+LANE_FUNCTION Wide hard_correction(const Actuator *actuator, const JointRow *row, Wide speed_share, Wide softness,
+                                   const Batch *batch) {
+    const Tuning *tuning = &batch->tuning;
+    Wide error = actuator->target - row->position, force = actuator->most * tuning->inverse_substep;
+    Wide stoppable = wide_sqrt(wide_abs(error) * force * wide_min(actuator->ease, row->compliance));
+    Wide fastest = wide_min(actuator->max_speed * speed_share, stoppable);
+    Wide exact = actuator->correction;
+    if (batch->substep == 0) exact = error * batch->world->settings.tick_rate;
+    Wide gentle = error * (GENTLE_SHARE * tuning->joint.rate) - HARD_LEAK * softness * row->yield * row->impulse;
+    return wide_clamp(wide_pick(wide_positive(softness), gentle, exact), -fastest, fastest);
+}
+
 LANE_FUNCTION void actuator_aim(Actuator *actuator, const JointRow *row, Wide speed_share, Wide softness,
-                                const Tuning *tuning) {
-    float substep = tuning->substep;
+                                const Batch *batch) {
+    float substep = batch->tuning.substep;
     actuator->push = actuator->stiffness * (actuator->rest - row->position) * substep;
     actuator->drag = spring_drag(actuator->stiffness, actuator->damping, row->compliance, substep);
 
-    // A hard motor goes no faster than half of its force could stop it from, or it would overshoot.
     Wide error = actuator->target - row->position;
-    Wide stoppable = wide_sqrt(wide_abs(error) * (actuator->most * tuning->inverse_substep) *
-                               wide_min(actuator->ease, row->compliance));
-    Wide fastest = wide_min(actuator->max_speed * speed_share, stoppable);
-    Wide rate = tuning->joint.rate * (1.0F - (1 - GENTLE_SHARE) * softness);
-    Wide giving = HARD_LEAK * softness * row->yield * row->impulse;
-    Wide correction = wide_clamp(error * rate - giving, -fastest, fastest);
-    Wide rigid = actuator->velocity + wide_pick(wide_is(actuator->mode, MOTOR_HARD), correction, wide(0));
+    actuator->correction = hard_correction(actuator, row, speed_share, softness, batch);
+    Wide rigid = actuator->velocity + wide_pick(wide_is(actuator->mode, MOTOR_HARD), actuator->correction, wide(0));
 
     Wide drag = spring_drag(actuator->motor_stiffness, actuator->motor_damping, row->compliance, substep);
     Wide slack = 1.0F / wide_max(drag, wide(1e-20F));

@@ -77,7 +77,8 @@ typedef struct {
     Wide mode, target, velocity, most, motor_stiffness, motor_damping, max_speed;
     // At the rate v, the spring gives push - drag v in this substep, and the motor (wanted - v) / slack.
     Wide push, drag, wanted, slack;
-    Wide ease; // the response of all that it has to move, where that is known
+    Wide correction; // of a hard motor
+    Wide ease;       // the response of all that it has to move, where that is known
     // As it was last solved: its rate, its motor's impulse, what its limits added, and 1 if friction held it.
     Wide rate, motor, stop, stuck;
 } Actuator;

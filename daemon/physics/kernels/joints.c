@@ -222,7 +222,7 @@ static void aim_actuators(const Batch *batch, JointBlock *block, int count) {
         Wide per_error = wide_reciprocal(wvec_length(wvec_from(errors)));
         for (int i = 0; i < 3; i++)
             actuator_aim(&actuators[i], &rows[i], wide_pick(is_drive, errors[i] * per_error, wide(1)),
-                         softness_of(block), &batch->tuning);
+                         softness_of(block), batch);
     }
 }
 
