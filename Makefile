@@ -1,6 +1,6 @@
 # make          builds the programs into build/
 # make demo     shows Atoll at work
-# make test     runs every test suite
+# make test     runs every test suite, or those in TESTS
 # make bench    races Bullet, and checks accuracy
 # make lint     checks the format and runs the analysers; `make format` mends the format
 #
@@ -38,7 +38,8 @@ all: programs
 # That one uses every core, unless -j was given.
 demo test bench lint format:
 	@sh setup.sh install $(subst format,lint,$@)
-	@$(MAKE) --silent --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) run-$@
+	@$(MAKE) --silent --no-print-directory $(if $(filter test,$@),--keep-going --output-sync) \
+		$(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) run-$@
 
 clean:
 	rm -rf $(BUILD)

@@ -11,6 +11,13 @@ $(SUITE_PROGRAMS): $(BUILD)/obj/tests/support/main.o
 	@mkdir -p $(@D)
 	$(LINK) $(shell pkg-config --libs check)
 
-.PHONY: run-test
-run-test: programs $(SUITE_PROGRAMS)
-	@status=0; for suite in $(SUITE_PROGRAMS); do $$suite || status=1; done; exit $$status
+# The suites that `make test` runs, side by side. SUITE/CASE is one file of a suite, such as physics/test_joint.
+TESTS ?= $(SUITES)
+suite_of = $(firstword $(subst /, ,$(1)))
+
+.PHONY: run-test $(TESTS:%=test/%)
+run-test: $(TESTS:%=test/%)
+
+.SECONDEXPANSION:
+$(TESTS:%=test/%): test/%: programs $(BUILD)/tests/$$(call suite_of,$$*)
+	@$(if $(findstring /,$*),CK_RUN_CASE=$(notdir $*)) $(BUILD)/tests/$(call suite_of,$*)

@@ -26,6 +26,9 @@ void test_register(const TTest *test, int rounds) {
         tcase_set_timeout(test_case, TIMEOUT_SECONDS);
         suite_add_tcase(suite, test_case);
     }
+    // A sanitizer finds what it can in a test's first rounds, and would take minutes over the rest.
+    const char *most = getenv("ATOLL_MOST_ROUNDS");
+    if (most && strtol(most, NULL, 10) < rounds) rounds = (int)strtol(most, NULL, 10);
     tcase_add_loop_test(test_case, test, 0, rounds);
 }
 
