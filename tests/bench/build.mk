@@ -22,13 +22,13 @@ RACE ?= --runs 1 --scenes pyramid,islands,pile,ragdolls,chains,terrain
 # For level.py: an OBJ, STL or glTF file.
 LEVEL ?=
 
-# Sloppy physics fails it, and slowness does not. The accuracy cases are for information: some are not met yet.
+# Sloppy physics fails it, and slowness does not.
 .PHONY: run-bench
 run-bench: programs $(BUILD)/bench/race_bullet
 	@echo "== Speed: Atoll against Bullet, on one thread"
 	python3 tests/bench/race.py $(BUILD)/atoll-bench $(BUILD)/bench/race_bullet $(RACE)
 	@echo "== Accuracy: results known in closed form"
-	python3 tests/bench/accuracy.py $(BUILD)/atoll-bench || true
+	python3 tests/bench/accuracy.py $(BUILD)/atoll-bench
 	@echo "== A crowd dropped on a level, in a real daemon"
 	python3 tests/bench/level.py --build $(BUILD) $(LEVEL)
 	@echo "== 300 ragdolls, dropped in heaps on a mesh"
