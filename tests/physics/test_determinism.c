@@ -274,6 +274,25 @@ TEST(threads_and_instruction_sets_cannot_change_a_bit) {
     }
 }
 
+// A double wall that is too large to boost, yet shares a batch with the lone cube on one thread, and not on two.
+TEST(how_islands_are_batched_cannot_change_their_boosts) {
+    uint64_t hashes[2];
+    for (uint32_t threads = 1; threads <= 2; threads++) {
+        Lab lab = lab_open_with(threads, simd_best());
+        lab_floor(&lab);
+        for (int row = 0; row < 20; row++)
+            for (int i = 0; i < 20 - row; i++) lab_dynamic(&lab, lab_cube(), (Position){i + row / 2.0, row + 0.5, 0});
+        for (int row = 0; row < 12; row++)
+            for (int i = 0; i < 12 - row; i++) lab_dynamic(&lab, lab_cube(), (Position){i + row / 2.0, row + 0.5, 1});
+        lab_dynamic(&lab, lab_cube(), (Position){0, 0.5, 10});
+        lab_run(&lab, 10);
+        EXPECT(world_counts(lab.world).contacts > 1024 && world_counts(lab.world).islands == 2);
+        hashes[threads - 1] = world_hash(lab.world);
+        lab_close(&lab);
+    }
+    EXPECT(hashes[0] == hashes[1]);
+}
+
 TEST(the_hash_sees_the_least_change_but_no_label) {
     Lab lab = lab_open();
     BodyId cube = lab_dynamic(&lab, lab_cube(), (Position){0, 0, 0});

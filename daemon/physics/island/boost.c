@@ -106,8 +106,10 @@ static float sag_of(const World *world, const Link *link, const Give *give) {
 void boost_weigh(World *world, const Link *links, uint32_t count, const Give *give) {
     for (const Link *link = links; link < links + count; link++) {
         Island *island = island_at(world, node_at(world, link_dynamic_body(link))->island);
-        if (island->link_count == count && 2 * count > MOST_BOOSTED_LINKS) return;
-        if (island->body_count < 2) continue;
+        if (highest_rung(world, island) == 0) {
+            if (island->link_count == count) return; // they are all its own
+            continue;
+        }
         float sag = sag_of(world, link, give) / TOLERATED_SAG;
         island->boost.squared_sags += (uint64_t)(float_min(sag * sag, MOST_SQUARED_SAG) * SAG_UNITS);
     }

@@ -130,7 +130,6 @@ static void run_until_quiet(Run *run, LinkPass pass) {
 }
 
 static void weigh_links(const Step *step, const Portion *portion) {
-    if (step->world->settings.substep_boost == 1) return;
     Tuning plain = tune(&step->world->settings, 0);
     Give give = {give_of(plain.contact), give_of(plain.static_contact), give_of(plain.joint), plain.substep};
     boost_weigh(step->world, step->stepper->plan.links + portion->first_link, portion->link_count, &give);
