@@ -13,10 +13,6 @@ typedef struct {
     const char *at, *end;
 } Cursor;
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 static bool is_space(char c) {
     return c == ' ' || c == '\n' || c == '\r' || c == '\t';
 }

@@ -16,3 +16,7 @@ typedef struct {
 JsonBulk json_bulk_find(const char *text, size_t size);
 
 void json_bulk_pack(const JsonBulk *bulk, msgpack_packer *packer);
+
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}

@@ -102,10 +102,6 @@ static void source_lift(Source *source, size_t at, size_t length, Lifted lifted)
     source->patched_until = at + length;
 }
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 static bool continues_number(char c) {
     return is_digit(c) || c == '.' || c == 'e' || c == 'E' || c == '+' || c == '-';
 }

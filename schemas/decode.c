@@ -13,16 +13,12 @@ uint32_t object_count(const msgpack_object *object) {
     return object && object->type == MSGPACK_OBJECT_MAP ? object->via.map.size : 0;
 }
 
-static bool is_text(const msgpack_object *value) {
-    return value->type == MSGPACK_OBJECT_STR || value->type == MSGPACK_OBJECT_BIN;
-}
-
 const msgpack_object *object_find(const msgpack_object *map, const char *key) {
     if (!map || map->type != MSGPACK_OBJECT_MAP) return NULL;
     Text wanted = text_of(key);
     for (uint32_t i = 0; i < map->via.map.size; i++) {
         const msgpack_object_kv *entry = &map->via.map.ptr[i];
-        if (is_text(&entry->key) && text_equal(object_text(&entry->key), wanted))
+        if (object_is_text(&entry->key) && text_equal(object_text(&entry->key), wanted))
             return entry->val.type == MSGPACK_OBJECT_NIL ? NULL : &entry->val;
     }
     return NULL;
@@ -115,7 +111,8 @@ static bool decode_record(const SchemaType *record, const msgpack_object *map, v
     uint64_t seen = 0, given = 0, variant = 0;
     for (uint32_t i = 0; i < object_count(map); i++) {
         const msgpack_object_kv *entry = &map->via.map.ptr[i];
-        if (!is_text(&entry->key)) return refuse(refusal, REFUSED_INVALID, NULL, "the names of fields must be text");
+        if (!object_is_text(&entry->key))
+            return refuse(refusal, REFUSED_INVALID, NULL, "the names of fields must be text");
         Text key = object_text(&entry->key);
         uint32_t index = find_field(record, key);
         bool is_world = index == record->field_count;
@@ -143,7 +140,7 @@ static bool decode_record(const SchemaType *record, const msgpack_object *map, v
 bool schema_check(const SchemaType *type, const msgpack_object *value, Refusal *refusal) {
     Value unwanted;
     if (type->or_nil && value->type == MSGPACK_OBJECT_NIL) return true;
-    if (type->or_name && is_text(value)) return decode_name(value, &unwanted.text, refusal);
+    if (type->or_name && object_is_text(value)) return decode_name(value, &unwanted.text, refusal);
     switch (type->kind) {
     case KIND_RECORD: return decode_record(type, value, NULL, NULL, refusal);
     case KIND_LIST: return check_list(type, value, refusal);

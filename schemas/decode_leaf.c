@@ -57,12 +57,8 @@ bool decode_integer(const SchemaType *type, const msgpack_object *value, uint64_
     return true;
 }
 
-static bool is_text(const msgpack_object *value) {
-    return value->type == MSGPACK_OBJECT_STR || value->type == MSGPACK_OBJECT_BIN;
-}
-
 bool decode_name(const msgpack_object *value, Text *name, Refusal *refusal) {
-    if (!is_text(value)) return decode_mismatch("a name", value, refusal);
+    if (!object_is_text(value)) return decode_mismatch("a name", value, refusal);
     *name = object_text(value);
     if (name->size == 0 || name->size > MAX_NAME_SIZE)
         return refuse(refusal, REFUSED_INVALID, NULL, "a name has 1 to %d bytes, not %u", MAX_NAME_SIZE, name->size);
@@ -72,7 +68,7 @@ bool decode_name(const msgpack_object *value, Text *name, Refusal *refusal) {
 }
 
 static bool decode_choice(const SchemaType *type, const msgpack_object *value, uint64_t *index, Refusal *refusal) {
-    Text text = is_text(value) ? object_text(value) : (Text){0};
+    Text text = object_is_text(value) ? object_text(value) : (Text){0};
     for (*index = 0; type->choices[*index]; ++*index)
         if (text_equal(text, text_of(type->choices[*index]))) return true;
 
@@ -83,7 +79,7 @@ static bool decode_choice(const SchemaType *type, const msgpack_object *value, u
         snprintf(wanted + length, sizeof wanted - length, "%s%s", !length ? "" : choice[1] ? ", " : " or ", *choice);
         nearest_offer(&nearest, text_of(*choice));
     }
-    if (!is_text(value)) return decode_mismatch(wanted, value, refusal);
+    if (!object_is_text(value)) return decode_mismatch(wanted, value, refusal);
     return refuse(refusal, REFUSED_INVALID, NULL, "must be %s, not \"%s\"%s", wanted, name_escape(text).string,
                   nearest_suggestion(&nearest).string);
 }
@@ -150,7 +146,7 @@ static bool normalize(double *numbers, uint32_t count) {
 // User data goes back out to every reader, so it holds only what any of them can decode.
 static bool check_user_data(const msgpack_object *value, uint32_t depth, size_t *size, Refusal *refusal) {
     static const SchemaType finite = {.kind = KIND_NUMBER};
-    *size += is_text(value) ? 1 + object_text(value).size : 1;
+    *size += object_is_text(value) ? 1 + object_text(value).size : 1;
     if (*size > MAX_USER_DATA_SIZE || depth > MAX_USER_DATA_DEPTH)
         return refuse(refusal, REFUSED_LIMIT, NULL, "may have at most %d bytes and values, and %d levels",
                       MAX_USER_DATA_SIZE, MAX_USER_DATA_DEPTH);
@@ -187,7 +183,7 @@ bool decode_leaf(const SchemaType *type, const msgpack_object *value, Value *out
     case KIND_NUMBER: return decode_number(type, value, &out->number, refusal);
     case KIND_NAME: return decode_name(value, &out->text, refusal);
     case KIND_TEXT:
-        if (!is_text(value)) return decode_mismatch("text", value, refusal);
+        if (!object_is_text(value)) return decode_mismatch("text", value, refusal);
         out->text = object_text(value);
         return true;
     case KIND_CHOICE: return decode_choice(type, value, &out->integer, refusal);
@@ -202,7 +198,7 @@ bool decode_leaf(const SchemaType *type, const msgpack_object *value, Value *out
         return normalize(out->numbers, 4) ||
                refuse(refusal, REFUSED_INVALID, NULL, "must not be all zeros; [0, 0, 0, 1] is no turn");
     case KIND_INTERVAL:
-        if (type->or_free && is_text(value)) return decode_freedom(value, out->numbers, refusal);
+        if (type->or_free && object_is_text(value)) return decode_freedom(value, out->numbers, refusal);
         if (!decode_numbers(type, value, 2, out->numbers, refusal)) return false;
         return out->numbers[0] <= out->numbers[1] ||
                refuse(refusal, REFUSED_INVALID, NULL, "must be [low, high], but %g is above %g", out->numbers[0],

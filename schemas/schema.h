@@ -155,6 +155,10 @@ void schema_read(const SchemaType *record, const msgpack_object *value, void *ou
 const msgpack_object *object_find(const msgpack_object *map, const char *key);
 // Of a str or a bin.
 Text object_text(const msgpack_object *object);
+
+static inline bool object_is_text(const msgpack_object *object) {
+    return object->type == MSGPACK_OBJECT_STR || object->type == MSGPACK_OBJECT_BIN;
+}
 // Of an item that has been checked as a name or an id.
 Reference object_reference(const msgpack_object *object);
 // The items of a list, or the entries of a table; 0 for NULL.

@@ -20,8 +20,7 @@ static bool is_named(Text name, const char *method) {
 }
 
 static Text text_or(const msgpack_object *value, Text otherwise) {
-    bool is_text = value && (value->type == MSGPACK_OBJECT_STR || value->type == MSGPACK_OBJECT_BIN);
-    return is_text ? object_text(value) : otherwise;
+    return value && object_is_text(value) ? object_text(value) : otherwise;
 }
 
 static void add_world(Ticket *ticket, Text name) {

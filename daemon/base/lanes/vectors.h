@@ -21,6 +21,12 @@ LANE_FUNCTION WideVec wvec(Vec3 v) {
     return (WideVec){wide(v.x), wide(v.y), wide(v.z)};
 }
 
+#if LANES == 1
+LANE_FUNCTION Vec3 vec_of(WideVec v) {
+    return (Vec3){v.x, v.y, v.z};
+}
+#endif
+
 LANE_FUNCTION WideVec wvec_zero(void) {
     return wvec((Vec3){0, 0, 0});
 }

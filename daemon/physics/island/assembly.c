@@ -9,9 +9,6 @@
 // An item is a record's index, with this added for a contact.
 #define IS_CONTACT (UINT64_C(1) << 32)
 
-// Sweeps pass a load well enough between bodies that are closer in mass than this.
-#define LOPSIDED_RATIO 16.0F
-
 void assembly_review(World *world, uint32_t body) {
     if (detail_at(world, body)->review != REVIEW_NONE || !body_is_dynamic(world, body)) return;
     detail_at(world, body)->review = REVIEW_DUE;
@@ -46,16 +43,12 @@ typedef struct {
     float least_inverse_mass, most_inverse_mass;
 } Assembly;
 
-static bool is_soft_drive(const Joint *joint) {
-    return joint->type == JOINT_DRIVE && !joint->demanding;
-}
-
 static bool is_tether(const Joint *joint) {
-    return is_soft_drive(joint) && joint->home.link.a_is_dynamic && joint->home.link.b_is_dynamic;
+    return joint_is_soft_drive(joint) && joint->home.link.a_is_dynamic && joint->home.link.b_is_dynamic;
 }
 
 static bool is_edge(const Assembly *assembly, const Joint *joint) {
-    return joint->linked && (!is_soft_drive(joint) || (assembly->tethered && is_tether(joint)));
+    return joint->linked && (!joint_is_soft_drive(joint) || (assembly->tethered && is_tether(joint)));
 }
 
 static void add_body(World *world, Assembly *assembly, uint32_t body) {

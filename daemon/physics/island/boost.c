@@ -21,9 +21,9 @@ enum { SMALL_LINKS = 16 };
 #define TIME_TO_RISE 0.05F
 #define TIME_TO_FALL 3.0F
 
-// Bodies further apart in mass than this are boosted as they meet: the damage could be done in one tick.
-#define LOPSIDED_RATIO 4.0F
-#define HARMLESS_RATIO 16.0F
+// Lopsided bodies are boosted as they meet, since the damage could be done in one tick: enough to act as if they were
+// only this far apart in mass.
+#define EASY_RATIO 4.0F
 
 // The fourth root of 2: how much each rung raises the springs' frequency.
 #define RUNG_RATIO 1.18920712F
@@ -61,7 +61,7 @@ static float inverse_mass(const World *world, uint32_t body) {
 void boost_foresee(const World *world, Boost *boost, const Link *link) {
     if (!link->a_is_dynamic || !link->b_is_dynamic) return;
     float a = inverse_mass(world, link->a), b = inverse_mass(world, link->b), ratio = float_max(a, b) / float_min(a, b);
-    if (ratio > HARMLESS_RATIO) boost->foreseen = greater(rung_for(ratio / LOPSIDED_RATIO), boost->foreseen);
+    if (ratio > LOPSIDED_RATIO) boost->foreseen = greater(rung_for(ratio / EASY_RATIO), boost->foreseen);
 }
 
 Boost boost_merge(Boost a, Boost b) {
@@ -91,7 +91,7 @@ static float sag_of(const World *world, const Link *link, const Give *give) {
         const Joint *joint = joint_at(world, link->record);
         // What would be solved exactly if it had no loop stays at the top, where no change of rung can jolt it.
         if (joint->demanding && joint->branch.size == 0) return INFINITY;
-        if (joint->type == JOINT_DRIVE && !joint->demanding) return 0;
+        if (joint_is_soft_drive(joint)) return 0;
         if (joint->load.soft == 0) return TOLERATED_SAG * flutter_of(world, joint, give->substep) / MOST_FLUTTER;
         // A torque is taken as the pair of forces that would bear it across the larger body.
         float reach = float_max(link->a_is_dynamic ? body_at(world, link->a)->reach : 0,

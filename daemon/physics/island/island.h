@@ -37,6 +37,9 @@ typedef struct {
     uint32_t awake; // that copy's index, or NONE
 } LinkHome;
 
+// Sweeps pass a load well enough between bodies that are closer in mass than this.
+#define LOPSIDED_RATIO 16.0F
+
 // An island's boost is a rung of a ladder. Its substeps double on the first, and again after every four.
 enum { RUNGS_TO_DOUBLE = 4, TOP_RUNG = 3 * RUNGS_TO_DOUBLE };
 

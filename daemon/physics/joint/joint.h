@@ -42,6 +42,10 @@ typedef struct {
     uint64_t user_id;
 } Joint;
 
+static inline bool joint_is_soft_drive(const Joint *joint) {
+    return joint->type == JOINT_DRIVE && !joint->demanding;
+}
+
 // How the turns are measured.
 enum { TURNS_SWING_TWIST, TURNS_GIMBAL, TURNS_SHORTEST };
 

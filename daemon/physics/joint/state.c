@@ -8,11 +8,6 @@
 // m: a shorter member has no direction.
 #define LEAST_MEMBER 1e-4F
 
-// Here a Wide is one float.
-static Vec3 vec_of(WideVec v) {
-    return (Vec3){v.x, v.y, v.z};
-}
-
 static WideQuat frame_of(const World *world, uint32_t body, Pose frame) {
     Quat q = quat_multiply(body_at(world, body)->attitude.rotation, frame.rotation);
     return (WideQuat){{q.x, q.y, q.z}, q.w};

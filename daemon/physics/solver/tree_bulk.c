@@ -11,10 +11,6 @@ static Bulk bulk_at(const Bulk *bulk, Vec3 offset) {
                   wsym_add(wsym_add(bulk->second_moment, mixed), wsym_outer(d, bulk->mass))};
 }
 
-static Vec3 vec_of(WideVec v) {
-    return (Vec3){v.x, v.y, v.z};
-}
-
 static bool is_idle_drive(const TreeJoint *joint) {
     if (is_pinned(joint->build) || joint->block.form.turns != TURNS_SHORTEST) return false;
     for (int row = 0; row < JOINT_AXES; row++)
