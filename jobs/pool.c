@@ -55,6 +55,7 @@ struct Pool {
     alignas(APART) _Atomic uint32_t bell;
     atomic_bool worker_parked;
     uint32_t awaited; // what `finished` comes to when the current loop is done
+    int64_t *loop_time;
 
     Worker workers[];
 };
@@ -210,6 +211,7 @@ void pool_for(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, void *
         loop_run(&loop, 0, count, 0);
         return;
     }
+    int64_t start = pool->loop_time ? clock_now() : 0;
     loop_divide(&loop);
     loop_publish(pool, &loop);
     uint32_t awaited = pool->awaited + loop.units;
@@ -219,6 +221,11 @@ void pool_for(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, void *
     }
     pool->awaited = awaited;
     driver_await(pool);
+    if (pool->loop_time) *pool->loop_time += clock_now() - start;
+}
+
+void pool_time_loops(Pool *pool, int64_t *total) {
+    pool->loop_time = total;
 }
 
 static void pool_stop(Pool *pool, uint32_t started) {

@@ -25,3 +25,6 @@ uint32_t pool_threads(const Pool *pool);
 // It is cheap enough to be the barrier between a solver's stages: it waits for work and never for a worker, and each
 // worker begins with the same share of the range every time, which keeps its data in its cache.
 void pool_for(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, void *context);
+
+// From now on, adds the nanoseconds of each loop that is shared out to `*total`. NULL ends that.
+void pool_time_loops(Pool *pool, int64_t *total);

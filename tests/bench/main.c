@@ -22,7 +22,7 @@ enum { EXIT_USAGE = 2, DEFAULT_STEPS = 600, MAX_STEPS = 100000000 };
 static const char HELP[] =
     USAGE "\n\n"
           "Steps a scene as the daemon does, and prints one line of JSON: the milliseconds that a\n"
-          "step took, the peak memory while stepping, and the final state's hash.\n"
+          "step and each of its stages took, the peak memory while stepping, and the final state's hash.\n"
           "\n"
           "  --threads N  threads that step the world (default: one for each usable core)\n"
           "  --steps N    ticks to run (default: the scene's bench.steps, or 600)\n"
@@ -145,6 +145,19 @@ static void print_scene_name(const char *path) {
     free(json);
 }
 
+// The mean milliseconds of each stage, and of its part that only the first thread had work in.
+static void print_stages(const StepCost *cost, uint32_t steps) {
+    double to_ms = 1 / ((double)CLOCK_MILLISECOND * steps);
+    for (int serial = 0; serial < 2; serial++) {
+        printf("\"%s\":", serial ? "serial_ms" : "stage_ms");
+        for (StepStage stage = 0; stage < STEP_STAGES; stage++) {
+            int64_t time = cost->whole[stage] - (serial ? cost->shared[stage] : 0);
+            printf("%c\"%s\":%.4f", stage ? ',' : '{', stage_name(stage), (double)time * to_ms);
+        }
+        fputs("},", stdout);
+    }
+}
+
 static bool race(const Options *options, const Standalone *standalone) {
     World *world = standalone->world;
     Pool *pool = pool_create(options->threads);
@@ -153,6 +166,8 @@ static bool race(const Options *options, const Standalone *standalone) {
         return false;
     }
     Stepper *stepper = stepper_create(pool, options->simd);
+    StepCost cost = {0};
+    stepper_measure(stepper, &cost);
     uint32_t steps = options->steps;
     double *ms = memory_allocate(steps, sizeof *ms), total = 0;
     reset_peak_memory();
@@ -170,10 +185,11 @@ static bool race(const Options *options, const Standalone *standalone) {
     qsort(ms, steps, sizeof *ms, ascending);
     fputs("{\"engine\":\"atoll\",\"scene\":", stdout);
     print_scene_name(options->scene);
-    printf(",\"threads\":%u,\"steps\":%u,\"mean_ms\":%.4f,\"p50_ms\":%.4f,\"p99_ms\":%.4f,\"max_ms\":%.4f,"
-           "\"peak_rss_kib\":%ld,\"hash\":\"%016" PRIx64 "\",\"simd\":\"%s\"}\n",
-           options->threads, steps, total / steps, ms[steps / 2], ms[steps - 1 - steps / 100], ms[steps - 1], peak,
-           standalone_hash(standalone), simd_name(options->simd));
+    printf(",\"threads\":%u,\"steps\":%u,\"mean_ms\":%.4f,\"p50_ms\":%.4f,\"p99_ms\":%.4f,\"max_ms\":%.4f,",
+           options->threads, steps, total / steps, ms[steps / 2], ms[steps - 1 - steps / 100], ms[steps - 1]);
+    print_stages(&cost, steps);
+    printf("\"peak_rss_kib\":%ld,\"hash\":\"%016" PRIx64 "\",\"simd\":\"%s\"}\n", peak, standalone_hash(standalone),
+           simd_name(options->simd));
     free(ms);
     if (fflush(stdout) == 0) return true;
     warn("standard output");

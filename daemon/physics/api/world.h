@@ -33,6 +33,28 @@ typedef struct Stepper Stepper;
 Stepper *stepper_create(Pool *pool, Simd simd);
 void stepper_destroy(Stepper *stepper);
 
+typedef enum {
+    STEP_INPUTS,
+    STEP_PAIRS,
+    STEP_COLLIDE,
+    STEP_BATCH,
+    STEP_SOLVE,
+    STEP_TREES,
+    STEP_EVENTS,
+    STEP_SLEEP,
+    STEP_STAGES
+} StepStage;
+
+const char *stage_name(StepStage stage);
+
+// In nanoseconds: each stage's time, and the part of it in which its work was shared out over the pool.
+typedef struct {
+    int64_t whole[STEP_STAGES], shared[STEP_STAGES];
+} StepCost;
+
+// From now on, each step adds its cost to `*cost`. NULL ends that.
+void stepper_measure(Stepper *stepper, StepCost *cost);
+
 // Worlds
 
 typedef struct World World;

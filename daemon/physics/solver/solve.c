@@ -173,7 +173,9 @@ static void portion_task(void *context, uint32_t begin, uint32_t end, uint32_t w
 void solver_advance(World *world, Stepper *stepper) {
     Step step = {world, stepper};
     Plan *plan = &stepper->plan;
+    stepper_enter(stepper, STEP_BATCH);
     plan_make(plan, world, stepper->worker_count);
+    stepper_enter(stepper, STEP_SOLVE);
     for (uint32_t i = 0; i < plan->portions.count; i++)
         if (plan->portions.items[i].shared) solve_portion(&step, &plan->portions.items[i], 0);
     pool_for(stepper->pool, plan->portions.count, 1, portion_task, &step);

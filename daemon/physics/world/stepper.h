@@ -47,7 +47,14 @@ struct Stepper {
     Plan plan;
     KeyArray watched;
     Array(Prior) priors; // by body; set only for those that an event may need
+
+    StepCost *cost; // or NULL
+    StepStage stage;
+    int64_t stage_began;
 };
+
+// Charges the time from now on to a stage, or with STEP_STAGES to none.
+void stepper_enter(Stepper *stepper, StepStage stage);
 
 // Moves one of the workers' lists, named by its offset, into `keys`, and sorts that.
 void stepper_collect(Stepper *stepper, size_t list, KeyArray *keys);

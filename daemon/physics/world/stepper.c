@@ -1,0 +1,92 @@
+// The Stepper: its kernels, its memory and its accounts.
+#include "daemon/physics/world/stepper.h"
+
+#include "jobs/clock.h"
+
+static const Kernels *kernels_for(Simd simd) {
+#ifdef __x86_64__
+    if (simd == SIMD_SSE2) return &kernels_sse2;
+    if (simd == SIMD_AVX2 && __builtin_cpu_supports("avx2")) return &kernels_avx2;
+    if (simd == SIMD_AVX512 && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+        return &kernels_avx512;
+#endif
+    return simd == SIMD_SCALAR ? &kernels_scalar : NULL;
+}
+
+const char *simd_name(Simd simd) {
+    static const char *const names[SIMD_COUNT] = {"scalar", "sse2", "avx2", "avx512", "neon"};
+    return names[simd];
+}
+
+bool simd_available(Simd simd) {
+    return kernels_for(simd) != NULL;
+}
+
+Simd simd_best(void) {
+    Simd simd = SIMD_COUNT - 1;
+    while (!simd_available(simd)) simd--;
+    return simd;
+}
+
+Stepper *stepper_create(Pool *pool, Simd simd) {
+    Stepper *stepper = memory_allocate(1, sizeof *stepper);
+    stepper->pool = pool;
+    stepper->kernels = kernels_for(simd);
+    stepper->worker_count = pool_threads(pool);
+    stepper->workers = memory_allocate(stepper->worker_count, sizeof(Worker));
+    return stepper;
+}
+
+void stepper_destroy(Stepper *stepper) {
+    for (Worker *worker = stepper->workers; worker < stepper->workers + stepper->worker_count; worker++) {
+        array_free(&worker->found);
+        array_free(&worker->escaped);
+        array_free(&worker->new_pairs);
+        array_free(&worker->watched);
+        array_free(&worker->sensed);
+        array_free(&worker->strays);
+        array_free(&worker->broken);
+        array_free(&worker->tree_scratch);
+        array_free(&worker->pair_changes);
+        batch_free(&worker->batch);
+    }
+    free(stepper->workers);
+    array_free(&stepper->keys);
+    array_free(&stepper->key_scratch);
+    array_free(&stepper->ranked);
+    array_free(&stepper->scratch);
+    plan_free(&stepper->plan);
+    array_free(&stepper->watched);
+    array_free(&stepper->priors);
+    free(stepper);
+}
+
+void stepper_collect(Stepper *stepper, size_t list, KeyArray *keys) {
+    keys->count = 0;
+    for (Worker *worker = stepper->workers; worker < stepper->workers + stepper->worker_count; worker++) {
+        KeyArray *own = (KeyArray *)((char *)worker + list);
+        for (uint32_t i = 0; i < own->count; i++) array_push(keys, own->items[i]);
+        own->count = 0;
+    }
+    sort_keys(keys, &stepper->key_scratch);
+}
+
+const char *stage_name(StepStage stage) {
+    static const char *const names[STEP_STAGES] = {"inputs", "pairs", "collide", "batch",
+                                                   "solve",  "trees", "events",  "sleep"};
+    return names[stage];
+}
+
+void stepper_measure(Stepper *stepper, StepCost *cost) {
+    stepper->cost = cost;
+    stepper->stage = STEP_STAGES;
+}
+
+void stepper_enter(Stepper *stepper, StepStage stage) {
+    if (!stepper->cost) return;
+    int64_t now = clock_now();
+    if (stepper->stage != STEP_STAGES) stepper->cost->whole[stepper->stage] += now - stepper->stage_began;
+    stepper->stage = stage;
+    stepper->stage_began = now;
+    pool_time_loops(stepper->pool, stage == STEP_STAGES ? NULL : &stepper->cost->shared[stage]);
+}
