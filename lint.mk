@@ -6,7 +6,7 @@ sources = $(sort $(shell find $(SOURCE_FOLDERS) -name '$(1)'))
 FORMATTED = $(call sources,*.[ch]) $(call sources,*.cpp)
 # The static analyser follows each function's paths up to a budget. Its own default would take most of CI's time.
 ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=15000
-TIDY = clang-tidy --quiet $(1) -- $(ANALYSER) $(LANGUAGE) $(TEST_DEFINES) $(2)
+TIDY = clang-tidy --quiet $(1) -- $(ANALYSER) $(LANGUAGE) $(TEST_DEFINES) $(SET_DEFINES) $(2)
 
 # Code over the lane type is analysed once for each instruction set, as it is compiled.
 TIDY_PLAIN := $(addprefix tidy/,$(filter-out $(KERNEL_SOURCES),$(call sources,*.c)))

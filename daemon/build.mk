@@ -1,11 +1,15 @@
 ENGINE := $(call archives,physics geometry base jobs)
 
 # The kernels are one source, compiled once for each instruction set.
-INSTRUCTION_SETS := scalar $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),sse2 avx2 avx512)
+MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
+WIDE_SETS_x86_64 := sse2 avx2 avx512
+WIDE_SETS_aarch64 := neon
+INSTRUCTION_SETS := scalar $(WIDE_SETS_$(MACHINE))
 LANE_FLAGS_scalar := -DLANES=1
 LANE_FLAGS_sse2 := -DLANES=4
 LANE_FLAGS_avx2 := -DLANES=8 -mavx2
 LANE_FLAGS_avx512 := -DLANES=16 -mavx512f -mavx512dq -mavx512vl
+LANE_FLAGS_neon := -DLANES=4
 KERNEL_SOURCES := $(wildcard daemon/physics/kernels/*.c)
 KERNEL_OBJECTS := $(foreach set,$(INSTRUCTION_SETS),$(KERNEL_SOURCES:%.c=$(BUILD)/obj/%.$(set).o))
 
@@ -15,6 +19,9 @@ $(BUILD)/obj/%.$(1).o: %.c
 	$$(COMPILE) $(LANE_FLAGS_$(1))
 endef
 $(foreach set,$(INSTRUCTION_SETS),$(eval $(call kernel_rule,$(set))))
+
+SET_DEFINES := $(INSTRUCTION_SETS:%=-DBUILT_FOR_%)
+$(BUILD)/obj/daemon/physics/world/simd.o: EXTRA_CFLAGS += $(SET_DEFINES)
 
 PHYSICS_FOLDERS := $(filter-out %/kernels,$(patsubst %/,%,$(wildcard daemon/physics/*/)))
 

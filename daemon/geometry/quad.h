@@ -7,6 +7,8 @@
 
 #ifdef __SSE2__
 #include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 typedef float Quad __attribute__((vector_size(16)));
@@ -51,6 +53,7 @@ static inline uint32_t quad_bits(QuadInt mask) {
     return (uint32_t)_mm_movemask_ps((Quad)mask);
 }
 #else
+// NEON's own minimum and maximum treat signed zeros and NaNs differently from a comparison.
 static inline Quad quad_min(Quad a, Quad b) {
     return quad_select(a < b, a, b);
 }
@@ -59,6 +62,15 @@ static inline Quad quad_max(Quad a, Quad b) {
     return quad_select(a > b, a, b);
 }
 
+#ifdef __aarch64__
+static inline Quad quad_sqrt(Quad q) {
+    return vsqrtq_f32(q);
+}
+
+static inline uint32_t quad_bits(QuadInt mask) {
+    return (uint32_t)vaddvq_s32(mask & (QuadInt){1, 2, 4, 8});
+}
+#else
 static inline Quad quad_sqrt(Quad q) {
     return (Quad){sqrtf(q[0]), sqrtf(q[1]), sqrtf(q[2]), sqrtf(q[3])};
 }
@@ -66,6 +78,7 @@ static inline Quad quad_sqrt(Quad q) {
 static inline uint32_t quad_bits(QuadInt mask) {
     return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 }
+#endif
 #endif
 
 static inline float quad_least(Quad q) {

@@ -25,6 +25,8 @@ enum { ROW_FLOATS = 8 };
 
 #if LANES == 1
 #include "daemon/base/lanes/scalar.h"
+#elif LANES == 4 && defined(__aarch64__)
+#include "daemon/base/lanes/neon.h"
 #elif LANES == 4
 #include "daemon/base/lanes/sse2.h"
 #elif LANES == 8

@@ -86,7 +86,9 @@ typedef struct {
     bool (*run_links)(const Batch *batch, LinkPass pass, uint32_t begin, uint32_t end);
 } Kernels;
 
-extern const Kernels kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512;
+extern const Kernels kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512, kernels_neon;
+// NULL if they cannot run here.
+const Kernels *kernels_for(Simd simd);
 
 struct Batch {
     World *world;

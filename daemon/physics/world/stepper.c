@@ -3,31 +3,6 @@
 
 #include "jobs/clock.h"
 
-static const Kernels *kernels_for(Simd simd) {
-#ifdef __x86_64__
-    if (simd == SIMD_SSE2) return &kernels_sse2;
-    if (simd == SIMD_AVX2 && __builtin_cpu_supports("avx2")) return &kernels_avx2;
-    if (simd == SIMD_AVX512 && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
-        return &kernels_avx512;
-#endif
-    return simd == SIMD_SCALAR ? &kernels_scalar : NULL;
-}
-
-const char *simd_name(Simd simd) {
-    static const char *const names[SIMD_COUNT] = {"scalar", "sse2", "avx2", "avx512", "neon"};
-    return names[simd];
-}
-
-bool simd_available(Simd simd) {
-    return kernels_for(simd) != NULL;
-}
-
-Simd simd_best(void) {
-    Simd simd = SIMD_COUNT - 1;
-    while (!simd_available(simd)) simd--;
-    return simd;
-}
-
 Stepper *stepper_create(Pool *pool, Simd simd) {
     Stepper *stepper = memory_allocate(1, sizeof *stepper);
     stepper->pool = pool;
