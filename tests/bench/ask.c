@@ -1,6 +1,7 @@
 // The query benchmark's driver. Its queries start at random places of a square, above the scene, and go down.
 //
-// Usage: ask engine HALF_WIDTH HEIGHT SCENE STEPS         prints each kind's queries a second, on one thread
+// Usage: ask engine HALF_WIDTH HEIGHT SCENE STEPS [WORD]  prints each kind's queries a second, on one thread;
+//                                                         with WORD, only those that have it in their names
 //        ask ROLE HALF_WIDTH HEIGHT SOCKET SECONDS        sends batches of slanted rays, and prints the rays a second
 #include "clients/c/atoll.h"
 #include "daemon/base/map.h"
@@ -35,43 +36,54 @@ static double thread_seconds(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-// Prints the best of a few rounds, the share that hit, and the nanoseconds that a unit of work took.
-static void measure(const World *world, const char *name, Query query, bool slanted, uint32_t count) {
+// Prints the best of a few rounds, the share that hit, the nanoseconds that a unit of work took, and the mean distance.
+static void measure(const World *world, const char *wanted, const char *name, Query query, bool slanted) {
+    if (!strstr(name, wanted)) return;
+    uint32_t count = query.kind == QUERY_RAY ? RAYS : PROBES;
     QueryFilter filter = query_default_filter();
     QueryHit hits[16];
     QueryAnswer answer = {.hits = {hits, .room = query.kind == QUERY_OVERLAP ? COUNT_OF(hits) : 1}};
-    double best = INFINITY, found = 0, work = 0;
+    double best = INFINITY, found = 0, work = 0, distance = 0;
     query.rotation = quat_normalize((Quat){1, 2, 3, 4});
     for (int round = 0; round < ROUNDS; round++) {
         double start = thread_seconds();
         for (uint32_t i = 0; i < count; i++) {
             query.ray = (Ray){origins[i], slanted ? slants[i] : (Vec3){0, -1, 0}, 1000};
-            found += query_run(world, &query, &filter, &answer);
+            if (query_run(world, &query, &filter, &answer)) found++, distance += hits[0].distance;
             work += (double)answer.work;
         }
         best = fmin(best, thread_seconds() - start);
     }
-    printf("%s %.0f %.3f %.1f\n", name, count / best, found / count / ROUNDS, 1e9 * best * ROUNDS / work);
+    printf("%s %.0f %.4f %.1f %.4f\n", name, count / best, found / count / ROUNDS, 1e9 * best * ROUNDS / work,
+           distance / fmax(found, 1));
 }
 
-static void measure_probes(const World *world) {
-    Shape *ball = shape_sphere(0.4F), *box = shape_box((Vec3){0.3F, 0.4F, 0.5F}), *drum = shape_cylinder(0.4F, 0.3F);
-    measure(world, "sphere_sweep", (Query){QUERY_SWEEP, .shape = ball}, true, PROBES);
-    measure(world, "box_sweep", (Query){QUERY_SWEEP, .shape = box}, true, PROBES);
-    measure(world, "cylinder_sweep", (Query){QUERY_SWEEP, .shape = drum}, true, PROBES);
-    // The rest are asked just above whatever is under each place.
+// Moves each place to just above whatever is under it.
+static void lower_origins(const World *world) {
     QueryFilter filter = query_default_filter();
+    QueryHit hit;
+    QueryAnswer answer = {.hits = {&hit, .room = 1}};
     for (uint32_t i = 0; i < PROBES; i++) {
-        QueryHit hit;
-        if (query_ray(world, &(Ray){origins[i], {0, -1, 0}, 1000}, &filter, &hit)) origins[i].y = hit.point.y + 0.25;
+        Query down = {QUERY_RAY, .ray = {origins[i], {0, -1, 0}, 1000}};
+        if (query_run(world, &down, &filter, &answer)) origins[i].y = hit.point.y + 0.25;
     }
-    measure(world, "box_overlap", (Query){QUERY_OVERLAP, .shape = box}, false, PROBES);
-    measure(world, "box_overlap_details", (Query){QUERY_OVERLAP, .shape = box, .measure = true}, false, PROBES);
-    measure(world, "closest", (Query){.kind = QUERY_CLOSEST}, false, PROBES);
+}
+
+static void measure_kinds(const World *world, const char *wanted) {
+    Shape *ball = shape_sphere(0.4F), *box = shape_box((Vec3){0.3F, 0.4F, 0.5F}), *drum = shape_cylinder(0.4F, 0.3F);
+    measure(world, wanted, "vertical_ray", (Query){.kind = QUERY_RAY}, false);
+    measure(world, wanted, "slanted_ray", (Query){.kind = QUERY_RAY}, true);
+    measure(world, wanted, "sphere_sweep", (Query){QUERY_SWEEP, .shape = ball}, true);
+    measure(world, wanted, "box_sweep", (Query){QUERY_SWEEP, .shape = box}, true);
+    measure(world, wanted, "cylinder_sweep", (Query){QUERY_SWEEP, .shape = drum}, true);
+    lower_origins(world);
+    measure(world, wanted, "box_overlap", (Query){QUERY_OVERLAP, .shape = box}, false);
+    measure(world, wanted, "box_overlap_details", (Query){QUERY_OVERLAP, .shape = box, .measure = true}, false);
+    measure(world, wanted, "closest", (Query){.kind = QUERY_CLOSEST}, false);
     shape_release(ball), shape_release(box), shape_release(drum);
 }
 
-static void ask_engine(const char *path, long steps) {
+static void ask_engine(const char *path, long steps, const char *wanted) {
     SceneFile file;
     Standalone standalone;
     Refusal refusal = {0};
@@ -81,9 +93,7 @@ static void ask_engine(const char *path, long steps) {
     Pool *pool = pool_create(1);
     Stepper *stepper = stepper_create(pool, simd_best());
     for (long i = 0; i < steps; i++) world_step(standalone.world, stepper);
-    measure(standalone.world, "vertical_ray", (Query){.kind = QUERY_RAY}, false, RAYS);
-    measure(standalone.world, "slanted_ray", (Query){.kind = QUERY_RAY}, true, RAYS);
-    measure_probes(standalone.world);
+    measure_kinds(standalone.world, wanted);
     stepper_destroy(stepper);
     pool_destroy(pool);
     standalone_free(&standalone);
@@ -119,11 +129,12 @@ static void ask_daemon(const char *role, const char *socket, double seconds) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 6)
-        errx(2, "usage: ask engine HALF_WIDTH HEIGHT SCENE STEPS, or ask ROLE HALF_WIDTH HEIGHT SOCKET SECONDS");
+    bool in_engine = argc > 1 && strcmp(argv[1], "engine") == 0;
+    if (argc != 6 && !(in_engine && argc == 7))
+        errx(2, "usage: ask engine HALF_WIDTH HEIGHT SCENE STEPS [WORD], or ask ROLE HALF_WIDTH HEIGHT SOCKET SECONDS");
     aim(strtod(argv[2], NULL), strtod(argv[3], NULL));
-    if (strcmp(argv[1], "engine") == 0)
-        ask_engine(argv[4], strtol(argv[5], NULL, 10));
+    if (in_engine)
+        ask_engine(argv[4], strtol(argv[5], NULL, 10), argc == 7 ? argv[6] : "");
     else
         ask_daemon(argv[1], argv[4], strtod(argv[5], NULL));
     return 0;

@@ -48,7 +48,7 @@ def ask(build: Path, asker: str, site: Site, *words: object) -> str:
 def time_engine(build: Path, folder: Path, name: str) -> None:
     site = SITES[name]
     for line in ask(build, "engine", site, write_scene(folder, name, 1), site.steps).splitlines():
-        kind, rate, share, unit = line.split()
+        kind, rate, share, unit = line.split()[:4]
         print(f"{name:8} {kind:20} {float(rate) / 1e6:6.2f} M/s  {float(share):4.0%} hit  {unit:>5} ns a unit of work")
 
 

@@ -3,7 +3,8 @@
 #define ANYTHING query_default_filter()
 
 static float height_under(const Lab *lab, double x, QueryFilter filter, QueryHit *hit) {
-    return query_ray(lab->world, &(Ray){{x, 5, 0}, {0, -1, 0}, 100}, &filter, hit) ? 5 - hit->distance : -1000;
+    Query down = {QUERY_RAY, .ray = {{x, 5, 0}, {0, -1, 0}, 100}};
+    return query_run(lab->world, &down, &filter, &(QueryAnswer){.hits = {hit, .room = 1}}) ? 5 - hit->distance : -1000;
 }
 
 TEST_ROUNDS(a_ray_sees_every_edit_without_a_step, 3) {

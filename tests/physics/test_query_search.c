@@ -71,6 +71,11 @@ TEST_ROUNDS(from_inside_any_solid_every_query_gives_the_shortest_way_out, SOLID_
 }
 END_TEST
 
+// Without `hit`, it only asks whether there is any.
+static bool first_hit(const Lab *lab, Query query, QueryFilter filter, QueryHit *hit) {
+    return query_run(lab->world, &query, &filter, &(QueryAnswer){.hits = {hit, .room = hit != NULL}});
+}
+
 TEST(every_query_sees_an_edit_without_a_step) {
     Lab lab = lab_open();
     QueryFilter filter = query_default_filter();
@@ -78,21 +83,23 @@ TEST(every_query_sees_an_edit_without_a_step) {
     QueryHit hit;
     BodyId cube = lab_dynamic(&lab, lab_cube(), (Position){0, 0, 0});
     body_teleport(lab.world, cube, (Position){100, 0, 0}, QUAT_IDENTITY, false);
-    EXPECT(!query_sweep(lab.world, ball, QUAT_IDENTITY, &(Ray){{0, 5, 0}, DOWN, 100}, &filter, NULL));
-    EXPECT(!query_sweep(lab.world, ball, QUAT_IDENTITY, &(Ray){{100, 0, 0}, {0, 0, 0}, 100}, &filter, NULL));
+    EXPECT(!first_hit(&lab, falling(QUERY_SWEEP, ball, 0, 5), filter, NULL));
+    Query aimless = falling(QUERY_SWEEP, ball, 100, 0), overlap = falling(QUERY_OVERLAP, ball, 100, 0.7);
+    aimless.ray.direction = (Vec3){0, 0, 0};
+    EXPECT(!first_hit(&lab, aimless, filter, NULL));
+    overlap.measure = true;
     for (int enabled = 0; enabled < 2; enabled++) {
         body_set_enabled(lab.world, cube, enabled);
-        EXPECT(query_overlap(lab.world, ball, (Position){100, 0.7, 0}, QUAT_IDENTITY, &filter, &hit, 1) ==
-               (uint32_t)enabled);
+        EXPECT(first_hit(&lab, overlap, filter, &hit) == enabled);
     }
     EXPECT_NEAR(hit.depth, 0.05, 1e-6);
-    EXPECT(query_sweep(lab.world, ball, QUAT_IDENTITY, &(Ray){{100, 5, 0}, DOWN, 100}, &filter, &hit));
+    EXPECT(first_hit(&lab, falling(QUERY_SWEEP, ball, 100, 5), filter, &hit));
     EXPECT_NEAR(hit.distance, 4.25, 1e-6);
     EXPECT_NEAR(hit.point.y, 0.5, 1e-6);
-    EXPECT(query_closest(lab.world, (Position){103.5, 4.5, 0}, 5.001F, &filter, &hit));
+    EXPECT(first_hit(&lab, (Query){QUERY_CLOSEST, .ray = {{103.5, 4.5, 0}, .max_distance = 5.001F}}, filter, &hit));
     EXPECT_VEC_NEAR(vec_scale(hit.normal, hit.distance), ((Vec3){3, 4, 0}), 1e-6);
     body_destroy(lab.world, cube);
-    EXPECT(!query_closest(lab.world, (Position){100, 0, 0}, 1e6F, &filter, NULL));
+    EXPECT(!first_hit(&lab, (Query){QUERY_CLOSEST, .ray = {{100, 0, 0}, .max_distance = 1e6F}}, filter, NULL));
     shape_release(ball);
     lab_close(&lab);
 }
@@ -121,7 +128,7 @@ TEST(each_part_of_a_filter_takes_out_its_own) {
     filter.channels = CHANNEL_FIRE;
     for (int i = 0; i < 5; i++) {
         QueryHit hit;
-        EXPECT(query_ray(lab.world, &(Ray){{0, 5, 0}, DOWN, 100}, &filter, &hit) && hit.body == bodies[i]);
+        EXPECT(first_hit(&lab, falling(QUERY_RAY, NULL, 0, 5), filter, &hit) && hit.body == bodies[i]);
         EXPECT(hit.collider_user_id == parts[i].user_id && hit.triangle == NO_TRIANGLE);
         if (i == 0) filter.sensors = false;
         if (i == 1) filter.channels = CHANNEL_VIEW;

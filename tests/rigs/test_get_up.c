@@ -14,10 +14,10 @@ static Position expect_standing_room(const Yard *yard, const Ragdoll *ragdoll) {
     Shape *capsule = shape_capsule(0.3F, 0.6F);
     QueryFilter filter = query_default_filter();
     filter.types = 1 << BODY_STATIC;
-    QueryHit hit;
     for (uint32_t lower = 0; lower < 2; lower++) {
         Position centre = position_add(plan.place.position, (Vec3){0, lower ? 0.89F : 0.9F, 0});
-        EXPECT(query_overlap(yard->world, capsule, centre, QUAT_IDENTITY, &filter, &hit, 1) == lower);
+        Query overlap = {QUERY_OVERLAP, {.origin = centre}, capsule, .rotation = QUAT_IDENTITY};
+        EXPECT(query_run(yard->world, &overlap, &filter, &(QueryAnswer){0}) == lower);
     }
     shape_release(capsule);
     return plan.place.position;

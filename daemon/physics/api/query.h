@@ -33,7 +33,7 @@ typedef struct {
     uint32_t collider; // its index within the body
     uint32_t surface;
     uint32_t triangle; // of a mesh or a heightfield; otherwise NO_TRIANGLE
-    float distance;    // 0 from inside, and for an overlap
+    float distance;    // how far a ray or a sweep travels; 0 from inside, and for an overlap
     float depth;       // how far along the normal the way out is; a ray has none
     Vec3 normal;       // unit and outward; from inside, that of the shortest way out
     Position point;    // on what was hit; the start from inside, but for an overlap
@@ -42,18 +42,6 @@ typedef struct {
 } QueryHit;
 
 #define NO_TRIANGLE UINT32_MAX
-
-// The short forms. Each returns whether anything is hit, and fills `hit` with the nearest. Without `hit` it stops at
-// the first that it finds. A sweep's distance is how far the shape travels.
-bool query_ray(const World *world, const Ray *ray, const QueryFilter *filter, QueryHit *hit);
-bool query_sweep(const World *world, const Shape *shape, Quat rotation, const Ray *way, const QueryFilter *filter,
-                 QueryHit *hit);
-bool query_closest(const World *world, Position place, float max_distance, const QueryFilter *filter, QueryHit *hit);
-// Measures up to `room` overlaps, and returns how many it wrote.
-uint32_t query_overlap(const World *world, const Shape *shape, Position position, Quat rotation,
-                       const QueryFilter *filter, QueryHit *hits, uint32_t room);
-
-// The long form.
 
 typedef enum { QUERY_RAY, QUERY_SWEEP, QUERY_OVERLAP, QUERY_CLOSEST } QueryKind;
 

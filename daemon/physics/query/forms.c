@@ -1,4 +1,4 @@
-// The short forms of queries, and ways to make the long one.
+// Ways to make a query and its filter.
 #include "daemon/geometry/precise.h"
 #include "daemon/physics/world/world.h"
 
@@ -8,30 +8,6 @@
 QueryFilter query_default_filter(void) {
     return (QueryFilter){
         .layers = UINT64_MAX, .types = (1U << BODY_TYPES) - 1, .channels = CHANNEL_PHYSICS, .groups = UINT32_MAX};
-}
-
-static bool find_first(const World *world, const Query *query, const QueryFilter *filter, QueryHit *hit) {
-    return query_run(world, query, filter, &(QueryAnswer){.hits = {hit, .room = hit != NULL}});
-}
-
-bool query_ray(const World *world, const Ray *ray, const QueryFilter *filter, QueryHit *hit) {
-    return find_first(world, &(Query){QUERY_RAY, .ray = *ray}, filter, hit);
-}
-
-bool query_sweep(const World *world, const Shape *shape, Quat rotation, const Ray *way, const QueryFilter *filter,
-                 QueryHit *hit) {
-    return find_first(world, &(Query){QUERY_SWEEP, *way, shape, .rotation = rotation}, filter, hit);
-}
-
-bool query_closest(const World *world, Position place, float max_distance, const QueryFilter *filter, QueryHit *hit) {
-    return find_first(world, &(Query){QUERY_CLOSEST, .ray = {place, .max_distance = max_distance}}, filter, hit);
-}
-
-uint32_t query_overlap(const World *world, const Shape *shape, Position position, Quat rotation,
-                       const QueryFilter *filter, QueryHit *hits, uint32_t room) {
-    QueryAnswer answer = {.hits = {hits, .room = room}};
-    query_run(world, &(Query){QUERY_OVERLAP, {.origin = position}, shape, rotation, .measure = true}, filter, &answer);
-    return answer.hits.count;
 }
 
 static Position in_world(const World *world, BodyId id, Position point) {
