@@ -46,6 +46,16 @@ static const SchemaField step_params[] = {
 
 static const SchemaField step_result[] = {OUT("tick", &type_count, "The tick that was reached.", REQUIRED)};
 
+_Static_assert(LATENESS_TICKS == 1000, "the docs name it");
+static const SchemaField lateness[] = {
+    OUT("ticks", &type_count, "That these figures cover: the last 1,000 at most, since it was made or resumed.",
+        REQUIRED),
+    OUT("late_ticks", &type_count, "Those of them that began over a millisecond late.", REQUIRED),
+    OUT("median", OUT_NUMBER("s"), "Half of them were no later than this.", REQUIRED),
+    OUT("p99", OUT_NUMBER("s"), "99% of them were no later than this.", REQUIRED),
+    OUT("worst", OUT_NUMBER("s"), "The latest of them.", REQUIRED),
+};
+
 static const SchemaField state_result[] = {
     OUT("name", &type_name, "Its name.", REQUIRED),
     OUT("kind", &schema_world_kind, "Its kind.", REQUIRED),
@@ -73,6 +83,9 @@ static const SchemaField state_result[] = {
     OUT("step_time", OUT_NUMBER("s"), "What the last step took.", REQUIRED),
     OUT("mean_step_time", OUT_NUMBER("s"), "The mean of all its steps.", REQUIRED),
     OUT("dropped_time", OUT_NUMBER("s"), "Not simulated, because the world could not keep up.", REQUIRED),
+    OUT("lateness", RESULT(lateness),
+        "How long after they were due its ticks began. Those of `world.step` and of a cosmetic world do not count.",
+        REQUIRED),
     OUT("revision", &type_count, "Of its structure, as in frames.", REQUIRED),
     OUT("epoch", &type_count, "An id means one object for a whole epoch.", REQUIRED),
 };

@@ -28,6 +28,7 @@ enum {
     MAX_PAGE_SIZE = 1 << 20,
     MAX_SHAPE_CHUNK = 1 << 15,
     MAX_REMEMBERED_REMOVALS = 1 << 16,
+    LATENESS_TICKS = 1000,
 };
 
 // Each kind says which member of a Value it fills.

@@ -19,11 +19,18 @@ Datum worlds_run(Session *session, Datum arguments) {
     return datum_pair(session->zone, "worlds", states);
 }
 
+static const char *show_lateness(msgpack_zone *zone, Datum lateness) {
+    if (datum_as_integer(datum_get(lateness, "ticks")) == 0) return "-";
+    return zone_format(zone, "%.1f/%.1f/%.1f ms", 1000 * datum_as_number(datum_get(lateness, "median")),
+                       1000 * datum_as_number(datum_get(lateness, "p99")),
+                       1000 * datum_as_number(datum_get(lateness, "worst")));
+}
+
 void worlds_show(Session *session, Datum arguments, Datum result) {
     (void)arguments;
     msgpack_zone *zone = session->zone;
-    Table table = table_begin(zone, "lllrrrrrr");
-    table_row(&table, "WORLD\tKIND\tCLOCK\tTICK\tBODIES\tAWAKE\tJOINTS\tCONTACTS\tSTEP");
+    Table table = table_begin(zone, "lllrrrrrrr");
+    table_row(&table, "WORLD\tKIND\tCLOCK\tTICK\tBODIES\tAWAKE\tJOINTS\tCONTACTS\tSTEP\tLATE (P50/P99/MAX)");
     Datum worlds = datum_get(result, "worlds");
     for (uint32_t i = 0; i < datum_count(worlds); i++) {
         Datum world = datum_at(worlds, i);
@@ -31,11 +38,12 @@ void worlds_show(Session *session, Datum arguments, Datum result) {
         if (!datum_is_nil(datum_get(world, "parent")))
             kind = zone_format(zone, "%s, of %s", kind, show_member(zone, world, "parent"));
         const char *rate = zone_format(zone, "%s Hz", show_member(zone, world, "tick_rate"));
-        table_row(&table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%.2f ms", show_member(zone, world, "name"), kind,
+        table_row(&table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%.2f ms\t%s", show_member(zone, world, "name"), kind,
                   datum_is_true(datum_get(world, "paused")) ? "paused" : rate, show_member(zone, world, "tick"),
                   show_member(zone, world, "bodies"), show_member(zone, world, "awake"),
                   show_member(zone, world, "joints"), show_member(zone, world, "contacts"),
-                  1000 * datum_as_number(datum_get(world, "step_time")));
+                  1000 * datum_as_number(datum_get(world, "step_time")),
+                  show_lateness(zone, datum_get(world, "lateness")));
     }
     table_print(&table, 0);
 }

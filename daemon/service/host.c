@@ -160,6 +160,7 @@ void host_set_paused(Host *host, bool paused) {
     if (host->paused && !paused) {
         host->period = host_period(host);
         host->due = clock_now() + host->period;
+        lateness_clear(&host->lateness);
     }
     if (host->parent && paused) cosmetic_cancel_ticks(host);
     host->paused = paused;

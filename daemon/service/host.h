@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/service/audience.h"
+#include "daemon/service/lateness.h"
 #include "daemon/service/realm.h"
 #include "daemon/service/service.h"
 
@@ -52,6 +53,7 @@ struct Host {
     uint64_t ticks_owed;  // to `world.step`
     uint64_t steps_ended; // counts the times that owed ticks were cancelled
     double dropped_time;  // seconds
+    Lateness lateness;
 
     Audience audience;
 

@@ -71,6 +71,7 @@ static void follow_tick_rate(Host *host, int64_t now) {
 static void advance_clock(Host *host, int64_t now) {
     int64_t period = host_period(host);
     int64_t most = MAX_CATCH_UP_TICKS * period > MAX_CATCH_UP_TIME ? MAX_CATCH_UP_TICKS * period : MAX_CATCH_UP_TIME;
+    lateness_note(&host->lateness, now - host->due);
     int64_t excess = now - host->due - most;
     if (excess > 0) {
         host->dropped_time += (double)excess / CLOCK_SECOND;

@@ -2,8 +2,8 @@
 
 Usage: queries.py [--build DIR] [--threads N] [--seconds S]
 
-The gap is the longest that a reader of the world waited for a tick, where 16.7 ms is perfect. Authority's batches hold
-the world still, and so widen it; an observer's should not. Run `make` first.
+Lateness is how long after they were due the ticks began, as `world.state` tells it. Authority's batches hold the world
+still, and so make them late; an observer's should not. Run `make` first.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from running import Daemon
+from running import Daemon, describe_clock
 from scenes import SCENES
 
 
@@ -55,23 +55,16 @@ def time_engine(build: Path, folder: Path, name: str) -> None:
 def time_daemon(args: argparse.Namespace, scene: Path, role: str | None) -> None:
     daemon = Daemon(args.build, scene.with_name("atoll.sock"))
     threads = ["--threads", args.threads] if args.threads else []
-    with daemon.run("atolld", "--socket", daemon.socket, "--scene", scene, *threads) as process:
+    with daemon.run("atolld", "--socket", daemon.socket, "--scene", scene, "--paused", *threads) as process:
         daemon.await_start(process)
-        with daemon.run("bench/follow", daemon.socket) as reader:
-            if not reader.stdout or not reader.stdout.readline():
-                sys.exit("queries.py: the reader did not start")
-            if role:
-                rate = float(ask(args.build, role, SITES["terrain"], daemon.socket, args.seconds))
-            else:
-                rate = 0
-                time.sleep(args.seconds)
-            dropped_time = daemon.call("world.state")["dropped_time"]
-            process.terminate()
-            if process.wait() != 0 or reader.wait() != 0:
-                sys.exit("queries.py: the daemon or the reader failed")
-            gap = float(reader.stdout.read().split()[1])
-    harm = f"dropped {dropped_time:.3f} s, longest gap {1e3 * gap:.1f} ms"
-    print(f"{role or 'nobody':9} {rate / 1e6:5.2f} M rays/s  {harm}")
+        daemon.call("world.resume")
+        if role:
+            rate = float(ask(args.build, role, SITES["terrain"], daemon.socket, args.seconds))
+        else:
+            rate = 0
+            time.sleep(args.seconds)
+        state = daemon.call("world.state")
+    print(f"{role or 'nobody':9} {rate / 1e6:5.2f} M rays/s  {describe_clock(state)}")
 
 
 def main() -> None:
@@ -79,13 +72,14 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build", metavar="DIR")
     parser.add_argument("--threads", type=int, metavar="N", help="the daemon's (default: one for each usable core)")
     parser.add_argument("--seconds", type=float, default=3, metavar="S", help="of batches (default: %(default)s)")
+    parser.add_argument("--daemon-only", action="store_true", help="leave out the engine's own times")
     args = parser.parse_args()
     args.build = args.build.resolve()
     if not (args.build / "bench/ask").exists():
         sys.exit("queries.py: run `make` first")
     with tempfile.TemporaryDirectory(prefix="atoll-queries-") as folder:
         try:
-            for name in SITES:
+            for name in () if args.daemon_only else SITES:
                 time_engine(args.build, Path(folder), name)
             scene = write_scene(Path(folder), "terrain", DAEMON_SCALE)
             for role in (None, "observer", "authority"):

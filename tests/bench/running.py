@@ -44,3 +44,11 @@ class Daemon:
             if process.poll() is not None:
                 sys.exit("the daemon did not start")
             time.sleep(0.01)
+
+
+def describe_clock(state: dict[str, Any]) -> str:
+    """How well a world has kept time, from its `world.state`."""
+    late = state["lateness"]
+    times = ", ".join(f"{name} {1e3 * late[name]:.2f}" for name in ("median", "p99", "worst"))
+    count = f"{late['late_ticks']} of {late['ticks']} ticks over 1 ms"
+    return f"lateness: {times} ms; {count}; dropped {state['dropped_time']:.3f} s"

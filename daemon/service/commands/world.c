@@ -118,6 +118,16 @@ static bool step(Call *call, const void *given) {
     return true;
 }
 
+static void put_lateness(msgpack_packer *out, const Lateness *lateness) {
+    pack_string(out, "lateness");
+    msgpack_pack_map(out, 5);
+    put_integer(out, "ticks", lateness->count);
+    put_integer(out, "late_ticks", lateness_count_over(lateness, CLOCK_MILLISECOND));
+    put_number(out, "median", (double)lateness_percentile(lateness, 50) / CLOCK_SECOND);
+    put_number(out, "p99", (double)lateness_percentile(lateness, 99) / CLOCK_SECOND);
+    put_number(out, "worst", (double)lateness_percentile(lateness, 100) / CLOCK_SECOND);
+}
+
 static bool state(Call *call, const void *given) {
     (void)given;
     const Summary *summary = host_summary(call->host);
@@ -125,7 +135,7 @@ static bool state(Call *call, const void *given) {
     WorldCounts counts = summary->counts;
     StepTimes times = summary->step_times;
     msgpack_packer *out = call->out;
-    pack_summary(out, call->host, 21);
+    pack_summary(out, call->host, 22);
     put_number(out, "time", counts.time);
     put_float(out, "tick_rate", summary->tick_rate);
     put_integer(out, "awake", counts.awake);
@@ -146,6 +156,7 @@ static bool state(Call *call, const void *given) {
     put_number(out, "step_time", (double)times.last / CLOCK_SECOND);
     put_number(out, "mean_step_time", times.count ? (double)times.total / (double)times.count / CLOCK_SECOND : 0);
     put_number(out, "dropped_time", call->host->dropped_time);
+    put_lateness(out, &call->host->lateness);
     put_integer(out, "revision", summary->revision);
     put_integer(out, "epoch", call->host->epoch);
     return true;
