@@ -287,6 +287,10 @@ void connection_abandon(Connection *connection) {
     connection_schedule(connection);
 }
 
+void connection_yield(Connection *connection) {
+    connection->yields = true;
+}
+
 void connection_hold(Connection *connection) {
     connection->held = true;
 }

@@ -27,7 +27,8 @@ struct Connection {
     bool stalled; // its messages wait for its replies to be read
     bool closing; // no more messages are delivered
     bool deaf;    // no more replies are sent
-    bool due;     // it is in the server's queue
+    bool due;     // it is in the server's queue, or among those that are put off
+    bool yields;  // to the curfew
     TAILQ_ENTRY(Connection) in_queue;
     LIST_ENTRY(Connection) in_all;
 };
@@ -41,7 +42,9 @@ struct Server {
     int64_t accept_after; // when to try the listener again, if it is not being watched
 
     LIST_HEAD(, Connection) all;
-    TAILQ_HEAD(, Connection) queue; // those that are due a turn
+    TAILQ_HEAD(, Connection) queue;   // those that are due a turn
+    TAILQ_HEAD(, Connection) put_off; // those that were, until the curfew is over
+    int64_t curfew;
     uint32_t connection_count, due_count;
     size_t memory; // in inboxes and outboxes
 };

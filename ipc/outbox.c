@@ -6,6 +6,9 @@
 
 enum { SMALL_CHUNK = 960, LARGE_CHUNK = 1 << 16 };
 
+// The kernel goes on with a send for as long as the peer keeps reading, which for megabytes is milliseconds.
+enum { LONGEST_SEND = 1 << 17 };
+
 struct OutboxChunk {
     OutboxChunk *next;
     size_t sent, size, capacity;
@@ -72,10 +75,13 @@ struct msghdr outbox_message(Outbox *outbox) {
             (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
         memcpy(CMSG_DATA(header), &chunk->descriptor, sizeof(int));
     }
+    size_t room = LONGEST_SEND;
     do {
-        outbox->pieces[message.msg_iovlen++] = (struct iovec){chunk->bytes + chunk->sent, chunk->size - chunk->sent};
+        size_t left = chunk->size - chunk->sent, size = left < room ? left : room;
+        outbox->pieces[message.msg_iovlen++] = (struct iovec){chunk->bytes + chunk->sent, size};
+        room -= size;
         chunk = chunk->next;
-    } while (chunk && chunk->descriptor < 0 && message.msg_iovlen < OUTBOX_PIECES);
+    } while (room > 0 && chunk && chunk->descriptor < 0 && message.msg_iovlen < OUTBOX_PIECES);
     return message;
 }
 

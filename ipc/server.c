@@ -75,6 +75,29 @@ static void server_wait(Server *server, int64_t deadline) {
     }
 }
 
+// They have waited longest, so they come first.
+static void server_recall(Server *server) {
+    Connection *connection;
+    TAILQ_FOREACH(connection, &server->put_off, in_queue) server->due_count++;
+    TAILQ_CONCAT(&server->put_off, &server->queue, in_queue);
+    TAILQ_CONCAT(&server->queue, &server->put_off, in_queue);
+}
+
+static size_t server_give_turn(Server *server, int64_t now, int64_t deadline) {
+    Connection *connection = TAILQ_FIRST(&server->queue);
+    int64_t curfew = connection->yields ? server->curfew : CLOCK_NEVER;
+    if (now < curfew) return connection_take_turn(server, earlier(now + TURN, earlier(deadline, curfew)));
+    TAILQ_REMOVE(&server->queue, connection, in_queue);
+    TAILQ_INSERT_TAIL(&server->put_off, connection, in_queue);
+    server->due_count--;
+    return 0;
+}
+
+void server_set_curfew(Server *server, int64_t time) {
+    server->curfew = time;
+    if (!TAILQ_EMPTY(&server->put_off) && clock_now() < time) server_recall(server);
+}
+
 size_t server_run(Server *server, int64_t deadline) {
     server_wait(server, deadline);
     int64_t now = clock_now();
@@ -87,7 +110,7 @@ size_t server_run(Server *server, int64_t deadline) {
     size_t delivered = 0;
     for (uint32_t waiting = server->due_count, turn = 0; server->due_count > 0; turn++) {
         if (turn > 0 && now >= (turn < waiting ? deadline : shortest_end)) break;
-        delivered += connection_take_turn(server, earlier(now + TURN, deadline));
+        delivered += server_give_turn(server, now, deadline);
         now = clock_now();
     }
     return delivered;
@@ -118,7 +141,9 @@ Server *server_create(int listener, ServerIo io, const ServerLimits *limits, con
     if (!server) return NULL;
     *server = (Server){
         .limits = *limits, .handlers = *handlers, .listener.descriptor = listener, .bell.descriptor = -1, .spare = -1};
+    server->curfew = CLOCK_NEVER;
     TAILQ_INIT(&server->queue);
+    TAILQ_INIT(&server->put_off);
     if (server_set_up(server, io)) return server;
     int cause = errno;
     if (server->bell.descriptor >= 0) close(server->bell.descriptor);
@@ -138,6 +163,7 @@ static void server_end_each(Server *server, void (*end)(Connection *connection))
 
 void server_destroy(Server *server) {
     if (!server) return;
+    server_recall(server);
     server_end_each(server, connection_close);
     // The kernel must be done with a connection's buffers before they are freed.
     while (server->connection_count > 0) {

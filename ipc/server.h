@@ -65,6 +65,10 @@ const char *server_io_name(const Server *server);
 // a caller who is always late still serves its clients.
 size_t server_run(Server *server, int64_t deadline);
 
+// From this time on, by clock_now, connections that yield get no turn: nothing of theirs is delivered, and no send or
+// receive is started. That lasts until a later time is set, or CLOCK_NEVER, which it is at first.
+void server_set_curfew(Server *server, int64_t time);
+
 // Makes the running or the next server_run return without sleeping. Safe from any thread and from a signal handler.
 void server_wake(Server *server);
 
@@ -85,6 +89,9 @@ bool connection_send_descriptor(Connection *connection, const char *bytes, size_
 
 // Bytes that are queued for it, and that the socket has yet to take. server_run returns once a send completes.
 size_t connection_backlog(const Connection *connection);
+
+// From now on it is subject to the curfew.
+void connection_yield(Connection *connection);
 
 // While a connection is held, none of its messages is delivered and it is not closed, even if its peer goes: the
 // pointer stays good until the release. Sends still go out. Holds do not nest.

@@ -1,5 +1,6 @@
 #include "daemon/service/admission.h"
 
+#include "daemon/service/commands/query_terms.h"
 #include "daemon/service/cosmetic.h"
 #include "daemon/service/schedule.h"
 
@@ -10,6 +11,7 @@ enum { LONG_EDIT = 128 << 10, LONG_EDIT_WITHOUT_AUTHORITY = 1 << 10 };
 // What commands are taken to cost, in finding time for them.
 #define HEAVY_TIME (5 * CLOCK_MILLISECOND)
 #define CALL_TIME (4 * CLOCK_MICROSECOND)
+#define QUERY_TIME ((int64_t)LESSER_QUERY_WORK * WORK_NANOSECONDS)
 enum { BYTE_TIME = 40 };
 
 // How long a call that only asks how a cosmetic world is doing, or pauses it, waits for it to catch up.
@@ -33,6 +35,11 @@ static size_t extra_size(const Command *command) {
     return command->place == PROLIFIC ? LONG_EDIT_WITHOUT_AUTHORITY : 0;
 }
 
+// What a query will cost is not known until it is done, so it needs time for the most that it may.
+static bool is_single_query(const Command *command) {
+    return command->place == CONFINED && strncmp(command->name, "query.", strlen("query.")) == 0;
+}
+
 // Its params have not been checked yet.
 static void add_entry(Ticket *ticket, const msgpack_object *entry, Text world) {
     Text name = {0};
@@ -40,6 +47,7 @@ static void add_entry(Ticket *ticket, const msgpack_object *entry, Text world) {
     const Command *command = batch_entry(entry, &name, &params) ? command_find(name) : NULL;
     if (!command) return;
     ticket->size += extra_size(command);
+    ticket->has_query |= is_single_query(command);
     if (command->place == ON_LOOP || (command->place == LENGTHY && ticket->place == CONFINED))
         ticket->place = command->place;
     if (is_named(name, "world.create"))
@@ -64,6 +72,7 @@ bool ticket_fill(Ticket *ticket, const Invocation *invocation, size_t size, Refu
     ticket->place = invocation->command->place == PROLIFIC ? CONFINED : invocation->command->place;
     ticket->size = size + extra_size(invocation->command);
     ticket->worlds.count = ticket->calls = 0;
+    ticket->has_query = is_single_query(invocation->command);
     ticket->horizon = 0;
     ticket->since = 0;
     const SchemaMethod *method = invocation->method;
@@ -133,7 +142,8 @@ static bool are_worlds_ready(Service *service, const Caller *caller, Text method
 }
 
 static int64_t time_needed(const Service *service, const SchemaMethod *method, const Ticket *ticket) {
-    if (ticket->calls > 0) return ticket->calls * CALL_TIME;
+    if (ticket->calls > 0) return ticket->calls * CALL_TIME + (ticket->has_query ? QUERY_TIME : 0);
+    if (ticket->has_query) return QUERY_TIME;
     if (ticket->place == SLICED) return 0;
     const Host *host = ticket->place == LENGTHY ? host_at(service, ticket, 0) : NULL;
     if (host) return (int64_t)host_bodies(host) * LENGTHY_BODY_TIME;

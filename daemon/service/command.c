@@ -133,8 +133,8 @@ bool command_run(Call *call, const Invocation *invocation) {
 
 uint64_t call_affords(const Call *call, uint32_t nanoseconds, uint64_t wanted) {
     if (call->lent || call->caller->role == ROLE_AUTHORITY) return wanted;
-    int64_t time = schedule_next_tick(call->service) - clock_now();
-    uint64_t most = (uint64_t)(time > CLOCK_MILLISECOND ? time : CLOCK_MILLISECOND) / nanoseconds;
+    int64_t now = clock_now(), time = schedule_next_tick(call->service) - (call->deadline > now ? call->deadline : now);
+    uint64_t most = (uint64_t)(time > TICK_MARGIN ? time : TICK_MARGIN) / nanoseconds;
     return most < wanted ? most : wanted;
 }
 

@@ -49,7 +49,8 @@ static inline bool call_again(Call *call) {
 }
 
 // How many of `wanted` items, which take about `nanoseconds` each, a call may work through in one go. That is all of
-// them with authority. Without it, it is what fits before the next tick, or in a millisecond if that is more.
+// them with authority. Without it, it is what fits between the end of its slice, if it has one, and the next tick; or
+// in half a millisecond, if that is more.
 uint64_t call_affords(const Call *call, uint32_t nanoseconds, uint64_t wanted);
 
 // Releases the task, and zeroes it.

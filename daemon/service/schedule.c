@@ -5,6 +5,9 @@
 // No step begins this long after the first of a round, so that clients are served in between.
 #define SLICE (500 * CLOCK_MICROSECOND)
 
+// Gaps that are too short for a slice ahead of the curfew lift it, once there have been no others for this long.
+#define LONGEST_CROWDING (20 * CLOCK_MILLISECOND)
+
 // A world catches up on this much time, or on this many ticks if that is more, and drops the rest.
 #define MAX_CATCH_UP_TIME (100 * CLOCK_MILLISECOND)
 enum { MAX_CATCH_UP_TICKS = 4 };
@@ -53,10 +56,23 @@ int64_t schedule_slice_end(const Service *service) {
     return earlier(clock_now() + SLICE, schedule_is_behind(service) ? service->share_end : schedule_next_tick(service));
 }
 
+int64_t schedule_curfew(const Service *service) {
+    int64_t tick = schedule_next_tick(service);
+    return service->crowded || tick == CLOCK_NEVER || tick <= service->tick_ended ? CLOCK_NEVER : tick - TICK_MARGIN;
+}
+
 bool schedule_has_time(const Service *service, int64_t needed) {
-    if (needed <= SLICE) return true;
+    if (needed <= TICK_MARGIN) return true;
     int64_t tick = schedule_next_tick(service), gap = tick - service->tick_ended;
-    return gap <= 0 || tick - clock_now() >= earlier(needed, gap - gap / 4);
+    return gap <= 0 || tick - clock_now() >= earlier(needed + TICK_MARGIN, gap - gap / 4);
+}
+
+static void note_crowding(Service *service, int64_t now) {
+    if (schedule_next_tick(service) - now >= TICK_MARGIN + SLICE)
+        service->crowded_since = 0;
+    else if (!service->crowded_since)
+        service->crowded_since = now;
+    service->crowded = service->crowded_since && now - service->crowded_since > LONGEST_CROWDING;
 }
 
 // The next tick is a new period after the last, or at once if that is past.
@@ -129,6 +145,7 @@ void schedule_run(Service *service) {
         now = take_turn(service->hosts.items[service->next_turn++], now);
     }
     service->share_end = now + (now - start) / CLIENTS_SHARE;
+    note_crowding(service, now);
     launch_cosmetic_worlds(service);
     if (now < service->alarm) return;
     service->alarm = CLOCK_NEVER;

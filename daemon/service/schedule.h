@@ -4,6 +4,9 @@
 
 #include "daemon/service/service.h"
 
+// Nothing is begun for a caller without authority this shortly before a tick. Its work comes in shorter pieces.
+#define TICK_MARGIN (500 * CLOCK_MICROSECOND)
+
 // When schedule_run next has something to do, or CLOCK_NEVER.
 int64_t schedule_deadline(const Service *service);
 
@@ -18,6 +21,9 @@ int64_t schedule_share_end(const Service *service);
 
 // When a slice of work that begins now should end.
 int64_t schedule_slice_end(const Service *service);
+
+// When that margin begins. It is CLOCK_NEVER if the worlds leave so little time that such callers would get none.
+int64_t schedule_curfew(const Service *service);
 
 // Whether to begin work that takes this long now, since it fits or since waiting for a tick would gain little.
 bool schedule_has_time(const Service *service, int64_t needed);

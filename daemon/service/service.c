@@ -87,6 +87,7 @@ bool service_load(Service *service, const msgpack_object *scene, Refusal *refusa
 // Returns whether it found anything to do.
 static bool serve_round(Service *service, int64_t deadline) {
     service->round++;
+    server_set_curfew(service->server, schedule_curfew(service));
     bool busy = server_run(service->server, sessions_have_work(service) ? 0 : deadline) > 0;
     busy |= sessions_work(service);
     for (uint32_t i = 0; i < service->hosts.count; i++) host_publish_edits(service->hosts.items[i]);

@@ -33,6 +33,9 @@ typedef struct Service {
     uint64_t last_news; // numbers what is sent to cosmetic worlds
     int64_t tick_ended; // the last of any running, authoritative world
     int64_t share_end;  // of the time that clients have earned by the last steps
+    // Since when the ticks have left no gap worth the name, or 0; and whether that is so long that there is no curfew.
+    int64_t crowded_since;
+    bool crowded;
 
     Sessions waiting; // for a world, for time, or for the end of a `world.step`
     bool progress;    // something has happened that a waiting session may be waiting for

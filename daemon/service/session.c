@@ -190,6 +190,12 @@ static bool must_let_it_tick(const Session *session, const Host *lent) {
     return host && host->turns_before_lending > 0;
 }
 
+static int64_t slice_end(const Session *session) {
+    int64_t end = schedule_slice_end(session->service);
+    int64_t curfew = has_authority(session) ? CLOCK_NEVER : schedule_curfew(session->service);
+    return end < curfew ? end : curfew;
+}
+
 static Stage begin_command(Session *session) {
     Service *service = session->service;
     Request *request = &session->request;
@@ -213,7 +219,7 @@ static Stage begin_command(Session *session) {
         lend(session, lent);
         return SETTLED;
     }
-    if (request->ticket.place == SLICED || request->ticket.calls > 0) call->deadline = schedule_slice_end(service);
+    if (request->ticket.place == SLICED || request->ticket.calls > 0) call->deadline = slice_end(session);
     run_command(session);
     if (call->answer_tick) {
         session->step = (StepWait){call->host->epoch, call->answer_tick, call->host->steps_ended};
@@ -238,7 +244,7 @@ static Stage continue_command(Session *session) {
         return end_command(session);
     }
     if (!session->call.lent && !admission_ready_again(session->service, &session->request.ticket)) return WAITING;
-    session->call.deadline = schedule_slice_end(session->service);
+    session->call.deadline = slice_end(session);
     run_command(session);
     return session->call.task.unfinished ? WORKING : end_command(session);
 }
@@ -303,7 +309,7 @@ void sessions_resume(Service *service) {
 }
 
 bool sessions_have_work(const Service *service) {
-    return service->urgent.count > 0 || service->working.count > 0;
+    return service->urgent.count > 0 || (service->working.count > 0 && clock_now() < schedule_curfew(service));
 }
 
 bool sessions_work(Service *service) {

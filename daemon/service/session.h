@@ -10,7 +10,7 @@
 
 ServerHandlers session_handlers(Service *service);
 
-// Whether any is due a slice of work.
+// Whether any is due a slice of work, and may have it now.
 bool sessions_have_work(const Service *service);
 // Shares a slice among those, authority first, unless a tick is due. Returns whether it did.
 bool sessions_work(Service *service);

@@ -52,19 +52,19 @@ def time_engine(build: Path, folder: Path, name: str) -> None:
         print(f"{name:8} {kind:20} {float(rate) / 1e6:6.2f} M/s  {float(share):4.0%} hit  {unit:>5} ns a unit of work")
 
 
-def time_daemon(args: argparse.Namespace, scene: Path, role: str | None) -> None:
+def time_daemon(args: argparse.Namespace, scene: Path, role: str) -> None:
     daemon = Daemon(args.build, scene.with_name("atoll.sock"))
     threads = ["--threads", args.threads] if args.threads else []
     with daemon.run("atolld", "--socket", daemon.socket, "--scene", scene, "--paused", *threads) as process:
         daemon.await_start(process)
         daemon.call("world.resume")
-        if role:
+        if role != "nobody":
             rate = float(ask(args.build, role, SITES["terrain"], daemon.socket, args.seconds))
         else:
             rate = 0
             time.sleep(args.seconds)
         state = daemon.call("world.state")
-    print(f"{role or 'nobody':9} {rate / 1e6:5.2f} M rays/s  {describe_clock(state)}")
+    print(f"{role:9} {rate / 1e6:5.2f} M rays/s  {describe_clock(state)}")
 
 
 def main() -> None:
@@ -73,6 +73,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, metavar="N", help="the daemon's (default: one for each usable core)")
     parser.add_argument("--seconds", type=float, default=3, metavar="S", help="of batches (default: %(default)s)")
     parser.add_argument("--daemon-only", action="store_true", help="leave out the engine's own times")
+    parser.add_argument("--roles", default="nobody,observer,authority", help="who asks (default: %(default)s)")
     args = parser.parse_args()
     args.build = args.build.resolve()
     if not (args.build / "bench/ask").exists():
@@ -82,7 +83,7 @@ def main() -> None:
             for name in () if args.daemon_only else SITES:
                 time_engine(args.build, Path(folder), name)
             scene = write_scene(Path(folder), "terrain", DAEMON_SCALE)
-            for role in (None, "observer", "authority"):
+            for role in args.roles.split(","):
                 time_daemon(args, scene, role)
         except subprocess.CalledProcessError as error:
             sys.exit(f"queries.py: {Path(error.cmd[0]).name} failed")

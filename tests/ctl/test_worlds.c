@@ -20,6 +20,7 @@ TEST(the_clock_is_paused_and_resumed) {
     EXPECT_FAILS("atollctl step", 1, "Pause it first, with `atollctl pause`");
     EXPECT_SAYS("atollctl spawn box sign 77 0 0 --type static && atollctl frame sign", "77.000");
     EXPECT_SAYS("atollctl pause", "Paused main at tick");
+    EXPECT_SAYS("atollctl worlds", "LATE (P50/P99/MAX)");
     EXPECT(flag_at(CALL(daemon.peer, "world.state", "{}"), "paused"));
     daemon_stop(&daemon);
 }

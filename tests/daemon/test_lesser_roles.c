@@ -142,3 +142,19 @@ TEST(a_batch_names_no_more_worlds_than_there_can_be) {
     free(calls);
     daemon_stop(&daemon);
 }
+
+// At the highest rate, every moment is within the margin before a tick.
+TEST_ROUNDS(an_observer_is_served_however_short_the_gaps_are, 3) {
+    Daemon daemon = start_town(1, (const int[]){10000, 1900, 900}[_i]);
+    CALL(daemon.peer, "world.resume", "{}");
+    Peer *observer = peer_connect(&daemon, "observer");
+    char *origins = repeat("[0, 9, 0]", NULL, 3000);
+    for (int round = 0; round < 3; round++) {
+        EXPECT(text_at_is(CALL(observer, "batch", "{'calls': [" RAY "]}"), "0.result.name", "crate"));
+        Reply rays = CALL(observer, "query.rays", "{'origins': [%s], 'directions': [0, -1, 0]}", origins);
+        EXPECT(integer_at(rays, "count") == 3000);
+    }
+    free(origins);
+    peer_close(observer);
+    daemon_stop(&daemon);
+}

@@ -437,3 +437,43 @@ TEST(auto_takes_io_uring_where_it_is_allowed) {
     server_destroy(forced);
     echo_stop(&echo, 0);
 }
+
+TEST_ROUNDS(a_connection_that_yields_waits_out_the_curfew, 2) {
+    Echo echo;
+    echo_start(&echo, _i, SERVER_DEFAULT_LIMITS);
+    int yielding = client_saying(&echo, "a");
+    expect_reply(&echo, yielding, "a");
+    connection_yield(echo.last);
+    server_set_curfew(echo.server, clock_now());
+    client_offer(yielding, "bc", 2);
+    int other = client_saying(&echo, "x");
+    expect_reply(&echo, other, "x");
+    echo_settle(&echo);
+    ck_assert_uint_eq(echo.messages, 2);
+    server_set_curfew(echo.server, CLOCK_NEVER);
+    expect_reply(&echo, yielding, "bc");
+
+    // One that is still waiting is closed with the rest.
+    server_set_curfew(echo.server, clock_now());
+    client_offer(yielding, "e", 1);
+    echo_settle(&echo);
+    ck_assert_uint_eq(echo.messages, 4);
+    echo_stop(&echo, 2);
+}
+
+TEST(a_long_reply_goes_out_in_short_sends) {
+    Outbox outbox = {0};
+    char *bytes = calloc(1, MEGABYTE);
+    EXPECT(outbox_add(&outbox, "abc", 3, -1) && outbox_take(&outbox, bytes, MEGABYTE));
+    size_t sent = 0;
+    while (outbox.size > 0) {
+        struct msghdr message = outbox_message(&outbox);
+        size_t size = 0;
+        for (size_t i = 0; i < message.msg_iovlen; i++) size += message.msg_iov[i].iov_len;
+        EXPECT(size > 0 && size <= MEGABYTE / 8);
+        EXPECT(sent == 0 || message.msg_iov[0].iov_base == bytes + sent - 3);
+        outbox_consume(&outbox, size);
+        sent += size;
+    }
+    ck_assert_uint_eq(sent, MEGABYTE + 3);
+}

@@ -10,6 +10,7 @@ static bool hello(Call *call, const void *given) {
         return refuse(call->refusal, REFUSED_DENIED, "role", "this connection is %s, and can only lower its role",
                       role_name(caller->role));
     if (params->role.given) caller->role = (Role)params->role.integer;
+    if (caller->role != ROLE_AUTHORITY && caller->connection) connection_yield(caller->connection);
     msgpack_pack_map(call->out, 3);
     put_integer(call->out, "protocol", PROTOCOL_VERSION);
     put_string(call->out, "version", ATOLL_VERSION);

@@ -14,6 +14,10 @@ enum {
     ENTRY_WORK = 8,            // of reading an entry, and of writing each of its places
 };
 
+// A round waits for any worker that loses its core within a piece, for about this long. So a batch that gives way to
+// ticks does without the pool when one is that near.
+#define WORKER_ABSENCE (3 * CLOCK_MILLISECOND)
+
 typedef struct {
     QueryTerms terms;
     BatchEntries entries;
@@ -160,14 +164,15 @@ static bool do_slice(Batch *batch, Call *call) {
     batch->resume_time = 0;
     batch->call = call;
     batch->columns.tick = world_counts(call->realm->world).tick;
+    Pool *pool = call_affords(call, WORKER_ABSENCE, 1) ? call->pool : NULL;
     while (batch->first_piece < batch->piece_count) {
-        do_round(batch, call->pool);
+        do_round(batch, pool);
         if (batch->refused_entry != NONE) return false;
         if (atomic_load_explicit(&batch->work, memory_order_relaxed) > BATCH_WORK)
             return refuse(call->refusal, REFUSED_LIMIT, NULL,
                           "the batch would take more than %d units of work: split it", BATCH_WORK);
         if (atomic_exchange_explicit(&batch->postponed, false, memory_order_relaxed))
-            batch->resume_time = clock_now() + (int64_t)batch->affordable * WORK_NANOSECONDS;
+            batch->resume_time = call->deadline + (int64_t)batch->affordable * WORK_NANOSECONDS;
         bool must_stop = batch->resume_time || clock_now() >= call->deadline;
         if (must_stop && batch->first_piece < batch->piece_count) return call_again(call);
     }

@@ -174,7 +174,8 @@ static bool configure(Call *call, const void *given) {
 static bool hash(Call *call, const void *given) {
     (void)given;
     uint32_t bodies = world_counts(call->realm->world).bodies;
-    if (call_affords(call, LENGTHY_BODY_TIME, bodies) < bodies)
+    bool is_large = (int64_t)bodies * LENGTHY_BODY_TIME > CLOCK_MILLISECOND;
+    if (is_large && call_affords(call, LENGTHY_BODY_TIME, bodies) < bodies)
         return refuse(call->refusal, REFUSED_LIMIT, NULL,
                       "hashing so large a world would make a tick late; pause it, or ask with authority");
     char digits[17];
