@@ -1,7 +1,5 @@
 #include "daemon/service/directory.h"
 
-#include "daemon/base/memory.h"
-
 // The seed is an address, which differs from run to run, so that nobody can prepare names that collide.
 static uint64_t hash_of(Text name) {
     static const char anchor = 0;
@@ -13,39 +11,58 @@ Text directory_name(const Directory *directory, uint32_t index) {
     return (Text){directory->entries.items[index].name, directory->entries.items[index].size};
 }
 
+// Linear hashing: the table grows by splitting one bucket at a time, so that no addition has to move all the names.
+static uint32_t *bucket_of(const Directory *directory, Text name) {
+    uint32_t count = directory->buckets.count, mask = UINT32_MAX >> __builtin_clz(count);
+    uint32_t bucket = (uint32_t)hash_of(name) & mask;
+    return &directory->buckets.items[bucket < count ? bucket : bucket & mask >> 1];
+}
+
+static void enter_bucket(Directory *directory, uint32_t index) {
+    uint32_t *bucket = bucket_of(directory, directory_name(directory, index));
+    directory->entries.items[index].next = *bucket;
+    *bucket = index;
+}
+
+static void add_bucket(Directory *directory) {
+    uint32_t added = directory->buckets.count;
+    array_push(&directory->buckets, NONE);
+    if (added == 0) return;
+    uint32_t *split = &directory->buckets.items[added & (INT32_MAX >> __builtin_clz(added))], index = *split;
+    *split = NONE;
+    for (uint32_t next; index != NONE; index = next) {
+        next = directory->entries.items[index].next;
+        enter_bucket(directory, index);
+    }
+}
+
 uint32_t directory_find(const Directory *directory, Text name) {
     if (directory->entries.count == 0) return NONE;
-    uint32_t index = map_get(&directory->first_with_hash, hash_of(name));
+    uint32_t index = *bucket_of(directory, name);
     while (index != NONE && !text_equal(directory_name(directory, index), name))
         index = directory->entries.items[index].next;
     return index;
 }
 
 uint32_t directory_add(Directory *directory, Text name, uint64_t value) {
-    uint64_t hash = hash_of(name);
-    DirectoryEntry entry = {memory_resize(NULL, name.size + 1, 1), value, name.size,
-                            map_get(&directory->first_with_hash, hash)};
-    memcpy(entry.name, name.data, name.size);
-    entry.name[name.size] = '\0';
     uint32_t index = directory->spare.count ? array_pop(&directory->spare) : directory->entries.count;
-    if (index == directory->entries.count) array_resize(&directory->entries, index + 1);
-    directory->entries.items[index] = entry;
-    map_set(&directory->first_with_hash, hash, index);
+    if (index == directory->entries.count) {
+        array_resize(&directory->entries, index + 1);
+        add_bucket(directory);
+    }
+    directory->entries.items[index] =
+        (DirectoryEntry){name_store_keep(&directory->names, name), value, name.size, NONE};
+    enter_bucket(directory, index);
     return index;
 }
 
 void directory_remove(Directory *directory, uint32_t index) {
     if (index == NONE) return;
     DirectoryEntry *entries = directory->entries.items;
-    uint64_t hash = hash_of(directory_name(directory, index));
-    uint32_t first = map_get(&directory->first_with_hash, hash), *link = &first;
+    uint32_t *link = bucket_of(directory, directory_name(directory, index));
     while (*link != index) link = &entries[*link].next;
     *link = entries[index].next;
-    if (first == NONE)
-        map_remove(&directory->first_with_hash, hash);
-    else
-        map_set(&directory->first_with_hash, hash, first);
-    free(entries[index].name);
+    name_store_drop(&directory->names, entries[index].name, entries[index].size);
     entries[index] = (DirectoryEntry){0};
     array_push(&directory->spare, index);
 }
@@ -63,10 +80,10 @@ void directory_copy(Directory *directory, const Directory *source) {
 }
 
 void directory_free(Directory *directory) {
-    for (uint32_t i = 0; i < directory->entries.count; i++) free(directory->entries.items[i].name);
     array_free(&directory->entries);
     array_free(&directory->spare);
-    map_free(&directory->first_with_hash);
+    array_free(&directory->buckets);
+    name_store_free(&directory->names);
 }
 
 void directory_offer(const Directory *directory, Nearest *nearest) {

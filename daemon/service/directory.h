@@ -4,19 +4,21 @@
 #pragma once
 
 #include "daemon/base/map.h"
+#include "daemon/service/directory_store.h"
 #include "schemas/refusal.h"
 
 typedef struct {
-    char *name; // terminated; NULL in a spare entry
+    char *name; // terminated, and it stays put; NULL in a spare entry
     uint64_t value;
     uint32_t size;
-    uint32_t next; // with the same hash
+    uint32_t next; // in the same bucket
 } DirectoryEntry;
 
 typedef struct {
     Array(DirectoryEntry) entries;
     IndexArray spare;
-    Map first_with_hash;
+    IndexArray buckets; // the first entry of each
+    NameStore names;
 } Directory;
 
 // Returns NONE for a name that is not there.

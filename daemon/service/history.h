@@ -16,9 +16,9 @@ typedef enum { ENTRY_CURRENT, ENTRY_REMOVAL, ENTRY_SUPERSEDED } EntryState;
 
 typedef struct {
     uint64_t revision, created;
-    uint64_t id;
-    ObjectKind kind;
-    EntryState state;
+    uint64_t id : 56;
+    ObjectKind kind : 4;
+    EntryState state : 4;
 } HistoryEntry;
 
 typedef struct {
