@@ -1,6 +1,7 @@
 // A world's numbered events, of which it keeps the newest. One thread at a time may use a log.
 //
-// It takes memory only as events fill it, and is private until a client asks for it; then it moves into a ring.
+// It takes memory only as events fill it. It is private, and its records are packed, until a client asks for it; then
+// it moves into a ring.
 #pragma once
 
 #include "ipc/ring_file.h"
@@ -17,7 +18,8 @@ typedef struct {
     uint64_t dropped; // all events up to this number are gone
     uint32_t slot_count;
     bool wide;
-    char *texts; // the slots follow them
+    char *texts;         // the ring's slots follow them, or else the index of the packed records and then those
+    uint32_t packed_end; // in words
     uint64_t texts_end;
     RingFile *file;
     Background *waker;
@@ -43,10 +45,9 @@ static inline size_t event_log_texts_size(const EventLog *log) {
     return (size_t)log->slot_count * EVENT_TEXT_SHARE;
 }
 
-// For a number above `dropped` and up to `latest`. These last until the log is next changed.
-static inline EventRecord *event_log_record(const EventLog *log, uint64_t number) {
-    return (EventRecord *)(log->texts + event_log_texts_size(log)) + (number & (log->slot_count - 1));
-}
+// For a number above `dropped` and up to `latest`. The result may be `*room`. It and its texts last until the log is
+// next changed.
+const EventRecord *event_log_record(const EventLog *log, uint64_t number, EventRecord *room);
 
 static inline char *event_log_texts(const EventLog *log, const EventRecord *record) {
     return log->texts + (record->texts & (event_log_texts_size(log) - 1));

@@ -17,8 +17,10 @@ static bool passes(const EventRecord *record, EventFilter filter) {
 EventPage event_page(const EventLog *log, EventFilter filter, uint64_t since, uint32_t limit, uint32_t reach) {
     uint64_t cursor = since > 0 ? since : 1, first = cursor > log->dropped ? cursor : log->dropped + 1;
     EventPage page = {.first = first, .next = first, .lost = first - cursor};
+    bool all_pass = filter.types == UINT64_MAX && !filter.body;
     for (; page.next <= log->latest && page.next - first < reach; page.next++) {
-        if (!passes(event_log_record(log, page.next), filter)) continue;
+        EventRecord room;
+        if (!all_pass && !passes(event_log_record(log, page.next, &room), filter)) continue;
         if (page.count == limit) break;
         page.count++;
     }
@@ -28,7 +30,8 @@ EventPage event_page(const EventLog *log, EventFilter filter, uint64_t since, ui
 void put_event_page(msgpack_packer *out, const EventLog *log, EventFilter filter, EventPage page) {
     put_list(out, "events", page.count);
     for (uint64_t number = page.first; number < page.next; number++) {
-        const EventRecord *record = event_log_record(log, number);
+        EventRecord room;
+        const EventRecord *record = event_log_record(log, number, &room);
         if (passes(record, filter)) pack_event(out, record, event_log_texts(log, record));
     }
     put_integer(out, "next", page.next);

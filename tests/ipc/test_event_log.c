@@ -37,7 +37,8 @@ static void expect_whole(const EventRecord *record, const char *name, uint32_t l
 
 static void expect_log_whole(const EventLog *log, uint32_t longest_name) {
     for (uint64_t number = log->dropped + 1; number <= log->latest; number++) {
-        const EventRecord *record = event_log_record(log, number);
+        EventRecord room;
+        const EventRecord *record = event_log_record(log, number, &room);
         EXPECT(record->number == number);
         expect_whole(record, event_log_texts(log, record), longest_name);
     }
@@ -88,6 +89,22 @@ TEST(long_names_push_out_old_events_and_spoil_none) {
     for (uint64_t number = log.dropped + 1; number <= log.latest; number++) bytes += name_size(number, LONGEST_NAME);
     // At most one name's worth is skipped at the wrap, and one is too long to stay.
     EXPECT(bytes <= room && bytes > room - 2 * (size_t)LONGEST_NAME);
+    event_log_close(&log);
+}
+
+TEST(records_with_no_zero_in_them_survive_many_wraps) {
+    EventLog log = {0};
+    EventRecord full, room;
+    for (uint64_t number = 1; number <= 3 * (uint64_t)EVENTS_KEPT_AT_FIRST; number++) {
+        memset(&full, (int)(number % 255) + 1, sizeof full);
+        full.texts_size = 1;
+        event_log_add(&log, &full, "x");
+        uint64_t oldest = log.dropped + 1;
+        memset(&full, (int)(oldest % 255) + 1, sizeof full);
+        const EventRecord *kept = event_log_record(&log, oldest, &room);
+        EXPECT(kept->tick == full.tick && kept->b.body == full.b.body && kept->reserved == full.reserved);
+    }
+    EXPECT(log.latest - log.dropped == EVENTS_KEPT_AT_FIRST);
     event_log_close(&log);
 }
 

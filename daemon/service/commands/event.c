@@ -13,7 +13,8 @@ static EventLog *wanted_log(const Call *call) {
 // The id of the last body to be destroyed under this name, or 0 if the log has none.
 static BodyId destroyed_body(const EventLog *log, Text name) {
     for (uint64_t number = log->latest; number > log->dropped; number--) {
-        const EventRecord *record = event_log_record(log, number);
+        EventRecord room;
+        const EventRecord *record = event_log_record(log, number, &room);
         if (record->type == LOGGED_DESTROYED &&
             text_equal(account_text(event_log_texts(log, record), record->a.name), name))
             return record->a.body;
