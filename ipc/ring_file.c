@@ -18,12 +18,13 @@ struct RingFile {
     RingHeader *header;
     int descriptor;
     bool shared; // until then there is nobody to wake
-    BackgroundJob wake;
+    BackgroundJob wake, discard;
     atomic_bool wake_queued;
     atomic_uint references;
 };
 
-static void release(RingFile *file) {
+static void release(void *context) {
+    RingFile *file = context;
     if (atomic_fetch_sub(&file->references, 1) > 1) return;
     if (file->header) munmap(file->header, file->header->file_size);
     if (file->descriptor >= 0) close(file->descriptor);
@@ -81,7 +82,12 @@ void ring_file_signal(RingFile *file, Background *waker) {
 void ring_file_leave(RingFile *file, Background *waker, RingState state) {
     atomic_store(&file->header->state, state);
     ring_file_signal(file, waker);
-    release(file);
+    // The world goes on without a superseded ring, and must not wait while its pages are freed.
+    file->discard = (BackgroundJob){.run = release, .context = file};
+    if (waker && state == RING_SUPERSEDED)
+        background_submit(waker, &file->discard);
+    else
+        release(file);
 }
 
 uint64_t ring_new_stream(void) {

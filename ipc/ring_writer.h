@@ -34,6 +34,11 @@ void *const *ring_writer_begin(RingWriter *writer, uint32_t count);
 // values from the frame before, so all rows beyond that frame's count must be marked. Marking twice is harmless.
 void ring_writer_mark(RingWriter *writer, uint32_t row);
 
+// The same for a row of the frame before, of which only the moving columns are written. `rows` has a bit for each row
+// of a block. `columns` has one for each column that moves, and is set before the first frame.
+void ring_writer_mark_moved(RingWriter *writer, uint32_t block, uint64_t rows);
+void ring_writer_set_moving_columns(RingWriter *writer, uint32_t columns);
+
 // Publishes the open frame, and returns its sequence.
 uint64_t ring_writer_commit(RingWriter *writer, RingMoment moment);
 

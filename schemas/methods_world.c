@@ -82,6 +82,7 @@ static const SchemaField state_result[] = {
     OUT("layers", LIST(&type_name, 0), "All that have been named.", REQUIRED),
     OUT("step_time", OUT_NUMBER("s"), "What the last step took.", REQUIRED),
     OUT("mean_step_time", OUT_NUMBER("s"), "The mean of all its steps.", REQUIRED),
+    OUT("mean_publish_time", OUT_NUMBER("s"), "What follows a step: writing its frame, and waking readers.", REQUIRED),
     OUT("dropped_time", OUT_NUMBER("s"), "Not simulated, because the world could not keep up.", REQUIRED),
     OUT("lateness", RESULT(lateness),
         "How long after they were due its ticks began. Those of `world.step` and of a cosmetic world do not count.",

@@ -90,11 +90,14 @@ static void pack(Host *child, bool steps) {
 void cosmetic_note_tick(Host *parent) {
     if (!parent->realm->followed) return;
     cosmetic_pass_notices(parent);
-    uint32_t count = 0;
-    const uint32_t *slots = world_changes(parent->realm->world, &count);
-    for (uint32_t c = 0; c < parent->children.count; c++)
-        for (uint32_t i = 0; i < count; i++)
-            feed_note(&parent->children.items[c]->cosmetic->feed, slots[i], NEWS_MOVED);
+    uint32_t changed_count = 0, awake_count = 0;
+    const uint32_t *changed = world_changes(parent->realm->world, &changed_count);
+    const uint32_t *awake = world_awake_bodies(parent->realm->world, &awake_count);
+    for (uint32_t c = 0; c < parent->children.count; c++) {
+        Feed *feed = &parent->children.items[c]->cosmetic->feed;
+        for (uint32_t i = 0; i < changed_count; i++) feed_note(feed, changed[i], NEWS_MOVED);
+        for (uint32_t i = 0; i < awake_count; i++) feed_note(feed, awake[i], NEWS_MOVED);
+    }
 }
 
 void cosmetic_pass_tick(Host *parent, int64_t deadline) {
@@ -157,7 +160,7 @@ static void run_outing(void *context) {
         }
         if (parcel && !parcel->steps) continue;
         realm_step(host->realm, cosmetic->stepper);
-        realm_publish(host->realm);
+        realm_publish_tick(host->realm, NULL);
         cosmetic->ticks_taken++;
     } while ((cosmetic->rest || cosmetic->ticks_taken < cosmetic->ticks_wanted) && clock_now() < end);
 }

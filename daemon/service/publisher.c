@@ -4,13 +4,40 @@
 // it. A slot's stage counts down with the ticks.
 enum { JUMP_NONE, JUMP_OVER, JUMP_IN_THIS_TICK, JUMP_BEFORE_NEXT_TICK };
 
+// Fewer blocks are written sooner than another thread could take them on.
+enum { BLOCKS_PER_TASK = 8 };
+
+void publisher_open(Publisher *publisher, RingWriter *ring) {
+    publisher->ring = ring;
+    ring_writer_set_moving_columns(ring, 1U << RING_POSITION | 1U << RING_ROTATION | 1U << RING_VELOCITY |
+                                             1U << RING_ANGULAR_VELOCITY);
+}
+
+static void set_awake(Publisher *publisher, uint32_t row, bool awake) {
+    uint32_t *place = &publisher->group_of_block.items[row / RING_BLOCK_ROWS];
+    if (*place == NONE) {
+        if (!awake) return;
+        *place = publisher->awake.count;
+        array_push(&publisher->awake, (RowGroup){.first = row - row % RING_BLOCK_ROWS});
+    }
+    RowGroup *group = &publisher->awake.items[*place];
+    uint64_t bit = UINT64_C(1) << row % RING_BLOCK_ROWS;
+    group->chosen = awake ? group->chosen | bit : group->chosen & ~bit;
+    if (group->chosen) return;
+    *group = array_pop(&publisher->awake);
+    publisher->group_of_block.items[group->first / RING_BLOCK_ROWS] = *place;
+    *place = NONE;
+}
+
 void publisher_add(Publisher *publisher, uint32_t slot) {
     if (!publisher->ring) return;
     while (publisher->row_of_slot.count <= slot) {
         array_push(&publisher->row_of_slot, NONE);
         array_push(&publisher->jump_of_slot, JUMP_NONE);
     }
-    publisher->row_of_slot.items[slot] = publisher->slot_of_row.count;
+    uint32_t row = publisher->slot_of_row.count;
+    if (publisher->group_of_block.count <= row / RING_BLOCK_ROWS) array_push(&publisher->group_of_block, NONE);
+    publisher->row_of_slot.items[slot] = row;
     array_push(&publisher->slot_of_row, slot);
 }
 
@@ -20,6 +47,7 @@ void publisher_remove(Publisher *publisher, uint32_t slot) {
     publisher->slot_of_row.items[row] = moved;
     publisher->row_of_slot.items[moved] = row;
     publisher->row_of_slot.items[slot] = NONE;
+    set_awake(publisher, publisher->slot_of_row.count, false);
     array_push(&publisher->rewrite, moved);
     if (publisher->jump_of_slot.items[slot] != JUMP_NONE) publisher->jump_of_slot.items[slot] = JUMP_OVER;
 }
@@ -53,9 +81,39 @@ static void write_row(Publisher *publisher, const World *world, void *const *col
     ((Vec3 *)columns[RING_ANGULAR_VELOCITY])[row] = state.angular_velocity;
     ((uint32_t *)columns[RING_FLAGS])[row] = flags;
     ring_writer_mark(publisher->ring, row);
+    set_awake(publisher, row, !state.asleep && !state.disabled && body_type(world, state.id) == BODY_DYNAMIC);
 }
 
-bool publisher_write(Publisher *publisher, World *world, RingMoment moment) {
+typedef struct {
+    const Publisher *publisher;
+    const World *world;
+    MotionColumns columns;
+} Motions;
+
+static void copy_motions(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Motions *motions = context;
+    const Publisher *publisher = motions->publisher;
+    world_copy_motions(motions->world, publisher->slot_of_row.items, publisher->awake.items + begin, end - begin,
+                       motions->columns);
+}
+
+static void write_motions(const Publisher *publisher, const World *world, void *const *columns, Pool *pool) {
+    Motions motions = {
+        publisher,
+        world,
+        {columns[RING_POSITION], columns[RING_ROTATION], columns[RING_VELOCITY], columns[RING_ANGULAR_VELOCITY]}};
+    if (pool && pool_threads(pool) > 1)
+        pool_for(pool, publisher->awake.count, BLOCKS_PER_TASK, copy_motions, &motions);
+    else
+        copy_motions(&motions, 0, publisher->awake.count, 0);
+    for (uint32_t i = 0; i < publisher->awake.count; i++) {
+        RowGroup group = publisher->awake.items[i];
+        ring_writer_mark_moved(publisher->ring, group.first / RING_BLOCK_ROWS, group.chosen);
+    }
+}
+
+bool publisher_write(Publisher *publisher, World *world, RingMoment moment, Pool *pool) {
     event_log_publish(&publisher->events);
     if (!publisher->ring) return true;
     void *const *columns = ring_writer_begin(publisher->ring, publisher->slot_of_row.count);
@@ -71,6 +129,7 @@ bool publisher_write(Publisher *publisher, World *world, RingMoment moment) {
     uint32_t count = 0;
     const uint32_t *slots = world_changes(world, &count);
     for (uint32_t i = 0; i < count; i++) write_row(publisher, world, columns, slots[i], new_jump);
+    if (ticked && publisher->awake.count > 0) write_motions(publisher, world, columns, pool);
     ring_writer_commit(publisher->ring, moment);
     world_forget_changes(world);
     return true;
@@ -82,6 +141,8 @@ void publisher_close(Publisher *publisher) {
     publisher->ring = NULL;
     array_free(&publisher->row_of_slot);
     array_free(&publisher->slot_of_row);
+    array_free(&publisher->awake);
+    array_free(&publisher->group_of_block);
     array_free(&publisher->rewrite);
     array_free(&publisher->jump_of_slot);
     array_free(&publisher->jumped);

@@ -11,18 +11,23 @@ typedef struct {
     RingWriter *ring; // without one, there are no frames
     EventLog events;
     IndexArray row_of_slot, slot_of_row;
-    IndexArray rewrite; // slots whose rows need writing, though their bodies may not have changed
-    uint64_t tick;      // of the last frame
+    Array(RowGroup) awake;     // the rows that each tick moves, by the ring's blocks; none is empty
+    IndexArray group_of_block; // an index into those, or NONE
+    IndexArray rewrite;        // slots whose rows need writing, though their bodies may not have changed
+    uint64_t tick;             // of the last frame
     Array(uint8_t) jump_of_slot;
     IndexArray jumped; // the slots whose rows may have a teleport's flag
 } Publisher;
+
+// It takes over the ring, which has the columns of bodies and no frame yet.
+void publisher_open(Publisher *publisher, RingWriter *ring);
 
 void publisher_add(Publisher *publisher, uint32_t slot);
 void publisher_remove(Publisher *publisher, uint32_t slot);
 
 // Writes a frame, and makes the world forget its changes. If the ring cannot grow it returns false, and the next frame
-// makes up for this one.
-bool publisher_write(Publisher *publisher, World *world, RingMoment moment);
+// makes up for this one. `pool` may be NULL.
+bool publisher_write(Publisher *publisher, World *world, RingMoment moment, Pool *pool);
 
 // Tells the readers that the world has ended.
 void publisher_close(Publisher *publisher);

@@ -14,7 +14,7 @@ Realm *realm_create(const WorldSettings *settings, bool cosmetic, uint64_t epoch
     world_set_event_sink(realm->world, realm_hear, realm);
     realm->cosmetic = cosmetic;
     realm->epoch = epoch;
-    realm->publisher.ring = ring;
+    if (ring) publisher_open(&realm->publisher, ring);
     catalog_init(&realm->catalog, cosmetic ? FIRST_COSMETIC_SHAPE_ID : 1);
     realm_publish(realm);
     return realm;
@@ -47,10 +47,20 @@ void realm_step(Realm *realm, Stepper *stepper) {
     realm->step_times.count++;
 }
 
-void realm_publish(Realm *realm) {
+static void publish(Realm *realm, Pool *pool) {
     WorldCounts counts = world_counts(realm->world);
     RingMoment moment = {counts.tick, counts.time, realm->epoch, realm->history.revision};
-    realm->unpublished = !publisher_write(&realm->publisher, realm->world, moment);
+    realm->unpublished = !publisher_write(&realm->publisher, realm->world, moment, pool);
+}
+
+void realm_publish_tick(Realm *realm, Pool *pool) {
+    int64_t start = clock_now();
+    publish(realm, pool);
+    realm->step_times.publishing += clock_now() - start;
+}
+
+void realm_publish(Realm *realm) {
+    publish(realm, NULL);
 }
 
 Rig *realm_rig(const Realm *realm, uint64_t id) {

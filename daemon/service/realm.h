@@ -47,6 +47,7 @@ typedef struct {
 
 typedef struct {
     int64_t last, total; // nanoseconds
+    int64_t publishing;  // in all, beside those
     uint64_t count;
 } StepTimes;
 
@@ -77,8 +78,10 @@ typedef struct Realm {
 Realm *realm_create(const WorldSettings *settings, bool cosmetic, uint64_t epoch, RingWriter *ring);
 void realm_destroy(Realm *realm);
 
-// Takes one tick. The caller publishes it.
+// Takes one tick. The caller publishes it, with the help of a pool unless that is NULL.
 void realm_step(Realm *realm, Stepper *stepper);
+void realm_publish_tick(Realm *realm, Pool *pool);
+// Publishes edits.
 void realm_publish(Realm *realm);
 // Of its world, and of what its rigs keep.
 uint64_t realm_hash(const Realm *realm);

@@ -104,7 +104,7 @@ static void take_tick(Host *host, int64_t now) {
         advance_clock(host, now);
     realm_step(host->realm, service->stepper);
     cosmetic_note_tick(host);
-    realm_publish(host->realm);
+    realm_publish_tick(host->realm, service->pool);
     if (host->realm->followed) cosmetic_pass_tick(host, host->paused ? CLOCK_NEVER : schedule_next_tick(service));
     if (!host->paused) service->tick_ended = clock_now();
     service->progress |= service->waiting.count > 0;

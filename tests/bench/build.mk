@@ -35,5 +35,7 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/ragdolls.py --build $(BUILD)
 	@echo "== Large levels, loaded beside a running world"
 	python3 tests/bench/load.py --build $(BUILD)
+	@echo "== Publishing, as a share of the step"
+	python3 tests/bench/publish.py --build $(BUILD)
 	@echo "== Queries, alone and in batches beside a running world"
 	python3 tests/bench/queries.py --build $(BUILD)

@@ -45,6 +45,14 @@ class Daemon:
                 sys.exit("the daemon did not start")
             time.sleep(0.01)
 
+    @contextlib.contextmanager
+    def follow(self) -> Iterator[subprocess.Popen[str]]:
+        """A reader of the main world that has copied its first frame."""
+        with self.run("bench/follow", self.socket) as reader:
+            if not reader.stdout or not reader.stdout.readline():
+                sys.exit("the reader did not start")
+            yield reader
+
 
 def describe_clock(state: dict[str, Any]) -> str:
     """How well a world has kept time, from its `world.state`."""

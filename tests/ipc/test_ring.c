@@ -104,6 +104,54 @@ TEST(every_frame_is_whole_as_rows_change_come_and_go) {
     ck_assert_int_eq(open_descriptors(), descriptors);
 }
 
+// Only `value` moves, and `echo` keeps its row's number.
+static void publish_moves(RingWriter *writer, Model *model, Random *random, uint32_t count) {
+    void *const *columns = ring_writer_begin(writer, count);
+    for (uint32_t moves = model->count ? random_below(random, 40) : 0; moves > 0; moves--) {
+        uint32_t row = model->count - 1 - random_below(random, moves % 2 && model->count > 50 ? 50 : model->count);
+        ((uint64_t *)columns[0])[row] = model->values[row] = random_bits(random);
+        ring_writer_mark_moved(writer, row / RING_BLOCK_ROWS, UINT64_C(1) << row % RING_BLOCK_ROWS);
+    }
+    for (; model->count < count; model->count++)
+        row_write(writer, columns, model->count, model->values[model->count] = model->count);
+    ring_writer_commit(writer, (RingMoment){0});
+}
+
+static void expect_moves(const RingReader *reader, const RingFrame *frame, const Model *model) {
+    const uint32_t *echo = (const uint32_t *)(frame->slot + ring_reader_column(reader, "echo", RING_U32, 3)->offset);
+    size_t row = 0;
+    while (row < model->count && echo[3 * row] == row && echo[3 * row + 2] == row + 2) row++;
+    EXPECT(row == model->count && frame->count == model->count);
+    EXPECT(memcmp(values_of(reader, frame), model->values, model->count * sizeof *model->values) == 0);
+}
+
+TEST(rows_that_only_move_keep_their_other_columns_as_the_ring_slowly_grows) {
+    int descriptors = open_descriptors(), growths = 0;
+    RingWriter *writer = ring_writer_create(COLUMNS, 2, NULL);
+    ring_writer_set_moving_columns(writer, 1);
+    RingReader *reader = reader_of(writer);
+    static Model model, earlier;
+    Random random = {5};
+    RingFrame view = {0}, copy;
+    for (uint32_t count = 1; count < MOST_ROWS; count += random_below(&random, 3) * random_below(&random, 20)) {
+        earlier = model;
+        publish_moves(writer, &model, &random, count);
+        if (view.slot) expect_moves(reader, &view, &earlier);
+        if (ring_reader_state(reader) == RING_SUPERSEDED) {
+            ring_reader_close(reader);
+            reader = reader_of(writer);
+            growths++;
+        }
+        EXPECT(ring_reader_view(reader, &view) && ring_reader_copy(reader, 0, &copy));
+        expect_moves(reader, &view, &model);
+        expect_moves(reader, &copy, &model);
+    }
+    ck_assert_int_eq(growths, 3);
+    ring_writer_destroy(writer);
+    ring_reader_close(reader);
+    ck_assert_int_eq(open_descriptors(), descriptors);
+}
+
 TEST(a_view_lasts_until_its_slot_is_reopened) {
     RingWriter *writer = ring_writer_create(COLUMNS, 2, NULL);
     RingReader *reader = reader_of(writer);

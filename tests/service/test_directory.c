@@ -23,7 +23,7 @@ TEST(names_are_found_and_stay_put_as_others_come_and_go) {
             places[number] = directory_name(&directory, directory_add(&directory, name, number)).data;
             continue;
         }
-        EXPECT(directory.entries.items[index].value == number && strcmp(places[number], room) == 0);
+        EXPECT(directory_name(&directory, index).data == places[number] && strcmp(places[number], room) == 0);
         if (round % 2) continue;
         directory_remove(&directory, index);
         places[number] = NULL;

@@ -65,6 +65,7 @@ TEST(the_clock_runs_only_while_the_world_is_not_paused) {
     CALL(peer, "world.pause", "{}");
     Reply state = CALL(peer, "world.state", "{}");
     EXPECT(flag_at(state, "paused") && number_at(state, "step_time") > 0 && number_at(state, "mean_step_time") > 0);
+    EXPECT(number_at(state, "mean_publish_time") > 0);
     EXPECT(number_at(state, "time") <= number_at(CALL(peer, "daemon.status", "{}"), "uptime"));
 
     CALL(peer, "world.create", "{'name': 'stopwatch', 'settings': {'tick_rate': 500}}");

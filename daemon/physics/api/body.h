@@ -148,6 +148,25 @@ uint32_t world_body_slots(const World *world);
 bool world_body_in_slot(const World *world, uint32_t slot, BodyState *state);
 
 // The slots, each once, whose BodyState may have changed since world_forget_changes, filled and emptied ones too.
-// The list lasts until the world is next changed.
+// A step also moves the awake dynamic bodies, and does not list them for that. Both lists last until the world is next
+// changed.
 const uint32_t *world_changes(const World *world, uint32_t *count);
+const uint32_t *world_awake_bodies(const World *world, uint32_t *count);
 void world_forget_changes(World *world);
+
+// What a step changes of an awake body's state.
+typedef struct {
+    Position *position;
+    Quat *rotation;
+    Vec3 *velocity, *angular_velocity;
+} MotionColumns;
+
+// The rows `first + i`, for each bit `i` of `chosen`.
+typedef struct {
+    uint32_t first;
+    uint64_t chosen;
+} RowGroup;
+
+// Fills each of the groups' rows from the body in `slot_of_row[row]`.
+void world_copy_motions(const World *world, const uint32_t *slot_of_row, const RowGroup *groups, uint32_t count,
+                        MotionColumns to);

@@ -9,13 +9,6 @@ BodyOptions body_default_options(void) {
     return (BodyOptions){.gravity_scale = 1, .sleep_speed = -1, .sleep_delay = -1};
 }
 
-void body_note_change(World *world, uint32_t body) {
-    BodyNode *node = node_at(world, body);
-    if (node->changed) return;
-    node->changed = true;
-    array_push(&world->changed_bodies, body);
-}
-
 void body_place(Body *body, Position position, Quat rotation) {
     body->position = position;
     body->attitude.rotation = rotation;
@@ -198,16 +191,4 @@ bool world_body_in_slot(const World *world, uint32_t slot, BodyState *state) {
     if (!slots_in_use(&world->body_slots, slot)) return false;
     *state = body_state(world, slots_id(&world->body_slots, slot));
     return true;
-}
-
-const uint32_t *world_changes(const World *world, uint32_t *count) {
-    *count = world->changed_bodies.count;
-    return world->changed_bodies.items;
-}
-
-void world_forget_changes(World *world) {
-    while (world->changed_bodies.count > 0) {
-        BodyNode *node = node_at(world, array_pop(&world->changed_bodies));
-        node->changed = node->teleported = false;
-    }
 }

@@ -179,7 +179,6 @@ static inline ColliderView collider_view(const Collider *collider, const Body *b
 
 // Makes body 0, which stands for the world: static, unturned and without colliders.
 void bodies_begin(World *world);
-void body_note_change(World *world, uint32_t body);
 void body_place(Body *body, Position position, Quat rotation);
 // Moves the centre of mass by `travel`, and turns the body about it.
 void body_carry(Body *body, Vec3 travel, Quat rotation);
@@ -188,6 +187,11 @@ void body_outdate_contacts(World *world, uint32_t body);
 // Enters a body into the trees, the islands and its joints' links, as its type requires; or takes it out of them.
 void body_enter(World *world, uint32_t body);
 void body_leave(World *world, uint32_t body);
+
+// changes.c
+
+// For any change of its BodyState but the step's moving of an awake dynamic body.
+void body_note_change(World *world, uint32_t body);
 
 // edit.c
 

@@ -60,7 +60,6 @@ static void deal_bodies(Plan *plan, World *world) {
         Portion *portion = &plan->portions.items[index];
         plan->seats.items[body] = (Seat){index, FIRST_SEAT + portion->body_count};
         plan->bodies.items[portion->first_body + portion->body_count++] = body;
-        body_note_change(world, body);
     }
 }
 

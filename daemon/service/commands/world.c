@@ -154,7 +154,9 @@ static bool state(Call *call, const void *given) {
     put_list(out, "layers", layers->entries.count);
     for (uint32_t i = 0; i < layers->entries.count; i++) pack_text(out, directory_name(layers, i));
     put_number(out, "step_time", (double)times.last / CLOCK_SECOND);
-    put_number(out, "mean_step_time", times.count ? (double)times.total / (double)times.count / CLOCK_SECOND : 0);
+    double to_mean = times.count ? 1 / ((double)times.count * CLOCK_SECOND) : 0;
+    put_number(out, "mean_step_time", (double)times.total * to_mean);
+    put_number(out, "mean_publish_time", (double)times.publishing * to_mean);
     put_number(out, "dropped_time", call->host->dropped_time);
     put_lateness(out, &call->host->lateness);
     put_integer(out, "revision", summary->revision);
