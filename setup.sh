@@ -3,7 +3,7 @@
 set -eu
 
 usage() {
-    echo "usage: setup.sh missing|install [test] [bench] [lint]" >&2
+    echo "usage: setup.sh missing|install [test] [cross] [bench] [lint]" >&2
     echo "What a plain build needs is always included." >&2
     exit 2
 }
@@ -22,6 +22,8 @@ has_library() {
 
 # A line for each need: its job, its kind, its name, and the Debian package that meets it.
 needs() {
+    other=aarch64 other_in_gcc=aarch64 other_in_debian=arm64
+    [ "$(uname -m)" != aarch64 ] || other=x86_64 other_in_gcc=x86-64 other_in_debian=amd64
     cat <<END
 build program ${CC:-cc} gcc
 build program make make
@@ -35,6 +37,9 @@ build library expat libexpat1-dev
 build library stb libstb-dev
 build library zlib zlib1g-dev
 test library check check
+cross program $other-linux-gnu-gcc gcc-$other_in_gcc-linux-gnu
+cross libc $other-linux-gnu libc6-dev-$other_in_debian-cross
+cross program qemu-$other qemu-user
 bench program ${CXX:-g++} g++
 bench library bullet libbullet-dev
 bench program python3 python3
@@ -51,6 +56,7 @@ is_met() {
     case $1 in
     program) has_program "$2" ;;
     library) has_library "$2" ;;
+    libc) [ -f "$("$2-gcc" -print-file-name=libc.a 2>/dev/null)" ] ;;
     header) echo "#include <$2>" | ${CC:-cc} -E - >/dev/null 2>&1 ;;
     esac
 }

@@ -30,8 +30,6 @@ $(BUILD)/lib/libgeometry.a: $(call objects,daemon/geometry $(patsubst %/,%,$(wil
 $(BUILD)/lib/libphysics.a: $(call objects,daemon/physics $(PHYSICS_FOLDERS)) $(KERNEL_OBJECTS)
 $(BUILD)/lib/librigs.a: $(call objects,daemon/rigs)
 
-SUITES += base geometry physics rigs
+SUITES += base geometry
 $(BUILD)/tests/base: $(call archives,base)
 $(BUILD)/tests/geometry: $(call archives,geometry base)
-$(BUILD)/tests/physics: $(ENGINE)
-$(BUILD)/tests/rigs: $(call archives,rigs) $(ENGINE)

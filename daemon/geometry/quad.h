@@ -3,6 +3,7 @@
 
 #include "daemon/base/vec.h"
 
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __SSE2__

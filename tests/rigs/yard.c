@@ -1,7 +1,7 @@
 #include "tests/rigs/yard.h"
 
 #include "daemon/base/memory.h"
-#include "daemon/geometry/mesh.h"
+#include "tests/worlds/terrain.h"
 
 Yard yard_create(float gravity, bool sleep) {
     WorldSettings settings = world_default_settings();
@@ -54,27 +54,8 @@ BodyId yard_box(Yard *yard, Vec3 half_extents, Position position) {
 }
 
 void yard_terrain(Yard *yard, ShapeType type, uint32_t cells, float (*height)(float x, float z)) {
-    uint32_t side = cells + 1;
-    float half = (float)cells / 4;
-    Array(Vec3) vertices = {0};
-    Array(float) heights = {0};
-    IndexArray corners = {0};
-    for (uint32_t i = 0; i < side * side; i++) {
-        uint32_t row = i / side, column = i % side;
-        float x = (float)column / 2, z = (float)row / 2, y = height(x - half, z - half);
-        array_push(&heights, y);
-        array_push(&vertices, (Vec3){x, y, z});
-        const uint32_t cell[] = {i, i + side, i + 1, i + 1, i + side, i + side + 1};
-        for (int k = 0; k < 6 && row < cells && column < cells; k++) array_push(&corners, cell[k]);
-    }
-    ShapeError error;
-    Shape *shape = type == SHAPE_MESH
-                       ? shape_mesh(vertices.items, vertices.count, corners.items, corners.count / 3, &error)
-                       : shape_heightfield(&(HeightSamples){side, side, 0.5F, 0.5F, heights.items, NULL, NULL}, &error);
-    yard_add(yard, BODY_STATIC, shape, (Position){-half, 0, -half}, QUAT_IDENTITY);
-    array_free(&vertices);
-    array_free(&heights);
-    array_free(&corners);
+    double half = cells / 4.0;
+    yard_add(yard, BODY_STATIC, terrain_shape(type, cells, height), (Position){-half, 0, -half}, QUAT_IDENTITY);
 }
 
 Ragdoll *yard_ragdoll(Yard *yard, const BoneDef *bones, uint32_t count, Placement place, RagdollMode mode) {

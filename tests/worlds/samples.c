@@ -1,0 +1,168 @@
+#include "tests/worlds/samples.h"
+
+#include "daemon/rigs/human.h"
+#include "tests/worlds/edits.h"
+#include "tests/worlds/terrain.h"
+
+static void build_edits(Trial *trial) {
+    trial->first_loose = build_for_edits(&trial->lab, &trial->random, true);
+}
+
+static void edit(Trial *trial, uint32_t phase) {
+    (void)phase;
+    for (int i = 0; i < 4; i++) edit_at_random(&trial->lab, &trial->random, trial->first_loose);
+}
+
+// Puts the bodies back as they began.
+static void restart(Trial *trial, uint32_t phase) {
+    for (uint32_t i = 0; phase == 0 && i < trial->starts.count; i++) {
+        const BodyState *start = &trial->starts.items[i];
+        if (body_type(trial->lab.world, start->id) == BODY_STATIC) continue;
+        body_teleport(trial->lab.world, start->id, start->position, start->rotation, false);
+        body_set_velocity(trial->lab.world, start->id, start->velocity, start->angular_velocity);
+    }
+}
+
+static void build_walls(Trial *trial) {
+    lab_floor(&trial->lab);
+    add_large_islands(&trial->lab);
+}
+
+// A bowl with ridges both ways.
+static float rough_height(float x, float z) {
+    return 0.04F * (x * x + z * z) + 0.2F * fabsf(x - floorf(x) - 0.5F) + 0.2F * fabsf(z - floorf(z) - 0.5F);
+}
+
+static void add_terrain(Trial *trial, ShapeType type) {
+    lab_static(&trial->lab, terrain_shape(type, 32, rough_height), (Position){-8, 0, -8});
+}
+
+static void add_heap(Trial *trial) {
+    for (int i = 0; i < 36; i++) {
+        int column = i % 3, row = i / 3 % 3, layer = i / 9;
+        BodyDef def = lab_def(BODY_DYNAMIC, (Position){0.7 * (column - 1), 0.8 + 0.7 * layer, 0.7 * (row - 1)});
+        def.rotation = quat_from_turn(random_vec(&trial->random, 2));
+        def.angular_velocity = random_vec(&trial->random, 3);
+        BodyId body = lab_add(&trial->lab, def, random_shape(&trial->random));
+        LAB_SET_OPTION(&trial->lab, body, contact_events, true);
+    }
+}
+
+static void build_mesh(Trial *trial) {
+    add_terrain(trial, SHAPE_MESH);
+    add_heap(trial);
+}
+
+static void build_heightfield(Trial *trial) {
+    add_terrain(trial, SHAPE_HEIGHTFIELD);
+    add_heap(trial);
+}
+
+// Stacks that sag under ever heavier tops, and the lightest of which soon sleep.
+static void build_stacks(Trial *trial) {
+    lab_floor(&trial->lab);
+    float top = 1;
+    for (int stack = 0; stack < 4; stack++, top *= 10)
+        for (int level = 0; level < 3; level++) {
+            BodyDef def = lab_def(BODY_DYNAMIC, (Position){2 * stack - 3, level + 0.5, 0});
+            def.mass = level == 2 ? top : 1;
+            lab_add(&trial->lab, def, stack % 2 ? shape_cylinder(0.5F, 0.5F) : lab_cube());
+        }
+}
+
+static void load_axes(JointDef *def) {
+    for (uint32_t i = 0; i < JOINT_AXES; i++) {
+        JointAxis *axis = &def->axes[i];
+        if (!(joint_open_axes(def->type) >> i & 1)) continue;
+        axis->motor = (Motor){(MotorMode)(1 + (i + def->type) % 3), 0.3F, 0.5F, 30, 100, 5, 2};
+        if (def->type == JOINT_DRIVE) continue;
+        axis->low = def->type == JOINT_DISTANCE ? 0 : -0.4F, axis->high = 0.4F;
+        axis->friction = 1, axis->stiffness = 20, axis->damping = 1;
+    }
+    if (def->type == JOINT_CONE_TWIST) def->swing_limit[0] = 0.6F, def->swing_limit[1] = 0.3F;
+}
+
+// Four links that start level, from a point in the air. A heavy end makes it a demanding tree.
+static void add_chain(Trial *trial, JointType type, Position from, bool loaded, float end_mass) {
+    BodyId last = 0;
+    for (int i = 0; i < 4; i++) {
+        BodyDef def = lab_def(BODY_DYNAMIC, position_add(from, (Vec3){0.25F + 0.5F * (float)i, 0, 0}));
+        def.mass = i == 3 ? end_mass : 1;
+        def.angular_velocity = random_vec(&trial->random, 2);
+        BodyId link = lab_add(&trial->lab, def, shape_box((Vec3){0.2F, 0.05F, 0.08F}));
+        JointDef joint = joint_default_def(type, last, link);
+        joint.origin = from;
+        joint.frame_a.position.x = last ? 0.25F : 0;
+        joint.frame_b.position.x = -0.25F;
+        if (loaded) load_axes(&joint);
+        joint_create(trial->lab.world, &joint);
+        last = link;
+    }
+}
+
+static void build_joints(Trial *trial) {
+    lab_floor(&trial->lab);
+    for (JointType type = 0; type < JOINT_TYPES; type++) {
+        add_chain(trial, type, (Position){-4, 1.5, type - 4.0}, false, 1);
+        add_chain(trial, type, (Position){2, 1.5, type - 4.0}, true, type % 2 ? 200 : 1);
+    }
+    add_chain(trial, JOINT_BALL, (Position){-1, 3, 0}, false, 200);
+}
+
+// Pairs that are shot at each other, with `ccd` and without, between thin walls and over a turning bar.
+static void build_bullets(Trial *trial) {
+    Lab *lab = &trial->lab;
+    add_terrain(trial, SHAPE_MESH);
+    for (int side = -1; side <= 1; side += 2)
+        lab_static(lab, shape_box((Vec3){0.02F, 9, 9}), (Position){6.0 * side, 0, 0});
+    BodyDef bar = lab_def(BODY_KINEMATIC, (Position){0, 0.6, 0});
+    bar.angular_velocity.y = 3;
+    lab_add(lab, bar, shape_box((Vec3){2, 0.1F, 0.1F}));
+    for (int i = 0; i < 20; i++) {
+        int row = i / 2, side = i % 2 ? 1 : -1;
+        BodyDef def = lab_def(BODY_DYNAMIC, (Position){4.0 * side, 3, row - 4.5});
+        def.velocity = vec_add((Vec3){-90.0F * (float)side, -10, 0}, random_vec(&trial->random, 8));
+        def.angular_velocity = random_vec(&trial->random, 20);
+        BodyId body = lab_add(lab, def, random_shape(&trial->random));
+        LAB_SET_OPTION(lab, body, ccd, row % 3 > 0);
+    }
+}
+
+static void build_ragdolls(Trial *trial) {
+    add_terrain(trial, SHAPE_HEIGHTFIELD);
+    Human human;
+    human_init(&human);
+    for (RagdollMode mode = RAGDOLL_ANIMATED; mode <= RAGDOLL_SIMPLE; mode++) {
+        Placement place = {{0.6 * mode - 1, 0.4, 0}, quat_from_turn(random_vec(&trial->random, 0.4F))};
+        RagdollDef def = {.bones = human.bones, .bone_count = HUMAN_BONES, .place = place};
+        Ragdoll ragdoll = ragdoll_create(trial->lab.world, &def);
+        ragdoll_set_mode(trial->lab.world, &ragdoll, mode);
+        array_push(&trial->ragdolls, ragdoll);
+    }
+    human_free(&human);
+}
+
+static void pose_and_shove(Trial *trial, uint32_t phase) {
+    for (uint32_t i = 0; phase % 30 == 0 && i < trial->ragdolls.count; i++) {
+        Ragdoll *ragdoll = &trial->ragdolls.items[i];
+        BoneTarget targets[HUMAN_BONES] = {0};
+        for (uint32_t bone = 1; bone < HUMAN_BONES; bone++)
+            targets[bone] =
+                (BoneTarget){.place.rotation = quat_from_turn(random_vec(&trial->random, 0.5F)), .has_rotation = true};
+        ragdoll_pose(ragdoll, &(RagdollPose){.space = SPACE_PARENT, .bones = targets, .seconds = 0.4});
+        if (ragdoll->mode == RAGDOLL_ANIMATED) continue;
+        ragdoll_apply_impulse(trial->lab.world, ragdoll, random_vec(&trial->random, 100), NULL, (Vec3){0, 5, 0});
+    }
+}
+
+const Sample SAMPLES[] = {
+    {"edits", build_edits, edit, 48, true},
+    {"walls", build_walls, restart, 2, false},
+    {"mesh", build_mesh, restart, 60, false},
+    {"heightfield", build_heightfield, restart, 60, false},
+    {"stacks", build_stacks, restart, SAMPLE_PERIOD + 10, false},
+    {"joints", build_joints, restart, 40, false},
+    {"bullets", build_bullets, restart, 30, false},
+    {"ragdolls", build_ragdolls, pose_and_shove, 70, false},
+    {0},
+};
