@@ -18,15 +18,15 @@ static void begin(Account *account, const Realm *realm, Position point) {
 }
 
 static EventParty party_of_body(Account *account, const Realm *realm, const BodyState *state) {
-    const BodyInfo *info = realm_body(realm, state->id);
-    const Rig *rig = info->rig ? realm_rig(realm, info->rig) : NULL;
+    const BodyExtras *extras = realm_extras(realm, state->id);
+    const Rig *rig = extras->rig ? realm_rig(realm, extras->rig) : NULL;
     return (EventParty){
-        .body = info->stands_in_for ? info->stands_in_for : state->id,
+        .body = extras->stands_in_for ? extras->stands_in_for : state->id,
         .user_id = state->user_id,
-        .rig = info->rig,
+        .rig = extras->rig,
         .rig_user_id = rig ? rig->user_id : 0,
-        .name = add_text(account, directory_name(&realm->names[OBJECT_BODY], info->name)),
-        .in_parent = info->stands_in_for != 0,
+        .name = add_text(account, directory_name(&realm->names[OBJECT_BODY], realm_body(realm, state->id)->name)),
+        .in_parent = extras->stands_in_for != 0,
     };
 }
 

@@ -140,7 +140,7 @@ void cosmetic_hurry(Host *child) {
 BodyId cosmetic_stand_in(const Host *child, BodyId original) {
     const StandIns *stand_ins = &child->cosmetic->stand_ins;
     BodyId id = body_slot(original) < stand_ins->count ? stand_ins->items[body_slot(original)] : 0;
-    return id && realm_body(child->realm, id)->stands_in_for == original ? id : 0;
+    return id && realm_extras(child->realm, id)->stands_in_for == original ? id : 0;
 }
 
 void cosmetic_cancel_ticks(Host *child) {

@@ -15,6 +15,7 @@ Realm *realm_create(const WorldSettings *settings, bool cosmetic, uint64_t epoch
     realm->cosmetic = cosmetic;
     realm->epoch = epoch;
     if (ring) publisher_open(&realm->publisher, ring);
+    array_push(&realm->extras, (BodyExtras){0});
     catalog_init(&realm->catalog, cosmetic ? FIRST_COSMETIC_SHAPE_ID : 1);
     realm_publish(realm);
     return realm;
@@ -25,10 +26,12 @@ void realm_destroy(Realm *realm) {
     world_destroy(realm->world);
     peaks_free(&realm->peaks);
     catalog_free(&realm->catalog);
-    for (uint32_t i = 0; i < realm->bodies.count; i++) free(realm->bodies.items[i].user_data);
+    for (uint32_t i = 0; i < realm->extras.count; i++) free(realm->extras.items[i].user_data);
     for (ObjectKind kind = 0; kind < OBJECT_KINDS; kind++) directory_free(&realm->names[kind]);
     array_free(&realm->history.entries);
     array_free(&realm->bodies);
+    array_free(&realm->extras);
+    slots_free(&realm->extra_slots);
     array_free(&realm->joints);
     for (uint32_t i = 0; i < realm->rigs.count; i++) rig_free(&realm->rigs.items[i]);
     array_free(&realm->rigs);

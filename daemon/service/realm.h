@@ -2,6 +2,7 @@
 // One thread at a time has it. Its structure changes only through these functions, which keep those parts in step.
 #pragma once
 
+#include "daemon/base/slots.h"
 #include "daemon/rigs/ragdoll.h"
 #include "daemon/service/catalog.h"
 #include "daemon/service/history.h"
@@ -10,13 +11,18 @@
 #include "schemas/schema.h"
 
 typedef struct {
-    uint64_t revision;    // 0 unless the slot holds one of the realm's own bodies
+    uint64_t revision; // 0 unless the slot holds one of the realm's own bodies
+    uint32_t name;     // an index in `names`, or NONE
+    uint32_t extras;   // an index in `extras`, whose first is empty
+} BodyInfo;
+
+// What most bodies do without.
+typedef struct {
     uint64_t rig;         // its id, or 0
     BodyId stands_in_for; // in the parent world; 0 for a world's own body. Commands cannot reach a stand-in.
     char *user_data;      // as MessagePack
     uint32_t user_data_size;
-    uint32_t name; // an index in `names`, or NONE
-} BodyInfo;
+} BodyExtras;
 
 typedef struct {
     uint64_t revision;
@@ -61,6 +67,8 @@ typedef struct Realm {
     Directory names[OBJECT_KINDS]; // the values are ids
     Array(BodyInfo) bodies;        // by slot
     Array(JointInfo) joints;       // by slot, drives too
+    Array(BodyExtras) extras;
+    Slots extra_slots;
     Array(Rig) rigs;
     Map rig_of_id;
     uint64_t last_rig_id;
@@ -98,6 +106,10 @@ bool realm_check_room(const Realm *realm, uint64_t bodies, uint64_t colliders, u
 
 static inline BodyInfo *realm_body(const Realm *realm, BodyId id) {
     return &realm->bodies.items[body_slot(id)];
+}
+
+static inline const BodyExtras *realm_extras(const Realm *realm, BodyId id) {
+    return &realm->extras.items[realm_body(realm, id)->extras];
 }
 
 // Safe for any number at all. A stand-in does not count, nor a body that is being destroyed.

@@ -26,11 +26,26 @@ void realm_expect_body(Realm *realm, BodyId id) {
     *realm_body(realm, id) = (BodyInfo){.name = NONE};
 }
 
+static BodyExtras *own_extras(Realm *realm, BodyId id) {
+    BodyInfo *info = realm_body(realm, id);
+    if (!info->extras) info->extras = slots_take(&realm->extra_slots);
+    if (info->extras == realm->extras.count) array_push(&realm->extras, (BodyExtras){0});
+    return &realm->extras.items[info->extras];
+}
+
+static void drop_extras(Realm *realm, BodyInfo *info) {
+    if (!info->extras) return;
+    free(realm->extras.items[info->extras].user_data);
+    realm->extras.items[info->extras] = (BodyExtras){0};
+    slots_give_back(&realm->extra_slots, info->extras);
+    info->extras = 0;
+}
+
 static void register_body(Realm *realm, BodyId id, Text name, uint64_t rig) {
     BodyInfo *info = realm_body(realm, id);
     info->name = add_name(realm, OBJECT_BODY, name, id);
     info->revision = history_add(&realm->history, OBJECT_BODY, id);
-    info->rig = rig;
+    if (rig) own_extras(realm, id)->rig = rig;
     publisher_add(&realm->publisher, body_slot(id));
     notify(realm, id, true);
     realm_log_creation(realm, id);
@@ -102,17 +117,17 @@ void realm_set_body_name(Realm *realm, BodyId id, Text name) {
 }
 
 static int append_user_data(void *context, const char *bytes, size_t size) {
-    BodyInfo *info = context;
-    info->user_data = memory_resize(info->user_data, info->user_data_size + size, 1);
-    if (size) memcpy(info->user_data + info->user_data_size, bytes, size);
-    info->user_data_size += (uint32_t)size;
+    BodyExtras *extras = context;
+    extras->user_data = memory_resize(extras->user_data, extras->user_data_size + size, 1);
+    if (size) memcpy(extras->user_data + extras->user_data_size, bytes, size);
+    extras->user_data_size += (uint32_t)size;
     return 0;
 }
 
 void realm_set_user_data(Realm *realm, BodyId id, const msgpack_object *data) {
-    BodyInfo *info = realm_body(realm, id);
-    info->user_data_size = 0;
-    msgpack_pack_object(&(msgpack_packer){info, append_user_data}, *data);
+    BodyExtras *extras = own_extras(realm, id);
+    extras->user_data_size = 0;
+    msgpack_pack_object(&(msgpack_packer){extras, append_user_data}, *data);
 }
 
 void realm_teleport(Realm *realm, BodyId id, Position position, Quat rotation, bool keep_velocity) {
@@ -142,7 +157,7 @@ void realm_body_changed(Realm *realm, BodyId id, bool felt) {
 
 void realm_forget_joint(Realm *realm, JointId id) {
     const JointInfo *info = &realm->joints.items[joint_slot(id)];
-    Rig *rig = realm_rig(realm, realm_body(realm, joint_definition(realm->world, id).b)->rig);
+    Rig *rig = realm_rig(realm, realm_extras(realm, joint_definition(realm->world, id).b)->rig);
     history_remove(&realm->history, info->revision);
     directory_remove(&realm->names[joint_kind(joint_type(realm->world, id))], info->name);
     if (rig) realm_rig_lost_joint(realm, rig, id);
@@ -164,13 +179,13 @@ void realm_forget_body(Realm *realm, BodyId id) {
     revise_followers(realm, id);
     for (JointId joint = 0; (joint = body_next_joint(realm->world, id, joint));) realm_forget_joint(realm, joint);
     BodyInfo *info = realm_body(realm, id);
-    Rig *rig = realm_rig(realm, info->rig);
+    Rig *rig = realm_rig(realm, realm_extras(realm, id)->rig);
     release_shapes(realm, id);
     publisher_remove(&realm->publisher, body_slot(id));
     peaks_forget_body(&realm->peaks, id);
     history_remove(&realm->history, info->revision);
     directory_remove(&realm->names[OBJECT_BODY], info->name);
-    free(info->user_data);
+    drop_extras(realm, info);
     *info = (BodyInfo){.name = NONE};
     notify(realm, id, true);
     if (rig) realm_rig_lost_body(realm, rig);
@@ -201,7 +216,7 @@ void realm_remove_joint(Realm *realm, JointId id) {
 
 BodyId realm_add_stand_in(Realm *realm, const BodyDef *def, BodyId original) {
     BodyId id = body_create(realm->world, def);
-    realm_body(realm, id)->stands_in_for = original;
+    own_extras(realm, id)->stands_in_for = original;
     realm->stand_ins++;
     realm->stand_in_colliders += def->collider_count;
     return id;
@@ -211,4 +226,5 @@ void realm_remove_stand_in(Realm *realm, BodyId id) {
     realm->stand_ins--;
     realm->stand_in_colliders -= body_collider_count(realm->world, id);
     body_destroy(realm->world, id);
+    drop_extras(realm, realm_body(realm, id));
 }

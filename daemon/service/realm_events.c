@@ -38,7 +38,7 @@ static void log_event(Realm *realm, const Event *event, Account *account) {
 static void hear_of_pair(Realm *realm, const Event *event) {
     const Touch *touch = &event->touch;
     // What two of the parent's bodies do is the parent's to report.
-    if (realm_body(realm, touch->a)->stands_in_for && realm_body(realm, touch->b)->stands_in_for) return;
+    if (realm_extras(realm, touch->a)->stands_in_for && realm_extras(realm, touch->b)->stands_in_for) return;
     Account account;
     account_of_touch(&account, realm, touch);
     memcpy(account.record.velocity_before, &event->velocity_before, sizeof account.record.velocity_before);

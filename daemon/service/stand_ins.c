@@ -57,7 +57,7 @@ static void move_stand_in(World *world, BodyId id, const Parcel *parcel, const P
 }
 
 static bool can_be_altered(const Realm *realm, BodyId id, const ParcelItem *item) {
-    return realm_body(realm, id)->stands_in_for == item->state.id &&
+    return realm_extras(realm, id)->stands_in_for == item->state.id &&
            body_collider_count(realm->world, id) == item->collider_count &&
            (body_type(realm->world, id) == BODY_STATIC) == item->is_static;
 }

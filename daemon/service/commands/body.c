@@ -11,7 +11,7 @@ static bool find_body_of_type(Call *call, const Value *body, BodyType wanted, Bo
     if (!call_find_body(call, body, "body", id)) return false;
     BodyType type = body_type(call->realm->world, *id);
     if (type == wanted) return true;
-    const Rig *rig = realm_rig(call->realm, realm_body(call->realm, *id)->rig);
+    const Rig *rig = realm_rig(call->realm, realm_extras(call->realm, *id)->rig);
     return refuse(
         call->refusal, REFUSED_INVALID, "body", "must be %s, and this one is %s%s", schema_body_type.choices[wanted],
         schema_body_type.choices[type],

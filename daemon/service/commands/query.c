@@ -18,20 +18,20 @@ typedef struct {
 static void pack_hit(const Outcome *outcome, const QueryHit *hit, uint32_t extra) {
     msgpack_packer *out = outcome->out;
     const Realm *realm = outcome->realm;
-    const BodyInfo *info = realm_body(realm, hit->body);
-    const Rig *rig = realm_rig(realm, info->rig);
+    const BodyExtras *extras = realm_extras(realm, hit->body);
+    const Rig *rig = realm_rig(realm, extras->rig);
     msgpack_pack_map(out, HIT_FIELDS + extra);
     put_integer(out, "body", public_body_id(realm, hit->body));
-    put_text(out, "name", directory_name(&realm->names[OBJECT_BODY], info->name));
+    put_text(out, "name", directory_name(&realm->names[OBJECT_BODY], realm_body(realm, hit->body)->name));
     put_integer(out, "user_id", hit->user_id);
     put_integer(out, "collider", hit->collider);
     put_integer(out, "collider_user_id", hit->collider_user_id);
-    put_id(out, "rig", info->rig);
+    put_id(out, "rig", extras->rig);
     if (rig)
         put_integer(out, "rig_user_id", rig->user_id);
     else
         put_nil(out, "rig_user_id");
-    put_flag(out, "in_parent", info->stands_in_for != 0);
+    put_flag(out, "in_parent", extras->stands_in_for != 0);
     put_float(out, "distance", hit->distance);
     put_position(out, "point", hit->point);
     put_vec(out, "normal", hit->normal);

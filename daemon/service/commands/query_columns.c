@@ -97,16 +97,16 @@ static void note_surface(BatchColumns *columns, uint32_t surface) {
 static const QueryHit MISS = {0};
 
 static void put_hit(const Row *row, const Realm *realm, const QueryHit *hit) {
-    static const BodyInfo nobody = {0};
-    bool needs_info = hit->body && (realm->cosmetic || realm->rigs.count);
-    const BodyInfo *info = needs_info ? realm_body(realm, hit->body) : &nobody;
+    static const BodyExtras nobody = {0};
+    bool needs_extras = hit->body && (realm->cosmetic || realm->rigs.count);
+    const BodyExtras *extras = needs_extras ? realm_extras(realm, hit->body) : &nobody;
     if (hit->body) note_surface(row->columns, hit->surface);
-    put(row, COLUMN_BODY, info->stands_in_for ? &info->stands_in_for : &hit->body);
+    put(row, COLUMN_BODY, extras->stands_in_for ? &extras->stands_in_for : &hit->body);
     put(row, COLUMN_USER_ID, &hit->user_id);
     put(row, COLUMN_COLLIDER, &hit->collider);
     put(row, COLUMN_COLLIDER_USER_ID, &hit->collider_user_id);
-    put(row, COLUMN_RIG, &info->rig);
-    put(row, COLUMN_IN_PARENT, &(uint8_t){info->stands_in_for != 0});
+    put(row, COLUMN_RIG, &extras->rig);
+    put(row, COLUMN_IN_PARENT, &(uint8_t){extras->stands_in_for != 0});
     put(row, COLUMN_SURFACE, &hit->surface);
     put(row, COLUMN_TRIANGLE, &hit->triangle);
     put(row, COLUMN_DISTANCE, &hit->distance);

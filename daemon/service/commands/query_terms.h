@@ -32,6 +32,6 @@ bool terms_refuse_work(const QueryTerms *terms, Refusal *refusal);
 
 // The id by which callers know a body: in a cosmetic world, a stand-in goes by its original's.
 static inline BodyId public_body_id(const Realm *realm, BodyId id) {
-    BodyId original = realm->cosmetic ? realm_body(realm, id)->stands_in_for : 0;
+    BodyId original = realm->cosmetic ? realm_extras(realm, id)->stands_in_for : 0;
     return original ? original : id;
 }

@@ -84,7 +84,7 @@ void report_collider(msgpack_packer *out, const Catalog *catalog, ColliderDef co
 }
 
 size_t report_body_load(const Realm *realm, BodyId id) {
-    size_t size = realm_body(realm, id)->user_data_size;
+    size_t size = realm_extras(realm, id)->user_data_size;
     for (uint32_t i = body_collider_count(realm->world, id); i-- > 0;)
         size += COLLIDER_SIZE + (size_t)body_collider(realm->world, id, i).material_count * MATERIAL_SIZE;
     return size;
@@ -130,12 +130,12 @@ static void put_lifetime(msgpack_packer *out, const World *world, BodyId id) {
 
 void report_body(msgpack_packer *out, const Realm *realm, BodyId id, uint32_t extra) {
     const World *world = realm->world;
-    const BodyInfo *info = realm_body(realm, id);
+    const BodyExtras *extras = realm_extras(realm, id);
     BodyState state = body_state(world, id);
     BodyProperties properties = body_properties(world, id);
     msgpack_pack_map(out, 18 + MASS_ENTRIES + OPTION_ENTRIES + LIFETIME_ENTRIES + extra);
     put_integer(out, "id", id);
-    put_text(out, "name", directory_name(&realm->names[OBJECT_BODY], info->name));
+    put_text(out, "name", directory_name(&realm->names[OBJECT_BODY], realm_body(realm, id)->name));
     put_string(out, "type", schema_body_type.choices[properties.type]);
     put_position(out, "position", state.position);
     put_quat(out, "rotation", state.rotation);
@@ -154,11 +154,11 @@ void report_body(msgpack_packer *out, const Realm *realm, BodyId id, uint32_t ex
     for (uint32_t i = 0; i < properties.collider_count; i++)
         report_collider(out, &realm->catalog, body_collider(world, id, i), properties.layer);
     put_follow(out, world, id);
-    put_id(out, "rig", info->rig);
+    put_id(out, "rig", extras->rig);
     put_integer(out, "user_id", state.user_id);
     pack_string(out, "user_data");
-    if (info->user_data)
-        out->callback(out->data, info->user_data, info->user_data_size);
+    if (extras->user_data)
+        out->callback(out->data, extras->user_data, extras->user_data_size);
     else
         msgpack_pack_nil(out);
 }

@@ -62,7 +62,7 @@ static bool has_surface(const World *world, BodyId id, uint32_t surface) {
 // The next of the world's own bodies that has the surface, from `slot` on, or 0.
 static BodyId next_user(const Realm *realm, uint32_t surface, uint32_t slot) {
     for (BodyState body; slot < world_body_slots(realm->world); slot++)
-        if (world_body_in_slot(realm->world, slot, &body) && !realm_body(realm, body.id)->stands_in_for &&
+        if (world_body_in_slot(realm->world, slot, &body) && !realm_extras(realm, body.id)->stands_in_for &&
             has_surface(realm->world, body.id, surface))
             return body.id;
     return 0;
