@@ -135,7 +135,7 @@ static bool state(Call *call, const void *given) {
     WorldCounts counts = summary->counts;
     StepTimes times = summary->step_times;
     msgpack_packer *out = call->out;
-    pack_summary(out, call->host, 22);
+    pack_summary(out, call->host, 23);
     put_number(out, "time", counts.time);
     put_float(out, "tick_rate", summary->tick_rate);
     put_integer(out, "awake", counts.awake);
