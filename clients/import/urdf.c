@@ -276,8 +276,7 @@ static bool sort_links(const Urdf *urdf) {
     size_t size = robot->links.count * sizeof(uint32_t);
     uint32_t *places = memset(memory_resize(NULL, size, 1), 0xff, size);
     IndexArray path = {0};
-    sorted.links.items = memory_allocate(robot->links.count, sizeof(Link));
-    sorted.links.capacity = robot->links.count;
+    array_reserve(&sorted.links, robot->links.count);
     bool done = true;
     for (uint32_t i = 0; done && i < robot->links.count; i++) done = sort_link(urdf, i, places, &path, &sorted);
     array_free(&robot->links);

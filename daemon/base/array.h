@@ -1,5 +1,5 @@
 // Growing arrays: `Array(Body) bodies = {0};`. Growth moves the items, so hold indices across it, never pointers.
-// The macros take a pointer to the array, and evaluate it more than once.
+// The items are never for free(). The macros take a pointer to the array, and evaluate it more than once.
 #pragma once
 
 #include <stddef.h>
@@ -36,9 +36,19 @@
 // Fills the gap with the last item.
 #define array_remove(array, index) ((array)->count--, (void)((array)->items[index] = (array)->items[(array)->count]))
 
-#define array_free(array) (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
+// NOLINTBEGIN(bugprone-sizeof-expression): as above
+#define array_free(array)                                                                                              \
+    (array_release((array)->items, (array)->capacity * sizeof(__typeof__(*(array)->items))), (array)->items = NULL,    \
+     (void)((array)->count = (array)->capacity = 0))
+
+// Ends an array, and returns its items in a block of their own size, for free().
+#define array_finish(array)                                                                                            \
+    array_shrink_out((array)->items, (array)->count, (array)->capacity, sizeof(__typeof__(*(array)->items)))
+// NOLINTEND(bugprone-sizeof-expression)
 
 typedef Array(uint32_t) IndexArray;
 
 // Items are aligned to a cache line.
 void *array_grow(void *items, uint32_t *capacity, uint32_t wanted, size_t item_size);
+void array_release(void *items, size_t bytes);
+void *array_shrink_out(void *items, uint32_t count, uint32_t capacity, size_t item_size);

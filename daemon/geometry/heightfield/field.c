@@ -121,7 +121,7 @@ static void build_pyramid(Field *field) {
     Patch cells = field_cells(field);
     Span span = add_node(&pyramid, (Patch){{0, (cells.rows.end + TILE_CELLS - 1) / TILE_CELLS},
                                            {0, (cells.columns.end + TILE_CELLS - 1) / TILE_CELLS}});
-    field->nodes = pyramid.nodes.items;
+    field->nodes = array_finish(&pyramid.nodes);
     field->bounds = (Bounds){{span.low[0], span.low[1], span.low[2]}, {span.high[0], span.high[1], span.high[2]}};
 }
 

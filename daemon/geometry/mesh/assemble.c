@@ -129,7 +129,7 @@ static void build_tree(Mesh *mesh, const Facet *unordered) {
     Builder builder = {.unordered = unordered, .facets = mesh->facets};
     Bunch all = bunch_make(pieces, mesh->triangle_count);
     add_node(&builder, &all);
-    mesh->nodes = builder.nodes.items;
+    mesh->nodes = array_finish(&builder.nodes);
     free(pieces);
 }
 

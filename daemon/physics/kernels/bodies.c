@@ -26,7 +26,7 @@ LANE_FUNCTION WideMotion obey_locks(const BodyBlock *block, WideMotion velocity)
 
 LANE_FUNCTION void write_masses(const Batch *batch, const BodyBlock *block, uint32_t seat) {
     WideSymmetric m = inverse_inertia(block);
-    wide_write(&batch->masses.items[seat],
+    wide_write(&batch->rows.masses.items[seat],
                (Wide[]){block->inverse_mass, m.xx, m.xy, m.xz, m.yy, m.yz, m.zz, block->translation_locks});
 }
 
@@ -45,8 +45,8 @@ LANE_FUNCTION WideMotion read_motion(const MotionRow *first) {
 LANE_FUNCTION void write_progress(const Batch *batch, const BodyBlock *block, uint32_t seat) {
     WideVec travel = block->travel.linear;
     WideQuat turn = block->turn;
-    write_motion(&batch->travels.items[seat], block->travel);
-    wide_write(&batch->poses.items[seat],
+    write_motion(&batch->rows.travels.items[seat], block->travel);
+    wide_write(&batch->rows.poses.items[seat],
                (Wide[]){travel.x, travel.y, travel.z, turn.v.x, turn.v.y, turn.v.z, turn.w, wide(0)});
 }
 
@@ -57,7 +57,7 @@ LANE_FUNCTION Wide decay(Wide x) {
 
 static void prepare(const Batch *batch, BodyBlock *block, uint32_t seat) {
     const Tuning *tuning = &batch->tuning;
-    const uint32_t *bodies = &batch->bodies.items[seat];
+    const uint32_t *bodies = &batch->rows.bodies.items[seat];
     Wide velocity[ROW_FLOATS], attitude[ROW_FLOATS], inertia[ROW_FLOATS], load[ROW_FLOATS];
     GATHER(batch->world->bodies, velocity, bodies, velocity);
     GATHER(batch->world->bodies, attitude, bodies, attitude);
@@ -91,14 +91,14 @@ static void prepare(const Batch *batch, BodyBlock *block, uint32_t seat) {
     block->turn = wquat_identity();
     block->travel = (WideMotion){wvec_zero(), wvec_zero()};
 
-    write_motion(&batch->velocities.items[seat], (WideMotion){wvec_from(velocity), wvec_from(velocity + 3)});
+    write_motion(&batch->rows.velocities.items[seat], (WideMotion){wvec_from(velocity), wvec_from(velocity + 3)});
     write_masses(batch, block, seat);
     write_progress(batch, block, seat);
 }
 
 static void accelerate(const Batch *batch, const BodyBlock *block, uint32_t seat) {
     Wide substep = wide(batch->tuning.substep);
-    WideMotion velocity = read_motion(&batch->velocities.items[seat]);
+    WideMotion velocity = read_motion(&batch->rows.velocities.items[seat]);
     velocity.linear = wvec_add_scaled(wvec_scale(velocity.linear, block->linear_decay), block->acceleration, substep);
     velocity.angular = wvec_scale(velocity.angular, block->angular_decay);
     if (block->any_torque) {
@@ -108,7 +108,7 @@ static void accelerate(const Batch *batch, const BodyBlock *block, uint32_t seat
     velocity = obey_locks(block, velocity);
     velocity.linear = wvec_shorten(velocity.linear, block->max_speed);
     velocity.angular = wvec_shorten(velocity.angular, block->max_spin);
-    write_motion(&batch->velocities.items[seat], velocity);
+    write_motion(&batch->rows.velocities.items[seat], velocity);
 }
 
 // tan(angle / 2) / angle, from the squared angle: good to 0.1% at one radian, and finite for all.
@@ -165,7 +165,7 @@ LANE_FUNCTION WideQuat turned_by(WideQuat turn, WideVec spin, float substep) {
 
 static void advance(const Batch *batch, BodyBlock *block, uint32_t seat) {
     float substep = batch->tuning.substep;
-    WideMotion velocity = obey_locks(block, read_motion(&batch->velocities.items[seat]));
+    WideMotion velocity = obey_locks(block, read_motion(&batch->rows.velocities.items[seat]));
     // Joints that are torn apart can leave velocities so great that the sums below would overflow.
     Wide most_speed = WILDEST * block->max_speed, most_spin = WILDEST * block->max_spin;
     Wide excess = wide_max(wvec_dot(velocity.linear, velocity.linear) - most_speed * most_speed,
@@ -173,7 +173,7 @@ static void advance(const Batch *batch, BodyBlock *block, uint32_t seat) {
     bool any_wild = mask_any(wide_positive(excess));
     if (any_wild)
         velocity = (WideMotion){wvec_shorten(velocity.linear, most_speed), wvec_shorten(velocity.angular, most_spin)};
-    if (block->any_locked || any_wild) write_motion(&batch->velocities.items[seat], velocity);
+    if (block->any_locked || any_wild) write_motion(&batch->rows.velocities.items[seat], velocity);
     block->travel.linear = wvec_add_scaled(block->travel.linear, velocity.linear, wide(substep));
     block->travel.angular = wvec_add_scaled(block->travel.angular, velocity.angular, wide(substep));
     if (block->any_uneven) {
@@ -181,7 +181,7 @@ static void advance(const Batch *batch, BodyBlock *block, uint32_t seat) {
         block->turn = turned_by(wquat_multiply(precession.ahead, block->turn), precession.about_momentum, substep);
         WideQuat principal = wquat_multiply(block->turn, block->principal);
         velocity.angular = wvec_add(precession.about_momentum, wquat_rotate(principal, precession.own_spin));
-        write_motion(&batch->velocities.items[seat], velocity);
+        write_motion(&batch->rows.velocities.items[seat], velocity);
         // Contacts keep the inertia that they began with, like their anchors; joints follow the bodies.
         if (batch->has_joints) write_masses(batch, block, seat);
     } else {
@@ -193,7 +193,7 @@ static void advance(const Batch *batch, BodyBlock *block, uint32_t seat) {
 void WITH_LANES(bodies_run)(const Batch *batch, BodyPass pass, uint32_t begin, uint32_t end) {
     for (uint32_t index = begin; index < end; index++) {
         BodyBlock *block = (BodyBlock *)batch->body_data.items + index;
-        uint32_t seat = FIRST_SEAT + index * LANES;
+        uint32_t seat = batch->first_seat + index * LANES;
         switch (pass) {
         case BODIES_PREPARE: prepare(batch, block, seat); break;
         case BODIES_ACCELERATE: accelerate(batch, block, seat); break;

@@ -191,7 +191,7 @@ LANE_FUNCTION void prepare(const Batch *batch, ContactBlock *block, LinkLanes la
         batch->world->belts > 0 || mask_any(wide_positive((rare[0] - block->friction) + rare[1] + rare[2]));
     if (block->any_drag) prepare_drag(batch, block, lanes, light_a, rare, wvec_from(grip + 4));
     if (!mask_any(wide_positive(block->restitution))) return;
-    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    MotionPair velocities = motions_gather(batch->rows.velocities.items, lanes);
     Pressure velocity = pressure_of(block, motion_relative(&velocities, &block->a, &block->b));
     UNROLLED
     for (int i = 0; i < count; i++) block->points[i].approach = at_point(&block->points[i], velocity);
@@ -202,7 +202,7 @@ LANE_FUNCTION void warm_start(const Batch *batch, const ContactBlock *block, Lin
     UNROLLED
     for (int i = 0; i < count; i++) pressure_add(&pressure, point_row(&block->points[i]), block->points[i].impulse);
     if (block->any_drag) pressure.tilt_u += block->drag.roll_u, pressure.tilt_v += block->drag.roll_v;
-    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    MotionPair velocities = motions_gather(batch->rows.velocities.items, lanes);
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse_of(block, pressure, block->grip));
 }
 
@@ -244,7 +244,7 @@ LANE_FUNCTION Wide push(const Batch *batch, ContactBlock *block, LinkLanes lanes
         aims.keep[i] = wide_pick(apart, wide(1), soft_keep);
         aims.offset[i] = point->mass * bias;
     }
-    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    MotionPair velocities = motions_gather(batch->rows.velocities.items, lanes);
     PointSweep sweep = sweep_points(block, motion_relative(&velocities, &block->a, &block->b), &aims, count);
     if (mask_any(wide_less(block->deepest, wide(UNUSED_SEPARATION)))) {
         Wide crushing = wide(0);
@@ -259,7 +259,7 @@ LANE_FUNCTION Wide push(const Batch *batch, ContactBlock *block, LinkLanes lanes
 
 // Friction is solved only here, where it cannot react to the bias.
 LANE_FUNCTION Wide relax(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
-    MotionPair travels = motions_gather(batch->travels.items, lanes);
+    MotionPair travels = motions_gather(batch->rows.travels.items, lanes);
     Pressure opened = pressure_of(block, motion_relative(&travels, &block->a, &block->b));
     PointAims aims;
     Wide gap = wide(UNUSED_SEPARATION);
@@ -273,7 +273,7 @@ LANE_FUNCTION Wide relax(const Batch *batch, ContactBlock *block, LinkLanes lane
     }
     UNROLLED
     for (int i = 0; i < count; i++) aims.keep[i] = wide_pick(wide_less(gap, wide(batch->foresight)), wide(1), wide(0));
-    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    MotionPair velocities = motions_gather(batch->rows.velocities.items, lanes);
     WideMotion relative = motion_relative(&velocities, &block->a, &block->b);
     PointSweep sweep = sweep_points(block, relative, &aims, count);
     Wide load = wide(0), twist_load = wide(0);
@@ -315,7 +315,7 @@ static void bounce(const Batch *batch, ContactBlock *block, LinkLanes lanes, int
     }
     if (!any) return;
 
-    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    MotionPair velocities = motions_gather(batch->rows.velocities.items, lanes);
     PointSweep sweep = sweep_begin(block, motion_relative(&velocities, &block->a, &block->b));
     for (int round = 0; round < SETTLING_SWEEPS; round++) {
         for (int i = 0; i < count; i++) {

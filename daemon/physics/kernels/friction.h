@@ -78,7 +78,7 @@ LANE_FUNCTION void prepare_resistance(ContactBlock *block, Pressure velocity, Wi
 // `rare` is the static friction, the rolling resistance and the spinning resistance, and `roll` the kept impulse.
 static void prepare_drag(const Batch *batch, ContactBlock *block, LinkLanes lanes, Wide inverse_mass,
                          const Wide rare[3], WideVec roll) {
-    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    MotionPair velocities = motions_gather(batch->rows.velocities.items, lanes);
     WideMotion relative = motion_relative(&velocities, &block->a, &block->b);
     WideVec belt = batch->world->belts > 0 ? gather_belts(batch->world, lanes.records) : wvec_zero();
     block->drag = (Drag){.roll_u = wvec_dot(roll, block->u),

@@ -90,8 +90,8 @@ LANE_FUNCTION void refresh_rows(JointBlock *block, Build build, WideQuat turn_a,
 // Follows the bodies to where they now are. It serves the three passes up to their next move.
 LANE_FUNCTION void refresh(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build) {
     Wide pose_a[ROW_FLOATS], pose_b[ROW_FLOATS];
-    GATHER(batch->poses, travel, lanes.seats_a, pose_a);
-    GATHER(batch->poses, travel, lanes.seats_b, pose_b);
+    GATHER(batch->rows.poses, travel, lanes.seats_a, pose_a);
+    GATHER(batch->rows.poses, travel, lanes.seats_b, pose_b);
     WideQuat turn_a = wquat_from(pose_a + 3), turn_b = wquat_from(pose_b + 3);
     WideVec shift_a = wquat_shift(turn_a, block->first_arm_a), shift_b = wquat_shift(turn_b, block->first_arm_b);
     WideVec parted = wvec_add(wvec_sub(wvec_from(pose_b), wvec_from(pose_a)), wvec_sub(shift_b, shift_a));
@@ -207,7 +207,7 @@ LANE_FUNCTION void tally(const Batch *batch, JointBlock *block, Build build, Wid
 LANE_FUNCTION void warm_start(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build) {
     WideMotion impulse = kept_impulse(block, build);
     if (batch->substep > 0) tally(batch, block, build, impulse);
-    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    MotionPair velocities = motions_gather(batch->rows.velocities.items, lanes);
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse);
 }
 
@@ -269,7 +269,7 @@ LANE_FUNCTION WideVec close_anchors(const JointBlock *block, Build build, WideVe
 }
 
 LANE_FUNCTION Wide solve(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build, Correction correction) {
-    MotionPair velocities = motions_gather(batch->velocities.items, lanes);
+    MotionPair velocities = motions_gather(batch->rows.velocities.items, lanes);
     WideMotion relative = motion_relative(&velocities, &block->a, &block->b), change = {wvec_zero(), wvec_zero()};
     WideVec upset = wvec_zero();
     if (is_pinned(build)) change.linear = close_anchors(block, build, relative.linear, correction, &upset);

@@ -57,7 +57,7 @@ LANE_FUNCTION void motion_scatter(MotionRow *rows, const uint32_t *seats, WideMo
 // Returns the inverse mass that it would have without locks.
 LANE_FUNCTION Wide side_gather_mass(Side *side, const Batch *batch, const uint32_t *seats) {
     Wide columns[ROW_FLOATS];
-    GATHER(batch->masses, inverse_mass, seats, columns);
+    GATHER(batch->rows.masses, inverse_mass, seats, columns);
     side->inverse_mass = (WideVec){columns[0], columns[0], columns[0]};
     side->inverse_inertia = wsym_from(columns + 1);
     if (mask_any(wide_positive(columns[7]))) {
@@ -96,9 +96,9 @@ LANE_FUNCTION void impulse_apply(const Batch *batch, LinkLanes lanes, const Moti
                                  const Side *b, WideMotion impulse) {
     WideMotion on_a = side_response(a, impulse), on_b = side_response(b, impulse);
     on_a = (WideMotion){wvec_sub(velocities->a.linear, on_a.linear), wvec_sub(velocities->a.angular, on_a.angular)};
-    motion_scatter(batch->velocities.items, lanes.seats_a, on_a);
+    motion_scatter(batch->rows.velocities.items, lanes.seats_a, on_a);
     on_b = (WideMotion){wvec_add(velocities->b.linear, on_b.linear), wvec_add(velocities->b.angular, on_b.angular)};
-    motion_scatter(batch->velocities.items, lanes.seats_b, on_b);
+    motion_scatter(batch->rows.velocities.items, lanes.seats_b, on_b);
 }
 
 // How the point's relative velocity answers an impulse there.

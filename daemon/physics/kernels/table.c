@@ -8,9 +8,9 @@ LANE_FUNCTION Wide run_block(const Batch *batch, LinkPass pass, const Block *blo
 
 static bool shake(const Batch *batch, uint32_t seat) {
     if (seat == STILL_SEAT) return false;
-    uint64_t colours = node_at(batch->world, batch->bodies.items[seat])->colours;
+    uint64_t colours = node_at(batch->world, batch->rows.bodies.items[seat])->colours;
     bool has_other_links = (colours & (colours - 1)) != 0;
-    if (has_other_links) batch->shaken.items[seat] = batch->sweep;
+    if (has_other_links) batch->rows.shaken.items[seat] = batch->sweep;
     return has_other_links;
 }
 

@@ -30,6 +30,15 @@ typedef struct {
     float translation_locks;  // LOCK_ bits, as a number
 } MassRow;
 
+// By seat.
+typedef struct {
+    IndexArray bodies;
+    Array(MotionRow) velocities, travels;
+    Array(PoseRow) poses;
+    Array(MassRow) masses;
+    IndexArray shaken; // the last sweep in which one link changed a body's velocity enough to upset its others
+} Rows;
+
 // A spring and damper, as they bear on one substep (Erin Catto's soft step).
 typedef struct {
     float rate; // 1/s: the share of an error that is corrected in a second
@@ -100,14 +109,10 @@ struct Batch {
     uint32_t sweep; // counts the sweeps over the links
     bool echoing;   // this sweep repeats the last, for the links of the bodies that it shook
 
-    // By seat. The dynamic bodies come first, then a copy of a moving kinematic body for each link to it, so that no
-    // two links of a colour share a seat. Body 0 fills up the last block.
-    IndexArray bodies;
-    uint32_t dynamic_count, body_blocks;
-    Array(MotionRow) velocities, travels;
-    Array(PoseRow) poses;
-    Array(MassRow) masses;
-    IndexArray shaken; // the last sweep in which one link changed a body's velocity enough to upset its others
+    // The dynamic bodies have the first of its seats. Then comes a copy of a moving kinematic body for each link to it,
+    // so that no two links of a colour share a seat. Body 0 fills up the last block.
+    Rows rows;
+    uint32_t first_seat, dynamic_count, body_blocks;
     Array(float) body_data;
 
     // By lane. Record 0 fills up each colour's blocks.
@@ -125,7 +130,7 @@ struct Batch {
 
 // Whether the link in a lane has a body that was shaken in this sweep or the last.
 static inline bool batch_echoes_in(const Batch *batch, uint32_t lane) {
-    const uint32_t *shaken = batch->shaken.items;
+    const uint32_t *shaken = batch->rows.shaken.items;
     return shaken[batch->seats_a.items[lane]] + 1 >= batch->sweep ||
            shaken[batch->seats_b.items[lane]] + 1 >= batch->sweep;
 }

@@ -37,8 +37,8 @@ static void add_colour(Batch *batch, Extent *extent, uint32_t tally[LINK_KINDS])
 static uint32_t seat_of(Batch *batch, const Plan *plan, uint32_t body, bool dynamic) {
     if (dynamic) return plan->seats.items[body].seat;
     if (!body_is_awake(batch->world, body)) return STILL_SEAT;
-    array_push(&batch->bodies, body);
-    return batch->bodies.count - 1;
+    array_push(&batch->rows.bodies, body);
+    return batch->rows.bodies.count - 1;
 }
 
 static void clear_indices(IndexArray *indices, uint32_t count) {
@@ -100,24 +100,25 @@ static void lay_out_links(Batch *batch, const Plan *plan, const Portion *portion
 
 static void make_rows(Batch *batch) {
     uint32_t lanes = batch->kernels->lanes;
-    batch->body_blocks = blocks_for(batch->bodies.count - FIRST_SEAT, lanes);
+    batch->body_blocks = blocks_for(batch->rows.bodies.count - FIRST_SEAT, lanes);
     uint32_t seats = FIRST_SEAT + batch->body_blocks * lanes;
-    while (batch->bodies.count < seats) array_push(&batch->bodies, 0);
+    while (batch->rows.bodies.count < seats) array_push(&batch->rows.bodies, 0);
     array_resize(&batch->body_data, (uint32_t)(batch->body_blocks * batch->kernels->body_floats));
-    array_resize(&batch->velocities, seats);
-    array_resize(&batch->travels, seats);
-    array_resize(&batch->poses, seats);
-    array_resize(&batch->masses, seats);
-    clear_indices(&batch->shaken, seats);
-    batch->velocities.items[STILL_SEAT] = batch->travels.items[STILL_SEAT] = (MotionRow){0};
-    batch->poses.items[STILL_SEAT] = (PoseRow){.turn = QUAT_IDENTITY};
-    batch->masses.items[STILL_SEAT] = (MassRow){0};
+    array_resize(&batch->rows.velocities, seats);
+    array_resize(&batch->rows.travels, seats);
+    array_resize(&batch->rows.poses, seats);
+    array_resize(&batch->rows.masses, seats);
+    clear_indices(&batch->rows.shaken, seats);
+    batch->rows.velocities.items[STILL_SEAT] = batch->rows.travels.items[STILL_SEAT] = (MotionRow){0};
+    batch->rows.poses.items[STILL_SEAT] = (PoseRow){.turn = QUAT_IDENTITY};
+    batch->rows.masses.items[STILL_SEAT] = (MassRow){0};
 }
 
 void batch_lay_out(Batch *batch, const Plan *plan, const Portion *portion) {
+    batch->first_seat = FIRST_SEAT;
     batch->dynamic_count = portion->body_count;
-    array_resize(&batch->bodies, FIRST_SEAT + portion->body_count);
-    memcpy(batch->bodies.items + FIRST_SEAT, plan->bodies.items + portion->first_body,
+    array_resize(&batch->rows.bodies, FIRST_SEAT + portion->body_count);
+    memcpy(batch->rows.bodies.items + FIRST_SEAT, plan->bodies.items + portion->first_body,
            portion->body_count * sizeof(uint32_t));
     lay_out_links(batch, plan, portion);
     lay_out_trees(batch);
@@ -125,12 +126,12 @@ void batch_lay_out(Batch *batch, const Plan *plan, const Portion *portion) {
 }
 
 void batch_free(Batch *batch) {
-    array_free(&batch->bodies);
-    array_free(&batch->velocities);
-    array_free(&batch->travels);
-    array_free(&batch->poses);
-    array_free(&batch->masses);
-    array_free(&batch->shaken);
+    array_free(&batch->rows.bodies);
+    array_free(&batch->rows.velocities);
+    array_free(&batch->rows.travels);
+    array_free(&batch->rows.poses);
+    array_free(&batch->rows.masses);
+    array_free(&batch->rows.shaken);
     array_free(&batch->body_data);
     array_free(&batch->records);
     array_free(&batch->seats_a);

@@ -38,7 +38,7 @@ static void read_joint(const Batch *batch, const TreeLink *link, const Solving *
     memset(joint->laws, 0, sizeof joint->laws);
     tree->nodes[index].parent = link->parent;
     take_body(&tree->nodes[index], &joint->velocity, link->child_is_a ? &joint->block.a : &joint->block.b,
-              &batch->velocities.items[joint->child_seat]);
+              &batch->rows.velocities.items[joint->child_seat]);
 }
 
 static void write_number(const Batch *batch, const TreeLink *link, const TreeJoint *joint, const float *number) {
@@ -63,12 +63,12 @@ static bool is_torn(const Batch *batch, const TreeLink *links, const Solving *tr
 
 static bool write_velocity(const Batch *batch, uint32_t seat, const Spatial *velocity) {
     if (seat == STILL_SEAT || seat >= FIRST_SEAT + batch->dynamic_count) return false;
-    MotionRow *row = &batch->velocities.items[seat];
+    MotionRow *row = &batch->rows.velocities.items[seat];
     Vec3 linear = {(float)velocity->at[0], (float)velocity->at[1], (float)velocity->at[2]};
     bool shaken = vec_length(vec_sub(linear, row->linear)) > (batch->echoing ? ECHO_SPEED : SHAKING_SPEED);
     row->linear = linear;
     row->angular = (Vec3){(float)velocity->at[3], (float)velocity->at[4], (float)velocity->at[5]};
-    if (shaken) batch->shaken.items[seat] = batch->sweep;
+    if (shaken) batch->rows.shaken.items[seat] = batch->sweep;
     return shaken;
 }
 
@@ -98,7 +98,7 @@ bool tree_solve(const Batch *batch, LinkPass pass, uint32_t first, void *scratch
     if (is_torn(batch, links, &tree) || pass == PASS_PREPARE) return false;
     const TreeJoint *last = &tree.joints[count - 1];
     take_body(&nodes[count], &tree.joints[count].velocity, last->child_is_a ? &last->block.b : &last->block.a,
-              &batch->velocities.items[last->parent_seat]);
+              &batch->rows.velocities.items[last->parent_seat]);
 
     if (!tree_settle(&tree)) return false;
     bool shook = write_velocity(batch, last->parent_seat, &tree.joints[count].velocity);
