@@ -43,7 +43,8 @@ bool decode_number(const SchemaType *type, const msgpack_object *value, double *
     case MSGPACK_OBJECT_FLOAT64: *number = value->via.f64; break;
     default: return decode_mismatch("a number", value, refusal);
     }
-    return decode_in_range(type, *number, refusal);
+    return (*number >= type->low && *number <= type->high && isfinite(*number)) ||
+           decode_in_range(type, *number, refusal);
 }
 
 bool decode_integer(const SchemaType *type, const msgpack_object *value, uint64_t *integer, Refusal *refusal) {

@@ -16,12 +16,12 @@ static bool holds_floats(const SchemaType *type) {
     return type->kind == KIND_POINTS || type->kind == KIND_FLOATS;
 }
 
-static uint32_t numbers_per_item(const SchemaType *type) {
+uint32_t packed_numbers_per_item(const SchemaType *type) {
     return holds_triples(type) ? 3 : 1;
 }
 
 size_t packed_item_size(const SchemaType *type) {
-    return type->kind == KIND_BYTES ? 1 : numbers_per_item(type) * sizeof(uint32_t);
+    return type->kind == KIND_BYTES ? 1 : packed_numbers_per_item(type) * sizeof(uint32_t);
 }
 
 static bool is_nested(const msgpack_object *value) {
@@ -45,7 +45,7 @@ typedef struct {
 static Length length_of(const SchemaType *type, const msgpack_object *value) {
     if (value->type == MSGPACK_OBJECT_ARRAY)
         return (Length){(uint64_t)value->via.array.size * (is_nested(value) ? inner_length(type, value) : 1),
-                        numbers_per_item(type)};
+                        packed_numbers_per_item(type)};
     Text text = object_text(value);
     return (Length){value->type == MSGPACK_OBJECT_BIN ? text.size : base64_size(text.data, text.size),
                     packed_item_size(type)};
@@ -83,24 +83,24 @@ static bool read_whole_number(const SchemaType *type, const msgpack_object *valu
     return true;
 }
 
-static bool read_number(const SchemaType *type, const msgpack_object *value, void *out, size_t at, Refusal *refusal) {
+bool packed_read_number(const SchemaType *type, const msgpack_object *value, void *out, size_t at, Refusal *refusal) {
     double number = 0;
     uint64_t whole = 0;
     if (!(holds_floats(type) ? decode_number(type, value, &number, refusal)
                              : read_whole_number(type, value, &whole, refusal)))
         return false;
     if (holds_floats(type))
-        ((float *)out)[at] = (float)number;
+        memcpy((char *)out + at * sizeof(float), &(float){(float)number}, sizeof(float));
     else if (type->kind == KIND_BYTES)
         ((uint8_t *)out)[at] = (uint8_t)whole;
     else
-        ((uint32_t *)out)[at] = (uint32_t)whole;
+        memcpy((char *)out + at * sizeof(uint32_t), &(uint32_t){(uint32_t)whole}, sizeof(uint32_t));
     return true;
 }
 
 static bool read_flat_list(const SchemaType *type, const msgpack_object *list, void *out, Refusal *refusal) {
     for (uint32_t i = 0; i < list->via.array.size; i++)
-        if (!read_number(type, &list->via.array.ptr[i], out, i, refusal)) return refusal_at(refusal, i);
+        if (!packed_read_number(type, &list->via.array.ptr[i], out, i, refusal)) return refusal_at(refusal, i);
     return true;
 }
 
@@ -114,7 +114,7 @@ static bool read_nested_list(const SchemaType *type, const msgpack_object *list,
             return decode_mismatch(wanted, inner, refusal) || refusal_at(refusal, i);
         }
         for (uint32_t k = 0; k < length; k++) {
-            if (read_number(type, &inner->via.array.ptr[k], out, (size_t)i * length + k, refusal)) continue;
+            if (packed_read_number(type, &inner->via.array.ptr[k], out, (size_t)i * length + k, refusal)) continue;
             if (!holds_triples(type)) refusal_at(refusal, k);
             return refusal_at(refusal, i);
         }
@@ -124,7 +124,7 @@ static bool read_nested_list(const SchemaType *type, const msgpack_object *list,
 
 static bool check_ranges(const SchemaType *type, const void *items, uint32_t count, Refusal *refusal) {
     if (type->kind == KIND_INDICES) return true;
-    size_t width = numbers_per_item(type);
+    size_t width = packed_numbers_per_item(type);
     for (size_t i = 0; i < count * width; i++) {
         double number = type->kind == KIND_BYTES ? (float)((const uint8_t *)items)[i] : ((const float *)items)[i];
         if (number >= type->low && number <= type->high) continue;

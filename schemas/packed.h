@@ -15,6 +15,10 @@ uint32_t packed_count(const SchemaType *type, const msgpack_object *value);
 uint32_t packed_row_length(const msgpack_object *value);
 
 size_t packed_item_size(const SchemaType *type);
+uint32_t packed_numbers_per_item(const SchemaType *type);
+
+// Checks one number of a list, and writes it as number `at` of `out`, which need not be aligned.
+bool packed_read_number(const SchemaType *type, const msgpack_object *value, void *out, size_t at, Refusal *refusal);
 
 // Checks each number, and writes the items to `out`.
 bool packed_read(const SchemaType *type, const msgpack_object *value, void *out, Refusal *refusal);

@@ -116,7 +116,7 @@ static _Noreturn void refuse_scene(Session *session, const char *path, const cha
     session_give_up(session);
 }
 
-// The scene goes as it is: decoded, each number of a long list would take 24 bytes. It frees `scene`.
+// The scene goes as it is, without being decoded. It frees `scene`.
 static bool send_scene(Session *session, msgpack_sbuffer *scene, Datum *counts) {
     msgpack_sbuffer params = {0};
     msgpack_packer packer = {&params, msgpack_sbuffer_write};

@@ -1,5 +1,6 @@
 #include "daemon/service/scene_file.h"
 
+#include "daemon/service/scene_arrays.h"
 #include "ipc/json.h"
 #include "ipc/message.h"
 
@@ -53,7 +54,10 @@ bool scene_file_read_bytes(msgpack_sbuffer *bytes, const char *path, Refusal *re
     msgpack_sbuffer_init(bytes);
     bool read = read_whole(path, bytes, refusal) && (begins_messagepack_map(bytes) || convert_json(bytes, refusal)) &&
                 check_bounds(bytes, refusal);
-    if (!read) free(msgpack_sbuffer_release(bytes));
+    if (read)
+        scene_pack_arrays(bytes);
+    else
+        free(msgpack_sbuffer_release(bytes));
     return read;
 }
 

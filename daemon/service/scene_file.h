@@ -1,4 +1,5 @@
-// Reads a scene file named on a command line: JSON, or the same map as MessagePack.
+// Reads a scene file named on a command line: JSON, or the same map as MessagePack. Its shapes' long lists of numbers
+// come out as bin.
 #pragma once
 
 #include "schemas/schema.h"

@@ -11,8 +11,8 @@ TEST(percentiles_cover_the_latest_ticks_alone) {
     EXPECT(lateness_percentile(lateness, 50) == 5001 && lateness_percentile(lateness, 100) == 5002);
     // 1 to 1,000, out of order.
     for (int i = 0; i < LATENESS_TICKS; i++) lateness_note(lateness, 1 + i * 377 % LATENESS_TICKS);
-    for (uint32_t percent = 1; percent <= 100; percent++)
-        EXPECT(lateness_percentile(lateness, percent) == 10 * percent);
+    for (int64_t percent = 1; percent <= 100; percent++)
+        EXPECT(lateness_percentile(lateness, (uint32_t)percent) == 10 * percent);
     EXPECT(lateness->count == LATENESS_TICKS && lateness_count_over(lateness, 900) == 100);
     free(lateness);
 }
