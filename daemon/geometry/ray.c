@@ -1,6 +1,7 @@
 // Rays against single shapes, in doubles, so that a far origin costs no precision.
 #include "daemon/geometry/cast.h"
 
+#include "daemon/geometry/duo.h"
 #include "daemon/geometry/hull.h"
 #include "daemon/geometry/mesh.h"
 #include "daemon/geometry/precise.h"
@@ -12,19 +13,28 @@ static bool hit_from_inside(Vec3 way_out, RayHit *hit) {
 
 // Where a line enters a ball about zero, or infinity. Working from the point nearest the centre keeps the squares
 // small.
-static double enter_ball(Precise origin, Precise direction, double radius) {
+static inline double enter_ball(Precise origin, Precise direction, double radius) {
     double rate = precise_dot(direction, direction);
     if (rate == 0) return INFINITY;
     double nearest = -precise_dot(origin, direction) / rate;
     Precise miss = precise_add_scaled(origin, direction, nearest);
     double inside = radius * radius - precise_dot(miss, miss);
-    return inside < 0 || nearest <= 0 ? INFINITY : fmax(nearest - sqrt(inside / rate), 0);
+    if (inside < 0 || nearest <= 0) return INFINITY;
+    double entry = nearest - sqrt(inside / rate);
+    return entry > 0 ? entry : 0;
+}
+
+static double clamp_size(double value, double limit) {
+    value = value < limit ? value : limit;
+    return value > -limit ? value : -limit;
 }
 
 static Precise away_from_axis(Precise point, double half_height) {
-    return (Precise){point.x, point.y - fmin(fmax(point.y, -half_height), half_height), point.z};
+    return (Precise){point.x, point.y - clamp_size(point.y, half_height), point.z};
 }
 
+// A capsule is the balls along its axis. The ray can enter only by the ball that is nearest to where it comes into the
+// endless cylinder around them.
 static bool cast_round(const Shape *shape, const Ray *ray, RayHit *hit) {
     Precise origin = ray->origin, direction = precise_from(ray->direction);
     double radius = shape->radius, half = shape->half_height;
@@ -33,12 +43,15 @@ static bool cast_round(const Shape *shape, const Ray *ray, RayHit *hit) {
     if (squared < radius * radius)
         return hit_from_inside(squared > 0 ? precise_round(precise_normalize(away)) : (Vec3){1, 0, 0}, hit);
 
-    double distance = enter_ball((Precise){origin.x, origin.y - half, origin.z}, direction, radius);
-    if (half > 0) {
-        distance = fmin(distance, enter_ball((Precise){origin.x, origin.y + half, origin.z}, direction, radius));
-        double side = enter_ball((Precise){origin.x, 0, origin.z}, (Precise){direction.x, 0, direction.z}, radius);
-        if (side < distance && fabs(origin.y + side * direction.y) <= half) distance = side;
+    double distance = INFINITY;
+    if (half > 0 && origin.x * origin.x + origin.z * origin.z > radius * radius) {
+        distance = enter_ball((Precise){origin.x, 0, origin.z}, (Precise){direction.x, 0, direction.z}, radius);
+        if (isinf(distance)) return false;
+        double level = origin.y + distance * direction.y;
+        if (fabs(level) > half) distance = INFINITY;
+        away.y = origin.y - clamp_size(level, half);
     }
+    if (isinf(distance)) distance = enter_ball(away, direction, radius);
     if (isinf(distance) || (float)distance > ray->max_distance) return false;
     away = away_from_axis(precise_add_scaled(origin, direction, distance), half);
     *hit = (RayHit){.distance = (float)distance, .normal = precise_round(precise_normalize(away))};
@@ -75,29 +88,54 @@ static bool cast_cylinder(const Shape *shape, const Ray *ray, RayHit *hit) {
     return true;
 }
 
-// The ray is inside from the last plane that it enters to the first that it leaves.
-static bool cast_hull(const Hull *hull, const Ray *ray, RayHit *hit) {
-    Precise direction = precise_from(ray->direction);
-    double enter = -1, leave = INFINITY, highest = -INFINITY;
-    uint32_t entered = 0, nearest = 0;
+// The ray is inside a hull from the last plane that it enters to the first that it leaves. Each lane keeps its own.
+typedef struct {
+    Duo enter, leave;
+    Duo entered; // the face
+} Passage;
+
+// A plane that the ray runs along counts as entered: at infinity from outside, and never from inside or within it.
+static inline void pass_planes(Passage *passage, Duo height, Duo descent, Duo faces) {
+    descent += 0; // not -0
+    Duo distance = height / descent, far = {INFINITY, INFINITY};
+    DuoInt leaves = descent < 0;
+    Duo enter = duo_select(leaves, -far, distance);
+    passage->entered = duo_select(enter > passage->enter, faces, passage->entered);
+    passage->enter = duo_max(enter, passage->enter);
+    passage->leave = duo_min(duo_select(leaves, distance, far), passage->leave);
+}
+
+static bool hull_holds(const Hull *hull, Precise point, RayHit *hit) {
+    double highest = -INFINITY;
+    uint32_t nearest = 0;
     for (uint32_t face = 0; face < hull->face_count; face++) {
-        Precise normal = precise_from(hull->planes[face].normal);
-        double height = precise_dot(normal, ray->origin) - hull->planes[face].offset;
-        double descent = -precise_dot(normal, direction);
-        if (height > 0 && descent <= 0) return false;
-        if (height > highest) {
-            highest = height;
-            nearest = face;
-        }
-        if (descent < 0 && height / descent < leave) leave = height / descent;
-        if (descent > 0 && height >= 0 && height / descent > enter) {
-            enter = height / descent;
-            entered = face;
+        double height = precise_dot(precise_from(hull->planes[face].normal), point) - hull->planes[face].offset;
+        if (height > highest) highest = height, nearest = face;
+    }
+    return highest < 0 && hit_from_inside(hull->planes[nearest].normal, hit);
+}
+
+static bool cast_hull(const Hull *hull, const Ray *ray, RayHit *hit) {
+    Precise origin = ray->origin, direction = precise_from(ray->direction);
+    Passage passage = {{-1, -1}, {INFINITY, INFINITY}, {0, 0}};
+    Duo faces = {0, 1};
+    for (const PlaneQuad *planes = hull->plane_quads; planes < hull->plane_quads + quads_for(hull->face_count);
+         planes++) {
+#pragma GCC unroll 2
+        for (int half = 0; half < 2; half++, faces += 2) {
+            Duo x = duo_widen(&planes->normal.x, half), y = duo_widen(&planes->normal.y, half);
+            Duo z = duo_widen(&planes->normal.z, half), offset = duo_widen(&planes->offset, half);
+            pass_planes(&passage, x * origin.x + y * origin.y + z * origin.z - offset,
+                        -(x * direction.x + y * direction.y + z * direction.z), faces);
         }
     }
-    if (highest < 0) return hit_from_inside(hull->planes[nearest].normal, hit);
-    if (enter < 0 || enter > leave || (float)enter > ray->max_distance) return false;
-    *hit = (RayHit){.distance = (float)enter, .normal = hull->planes[entered].normal};
+    Duo enter = duo_max(passage.enter, duo_swap(passage.enter)),
+        leave = duo_min(passage.leave, duo_swap(passage.leave));
+    if ((enter[0] > leave[0]) | (leave[0] < 0) | (enter[0] == INFINITY) | ((float)enter[0] > ray->max_distance))
+        return false;
+    if (enter[0] < 0) return hull_holds(hull, origin, hit);
+    Duo tied = duo_select(passage.enter == enter, passage.entered, faces);
+    *hit = (RayHit){.distance = (float)enter[0], .normal = hull->planes[(int)duo_min(tied, duo_swap(tied))[0]].normal};
     return true;
 }
 

@@ -25,12 +25,5 @@ void tree_tidy(Tree *tree);
 // Appends each item whose bounds overlap `bounds`.
 void tree_search(const Tree *tree, Bounds bounds, IndexArray *items);
 
-// Returns the search's new greatest distance. A negative one ends it.
-typedef float TreeRayVisitor(void *context, uint32_t item, float max_distance);
-
-// Visits, roughly nearest first, each item whose bounds the ray enters at or before its greatest distance.
-void tree_cast(const Tree *tree, const Ray *ray, TreeRayVisitor *visit, void *context);
-// The same for a box that the ray carries. `around` is relative to the ray's origin.
-void tree_sweep(const Tree *tree, const Ray *ray, Bounds around, TreeRayVisitor *visit, void *context);
-// Visits, roughly nearest first, each item whose bounds are within the greatest distance of `bounds`.
-void tree_near(const Tree *tree, Bounds bounds, float max_distance, TreeRayVisitor *visit, void *context);
+// For the searches in tree/walk.h, whose labels are then items. They last until the tree next changes.
+const struct Node *tree_nodes(const Tree *tree);

@@ -15,7 +15,7 @@ struct Field {
     Node *nodes;
 };
 
-enum { HEIGHTS_TO_SPARE = 4 };
+enum { HEIGHTS_TO_SPARE = TILE_CELLS };
 
 // From `first` up to, but not including, `end`.
 typedef struct {

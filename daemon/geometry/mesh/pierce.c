@@ -1,26 +1,18 @@
 // Rays against a mesh.
 #include "daemon/geometry/heightfield/field.h"
+#include "daemon/geometry/tree/walk.h"
 
 static void shear_along(Piercing *piercing, Vec3 direction) {
-    double d[] = {direction.x, direction.y, direction.z}, rows[3][3] = {{0}};
-    int z = fabs(d[1]) > fabs(d[0]);
+    static const Precise AXES[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const double d[] = {direction.x, direction.y, direction.z};
+    uint32_t z = fabs(d[1]) > fabs(d[0]);
     if (fabs(d[2]) > fabs(d[z])) z = 2;
     // This order makes a front face counter-clockwise.
-    int x = (z + (d[z] < 0 ? 1 : 2)) % 3, y = 3 - x - z;
-    rows[2][z] = 1 / d[z];
-    rows[0][x] = rows[1][y] = 1;
-    rows[0][z] = -d[x] * rows[2][z];
-    rows[1][z] = -d[y] * rows[2][z];
-    piercing->across = (Precise){rows[0][0], rows[0][1], rows[0][2]};
-    piercing->up = (Precise){rows[1][0], rows[1][1], rows[1][2]};
-    piercing->depth = (Precise){rows[2][0], rows[2][1], rows[2][2]};
-}
-
-void piercing_report(Piercing *piercing, float distance, const Precise corners[3], uint32_t triangle,
-                     uint8_t material) {
-    Precise area = precise_cross(precise_sub(corners[1], corners[0]), precise_sub(corners[2], corners[0]));
-    RayHit hit = {.distance = distance, .normal = precise_round(precise_normalize(area)), .triangle = triangle};
-    piercing->max_distance = piercing->visit(piercing->context, &hit, material, piercing->max_distance);
+    uint32_t x = (z + 2 - (d[z] < 0)) % 3, y = 3 - x - z;
+    Precise depth = precise_scale(AXES[z], 1 / d[z]);
+    piercing->across = precise_add_scaled(AXES[x], depth, -d[x]);
+    piercing->up = precise_add_scaled(AXES[y], depth, -d[y]);
+    piercing->depth = depth;
 }
 
 typedef struct {
@@ -44,13 +36,14 @@ static float pierce_leaf(void *context, uint32_t label, float max_distance) {
 }
 
 static void pierce(const Mesh *mesh, const Ray *ray, const MaterialSet *hidden, MeshRayVisitor *visit, void *context) {
-    Piercing piercing = {
-        .origin = ray->origin, .max_distance = ray->max_distance, .hidden = hidden, .visit = visit, .context = context};
+    Piercing piercing;
+    piercing.origin = ray->origin, piercing.max_distance = ray->max_distance;
+    piercing.hidden = hidden, piercing.visit = visit, piercing.context = context;
     shear_along(&piercing, ray->direction);
     if (mesh->field)
         field_pierce(mesh->field, ray, &piercing);
     else
-        nodes_cast(mesh->nodes, ray, pierce_leaf, &(LeafPiercing){mesh, &piercing});
+        forest_cast(&(Forest){{mesh->nodes}, .count = 1}, ray, pierce_leaf, &(LeafPiercing){mesh, &piercing});
 }
 
 void mesh_ray_visit(const Mesh *mesh, const Ray *ray, MeshRayVisitor *visit, void *context) {

@@ -14,20 +14,39 @@ typedef struct {
     void *context;
 } Piercing;
 
-// The corners are relative to the ray's origin. Negative for a miss.
+// A place in the plane across the ray, which goes through zero.
+typedef struct {
+    double x, y;
+} Sheared;
+
+// Here and below, corners are relative to the ray's origin.
+static inline Sheared piercing_shear(const Piercing *piercing, Precise corner) {
+    return (Sheared){precise_dot(corner, piercing->across), precise_dot(corner, piercing->up)};
+}
+
+static inline double sheared_cross(Sheared a, Sheared b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+// Whether the ray's line goes through the front of a triangle.
+static inline bool sheared_surround(Sheared a, Sheared b, Sheared c) {
+    return (sheared_cross(b, c) >= 0) & (sheared_cross(c, a) >= 0) & (sheared_cross(a, b) >= 0);
+}
+
+// Negative for a miss.
 static inline float piercing_distance(const Piercing *piercing, const Precise p[3]) {
-    double x[3], y[3];
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        x[i] = precise_dot(p[i], piercing->across);
-        y[i] = precise_dot(p[i], piercing->up);
-    }
-    double u = x[1] * y[2] - y[1] * x[2], v = x[2] * y[0] - y[2] * x[0], w = x[0] * y[1] - y[0] * x[1];
-    if ((u < 0) | (v < 0) | (w < 0)) return -1;
+    Sheared a = piercing_shear(piercing, p[0]), b = piercing_shear(piercing, p[1]), c = piercing_shear(piercing, p[2]);
+    if (!sheared_surround(a, b, c)) return -1;
+    double u = sheared_cross(b, c), v = sheared_cross(c, a), w = sheared_cross(a, b);
     Precise sum = precise_add_scaled(precise_add_scaled(precise_scale(p[0], u), p[1], v), p[2], w);
     double distance = precise_dot(sum, piercing->depth) / (u + v + w);
     return distance >= 0 && (float)distance <= piercing->max_distance ? (float)distance : -1;
 }
 
 // Tells the visitor of a hit. The corners are in the mesh's frame, so that a face's normal is the same for every ray.
-void piercing_report(Piercing *piercing, float distance, const Precise corners[3], uint32_t triangle, uint8_t material);
+static inline void piercing_report(Piercing *piercing, float distance, const Precise corners[3], uint32_t triangle,
+                                   uint8_t material) {
+    Precise area = precise_cross(precise_sub(corners[1], corners[0]), precise_sub(corners[2], corners[0]));
+    RayHit hit = {.distance = distance, .normal = precise_round(precise_normalize(area)), .triangle = triangle};
+    piercing->max_distance = piercing->visit(piercing->context, &hit, material, piercing->max_distance);
+}

@@ -54,8 +54,8 @@ static void visit_tile(const Field *field, uint32_t label, const Visit *visit) {
             visit_cell(&field->samples, row, column, visit);
 }
 
-const Node *leaves_tree(const Mesh *mesh) {
-    return mesh->field ? mesh->field->nodes : mesh->nodes;
+Forest leaves_tree(const Mesh *mesh) {
+    return (Forest){{mesh->field ? mesh->field->nodes : mesh->nodes}, 1, .keeps_order = true};
 }
 
 void leaves_visit(const Mesh *mesh, uint32_t label, const Probe *probe, Bounds within, LeafVisitor *visit,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/geometry/probe/probe.h"
-#include "daemon/geometry/tree/node.h"
+#include "daemon/geometry/tree/walk.h"
 
 // Relative to the probe's position.
 typedef struct {
@@ -14,7 +14,8 @@ typedef struct {
 
 typedef void LeafVisitor(void *context, const LeafTriangle *triangle);
 
-const Node *leaves_tree(const Mesh *mesh);
+// Of triangles that tie, the first stays, so their order must not depend on what else a query has hit.
+Forest leaves_tree(const Mesh *mesh);
 
 // Visits those of a leaf's triangles that are not hidden from the probe, and whose bounds overlap `within`.
 void leaves_visit(const Mesh *mesh, uint32_t label, const Probe *probe, Bounds within, LeafVisitor *visit,

@@ -44,8 +44,8 @@ static float visit_leaf(void *context, uint32_t label, float reach) {
 
 static void search_near(Search *search, LeafVisitor *test) {
     search->test = test;
-    nodes_near(leaves_tree(search->mesh), bounds_at(search->around, search->probe->position), search->reach, visit_leaf,
-               search);
+    Forest tree = leaves_tree(search->mesh);
+    forest_near(&tree, bounds_at(search->around, search->probe->position), search->reach, visit_leaf, search);
 }
 
 // How far the probe reaches past a triangle's plane, on the side that a unit normal points to.
@@ -137,7 +137,8 @@ bool probe_sweep(const Probe *probe, Vec3 direction, float max_distance, const S
         search.direction = direction;
         search.test = sweep_triangle;
         Ray way = {probe->position, direction, max_distance};
-        nodes_sweep(leaves_tree(search.mesh), &way, search.around, visit_leaf, &search);
+        Forest tree = leaves_tree(search.mesh);
+        forest_sweep(&tree, &way, search.around, visit_leaf, &search);
         found = search.found;
     } else {
         Couple couple = couple_of(probe, target);

@@ -16,7 +16,7 @@ typedef struct {
 
 #define SPAN_EMPTY ((Span){quad_all(INFINITY), quad_all(-INFINITY)})
 
-typedef struct {
+typedef struct Node {
     Quad planes[6]; // the children's bounds: low x, y, z, then high x, y, z; empty where there is no child
     uint32_t children[NODE_WIDTH];
 
@@ -92,8 +92,5 @@ static inline QuadInt node_overlaps(const Node *node, const NodeProbe *probe) {
            (node_children(node) != -1);
 }
 
-// As tree_search, tree_cast, tree_sweep and tree_near, with labels for items.
+// As tree_search, with labels for items.
 void nodes_search(const Node *nodes, Bounds bounds, IndexArray *labels);
-void nodes_cast(const Node *nodes, const Ray *ray, TreeRayVisitor *visit, void *context);
-void nodes_sweep(const Node *nodes, const Ray *ray, Bounds around, TreeRayVisitor *visit, void *context);
-void nodes_near(const Node *nodes, Bounds bounds, float max_distance, TreeRayVisitor *visit, void *context);

@@ -363,14 +363,6 @@ void tree_search(const Tree *tree, Bounds bounds, IndexArray *items) {
     nodes_search(tree->nodes.items, bounds, items);
 }
 
-void tree_cast(const Tree *tree, const Ray *ray, TreeRayVisitor *visit, void *context) {
-    nodes_cast(tree->nodes.items, ray, visit, context);
-}
-
-void tree_sweep(const Tree *tree, const Ray *ray, Bounds around, TreeRayVisitor *visit, void *context) {
-    nodes_sweep(tree->nodes.items, ray, around, visit, context);
-}
-
-void tree_near(const Tree *tree, Bounds bounds, float max_distance, TreeRayVisitor *visit, void *context) {
-    nodes_near(tree->nodes.items, bounds, max_distance, visit, context);
+const Node *tree_nodes(const Tree *tree) {
+    return tree->nodes.items;
 }

@@ -2,11 +2,14 @@
 #include "daemon/geometry/hull.h"
 #include "daemon/geometry/mesh.h"
 #include "daemon/geometry/probe/probe.h"
+#include "daemon/geometry/tree/walk.h"
 #include "daemon/physics/query/hits.h"
 #include "daemon/physics/world/world.h"
 
 // Units of work: for a collider that the trees offer, for placing the query in its frame, and for keeping a hit.
 enum { VISIT_COST = 2, VIEW_COST = 4, HIT_COST = 8 };
+
+_Static_assert((int)BODY_TYPES <= (int)FOREST_TREES, "one walk takes all the trees");
 
 typedef struct {
     const World *world;
@@ -20,9 +23,13 @@ typedef struct {
     // The collider in hand.
     const Collider *collider;
     BodyId body;
-    ColliderView view;
+    Quat to_world;
     bool is_liquid; // these two are empty if the filter hits liquids
     const MaterialSet *liquids;
+
+    // The hit in hand.
+    QueryHits *list;
+    QueryHit spare;
 } Search;
 
 static bool excludes(const QueryFilter *filter, BodyId body) {
@@ -38,7 +45,7 @@ static bool excludes(const QueryFilter *filter, BodyId body) {
 }
 
 // Takes a collider in hand, unless the query passes over it.
-static bool take(Search *search, const Collider *collider) {
+static inline bool take(Search *search, const Collider *collider) {
     const World *world = search->world;
     const QueryFilter *filter = search->filter;
     if (!(filter->layers >> collider->layer & 1) || !(filter->channels & collider->channels)) return false;
@@ -53,63 +60,89 @@ static bool take(Search *search, const Collider *collider) {
 
     search->collider = collider;
     search->body = body;
-    search->view = collider_view(collider, body_at(world, collider->body), search->query->ray.origin);
     search->is_liquid = is_liquid && !filter->liquids;
     search->liquids = filter->liquids ? NULL : collider_liquids(world, collider);
     return true;
 }
 
-// A hit on the collider in hand, with its normal in that collider's frame.
-static void record(Search *search, QueryHit hit, uint8_t material) {
+// Starts a hit on the collider in hand, which the caller finishes and keeps. Returns NULL if it is not wanted.
+static inline QueryHit *draft(Search *search, float distance, uint32_t triangle, uint8_t material) {
     bool crossed = search->is_liquid || material_set_has(search->liquids, material);
-    QueryHits *hits = crossed ? &search->answer->liquids : &search->answer->hits;
+    QueryHits *hits = search->list = crossed ? &search->answer->liquids : &search->answer->hits;
     search->found |= !crossed;
     if (!hits->room) {
         if (!crossed) search->reach = -1;
-        return;
+        return NULL;
     }
-    hit.body = search->body;
-    hit.collider = (uint32_t)(search->collider - search->world->colliders.items);
-    hit.surface = collider_surface(search->world, search->collider, material);
-    hit.normal = quat_rotate(search->view.to_world, hit.normal);
-    bool may_repeat = search->query->kind == QUERY_RAY && hit.triangle != NO_TRIANGLE;
-    search->work -= HIT_COST + (may_repeat ? hits->count / 16 : 0);
-    if (!(may_repeat && hits_merge(hits, &hit))) hits_offer(hits, &hit);
-    if (!crossed && hits_full(hits)) search->reach = hits->items[0].distance;
+    search->work -= HIT_COST;
+    // The only hit that is wanted is written in place, unless it has a tie to settle.
+    bool is_best = hits->room == 1 && (hits->count == 0 || distance < hits->items->distance);
+    QueryHit *hit = is_best ? hits->items : &search->spare;
+    hit->body = search->body;
+    hit->collider = (uint32_t)(search->collider - search->world->colliders.items);
+    hit->surface = collider_surface(search->world, search->collider, material);
+    hit->triangle = triangle;
+    hit->distance = distance;
+    return hit;
+}
+
+static inline void keep(Search *search, const QueryHit *hit) {
+    QueryHits *hits = search->list;
+    if (hit == hits->items) {
+        hits->count = 1;
+    } else {
+        bool may_repeat = search->query->kind == QUERY_RAY && hit->triangle != NO_TRIANGLE;
+        search->work -= may_repeat ? hits->count / 16 : 0;
+        if (!(may_repeat && hits_merge(hits, hit))) hits_offer(hits, hit);
+    }
+    if (hits == &search->answer->hits && hits_full(hits)) search->reach = hits->items->distance;
 }
 
 static float reach_left(const Search *search) {
     return search->work < 0 ? -1 : search->reach;
 }
 
-static QueryHit hit_of_ray(const Search *search, const RayHit *hit, uint32_t triangle) {
+static inline void record_ray(Search *search, const RayHit *found, uint32_t triangle, uint8_t material) {
+    QueryHit *hit = draft(search, found->distance, triangle, material);
+    if (!hit) return;
     const Ray *ray = &search->query->ray;
-    return (QueryHit){.triangle = triangle,
-                      .distance = hit->distance,
-                      .normal = hit->normal,
-                      .point = precise_add_scaled(ray->origin, precise_from(ray->direction), hit->distance),
-                      .started_inside = hit->started_inside};
+    hit->depth = 0;
+    hit->normal = quat_rotate(search->to_world, found->normal);
+    hit->point = precise_add_scaled(ray->origin, precise_from(ray->direction), found->distance);
+    hit->started_inside = found->started_inside;
+    keep(search, hit);
 }
 
 static float cross_triangle(void *context, const RayHit *hit, uint8_t material, float max_distance) {
     Search *search = context;
-    if (hit->distance <= max_distance) record(search, hit_of_ray(search, hit, hit->triangle), material);
+    if (hit->distance <= max_distance) record_ray(search, hit, hit->triangle, material);
     return reach_left(search);
 }
 
-static void cast_ray(Search *search, const Shape *target) {
-    Ray ray = {search->view.place, quat_rotate(search->view.to_local, search->query->ray.direction), search->reach};
+static inline void cast_ray(Search *search, const ColliderView *view, const Shape *target) {
+    Ray ray = {view->place, quat_rotate(view->to_local, search->query->ray.direction), search->reach};
     RayHit hit;
     search->work -= target->hull ? target->hull->face_count / 4 : 0;
     if (target->mesh)
         mesh_ray_visit(target->mesh, &ray, cross_triangle, search);
     else if (ray_cast_shape(target, &ray, &hit))
-        record(search, hit_of_ray(search, &hit, NO_TRIANGLE), 0);
+        record_ray(search, &hit, NO_TRIANGLE, 0);
 }
 
-static void cast_probe(Search *search, const Shape *target, const MaterialSet *hidden) {
+static void record_probe(Search *search, const ProbeHit *found, uint32_t triangle) {
+    QueryHit *hit = draft(search, found->distance, triangle, found->material);
+    if (!hit) return;
+    hit->depth = found->depth;
+    hit->normal = quat_rotate(search->to_world, found->normal);
+    hit->point = search->query->ray.origin;
+    if (!found->started_inside || search->query->kind == QUERY_OVERLAP)
+        hit->point = precise_add(hit->point, position_rotate(search->to_world, found->point));
+    hit->started_inside = found->started_inside;
+    keep(search, hit);
+}
+
+static void cast_probe(Search *search, const ColliderView *view, const Shape *target, const MaterialSet *hidden) {
     const Query *query = search->query;
-    const ColliderView *view = &search->view;
     Probe probe = {query->shape, view->place, quat_multiply(view->to_local, query->rotation), hidden, &search->work};
     ProbeHit hit;
     bool found;
@@ -119,23 +152,12 @@ static void cast_probe(Search *search, const Shape *target, const MaterialSet *h
         found = probe_overlap(&probe, query->measure, target, &hit);
     else
         found = probe_closest(&probe, search->reach, target, &hit);
-    if (!found) return;
-    Position point = query->ray.origin;
-    if (!hit.started_inside || query->kind == QUERY_OVERLAP)
-        point = precise_add(point, position_rotate(view->to_world, hit.point));
-    record(search,
-           (QueryHit){.triangle = target->mesh ? hit.triangle : NO_TRIANGLE,
-                      .distance = hit.distance,
-                      .depth = hit.depth,
-                      .normal = hit.normal,
-                      .point = point,
-                      .started_inside = hit.started_inside},
-           hit.material);
+    if (found) record_probe(search, &hit, target->mesh ? hit.triangle : NO_TRIANGLE);
 }
 
 // A mesh with liquid triangles is tried twice: without them, and with them alone.
-static void cast_probes(Search *search, const Shape *target) {
-    cast_probe(search, target, search->liquids);
+static void cast_probes(Search *search, const ColliderView *view, const Shape *target) {
+    cast_probe(search, view, target, search->liquids);
     if (!search->liquids || !target->mesh || !search->answer->liquids.room || search->reach < 0) return;
     MaterialSet solids;
     uint64_t any = 0;
@@ -143,36 +165,56 @@ static void cast_probes(Search *search, const Shape *target) {
         solids.bits[i] = ~search->liquids->bits[i];
         any |= search->liquids->bits[i];
     }
-    if (any) cast_probe(search, target, &solids);
+    if (any) cast_probe(search, view, target, &solids);
 }
 
-static float visit(void *context, uint32_t index, float reach) {
-    Search *search = context;
+// Most of a level is not turned.
+static inline ColliderView view_from(const Collider *collider, const Body *body, Position place) {
+    Quat turn = body->attitude.rotation;
+    if (turn.w != 1 || !collider->centred || !vec_is_zero((Vec3){turn.x, turn.y, turn.z}))
+        return collider_view(collider, body, place);
+    return (ColliderView){precise_sub(place, body->position), QUAT_IDENTITY, QUAT_IDENTITY};
+}
+
+typedef void Test(Search *search, const ColliderView *view, const Shape *target);
+
+static inline float visit(Search *search, uint32_t index, Test *test) {
     const Collider *collider = collider_at(search->world, index);
     search->work -= VISIT_COST;
-    if (!take(search, collider)) return search->work < 0 ? -1 : reach;
-    search->work -= VIEW_COST;
-    if (search->query->kind == QUERY_RAY)
-        cast_ray(search, collider_shape(search->world, collider));
-    else
-        cast_probes(search, collider_shape(search->world, collider));
+    if (take(search, collider)) {
+        search->work -= VIEW_COST;
+        ColliderView view = view_from(collider, body_at(search->world, collider->body), search->query->ray.origin);
+        search->to_world = view.to_world;
+        test(search, &view, collider_shape(search->world, collider));
+    }
     return reach_left(search);
+}
+
+__attribute__((flatten)) static float visit_by_ray(void *context, uint32_t index, float reach) {
+    (void)reach;
+    return visit(context, index, cast_ray);
+}
+
+static float visit_by_probe(void *context, uint32_t index, float reach) {
+    (void)reach;
+    return visit(context, index, cast_probes);
 }
 
 static void walk(Search *search) {
     const Query *query = search->query;
-    Bounds around = query->shape ? probe_bounds(query->shape, query->rotation) : (Bounds){{0, 0, 0}, {0, 0, 0}};
-    for (int type = 0; type < BODY_TYPES && reach_left(search) >= 0; type++) {
-        if (!(search->filter->types >> type & 1)) continue;
-        const Tree *tree = search->world->trees[type];
-        Ray rest = {query->ray.origin, query->ray.direction, search->reach};
-        if (query->kind == QUERY_RAY)
-            tree_cast(tree, &rest, visit, search);
-        else if (query->kind == QUERY_SWEEP)
-            tree_sweep(tree, &rest, around, visit, search);
-        else
-            tree_near(tree, bounds_at(around, rest.origin), search->reach, visit, search);
+    Forest forest;
+    forest.count = 0, forest.keeps_order = false;
+    for (int type = 0; type < BODY_TYPES; type++) {
+        const Node *root = tree_nodes(search->world->trees[type]);
+        if (root->count && search->filter->types >> type & 1) forest.trees[forest.count++] = root;
     }
+    Bounds around = query->shape ? probe_bounds(query->shape, query->rotation) : (Bounds){{0, 0, 0}, {0, 0, 0}};
+    if (query->kind == QUERY_RAY)
+        forest_cast(&forest, &query->ray, visit_by_ray, search);
+    else if (query->kind == QUERY_SWEEP)
+        forest_sweep(&forest, &query->ray, around, visit_by_probe, search);
+    else
+        forest_near(&forest, bounds_at(around, query->ray.origin), search->reach, visit_by_probe, search);
 }
 
 // Puts the hits in order, drops those beyond the search's reach, and names their colliders as callers do.
@@ -190,8 +232,10 @@ static void finish(Search *search, QueryHits *hits) {
 
 bool query_run(const World *world, const Query *query, const QueryFilter *filter, QueryAnswer *answer) {
     int64_t allowed = answer->work_limit ? (int64_t)answer->work_limit : INT64_MAX;
-    Search search = {world,          query, filter, answer, query->kind == QUERY_OVERLAP ? 0 : query->ray.max_distance,
-                     .work = allowed};
+    Search search; // what is in hand is left unset, since clearing it is slow
+    search.world = world, search.query = query, search.filter = filter, search.answer = answer;
+    search.reach = query->kind == QUERY_OVERLAP ? 0 : query->ray.max_distance;
+    search.work = allowed, search.found = false;
     answer->hits.count = answer->liquids.count = 0;
     bool travels = query->kind == QUERY_RAY || query->kind == QUERY_SWEEP;
     if (!travels || !vec_is_zero(query->ray.direction)) walk(&search);
