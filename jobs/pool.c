@@ -4,6 +4,7 @@
 #include "jobs/pool.h"
 
 #include "jobs/futex.h"
+#include "jobs/spin.h"
 #include "jobs/thread.h"
 
 #include <sched.h>
@@ -12,10 +13,8 @@
 #include <string.h>
 
 enum {
-    APART = 128,     // two cache lines, since processors fetch them in pairs
     TAKEN_BITS = 16, // a cursor is (generation << TAKEN_BITS | units taken from the share)
     MAX_UNITS = (1 << TAKEN_BITS) - 1,
-    SPINS_PER_CLOCK_READ = 16,
 };
 
 // An idle worker first spins, then offers its core to others, and parks once the gap is longer than a step's serial
@@ -59,14 +58,6 @@ struct Pool {
 
     Worker workers[];
 };
-
-static void spin_pause(void) {
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("isb");
-#endif
-}
 
 static void loop_divide(Loop *loop) {
     uint32_t pieces = (loop->count - 1) / loop->grain + 1;

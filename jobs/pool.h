@@ -22,8 +22,8 @@ uint32_t pool_threads(const Pool *pool);
 // Runs `task` over [0, count) in pieces of at most `grain` items that begin at multiples of it, and returns when all
 // are done and their writes are visible. A single piece runs inline. Tasks may not call this on the same pool.
 //
-// It is cheap enough to be the barrier between a solver's stages: it waits for work and never for a worker, and each
-// worker begins with the same share of the range every time, which keeps its data in its cache.
+// It waits for work and never for a worker. Each worker begins with the same share of the range every time, which keeps
+// its data in its cache.
 void pool_for(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, void *context);
 
 // From now on, adds the nanoseconds of each loop that is shared out to `*total`. NULL ends that.

@@ -62,6 +62,7 @@ typedef struct {
     bool slept;     // its sleep has been told of, and its waking not yet
     bool own_sleep; // its options differ from the world's settings
     bool ghost;
+    uint8_t region; // of the solver's; it only shares out work, and is no part of the state
 } BodyNode;
 
 // What only commands touch.

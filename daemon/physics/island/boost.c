@@ -103,11 +103,12 @@ static float sag_of(const World *world, const Link *link, const Give *give) {
     return impulse * (inverse_mass(world, link->a) + inverse_mass(world, link->b));
 }
 
-void boost_weigh(World *world, const Link *links, uint32_t count, const Give *give) {
-    for (const Link *link = links; link < links + count; link++) {
+void boost_weigh(World *world, const IndexArray *links, const Give *give) {
+    for (uint32_t i = 0; i < links->count; i++) {
+        const Link *link = &world->awake_links.items[links->items[i]];
         Island *island = island_at(world, node_at(world, link_dynamic_body(link))->island);
         if (highest_rung(world, island) == 0) {
-            if (island->link_count == count) return; // they are all its own
+            if (island->link_count == links->count) return; // they are all its own
             continue;
         }
         float sag = sag_of(world, link, give) / TOLERATED_SAG;

@@ -102,8 +102,8 @@ float boost_stiffening(uint32_t rung);
 // Call it with a link that is new to the island.
 void boost_foresee(const World *world, Boost *boost, const Link *link);
 Boost boost_merge(Boost a, Boost b);
-// Takes note of the loads that links have just borne. All of an island's are given to one thread.
-void boost_weigh(World *world, const Link *links, uint32_t count, const Give *give);
+// Takes note of the loads that these awake links have just borne. All of an island's are given to one thread.
+void boost_weigh(World *world, const IndexArray *links, const Give *give);
 // Call it once a tick. Returns the rung for this one.
 uint32_t boost_review(const World *world, Island *island);
 

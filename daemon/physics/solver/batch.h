@@ -1,4 +1,5 @@
-// The solver works on batches: whole islands, copied into dense rows and lane-wide blocks for one tick.
+// The solver works on batches: whole islands or regions of large ones, copied into dense rows and lane-wide blocks for
+// one tick.
 #pragma once
 
 #include "daemon/physics/world/world.h"
@@ -109,17 +110,25 @@ struct Batch {
     uint32_t sweep; // counts the sweeps over the links
     bool echoing;   // this sweep repeats the last, for the links of the bodies that it shook
 
-    // The dynamic bodies have the first of its seats. Then comes a copy of a moving kinematic body for each link to it,
-    // so that no two links of a colour share a seat. Body 0 fills up the last block.
-    Rows rows;
-    uint32_t first_seat, dynamic_count, body_blocks;
+    // Its own bodies on a seam have the first of its seats, each on a cache line to itself. Then come its other dynamic
+    // bodies, and then a copy of a moving kinematic body for each link to it, so that no two links of a colour share a
+    // seat. Body 0 fills the gaps.
+    Rows rows; // borrowed, and in a team shared
+    uint32_t first_seat, inner_seat, kinematic_seat, end_seat;
     Array(float) body_data;
+
+    IndexArray picked; // its bodies' places in the awake list, and later its links'
 
     // By lane. Record 0 fills up each colour's blocks.
     IndexArray records, seats_a, seats_b;
     Array(Block) blocks;
-    // Where each colour in use ends among the blocks. After the last come the serial links, in blocks of one lane.
-    uint32_t colour_ends[COLOURS], colour_count, wide_blocks;
+    // A bit for each colour in use, and for each with links on a seam. After the last colour come the serial links, in
+    // blocks of one lane.
+    uint64_t colours, seam_colours;
+    struct {
+        uint32_t seam, inner;
+    } colour_ends[COLOURS]; // among the blocks
+    uint32_t wide_blocks;
     Array(float) link_data;
 
     // Tree by tree, each in the order of elimination.
@@ -128,6 +137,11 @@ struct Batch {
     KeyArray tree_keys, key_scratch;
 };
 
+// The blocks of bodies before one of its seats.
+static inline uint32_t batch_blocks_to(const Batch *batch, uint32_t seat) {
+    return (seat - batch->first_seat) / batch->kernels->lanes;
+}
+
 // Whether the link in a lane has a body that was shaken in this sweep or the last.
 static inline bool batch_echoes_in(const Batch *batch, uint32_t lane) {
     const uint32_t *shaken = batch->rows.shaken.items;
@@ -135,39 +149,10 @@ static inline bool batch_echoes_in(const Batch *batch, uint32_t lane) {
            shaken[batch->seats_b.items[lane]] + 1 >= batch->sweep;
 }
 
-// A batch's share of a plan.
-typedef struct {
-    uint32_t first_body, body_count;
-    uint32_t first_link, link_count;
-    uint32_t rung; // of all its islands
-    bool shared;   // solved by all workers together
-} Portion;
+// tuning.c
 
-typedef struct {
-    uint32_t portion, seat;
-} Seat;
-
-// Which awake islands go into which batch. It depends on the number of workers, and cannot change a result: every
-// body meets its links in the order of their colours, whatever batch it is in.
-typedef struct {
-    Array(Portion) portions;
-    IndexArray island_portions; // by island
-    Array(Seat) seats;          // by body
-    IndexArray bodies;
-    Array(Link) sorted_links;
-    const Link *links;
-} Plan;
-
-// plan.c
-
-void plan_make(Plan *plan, World *world, uint32_t worker_count);
-void plan_free(Plan *plan);
-
-// layout.c
-
-// Seats a portion's bodies and sorts its links into blocks. `world`, `kernels` and `tuning` are already set.
-void batch_lay_out(Batch *batch, const Plan *plan, const Portion *portion);
-void batch_free(Batch *batch);
+Tuning tuning_of(const WorldSettings *settings, uint32_t rung);
+Give tuning_give(const WorldSettings *settings);
 
 // tree.c
 
@@ -177,8 +162,8 @@ bool tree_solve(const Batch *batch, LinkPass pass, uint32_t first, void *scratch
 
 // finish.c
 
-// Moves the dynamic bodies in seats [begin, end), counted from FIRST_SEAT, to where the solver has brought them.
-void batch_finish_bodies(const Batch *batch, uint32_t begin, uint32_t end, struct Worker *worker);
+// Moves the dynamic bodies to where the solver has brought them.
+void batch_finish_bodies(const Batch *batch, struct Worker *worker);
 void batch_note_breaks(const Batch *batch, struct Worker *worker);
 
 // solve.c

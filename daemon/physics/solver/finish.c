@@ -80,10 +80,11 @@ static void finish_body(World *world, uint32_t index, const MotionRow *velocity,
     }
 }
 
-void batch_finish_bodies(const Batch *batch, uint32_t begin, uint32_t end, Worker *worker) {
-    for (uint32_t seat = FIRST_SEAT + begin; seat < FIRST_SEAT + end; seat++)
-        finish_body(batch->world, batch->rows.bodies.items[seat], &batch->rows.velocities.items[seat],
-                    &batch->rows.poses.items[seat], worker);
+void batch_finish_bodies(const Batch *batch, Worker *worker) {
+    for (uint32_t seat = batch->first_seat; seat < batch->kinematic_seat; seat++)
+        if (batch->rows.bodies.items[seat] != 0)
+            finish_body(batch->world, batch->rows.bodies.items[seat], &batch->rows.velocities.items[seat],
+                        &batch->rows.poses.items[seat], worker);
 }
 
 void batch_note_breaks(const Batch *batch, Worker *worker) {

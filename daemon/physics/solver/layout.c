@@ -1,12 +1,97 @@
 // Lays a batch out for the kernels: a seat for each body, and a lane of a block for each link.
-#include "daemon/physics/solver/batch.h"
+#include "daemon/physics/world/stepper.h"
 
-// For each colour and kind, first a count of links and then the next free lane.
-typedef uint32_t Tally[COLOURS][LINK_KINDS];
+// Seats
 
-static uint32_t blocks_for(uint32_t count, uint32_t lanes) {
-    return (count + lanes - 1) / lanes;
+// A cache line holds two rows of a kind, and sixteen indices.
+enum { SEATS_ON_A_LINE = 2, SEATS_APART = 32 };
+
+static uint32_t round_up(uint32_t count, uint32_t unit) {
+    return (count + unit - 1) / unit * unit;
 }
+
+uint32_t seats_needed(const World *world, const Stepper *stepper, uint32_t first, uint32_t end) {
+    const Plan *plan = &stepper->plan;
+    uint32_t seats = 0;
+    for (uint32_t portion = first; portion < end; portion++) {
+        uint32_t bodies = deal_count(&plan->bodies, portion, portion + 1);
+        uint32_t copies = world->moving_kinematics.count > 0 ? deal_count(&plan->links, portion, portion + 1) : 0;
+        uint32_t gaps = (portion < plan->regions ? bodies : 0) + 2 * stepper->kernels->lanes;
+        seats += round_up(bodies + copies + gaps, SEATS_APART);
+    }
+    return seats;
+}
+
+void rows_reserve(Rows *rows, uint32_t seats) {
+    array_reserve(&rows->bodies, FIRST_SEAT + seats);
+    array_reserve(&rows->velocities, FIRST_SEAT + seats);
+    array_reserve(&rows->travels, FIRST_SEAT + seats);
+    array_reserve(&rows->poses, FIRST_SEAT + seats);
+    array_reserve(&rows->masses, FIRST_SEAT + seats);
+    array_reserve(&rows->shaken, FIRST_SEAT + seats);
+    rows->bodies.items[STILL_SEAT] = rows->shaken.items[STILL_SEAT] = 0;
+    rows->velocities.items[STILL_SEAT] = rows->travels.items[STILL_SEAT] = (MotionRow){0};
+    rows->poses.items[STILL_SEAT] = (PoseRow){.turn = QUAT_IDENTITY};
+    rows->masses.items[STILL_SEAT] = (MassRow){0};
+}
+
+void rows_free(Rows *rows) {
+    array_free(&rows->bodies);
+    array_free(&rows->velocities);
+    array_free(&rows->travels);
+    array_free(&rows->poses);
+    array_free(&rows->masses);
+    array_free(&rows->shaken);
+}
+
+static uint32_t take_seat(Batch *batch, uint32_t body) {
+    batch->rows.bodies.items[batch->end_seat] = body;
+    batch->rows.shaken.items[batch->end_seat] = 0;
+    return batch->end_seat++;
+}
+
+static void fill_seats(Batch *batch, uint32_t unit) {
+    while ((batch->end_seat - batch->first_seat) % unit != 0) take_seat(batch, 0);
+}
+
+// Leaves the others in `picked`.
+static void seat_seam_bodies(Batch *batch, Plan *plan) {
+    uint32_t others = 0;
+    for (uint32_t i = 0; i < batch->picked.count; i++) {
+        uint32_t body = batch->world->awake_bodies.items[batch->picked.items[i]];
+        if (!atomic_load_explicit(&plan->on_seam.items[body], memory_order_relaxed)) {
+            batch->picked.items[others++] = batch->picked.items[i];
+            continue;
+        }
+        atomic_store_explicit(&plan->on_seam.items[body], false, memory_order_relaxed);
+        plan->seats.items[body] = take_seat(batch, body);
+        fill_seats(batch, SEATS_ON_A_LINE);
+    }
+    batch->picked.count = others;
+    fill_seats(batch, batch->kernels->lanes);
+}
+
+void batch_seat_bodies(Batch *batch, Plan *plan, uint32_t first, uint32_t end) {
+    deal_take(&plan->bodies, first, end, &batch->picked);
+    batch->end_seat = batch->first_seat;
+    if (first < plan->regions) seat_seam_bodies(batch, plan);
+    batch->inner_seat = batch->end_seat;
+    for (uint32_t i = 0; i < batch->picked.count; i++) {
+        uint32_t body = batch->world->awake_bodies.items[batch->picked.items[i]];
+        plan->seats.items[body] = take_seat(batch, body);
+    }
+    batch->kinematic_seat = batch->end_seat;
+}
+
+static uint32_t seat_of(Batch *batch, const Plan *plan, uint32_t body, bool dynamic) {
+    if (dynamic) return plan->seats.items[body];
+    return body_is_awake(batch->world, body) ? take_seat(batch, body) : STILL_SEAT;
+}
+
+// Lanes
+
+// For each colour's inner links and its links on a seam, by kind: first a count, and then the next free lane.
+typedef uint32_t Tally[COLOURS][2][LINK_KINDS];
 
 // How much of a batch's arrays its blocks have taken.
 typedef struct {
@@ -22,8 +107,8 @@ static void add_block(Batch *batch, const Kernels *kernels, Extent *extent, uint
 }
 
 // Each kind of joint has blocks to itself. Contacts share them, those with the most points first.
-static void add_colour(Batch *batch, Extent *extent, uint32_t tally[LINK_KINDS]) {
-    uint32_t next_lane = extent->lanes, first_block = batch->blocks.count;
+static void add_blocks(Batch *batch, Extent *extent, uint32_t tally[LINK_KINDS]) {
+    uint32_t next_lane = extent->lanes;
     for (uint32_t kind = 0; kind < LINK_KINDS; kind++) {
         if (kind <= LINK_CONTACT_4) next_lane = extent->lanes;
         uint32_t count = tally[kind];
@@ -31,14 +116,23 @@ static void add_colour(Batch *batch, Extent *extent, uint32_t tally[LINK_KINDS])
         next_lane += count;
         while (extent->lanes < next_lane) add_block(batch, batch->kernels, extent, kind);
     }
-    if (batch->blocks.count > first_block) batch->colour_ends[batch->colour_count++] = batch->blocks.count;
 }
 
-static uint32_t seat_of(Batch *batch, const Plan *plan, uint32_t body, bool dynamic) {
-    if (dynamic) return plan->seats.items[body].seat;
-    if (!body_is_awake(batch->world, body)) return STILL_SEAT;
-    array_push(&batch->rows.bodies, body);
-    return batch->rows.bodies.count - 1;
+static Extent add_colours(Batch *batch, Tally tally) {
+    Extent extent = {0};
+    batch->blocks.count = 0;
+    batch->has_joints = false;
+    batch->seam_colours = 0;
+    for (uint64_t left = batch->colours; left != 0; left &= left - 1) {
+        uint32_t colour = (uint32_t)__builtin_ctzll(left), before = batch->blocks.count;
+        add_blocks(batch, &extent, tally[colour][true]);
+        batch->seam_colours |= (uint64_t)(batch->blocks.count > before) << colour;
+        batch->colour_ends[colour].seam = batch->blocks.count;
+        add_blocks(batch, &extent, tally[colour][false]);
+        batch->colour_ends[colour].inner = batch->blocks.count;
+    }
+    batch->wide_blocks = batch->blocks.count;
+    return extent;
 }
 
 static void clear_indices(IndexArray *indices, uint32_t count) {
@@ -68,70 +162,58 @@ static void lay_out_trees(Batch *batch) {
     }
 }
 
-static void lay_out_links(Batch *batch, const Plan *plan, const Portion *portion) {
+static bool is_inner(const Batch *batch, const Plan *plan, uint32_t body, bool dynamic) {
+    return !dynamic || plan->seats.items[body] - batch->inner_seat < batch->kinematic_seat - batch->inner_seat;
+}
+
+static uint32_t *tally_of(Tally tally, const Batch *batch, const Plan *plan, const Link *link, bool has_seams) {
+    bool on_seam = has_seams && !(is_inner(batch, plan, link->a, link->a_is_dynamic) &&
+                                  is_inner(batch, plan, link->b, link->b_is_dynamic));
+    return &tally[link->colour][on_seam][link->kind];
+}
+
+void batch_lay_out_links(Batch *batch, const Plan *plan, uint32_t first, uint32_t end) {
+    deal_take(&plan->links, first, end, &batch->picked);
+    const Link *links = batch->world->awake_links.items;
+    const uint32_t *picked = batch->picked.items;
+    uint32_t count = batch->picked.count, serial_count = 0;
+    bool has_seams = first < plan->regions;
     Tally tally = {0};
-    uint32_t serial_count = 0, first = portion->first_link, end = first + portion->link_count;
-    for (uint32_t i = first; i < end; i++) {
-        const Link *link = &plan->links[i];
-        ++*(link->colour == SERIAL_COLOUR ? &serial_count : &tally[link->colour][link->kind]);
+    uint64_t colours = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Link *link = &links[picked[i]];
+        if (link->colour == SERIAL_COLOUR) {
+            serial_count++;
+            continue;
+        }
+        colours |= UINT64_C(1) << link->colour;
+        ++*tally_of(tally, batch, plan, link, has_seams);
     }
 
-    Extent extent = {0};
-    batch->blocks.count = batch->colour_count = 0;
-    batch->has_joints = false;
-    batch->tree_keys.count = 0;
-    for (uint32_t colour = 0; colour < COLOURS; colour++) add_colour(batch, &extent, tally[colour]);
-    batch->wide_blocks = batch->blocks.count;
+    batch->colours = colours;
+    Extent extent = add_colours(batch, tally);
     clear_indices(&batch->records, extent.lanes + serial_count);
     clear_indices(&batch->seats_a, extent.lanes + serial_count);
     clear_indices(&batch->seats_b, extent.lanes + serial_count);
-
-    for (uint32_t i = first; i < end; i++) {
-        const Link *link = &plan->links[i];
-        uint32_t lane = link->colour == SERIAL_COLOUR ? extent.lanes : tally[link->colour][link->kind]++;
+    batch->tree_keys.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Link *link = &links[picked[i]];
+        uint32_t lane =
+            link->colour == SERIAL_COLOUR ? extent.lanes : (*tally_of(tally, batch, plan, link, has_seams))++;
         if (link->colour == SERIAL_COLOUR) add_block(batch, &kernels_scalar, &extent, link->kind);
         batch->records.items[lane] = link->record;
         batch->seats_a.items[lane] = seat_of(batch, plan, link->a, link->a_is_dynamic);
         batch->seats_b.items[lane] = seat_of(batch, plan, link->b, link->b_is_dynamic);
         if (link->in_tree) array_push(&batch->tree_keys, tree_key(&joint_at(batch->world, link->record)->branch, lane));
     }
-    array_resize(&batch->link_data, (uint32_t)extent.floats);
-}
-
-static void make_rows(Batch *batch) {
-    uint32_t lanes = batch->kernels->lanes;
-    batch->body_blocks = blocks_for(batch->rows.bodies.count - FIRST_SEAT, lanes);
-    uint32_t seats = FIRST_SEAT + batch->body_blocks * lanes;
-    while (batch->rows.bodies.count < seats) array_push(&batch->rows.bodies, 0);
-    array_resize(&batch->body_data, (uint32_t)(batch->body_blocks * batch->kernels->body_floats));
-    array_resize(&batch->rows.velocities, seats);
-    array_resize(&batch->rows.travels, seats);
-    array_resize(&batch->rows.poses, seats);
-    array_resize(&batch->rows.masses, seats);
-    clear_indices(&batch->rows.shaken, seats);
-    batch->rows.velocities.items[STILL_SEAT] = batch->rows.travels.items[STILL_SEAT] = (MotionRow){0};
-    batch->rows.poses.items[STILL_SEAT] = (PoseRow){.turn = QUAT_IDENTITY};
-    batch->rows.masses.items[STILL_SEAT] = (MassRow){0};
-}
-
-void batch_lay_out(Batch *batch, const Plan *plan, const Portion *portion) {
-    batch->first_seat = FIRST_SEAT;
-    batch->dynamic_count = portion->body_count;
-    array_resize(&batch->rows.bodies, FIRST_SEAT + portion->body_count);
-    memcpy(batch->rows.bodies.items + FIRST_SEAT, plan->bodies.items + portion->first_body,
-           portion->body_count * sizeof(uint32_t));
-    lay_out_links(batch, plan, portion);
     lay_out_trees(batch);
-    make_rows(batch);
+    fill_seats(batch, batch->kernels->lanes);
+    array_resize(&batch->link_data, (uint32_t)extent.floats);
+    array_resize(&batch->body_data, (uint32_t)(batch_blocks_to(batch, batch->end_seat) * batch->kernels->body_floats));
 }
 
 void batch_free(Batch *batch) {
-    array_free(&batch->rows.bodies);
-    array_free(&batch->rows.velocities);
-    array_free(&batch->rows.travels);
-    array_free(&batch->rows.poses);
-    array_free(&batch->rows.masses);
-    array_free(&batch->rows.shaken);
+    array_free(&batch->picked);
     array_free(&batch->body_data);
     array_free(&batch->records);
     array_free(&batch->seats_a);

@@ -1,94 +1,124 @@
-// Packs the awake islands into batches.
-#include "daemon/physics/solver/batch.h"
+// Deals the awake bodies and links out to portions.
+#include "daemon/physics/world/stepper.h"
 
 // A batch's weight is its bodies plus its links. At the greater of these its numbers fill about half a megabyte, and
 // stay in one core's cache through all the substeps; under the lesser, its colours no longer fill the lanes.
 enum { LEAST_WEIGHT = 400, MOST_WEIGHT = 1400 };
 
-// An island lighter than this has too little work in each colour to pay for a barrier.
-enum { LEAST_SHARED_WEIGHT = 2000 };
+// A region lighter than this has too little work in each colour to pay for its seams.
+enum { LEAST_REGION_WEIGHT = 1000 };
 
 // So that a worker that is held up leaves little for the others to wait for.
 enum { BATCHES_PER_WORKER = 4 };
 
-static uint32_t portion_weight(const Portion *portion) {
-    return portion->body_count + portion->link_count;
+enum { LEAST_HAND = 1000 };
+
+static uint32_t lesser(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
 }
 
-static void assign_islands(Plan *plan, World *world, uint32_t worker_count) {
-    uint32_t fair = (world->awake_bodies.count + world->awake_links.count) / (worker_count * BATCHES_PER_WORKER);
-    uint32_t full = worker_count == 1 || fair > MOST_WEIGHT ? MOST_WEIGHT : fair < LEAST_WEIGHT ? LEAST_WEIGHT : fair;
-    uint32_t open[TOP_RUNG + 1];
-    for (size_t rung = 0; rung < COUNT_OF(open); rung++) open[rung] = NONE;
-    plan->portions.count = 0;
+static uint32_t weight_of(const Island *island) {
+    return island->body_count + island->link_count;
+}
+
+// One that could be boosted is kept whole, since one thread weighs its links.
+static bool is_in_crowd(const Island *island, uint32_t workers, uint32_t fair) {
+    return workers > 1 && weight_of(island) >= 2 * LEAST_REGION_WEIGHT && weight_of(island) > fair &&
+           2 * island->link_count > MOST_BOOSTED_LINKS;
+}
+
+// Returns the number of the crowd's links.
+static uint32_t assign_islands(Plan *plan, World *world, uint32_t workers) {
+    uint32_t fair = (world->awake_bodies.count + world->awake_links.count) / (workers * BATCHES_PER_WORKER);
+    uint32_t full = workers == 1 ? MOST_WEIGHT : fair < LEAST_WEIGHT ? LEAST_WEIGHT : lesser(fair, MOST_WEIGHT);
+    uint32_t crowd_weight = 0, crowd_links = 0;
+    struct {
+        uint32_t portion, weight;
+    } open[TOP_RUNG + 1] = {0};
+    plan->rungs.count = 0;
     array_resize(&plan->island_portions, world->islands.count);
     for (uint32_t i = 0; i < world->awake_islands.count; i++) {
         Island *island = island_at(world, world->awake_islands.items[i]);
-        uint32_t rung = boost_review(world, island);
-        uint32_t weight = island->body_count + island->link_count, portion = open[rung];
-        if (weight >= full || portion == NONE) {
-            portion = plan->portions.count;
-            bool shared = worker_count > 1 && weight >= LEAST_SHARED_WEIGHT && weight > fair;
-            array_push(&plan->portions, (Portion){.rung = rung, .shared = shared});
-            if (weight < full) open[rung] = portion;
+        uint32_t *portion = &plan->island_portions.items[world->awake_islands.items[i]];
+        uint32_t rung = boost_review(world, island), weight = weight_of(island);
+        if (is_in_crowd(island, workers, fair)) {
+            *portion = NONE;
+            crowd_weight += weight;
+            crowd_links += island->link_count;
+            continue;
         }
-        plan->portions.items[portion].body_count += island->body_count;
-        plan->portions.items[portion].link_count += island->link_count;
-        plan->island_portions.items[world->awake_islands.items[i]] = portion;
-        if (portion == open[rung] && portion_weight(&plan->portions.items[portion]) >= full) open[rung] = NONE;
+        bool alone = weight >= full, begins = alone || open[rung].weight == 0;
+        *portion = begins ? plan->rungs.count : open[rung].portion;
+        if (begins) array_push(&plan->rungs, rung);
+        if (alone) continue;
+        open[rung].portion = *portion;
+        open[rung].weight = open[rung].weight + weight < full ? open[rung].weight + weight : 0;
     }
+    plan->regions = lesser(workers, crowd_weight / LEAST_REGION_WEIGHT);
+    return crowd_links;
 }
 
-// The counts are made again as the bodies and the links are dealt out.
-static void find_starts(Plan *plan) {
-    uint32_t bodies = 0, links = 0;
-    for (Portion *portion = plan->portions.items; portion < plan->portions.items + plan->portions.count; portion++) {
-        portion->first_body = bodies;
-        portion->first_link = links;
-        bodies += portion->body_count;
-        links += portion->link_count;
-        portion->body_count = portion->link_count = 0;
-    }
+static uint32_t portion_of(const Plan *plan, const BodyNode *node) {
+    uint32_t portion = plan->island_portions.items[node->island];
+    return portion == NONE ? lesser(node->region, plan->regions - 1) : plan->regions + portion;
 }
 
-static void deal_bodies(Plan *plan, World *world) {
+// The serial links are solved in one order, and a tree's joints all at once, so neither can be parted.
+static uint32_t region_of_link(Plan *plan, const World *world, const Link *link, uint32_t of_a, uint32_t of_b) {
+    if (link->colour == SERIAL_COLOUR && link->in_tree)
+        atomic_store_explicit(&plan->indivisible, true, memory_order_relaxed);
+    if (link->colour == SERIAL_COLOUR) return 0;
+    if (link->in_tree) return portion_of(plan, node_at(world, joint_at(world, link->record)->branch.tree));
+    return lesser(of_a, of_b);
+}
+
+static uint32_t portion_of_link(Plan *plan, const World *world, const Link *link) {
+    uint32_t a = link_dynamic_body(link), of_a = portion_of(plan, node_at(world, a));
+    if (of_a >= plan->regions) return of_a;
+    uint32_t b = link->b_is_dynamic ? link->b : a, of_b = portion_of(plan, node_at(world, b));
+    uint32_t region = region_of_link(plan, world, link, of_a, of_b);
+    // The marks are read only after this stage's barrier.
+    if (of_a != region) atomic_store_explicit(&plan->on_seam.items[a], true, memory_order_relaxed);
+    if (of_b != region) atomic_store_explicit(&plan->on_seam.items[b], true, memory_order_relaxed);
+    return region;
+}
+
+static void deal_task(void *context, uint32_t hand, uint32_t end, uint32_t worker) {
+    (void)end, (void)worker;
+    const World *world = ((const Step *)context)->world;
+    Plan *plan = &((const Step *)context)->stepper->plan;
+    Deal *bodies = &plan->bodies, *links = &plan->links;
+    for (uint32_t i = deal_hand_start(bodies, hand), last = deal_hand_start(bodies, hand + 1); i < last; i++)
+        bodies->pile_of.items[i] = portion_of(plan, node_at(world, world->awake_bodies.items[i]));
+    deal_sort_hand(bodies, hand);
+    for (uint32_t i = deal_hand_start(links, hand), last = deal_hand_start(links, hand + 1); i < last; i++)
+        links->pile_of.items[i] = portion_of_link(plan, world, &world->awake_links.items[i]);
+    deal_sort_hand(links, hand);
+}
+
+void plan_make(World *world, Stepper *stepper) {
+    Plan *plan = &stepper->plan;
+    uint32_t crowd_links = assign_islands(plan, world, stepper->worker_count);
+    uint32_t portions = plan->regions + plan->rungs.count;
+    if (portions == 0) return;
+    if (plan->regions > 0) {
+        regions_review(world, stepper, crowd_links);
+        table_cover(&plan->on_seam, world->bodies.count);
+        atomic_store_explicit(&plan->indivisible, false, memory_order_relaxed);
+    }
     array_resize(&plan->seats, world->bodies.count);
-    array_resize(&plan->bodies, world->awake_bodies.count);
-    for (uint32_t i = 0; i < world->awake_bodies.count; i++) {
-        uint32_t body = world->awake_bodies.items[i];
-        uint32_t index = plan->island_portions.items[node_at(world, body)->island];
-        Portion *portion = &plan->portions.items[index];
-        plan->seats.items[body] = (Seat){index, FIRST_SEAT + portion->body_count};
-        plan->bodies.items[portion->first_body + portion->body_count++] = body;
-    }
-}
-
-static void deal_links(Plan *plan, const World *world) {
-    if (plan->portions.count == 1) {
-        plan->links = world->awake_links.items;
-        plan->portions.items[0].link_count = world->awake_links.count;
-        return;
-    }
-    array_resize(&plan->sorted_links, world->awake_links.count);
-    plan->links = plan->sorted_links.items;
-    for (uint32_t i = 0; i < world->awake_links.count; i++) {
-        const Link *link = &world->awake_links.items[i];
-        Portion *portion = &plan->portions.items[plan->seats.items[link_dynamic_body(link)].portion];
-        plan->sorted_links.items[portion->first_link + portion->link_count++] = *link;
-    }
-}
-
-void plan_make(Plan *plan, World *world, uint32_t worker_count) {
-    assign_islands(plan, world, worker_count);
-    find_starts(plan);
-    deal_bodies(plan, world);
-    deal_links(plan, world);
+    uint32_t weight = world->awake_bodies.count + world->awake_links.count;
+    uint32_t hands = lesser(weight / LEAST_HAND + 1, stepper->worker_count);
+    deal_begin(&plan->bodies, world->awake_bodies.count, portions, hands);
+    deal_begin(&plan->links, world->awake_links.count, portions, hands);
+    pool_for(stepper->pool, hands, 1, deal_task, &(Step){world, stepper});
 }
 
 void plan_free(Plan *plan) {
-    array_free(&plan->portions);
+    array_free(&plan->rungs);
     array_free(&plan->island_portions);
+    deal_free(&plan->bodies);
+    deal_free(&plan->links);
     array_free(&plan->seats);
-    array_free(&plan->bodies);
-    array_free(&plan->sorted_links);
+    array_free(&plan->on_seam);
 }

@@ -62,7 +62,7 @@ static bool is_torn(const Batch *batch, const TreeLink *links, const Solving *tr
 }
 
 static bool write_velocity(const Batch *batch, uint32_t seat, const Spatial *velocity) {
-    if (seat == STILL_SEAT || seat >= FIRST_SEAT + batch->dynamic_count) return false;
+    if (!body_is_dynamic(batch->world, batch->rows.bodies.items[seat])) return false;
     MotionRow *row = &batch->rows.velocities.items[seat];
     Vec3 linear = {(float)velocity->at[0], (float)velocity->at[1], (float)velocity->at[2]};
     bool shaken = vec_length(vec_sub(linear, row->linear)) > (batch->echoing ? ECHO_SPEED : SHAKING_SPEED);

@@ -6,6 +6,8 @@
 Stepper *stepper_create(Pool *pool, Simd simd) {
     Stepper *stepper = memory_allocate(1, sizeof *stepper);
     stepper->pool = pool;
+    stepper->team = team_create(pool);
+    if (!stepper->team) memory_run_out(pool_threads(pool), CACHE_LINE);
     stepper->kernels = kernels_for(simd);
     stepper->worker_count = pool_threads(pool);
     stepper->workers = memory_allocate(stepper->worker_count, sizeof(Worker));
@@ -23,9 +25,11 @@ void stepper_destroy(Stepper *stepper) {
         array_free(&worker->broken);
         array_free(&worker->tree_scratch);
         array_free(&worker->pair_changes);
+        rows_free(&worker->rows);
         batch_free(&worker->batch);
     }
     free(stepper->workers);
+    team_destroy(stepper->team);
     array_free(&stepper->keys);
     array_free(&stepper->key_scratch);
     array_free(&stepper->ranked);

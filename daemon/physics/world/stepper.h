@@ -3,7 +3,8 @@
 
 #include "daemon/base/memory.h"
 #include "daemon/base/sort.h"
-#include "daemon/physics/solver/batch.h"
+#include "daemon/physics/solver/plan.h"
+#include "jobs/team.h"
 
 typedef enum { PAIR_PARTED, CONTACT_ENDED, CONTACT_BEGAN } PairChangeKind;
 
@@ -27,6 +28,7 @@ typedef struct Worker {
     KeyArray broken;  // joints
     Array(PairChange) pair_changes;
     Array(double) tree_scratch;
+    Rows rows;
     Batch batch;
 } Worker;
 
@@ -38,6 +40,7 @@ typedef struct Prior {
 
 struct Stepper {
     Pool *pool;
+    Team *team;
     const Kernels *kernels;
     Worker *workers;
     uint32_t worker_count;

@@ -18,6 +18,12 @@
 
 enum { BODY_TYPES = BODY_DYNAMIC + 1 };
 
+// When the bodies were last given their regions, how many, and for how many links. It is no part of the state.
+typedef struct {
+    uint64_t tick;
+    uint32_t regions, links;
+} RegionCut;
+
 struct World {
     WorldSettings settings;
     uint64_t tick;
@@ -88,6 +94,7 @@ struct World {
     Array(Island) islands;
     IndexArray awake_islands;
     Array(Link) awake_links;
+    RegionCut last_cut;
     uint32_t ordered_bodies; // with a solver order
     IndexArray unreviewed;   // bodies whose assemblies have changed
 

@@ -1,0 +1,42 @@
+// Which awake bodies and links go into which batch. That depends on the number of workers, and cannot change a result:
+// every body meets its links in the order of their colours, whatever batch they are in.
+#pragma once
+
+#include "daemon/base/deal.h"
+#include "daemon/physics/solver/batch.h"
+
+// Small islands are packed whole into portions. Large ones make up the crowd, which is cut by place into regions, and
+// those are the first portions. A link between two regions belongs to one, and puts its other body on a seam.
+typedef struct {
+    uint32_t regions;
+    IndexArray rungs;           // by portion
+    IndexArray island_portions; // by island; NONE for the crowd
+    Deal bodies, links;         // by their places in the awake lists
+    IndexArray seats;           // by body, in its batch
+    Array(atomic_bool) on_seam; // by body; seating clears it
+    atomic_bool indivisible;    // one worker must solve all the regions
+} Plan;
+
+// plan.c
+
+void plan_make(World *world, Stepper *stepper);
+void plan_free(Plan *plan);
+
+// regions.c
+
+// Gives each awake body one of the plan's regions, unless those that they have will still do.
+void regions_review(World *world, Stepper *stepper, uint32_t crowd_links);
+
+// layout.c
+
+// The most seats that the portions [first, end) can need.
+uint32_t seats_needed(const World *world, const Stepper *stepper, uint32_t first, uint32_t end);
+// Makes room for so many from FIRST_SEAT on.
+void rows_reserve(Rows *rows, uint32_t seats);
+void rows_free(Rows *rows);
+
+// A batch is the portions [first, end). Its `world`, `kernels`, `rows` and `first_seat` are already set. Its links can
+// be laid out once every body of their islands is seated.
+void batch_seat_bodies(Batch *batch, Plan *plan, uint32_t first, uint32_t end);
+void batch_lay_out_links(Batch *batch, const Plan *plan, uint32_t first, uint32_t end);
+void batch_free(Batch *batch);
