@@ -36,8 +36,9 @@ static size_t extra_size(const Command *command) {
 }
 
 // What a query will cost is not known until it is done, so it needs time for the most that it may.
-static bool is_single_query(const Command *command) {
-    return command->place == CONFINED && strncmp(command->name, "query.", strlen("query.")) == 0;
+static bool is_single_query(Text name, const Command *command) {
+    Text noun = text_of("query.");
+    return command->place == CONFINED && name.size > noun.size && memcmp(name.data, noun.data, noun.size) == 0;
 }
 
 // Its params have not been checked yet.
@@ -47,7 +48,7 @@ static void add_entry(Ticket *ticket, const msgpack_object *entry, Text world) {
     const Command *command = batch_entry(entry, &name, &params) ? command_find(name) : NULL;
     if (!command) return;
     ticket->size += extra_size(command);
-    ticket->has_query |= is_single_query(command);
+    ticket->has_query |= is_single_query(name, command);
     if (command->place == ON_LOOP || (command->place == LENGTHY && ticket->place == CONFINED))
         ticket->place = command->place;
     if (is_named(name, "world.create"))
@@ -72,7 +73,7 @@ bool ticket_fill(Ticket *ticket, const Invocation *invocation, size_t size, Refu
     ticket->place = invocation->command->place == PROLIFIC ? CONFINED : invocation->command->place;
     ticket->size = size + extra_size(invocation->command);
     ticket->worlds.count = ticket->calls = 0;
-    ticket->has_query = is_single_query(invocation->command);
+    ticket->has_query = is_single_query(invocation->method->name, invocation->command);
     ticket->horizon = 0;
     ticket->since = 0;
     const SchemaMethod *method = invocation->method;

@@ -1,4 +1,4 @@
-PROGRAMS += $(BUILD)/atoll-bench $(BUILD)/bench/follow $(BUILD)/bench/ask
+PROGRAMS += $(BUILD)/atoll-bench $(BUILD)/bench/follow $(BUILD)/bench/ask $(BUILD)/bench/push
 
 $(BUILD)/obj/tests/bench/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
 
@@ -10,6 +10,11 @@ $(BUILD)/bench/follow: $(BUILD)/obj/tests/bench/follow.o $(call archives,atoll)
 	$(LINK) $(ATOLL_LIBS)
 
 $(BUILD)/bench/ask: $(BUILD)/obj/tests/bench/ask.o $(call archives,atoll) $(SERVICE)
+	@mkdir -p $(@D)
+	$(LINK) $(IPC_LIBS)
+
+# It pipelines on libatoll's own wire, whose names the library hides.
+$(BUILD)/bench/push: $(BUILD)/obj/tests/bench/push.o $(call objects,clients/c) $(call archives,schemas ipc jobs)
 	@mkdir -p $(@D)
 	$(LINK) $(IPC_LIBS)
 
@@ -39,3 +44,5 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/publish.py --build $(BUILD)
 	@echo "== Queries, alone and in batches beside a running world"
 	python3 tests/bench/queries.py --build $(BUILD)
+	@echo "== Pipelined impulses to a running world"
+	python3 tests/bench/impulses.py --build $(BUILD)
