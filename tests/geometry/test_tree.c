@@ -93,8 +93,8 @@ static void check_cast(Model *model) {
     }
     Ray ray = {{from.x, from.y, from.z}, vec_normalize(way), random_below(random, 2) ? model->spread : INFINITY};
     Visits all = {model, ray, false, INFINITY, {0}}, first = {model, ray, true, INFINITY, {0}};
-    forest_cast(&(Forest){{tree_nodes(model->tree)}, .count = 1}, &ray, record, &all);
-    forest_cast(&(Forest){{tree_nodes(model->tree)}, .count = 1}, &ray, record, &first);
+    forest_cast(&(Forest){(const Node *[]){tree_nodes(model->tree)}, .count = 1}, &ray, record, &all);
+    forest_cast(&(Forest){(const Node *[]){tree_nodes(model->tree)}, .count = 1}, &ray, record, &first);
     double slack = 1e-5 * (vec_length(model->centre) + 10 * model->spread + 1);
     for (uint32_t i = 0; i < ITEMS; i++) {
         if (model->present[i] && entry(&ray, model->bounds[i], 0) < INFINITY) EXPECT(all.times[i] == 1);
@@ -150,7 +150,7 @@ TEST_ROUNDS(holds_many_boxes_given_in_order_then_empties, 3) {
     Ray ray = {{-1e6, 0, 0}, {1, 0, 0}, INFINITY};
     for (uint32_t left = MANY;; left /= 2) {
         uint32_t visits = 0;
-        forest_cast(&(Forest){{tree_nodes(tree)}, .count = 1}, &ray, count_visit, &visits);
+        forest_cast(&(Forest){(const Node *[]){tree_nodes(tree)}, .count = 1}, &ray, count_visit, &visits);
         EXPECT(visits == left && count_in(tree, EVERYWHERE) == left);
         if (left == 0) break;
         tree_tidy(tree);
@@ -171,7 +171,8 @@ TEST(a_deep_tree_is_searched_in_full) {
     }
     tree_refit(tree);
     uint32_t visits = 0;
-    forest_cast(&(Forest){{tree_nodes(tree)}, .count = 1}, &(Ray){{-5, 0, 0}, {1, 0, 0}, 100}, count_visit, &visits);
+    forest_cast(&(Forest){(const Node *[]){tree_nodes(tree)}, .count = 1}, &(Ray){{-5, 0, 0}, {1, 0, 0}, 100},
+                count_visit, &visits);
     EXPECT(visits == 600 && count_in(tree, EVERYWHERE) == 600 && count_in(tree, small) == 1);
     tree_destroy(tree);
 }
@@ -190,8 +191,8 @@ TEST(a_ray_meets_the_nearest_box_first_and_skips_what_lies_beyond) {
     }
     tree_tidy(tree);
     uint32_t visits = 0;
-    forest_cast(&(Forest){{tree_nodes(tree)}, .count = 1}, &(Ray){{-1, 0.5, 0.5}, {1, 0, 0}, INFINITY}, stop_at_first,
-                &visits);
+    forest_cast(&(Forest){(const Node *[]){tree_nodes(tree)}, .count = 1}, &(Ray){{-1, 0.5, 0.5}, {1, 0, 0}, INFINITY},
+                stop_at_first, &visits);
     EXPECT(visits == 1);
     tree_destroy(tree);
 }
@@ -199,12 +200,13 @@ END_TEST
 
 TEST(several_trees_are_walked_as_one) {
     Tree *trees[FOREST_TREES];
-    Forest forest = {.count = FOREST_TREES};
+    const Node *roots[FOREST_TREES];
+    Forest forest = {roots, .count = FOREST_TREES};
     for (uint32_t i = 0; i < FOREST_TREES; i++) {
         trees[i] = tree_create();
         for (uint32_t item = FOREST_TREES - 1 - i; item < 400; item += FOREST_TREES)
             tree_insert(trees[i], item, (Bounds){{2 * (float)item, 0, 0}, {2 * (float)item + 1, 1, 1}});
-        forest.trees[i] = tree_nodes(trees[i]);
+        roots[i] = tree_nodes(trees[i]);
     }
     Ray ray = {{-1, 0.5, 0.5}, {1, 0, 0}, INFINITY};
     uint32_t all = 0, first = 0, near = 0;
@@ -228,7 +230,7 @@ TEST(a_walk_can_keep_its_order_whatever_its_reach) {
         Vec3 centre = random_offset(&random, 10);
         tree_insert(tree, i, bounds_grow((Bounds){centre, centre}, 1));
     }
-    Forest forest = {{tree_nodes(tree)}, 1, .keeps_order = true};
+    Forest forest = {(const Node *[]){tree_nodes(tree)}, 1, .keeps_order = true};
     IndexArray near = {0}, all = {0};
     forest_near(&forest, (Bounds){{0, 0, 0}, {1, 1, 1}}, 2, list_visit, &near);
     forest_near(&forest, (Bounds){{0, 0, 0}, {1, 1, 1}}, INFINITY, list_visit, &all);

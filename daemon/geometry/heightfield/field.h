@@ -71,6 +71,14 @@ static inline bool cell_is_absent(const HeightSamples *samples, size_t cell, con
     return (samples->holes && samples->holes[cell]) || material_set_has(hidden, cell_material(samples, cell));
 }
 
+// The least and the greatest height in each of four cells of a row.
+static inline void cells_heights(const HeightSamples *samples, size_t first, Quad *least, Quad *most) {
+    const float *near = &samples->heights[first], *far = near + samples->columns;
+    Quad a = quad_load(near), b = quad_load(near + 1), c = quad_load(far), d = quad_load(far + 1);
+    *least = quad_min(quad_min(a, b), quad_min(c, d));
+    *most = quad_max(quad_max(a, b), quad_max(c, d));
+}
+
 static inline uint32_t cell_triangle(const HeightSamples *samples, uint32_t row, uint32_t column, uint32_t half) {
     return 2 * (row * (samples->columns - 1) + column) + half;
 }

@@ -106,15 +106,13 @@ static uint64_t cells_in_the_way(const Walk *walk, Patch cells, Interval way) {
     float slack = (float)(walk->y.slack + 0x1p-20 * (fabsf(start) + fabsf(rate) * (way.high - way.low)));
     while (crossed_rows) {
         uint32_t row = bits_take(&crossed_rows), bits = 0;
-        const float *near =
-            &samples->heights[(size_t)(cells.rows.first + row) * samples->columns + cells.columns.first];
+        size_t first = (size_t)(cells.rows.first + row) * samples->columns + cells.columns.first;
 #pragma GCC unroll 2
-        for (int i = 0; i < TILE_QUADS; i++, near += 4) {
+        for (int i = 0; i < TILE_QUADS; i++, first += 4) {
             Quad enter = quad_max(columns.enter[i], quad_all(rows.enter[row / 4][row % 4]));
             Quad leave = quad_min(columns.leave[i], quad_all(rows.leave[row / 4][row % 4]));
-            const float *far = near + samples->columns;
-            Quad a = quad_load(near), b = quad_load(near + 1), c = quad_load(far), d = quad_load(far + 1);
-            Quad least = quad_min(quad_min(a, b), quad_min(c, d)), most = quad_max(quad_max(a, b), quad_max(c, d));
+            Quad least, most;
+            cells_heights(samples, first, &least, &most);
             Quad from = enter * rate, to = leave * rate;
             QuadInt level =
                 (quad_min(from, to) + (start - slack) <= most) & (quad_max(from, to) + (start + slack) >= least);
@@ -161,5 +159,5 @@ void field_pierce(const Field *field, const Ray *ray, Piercing *piercing) {
     else if (patch_is_small(cells))
         walk_patch(&walk, cells);
     else
-        forest_cast(&(Forest){{field->nodes}, .count = 1}, ray, walk_tile, &walk);
+        forest_cast(&(Forest){(const Node *[]){field->nodes}, .count = 1}, ray, walk_tile, &walk);
 }

@@ -43,7 +43,8 @@ static void pierce(const Mesh *mesh, const Ray *ray, const MaterialSet *hidden, 
     if (mesh->field)
         field_pierce(mesh->field, ray, &piercing);
     else
-        forest_cast(&(Forest){{mesh->nodes}, .count = 1}, ray, pierce_leaf, &(LeafPiercing){mesh, &piercing});
+        forest_cast(&(Forest){(const Node *[]){mesh->nodes}, .count = 1}, ray, pierce_leaf,
+                    &(LeafPiercing){mesh, &piercing});
 }
 
 void mesh_ray_visit(const Mesh *mesh, const Ray *ray, MeshRayVisitor *visit, void *context) {

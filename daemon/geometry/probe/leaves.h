@@ -1,8 +1,7 @@
-// A mesh's or a heightfield's tree, and the triangles in its leaves, for searches that go nearest first.
+// The triangles of a mesh or a heightfield that a probe could reach, roughly nearest first.
 #pragma once
 
 #include "daemon/geometry/probe/probe.h"
-#include "daemon/geometry/tree/walk.h"
 
 // Relative to the probe's position.
 typedef struct {
@@ -14,9 +13,12 @@ typedef struct {
 
 typedef void LeafVisitor(void *context, const LeafTriangle *triangle);
 
-// Of triangles that tie, the first stays, so their order must not depend on what else a query has hit.
-Forest leaves_tree(const Mesh *mesh);
+typedef struct {
+    Bounds around;  // the probe, where it starts
+    Vec3 direction; // of a sweep; or zero, to reach every way
+    float reach;    // how far it is still to look; the visitor may shorten it, or end the search with a negative one
+} LeafRange;
 
-// Visits those of a leaf's triangles that are not hidden from the probe, and whose bounds overlap `within`.
-void leaves_visit(const Mesh *mesh, uint32_t label, const Probe *probe, Bounds within, LeafVisitor *visit,
-                  void *context);
+// Visits the triangles that are not hidden from the probe, and whose bounds are in range. Of triangles that tie the
+// first stays, so their order does not depend on the reach, which is left by whatever else a query has hit.
+void leaves_visit(const Mesh *mesh, const Probe *probe, const LeafRange *range, LeafVisitor *visit, void *context);

@@ -3,22 +3,17 @@
 #include "daemon/geometry/probe/leaves.h"
 
 typedef struct {
-    const Probe *probe;
-    const Mesh *mesh;
     Couple couple;
-    Bounds around;     // the probe, where it starts
-    Vec3 direction;    // of a sweep
-    LeafVisitor *test; // of a triangle
-    bool measure;      // an overlap
-    float reach;       // how far the search is still to look; negative once it is over
+    LeafRange range;
+    bool measure; // an overlap
     bool found;
     double distance; // of the hit
     ProbeHit *hit;
 } Search;
 
 static Search search_of(const Probe *probe, const Shape *target, float reach, ProbeHit *hit) {
-    return (Search){probe,          target->mesh, couple_of(probe, target), probe_bounds(probe->shape, probe->rotation),
-                    .reach = reach, .hit = hit};
+    return (Search){
+        couple_of(probe, target), {probe_bounds(probe->shape, probe->rotation), .reach = reach}, .hit = hit};
 }
 
 static void keep(Search *search, const LeafTriangle *triangle, ProbeHit hit) {
@@ -26,26 +21,6 @@ static void keep(Search *search, const LeafTriangle *triangle, ProbeHit hit) {
     hit.material = triangle->material;
     *search->hit = hit;
     search->found = true;
-}
-
-static float visit_leaf(void *context, uint32_t label, float reach) {
-    Search *search = context;
-    Bounds within = search->around;
-    reach *= 1 + 0x1p-20F;
-    if (vec_is_zero(search->direction)) {
-        within = bounds_grow(within, reach);
-    } else {
-        Vec3 way = vec_scale(search->direction, reach);
-        within = bounds_union(within, (Bounds){vec_add(within.low, way), vec_add(within.high, way)});
-    }
-    leaves_visit(search->mesh, label, search->probe, within, search->test, search);
-    return *search->probe->work < 0 ? -1 : search->reach;
-}
-
-static void search_near(Search *search, LeafVisitor *test) {
-    search->test = test;
-    Forest tree = leaves_tree(search->mesh);
-    forest_near(&tree, bounds_at(search->around, search->probe->position), search->reach, visit_leaf, search);
 }
 
 // How far the probe reaches past a triangle's plane, on the side that a unit normal points to.
@@ -58,7 +33,7 @@ static double reach_past(const Couple *couple, Precise normal) {
 
 static void overlap_triangle(void *context, const LeafTriangle *triangle) {
     Search *search = context;
-    if (search->reach < 0) return;
+    if (search->range.reach < 0) return;
     Couple *couple = &search->couple;
     couple->corners = triangle->corners;
     Precise normal = precise_normalize(triangle_area(triangle->corners));
@@ -67,7 +42,7 @@ static void overlap_triangle(void *context, const LeafTriangle *triangle) {
     ProbeHit hit;
     if (!couple_overlap(couple, search->measure, &hit) || (search->found && hit.depth <= search->hit->depth)) return;
     keep(search, triangle, hit);
-    if (!search->measure) search->reach = -1;
+    if (!search->measure) search->range.reach = -1;
 }
 
 bool probe_overlap(const Probe *probe, bool measure, const Shape *target, ProbeHit *hit) {
@@ -77,9 +52,9 @@ bool probe_overlap(const Probe *probe, bool measure, const Shape *target, ProbeH
     }
     // The search is for what is within the probe's radius of its core, which spares it the corners of a ball's bounds.
     Search search = search_of(probe, target, probe->shape->radius, hit);
-    search.around = bounds_grow(search.around, -probe->shape->radius);
+    search.range.around = bounds_grow(search.range.around, -probe->shape->radius);
     search.measure = measure;
-    search_near(&search, overlap_triangle);
+    leaves_visit(target->mesh, probe, &search.range, overlap_triangle, &search);
     return search.found;
 }
 
@@ -94,17 +69,18 @@ static inline void narrow(float low, float high, float direction, float *enter, 
 }
 
 static bool lies_on_the_way(const Search *search, Bounds bounds) {
-    Vec3 low = vec_sub(bounds.low, search->around.high), high = vec_sub(bounds.high, search->around.low);
-    float enter = 0, leave = search->reach;
-    narrow(low.x, high.x, search->direction.x, &enter, &leave);
-    narrow(low.y, high.y, search->direction.y, &enter, &leave);
-    narrow(low.z, high.z, search->direction.z, &enter, &leave);
+    Vec3 low = vec_sub(bounds.low, search->range.around.high), high = vec_sub(bounds.high, search->range.around.low);
+    float enter = 0, leave = search->range.reach;
+    narrow(low.x, high.x, search->range.direction.x, &enter, &leave);
+    narrow(low.y, high.y, search->range.direction.y, &enter, &leave);
+    narrow(low.z, high.z, search->range.direction.z, &enter, &leave);
     return enter <= leave * (1 + 0x1p-20F);
 }
 
 // Whether a hit at this distance would come before the one in hand. Of triangles that tie, the first stays.
 static bool comes_sooner(const Search *search, double distance) {
-    return search->found ? distance < search->distance - search->couple.slack / 64 : (float)distance <= search->reach;
+    return search->found ? distance < search->distance - search->couple.slack / 64
+                         : (float)distance <= search->range.reach;
 }
 
 static void sweep_triangle(void *context, const LeafTriangle *triangle) {
@@ -112,33 +88,31 @@ static void sweep_triangle(void *context, const LeafTriangle *triangle) {
     if (!lies_on_the_way(search, triangle->bounds)) return;
     Couple *couple = &search->couple;
     couple->corners = triangle->corners;
-    Precise normal = precise_normalize(triangle_area(triangle->corners)), direction = precise_from(search->direction);
+    Precise normal = precise_normalize(triangle_area(triangle->corners)),
+            direction = precise_from(search->range.direction);
     double closing = -precise_dot(normal, direction), height = -reach_past(couple, precise_scale(normal, -1));
     bool stops = closing > PROBE_PARALLEL;
     if (height >= 0 && !(stops && comes_sooner(search, height / closing))) return;
     // A way that runs along the plane can still hit an open edge.
     stops |=
         closing >= -PROBE_PARALLEL && precise_dot(precise_sub(couple->centroid, triangle->corners[0]), normal) >= 0;
-    if (!stops && !bounds_overlap(triangle->bounds, search->around)) return;
+    if (!stops && !bounds_overlap(triangle->bounds, search->range.around)) return;
 
     ProbeHit hit;
     double distance;
-    if (!couple_sweep(couple, direction, stops ? search->reach : -1, &hit, &distance)) return;
+    if (!couple_sweep(couple, direction, stops ? search->range.reach : -1, &hit, &distance)) return;
     if (!hit.started_inside && !comes_sooner(search, distance)) return;
     keep(search, triangle, hit);
     search->distance = distance;
-    search->reach = hit.started_inside ? -1 : hit.distance;
+    search->range.reach = hit.started_inside ? -1 : hit.distance;
 }
 
 bool probe_sweep(const Probe *probe, Vec3 direction, float max_distance, const Shape *target, ProbeHit *hit) {
     bool found;
     if (target->mesh) {
         Search search = search_of(probe, target, max_distance, hit);
-        search.direction = direction;
-        search.test = sweep_triangle;
-        Ray way = {probe->position, direction, max_distance};
-        Forest tree = leaves_tree(search.mesh);
-        forest_sweep(&tree, &way, search.around, visit_leaf, &search);
+        search.range.direction = direction;
+        leaves_visit(target->mesh, probe, &search.range, sweep_triangle, &search);
         found = search.found;
     } else {
         Couple couple = couple_of(probe, target);
@@ -152,14 +126,15 @@ bool probe_sweep(const Probe *probe, Vec3 direction, float max_distance, const S
 static void approach_triangle(void *context, const LeafTriangle *triangle) {
     Search *search = context;
     Vec3 gap = vec_max(vec_max(triangle->bounds.low, vec_negate(triangle->bounds.high)), (Vec3){0, 0, 0});
-    if (vec_length(gap) * (1 - 0x1p-20F) > search->reach) return;
+    if (vec_length(gap) * (1 - 0x1p-20F) > search->range.reach) return;
     search->couple.corners = triangle->corners;
     ProbeHit hit;
     double distance;
-    if (!couple_closest(&search->couple, search->reach, &hit, &distance) || !comes_sooner(search, distance)) return;
+    if (!couple_closest(&search->couple, search->range.reach, &hit, &distance) || !comes_sooner(search, distance))
+        return;
     keep(search, triangle, hit);
     search->distance = distance;
-    search->reach = hit.distance;
+    search->range.reach = hit.distance;
 }
 
 bool probe_closest(const Probe *probe, float max_distance, const Shape *target, ProbeHit *hit) {
@@ -167,6 +142,6 @@ bool probe_closest(const Probe *probe, float max_distance, const Shape *target, 
     Probe at = {&point, probe->position, QUAT_IDENTITY, probe->hidden, probe->work};
     Search search = search_of(&at, target, max_distance, hit);
     if (!target->mesh) return couple_closest(&search.couple, max_distance, hit, &search.distance);
-    search_near(&search, approach_triangle);
+    leaves_visit(target->mesh, &at, &search.range, approach_triangle, &search);
     return search.found;
 }

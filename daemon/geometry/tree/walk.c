@@ -12,6 +12,8 @@ enum {
     KEY_STRIDE = 8,                    // nodes whose keys are searched together
 };
 
+_Static_assert(FOREST_TREES *NODE_WIDTH <= 64, "the roots' places are the bits of a word");
+
 // Where a ray crosses one side of a box. Every rounding makes it enter sooner and leave later.
 typedef struct {
     Quad origin, inverse;

@@ -3,11 +3,11 @@
 
 #include "daemon/geometry/tree/node.h"
 
-enum { FOREST_TREES = 4 };
+enum { FOREST_TREES = 16 };
 
 typedef struct {
-    const Node *trees[FOREST_TREES];
-    uint32_t count;
+    const Node *const *trees;
+    uint32_t count;   // at most FOREST_TREES
     bool keeps_order; // whatever its greatest distance, a search meets leaves in one order; this is slower
 } Forest;
 

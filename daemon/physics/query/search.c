@@ -9,8 +9,6 @@
 // Units of work: for a collider that the trees offer, for placing the query in its frame, and for keeping a hit.
 enum { VISIT_COST = 2, VIEW_COST = 4, HIT_COST = 8 };
 
-_Static_assert((int)BODY_TYPES <= (int)FOREST_TREES, "one walk takes all the trees");
-
 typedef struct {
     const World *world;
     const Query *query;
@@ -202,11 +200,11 @@ static float visit_by_probe(void *context, uint32_t index, float reach) {
 
 static void walk(Search *search) {
     const Query *query = search->query;
-    Forest forest;
-    forest.count = 0, forest.keeps_order = false;
+    const Node *roots[BODY_TYPES];
+    Forest forest = {roots, .count = 0};
     for (int type = 0; type < BODY_TYPES; type++) {
         const Node *root = tree_nodes(search->world->trees[type]);
-        if (root->count && search->filter->types >> type & 1) forest.trees[forest.count++] = root;
+        if (root->count && search->filter->types >> type & 1) roots[forest.count++] = root;
     }
     Bounds around = query->shape ? probe_bounds(query->shape, query->rotation) : (Bounds){{0, 0, 0}, {0, 0, 0}};
     if (query->kind == QUERY_RAY)
