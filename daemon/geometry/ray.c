@@ -115,32 +115,47 @@ static bool hull_holds(const Hull *hull, Precise point, RayHit *hit) {
     return highest < 0 && hit_from_inside(hull->planes[nearest].normal, hit);
 }
 
-static bool cast_hull(const Hull *hull, const Ray *ray, RayHit *hit) {
-    Precise origin = ray->origin, direction = precise_from(ray->direction);
-    Passage passage = {{-1, -1}, {INFINITY, INFINITY}, {0, 0}};
-    Duo faces = {0, 1};
-    for (const PlaneQuad *planes = hull->plane_quads; planes < hull->plane_quads + quads_for(hull->face_count);
-         planes++) {
+static inline void pass_hull(Passage *passage, const Hull *hull, Precise origin, Precise direction) {
+    const PlaneQuad *planes = hull->plane_quads, *end = planes + quads_for(hull->face_count);
+    for (Duo faces = {0, 1}; planes < end; planes++) {
 #pragma GCC unroll 2
         for (int half = 0; half < 2; half++, faces += 2) {
             Duo x = duo_widen(&planes->normal.x, half), y = duo_widen(&planes->normal.y, half);
             Duo z = duo_widen(&planes->normal.z, half), offset = duo_widen(&planes->offset, half);
-            pass_planes(&passage, x * origin.x + y * origin.y + z * origin.z - offset,
+            pass_planes(passage, x * origin.x + y * origin.y + z * origin.z - offset,
                         -(x * direction.x + y * direction.y + z * direction.z), faces);
         }
     }
-    Duo enter = duo_max(passage.enter, duo_swap(passage.enter)),
-        leave = duo_min(passage.leave, duo_swap(passage.leave));
-    if ((enter[0] > leave[0]) | (leave[0] < 0) | (enter[0] == INFINITY) | ((float)enter[0] > ray->max_distance))
-        return false;
-    if (enter[0] < 0) return hull_holds(hull, origin, hit);
-    Duo tied = duo_select(passage.enter == enter, passage.entered, faces);
-    *hit = (RayHit){.distance = (float)enter[0], .normal = hull->planes[(int)duo_min(tied, duo_swap(tied))[0]].normal};
+}
+
+// A box's faces are -X, +X, -Y, +Y, -Z, +Z.
+static inline void pass_box(Passage *passage, Vec3 half, Precise origin, Precise direction) {
+    const Duo sides = {-1, 1};
+    pass_planes(passage, sides * origin.x - half.x, -sides * direction.x, (Duo){0, 1});
+    pass_planes(passage, sides * origin.y - half.y, -sides * direction.y, (Duo){2, 3});
+    pass_planes(passage, sides * origin.z - half.z, -sides * direction.z, (Duo){4, 5});
+}
+
+static bool cast_hull(const Shape *shape, const Ray *ray, RayHit *hit) {
+    const Duo far = {INFINITY, INFINITY};
+    Passage passage = {{-1, -1}, far, {0, 0}};
+    if (shape->type == SHAPE_BOX)
+        pass_box(&passage, shape->half_extents, ray->origin, precise_from(ray->direction));
+    else
+        pass_hull(&passage, shape->hull, ray->origin, precise_from(ray->direction));
+    Duo enter = duo_max(passage.enter, duo_swap(passage.enter));
+    double distance = enter[0], leave = duo_min(passage.leave, duo_swap(passage.leave))[0];
+    if ((distance > leave) | (leave < 0) | (distance == INFINITY) | ((float)distance > ray->max_distance)) return false;
+    if (distance < 0) return hull_holds(shape->hull, ray->origin, hit);
+    // Of faces that tie, the first wins.
+    Duo tied = duo_select(passage.enter == enter, passage.entered, far);
+    int face = (int)duo_min(tied, duo_swap(tied))[0];
+    *hit = (RayHit){.distance = (float)distance, .normal = shape->hull->planes[face].normal};
     return true;
 }
 
 bool ray_cast_shape(const Shape *shape, const Ray *ray, RayHit *hit) {
     if (shape->mesh) return mesh_ray_cast(shape->mesh, ray, hit);
     if (shape->type == SHAPE_CYLINDER) return cast_cylinder(shape, ray, hit);
-    return shape->hull ? cast_hull(shape->hull, ray, hit) : cast_round(shape, ray, hit);
+    return shape->hull ? cast_hull(shape, ray, hit) : cast_round(shape, ray, hit);
 }

@@ -79,3 +79,17 @@ TEST_ROUNDS(rays_match_marching, SOLID_TYPES) {
     EXPECT(hits > 50);
 }
 END_TEST
+
+TEST_ROUNDS(a_ray_along_a_face_hits_only_if_it_is_not_above_it, 4) {
+    Shape *shape = two_metres_wide(_i % 2 ? SHAPE_BOX : SHAPE_HULL);
+    Vec3 along = _i < 2 ? (Vec3){-1, 0, 0} : (Vec3){-1, -0.0F, -0.0F};
+    RayHit hit;
+    for (int side = -1; side <= 1; side += 2) {
+        EXPECT(!ray_cast_shape(shape, &(Ray){{5, side * 1.000001, 0}, along, INFINITY}, &hit));
+        EXPECT(!ray_cast_shape(shape, &(Ray){{0, side, 0}, along, INFINITY}, &hit));
+        EXPECT(ray_cast_shape(shape, &(Ray){{5, side, 0}, along, INFINITY}, &hit) && hit.distance == 4);
+        EXPECT_VEC(hit.normal, ((Vec3){1, 0, 0}), 0);
+    }
+    shape_release(shape);
+}
+END_TEST

@@ -23,6 +23,16 @@ static void keep(Search *search, const LeafTriangle *triangle, ProbeHit hit) {
     search->found = true;
 }
 
+// Whether the balls around the probe and a solid target stay well apart, as the probe goes a way.
+static bool stays_clear(const Probe *probe, const Shape *target, Vec3 direction, float distance) {
+    Precise offset = precise_sub(precise_from(target->centroid), probe->position), way = precise_from(direction);
+    double along = precise_dot(offset, way);
+    along = along <= 0 ? 0 : along / precise_dot(way, way);
+    Precise miss = precise_add_scaled(offset, way, along < distance ? -along : -distance);
+    double reach = 1.001 * (probe->shape->outer_radius + vec_length(probe->shape->centroid) + target->outer_radius);
+    return precise_dot(miss, miss) > reach * reach;
+}
+
 // How far the probe reaches past a triangle's plane, on the side that a unit normal points to.
 static double reach_past(const Couple *couple, Precise normal) {
     Precise farthest = couple_probe_support(couple, normal, 0);
@@ -47,6 +57,7 @@ static void overlap_triangle(void *context, const LeafTriangle *triangle) {
 
 bool probe_overlap(const Probe *probe, bool measure, const Shape *target, ProbeHit *hit) {
     if (!target->mesh) {
+        if (stays_clear(probe, target, (Vec3){0, 0, 0}, 0)) return false;
         Couple couple = couple_of(probe, target);
         return couple_overlap(&couple, measure, hit);
     }
@@ -115,6 +126,7 @@ bool probe_sweep(const Probe *probe, Vec3 direction, float max_distance, const S
         leaves_visit(target->mesh, probe, &search.range, sweep_triangle, &search);
         found = search.found;
     } else {
+        if (stays_clear(probe, target, direction, max_distance)) return false;
         Couple couple = couple_of(probe, target);
         found = couple_sweep(&couple, precise_from(direction), max_distance, hit, &(double){0});
     }

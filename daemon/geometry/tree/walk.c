@@ -50,16 +50,21 @@ typedef float Walker(const Walk *walk, const Node *const *trees, uint32_t count,
 #define INLINED __attribute__((always_inline)) static inline
 
 // What travels reaches from `low` to `high` at the start. Its front enters a box, and its back leaves.
-static inline void aim(Walk *walk, uint32_t axis, double low, double high, float direction) {
-    uint32_t backward = signbit(direction) != 0;
-    const float ends[] = {(float)high, (float)low};
-    float front = ends[backward], back = ends[!backward];
-    float slack = copysignf(float_max(fabsf(front), fabsf(back)) * 0x1p-22F + 1e-30F, direction);
-    float inverse = 1 / direction;
-    walk->entry[axis] =
-        (Crossing){quad_all(front + slack), quad_all(inverse * (1 - 0x1p-21F)), (axis + 3 * backward) * sizeof(Quad)};
-    walk->exit[axis] =
-        (Crossing){quad_all(back - slack), quad_all(inverse * (1 + 0x1p-21F)), (axis + 3 * !backward) * sizeof(Quad)};
+INLINED void aim(Walk *walk, Position low, Position high, Vec3 direction) {
+    Quad lows = {(float)low.x, (float)low.y, (float)low.z, 0}, highs = {(float)high.x, (float)high.y, (float)high.z, 0};
+    Quad way = {direction.x, direction.y, direction.z, 1}, inverse = 1 / way;
+    Quad slack = quad_max(quad_abs(lows), quad_abs(highs)) * 0x1p-22F + 1e-30F;
+    QuadInt backward = (QuadInt)way < 0;
+    Quad front = quad_select(backward, lows - slack, highs + slack),
+         back = quad_select(backward, highs + slack, lows - slack);
+    Quad sooner = inverse * (1 - 0x1p-21F), later = inverse * (1 + 0x1p-21F);
+    uint32_t signs = quad_bits(backward);
+#pragma GCC unroll 3
+    for (size_t axis = 0; axis < 3; axis++) {
+        size_t flip = (size_t)3 * (signs >> axis & 1);
+        walk->entry[axis] = (Crossing){quad_all(front[axis]), quad_all(sooner[axis]), (axis + flip) * sizeof(Quad)};
+        walk->exit[axis] = (Crossing){quad_all(back[axis]), quad_all(later[axis]), (axis + 3 - flip) * sizeof(Quad)};
+    }
 }
 
 static inline Quad cross_side(const Crossing *side, const Node *node) {
@@ -176,9 +181,7 @@ INLINED void travel(const Forest *forest, const Ray *ray, Position low, Position
                     void *context) {
     Walk walk;
     begin(&walk, forest, visit, context);
-    aim(&walk, 0, low.x, high.x, ray->direction.x);
-    aim(&walk, 1, low.y, high.y, ray->direction.y);
-    aim(&walk, 2, low.z, high.z, ray->direction.z);
+    aim(&walk, low, high, ray->direction);
     walk_along(&walk, forest->trees, forest->count, 0, ray->max_distance);
 }
 
