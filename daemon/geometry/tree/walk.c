@@ -105,7 +105,7 @@ INLINED uint64_t open_node(const Walk *walk, Measure *measure, Front *front, uin
     front->keys.quads[turn] = quad_select(hit & (children != -1), (Quad)keys, quad_all(INFINITY));
     memcpy(&front->children[(size_t)NODE_WIDTH * turn], &children, sizeof children);
     front->trees[turn] = tree;
-    return quad_bits(hit & ~children);
+    return quad_bits(hit & (children >= 0));
 }
 
 INLINED uint64_t open_place(const Walk *walk, Measure *measure, Front *front, uint32_t turn, uint32_t place,
