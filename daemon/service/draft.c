@@ -3,6 +3,9 @@
 
 #include "daemon/service/settings.h"
 
+// Fewer new colliders add only microseconds to the next tick.
+enum { COLLIDERS_TO_PREPARE = 256 };
+
 Draft draft_begin(Realm *realm, const Builds *builds, Refusal *refusal) {
     return (Draft){.realm = realm, .builds = builds, .refusal = refusal};
 }
@@ -229,4 +232,5 @@ void draft_commit(Draft *draft) {
         pair_set_collide(realm->world, id_of(draft, pair.a, pair.new_a), id_of(draft, pair.b, pair.new_b),
                          pair.collide);
     }
+    if (draft->colliders.count >= COLLIDERS_TO_PREPARE) world_prepare(realm->world);
 }

@@ -99,6 +99,8 @@ void world_destroy(World *world);
 const WorldSettings *world_settings(const World *world);
 void world_configure(World *world, const WorldSettings *settings);
 void world_step(World *world, Stepper *stepper);
+// After many bodies are made, does at once what would stall the next step. That finds the same pairs either way.
+void world_prepare(World *world);
 WorldCounts world_counts(const World *world);
 
 // Covers all that decides the world's future. It takes time in proportion to the whole world.
