@@ -5,6 +5,7 @@
 #include "ipc/message.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 
 enum { MAX_FILE_SIZE = 1 << 30 };
@@ -33,6 +34,7 @@ static bool convert_json(msgpack_sbuffer *bytes, Refusal *refusal) {
     JsonError error;
     bool converted = json_to_msgpack(text.data ? text.data : "", text.size, bytes, &error);
     msgpack_sbuffer_destroy(&text);
+    malloc_trim(0); // the parser's tree was ten times the text, and the heap would keep its pages
     return converted || refuse(refusal, REFUSED_INVALID, NULL, "%s", error.message);
 }
 
@@ -76,4 +78,5 @@ void scene_file_free(SceneFile *file) {
     if (file->zone) msgpack_zone_free(file->zone);
     msgpack_sbuffer_destroy(&file->bytes);
     *file = (SceneFile){0};
+    malloc_trim(0);
 }
