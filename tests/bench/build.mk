@@ -42,6 +42,8 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/load.py --build $(BUILD)
 	@echo "== Publishing, as a share of the step"
 	python3 tests/bench/publish.py --build $(BUILD)
+	@echo "== A million sleeping bodies and 1,000 awake, at 60 Hz"
+	python3 tests/bench/million.py --build $(BUILD)
 	@echo "== Queries, alone and in batches beside a running world"
 	python3 tests/bench/queries.py --build $(BUILD)
 	@echo "== Pipelined impulses to a running world"
