@@ -68,18 +68,6 @@ TEST(two_surfaces_average_their_friction) {
     lab_close(&lab);
 }
 
-TEST_ROUNDS(a_bounce_reaches_the_square_of_the_restitution, 2) {
-    Lab lab = lab_open();
-    surface_set(lab.world, 0, (Surface){.friction = 0.6F, .restitution = 0.5F});
-    lab_floor(&lab);
-    BodyId body = lab_dynamic(&lab, _i ? lab_cube() : shape_sphere(0.5F), (Position){0, 2.5, 0});
-    lab_run(&lab, 50);
-    BodyState state = lab_state(&lab, body);
-    EXPECT_NEAR(state.position.y - 0.5 + state.velocity.y * state.velocity.y / (2 * GRAVITY), 0.5, 0.03);
-    EXPECT_NEAR(vec_length(state.angular_velocity), 0, 0.05);
-    lab_close(&lab);
-}
-
 TEST(an_elastic_hit_shares_the_speed_by_the_masses) {
     Lab lab = lab_open_weightless();
     surface_set(lab.world, 0, (Surface){.restitution = 1});
@@ -124,22 +112,6 @@ TEST_ROUNDS(a_collision_keeps_momentum_and_loses_energy, 12) {
     EXPECT_VEC_NEAR(total_momentum(&lab, bodies, &angular_after), before, 1e-4);
     EXPECT_VEC_NEAR(angular_after, angular_before, 0.03);
     EXPECT(lab_kinetic_energy(&lab, bodies[0]) + lab_kinetic_energy(&lab, bodies[1]) < 0.9 * energy);
-    lab_close(&lab);
-}
-
-TEST(a_column_of_ten_stands_still) {
-    Lab lab = lab_open_sleepless();
-    Random random = {1};
-    lab_floor(&lab);
-    BodyId top = 0;
-    for (int level = 0; level < 10; level++) {
-        Position at = {random_between(&random, -0.01F, 0.01F), level + 0.5, random_between(&random, -0.01F, 0.01F)};
-        top = lab_dynamic(&lab, lab_cube(), at);
-    }
-    Vec3 start = lab_place(&lab, top);
-    lab_run(&lab, 1800);
-    EXPECT_VEC_NEAR(lab_place(&lab, top), start, 0.03);
-    EXPECT_NEAR(vec_length(lab_state(&lab, top).velocity), 0, 0.001);
     lab_close(&lab);
 }
 

@@ -40,13 +40,16 @@ static BodyId spin_slab(Lab *lab, Vec3 spin) {
     return lab_add(lab, def, shape_box((Vec3){0.5F, 0.25F, 0.05F}));
 }
 
-TEST(a_tumbling_body_keeps_its_momentum_and_its_energy) {
+// Any way round, near its major axis, and near its middle one.
+static const Vec3 SPINS[] = {{20, 20, 5}, {0.5F, 0, 10}, {0.1F, 5, 0}};
+
+TEST_ROUNDS(a_tumbling_body_keeps_its_momentum_and_its_energy, COUNT_OF(SPINS)) {
     Lab lab = lab_open_weightless();
-    BodyId slab = spin_slab(&lab, (Vec3){20, 20, 5});
+    BodyId slab = spin_slab(&lab, SPINS[_i]);
     Vec3 momentum = lab_angular_momentum(&lab, slab);
     double energy = lab_kinetic_energy(&lab, slab);
-    for (int second = 0; second < 60; second++) {
-        lab_run(&lab, 60);
+    for (int tick = 0; tick < 3600; tick++) {
+        lab_run(&lab, 1);
         EXPECT_VEC_NEAR(lab_angular_momentum(&lab, slab), momentum, 0.01 * vec_length(momentum));
         EXPECT_NEAR(lab_kinetic_energy(&lab, slab), energy, 0.01 * energy);
     }
@@ -55,24 +58,45 @@ TEST(a_tumbling_body_keeps_its_momentum_and_its_energy) {
 
 TEST(a_spin_about_the_major_axis_is_stable) {
     Lab lab = lab_open_weightless();
-    BodyId slab = spin_slab(&lab, (Vec3){0.5F, 0, 10});
+    BodyId slab = spin_slab(&lab, SPINS[1]);
     Vec3 axis = vec_normalize(lab_angular_momentum(&lab, slab));
-    for (int i = 0; i < 360; i++) {
-        lab_run(&lab, 10);
-        EXPECT(vec_dot(quat_rotate(lab_state(&lab, slab).rotation, (Vec3){0, 0, 1}), axis) > cosf(4 * PI / 180));
+    float widest = 0;
+    for (int tick = 0; tick < 3600; tick++) {
+        lab_run(&lab, 1);
+        Vec3 own = quat_rotate(lab_state(&lab, slab).rotation, (Vec3){0, 0, 1});
+        widest = float_max(atan2f(vec_length(vec_cross(own, axis)), vec_dot(own, axis)), widest);
     }
+    EXPECT_NEAR(widest * 180 / PI, 2.4, 0.1);
     lab_close(&lab);
 }
 
 TEST(a_spin_about_the_middle_axis_flips_on_time) {
     Lab lab = lab_open_weightless();
-    BodyId slab = spin_slab(&lab, (Vec3){0.1F, 5, 0});
-    BodyState state = lab_state(&lab, slab);
-    while (quat_unrotate(state.rotation, state.angular_velocity).y > 0 && world_counts(lab.world).time < 3) {
+    BodyId slab = spin_slab(&lab, SPINS[2]);
+    int flips = 0;
+    double due = 1.42;
+    for (int tick = 0; tick < 3600; tick++) {
         lab_run(&lab, 1);
-        state = lab_state(&lab, slab);
+        BodyState state = lab_state(&lab, slab);
+        if ((quat_unrotate(state.rotation, state.angular_velocity).y > 0) == (flips % 2 == 0)) continue;
+        EXPECT_NEAR(world_counts(lab.world).time, due, flips == 0 ? 0.03 : 0.14);
+        due = world_counts(lab.world).time + 2.83;
+        flips++;
     }
-    EXPECT_NEAR(world_counts(lab.world).time, 1.42, 0.03);
+    EXPECT(flips == 21);
+    lab_close(&lab);
+}
+
+// It falls freely up to the speed limit, and then at that speed.
+TEST(a_body_that_falls_for_a_million_ticks_is_reported_once_at_the_bounds) {
+    Lab lab = lab_open();
+    BodyId cube = lab_dynamic(&lab, lab_cube(), ORIGIN);
+    lab_run(&lab, 1000000);
+    const WorldSettings *settings = world_settings(lab.world);
+    double depth = -settings->bounds.low.y, speed = settings->max_speed;
+    Event event = lab_last(&lab, EVENT_OUT_OF_BOUNDS);
+    EXPECT(lab_count(&lab, EVENT_OUT_OF_BOUNDS) == 1 && event.touch.a == cube && lab_state(&lab, cube).disabled);
+    EXPECT_NEAR((double)event.tick / 60, depth / speed + speed / (2 * GRAVITY), 0.1);
     lab_close(&lab);
 }
 

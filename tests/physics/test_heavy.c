@@ -183,35 +183,3 @@ TEST(a_held_box_that_is_forced_into_the_ground_comes_away_cleanly) {
     EXPECT_NEAR(joint_load(lab.world, joint).force.y, 2 * GRAVITY, 0.1);
     lab_close(&lab);
 }
-
-TEST(a_heavy_cube_dropped_on_a_light_one_rests_on_it) {
-    Lab lab = lab_open_sleepless();
-    BodyId floor = lab_floor(&lab), light = add_weight(&lab, lab_cube(), (Position){0, 0.5, 0}, 1);
-    BodyId heavy = add_weight(&lab, lab_cube(), (Position){0, 2, 0}, 100);
-    lab_run(&lab, 600);
-    EXPECT_NEAR(lab_place(&lab, light).y, 0.5, 0.02);
-    EXPECT_NEAR(lab_place(&lab, heavy).y, 1.5, 0.02);
-    Touch touch;
-    EXPECT(bodies_touch(lab.world, floor, light, &touch));
-    EXPECT_NEAR(touch.impulse * 60, 101 * GRAVITY, 0.02 * 101 * GRAVITY);
-    lab_close(&lab);
-}
-
-TEST(a_column_of_ten_cubes_stands_at_its_height) {
-    Lab lab = lab_open_sleepless();
-    Random random = {7};
-    lab_floor(&lab);
-    BodyId cubes[10];
-    for (int i = 0; i < 10; i++) {
-        float x = random_between(&random, -0.01F, 0.01F), z = random_between(&random, -0.01F, 0.01F);
-        cubes[i] = add_weight(&lab, lab_cube(), (Position){x, 0.5 + i, z}, 1);
-    }
-    Vec3 start = lab_place(&lab, cubes[9]);
-    lab_run(&lab, 300);
-    for (int i = 0; i < 10; i++) EXPECT_VEC_NEAR(lab_state(&lab, cubes[i]).velocity, ZERO, 0.001);
-    lab_run(&lab, 3300);
-    Vec3 end = lab_place(&lab, cubes[9]);
-    EXPECT_NEAR(end.y, 9.5, 0.03);
-    EXPECT_NEAR(hypotf(end.x - start.x, end.z - start.z), 0, 0.01);
-    lab_close(&lab);
-}

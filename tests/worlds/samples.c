@@ -70,6 +70,22 @@ static void build_stacks(Trial *trial) {
         }
 }
 
+// Heavy bodies land askew on light ones, some of which roll.
+static void build_wedges(Trial *trial) {
+    Lab *lab = &trial->lab;
+    lab_floor(lab);
+    uint32_t rough = lab_surface(lab, (Surface){.friction = 0.8F, .restitution = 0.3F, .rolling_resistance = 0.05F});
+    for (int i = 0; i < 18; i++) {
+        int site = i / 3, level = i % 3;
+        BodyDef def = lab_def(BODY_DYNAMIC, (Position){4 * site - 10, 0.5 + 1.1 * level, 0});
+        def.mass = level == 2 ? 20.0F * (float)(site + 1) : 1;
+        if (level == 2) def.rotation = quat_from_turn(random_vec(&trial->random, 0.1F));
+        ColliderDef collider = collider_default_def(i % 4 == 1 ? shape_sphere(0.5F) : lab_cube());
+        collider.surface = site % 2 ? rough : 0;
+        lab_add_with(lab, def, collider);
+    }
+}
+
 static void load_axes(JointDef *def) {
     for (uint32_t i = 0; i < JOINT_AXES; i++) {
         JointAxis *axis = &def->axes[i];
@@ -161,6 +177,7 @@ const Sample SAMPLES[] = {
     {"mesh", build_mesh, restart, 60, false},
     {"heightfield", build_heightfield, restart, 60, false},
     {"stacks", build_stacks, restart, SAMPLE_PERIOD + 10, false},
+    {"wedges", build_wedges, restart, 30, false},
     {"joints", build_joints, restart, 40, false},
     {"bullets", build_bullets, restart, 30, false},
     {"ragdolls", build_ragdolls, pose_and_shove, 70, false},

@@ -12,6 +12,9 @@
 // Surfaces this close are touching.
 #define TOUCH_GAP 0.001F
 
+// A body this many times heavier than another can wedge it: see solver/wedge.c.
+#define WEDGE_RATIO 8.0F
+
 // The separation of a point that is not in use. It is too far off for the solver ever to give it an impulse.
 #define UNUSED_SEPARATION 1e12F
 
@@ -129,6 +132,8 @@ Sweep collider_sweep(const World *world, const Collider *collider, Vec3 travel, 
 
 // How far the pair's surfaces can close in one tick at the present velocities.
 float pair_tick_reach(const World *world, const Pair *pair);
+// Whether both are dynamic, and one is heavy enough to wedge the other.
+bool pair_is_lopsided(const World *world, const Pair *pair);
 // Adds the manifolds of an impact that is coming within this tick. `found` is scratch.
 void foresee_impact(const World *world, Pair *pair, Meeting *meeting, IndexArray *found);
 // Drops the manifolds that the bodies will only graze or miss. Returns whether it dropped or moved any.

@@ -28,6 +28,11 @@ float pair_tick_reach(const World *world, const Pair *pair) {
     return speed / world->settings.tick_rate;
 }
 
+bool pair_is_lopsided(const World *world, const Pair *pair) {
+    float a = body_at(world, pair->body_a)->inertia.inverse_mass, b = body_at(world, pair->body_b)->inertia.inverse_mass;
+    return float_max(a, b) > WEDGE_RATIO * float_min(a, b) && body_is_dynamic(world, pair->body_b);
+}
+
 // A ball's spin moves no surface.
 static Vec3 visible_spin(const Body *body) {
     return body->turn_reach > 0 ? body->velocity.angular : (Vec3){0, 0, 0};

@@ -99,15 +99,19 @@ static bool is_rocker(const World *world, uint32_t index) {
 
 // Returns how far the bodies may move before the meeting is out of date. One that rests on velocities lasts a tick.
 static float find_meeting(const World *world, Pair *pair, float reach, Meeting *meeting, Worker *worker) {
-    float whip = whip_margin(world, pair, reach), margin = float_max(margin_of(world, pair), whip);
     float size = collider_shape(world, collider_at(world, pair->collider_a))->outer_radius;
+    // A heavy body is met before it has sunk into a light one, and at every point that it can bring down in the tick.
+    bool lopsided = pair_is_lopsided(world, pair);
+    float whip = lopsided ? float_min(pair_tick_reach(world, pair), LONGEST_TRUST) : whip_margin(world, pair, reach);
+    float margin = float_max(margin_of(world, pair), whip);
     bool rocks = (is_rocker(world, pair->collider_a) || is_rocker(world, pair->collider_b)) &&
                  pair_tick_reach(world, pair) < ROCKING_REACH_SHARE * size;
     bool leads = rocks && pair->first_contact != NONE && contact_at(world, pair->first_contact)->point_count <= 2;
     pair_meet(world, pair, margin, leads ? 0.5F / world->settings.tick_rate : 0, true, meeting);
     if (margin > CONTACT_MARGIN) drop_distant_manifolds(meeting, float_max(whip, CONTACT_MARGIN));
     float trust = float_min(world->settings.recycle_distance, RECYCLE_SHARE * size);
-    if (meeting->count == 0) trust = float_clamp(meeting->gap - CONTACT_MARGIN, trust / 2, LONGEST_TRUST);
+    float room = lopsided ? (meeting->gap - margin) / 2 : meeting->gap - CONTACT_MARGIN; // it may gather speed
+    if (meeting->count == 0) trust = float_clamp(room, trust / 2, LONGEST_TRUST);
     if (leads || (rocks && meeting->count > 0 && meeting->manifolds[0].count <= 2))
         trust = float_min(trust, ROCKING_RECYCLE_SHARE * size);
     if (meeting->at_seam) trust = 0;

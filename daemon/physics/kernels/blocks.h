@@ -56,6 +56,7 @@ typedef struct {
     Wide slide_per_twist_u, slide_per_twist_v, twist_mass;
     Wide slide_mass_uu, slide_mass_uv, slide_mass_vv, slip_mass;
     Wide friction, restitution, deepest;
+    Wide wedging_speed; // the change that calls for wedge_note, or infinity
     bool any_drag; // or else `drag` is not set
     ContactPoint points[MANIFOLD_POINTS];
     Drag drag;

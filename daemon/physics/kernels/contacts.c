@@ -8,6 +8,9 @@
 // m/s: a pass that changes the velocity along a manifold's normal by more than this has met an impact.
 #define IMPACT_SPEED 1.0F
 
+// m/s: between bodies that are far apart in mass, one that changes it by more than this may have wedged the lighter.
+#define WEDGING_SPEED 0.1F
+
 // An impact, a bounce or a crush must be right at all of a manifold's points at once, so they are swept until they
 // agree.
 enum { SETTLING_SWEEPS = 12 };
@@ -24,10 +27,6 @@ LANE_FUNCTION Wide at_point(const ContactPoint *point, Pressure motion) {
 
 LANE_FUNCTION void pressure_add(Pressure *sum, Pressure part, Wide k) {
     *sum = (Pressure){sum->normal + part.normal * k, sum->tilt_u + part.tilt_u * k, sum->tilt_v + part.tilt_v * k};
-}
-
-LANE_FUNCTION Pressure point_row(const ContactPoint *point) {
-    return (Pressure){wide(1), point->lever_u, point->lever_v};
 }
 
 LANE_FUNCTION Pressure point_response(const ContactBlock *block, const ContactPoint *point) {
@@ -52,11 +51,6 @@ LANE_FUNCTION void sweep_press(PointSweep *sweep, const ContactBlock *block, con
     pressure_add(&sweep->velocity, point_response(block, point), change);
     pressure_add(&sweep->impulse, point_row(point), change);
 }
-
-// Each point's impulse is to be `keep` times what would stop it, less `offset`.
-typedef struct {
-    Wide keep[MANIFOLD_POINTS], offset[MANIFOLD_POINTS];
-} PointAims;
 
 LANE_FUNCTION Wide wanted_impulse(const ContactPoint *point, const PointAims *aims, int i, Pressure velocity) {
     return (aims->keep[i] * point->impulse - aims->offset[i]) - aims->keep[i] * point->mass * at_point(point, velocity);
@@ -169,6 +163,8 @@ LANE_FUNCTION void prepare(const Batch *batch, ContactBlock *block, LinkLanes la
     Wide light_a = side_gather_mass(&block->a, batch, lanes.seats_a);
     Wide light_b = side_gather_mass(&block->b, batch, lanes.seats_b);
     prepare_responses(block);
+    Mask lopsided = wide_less(WEDGE_RATIO * wide_min(light_a, light_b), wide_max(light_a, light_b));
+    block->wedging_speed = wide_pick(mask_and(lopsided, wide_positive(light_b)), wide(WEDGING_SPEED), wide(INFINITY));
     // A point that locks hold all but still would push without bound, and its friction would hold the other axes.
     Wide immovable = 10 * LOCKED_SHARE * wide_pick(wide_positive(light_b), wide_min(light_a, light_b), light_a);
 
@@ -209,8 +205,7 @@ LANE_FUNCTION void warm_start(const Batch *batch, const ContactBlock *block, Lin
 // The speed at which a point would pass its deepest overlap in this substep.
 LANE_FUNCTION Wide crushing_speed(const Batch *batch, const ContactBlock *block, const ContactPoint *point,
                                   Pressure velocity) {
-    Wide room = wide_max(point->separation + block->deepest, wide(0));
-    return -(at_point(point, velocity) + room * batch->tuning.inverse_substep);
+    return -(at_point(point, velocity) + bearable_speed(batch, block, point));
 }
 
 // Static contacts are solved last, so what this leaves is the velocity that the body moves by. It adds only what the
@@ -227,23 +222,9 @@ static void resist_crushing(const Batch *batch, ContactBlock *block, PointSweep 
     for (int i = 0; i < count; i++) block->points[i].impulse += added[i];
 }
 
-// A point with a gap may close it in this substep and no more. One that overlaps is a soft spring.
 LANE_FUNCTION Wide push(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
-    const Tuning *tuning = &batch->tuning;
-    Mask yields = wide_positive(block->b.inverse_mass.x);
-    Wide soft_keep = wide_pick(yields, wide(tuning->contact.keep), wide(tuning->static_contact.keep));
-    Wide rate = soft_keep * wide_pick(yields, wide(tuning->contact.rate), wide(tuning->static_contact.rate));
-
     PointAims aims;
-    UNROLLED
-    for (int i = 0; i < count; i++) {
-        const ContactPoint *point = &block->points[i];
-        Mask apart = wide_positive(point->separation);
-        Wide bias = wide_pick(apart, point->separation * tuning->inverse_substep,
-                              wide_max(point->separation * rate, wide(-tuning->max_push_speed)));
-        aims.keep[i] = wide_pick(apart, wide(1), soft_keep);
-        aims.offset[i] = point->mass * bias;
-    }
+    aim_push(batch, block, count, &aims);
     MotionPair velocities = motions_gather(batch->rows.velocities.items, lanes);
     PointSweep sweep = sweep_points(block, motion_relative(&velocities, &block->a, &block->b), &aims, count);
     if (mask_any(wide_less(block->deepest, wide(UNUSED_SEPARATION)))) {
@@ -261,18 +242,14 @@ LANE_FUNCTION Wide push(const Batch *batch, ContactBlock *block, LinkLanes lanes
 LANE_FUNCTION Wide relax(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
     MotionPair travels = motions_gather(batch->rows.travels.items, lanes);
     Pressure opened = pressure_of(block, motion_relative(&travels, &block->a, &block->b));
-    PointAims aims;
-    Wide gap = wide(UNUSED_SEPARATION);
     UNROLLED
     for (int i = 0; i < count; i++) {
         ContactPoint *point = &block->points[i];
         point->separation = point->first_separation + at_point(point, opened);
-        gap = wide_min(point->separation, gap);
         if (batch->echoing) point->total -= point->impulse;
-        aims.offset[i] = point->mass * (wide_max(point->separation, wide(0)) * batch->tuning.inverse_substep);
     }
-    UNROLLED
-    for (int i = 0; i < count; i++) aims.keep[i] = wide_pick(wide_less(gap, wide(batch->foresight)), wide(1), wide(0));
+    PointAims aims;
+    aim_relax(batch, block, count, &aims);
     MotionPair velocities = motions_gather(batch->rows.velocities.items, lanes);
     WideMotion relative = motion_relative(&velocities, &block->a, &block->b);
     PointSweep sweep = sweep_points(block, relative, &aims, count);
@@ -299,6 +276,36 @@ LANE_FUNCTION Wide relax(const Batch *batch, ContactBlock *block, LinkLanes lane
     return sweep_change(block, &sweep);
 }
 
+// What gravity and held forces would do to a body that touched nothing.
+static WideVec free_acceleration(const Batch *batch, const Side *side, const uint32_t *seats) {
+    uint32_t bodies[LANES];
+    for (int lane = 0; lane < LANES; lane++) bodies[lane] = seats[lane] == STILL_SEAT ? 0 : batch->rows.bodies.items[seats[lane]];
+    Wide load[ROW_FLOATS];
+    GATHER(batch->world->bodies, load, bodies, load);
+    WideVec inverse = side->inverse_mass;
+    Wide mass = wide_reciprocal(wide_max(inverse.x, wide_max(inverse.y, inverse.z)));
+    return wvec_multiply(wvec_add_scaled(wvec_from(load), wvec(batch->tuning.gravity), load[6] * mass), inverse);
+}
+
+// The tick began before the impact and ends after it, so both speeds are carried to the surface, under the bodies' free
+// acceleration. A velocity is that of half a substep ago.
+static void find_leaving_speeds(const Batch *batch, const ContactBlock *block, LinkLanes lanes, int count, Wide *speeds) {
+    WideVec of_a = free_acceleration(batch, &block->a, lanes.seats_a);
+    WideVec of_b = free_acceleration(batch, &block->b, lanes.seats_b);
+    Wide closing = wvec_dot(wvec_sub(of_a, of_b), block->normal), lag = closing * (batch->tuning.substep / 2);
+    Wide first_gap = wide(UNUSED_SEPARATION), gap = first_gap;
+    for (int i = 0; i < count; i++) {
+        first_gap = wide_min(block->points[i].first_separation, first_gap);
+        gap = wide_min(block->points[i].separation, gap);
+    }
+    for (int i = 0; i < count; i++) {
+        Wide arriving = lag - block->points[i].approach;
+        Wide squared_impact = arriving * arriving + 2.0F * closing * first_gap;
+        Wide squared = block->restitution * block->restitution * squared_impact - 2.0F * closing * gap;
+        speeds[i] = wide_sqrt(wide_max(squared, wide(0))) + lag;
+    }
+}
+
 // Each point that came in fast, and was stopped, leaves at its share of that speed. These impulses are not kept.
 static void bounce(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
     Mask lively = wide_positive(block->restitution);
@@ -315,12 +322,14 @@ static void bounce(const Batch *batch, ContactBlock *block, LinkLanes lanes, int
     }
     if (!any) return;
 
+    Wide leaving[MANIFOLD_POINTS];
+    find_leaving_speeds(batch, block, lanes, count, leaving);
     MotionPair velocities = motions_gather(batch->rows.velocities.items, lanes);
     PointSweep sweep = sweep_begin(block, motion_relative(&velocities, &block->a, &block->b));
     for (int round = 0; round < SETTLING_SWEEPS; round++) {
         for (int i = 0; i < count; i++) {
             const ContactPoint *point = &block->points[i];
-            Wide excess = at_point(point, sweep.velocity) + block->restitution * point->approach;
+            Wide excess = at_point(point, sweep.velocity) - leaving[i];
             sweep_press(&sweep, block, point, &impulses[i], impulses[i] - masses[i] * excess);
         }
     }

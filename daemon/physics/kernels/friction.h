@@ -1,29 +1,10 @@
-// Part of the contact kernel: a manifold's own frame, and all that acts along the surface in it.
+// Part of the contact kernel: all that acts along a manifold's surface.
 #pragma once
 
-#include "daemon/physics/kernels/blocks.h"
+#include "daemon/physics/kernels/points.h"
 
 // m/s: surfaces that slide more slowly than this as a tick begins have their static friction through it.
 #define STICKING_SPEED 0.01F
-
-LANE_FUNCTION Pressure pressure_of(const ContactBlock *block, WideMotion m) {
-    return (Pressure){wvec_dot(m.linear, block->normal), wvec_dot(m.angular, block->u), wvec_dot(m.angular, block->v)};
-}
-
-LANE_FUNCTION Grip grip_of(const ContactBlock *block, WideMotion m) {
-    return (Grip){wvec_dot(m.linear, block->u), wvec_dot(m.linear, block->v), wvec_dot(m.angular, block->normal)};
-}
-
-LANE_FUNCTION WideMotion impulse_of_pressure(const ContactBlock *block, Pressure p) {
-    return (WideMotion){wvec_scale(block->normal, p.normal),
-                        wvec_add_scaled(wvec_scale(block->u, p.tilt_u), block->v, p.tilt_v)};
-}
-
-LANE_FUNCTION WideMotion impulse_of(const ContactBlock *block, Pressure pressure, Grip grip) {
-    WideMotion m = impulse_of_pressure(block, pressure);
-    return (WideMotion){wvec_add_scaled(wvec_add_scaled(m.linear, block->u, grip.slide_u), block->v, grip.slide_v),
-                        wvec_add_scaled(m.angular, block->normal, grip.twist)};
-}
 
 // One over the greater eigenvalue of a symmetric 2 by 2 matrix.
 LANE_FUNCTION Wide least_mass(Wide uu, Wide uv, Wide vv) {

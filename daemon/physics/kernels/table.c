@@ -7,11 +7,9 @@ LANE_FUNCTION Wide run_block(const Batch *batch, LinkPass pass, const Block *blo
 }
 
 static bool shake(const Batch *batch, uint32_t seat) {
-    if (seat == STILL_SEAT) return false;
-    uint64_t colours = node_at(batch->world, batch->rows.bodies.items[seat])->colours;
-    bool has_other_links = (colours & (colours - 1)) != 0;
-    if (has_other_links) batch->rows.shaken.items[seat] = batch->sweep;
-    return has_other_links;
+    if (seat == STILL_SEAT || !batch_has_other_links(batch, seat)) return false;
+    batch->rows.shaken.items[seat] = batch->sweep;
+    return true;
 }
 
 static bool shake_lanes(const Batch *batch, LinkLanes lanes, Wide change, float least) {
@@ -24,6 +22,17 @@ static bool shake_lanes(const Batch *batch, LinkLanes lanes, Wide change, float 
         any |= shake(batch, lanes.seats_a[lane]);
         any |= shake(batch, lanes.seats_b[lane]);
     }
+    return any;
+}
+
+static bool note_wedges(const Batch *batch, const Block *block, LinkLanes lanes, Wide change) {
+    Wide excess = change - ((const ContactBlock *)(batch->link_data.items + block->data))->wedging_speed;
+    if (!mask_any(wide_positive(excess))) return false;
+    float excesses[LANES];
+    memcpy(excesses, &excess, sizeof excesses);
+    bool any = false;
+    for (int lane = 0; lane < LANES; lane++)
+        if (excesses[lane] > 0) any |= wedge_note(batch, lanes.seats_a[lane], lanes.seats_b[lane]);
     return any;
 }
 
@@ -65,6 +74,8 @@ static bool run_links(const Batch *batch, LinkPass pass, uint32_t begin, uint32_
         Wide result = run_block(batch, pass, block, lanes);
         shook |=
             pass == PASS_STORE ? mask_any(wide_positive(result)) : shake_lanes(batch, lanes, result, SHAKING_SPEED);
+        if (block->kind >= LINK_CONTACT_4 && (pass == PASS_PUSH || pass == PASS_RELAX))
+            shook |= note_wedges(batch, block, lanes, result);
     }
     return shook;
 }

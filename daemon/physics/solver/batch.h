@@ -31,6 +31,11 @@ typedef struct {
     float translation_locks;  // LOCK_ bits, as a number
 } MassRow;
 
+typedef struct {
+    uint32_t sweep;  // the last in which a far heavier body struck this one
+    uint32_t solves; // of its island in this tick
+} Wedging;
+
 // By seat.
 typedef struct {
     IndexArray bodies;
@@ -38,6 +43,7 @@ typedef struct {
     Array(PoseRow) poses;
     Array(MassRow) masses;
     IndexArray shaken; // the last sweep in which one link changed a body's velocity enough to upset its others
+    Array(Wedging) wedgings;
 } Rows;
 
 // A spring and damper, as they bear on one substep (Erin Catto's soft step).
@@ -149,6 +155,25 @@ static inline bool batch_echoes_in(const Batch *batch, uint32_t lane) {
            shaken[batch->seats_b.items[lane]] + 1 >= batch->sweep;
 }
 
+static inline bool batch_has_other_links(const Batch *batch, uint32_t seat) {
+    uint64_t colours = node_at(batch->world, batch->rows.bodies.items[seat])->colours;
+    return (colours & (colours - 1)) != 0;
+}
+
+// Where a lane's numbers are in link_data.
+typedef struct {
+    const Block *block;
+    size_t data;     // the first
+    uint32_t stride; // between them
+} LanePlace;
+
+static inline LanePlace batch_place_of(const Batch *batch, uint32_t lane) {
+    uint32_t lanes = batch->kernels->lanes, wide_lanes = batch->wide_blocks * lanes;
+    bool wide = lane < wide_lanes;
+    const Block *block = &batch->blocks.items[wide ? lane / lanes : batch->wide_blocks + lane - wide_lanes];
+    return (LanePlace){block, block->data + lane - block->first_lane, wide ? lanes : 1};
+}
+
 // tuning.c
 
 Tuning tuning_of(const WorldSettings *settings, uint32_t rung);
@@ -159,6 +184,14 @@ Give tuning_give(const WorldSettings *settings);
 size_t tree_scratch_bytes(uint32_t joints);
 // Prepares or solves the tree that begins at this one of the batch's tree_links. Returns whether it shook a body.
 bool tree_solve(const Batch *batch, LinkPass pass, uint32_t first, void *scratch);
+
+// wedge.c
+
+size_t wedge_scratch_bytes(void);
+// Call it when a sweep has jolted a contact between lopsided bodies. Returns whether wedges_solve is needed.
+bool wedge_note(const Batch *batch, uint32_t seat_a, uint32_t seat_b);
+// Finishes the sweep for the islands that were noted in it.
+void wedges_solve(const Batch *batch, LinkPass pass, void *scratch);
 
 // finish.c
 

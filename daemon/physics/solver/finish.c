@@ -42,6 +42,15 @@ static void note_rest(World *world, uint32_t index, float speed) {
     if (body_is_restless(world, index)) island_mark_restless(island_at(world, node_at(world, index)->island));
 }
 
+// A body that a sweep has stopped has not made the rest of its fall, and would bounce higher for keeping that speed.
+static void undo_fall(World *world, uint32_t index, float share) {
+    if (node_at(world, index)->colours != 0) return;
+    Body *body = body_at(world, index);
+    float seconds = share * body->load.gravity_scale / world->settings.tick_rate;
+    body->velocity.linear = vec_add_scaled(body->velocity.linear, world->settings.gravity, -seconds);
+    if (body->load.locks > 0) body_obey_locks(body);
+}
+
 static void finish_body(World *world, uint32_t index, const MotionRow *velocity, const PoseRow *pose, Worker *worker) {
     Body *body = body_at(world, index);
     Vec3 travel = vec_settle(pose->travel);
@@ -67,6 +76,7 @@ static void finish_body(World *world, uint32_t index, const MotionRow *velocity,
         if (share < 1) {
             travel = vec_scale(travel, share);
             rotation = quat_settle(quat_blend(body->attitude.rotation, rotation, share));
+            undo_fall(world, index, 1 - share);
             body_outdate_contacts(world, index);
         }
     }

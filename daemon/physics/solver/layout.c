@@ -29,6 +29,7 @@ void rows_reserve(Rows *rows, uint32_t seats) {
     array_reserve(&rows->poses, FIRST_SEAT + seats);
     array_reserve(&rows->masses, FIRST_SEAT + seats);
     array_reserve(&rows->shaken, FIRST_SEAT + seats);
+    array_reserve(&rows->wedgings, FIRST_SEAT + seats);
     rows->bodies.items[STILL_SEAT] = rows->shaken.items[STILL_SEAT] = 0;
     rows->velocities.items[STILL_SEAT] = rows->travels.items[STILL_SEAT] = (MotionRow){0};
     rows->poses.items[STILL_SEAT] = (PoseRow){.turn = QUAT_IDENTITY};
@@ -42,11 +43,13 @@ void rows_free(Rows *rows) {
     array_free(&rows->poses);
     array_free(&rows->masses);
     array_free(&rows->shaken);
+    array_free(&rows->wedgings);
 }
 
 static uint32_t take_seat(Batch *batch, uint32_t body) {
     batch->rows.bodies.items[batch->end_seat] = body;
     batch->rows.shaken.items[batch->end_seat] = 0;
+    batch->rows.wedgings.items[batch->end_seat] = (Wedging){0};
     return batch->end_seat++;
 }
 
@@ -148,17 +151,15 @@ static uint64_t tree_key(const Branch *branch, uint32_t lane) {
 
 static void lay_out_trees(Batch *batch) {
     sort_keys(&batch->tree_keys, &batch->key_scratch);
-    uint32_t lanes = batch->kernels->lanes, wide_lanes = batch->wide_blocks * lanes;
     batch->tree_links.count = batch->trees.count = 0;
     for (uint32_t i = 0; i < batch->tree_keys.count; i++) {
         uint32_t lane = (uint32_t)(batch->tree_keys.items[i] % (UINT64_C(1) << LANE_BITS));
-        bool wide = lane < wide_lanes;
-        const Block *block = &batch->blocks.items[wide ? lane / lanes : batch->wide_blocks + lane - wide_lanes];
+        LanePlace place = batch_place_of(batch, lane);
         const Branch *branch = &joint_at(batch->world, batch->records.items[lane])->branch;
         if (branch->rank == 0) array_push(&batch->trees, i);
         array_push(&batch->tree_links,
-                   (TreeLink){block->data + lane - block->first_lane, wide ? lanes : 1, lane, branch->size,
-                              branch->parent, (uint8_t)block->kind, branch->child_is_a});
+                   (TreeLink){place.data, place.stride, lane, branch->size,
+                              branch->parent, (uint8_t)place.block->kind, branch->child_is_a});
     }
 }
 

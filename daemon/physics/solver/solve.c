@@ -98,11 +98,17 @@ static bool run_sweep(Run *run, LinkPass pass) {
     return run->member ? run_in_turns(run, pass) : run_at_once(run, pass);
 }
 
+static void run_wedges(Run *run, LinkPass pass) {
+    array_reserve(&run->worker->tree_scratch, (uint32_t)(wedge_scratch_bytes() / sizeof(double)));
+    wedges_solve(run->batch, pass, run->worker->tree_scratch.items);
+}
+
 // One sweep does not share an impact between a body's links: the first takes it all, and sets the body spinning. So the
 // sweep echoes through whatever it shook until that is quiet, and costs nothing anywhere else.
 static void run_until_quiet(Run *run, LinkPass pass) {
     for (uint32_t echoes = 0;; echoes++) {
         bool shook = run_sweep(run, pass);
+        if (shook && echoes == 0 && !run->member) run_wedges(run, pass);
         if (run->member) shook = member_vote(run->member, ++run->turn, shook);
         run->batch->echoing = shook && echoes < MOST_ECHOES;
         if (!run->batch->echoing) return;
