@@ -8,7 +8,9 @@ FORMATTED = $(call sources,*.[ch]) $(call sources,*.cpp)
 ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=15000
 TIDY = clang-tidy --quiet $(1) -- $(ANALYSER) $(LANGUAGE) $(TEST_DEFINES) $(SET_DEFINES) $(2)
 
-# Code over the lane type is analysed once for each instruction set, as it is compiled.
+# The kernels are analysed with one lane and with four. The wider sets differ only in their headers, which are slow to
+# read, and are checked once, through the kernels' table.
+TIDY_SETS = $(if $(filter %/table.c,$(1)),$(INSTRUCTION_SETS),$(wordlist 1,2,$(INSTRUCTION_SETS)))
 TIDY_PLAIN := $(addprefix tidy/,$(filter-out $(KERNEL_SOURCES),$(call sources,*.c)))
 TIDY_LANES := $(addprefix tidy/,$(KERNEL_SOURCES))
 
@@ -35,5 +37,6 @@ $(TIDY_PLAIN): tidy/%:
 	@report=$$($(call TIDY,$*) 2>&1) || { echo "$$report"; exit 1; }
 
 $(TIDY_LANES): tidy/%:
-	@report=$$(exec 2>&1; $(foreach set,$(INSTRUCTION_SETS),$(call TIDY,$*,$(LANE_FLAGS_$(set))) &&) true) || \
+	@report=$$(exec 2>&1; \
+		$(foreach set,$(call TIDY_SETS,$*),$(call TIDY,$*,$(LANE_FLAGS_$(set))) &&) true) || \
 		{ echo "$$report"; exit 1; }

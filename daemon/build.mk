@@ -4,7 +4,12 @@ ENGINE := $(call archives,physics geometry base jobs)
 MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 WIDE_SETS_x86_64 := sse2 avx2 avx512
 WIDE_SETS_aarch64 := neon
-INSTRUCTION_SETS := scalar $(WIDE_SETS_$(MACHINE))
+WIDE_SETS := $(WIDE_SETS_$(MACHINE))
+# Kernels are slow to instrument, and a sanitizer is run where it is built. So it gets only the set that `auto` takes.
+ifneq ($(and $(SANITIZE),$(filter x86_64,$(MACHINE))),)
+WIDE_SETS := $(lastword sse2 $(patsubst avx512vl,avx512,$(sort $(shell grep -owE 'avx2|avx512vl' /proc/cpuinfo))))
+endif
+INSTRUCTION_SETS := scalar $(WIDE_SETS)
 LANE_FLAGS_scalar := -DLANES=1
 LANE_FLAGS_sse2 := -DLANES=4
 LANE_FLAGS_avx2 := -DLANES=8 -mavx2

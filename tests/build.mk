@@ -16,8 +16,9 @@ TESTS ?= $(SUITES)
 suite_of = $(firstword $(subst /, ,$(1)))
 
 .PHONY: run-test $(TESTS:%=test/%)
-run-test: $(TESTS:%=test/%)
+# A suite names the programs that it runs, so testing a part builds no more than that part needs.
+run-test: $(TESTS:%=test/%) $(if $(filter file,$(origin TESTS)),programs)
 
 .SECONDEXPANSION:
-$(TESTS:%=test/%): test/%: programs $(BUILD)/tests/$$(call suite_of,$$*)
+$(TESTS:%=test/%): test/%: $(BUILD)/tests/$$(call suite_of,$$*)
 	@$(if $(findstring /,$*),CK_RUN_CASE=$(notdir $*)) $(BUILD)/tests/$(call suite_of,$*)

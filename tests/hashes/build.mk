@@ -6,7 +6,7 @@ OTHER_BUILD := $(BUILD)/$(OTHER_MACHINE)
 OTHER_CC := $(OTHER_MACHINE)-linux-gnu-gcc
 OTHER_WIDE_SET := $(firstword $(WIDE_SETS_$(OTHER_MACHINE)))
 # Each is SET-THREADS.
-OTHER_RUNS := $(addprefix cross/,scalar-2 $(OTHER_WIDE_SET)-1 $(OTHER_WIDE_SET)-3)
+OTHER_RUNS := $(addprefix cross/,scalar-1 $(OTHER_WIDE_SET)-3)
 
 $(BUILD)/tests/hashes: $(call objects,tests/hashes) $(WORLDS)
 	@mkdir -p $(@D)

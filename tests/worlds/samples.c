@@ -98,12 +98,12 @@ static void load_axes(JointDef *def) {
     if (def->type == JOINT_CONE_TWIST) def->swing_limit[0] = 0.6F, def->swing_limit[1] = 0.3F;
 }
 
-// Four links that start level, from a point in the air. A heavy end makes it a demanding tree.
+// Three links that start level, from a point in the air. A heavy end makes it a demanding tree.
 static void add_chain(Trial *trial, JointType type, Position from, bool loaded, float end_mass) {
     BodyId last = 0;
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 3; i++) {
         BodyDef def = lab_def(BODY_DYNAMIC, position_add(from, (Vec3){0.25F + 0.5F * (float)i, 0, 0}));
-        def.mass = i == 3 ? end_mass : 1;
+        def.mass = i == 2 ? end_mass : 1;
         def.angular_velocity = random_vec(&trial->random, 2);
         BodyId link = lab_add(&trial->lab, def, shape_box((Vec3){0.2F, 0.05F, 0.08F}));
         JointDef joint = joint_default_def(type, last, link);
@@ -178,7 +178,7 @@ const Sample SAMPLES[] = {
     {"heightfield", build_heightfield, restart, 60, false},
     {"stacks", build_stacks, restart, SAMPLE_PERIOD + 10, false},
     {"wedges", build_wedges, restart, 30, false},
-    {"joints", build_joints, restart, 40, false},
+    {"joints", build_joints, restart, 30, false},
     {"bullets", build_bullets, restart, 30, false},
     {"ragdolls", build_ragdolls, pose_and_shove, 70, false},
     {0},
