@@ -8,6 +8,10 @@
 // So a heavy body cannot crush a thin one through a mesh, too slowly for a sweep to notice.
 #define DEEPEST_SHARE 0.25F
 
+// m: a collider with a smaller inner radius has that limit against any body. A spring gives by the same length at any
+// size, so a firm grip would close right through it.
+#define THIN_RADIUS 0.02F
+
 static LinkKind kind_of(const Manifold *manifold) {
     return (LinkKind)(LINK_CONTACT_4 + MANIFOLD_POINTS - manifold->count);
 }
@@ -67,7 +71,7 @@ static void write_manifold(const World *world, Contact *contact, const Manifold 
     bool is_static = node_at(world, pair->body_b)->type == BODY_STATIC;
     bool unyielding = is_static || collider_shape(world, collider_at(world, pair->collider_b))->mesh;
     float size = collider_shape(world, collider_at(world, pair->collider_a))->inner_radius;
-    contact->anchors.deepest = unyielding ? DEEPEST_SHARE * size : UNUSED_SEPARATION;
+    contact->anchors.deepest = unyielding || size < THIN_RADIUS ? DEEPEST_SHARE * size : UNUSED_SEPARATION;
     if (is_static) return;
     const Body *a = body_at(world, pair->body_a), *b = body_at(world, pair->body_b);
     Vec3 offset = vec_add_scaled(position_sub(body_centre(a), body_centre(b)), normal, gap);

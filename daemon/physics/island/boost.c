@@ -1,7 +1,7 @@
 // Links are springs between their two bodies' masses, so they give too much under a load that is many times heavier.
 // An island that sags gets stiffer springs, and the substeps that those need. It climbs a rung at a time, since a
 // spring that stiffened all at once under its load would throw it.
-#include "daemon/physics/world/world.h"
+#include "daemon/physics/solver/batch.h"
 
 // m: the root mean square sag that a small island may have. A larger one costs more to boost, and may have more.
 #define TOLERATED_SAG 0.002F
@@ -62,6 +62,13 @@ void boost_foresee(const World *world, Boost *boost, const Link *link) {
     if (!link->a_is_dynamic || !link->b_is_dynamic) return;
     float a = inverse_mass(world, link->a), b = inverse_mass(world, link->b), ratio = float_max(a, b) / float_min(a, b);
     if (ratio > LOPSIDED_RATIO) boost->foreseen = greater(rung_for(ratio / EASY_RATIO), boost->foreseen);
+    // So are those that a held force presses together.
+    float squared_force = float_max(vec_length_squared(body_at(world, link->a)->load.force),
+                                    vec_length_squared(body_at(world, link->b)->load.force));
+    if (squared_force == 0) return;
+    Give give = tuning_give(&world->settings);
+    float sag = sqrtf(squared_force) * give.substep * give.contact * (a + b);
+    boost->foreseen = greater(rung_for(sag / TOLERATED_SAG), boost->foreseen);
 }
 
 Boost boost_merge(Boost a, Boost b) {
@@ -103,6 +110,11 @@ static float sag_of(const World *world, const Link *link, const Give *give) {
     return impulse * (inverse_mass(world, link->a) + inverse_mass(world, link->b));
 }
 
+// A thin body that is being pressed to its limit would be gone before the rungs were climbed.
+static bool is_crushing(const World *world, const Link *link, float sag) {
+    return link->kind >= LINK_CONTACT_4 && link->b_is_dynamic && sag > contact_at(world, link->record)->anchors.deepest;
+}
+
 void boost_weigh(World *world, const IndexArray *links, const Give *give) {
     for (uint32_t i = 0; i < links->count; i++) {
         const Link *link = &world->awake_links.items[links->items[i]];
@@ -113,6 +125,8 @@ void boost_weigh(World *world, const IndexArray *links, const Give *give) {
         }
         float sag = sag_of(world, link, give) / TOLERATED_SAG;
         island->boost.squared_sags += (uint64_t)(float_min(sag * sag, MOST_SQUARED_SAG) * SAG_UNITS);
+        if (is_crushing(world, link, sag * TOLERATED_SAG))
+            island->boost.foreseen = (uint8_t)greater(rung_for(sag), island->boost.foreseen);
     }
 }
 
