@@ -11,9 +11,13 @@ static void grow(msgpack_sbuffer *buffer, size_t size) {
     if (!buffer->data) abort();
 }
 
+void output_reserve(msgpack_sbuffer *buffer, size_t size) {
+    if (size > buffer->alloc - buffer->size) grow(buffer, buffer->size + size);
+}
+
 static int append(void *context, const char *bytes, size_t size) {
     msgpack_sbuffer *buffer = context;
-    if (size > buffer->alloc - buffer->size) grow(buffer, buffer->size + size);
+    output_reserve(buffer, size);
     if (size == 1)
         buffer->data[buffer->size] = *bytes;
     else if (size > 0)

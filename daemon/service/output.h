@@ -5,3 +5,6 @@
 
 // It appends to the buffer, and never fails. A zeroed buffer is empty.
 msgpack_packer output_packer(msgpack_sbuffer *buffer);
+
+// Makes room for so many more bytes, without touching it.
+void output_reserve(msgpack_sbuffer *buffer, size_t size);

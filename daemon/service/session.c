@@ -6,6 +6,7 @@
 #include "daemon/service/output.h"
 #include "daemon/service/request.h"
 #include "daemon/service/schedule.h"
+#include "ipc/buffer.h"
 
 enum {
     // Bytes from which a message is decoded off the loop.
@@ -114,7 +115,7 @@ static void finish(Session *session) {
     if (!request->is_notification) send_reply(session);
     session->reply.size = 0;
     if (session->reply.alloc > KEPT_REPLY_ROOM)
-        service_discard(session->service, free, msgpack_sbuffer_release(&session->reply));
+        service_discard(session->service, buffer_free, msgpack_sbuffer_release(&session->reply));
     clear_request(session);
     if (session->held) connection_release(session->connection);
     session->held = false;
@@ -409,7 +410,7 @@ static void on_closed(void *context, Connection *connection) {
 }
 
 static void on_garbage(void *service, void *memory) {
-    service_discard(service, free, memory);
+    service_discard(service, buffer_free, memory);
 }
 
 ServerHandlers session_handlers(Service *service) {

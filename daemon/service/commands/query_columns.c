@@ -1,6 +1,6 @@
 // A batch's result.
-#include "daemon/base/memory.h"
 #include "daemon/service/commands/query_batch.h"
+#include "daemon/service/output.h"
 
 #include <inttypes.h>
 
@@ -28,16 +28,27 @@ static uint32_t columns_offered(BatchKind kind, bool details) {
     return (common & ~lacking) | BIT(COLUMN_HITS) | BIT(COLUMN_MORE);
 }
 
-// The memory is not touched, so that its pages come in slice by slice.
-static size_t leave_room(Call *call, size_t size) {
-    enum { SPARE = 4096 }; // for what follows, which would otherwise double the buffer
-    msgpack_sbuffer *buffer = call->out->data;
-    if (buffer->alloc - buffer->size < size) {
-        buffer->alloc = buffer->size + size + SPARE;
-        buffer->data = memory_resize(buffer->data, buffer->alloc, 1);
+static size_t column_size(const BatchColumns *columns, QueryColumn column, uint32_t entries) {
+    if (!(columns->wanted & BIT(column))) return 0;
+    return (size_t)SIZES[column] * entries * (column < COLUMN_BODY ? 1 : columns->width);
+}
+
+// The memory is not touched, so that its pages come in slice by slice. It is all reserved first, since a buffer that
+// grew column by column would be copied.
+static void lay_out(BatchColumns *columns, uint32_t entries, msgpack_packer *out) {
+    enum { SPARE = 4096 }; // for the keys, and for what follows
+    msgpack_sbuffer *buffer = out->data;
+    size_t total = SPARE;
+    for (QueryColumn column = 0; column < COLUMN_COUNT; column++) total += column_size(columns, column, entries);
+    output_reserve(buffer, total);
+    for (QueryColumn column = 0; column < COLUMN_COUNT; column++) {
+        if (!(columns->wanted & BIT(column))) continue;
+        size_t size = column_size(columns, column, entries);
+        pack_string(out, schema_query_column.choices[column]);
+        msgpack_pack_bin(out, size);
+        columns->offsets[column] = buffer->size;
+        buffer->size += size;
     }
-    buffer->size += size;
-    return buffer->size - size;
 }
 
 bool batch_columns_open(BatchColumns *columns, const BatchEntries *entries, const QueryParams *params, Call *call) {
@@ -57,13 +68,7 @@ bool batch_columns_open(BatchColumns *columns, const BatchEntries *entries, cons
 
     msgpack_pack_map(call->out, (uint32_t)__builtin_popcount(columns->wanted) + 2);
     put_integer(call->out, "count", entries->count);
-    for (QueryColumn column = 0; column < COLUMN_COUNT; column++) {
-        if (!(columns->wanted & BIT(column))) continue;
-        size_t size = SIZES[column] * (column < COLUMN_BODY ? entries->count : places);
-        pack_string(call->out, names[column]);
-        msgpack_pack_bin(call->out, size);
-        columns->offsets[column] = leave_room(call, size);
-    }
+    lay_out(columns, entries->count, call->out);
     return true;
 }
 
