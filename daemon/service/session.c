@@ -8,11 +8,14 @@
 #include "daemon/service/schedule.h"
 #include "ipc/buffer.h"
 
+#include <malloc.h>
+
 enum {
     // Bytes from which a message is decoded off the loop.
     LONG_MESSAGE = 128 << 10,
     LONG_MESSAGE_WITHOUT_AUTHORITY = 16 << 10,
     BULK_MESSAGE = 1 << 20,     // bytes; a shorter one cannot hold a mesh that takes long to build
+    HUGE_MESSAGE = 16 << 20,    // bytes; decoded, it can fill hundreds of megabytes
     KEPT_REPLY_ROOM = 64 << 10, // a longer reply is handed over, rather than copied
 };
 
@@ -62,6 +65,9 @@ typedef struct {
     msgpack_zone *zone;
     Builds builds;
     Task task;
+    // Whether the heap then gives back what is free, which a builder's would otherwise keep for life. That locks every
+    // heap for a while, so only authority may cause it.
+    bool trims;
 } Remains;
 
 static void free_remains(void *garbage) {
@@ -69,6 +75,7 @@ static void free_remains(void *garbage) {
     task_end(&remains->task);
     builds_free(&remains->builds);
     msgpack_zone_free(remains->zone);
+    if (remains->trims) malloc_trim(0);
     free(remains);
 }
 
@@ -76,7 +83,8 @@ static void clear_request(Session *session) {
     Request *request = &session->request;
     if (is_long(session)) {
         Remains *remains = memory_allocate(1, sizeof *remains);
-        *remains = (Remains){request->zone, request->builds, session->call.task};
+        *remains = (Remains){request->zone, request->builds, session->call.task,
+                             .trims = has_authority(session) && request->size >= HUGE_MESSAGE};
         service_discard(session->service, free_remains, remains);
         request->zone = new_zone();
         request->builds = (Builds){0};
