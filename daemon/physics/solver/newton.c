@@ -144,7 +144,7 @@ static void take_step(Newton *newton, const Spatial *imbalance, const Spatial *s
 }
 
 bool newton_solve(Newton *newton) {
-    Spatial imbalance[MOST_NEWTON_BODIES], step[MOST_NEWTON_BODIES];
+    Spatial imbalance[MOST_NEWTON_BODIES] = {0}, step[MOST_NEWTON_BODIES] = {0};
     while (!(find_imbalance(newton, imbalance) <= newton->tolerance)) {
         if (newton->steps_left == 0) return false;
         newton->steps_left--;

@@ -1,6 +1,6 @@
-// A light body that is struck by a heavy one, and cannot give way, is wedged. A sweep passes on only its own small share
-// of the blow, so the heavy body sinks in, springs back and squeezes it out. In a small island, such a sweep is followed
-// by a solve of all the contacts at once.
+// A light body that is struck by a heavy one, and cannot give way, is wedged. A sweep passes on only its own small
+// share of the blow, so the heavy body sinks in, springs back and squeezes it out. In a small island, such a sweep is
+// followed by a solve of all the contacts at once.
 #include "daemon/physics/kernels/points.h"
 #include "daemon/physics/solver/newton.h"
 
@@ -226,6 +226,16 @@ static bool settle(LinkPass pass, Wedge *wedge) {
     return true;
 }
 
+// The next substep would give a blow's impulses again, and sweeps alone could not take them back.
+static void forget_impulses(Wedge *wedge) {
+    for (WedgeContact *contact = wedge->contacts; contact < wedge->contacts + wedge->contact_count; contact++) {
+        ContactBlock *block = &contact->block;
+        for (int i = 0; i < MANIFOLD_POINTS; i++) block->points[i].impulse = 0;
+        block->grip = (Grip){0};
+        block->drag.roll_u = block->drag.roll_v = 0;
+    }
+}
+
 static void write_back(const Batch *batch, const Wedge *wedge) {
     for (const WedgeContact *contact = wedge->contacts; contact < wedge->contacts + wedge->contact_count; contact++) {
         LanePlace place = batch_place_of(batch, contact->lane);
@@ -270,9 +280,10 @@ static void solve_island(const Batch *batch, LinkPass pass, Wedge *wedge, const 
     newton->tolerance = VELOCITY_TOLERANCE * VELOCITY_TOLERANCE / most;
     wedge->rigid = RIGID_MASSES / least;
     for (uint32_t i = 0; i < count; i++) take_contact(batch, pass, wedge, (uint32_t)keys[i]);
-    if (settle(pass, wedge)) write_back(batch, wedge);
+    if (!settle(pass, wedge)) return;
+    if (batch->rows.wedgings.items[wedge->bodies[0].seat].solves == MOST_SOLVES) forget_impulses(wedge);
+    write_back(batch, wedge);
 }
-
 
 // Lists an island's contacts, each above its lane, in an order that the batch has no part in. Returns their number.
 static uint32_t list_contacts(const Batch *batch, uint32_t island, uint64_t *keys) {
