@@ -6,7 +6,7 @@
 
 #include "daemon/physics/solver/elimination.h"
 
-enum { MOST_NEWTON_BODIES = 12, MOST_UNKNOWNS = SPATIAL * MOST_NEWTON_BODIES };
+enum { MOST_NEWTON_BODIES = 6, MOST_UNKNOWNS = SPATIAL * MOST_NEWTON_BODIES };
 
 typedef struct {
     Spatial sides[2]; // its rate grows by these, dotted with its bodies' changes

@@ -5,7 +5,7 @@
 #include "daemon/physics/solver/newton.h"
 
 // These bound what one island can add to a tick.
-enum { MOST_WEDGE_CONTACTS = 32, MOST_SOLVES = 16 };
+enum { MOST_WEDGE_CONTACTS = 16, MOST_SOLVES = 16 };
 
 // A contact's terms: a spring and a limit to crushing at each point, and its slide, twist and roll.
 enum { CONTACT_TERMS = 2 * MANIFOLD_POINTS + 3 };
