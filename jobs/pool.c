@@ -46,6 +46,7 @@ struct Pool {
     void *_Atomic context;
     _Atomic uint32_t count, grain;
     atomic_bool stopping;
+    _Atomic uint64_t last_before_rest; // a generation
 
     // Units that workers other than the driver have ever finished. It wraps.
     alignas(APART) _Atomic uint32_t finished;
@@ -149,6 +150,7 @@ static void worker_await(Pool *pool, uint64_t seen) {
             if (worker_is_called(pool, seen)) return;
             spin_pause();
         }
+        if (atomic_load(&pool->last_before_rest) == seen) break;
         int64_t now = clock_now();
         if (!start) start = now;
         waited = now - start;
@@ -213,6 +215,13 @@ void pool_for(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, void *
     pool->awaited = awaited;
     driver_await(pool);
     if (pool->loop_time) *pool->loop_time += clock_now() - start;
+}
+
+void pool_for_last(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, void *context) {
+    // If this loop is not shared out, the generation stays as it is.
+    uint64_t generation = atomic_load(&pool->generation);
+    atomic_store(&pool->last_before_rest, count > grain ? generation + 2 : generation);
+    pool_for(pool, count, grain, task, context);
 }
 
 void pool_time_loops(Pool *pool, int64_t *total) {

@@ -26,5 +26,9 @@ uint32_t pool_threads(const Pool *pool);
 // its data in its cache.
 void pool_for(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, void *context);
 
+// The same for the last loop before a pause, with a `grain` above 0. The workers then park at once, so that a thread
+// that is woken next finds an idle core, and does not take the driver's.
+void pool_for_last(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, void *context);
+
 // From now on, adds the nanoseconds of each loop that is shared out to `*total`. NULL ends that.
 void pool_time_loops(Pool *pool, int64_t *total);

@@ -104,7 +104,7 @@ static void write_motions(const Publisher *publisher, const World *world, void *
         world,
         {columns[RING_POSITION], columns[RING_ROTATION], columns[RING_VELOCITY], columns[RING_ANGULAR_VELOCITY]}};
     if (pool && pool_threads(pool) > 1)
-        pool_for(pool, publisher->awake.count, BLOCKS_PER_TASK, copy_motions, &motions);
+        pool_for_last(pool, publisher->awake.count, BLOCKS_PER_TASK, copy_motions, &motions);
     else
         copy_motions(&motions, 0, publisher->awake.count, 0);
     for (uint32_t i = 0; i < publisher->awake.count; i++) {
