@@ -2,7 +2,10 @@
 // recycled (an idea of Erin Catto's), and a gap is trusted.
 #include "daemon/physics/world/stepper.h"
 
-enum { PAIRS_IN_A_PIECE = 128 };
+enum { PAIRS_IN_A_PIECE = 256 };
+
+// How many pairs ahead their records are fetched, and then their bodies, colliders and contacts.
+enum { SCAN_AHEAD = 16, COLLIDE_AHEAD = 2 };
 
 // A small collider's manifold is recycled only over this share of its size, which bounds how far it has turned.
 #define RECYCLE_SHARE 0.1F
@@ -145,6 +148,7 @@ static bool collide_pair(World *world, uint32_t index, float reach, Worker *work
 typedef struct {
     Step step;
     const uint32_t *pairs;
+    uint32_t count;
 } Collision;
 
 // A sweep stops one body, and would tear it from those that it is joined to. So a jointed body's impacts are foreseen,
@@ -156,16 +160,39 @@ static float reach_to_foresee(const World *world, const Pair *pair) {
     return reach > body_at(world, pair->body_a)->thickness ? reach : 0;
 }
 
+static void note_watched(const World *world, uint32_t pair, Worker *worker) {
+    if (pair_at(world, pair)->needs & (PAIR_WATCHED | PAIR_BELT)) array_push(&worker->watched, pair);
+}
+
+static void prefetch_parts(const World *world, const Pair *pair) {
+    prefetch_to_read(collider_at(world, pair->collider_a), sizeof(Collider));
+    prefetch_to_read(collider_at(world, pair->collider_b), sizeof(Collider));
+    prefetch_to_read(body_at(world, pair->body_a), sizeof(Body));
+    prefetch_to_read(body_at(world, pair->body_b), sizeof(Body));
+    if (pair->first_contact != NONE) prefetch_to_write(contact_at(world, pair->first_contact), sizeof(Contact));
+}
+
+// The pairs that are due are found first, without a branch, so that what they need can be fetched ahead.
 static void collide_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Collision *collision = context;
     World *world = collision->step.world;
     Worker *own = &collision->step.stepper->workers[worker];
+    uint32_t due[PAIRS_IN_A_PIECE], count = 0;
+    float reaches[PAIRS_IN_A_PIECE];
     for (uint32_t i = begin; i < end; i++) {
+        if (i + SCAN_AHEAD < collision->count) prefetch_to_read(pair_at(world, collision->pairs[i + SCAN_AHEAD]), 1);
         uint32_t index = collision->pairs[i];
         const Pair *pair = pair_at(world, index);
-        float reach = reach_to_foresee(world, pair);
-        if (pair_odometers(world, pair) + reach > pair->due && !collide_pair(world, index, reach, own)) continue;
-        if (pair->needs & (PAIR_WATCHED | PAIR_BELT)) array_push(&own->watched, index);
+        float reach = pair->needs != 0 ? reach_to_foresee(world, pair) : 0;
+        bool is_due = pair_odometers(world, pair) + reach > pair->due;
+        if (pair->needs != 0 && !is_due) note_watched(world, index, own);
+        due[count] = index, reaches[count] = reach;
+        count += is_due;
+    }
+    for (uint32_t i = 0; i < COLLIDE_AHEAD && i < count; i++) prefetch_parts(world, pair_at(world, due[i]));
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + COLLIDE_AHEAD < count) prefetch_parts(world, pair_at(world, due[i + COLLIDE_AHEAD]));
+        if (collide_pair(world, due[i], reaches[i], own)) note_watched(world, due[i], own);
     }
 }
 
@@ -204,8 +231,8 @@ static void follow_solver_orders(const World *world, Stepper *stepper, const Pai
 
 uint32_t narrow_phase_collide(World *world, Stepper *stepper, uint32_t first) {
     if (first == world->awake_pairs.count) return first;
-    Collision collision = {{world, stepper}, world->awake_pairs.items + first};
-    pool_for(stepper->pool, world->awake_pairs.count - first, PAIRS_IN_A_PIECE, collide_task, &collision);
+    Collision collision = {{world, stepper}, world->awake_pairs.items + first, world->awake_pairs.count - first};
+    pool_for(stepper->pool, collision.count, PAIRS_IN_A_PIECE, collide_task, &collision);
 
     const PairChange *changes = order_changes(stepper);
     if (world->ordered_bodies > 0) follow_solver_orders(world, stepper, changes);

@@ -63,10 +63,28 @@ static bool echo_block(const Batch *batch, LinkPass pass, const Block *block) {
     return shake_lanes(batch, lanes, change, ECHO_SPEED);
 }
 
+// Only the first pass and the last touch the world's records.
+static void prefetch_records(const Batch *batch, LinkPass pass, const Block *block) {
+    const uint32_t *records = batch->records.items + block->first_lane;
+    for (int lane = 0; lane < LANES && records[lane] != 0; lane++) {
+        if (block->kind < LINK_CONTACT_4) {
+            const Joint *joint = joint_at(batch->world, records[lane]);
+            if (pass == PASS_PREPARE) prefetch_to_read(joint, sizeof *joint);
+            if (pass == PASS_STORE) prefetch_to_write(&joint->state, 2 * CACHE_LINE);
+        } else {
+            const Contact *contact = contact_at(batch->world, records[lane]);
+            if (pass == PASS_PREPARE) prefetch_to_read(contact, CACHE_LINE);
+            prefetch_to_write(&contact->points, 2 * CACHE_LINE);
+        }
+    }
+}
+
 static bool run_links(const Batch *batch, LinkPass pass, uint32_t begin, uint32_t end) {
     bool shook = false;
     for (const Block *block = batch->blocks.items + begin; block < batch->blocks.items + end; block++) {
         LinkLanes lanes = lanes_of_block(batch, block);
+        if ((pass == PASS_PREPARE || pass == PASS_STORE) && block + 1 < batch->blocks.items + end)
+            prefetch_records(batch, pass, block + 1);
         if (batch->echoing) {
             shook |= echo_block(batch, pass, block);
             continue;

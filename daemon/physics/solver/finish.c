@@ -7,6 +7,9 @@
 // Being pushed out of an overlap counts as motion too, at this weight.
 #define CORRECTION_WEIGHT 0.5F
 
+// How many seats ahead a collider is fetched, and its body before that.
+enum { SEATS_AHEAD = 6 };
+
 // As wide_settle does, and for the same reason.
 static float settle(float x) {
     return fabsf(x) > 1e-18F ? x : 0;
@@ -90,11 +93,32 @@ static void finish_body(World *world, uint32_t index, const MotionRow *velocity,
     }
 }
 
+static void prefetch_body(World *world, uint32_t index) {
+    Body *body = body_at(world, index);
+    prefetch_to_write(body, sizeof body->velocity);
+    prefetch_to_write(&body->position, sizeof body->position);
+    prefetch_to_write(&world->odometers.items[index], sizeof(double));
+}
+
+// If the move is likely to need it.
+static void prefetch_collider(World *world, uint32_t index, Vec3 travel) {
+    const Body *body = body_at(world, index);
+    float about = 2 * (fabsf(travel.x) + fabsf(travel.y) + fabsf(travel.z));
+    if (world->odometers.items[index] + about > body->bounds_due && body->first_collider != NONE)
+        prefetch_to_read(collider_at(world, body->first_collider), 2 * CACHE_LINE);
+}
+
 void batch_finish_bodies(const Batch *batch, Worker *worker) {
-    for (uint32_t seat = batch->first_seat; seat < batch->kinematic_seat; seat++)
-        if (batch->rows.bodies.items[seat] != 0)
-            finish_body(batch->world, batch->rows.bodies.items[seat], &batch->rows.velocities.items[seat],
-                        &batch->rows.poses.items[seat], worker);
+    World *world = batch->world;
+    const Rows *rows = &batch->rows;
+    const uint32_t *bodies = rows->bodies.items;
+    for (uint32_t seat = batch->first_seat, end = batch->kinematic_seat; seat < end; seat++) {
+        uint32_t far = seat + 2 * SEATS_AHEAD, near = seat + SEATS_AHEAD;
+        if (far < end && bodies[far] != 0) prefetch_body(world, bodies[far]);
+        if (near < end) prefetch_collider(world, bodies[near], rows->poses.items[near].travel);
+        if (bodies[seat] != 0)
+            finish_body(world, bodies[seat], &rows->velocities.items[seat], &rows->poses.items[seat], worker);
+    }
 }
 
 void batch_note_breaks(const Batch *batch, Worker *worker) {

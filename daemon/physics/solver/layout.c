@@ -57,6 +57,12 @@ static void fill_seats(Batch *batch, uint32_t unit) {
     while ((batch->end_seat - batch->first_seat) % unit != 0) take_seat(batch, 0);
 }
 
+// A line of seats that is written only when it changes stays in every core's cache.
+static void seat_in_crowd(Batch *batch, Plan *plan, uint32_t body) {
+    uint32_t seat = take_seat(batch, body);
+    if (plan->seats.items[body] != seat) plan->seats.items[body] = seat;
+}
+
 // Leaves the others in `picked`.
 static void seat_seam_bodies(Batch *batch, Plan *plan) {
     uint32_t others = 0;
@@ -67,7 +73,7 @@ static void seat_seam_bodies(Batch *batch, Plan *plan) {
             continue;
         }
         atomic_store_explicit(&plan->on_seam.items[body], false, memory_order_relaxed);
-        plan->seats.items[body] = take_seat(batch, body);
+        seat_in_crowd(batch, plan, body);
         fill_seats(batch, SEATS_ON_A_LINE);
     }
     batch->picked.count = others;
@@ -81,7 +87,11 @@ void batch_seat_bodies(Batch *batch, Plan *plan, uint32_t first, uint32_t end) {
     batch->inner_seat = batch->end_seat;
     for (uint32_t i = 0; i < batch->picked.count; i++) {
         uint32_t body = batch->world->awake_bodies.items[batch->picked.items[i]];
-        plan->seats.items[body] = take_seat(batch, body);
+        if (first < plan->regions) {
+            seat_in_crowd(batch, plan, body);
+        } else {
+            plan->seats.items[body] = take_seat(batch, body);
+        }
     }
     batch->kinematic_seat = batch->end_seat;
 }
@@ -157,9 +167,8 @@ static void lay_out_trees(Batch *batch) {
         LanePlace place = batch_place_of(batch, lane);
         const Branch *branch = &joint_at(batch->world, batch->records.items[lane])->branch;
         if (branch->rank == 0) array_push(&batch->trees, i);
-        array_push(&batch->tree_links,
-                   (TreeLink){place.data, place.stride, lane, branch->size,
-                              branch->parent, (uint8_t)place.block->kind, branch->child_is_a});
+        array_push(&batch->tree_links, (TreeLink){place.data, place.stride, lane, branch->size, branch->parent,
+                                                  (uint8_t)place.block->kind, branch->child_is_a});
     }
 }
 

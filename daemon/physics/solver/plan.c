@@ -104,9 +104,10 @@ void plan_make(World *world, Stepper *stepper) {
     if (plan->regions > 0) {
         regions_review(world, stepper, crowd_links);
         table_cover(&plan->on_seam, world->bodies.count);
+        table_cover(&plan->seats, world->bodies.count);
         atomic_store_explicit(&plan->indivisible, false, memory_order_relaxed);
     }
-    array_resize(&plan->seats, world->bodies.count);
+    array_reserve(&plan->seats, world->bodies.count);
     uint32_t weight = world->awake_bodies.count + world->awake_links.count;
     uint32_t hands = lesser(weight / LEAST_HAND + 1, stepper->worker_count);
     deal_begin(&plan->bodies, world->awake_bodies.count, portions, hands);

@@ -4,6 +4,7 @@
 
 #include "daemon/base/graph.h"
 #include "daemon/base/map.h"
+#include "daemon/base/prefetch.h"
 #include "daemon/base/slots.h"
 #include "daemon/base/sort.h"
 #include "daemon/geometry/tree.h"
