@@ -9,6 +9,9 @@
 // An item is a record's index, with this added for a contact.
 #define IS_CONTACT (UINT64_C(1) << 32)
 
+// The room that it took to review a larger assembly is given back.
+enum { MOST_KEPT_LINKS = 2048 };
+
 void assembly_review(World *world, uint32_t body) {
     if (detail_at(world, body)->review != REVIEW_NONE || !body_is_dynamic(world, body)) return;
     detail_at(world, body)->review = REVIEW_DUE;
@@ -190,10 +193,12 @@ static void review(World *world, Stepper *stepper, uint32_t first) {
 }
 
 void assemblies_begin_tick(World *world, Stepper *stepper) {
+    if (world->unreviewed.count == 0) return;
     for (uint32_t i = 0; i < world->unreviewed.count; i++) {
         uint32_t body = world->unreviewed.items[i];
         if (detail_at(world, body)->review == REVIEW_DUE && slots_in_use(&world->body_slots, body))
             review(world, stepper, body);
     }
     while (world->unreviewed.count > 0) detail_at(world, array_pop(&world->unreviewed))->review = REVIEW_NONE;
+    if (stepper->ranked.capacity > MOST_KEPT_LINKS) array_free(&stepper->ranked);
 }

@@ -35,6 +35,15 @@ void joints_unlink(World *world, uint32_t body) {
     GRAPH_EACH(end, &world->joint_graph, body) unlink_joint(world, graph_edge(end));
 }
 
+// Returns whether it has changed.
+static bool take_origin(World *world, const Joint *joint, Position origin) {
+    uint32_t index = (uint32_t)(joint - world->joints.items);
+    table_cover(&world->joint_origins, index);
+    Position old = world->joint_origins.items[index];
+    world->joint_origins.items[index] = origin;
+    return old.x != origin.x || old.y != origin.y || old.z != origin.z;
+}
+
 // Returns whether its bodies can feel the change.
 static bool take_def(World *world, Joint *joint, const JointDef *def) {
     Joint old = *joint;
@@ -42,11 +51,11 @@ static bool take_def(World *world, Joint *joint, const JointDef *def) {
     joint->sides[1].frame = def->frame_b;
     joint->sides[0].threshold = def->break_force;
     joint->sides[1].threshold = def->break_torque;
-    joint->origin = def->a == 0 ? def->origin : (Position){0, 0, 0};
+    bool moved = joint->a == 0 && take_origin(world, joint, def->origin);
     joint->collide_connected = def->collide_connected;
     joint->solver_order = def->solver_order;
     joint->user_id = def->user_id;
-    return joint_take_axes(world, joint, def) || memcmp((const char *)&old, joint, offsetof(Joint, home)) != 0;
+    return joint_take_axes(world, joint, def) || moved || memcmp((const char *)&old, joint, offsetof(Joint, home)) != 0;
 }
 
 // A body's first joint and its last change what its pairs need.
@@ -146,7 +155,7 @@ JointDef joint_definition(const World *world, JointId id) {
     const Joint *joint = joint_at(world, slot_of_id(id));
     JointDef def = joint_default_def(joint->type, joint->a == 0 ? 0 : slots_id(&world->body_slots, joint->a),
                                      slots_id(&world->body_slots, joint->b));
-    def.origin = joint->origin;
+    if (joint->a == 0) def.origin = joint_origin(world, joint);
     def.frame_a = joint->sides[0].frame;
     def.frame_b = joint->sides[1].frame;
     def.break_force = joint->sides[0].threshold;

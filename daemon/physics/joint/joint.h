@@ -29,7 +29,6 @@ typedef struct {
         float broken; // 1 once its strain has lasted a tick
         float soft;   // 1 if it was not solved exactly
     } load;
-    Position origin;
     LinkHome home;
     uint32_t a, b;
     uint32_t axes; // the index of its JointAxes, or 0 for a plain ball, which needs none
@@ -41,6 +40,8 @@ typedef struct {
     bool collide_connected;
     uint64_t user_id;
 } Joint;
+
+_Static_assert(sizeof(Joint) == 192, "a joint fills three cache lines");
 
 static inline bool joint_is_soft_drive(const Joint *joint) {
     return joint->type == JOINT_DRIVE && !joint->demanding;

@@ -16,7 +16,7 @@ static WideQuat frame_of(const World *world, uint32_t body, Pose frame) {
 static Position anchor_of(const World *world, const Joint *joint, int side) {
     uint32_t index = side == 0 ? joint->a : joint->b;
     const Body *body = body_at(world, index);
-    return position_add(index == 0 ? joint->origin : body->position,
+    return position_add(index == 0 ? joint_origin(world, joint) : body->position,
                         quat_rotate(body->attitude.rotation, joint->sides[side].frame.position));
 }
 

@@ -15,8 +15,7 @@ typedef struct {
     WideQuat principal; // the principal axes in the world when the tick began
     Wide inverse_mass, inverse_moment, excess_x, excess_z;
     WideVec torque;
-    Wide translation_locks;
-    WideMotion is_free; // 0 or 1 for each axis, if any is locked
+    Wide translation_locks, rotation_locks;
 } BodyBlock;
 
 // A manifold is solved at its centre, in its own frame. Its points push along the normal, so all that they can feel
@@ -57,7 +56,7 @@ typedef struct {
     Wide slide_mass_uu, slide_mass_uv, slide_mass_vv, slip_mass;
     Wide friction, restitution, deepest;
     Wide wedging_speed; // the change that calls for wedge_note, or infinity
-    bool any_drag; // or else `drag` is not set
+    bool any_drag;      // or else `drag` is not set
     ContactPoint points[MANIFOLD_POINTS];
     Drag drag;
 } ContactBlock;
@@ -90,11 +89,12 @@ typedef struct {
     WideVec impulse, error; // at the anchors, if they are held together
     WideFactors compliance;
     WideVec first_arm_a, first_arm_b, first_error;
-    WideMotion total; // of its impulses in this tick
-    Wide forced;      // how far it is out of place, squared, where 1 is far
-    Wide softness;    // 0 while it is solved exactly, and needs none; or else 1
+    WideVec total_push; // of its linear impulses in this tick
+    Wide forced;        // how far it is out of place, squared, where 1 is far
+    Wide softness;      // 0 while it is solved exactly, and needs none; or else 1
 
     WideQuat first_frame_a, first_frame_b;
+    WideVec total_turn; // of its angular impulses in this tick
     JointForm form;
     Wide is_held, is_weld; // 1 if anything resists a turn; 1 if all are locked
     struct {

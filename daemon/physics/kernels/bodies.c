@@ -15,13 +15,13 @@ LANE_FUNCTION WideSymmetric free_inverse_inertia(const BodyBlock *block) {
 
 LANE_FUNCTION WideSymmetric inverse_inertia(const BodyBlock *block) {
     WideSymmetric m = free_inverse_inertia(block);
-    return block->any_locked ? hold_axes(m, block->is_free.angular, LOCKED_SHARE * block->inverse_moment) : m;
+    return block->any_locked ? hold_axes(m, free_axes(block->rotation_locks), LOCKED_SHARE * block->inverse_moment) : m;
 }
 
 LANE_FUNCTION WideMotion obey_locks(const BodyBlock *block, WideMotion velocity) {
     if (!block->any_locked) return velocity;
-    return (WideMotion){wvec_multiply(velocity.linear, block->is_free.linear),
-                        wvec_multiply(velocity.angular, block->is_free.angular)};
+    return (WideMotion){wvec_multiply(velocity.linear, free_axes(block->translation_locks)),
+                        wvec_multiply(velocity.angular, free_axes(block->rotation_locks))};
 }
 
 LANE_FUNCTION void write_masses(const Batch *batch, const BodyBlock *block, uint32_t seat) {
@@ -72,11 +72,9 @@ static void prepare(const Batch *batch, BodyBlock *block, uint32_t seat) {
     block->any_uneven = mask_any(wide_positive(block->excess_x - block->excess_z));
 
     // The locks on turning are the upper three bits.
-    Wide rotation_locks = wide_round(load[7] * (1.0F / 8) - 7.0F / 16);
-    block->translation_locks = load[7] - 8.0F * rotation_locks;
+    block->rotation_locks = wide_round(load[7] * (1.0F / 8) - 7.0F / 16);
+    block->translation_locks = load[7] - 8.0F * block->rotation_locks;
     block->any_locked = mask_any(wide_positive(load[7]));
-    if (block->any_locked)
-        block->is_free = (WideMotion){free_axes(block->translation_locks), free_axes(rotation_locks)};
 
     Mask dynamic = wide_positive(block->inverse_mass);
     WideVec gravity = wvec_scale(wvec(tuning->gravity), load[6]);
@@ -140,7 +138,7 @@ typedef struct {
 LANE_FUNCTION Precession precess(const BodyBlock *block, WideVec spin, float substep) {
     // Locks take up the gyroscopic torque.
     Wide unlocked = wide(1);
-    if (block->any_locked) unlocked = block->is_free.angular.x * block->is_free.angular.y * block->is_free.angular.z;
+    if (block->any_locked) unlocked = wide_pick(wide_positive(block->rotation_locks), wide(0), unlocked);
     Wide excess_x = block->excess_x * unlocked, excess_z = block->excess_z * unlocked;
     WideQuat principal = wquat_multiply(block->turn, block->principal);
     WideVec local = wquat_rotate(wquat_inverse(principal), spin);

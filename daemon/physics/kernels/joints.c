@@ -120,7 +120,7 @@ static WideVec find_parts(const World *world, const uint32_t *joints, Parts *par
     for (int lane = 0; lane < LANES; lane++) {
         const Joint *joint = joint_at(world, joints[lane]);
         parts->a[lane] = joint->a, parts->b[lane] = joint->b, parts->axes[lane] = joint->axes;
-        Position origin = joint->a == 0 ? joint->origin : body_at(world, joint->a)->position;
+        Position origin = joints[lane] == 0 ? (Position){0, 0, 0} : joint_origin(world, joint);
         Vec3 apart = position_sub(body_at(world, joint->b)->position, origin);
         memcpy(rows[lane], &apart, sizeof apart);
         rows[lane][3] = joint->branch.size == 0 ? 1.0F : 0.0F;
@@ -179,8 +179,9 @@ LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lane
     block->first_arm_b = wvec_sub(anchor_b, wvec_from(body_b + 4));
     block->impulse = is_pinned(build) ? wvec_from(state) : wvec_zero();
     block->softness = parts.softness;
-    block->total = (WideMotion){wvec_zero(), wvec_zero()};
+    block->total_push = wvec_zero();
     if (build.rows > 0) {
+        block->total_turn = wvec_zero();
         block->first_frame_a = wquat_multiply(wquat_from(body_a), wquat_from(side_a + 3));
         block->first_frame_b = wquat_multiply(wquat_from(body_b), wquat_from(side_b + 3));
         prepare_rows(batch, block, build, parts.axes, state);
@@ -195,8 +196,8 @@ LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lane
 
 // Counts the impulse with which a substep ended.
 LANE_FUNCTION void tally(const Batch *batch, JointBlock *block, Build build, WideMotion impulse) {
-    block->total.linear = wvec_add(block->total.linear, impulse.linear);
-    if (build.rows > 0) block->total.angular = wvec_add(block->total.angular, impulse.angular);
+    block->total_push = wvec_add(block->total_push, impulse.linear);
+    if (build.rows > 0) block->total_turn = wvec_add(block->total_turn, impulse.angular);
     if (!build.actuated) return;
     float share = 1 / (float)batch->tuning.substeps;
     block->strength.strain = (block->strength.strain + share) * block->strength.strained;
@@ -344,9 +345,8 @@ LANE_FUNCTION Wide store(const Batch *batch, JointBlock *block, LinkLanes lanes,
     Wide state[ROW_FLOATS] = {impulse.x, impulse.y, impulse.z}, load[ROW_FLOATS];
     if (build.rows > 0) store_rows(batch, block, lanes, build, state);
     Wide tick_rate = wide(batch->world->settings.tick_rate);
-    motion_columns((WideMotion){wvec_settle(wvec_scale(block->total.linear, tick_rate)),
-                                wvec_settle(wvec_scale(block->total.angular, tick_rate))},
-                   load);
+    WideVec torque = build.rows > 0 ? wvec_settle(wvec_scale(block->total_turn, tick_rate)) : wvec_zero();
+    motion_columns((WideMotion){wvec_settle(wvec_scale(block->total_push, tick_rate)), torque}, load);
     load[7] = block->softness;
     if (build.actuated) state[7] = block->strength.strain, load[6] = block->strength.broken;
     if (batch->tuning.boost > 1) scale_columns(state, KEPT_IMPULSES, batch->tuning.boost);

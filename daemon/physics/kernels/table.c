@@ -70,7 +70,7 @@ static void prefetch_records(const Batch *batch, LinkPass pass, const Block *blo
         if (block->kind < LINK_CONTACT_4) {
             const Joint *joint = joint_at(batch->world, records[lane]);
             if (pass == PASS_PREPARE) prefetch_to_read(joint, sizeof *joint);
-            if (pass == PASS_STORE) prefetch_to_write(&joint->state, 2 * CACHE_LINE);
+            if (pass == PASS_STORE) prefetch_to_write(&joint->state, CACHE_LINE);
         } else {
             const Contact *contact = contact_at(batch->world, records[lane]);
             if (pass == PASS_PREPARE) prefetch_to_read(contact, CACHE_LINE);

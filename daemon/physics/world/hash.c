@@ -55,7 +55,10 @@ static uint64_t hash_bodies(uint64_t hash, const World *world) {
 static uint64_t hash_links(uint64_t hash, const World *world) {
     EACH_SLOT(index, &world->pair_slots) FOLD_SPAN(hash, pair_at(world, index), due, passage);
     EACH_SLOT(index, &world->contact_slots) FOLD(hash, *contact_at(world, index));
-    EACH_SLOT(index, &world->joint_slots) FOLD_SPAN(hash, joint_at(world, index), sides, collide_connected);
+    EACH_SLOT(index, &world->joint_slots) {
+        FOLD_SPAN(hash, joint_at(world, index), sides, collide_connected);
+        if (joint_at(world, index)->a == 0) FOLD(hash, world->joint_origins.items[index]);
+    }
     EACH_SLOT(index, &world->joint_axes_slots) FOLD(hash, world->joint_axes.items[index]);
     EACH_SLOT(index, &world->island_slots) FOLD_SPAN(hash, &island_at(world, index)->boost, squared_sags, easy);
     for (uint32_t i = 0; i < world->unreviewed.count; i++) FOLD(hash, world->unreviewed.items[i]);

@@ -84,6 +84,7 @@ static void free_links(World *world) {
     array_free(&world->contacts);
     slots_free(&world->joint_slots);
     array_free(&world->joints);
+    array_free(&world->joint_origins);
     graph_free(&world->joint_graph);
     slots_free(&world->joint_axes_slots);
     array_free(&world->joint_axes);

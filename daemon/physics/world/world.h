@@ -86,6 +86,7 @@ struct World {
 
     Slots joint_slots;
     Array(Joint) joints;
+    Array(Position) joint_origins; // of those that hang on the world
     Graph joint_graph;
     Slots joint_axes_slots;
     Array(JointAxes) joint_axes;
@@ -156,6 +157,11 @@ static inline Contact *contact_at(const World *world, uint32_t index) {
 
 static inline Joint *joint_at(const World *world, uint32_t index) {
     return &world->joints.items[index];
+}
+
+// The place that its first frame is given from.
+static inline Position joint_origin(const World *world, const Joint *joint) {
+    return joint->a == 0 ? world->joint_origins.items[joint - world->joints.items] : body_at(world, joint->a)->position;
 }
 
 static inline JointAxes *joint_axes(const World *world, const Joint *joint) {
