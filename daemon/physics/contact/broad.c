@@ -3,9 +3,14 @@
 
 enum { SEARCHES_IN_A_PIECE = 32, BODIES_IN_A_PIECE = 256 };
 
+// How many ahead a collider is fetched.
+enum { MOVES_AHEAD = 8 };
+
 void broad_phase_update(World *world, Stepper *stepper) {
     for (Worker *worker = stepper->workers; worker < stepper->workers + stepper->worker_count; worker++) {
         for (uint32_t i = 0; i < worker->escaped.count; i++) {
+            if (i + MOVES_AHEAD < worker->escaped.count)
+                prefetch_to_write(collider_at(world, worker->escaped.items[i + MOVES_AHEAD]), 2 * CACHE_LINE);
             uint32_t index = worker->escaped.items[i];
             const Collider *collider = collider_at(world, index);
             tree_move(world->trees[node_at(world, collider->body)->type], index, collider->bounds);

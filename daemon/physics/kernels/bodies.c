@@ -190,7 +190,7 @@ static void advance(const Batch *batch, BodyBlock *block, uint32_t seat) {
 
 void WITH_LANES(bodies_run)(const Batch *batch, BodyPass pass, uint32_t begin, uint32_t end) {
     for (uint32_t index = begin; index < end; index++) {
-        BodyBlock *block = (BodyBlock *)batch->body_data.items + index;
+        BodyBlock *block = (BodyBlock *)batch->body_data + index;
         uint32_t seat = batch->first_seat + index * LANES;
         switch (pass) {
         case BODIES_PREPARE: prepare(batch, block, seat); break;

@@ -279,7 +279,8 @@ LANE_FUNCTION Wide relax(const Batch *batch, ContactBlock *block, LinkLanes lane
 // What gravity and held forces would do to a body that touched nothing.
 static WideVec free_acceleration(const Batch *batch, const Side *side, const uint32_t *seats) {
     uint32_t bodies[LANES];
-    for (int lane = 0; lane < LANES; lane++) bodies[lane] = seats[lane] == STILL_SEAT ? 0 : batch->rows.bodies.items[seats[lane]];
+    for (int lane = 0; lane < LANES; lane++)
+        bodies[lane] = seats[lane] == STILL_SEAT ? 0 : batch->rows.bodies.items[seats[lane]];
     Wide load[ROW_FLOATS];
     GATHER(batch->world->bodies, load, bodies, load);
     WideVec inverse = side->inverse_mass;
@@ -289,7 +290,8 @@ static WideVec free_acceleration(const Batch *batch, const Side *side, const uin
 
 // The tick began before the impact and ends after it, so both speeds are carried to the surface, under the bodies' free
 // acceleration. A velocity is that of half a substep ago.
-static void find_leaving_speeds(const Batch *batch, const ContactBlock *block, LinkLanes lanes, int count, Wide *speeds) {
+static void find_leaving_speeds(const Batch *batch, const ContactBlock *block, LinkLanes lanes, int count,
+                                Wide *speeds) {
     WideVec of_a = free_acceleration(batch, &block->a, lanes.seats_a);
     WideVec of_b = free_acceleration(batch, &block->b, lanes.seats_b);
     Wide closing = wvec_dot(wvec_sub(of_a, of_b), block->normal), lag = closing * (batch->tuning.substep / 2);
@@ -364,7 +366,7 @@ LANE_FUNCTION void store(const Batch *batch, const ContactBlock *block, LinkLane
 }
 
 LANE_FUNCTION Wide run(const Batch *batch, LinkPass pass, const Block *place, LinkLanes lanes, int count) {
-    ContactBlock *block = (ContactBlock *)(batch->link_data.items + place->data);
+    ContactBlock *block = (ContactBlock *)(batch->link_data + place->data);
     switch (pass) {
     case PASS_PREPARE: prepare(batch, block, lanes, count); break;
     case PASS_WARM_START: warm_start(batch, block, lanes, count); break;

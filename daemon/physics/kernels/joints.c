@@ -369,7 +369,7 @@ LANE_FUNCTION Wide run(const Batch *batch, LinkPass pass, JointBlock *block, Lin
 }
 
 Wide WITH_LANES(joints_run)(const Batch *batch, LinkPass pass, const Block *place, LinkLanes lanes) {
-    JointBlock *block = (JointBlock *)(batch->link_data.items + place->data);
+    JointBlock *block = (JointBlock *)(batch->link_data + place->data);
     switch (place->kind) {
     case LINK_BALL_JOINT: return run(batch, pass, block, lanes, build_of(LINK_BALL_JOINT));
     case LINK_LOOSE_JOINT: return run(batch, pass, block, lanes, build_of(LINK_LOOSE_JOINT));

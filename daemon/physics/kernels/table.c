@@ -26,7 +26,7 @@ static bool shake_lanes(const Batch *batch, LinkLanes lanes, Wide change, float 
 }
 
 static bool note_wedges(const Batch *batch, const Block *block, LinkLanes lanes, Wide change) {
-    Wide excess = change - ((const ContactBlock *)(batch->link_data.items + block->data))->wedging_speed;
+    Wide excess = change - ((const ContactBlock *)(batch->link_data + block->data))->wedging_speed;
     if (!mask_any(wide_positive(excess))) return false;
     float excesses[LANES];
     memcpy(excesses, &excess, sizeof excesses);
@@ -54,7 +54,7 @@ static bool echo_block(const Batch *batch, LinkPass pass, const Block *block) {
     LinkLanes lanes = {all.records, seats_a, seats_b};
     if (echoing == LANES) return shake_lanes(batch, lanes, run_block(batch, pass, block, lanes), ECHO_SPEED);
 
-    Wide flags, before[sizeof(LinkBlock) / sizeof(Wide)], *numbers = (Wide *)(batch->link_data.items + block->data);
+    Wide flags, before[sizeof(LinkBlock) / sizeof(Wide)], *numbers = (Wide *)(batch->link_data + block->data);
     memcpy(&flags, chosen, sizeof flags);
     size_t count = WITH_LANES(kernels).link_floats[block->kind] / LANES;
     for (size_t i = 0; i < count; i++) before[i] = numbers[i];

@@ -121,7 +121,6 @@ struct Batch {
     // seat. Body 0 fills the gaps.
     Rows rows; // borrowed, and in a team shared
     uint32_t first_seat, inner_seat, kinematic_seat, end_seat;
-    Array(float) body_data;
 
     IndexArray picked; // its bodies' places in the awake list, and later its links'
 
@@ -135,7 +134,9 @@ struct Batch {
         uint32_t seam, inner;
     } colour_ends[COLOURS]; // among the blocks
     uint32_t wide_blocks;
-    Array(float) link_data;
+
+    float *body_data, *link_data; // borrowed
+    size_t floats;                // in both
 
     // Tree by tree, each in the order of elimination.
     Array(TreeLink) tree_links;

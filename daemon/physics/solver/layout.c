@@ -182,6 +182,10 @@ static uint32_t *tally_of(Tally tally, const Batch *batch, const Plan *plan, con
     return &tally[link->colour][on_seam][link->kind];
 }
 
+static size_t body_floats(const Batch *batch) {
+    return batch_blocks_to(batch, batch->end_seat) * batch->kernels->body_floats;
+}
+
 void batch_lay_out_links(Batch *batch, const Plan *plan, uint32_t first, uint32_t end) {
     deal_take(&plan->links, first, end, &batch->picked);
     const Link *links = batch->world->awake_links.items;
@@ -218,18 +222,20 @@ void batch_lay_out_links(Batch *batch, const Plan *plan, uint32_t first, uint32_
     }
     lay_out_trees(batch);
     fill_seats(batch, batch->kernels->lanes);
-    array_resize(&batch->link_data, (uint32_t)extent.floats);
-    array_resize(&batch->body_data, (uint32_t)(batch_blocks_to(batch, batch->end_seat) * batch->kernels->body_floats));
+    batch->floats = body_floats(batch) + extent.floats;
+}
+
+void batch_take_floats(Batch *batch, float *floats) {
+    batch->body_data = floats;
+    batch->link_data = floats + body_floats(batch);
 }
 
 void batch_free(Batch *batch) {
     array_free(&batch->picked);
-    array_free(&batch->body_data);
     array_free(&batch->records);
     array_free(&batch->seats_a);
     array_free(&batch->seats_b);
     array_free(&batch->blocks);
-    array_free(&batch->link_data);
     array_free(&batch->tree_links);
     array_free(&batch->trees);
     array_free(&batch->tree_keys);

@@ -9,12 +9,13 @@
 // those are the first portions. A link between two regions belongs to one, and puts its other body on a seam.
 typedef struct {
     uint32_t regions;
-    IndexArray rungs;           // by portion
-    IndexArray island_portions; // by island; NONE for the crowd
-    Deal bodies, links;         // by their places in the awake lists
-    IndexArray seats;           // by body, in its batch
-    Array(atomic_bool) on_seam; // by body; seating clears it
-    atomic_bool indivisible;    // one worker must solve all the regions
+    IndexArray rungs;                  // by portion
+    IndexArray island_portions;        // by island; NONE for the crowd
+    Deal bodies, links;                // by their places in the awake lists
+    IndexArray seats;                  // by body, in its batch
+    Array(atomic_bool) on_seam;        // by body; seating clears it
+    atomic_bool indivisible;           // one worker must solve all the regions
+    uint32_t floats[POOL_MAX_THREADS]; // that each member of the team needs
 } Plan;
 
 // plan.c
@@ -39,4 +40,6 @@ void rows_free(Rows *rows);
 // be laid out once every body of their islands is seated.
 void batch_seat_bodies(Batch *batch, Plan *plan, uint32_t first, uint32_t end);
 void batch_lay_out_links(Batch *batch, const Plan *plan, uint32_t first, uint32_t end);
+// Gives it room for as many as it has then counted, aligned for its lanes.
+void batch_take_floats(Batch *batch, float *floats);
 void batch_free(Batch *batch);

@@ -152,7 +152,22 @@ static Batch *begin_batch(const Step *step, Worker *worker, const Rows *rows, ui
     return batch;
 }
 
-// The team's rows are those of worker 0.
+// One array for all keeps the team's memory the same, however many turn up.
+static void share_floats(Run *run, Stepper *stepper) {
+    enum { LINE = CACHE_LINE / sizeof(float) };
+    uint32_t *needs = stepper->plan.floats, rank = run->member->rank, before = 0, total = 0;
+    needs[rank] = (uint32_t)(run->batch->floats + LINE - 1) / LINE * LINE;
+    member_await(run->member, ++run->turn);
+    for (uint32_t other = 0; other < run->member->size; other++) {
+        if (other == rank) before = total;
+        total += needs[other];
+    }
+    if (rank == 0) array_reserve(&stepper->workers[0].floats, total);
+    // Its bodies' joints may be another member's.
+    run->batch->has_joints = member_vote(run->member, ++run->turn, run->batch->has_joints);
+    batch_take_floats(run->batch, stepper->workers[0].floats.items + before);
+}
+
 static void crowd_task(void *context, Member *member) {
     const Step *step = context;
     Plan *plan = &step->stepper->plan;
@@ -165,8 +180,7 @@ static void crowd_task(void *context, Member *member) {
     Run run = {batch, worker, member, .turn = 1};
     member_await(member, run.turn);
     batch_lay_out_links(batch, plan, first, end);
-    // Its bodies' joints may be another member's.
-    batch->has_joints = member_vote(member, ++run.turn, batch->has_joints);
+    share_floats(&run, step->stepper);
     run_tick(&run);
 }
 
@@ -180,6 +194,8 @@ static void portion_task(void *context, uint32_t index, uint32_t end, uint32_t w
     Batch *batch = begin_batch(step, worker, &worker->rows, plan->rungs.items[index]);
     batch_seat_bodies(batch, plan, portion, portion + 1);
     batch_lay_out_links(batch, plan, portion, portion + 1);
+    array_reserve(&worker->floats, (uint32_t)batch->floats);
+    batch_take_floats(batch, worker->floats.items);
     run_tick(&(Run){.batch = batch, .worker = worker});
     Give give = tuning_give(&step->world->settings);
     boost_weigh(step->world, &batch->picked, &give);

@@ -24,7 +24,7 @@ static void take_body(TreeNode *node, Spatial *velocity, const Side *side, const
 
 static void read_joint(const Batch *batch, const TreeLink *link, const Solving *tree, uint32_t index) {
     TreeJoint *joint = &tree->joints[index];
-    const float *lane = batch->link_data.items + link->data;
+    const float *lane = batch->link_data + link->data;
     float numbers[sizeof(JointBlock) / sizeof(float)];
     size_t count = kernels_scalar.link_floats[link->kind];
     for (size_t i = 0; i < count; i++) numbers[i] = lane[i * link->stride];
@@ -43,7 +43,7 @@ static void read_joint(const Batch *batch, const TreeLink *link, const Solving *
 
 static void write_number(const Batch *batch, const TreeLink *link, const TreeJoint *joint, const float *number) {
     size_t place = (size_t)((const char *)number - (const char *)&joint->block) / sizeof(float);
-    batch->link_data.items[link->data + place * link->stride] = *number;
+    batch->link_data[link->data + place * link->stride] = *number;
 }
 
 static void write_joint(const Batch *batch, const TreeLink *link, TreeJoint *joint) {

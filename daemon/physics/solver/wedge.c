@@ -158,12 +158,12 @@ static void take_contact(const Batch *batch, LinkPass pass, Wedge *wedge, uint32
                               .b_is_dynamic = is_dynamic_seat(batch, *seats.seats_b),
                               .velocities = motions_gather(batch->rows.velocities.items, seats)};
     float numbers[sizeof(ContactBlock) / sizeof(float)];
-    const float *first = batch->link_data.items + place.data;
+    const float *first = batch->link_data + place.data;
     for (size_t i = 0; i < COUNT_OF(numbers); i++) numbers[i] = first[i * place.stride];
     memcpy(&contact->block, numbers, sizeof numbers);
     // This one is for the whole block, and lies in its first lane.
     size_t flag = offsetof(ContactBlock, any_drag) / sizeof(float) * place.stride;
-    memcpy(&contact->block.any_drag, batch->link_data.items + place.block->data + flag, sizeof(bool));
+    memcpy(&contact->block.any_drag, batch->link_data + place.block->data + flag, sizeof(bool));
     if (!contact->block.any_drag) contact->block.drag = (Drag){0};
 
     contact->bodies[0] = contact->bodies[1] = take_body(wedge, *seats.seats_a, &contact->block.a);
@@ -243,7 +243,7 @@ static void write_back(const Batch *batch, const Wedge *wedge) {
         memcpy(numbers, &contact->block, sizeof numbers);
         for (size_t i = 0; i < COUNT_OF(numbers); i++)
             if (i != offsetof(ContactBlock, any_drag) / sizeof(float))
-                batch->link_data.items[place.data + i * place.stride] = numbers[i];
+                batch->link_data[place.data + i * place.stride] = numbers[i];
     }
     for (uint32_t index = 0; index < wedge->newton.body_count; index++) {
         const WedgeBody *body = &wedge->bodies[index];

@@ -25,6 +25,7 @@ void stepper_destroy(Stepper *stepper) {
         array_free(&worker->broken);
         array_free(&worker->tree_scratch);
         array_free(&worker->pair_changes);
+        array_free(&worker->floats);
         rows_free(&worker->rows);
         batch_free(&worker->batch);
     }

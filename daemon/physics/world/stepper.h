@@ -28,7 +28,9 @@ typedef struct Worker {
     KeyArray broken;  // joints
     Array(PairChange) pair_changes;
     Array(double) tree_scratch;
+    // What a batch borrows. A team shares worker 0's.
     Rows rows;
+    Array(float) floats;
     Batch batch;
 } Worker;
 
