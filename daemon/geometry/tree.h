@@ -18,9 +18,12 @@ void tree_remove(Tree *tree, uint32_t item);
 void tree_move(Tree *tree, uint32_t item, Bounds bounds);
 void tree_refit(Tree *tree);
 
-// Mends what insertions and moves have done to the tree's quality, at a cost in proportion to them.
-// Like any other change, it must not run beside a search.
+// Mends what insertions and moves have done to the tree's quality, at a cost in proportion to those since the last
+// call. What that does not pay for is left to later calls. Like any other change, it must not run beside a search.
 void tree_tidy(Tree *tree);
+
+// Gives back the room that tidying has taken, which after a load is far more than it will need again.
+void tree_trim(Tree *tree);
 
 // Appends each item whose bounds overlap `bounds`.
 void tree_search(const Tree *tree, Bounds bounds, IndexArray *items);

@@ -241,3 +241,79 @@ TEST(a_walk_can_keep_its_order_whatever_its_reach) {
     tree_destroy(tree);
 }
 END_TEST
+
+enum { LOADED = 8000, GROWN = 16000, IN_A_TICK = 50 };
+
+typedef enum { SORTED, CLUSTERED, SCATTERED, REPLACED, ALL_ALIKE, TRAVELLING, GROWTHS } Growth;
+
+static Bounds next_box(Growth growth, uint32_t item, Random *random) {
+    uint32_t row = item / 100;
+    Vec3 centre = {2 * (float)(item % 100), 0, 2 * (float)row};
+    if (growth == ALL_ALIKE) centre = (Vec3){0};
+    if (growth == SCATTERED || growth == REPLACED || growth == TRAVELLING) centre = random_offset(random, 100);
+    if (growth == CLUSTERED) centre = vec_add(random_offset(&(Random){row}, 100), random_offset(random, 4));
+    return bounds_grow((Bounds){centre, centre}, 0.5F);
+}
+
+typedef struct {
+    uint32_t places[GROWN];
+    uint32_t relocated, height; // the items that the last survey found in a new place, and the most levels
+    double area;                // of all nodes, which goes as the cost of a search
+} Survey;
+
+// Returns how many items lie below, and checks that the node agrees.
+static uint32_t survey_node(Survey *survey, const Node *nodes, uint32_t index, uint32_t depth) {
+    uint32_t items = 0;
+    if (depth > survey->height) survey->height = depth;
+    for (uint32_t slot = 0; slot < NODE_WIDTH; slot++) {
+        uint32_t child = nodes[index].children[slot], place = index * NODE_WIDTH + slot;
+        if (child == NONE) continue;
+        if (child & NODE_LEAF) {
+            survey->relocated += survey->places[child & ~NODE_LEAF] != place;
+            survey->places[child & ~NODE_LEAF] = place;
+            items++;
+        } else {
+            EXPECT(nodes[child].place == place);
+            survey->area += span_area(node_slot_span(&nodes[index], slot));
+            items += survey_node(survey, nodes, child, depth + 1);
+        }
+    }
+    EXPECT(nodes[index].count == items);
+    return items;
+}
+
+static uint32_t survey_tree(Survey *survey, const Tree *tree) {
+    survey->area = survey->relocated = survey->height = 0;
+    return survey_node(survey, tree_nodes(tree), 0, 1);
+}
+
+TEST_ROUNDS(small_tidyings_keep_a_changing_tree_nearly_as_good_as_a_new_one, GROWTHS) {
+    static Bounds boxes[GROWN];
+    static Survey survey, ideal;
+    Random random = {1};
+    Tree *tree = tree_create(), *fresh = tree_create();
+    uint32_t first = 0;
+    for (uint32_t item = 0; item < GROWN; item++) {
+        tree_insert(tree, item, boxes[item] = next_box((Growth)_i, item, &random));
+        if (item < LOADED) continue;
+        if (_i == REPLACED) tree_remove(tree, first++);
+        if (item % IN_A_TICK) continue;
+        for (uint32_t mover = item - IN_A_TICK; _i == TRAVELLING && mover < item; mover++)
+            tree_move(tree, mover / 2, boxes[mover / 2] = next_box(TRAVELLING, mover, &random));
+        survey_tree(&survey, tree);
+        tree_tidy(tree);
+        EXPECT(survey_tree(&survey, tree) == item + 1 - first);
+        // A full rebuild, as after the load, gives nearly every item a new place.
+        EXPECT((survey.relocated > LOADED / 2) == (item == LOADED));
+        if (item == LOADED) tree_trim(tree);
+    }
+    tree_tidy(tree);
+    for (uint32_t item = first; item < GROWN; item++) tree_insert(fresh, item, boxes[item]);
+    tree_tidy(fresh);
+    EXPECT(survey_tree(&survey, tree) == survey_tree(&ideal, fresh));
+    EXPECT(survey.area < 1.5 * ideal.area && survey.height <= 2 * ideal.height);
+    for (uint32_t item = first; item < GROWN; item += 199)
+        EXPECT(count_in(tree, boxes[item]) == count_in(fresh, boxes[item]));
+    tree_destroy(tree), tree_destroy(fresh);
+}
+END_TEST

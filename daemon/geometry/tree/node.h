@@ -21,8 +21,9 @@ typedef struct Node {
     uint32_t children[NODE_WIDTH];
 
     // The rest of the second cache line serves a tree that changes.
-    uint32_t place; // in its parent: the parent's index times NODE_WIDTH, plus the slot
-    uint32_t count : 27, moved_slots : 4, leads_to_wear : 1;
+    uint32_t place : 30; // in its parent: the parent's index times NODE_WIDTH, plus the slot
+    uint32_t flaws : 2;  // what waits to be mended, here or below
+    uint32_t count : 28, moved_slots : 4;
     float settled_area; // its area, less what moves have added
     float wear;         // how much has changed below since it was built, in moves
 } Node;

@@ -3,7 +3,7 @@
 
 #include "daemon/geometry/tree/node.h"
 
-// A box with a label below 2^27. The label rides in a fourth lane, as the low bits of an ordinary float.
+// A box with a label below 2^28. The label rides in a fourth lane, as the low bits of an ordinary float.
 typedef Span Piece;
 
 static inline Piece piece_make(Span span, uint32_t label) {

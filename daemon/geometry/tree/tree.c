@@ -1,6 +1,7 @@
 // A move only refits the nodes above it. Two repairs keep the tree good, each at a cost that follows the changes:
 // what has moved within a node that it stretched is taken out and put back, which suits a few travellers among many;
-// and a subtree in which much has changed is built again, which suits a crowd.
+// and a subtree in which much has changed is built again, which suits a crowd. One that is too large for the changes
+// to pay for has only its top built again, over whole subtrees, and the rest follows in later tidyings.
 #include "daemon/geometry/tree.h"
 
 #include "daemon/base/memory.h"
@@ -8,18 +9,27 @@
 
 // Wear is counted in moves. A subtree is worn out by this many for each item in it.
 #define WEAR_LIMIT 48.0F
+#define HALF_WORN 0.5F
 #define INSERTION_WEAR 96.0F
-#define STRAY_WEAR 96.0F
+#define STRAY_WEAR 48.0F
+#define RETURN_WEAR 24.0F // of a stray that is put back
 // The growth in a node's area at which the items that move in it are strays.
 #define STRETCH_LIMIT 1.3F
 
 enum {
-    CROWD_SHARE = 16,   // moves wear a subtree only while one in this many of its items is moving
-    LEAST_REBUILT = 16, // smaller subtrees have too little to gain
+    CROWD_SHARE = 16,       // moves wear a subtree only while one in this many of its items is moving
+    LEAST_REBUILT = 16,     // smaller subtrees have too little to gain
+    LEAST_ALLOWANCE = 1024, // the pieces that may be rebuilt at once, however little has changed
+    ALLOWANCE_PER_CHANGE = 8,
 };
+
+// A coarse node was built over whole subtrees, which overlap more than they need to. It counts as half worn.
+typedef enum { WORN = 1, COARSE = 2 } Flaw;
 
 // Marks the place of an item that is waiting to be put back.
 #define STRAY 0x80000000U
+// Marks the label of a piece that is a whole subtree.
+#define SUBTREE 0x08000000U
 
 struct Tree {
     Array(Node) nodes;
@@ -90,15 +100,28 @@ static bool is_worn(const Node *node, float share) {
     return node->count >= LEAST_REBUILT && node->wear >= share * WEAR_LIMIT * (float)node->count;
 }
 
+static void report_flaw(Tree *tree, Node *node, Flaw flaw) {
+    // The root is its own parent.
+    for (; !(node->flaws & flaw); node = node_at(tree, node->place / NODE_WIDTH)) node->flaws |= flaw;
+}
+
 static void add_wear(Tree *tree, uint32_t index, float wear) {
     Node *node = node_at(tree, index);
     node->wear += wear;
-    if (!is_worn(node, 1)) return;
-    // The root is its own parent.
-    for (; !node->leads_to_wear; node = node_at(tree, node->place / NODE_WIDTH)) node->leads_to_wear = true;
+    if (is_worn(node, 1)) report_flaw(tree, node, WORN);
 }
 
 // Rebuilding
+
+static Piece piece_at(const Node *node, uint32_t slot) {
+    uint32_t child = node->children[slot];
+    return piece_make(node_slot_span(node, slot), child & NODE_LEAF ? child & ~NODE_LEAF : child | SUBTREE);
+}
+
+static uint32_t child_of(const Piece *piece) {
+    uint32_t label = piece_label(piece);
+    return label & SUBTREE ? label & ~SUBTREE : label | NODE_LEAF;
+}
 
 static void dismantle(Tree *tree, uint32_t index) {
     const Node *node = node_at(tree, index);
@@ -106,7 +129,7 @@ static void dismantle(Tree *tree, uint32_t index) {
         uint32_t child = node->children[slot];
         if (child == NONE) continue;
         if (child & NODE_LEAF) {
-            tree->pieces.items[tree->pieces.count++] = piece_make(node_slot_span(node, slot), child & ~NODE_LEAF);
+            tree->pieces.items[tree->pieces.count++] = piece_at(node, slot);
         } else {
             dismantle(tree, child);
             array_push(&tree->free_nodes, child);
@@ -114,30 +137,82 @@ static void dismantle(Tree *tree, uint32_t index) {
     }
 }
 
+static void add_children(Tree *tree, const Node *node) {
+    for (uint32_t slot = 0; slot < NODE_WIDTH; slot++)
+        if (node->children[slot] != NONE) tree->pieces.items[tree->pieces.count++] = piece_at(node, slot);
+}
+
+typedef enum { BY_COUNT, BY_AREA } Size;
+
+// Replaces the subtrees among the pieces with their children, roughly the largest first, while there is room.
+static void open_largest(Tree *tree, const Node *top, Size size, uint32_t first, uint32_t end) {
+    float large = size == BY_AREA ? span_area(node_span(top)) : (float)top->count;
+    for (uint32_t halvings = split_levels(top->count); halvings > 0; halvings--) {
+        large /= 2;
+        for (uint32_t i = first; i < tree->pieces.count;) {
+            if (tree->pieces.count + NODE_WIDTH > end) return;
+            const Piece *piece = &tree->pieces.items[i];
+            uint32_t child = child_of(piece);
+            if (child & NODE_LEAF ||
+                (size == BY_AREA ? span_area(*piece) : (float)node_at(tree, child)->count) <= large) {
+                i++;
+                continue;
+            }
+            array_remove(&tree->pieces, i);
+            add_children(tree, node_at(tree, child));
+            array_push(&tree->free_nodes, child);
+        }
+    }
+}
+
+// Opening the subtrees that hold the most bounds the height, and opening the widest frees what is out of place.
+static void dismantle_top(Tree *tree, uint32_t index, uint32_t most) {
+    const Node *top = node_at(tree, index);
+    uint32_t first = tree->pieces.count;
+    add_children(tree, top);
+    open_largest(tree, top, BY_COUNT, first, first + most / 2);
+    open_largest(tree, top, BY_AREA, first, first + most);
+}
+
 static void build(Tree *tree, uint32_t index, const Bunch *bunch) {
-    Node *node = node_at(tree, index);
-    node_clear(node);
-    node->count = bunch->count;
-    node->settled_area = span_area(bunch->span);
+    node_clear(node_at(tree, index));
+    uint32_t items = 0, flaws = 0;
     Bunch parts[NODE_WIDTH];
     uint32_t count = bunch_split(bunch, 1, parts);
     for (uint32_t slot = 0; slot < count; slot++) {
         const Bunch *part = &parts[slot];
-        uint32_t child = part->count == 1 ? NODE_LEAF | piece_label(part->pieces) : take_node(tree);
+        uint32_t child = part->count == 1 ? child_of(part->pieces) : take_node(tree);
         if (part->count > 1) build(tree, child, part);
         attach(tree, index * NODE_WIDTH + slot, child, part->span);
+        items += child & NODE_LEAF ? 1 : node_at(tree, child)->count;
+        flaws |= child & NODE_LEAF ? 0 : node_at(tree, child)->flaws;
     }
+    Node *node = node_at(tree, index);
+    node->count = items;
+    node->flaws = flaws;
+    node->settled_area = span_area(bunch->span);
+    if (items == bunch->count) return;
+    node->flaws |= COARSE;
+    node->wear = HALF_WORN * WEAR_LIMIT * (float)items;
 }
 
-static void rebuild(Tree *tree, uint32_t index) {
+// Builds only the top of a subtree with more than `most` items. Returns how many pieces it took.
+static uint32_t rebuild(Tree *tree, uint32_t index, uint32_t most) {
     uint32_t place = node_at(tree, index)->place, first = tree->pieces.count, count = node_at(tree, index)->count;
-    array_reserve(&tree->pieces, first + count);
-    dismantle(tree, index);
-    if (index == 0) tree->nodes.count = 1, tree->free_nodes.count = 0;
-    Bunch all = bunch_make(tree->pieces.items + first, count);
+    array_reserve(&tree->pieces, first + (count > most ? most : count));
+    if (count > most) {
+        dismantle_top(tree, index, most);
+    } else {
+        dismantle(tree, index);
+        if (index == 0) tree->nodes.count = 1, tree->free_nodes.count = 0;
+    }
+    Bunch all = bunch_make(tree->pieces.items + first, tree->pieces.count - first);
     build(tree, index, &all);
     node_at(tree, index)->place = place;
+    node_at(tree, index)->wear = 0;
+    if (count > most) report_flaw(tree, node_at(tree, place / NODE_WIDTH), COARSE);
     tree->pieces.count = first;
+    return all.count;
 }
 
 // Insertion and removal
@@ -181,17 +256,17 @@ static uint32_t push_down(Tree *tree, uint32_t place, Span newcomer) {
     // A whole subtree is now a level deeper, which must not happen many times over without a rebuild.
     const Node *below = node_at(tree, child);
     node->count = below->count + 1;
-    node->leads_to_wear = below->leads_to_wear;
+    node->flaws = below->flaws;
     add_wear(tree, index, below->wear + WEAR_LIMIT / 8 * (float)below->count);
     return index;
 }
 
-// Insertions in sorted order grow one long branch. Rebuilding the lowest subtree that is far too tall for its size
-// keeps the height logarithmic, as in Galperin and Rivest's scapegoat trees.
+// Insertions in sorted order grow one long branch. Rebuilding the lowest subtree that is far too tall for its size,
+// or its top, keeps the height logarithmic, as in Galperin and Rivest's scapegoat trees.
 static void limit_height(Tree *tree, uint32_t index) {
     for (uint32_t height = 1;; height++, index = parent_of(tree, index)) {
         if (height > 2 * split_levels(node_at(tree, index)->count)) {
-            rebuild(tree, index);
+            rebuild(tree, index, LEAST_ALLOWANCE);
             return;
         }
         if (index == 0) return;
@@ -206,7 +281,7 @@ static void place_item(Tree *tree, uint32_t item, Span span, float wear) {
     for (;; depth++) {
         Node *node = node_at(tree, index);
         node->count++;
-        if (wear > 0) add_wear(tree, index, wear);
+        add_wear(tree, index, wear);
         Choice choice = choose_slot(node, span, own_area);
         place = index * NODE_WIDTH + choice.slot;
         if (!choice.descend) break;
@@ -317,18 +392,24 @@ void tree_refit(Tree *tree) {
 
 // Tidying
 
+// No rebuild is of more pieces than the allowance, and none starts once that is spent.
+typedef struct {
+    uint32_t allowance, spent;
+} Budget;
+
 // A subtree that is half worn is rebuilt along with the worn one inside it, or it would soon undo that work.
-static void rebuild_worn(Tree *tree, uint32_t index) {
-    if (!node_at(tree, index)->leads_to_wear) return;
-    if (is_worn(node_at(tree, index), 0.5F)) {
-        rebuild(tree, index);
-        return;
-    }
-    node_at(tree, index)->leads_to_wear = false;
+// Returns whether any of the flaw is left for later.
+static bool mend(Tree *tree, uint32_t index, Flaw flaw, Budget *budget) {
+    if (!(node_at(tree, index)->flaws & flaw)) return false;
+    if (budget->spent >= budget->allowance) return true;
+    if (is_worn(node_at(tree, index), HALF_WORN)) budget->spent += rebuild(tree, index, budget->allowance);
+    bool left = false;
     for (uint32_t slot = 0; slot < NODE_WIDTH; slot++) {
         uint32_t child = node_at(tree, index)->children[slot];
-        if (!(child & NODE_LEAF)) rebuild_worn(tree, child);
+        if (!(child & NODE_LEAF)) left |= mend(tree, child, flaw, budget);
     }
+    if (!left) node_at(tree, index)->flaws &= ~flaw;
+    return left;
 }
 
 // All come out before any goes back, so that those that travel together do not draw each other to their old branch.
@@ -338,25 +419,31 @@ static void put_back_strays(Tree *tree) {
         if (!(place & STRAY)) continue;
         place &= ~STRAY;
         tree->places.items[item] = place;
-        array_push(&tree->pieces,
-                   piece_make(node_slot_span(node_at(tree, place / NODE_WIDTH), place % NODE_WIDTH), item));
+        array_push(&tree->pieces, piece_at(node_at(tree, place / NODE_WIDTH), place % NODE_WIDTH));
     }
     tree->strays.count = 0;
     for (uint32_t i = 0; i < tree->pieces.count; i++) take_out(tree, piece_label(&tree->pieces.items[i]));
     for (uint32_t i = 0; i < tree->pieces.count; i++)
-        place_item(tree, piece_label(&tree->pieces.items[i]), tree->pieces.items[i], 0);
+        place_item(tree, piece_label(&tree->pieces.items[i]), tree->pieces.items[i], RETURN_WEAR);
     tree->pieces.count = 0;
 }
 
 void tree_tidy(Tree *tree) {
     tree_refit(tree);
-    rebuild_worn(tree, 0);
+    // Strays go first, since a rebuild would keep them in the subtree that they have left.
     put_back_strays(tree);
-    // The room that it took to load a large level is not kept for the few things that move in it.
-    if (tree->pieces.capacity / 256 > tree->changes + 1024) {
-        array_free(&tree->pieces);
-    }
+    uint32_t items = node_at(tree, 0)->count, changes = tree->changes < items ? tree->changes : items;
+    Budget budget = {.allowance = LEAST_ALLOWANCE + ALLOWANCE_PER_CHANGE * changes};
+    mend(tree, 0, WORN, &budget);
+    mend(tree, 0, COARSE, &budget);
+    // The room that a great upheaval took is not kept for the few things that move after it.
+    if (tree->pieces.capacity / 256 > tree->changes + 1024) tree_trim(tree);
     tree->changes = 0;
+}
+
+void tree_trim(Tree *tree) {
+    array_free(&tree->pieces);
+    if (tree->free_nodes.count == 0) array_free(&tree->free_nodes);
 }
 
 void tree_search(const Tree *tree, Bounds bounds, IndexArray *items) {

@@ -21,6 +21,9 @@ static void spare_still_colliders(World *world) {
 }
 
 void world_prepare(World *world) {
-    for (int type = 0; type < BODY_TYPES; type++) tree_tidy(world->trees[type]);
+    for (int type = 0; type < BODY_TYPES; type++) {
+        tree_tidy(world->trees[type]);
+        tree_trim(world->trees[type]);
+    }
     spare_still_colliders(world);
 }
