@@ -1,6 +1,6 @@
 #include "daemon/base/deal.h"
 
-#include "daemon/base/memory.h"
+#include "daemon/base/prefetch.h"
 
 #include <string.h>
 
@@ -36,6 +36,8 @@ void deal_sort_hand(Deal *deal, uint32_t hand) {
     uint32_t first = deal_hand_start(deal, hand), end = deal_hand_start(deal, hand + 1);
     uint32_t *places = ends_of(deal, hand), *sorted = deal->sorted.items;
     const uint32_t *pile_of = deal->pile_of.items;
+    // Other threads have read the last deal from these lines.
+    for (uint32_t item = first; item < end; item += CACHE_LINE / sizeof *sorted) prefetch_to_write(&sorted[item], 1);
     memset(places, 0, deal->piles * sizeof *places);
     for (uint32_t item = first; item < end; item++) places[pile_of[item]]++;
     for (uint32_t pile = 0, place = first; pile < deal->piles; pile++) {

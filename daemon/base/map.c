@@ -1,6 +1,6 @@
 #include "daemon/base/map.h"
 
-#include "daemon/base/memory.h"
+#include "daemon/base/prefetch.h"
 
 #include <string.h>
 
@@ -51,6 +51,10 @@ void map_remove(Map *map, uint64_t key) {
     }
     map->entries[gap].value = NONE;
     map->count--;
+}
+
+void map_prefetch(const Map *map, uint64_t key) {
+    if (map->capacity > 0) prefetch_to_write(&map->entries[home_of(map, key)], sizeof(MapEntry));
 }
 
 void map_free(Map *map) {

@@ -18,6 +18,11 @@ uint32_t slots_take(Slots *slots);
 void slots_give_back(Slots *slots, uint32_t index);
 void slots_free(Slots *slots);
 
+// The index that is given back and will be taken after so many others, or 0.
+static inline uint32_t slots_coming(const Slots *slots, uint32_t others) {
+    return others < slots->spare.count ? slots->spare.items[slots->spare.count - 1 - others] : 0;
+}
+
 // One more than the highest index ever taken.
 static inline uint32_t slots_end(const Slots *slots) {
     return slots->ages.count;

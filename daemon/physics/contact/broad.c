@@ -3,14 +3,14 @@
 
 enum { SEARCHES_IN_A_PIECE = 32, BODIES_IN_A_PIECE = 256 };
 
-// How many ahead a collider is fetched.
-enum { MOVES_AHEAD = 8 };
+// How many moves or new pairs ahead their records are fetched.
+enum { AHEAD = 8 };
 
 void broad_phase_update(World *world, Stepper *stepper) {
     for (Worker *worker = stepper->workers; worker < stepper->workers + stepper->worker_count; worker++) {
         for (uint32_t i = 0; i < worker->escaped.count; i++) {
-            if (i + MOVES_AHEAD < worker->escaped.count)
-                prefetch_to_write(collider_at(world, worker->escaped.items[i + MOVES_AHEAD]), 2 * CACHE_LINE);
+            if (i + AHEAD < worker->escaped.count)
+                prefetch_to_write(collider_at(world, worker->escaped.items[i + AHEAD]), 2 * CACHE_LINE);
             uint32_t index = worker->escaped.items[i];
             const Collider *collider = collider_at(world, index);
             tree_move(world->trees[node_at(world, collider->body)->type], index, collider->bounds);
@@ -105,6 +105,14 @@ static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t wo
         search(step->world, step->world->moved_colliders.items[i], &step->stepper->workers[worker]);
 }
 
+static void prefetch_pair(const World *world, uint64_t key) {
+    prefetch_to_read(collider_at(world, (uint32_t)(key >> 32)), sizeof(Collider));
+    prefetch_to_read(collider_at(world, (uint32_t)key), sizeof(Collider));
+    map_prefetch(&world->pair_indices, key);
+    uint32_t slot = slots_coming(&world->pair_slots, AHEAD);
+    if (slot != 0) prefetch_to_write(pair_at(world, slot), 2 * CACHE_LINE);
+}
+
 void broad_phase_find_pairs(World *world, Stepper *stepper) {
     drop_absent(world);
     pool_for(stepper->pool, world->moved_colliders.count, SEARCHES_IN_A_PIECE, search_task, &(Step){world, stepper});
@@ -112,7 +120,10 @@ void broad_phase_find_pairs(World *world, Stepper *stepper) {
 
     stepper_collect(stepper, offsetof(Worker, new_pairs), &stepper->keys);
     uint32_t room = room_for_pairs(world), count = stepper->keys.count < room ? stepper->keys.count : room;
-    for (uint32_t i = 0; i < count; i++) pair_create(world, stepper->keys.items[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + AHEAD < count) prefetch_pair(world, stepper->keys.items[i + AHEAD]);
+        pair_create(world, stepper->keys.items[i]);
+    }
     for (Worker *worker = stepper->workers; worker < stepper->workers + stepper->worker_count; worker++) {
         world->pairs_refused += worker->pairs_found;
         worker->pairs_found = 0;

@@ -175,6 +175,12 @@ void broad_phase_reach_ahead(World *world, Stepper *stepper);
 // Makes a pair for each new overlap of a moved collider.
 void broad_phase_find_pairs(World *world, Stepper *stepper);
 
+// collide.c
+
+// `reach` is how far ahead its impacts are foreseen. Returns false if it has parted. That, and the contacts that begin
+// and end, are left in the worker's list of changes.
+bool pair_collide(World *world, uint32_t index, float reach, struct Worker *worker);
+
 // narrow.c
 
 // Brings the contacts of the awake pairs from `first` on up to date. Returns where the pairs that this woke begin.

@@ -1,149 +1,11 @@
-// The narrow phase. A pair is left alone until its bodies' odometers say that it could have changed: a manifold is
-// recycled (an idea of Erin Catto's), and a gap is trusted.
+// The narrow phase. A pair is left alone until its bodies' odometers say that it could have changed. The workers
+// collide those that are due, and one thread then begins and ends contacts, in an order that the world decides.
 #include "daemon/physics/world/stepper.h"
 
 enum { PAIRS_IN_A_PIECE = 256 };
 
-// How many pairs ahead their records are fetched, and then their bodies, colliders and contacts.
-enum { SCAN_AHEAD = 16, COLLIDE_AHEAD = 2 };
-
-// A small collider's manifold is recycled only over this share of its size, which bounds how far it has turned.
-#define RECYCLE_SHARE 0.1F
-
-// Four points stand for a cylinder's round cap, and move round its rim as it leans. They are found afresh over this
-// share of its size, or it would tip too soon. Among dynamic bodies they are not, since a pile would rest less well.
-#define CAP_RECYCLE_SHARE 0.002F
-
-// Where a body rocks, what rights it is the wandering of its point of contact. A manifold that lags behind that point
-// feeds the swing, so it is found for the middle of the tick, and afresh over this share of the collider's size.
-#define ROCKING_RECYCLE_SHARE 0.0002F
-// A pair that moves by more than this share of that size in a tick is not rocking.
-#define ROCKING_REACH_SHARE 0.25F
-
-// A jointed body that goes this many times its thickness in a tick has contacts out to this share of that way.
-#define WHIP_THICKNESSES 4.0F
-#define WHIP_SHARE 0.4F
-
-// m: even a pair with a wide gap is looked at this often, to see whether its bounds have parted.
-#define LONGEST_TRUST 0.5F
-
-// Normals this close, about 18 degrees, are taken for the same touch of a mesh.
-#define MATCH_COSINE 0.95F
-
-// A body that turns on static ground brings down corners that are still high at the start of the tick. Its manifolds
-// reach far enough to have them, or the solver would swing a thin one through the ground.
-static float margin_of(const World *world, const Pair *pair) {
-    if (pair->first_contact == NONE || node_at(world, pair->body_b)->type != BODY_STATIC) return CONTACT_MARGIN;
-    const Body *body = body_at(world, pair->body_a);
-    float turn = float_min(vec_length(body->velocity.angular) / world->settings.tick_rate, 1);
-    float fall = 2 * turn * body->turn_reach;
-    return fall > body->thickness ? float_max(fall, CONTACT_MARGIN) : CONTACT_MARGIN;
-}
-
-// A blow on one part of a fast assembly whips the others about in the middle of a tick, which no velocity foretells.
-static float whip_margin(const World *world, const Pair *pair, float reach) {
-    if (!(pair->needs & PAIR_JOINTED) || reach < WHIP_THICKNESSES * body_at(world, pair->body_a)->thickness) return 0;
-    return float_min(WHIP_SHARE * reach, collider_shape(world, collider_at(world, pair->collider_a))->outer_radius);
-}
-
-// A wide margin is only for more points of what touches: a manifold that is all far off may never be met.
-static void drop_distant_manifolds(Meeting *meeting, float farthest) {
-    if (meeting->count > 0) meeting->gap = farthest;
-    for (uint32_t i = meeting->count; i-- > 0;)
-        if (manifold_deepest(&meeting->manifolds[i])->separation > farthest) meeting_remove(meeting, i);
-}
-
-// Gives each contact the first manifold that is at least this like it. Both lists keep what is left over.
-static void match_contacts(World *world, uint32_t *contacts, uint32_t *count, Meeting *meeting, float least_cosine) {
-    for (uint32_t i = *count; i-- > 0;) {
-        Vec3 normal = contact_at(world, contacts[i])->frame.normal;
-        uint32_t match = 0;
-        while (match < meeting->count && vec_dot(normal, meeting->manifolds[match].normal) < least_cosine) match++;
-        if (match == meeting->count) continue;
-        contact_update(world, contacts[i], &meeting->manifolds[match], meeting->ahead[match]);
-        contacts[i] = contacts[--*count];
-        meeting_remove(meeting, match);
-    }
-}
-
-static void update_contacts(World *world, uint32_t index, Meeting *meeting, Worker *worker) {
-    uint32_t contacts[MESH_MANIFOLDS], count = 0;
-    EACH_CONTACT(contact, world, pair_at(world, index)) contacts[count++] = contact;
-    if (count > 1 || meeting->count > 1) match_contacts(world, contacts, &count, meeting, MATCH_COSINE);
-    // Any contact is better than a new one, which must wait for its colour.
-    match_contacts(world, contacts, &count, meeting, -INFINITY);
-    for (uint32_t i = 0; i < count; i++)
-        array_push(&worker->pair_changes, (PairChange){.kind = CONTACT_ENDED, .pair = index, .contact = contacts[i]});
-    for (uint32_t i = 0; i < meeting->count; i++) {
-        array_push(&worker->pair_changes, (PairChange){.kind = CONTACT_BEGAN,
-                                                       .pair = index,
-                                                       .manifold = meeting->manifolds[i],
-                                                       .ahead = meeting->ahead[i]});
-    }
-}
-
-static bool stands_on_cap(const World *world, const Pair *pair, const Meeting *meeting) {
-    const Collider *collider = collider_at(world, pair->collider_a);
-    if (collider_shape(world, collider)->type != SHAPE_CYLINDER || meeting->count == 0) return false;
-    Quat rotation = collider_pose(collider, body_at(world, pair->body_a)->attitude.rotation).rotation;
-    return !body_is_dynamic(world, pair->body_b) &&
-           fabsf(quat_unrotate(rotation, meeting->manifolds[0].normal).y) > 0.999F;
-}
-
-// A round collider that is fixed, or off its body's centre of mass. Loose ones rock others too, but are piled in
-// thousands, and must be recycled.
-static bool is_rocker(const World *world, uint32_t index) {
-    const Collider *collider = collider_at(world, index);
-    const Shape *shape = collider_shape(world, collider);
-    if (shape->radius == 0 && shape->type != SHAPE_CYLINDER) return false;
-    Vec3 offset = vec_sub(collider->pose.position, body_at(world, collider->body)->centre);
-    return !body_is_dynamic(world, collider->body) || vec_length(offset) > 0.01F * shape->inner_radius;
-}
-
-// Returns how far the bodies may move before the meeting is out of date. One that rests on velocities lasts a tick.
-static float find_meeting(const World *world, Pair *pair, float reach, Meeting *meeting, Worker *worker) {
-    float size = collider_shape(world, collider_at(world, pair->collider_a))->outer_radius;
-    // A heavy body is met before it has sunk into a light one, and at every point that it can bring down in the tick.
-    bool lopsided = pair_is_lopsided(world, pair);
-    float whip = lopsided ? float_min(pair_tick_reach(world, pair), LONGEST_TRUST) : whip_margin(world, pair, reach);
-    float margin = float_max(margin_of(world, pair), whip);
-    bool rocks = (is_rocker(world, pair->collider_a) || is_rocker(world, pair->collider_b)) &&
-                 pair_tick_reach(world, pair) < ROCKING_REACH_SHARE * size;
-    bool leads = rocks && pair->first_contact != NONE && contact_at(world, pair->first_contact)->point_count <= 2;
-    pair_meet(world, pair, margin, leads ? 0.5F / world->settings.tick_rate : 0, true, meeting);
-    if (margin > CONTACT_MARGIN) drop_distant_manifolds(meeting, float_max(whip, CONTACT_MARGIN));
-    float trust = float_min(world->settings.recycle_distance, RECYCLE_SHARE * size);
-    float room = lopsided ? (meeting->gap - margin) / 2 : meeting->gap - CONTACT_MARGIN; // it may gather speed
-    if (meeting->count == 0) trust = float_clamp(room, trust / 2, LONGEST_TRUST);
-    if (leads || (rocks && meeting->count > 0 && meeting->manifolds[0].count <= 2))
-        trust = float_min(trust, ROCKING_RECYCLE_SHARE * size);
-    if (meeting->at_seam) trust = 0;
-
-    if (reach > CONTACT_MARGIN && (meeting->count > 0 || meeting->gap < reach)) {
-        foresee_impact(world, pair, meeting, &worker->found);
-        trust = 0;
-    }
-    if (meeting->count > 0 && foresee_misses(world, pair, trust, meeting)) trust = 0;
-    if (pair->needs & PAIR_ONE_WAY) {
-        uint32_t count = meeting->count;
-        one_way_sift(world, pair, meeting);
-        if (meeting->count < count) trust = 0;
-    }
-    return stands_on_cap(world, pair, meeting) ? float_min(trust, CAP_RECYCLE_SHARE * size) : trust;
-}
-
-// Returns false if the pair has parted.
-static bool collide_pair(World *world, uint32_t index, float reach, Worker *worker) {
-    Pair *pair = pair_at(world, index);
-    if (!bounds_overlap(collider_at(world, pair->collider_a)->bounds, collider_at(world, pair->collider_b)->bounds)) {
-        array_push(&worker->pair_changes, (PairChange){.kind = PAIR_PARTED, .pair = index});
-        return false;
-    }
-    Meeting meeting;
-    pair->due = pair_odometers(world, pair) + find_meeting(world, pair, reach, &meeting, worker);
-    if (meeting.count > 0 || pair->first_contact != NONE) update_contacts(world, index, &meeting, worker);
-    return true;
-}
+// How many pairs ahead their records are fetched in a scan, and what they refer to in longer work.
+enum { SCAN_AHEAD = 16, AHEAD = 4 };
 
 typedef struct {
     Step step;
@@ -164,6 +26,29 @@ static void note_watched(const World *world, uint32_t pair, Worker *worker) {
     if (pair_at(world, pair)->needs & (PAIR_WATCHED | PAIR_BELT)) array_push(&worker->watched, pair);
 }
 
+// Returns how many there are. Whether one is due cannot be foretold, so that takes no branch.
+static uint32_t find_due(const Collision *collision, uint32_t begin, uint32_t end, uint32_t *due, Worker *worker) {
+    const World *world = collision->step.world;
+    uint32_t count = 0;
+    for (uint32_t i = begin; i < end; i++) {
+        if (i + SCAN_AHEAD < collision->count) {
+            const Pair *coming = pair_at(world, collision->pairs[i + SCAN_AHEAD]);
+            prefetch_to_read(&coming->due, 1);
+            prefetch_to_read(&coming->needs, 1);
+        }
+        uint32_t index = collision->pairs[i];
+        const Pair *pair = pair_at(world, index);
+        double reading = pair_odometers(world, pair);
+        if (pair->needs != 0) {
+            reading += reach_to_foresee(world, pair);
+            if (!(reading > pair->due)) note_watched(world, index, worker);
+        }
+        due[count] = index;
+        count += reading > pair->due;
+    }
+    return count;
+}
+
 static void prefetch_parts(const World *world, const Pair *pair) {
     prefetch_to_read(collider_at(world, pair->collider_a), sizeof(Collider));
     prefetch_to_read(collider_at(world, pair->collider_b), sizeof(Collider));
@@ -172,28 +57,20 @@ static void prefetch_parts(const World *world, const Pair *pair) {
     if (pair->first_contact != NONE) prefetch_to_write(contact_at(world, pair->first_contact), sizeof(Contact));
 }
 
-// The pairs that are due are found first, without a branch, so that what they need can be fetched ahead.
+static void collide_list(World *world, const uint32_t *due, uint32_t count, Worker *worker) {
+    for (uint32_t i = 0; i < AHEAD && i < count; i++) prefetch_parts(world, pair_at(world, due[i]));
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + AHEAD < count) prefetch_parts(world, pair_at(world, due[i + AHEAD]));
+        float reach = reach_to_foresee(world, pair_at(world, due[i]));
+        if (pair_collide(world, due[i], reach, worker)) note_watched(world, due[i], worker);
+    }
+}
+
 static void collide_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Collision *collision = context;
-    World *world = collision->step.world;
     Worker *own = &collision->step.stepper->workers[worker];
-    uint32_t due[PAIRS_IN_A_PIECE], count = 0;
-    float reaches[PAIRS_IN_A_PIECE];
-    for (uint32_t i = begin; i < end; i++) {
-        if (i + SCAN_AHEAD < collision->count) prefetch_to_read(pair_at(world, collision->pairs[i + SCAN_AHEAD]), 1);
-        uint32_t index = collision->pairs[i];
-        const Pair *pair = pair_at(world, index);
-        float reach = pair->needs != 0 ? reach_to_foresee(world, pair) : 0;
-        bool is_due = pair_odometers(world, pair) + reach > pair->due;
-        if (pair->needs != 0 && !is_due) note_watched(world, index, own);
-        due[count] = index, reaches[count] = reach;
-        count += is_due;
-    }
-    for (uint32_t i = 0; i < COLLIDE_AHEAD && i < count; i++) prefetch_parts(world, pair_at(world, due[i]));
-    for (uint32_t i = 0; i < count; i++) {
-        if (i + COLLIDE_AHEAD < count) prefetch_parts(world, pair_at(world, due[i + COLLIDE_AHEAD]));
-        if (collide_pair(world, due[i], reaches[i], own)) note_watched(world, due[i], own);
-    }
+    uint32_t due[PAIRS_IN_A_PIECE];
+    collide_list(collision->step.world, due, find_due(collision, begin, end, due, own), own);
 }
 
 // Gathers all the changes into worker 0's list, and sorts keys to them: endings first, then by pair. One worker made
@@ -229,6 +106,28 @@ static void follow_solver_orders(const World *world, Stepper *stepper, const Pai
         stepper->keys.items[stepper->keys.count - began->count + i] = began->items[i].item;
 }
 
+// Each record is found from one that was fetched earlier.
+static void prefetch_changes(const World *world, const KeyArray *keys, const PairChange *changes, uint32_t now) {
+    if (now + 2 * AHEAD < keys->count) {
+        const PairChange *change = &changes[(uint32_t)keys->items[now + 2 * AHEAD]];
+        prefetch_to_write(pair_at(world, change->pair), 2 * CACHE_LINE);
+        if (change->kind == CONTACT_ENDED) prefetch_to_write(&contact_at(world, change->contact)->home, 1);
+    }
+    if (now + AHEAD >= keys->count) return;
+    const PairChange *change = &changes[(uint32_t)keys->items[now + AHEAD]];
+    const Pair *pair = pair_at(world, change->pair);
+    if (change->kind == PAIR_PARTED) {
+        map_prefetch(&world->pair_indices, pair_key(pair->collider_a, pair->collider_b));
+        return;
+    }
+    prefetch_to_write(node_at(world, pair->body_a), 1);
+    prefetch_to_write(node_at(world, pair->body_b), 1);
+    if (change->kind == CONTACT_ENDED) return;
+    prefetch_parts(world, pair);
+    uint32_t slot = slots_coming(&world->contact_slots, AHEAD);
+    if (slot != 0) prefetch_to_write(contact_at(world, slot), sizeof(Contact));
+}
+
 uint32_t narrow_phase_collide(World *world, Stepper *stepper, uint32_t first) {
     if (first == world->awake_pairs.count) return first;
     Collision collision = {{world, stepper}, world->awake_pairs.items + first, world->awake_pairs.count - first};
@@ -238,6 +137,7 @@ uint32_t narrow_phase_collide(World *world, Stepper *stepper, uint32_t first) {
     if (world->ordered_bodies > 0) follow_solver_orders(world, stepper, changes);
     uint32_t done = world->awake_pairs.count;
     for (uint32_t i = 0; i < stepper->keys.count; i++) {
+        prefetch_changes(world, &stepper->keys, changes, i);
         const PairChange *change = &changes[(uint32_t)stepper->keys.items[i]];
         switch (change->kind) {
         case PAIR_PARTED:

@@ -172,14 +172,13 @@ static void lay_out_trees(Batch *batch) {
     }
 }
 
-static bool is_inner(const Batch *batch, const Plan *plan, uint32_t body, bool dynamic) {
-    return !dynamic || plan->seats.items[body] - batch->inner_seat < batch->kinematic_seat - batch->inner_seat;
-}
+// A link's place in `picked` has this added while it is known to be on a seam.
+#define ON_SEAM 0x80000000U
 
-static uint32_t *tally_of(Tally tally, const Batch *batch, const Plan *plan, const Link *link, bool has_seams) {
-    bool on_seam = has_seams && !(is_inner(batch, plan, link->a, link->a_is_dynamic) &&
-                                  is_inner(batch, plan, link->b, link->b_is_dynamic));
-    return &tally[link->colour][on_seam][link->kind];
+static bool is_on_seam(const Batch *batch, const Plan *plan, const Link *link) {
+    uint32_t a = link_dynamic_body(link), b = link->b_is_dynamic ? link->b : a;
+    uint32_t inner = batch->kinematic_seat - batch->inner_seat;
+    return (plan->seats.items[a] - batch->inner_seat >= inner) | (plan->seats.items[b] - batch->inner_seat >= inner);
 }
 
 static size_t body_floats(const Batch *batch) {
@@ -189,7 +188,7 @@ static size_t body_floats(const Batch *batch) {
 void batch_lay_out_links(Batch *batch, const Plan *plan, uint32_t first, uint32_t end) {
     deal_take(&plan->links, first, end, &batch->picked);
     const Link *links = batch->world->awake_links.items;
-    const uint32_t *picked = batch->picked.items;
+    uint32_t *picked = batch->picked.items;
     uint32_t count = batch->picked.count, serial_count = 0;
     bool has_seams = first < plan->regions;
     Tally tally = {0};
@@ -201,7 +200,9 @@ void batch_lay_out_links(Batch *batch, const Plan *plan, uint32_t first, uint32_
             continue;
         }
         colours |= UINT64_C(1) << link->colour;
-        ++*tally_of(tally, batch, plan, link, has_seams);
+        bool on_seam = has_seams && is_on_seam(batch, plan, link);
+        picked[i] += on_seam ? ON_SEAM : 0;
+        tally[link->colour][on_seam][link->kind]++;
     }
 
     batch->colours = colours;
@@ -211,9 +212,9 @@ void batch_lay_out_links(Batch *batch, const Plan *plan, uint32_t first, uint32_
     clear_indices(&batch->seats_b, extent.lanes + serial_count);
     batch->tree_keys.count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const Link *link = &links[picked[i]];
-        uint32_t lane =
-            link->colour == SERIAL_COLOUR ? extent.lanes : (*tally_of(tally, batch, plan, link, has_seams))++;
+        bool on_seam = picked[i] >= ON_SEAM;
+        const Link *link = &links[picked[i] %= ON_SEAM];
+        uint32_t lane = link->colour == SERIAL_COLOUR ? extent.lanes : tally[link->colour][on_seam][link->kind]++;
         if (link->colour == SERIAL_COLOUR) add_block(batch, &kernels_scalar, &extent, link->kind);
         batch->records.items[lane] = link->record;
         batch->seats_a.items[lane] = seat_of(batch, plan, link->a, link->a_is_dynamic);
