@@ -88,9 +88,9 @@ static RingSlot *ring_slot(const Ring *ring, uint64_t sequence) {
     return (RingSlot *)((char *)ring->header + header->slots_offset + sequence % SLOT_COUNT * header->slot_size);
 }
 
-static void frame_in_slot(Frame *frame, const Ring *ring, uint64_t sequence, uint32_t count) {
+static void frame_in_slot(Frame *frame, const RingWriter *writer, const Ring *ring, uint64_t sequence, uint32_t count) {
     char *slot = (char *)ring_slot(ring, sequence);
-    for (uint32_t column = 0; column < ring->header->column_count; column++)
+    for (uint32_t column = 0; column < writer->layout.column_count; column++)
         frame->columns[column] = slot + ring->columns[column].offset;
     frame->stamps = (uint64_t *)(slot + ring->header->stamps_offset);
     frame->count = count;
@@ -218,7 +218,7 @@ void *const *ring_writer_begin(RingWriter *writer, uint32_t count) {
     // A reader that sees any new row must also see that the slot's old frame has gone.
     atomic_store_explicit(&ring_slot(writer->ring, writer->sequence + 1)->sequence, 0, memory_order_relaxed);
     fence(memory_order_release);
-    frame_in_slot(&writer->open, writer->ring, writer->sequence + 1, count);
+    frame_in_slot(&writer->open, writer, writer->ring, writer->sequence + 1, count);
     return writer->open.columns;
 }
 
@@ -292,7 +292,7 @@ static void writer_pass_on_marks(const RingWriter *writer, uint64_t sequence) {
 static void fill_ahead(const RingWriter *writer, Ring *ring, uint32_t first, uint32_t end) {
     for (uint32_t slot = 0; slot < SLOT_COUNT && first < end; slot++) {
         Frame frame = {0};
-        frame_in_slot(&frame, ring, slot, writer->newest.count);
+        frame_in_slot(&frame, writer, ring, slot, writer->newest.count);
         uint32_t unread = blocks_for(ring_slot(ring, slot)->count);
         for (uint32_t block = first > unread ? first : unread; block < end; block++)
             catch_up_block(writer, &frame, &ring->missed[slot], block, (BlockRows){0});
