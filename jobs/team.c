@@ -33,6 +33,7 @@ struct Team {
     Pool *pool;
     TeamTask *task;
     void *context;
+    bool waits_for_all;
     uint32_t places;
     _Atomic uint32_t size; // 0 until the roll has been called
     _Atomic uint32_t sleepers;
@@ -52,12 +53,16 @@ void team_destroy(Team *team) {
     free(team);
 }
 
+void team_wait_for_all(Team *team) {
+    team->waits_for_all = true;
+}
+
 static bool answer(Post *post, uint32_t given) {
     return atomic_compare_exchange_strong(&post->answer, &(uint32_t){UNANSWERED}, given);
 }
 
 static void call_roll(Team *team) {
-    int64_t deadline = clock_now() + ROLL_CALL;
+    int64_t deadline = team->waits_for_all ? CLOCK_NEVER : clock_now() + ROLL_CALL;
     uint32_t size = 1;
     for (Post *post = team->posts + 1; post < team->posts + team->places; post++) {
         while (atomic_load(&post->answer) == UNANSWERED && clock_now() < deadline) spin_pause();
@@ -84,11 +89,11 @@ static void take_place(void *context, uint32_t place, uint32_t end, uint32_t wor
 void team_run(Team *team, uint32_t most, TeamTask *task, void *context) {
     team->task = task;
     team->context = context;
-    team->places = most;
+    team->places = most < pool_threads(team->pool) ? most : pool_threads(team->pool);
     // The pool's publishing of the loop orders these.
     atomic_store_explicit(&team->size, 0, memory_order_relaxed);
-    for (Post *post = team->posts; post < team->posts + most; post++) *post = (Post){.core = -1};
-    pool_for(team->pool, most, 1, take_place, team);
+    for (Post *post = team->posts; post < team->posts + team->places; post++) *post = (Post){.core = -1};
+    pool_for(team->pool, team->places, 1, take_place, team);
 }
 
 void member_reach(Member *member, uint32_t turn) {

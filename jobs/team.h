@@ -23,8 +23,11 @@ typedef void TeamTask(void *context, Member *member);
 Team *team_create(Pool *pool);
 void team_destroy(Team *team);
 
+// From now on, every member that is called for is waited for, however long that takes. The team's size is then certain.
+void team_wait_for_all(Team *team);
+
 // Runs `task` once on each of 1 to `most` members, and returns when all are done. Like pool_for, it does not wait for
-// a worker that is asleep or descheduled when it begins. `most` is at most the pool's threads.
+// a worker that is asleep or descheduled when it begins.
 void team_run(Team *team, uint32_t most, TeamTask *task, void *context);
 
 // Says that this member has done all that the others may need of it before `turn`. Turns begin at 0, and never go back.
