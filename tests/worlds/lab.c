@@ -128,3 +128,15 @@ double lab_kinetic_energy(const Lab *lab, BodyId body) {
     double moving = body_properties(lab->world, body).mass * vec_length_squared(state.velocity);
     return (moving + vec_dot(lab_angular_momentum(lab, body), state.angular_velocity)) / 2;
 }
+
+void lab_load_axes(JointDef *def) {
+    for (uint32_t i = 0; i < JOINT_AXES; i++) {
+        JointAxis *axis = &def->axes[i];
+        if (!(joint_open_axes(def->type) >> i & 1)) continue;
+        axis->motor = (Motor){(MotorMode)(1 + (i + def->type) % 3), 0.3F, 0.5F, 30, 100, 5, 2};
+        if (def->type == JOINT_DRIVE) continue;
+        axis->low = def->type == JOINT_DISTANCE ? 0 : -0.4F, axis->high = 0.4F;
+        axis->friction = 1, axis->stiffness = 20, axis->damping = 1;
+    }
+    if (def->type == JOINT_CONE_TWIST) def->swing_limit[0] = 0.6F, def->swing_limit[1] = 0.3F;
+}

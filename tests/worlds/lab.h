@@ -58,6 +58,9 @@ Shape *lab_cube(void);
 // A level square of cells * cells, about the origin.
 Shape *lab_grid(uint32_t cells, float cell_size);
 
+// Gives each open axis a motor and, unless it is a drive's, limits, friction and a spring.
+void lab_load_axes(JointDef *def);
+
 BodyDef lab_def(BodyType type, Position position);
 BodyState lab_state(const Lab *lab, BodyId body);
 // From the world's origin.

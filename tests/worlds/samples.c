@@ -1,6 +1,7 @@
 #include "tests/worlds/samples.h"
 
 #include "daemon/rigs/human.h"
+#include "tests/worlds/crowd.h"
 #include "tests/worlds/edits.h"
 #include "tests/worlds/terrain.h"
 
@@ -21,6 +22,21 @@ static void restart(Trial *trial, uint32_t phase) {
         body_teleport(trial->lab.world, start->id, start->position, start->rotation, false);
         body_set_velocity(trial->lab.world, start->id, start->velocity, start->angular_velocity);
     }
+}
+
+// The same for a sample that is costly, and so is put to sleep once it has shown all that it has.
+static void restart_briefly(Trial *trial, uint32_t phase) {
+    restart(trial, phase);
+    for (uint32_t i = 0; phase == trial->sample->ticks && i < trial->starts.count; i++) {
+        BodyId body = trial->starts.items[i].id;
+        BodyType type = body_type(trial->lab.world, body);
+        if (type == BODY_KINEMATIC) body_set_velocity(trial->lab.world, body, (Vec3){0, 0, 0}, (Vec3){0, 0, 0});
+        if (type == BODY_DYNAMIC) body_set_asleep(trial->lab.world, body, true);
+    }
+}
+
+static void build_crowd(Trial *trial) {
+    add_crowd(&trial->lab, &trial->random);
 }
 
 static void build_walls(Trial *trial) {
@@ -86,18 +102,6 @@ static void build_wedges(Trial *trial) {
     }
 }
 
-static void load_axes(JointDef *def) {
-    for (uint32_t i = 0; i < JOINT_AXES; i++) {
-        JointAxis *axis = &def->axes[i];
-        if (!(joint_open_axes(def->type) >> i & 1)) continue;
-        axis->motor = (Motor){(MotorMode)(1 + (i + def->type) % 3), 0.3F, 0.5F, 30, 100, 5, 2};
-        if (def->type == JOINT_DRIVE) continue;
-        axis->low = def->type == JOINT_DISTANCE ? 0 : -0.4F, axis->high = 0.4F;
-        axis->friction = 1, axis->stiffness = 20, axis->damping = 1;
-    }
-    if (def->type == JOINT_CONE_TWIST) def->swing_limit[0] = 0.6F, def->swing_limit[1] = 0.3F;
-}
-
 // Three links that start level, from a point in the air. A heavy end makes it a demanding tree.
 static void add_chain(Trial *trial, JointType type, Position from, bool loaded, float end_mass) {
     BodyId last = 0;
@@ -110,7 +114,7 @@ static void add_chain(Trial *trial, JointType type, Position from, bool loaded, 
         joint.origin = from;
         joint.frame_a.position.x = last ? 0.25F : 0;
         joint.frame_b.position.x = -0.25F;
-        if (loaded) load_axes(&joint);
+        if (loaded) lab_load_axes(&joint);
         joint_create(trial->lab.world, &joint);
         last = link;
     }
@@ -174,6 +178,7 @@ static void pose_and_shove(Trial *trial, uint32_t phase) {
 const Sample SAMPLES[] = {
     {"edits", build_edits, edit, 48, true},
     {"walls", build_walls, restart, 2, false},
+    {"crowd", build_crowd, restart_briefly, CROWD_TICKS, false},
     {"mesh", build_mesh, restart, 60, false},
     {"heightfield", build_heightfield, restart, 60, false},
     {"stacks", build_stacks, restart, SAMPLE_PERIOD + 10, false},
