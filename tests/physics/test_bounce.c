@@ -53,10 +53,12 @@ TEST_ROUNDS(a_cube_that_lands_flat_on_a_narrow_block_bounces_straight_back, 2) {
     lab_close(&lab);
 }
 
-TEST(a_bounce_is_right_under_a_held_force_and_a_share_of_gravity) {
+// The small one is swept.
+TEST_ROUNDS(a_bounce_is_right_under_a_held_force_and_a_share_of_gravity, 2) {
+    float radius = _i ? 0.02F : 0.5F;
     Lab lab = open_lively(1, 60);
     lab_floor(&lab);
-    BodyId ball = lab_dynamic(&lab, shape_sphere(0.5F), (Position){0, 1.5, 0});
+    BodyId ball = lab_dynamic(&lab, shape_sphere(radius), (Position){0, 1.5, 0});
     body_set_mass(lab.world, ball, 2);
     LAB_SET_OPTION(&lab, ball, gravity_scale, 0.5F);
     body_hold_force(lab.world, ball, (Vec3){0, -30, 0}, NULL, (Vec3){0, 0, 0}, 100);

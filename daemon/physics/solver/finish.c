@@ -49,8 +49,9 @@ static void note_rest(World *world, uint32_t index, float speed) {
 static void undo_fall(World *world, uint32_t index, float share) {
     if (node_at(world, index)->colours != 0) return;
     Body *body = body_at(world, index);
-    float seconds = share * body->load.gravity_scale / world->settings.tick_rate;
-    body->velocity.linear = vec_add_scaled(body->velocity.linear, world->settings.gravity, -seconds);
+    Vec3 fall = vec_add_scaled(vec_scale(world->settings.gravity, body->load.gravity_scale), body->load.force,
+                               body->inertia.inverse_mass);
+    body->velocity.linear = vec_add_scaled(body->velocity.linear, fall, -share / world->settings.tick_rate);
     if (body->load.locks > 0) body_obey_locks(body);
 }
 
