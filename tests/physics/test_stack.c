@@ -3,12 +3,14 @@
 
 enum { COLUMN = 10 };
 
-// On a floor of its own, with each cube up to a centimetre out of line.
+// On a floor of its own, with each cube up to a centimetre out of line. With no seed, it is the whole
+// centimetre, each way by turns.
 static void add_column(Lab *lab, Position foot, uint64_t seed, BodyId cubes[COLUMN]) {
     Random random = {seed};
     lab_static(lab, shape_box((Vec3){20, 1, 20}), position_add(foot, (Vec3){0, -1, 0}));
     for (int i = 0; i < COLUMN; i++) {
         Vec3 at = {random_between(&random, -0.01F, 0.01F), 0.5F + (float)i, random_between(&random, -0.01F, 0.01F)};
+        if (seed == 0) at.x = at.z = i % 2 ? 0.01F : -0.01F;
         cubes[i] = add_weight(lab, lab_cube(), position_add(foot, at), 1);
     }
 }

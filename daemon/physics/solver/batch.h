@@ -142,6 +142,8 @@ struct Batch {
     Array(TreeLink) tree_links;
     IndexArray trees; // where each begins
     KeyArray tree_keys, key_scratch;
+
+    KeyArray wedge_keys; // empty until the tick's first wedge
 };
 
 // The blocks of bodies before one of its seats.
@@ -192,7 +194,7 @@ size_t wedge_scratch_bytes(void);
 // Call it when a sweep has jolted a contact between lopsided bodies. Returns whether wedges_solve is needed.
 bool wedge_note(const Batch *batch, uint32_t seat_a, uint32_t seat_b);
 // Finishes the sweep for the islands that were noted in it.
-void wedges_solve(const Batch *batch, LinkPass pass, void *scratch);
+void wedges_solve(Batch *batch, LinkPass pass, void *scratch);
 
 // finish.c
 

@@ -210,7 +210,7 @@ void batch_lay_out_links(Batch *batch, const Plan *plan, uint32_t first, uint32_
     clear_indices(&batch->records, extent.lanes + serial_count);
     clear_indices(&batch->seats_a, extent.lanes + serial_count);
     clear_indices(&batch->seats_b, extent.lanes + serial_count);
-    batch->tree_keys.count = 0;
+    batch->tree_keys.count = batch->wedge_keys.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         bool on_seam = picked[i] >= ON_SEAM;
         const Link *link = &links[picked[i] %= ON_SEAM];
@@ -240,5 +240,6 @@ void batch_free(Batch *batch) {
     array_free(&batch->tree_links);
     array_free(&batch->trees);
     array_free(&batch->tree_keys);
+    array_free(&batch->wedge_keys);
     array_free(&batch->key_scratch);
 }

@@ -6,35 +6,38 @@
 
 #include "daemon/physics/solver/elimination.h"
 
-enum { MOST_NEWTON_BODIES = 6, MOST_UNKNOWNS = SPATIAL * MOST_NEWTON_BODIES };
+enum { MOST_NEWTON_BODIES = 6 };
 
 typedef struct {
     Spatial sides[2]; // its rate grows by these, dotted with its bodies' changes
-    double given;     // the impulse that the bodies have had already
-    double free;      // what it would be with no change and no bound
-    double impulse;   // the answer
-    double trial, rise;
+    double trial;     // its impulse at the present changes, if it had no bound
+    double impulse;   // at first what the bodies have had already, and at last the answer
+    double rise;      // of its rate along a step
 } NewtonRow;
 
 // An impulse that falls as its rate rises. A push has one row, and cannot pull. A grip has one or two, and a bound.
 typedef struct {
     uint32_t bodies[2];
-    uint32_t row_count;
+    uint32_t side_count, row_count;
     bool is_push;
     double stiffness, bound;
+    double share; // of its trial impulse, that it gives
     NewtonRow rows[2];
 } NewtonTerm;
 
 typedef struct {
     NewtonTerm *terms;
     uint32_t term_count, body_count;
-    uint32_t steps_left;
-    double tolerance; // of the squared imbalance
     Spatial changes[MOST_NEWTON_BODIES];
-    double matrix[MOST_UNKNOWNS][MOST_UNKNOWNS];
+    Spatial imbalance[MOST_NEWTON_BODIES]; // what the impulses would add to the changes. Both begin at zero
+    Spatial matrix[MOST_NEWTON_BODIES][MOST_NEWTON_BODIES][SPATIAL]; // its upper half, in blocks
 } Newton;
 
-// Goes on from the present changes. Returns false if it has run out of steps.
-bool newton_solve(Newton *newton);
-// Turns the lower half of a symmetric matrix into L, where L Lᵀ is that matrix. Its rows are `stride` apart.
-void cholesky_factor(double *matrix, uint32_t size, uint32_t stride);
+// The first step, which takes every term that has been holding to go on holding.
+void newton_guess(Newton *newton);
+// Each later one, which lowers the energy.
+void newton_step(Newton *newton);
+// Brings the impulses and the imbalance up to date. Call it when a bound has changed.
+void newton_weigh(Newton *newton);
+// The squared length of a part for each body.
+double newton_squared(const Newton *newton, const Spatial *parts);

@@ -16,27 +16,32 @@ enum { CONTACT_TERMS = 2 * MANIFOLD_POINTS + 3 };
 // m/s: what the answer may leave unexplained of the lightest body's velocity.
 #define VELOCITY_TOLERANCE 1e-3
 
-// The bounds of friction are those of the last round's loads, until they change by less than this share.
-#define LOAD_TOLERANCE 1e-3
+// The bounds of friction are those of the last round's loads, until they change by less than this share, or by less
+// than would give the lightest body this speed in m/s.
+#define LOAD_TOLERANCE 1e-2
+#define SLIP_TOLERANCE 1e-2
+
+// A round ends once the squared imbalance is this share of the squared changes.
+#define ROUGH_SHARE 0.1
 
 enum { MOST_ROUNDS = 12, MOST_STEPS = 100 };
 
 typedef struct {
     uint32_t seat;
-    double root[SPATIAL][SPATIAL]; // L, where L Lᵀ is its inverse mass
+    double linear[3], angular[3][3]; // L, where L Lᵀ is its inverse mass
 } WedgeBody;
 
 typedef struct {
     ContactBlock block; // a copy of its lane: here a Wide is one float
     uint32_t lane, bodies[2];
     bool b_is_dynamic;
-    MotionPair velocities;
+    WideMotion relative;
     NewtonTerm *springs[MANIFOLD_POINTS], *limits[MANIFOLD_POINTS], *slide, *twist, *roll; // or NULL
 } WedgeContact;
 
 typedef struct {
     Newton newton;
-    double rigid; // kg
+    double lightest, rigid; // kg
     uint32_t contact_count;
     WedgeBody bodies[MOST_NEWTON_BODIES];
     WedgeContact contacts[MOST_WEDGE_CONTACTS];
@@ -55,47 +60,65 @@ static bool is_dynamic_seat(const Batch *batch, uint32_t seat) {
     return batch->rows.masses.items[seat].inverse_mass > 0;
 }
 
+static bool is_small(const Island *island) {
+    return island->body_count <= MOST_NEWTON_BODIES && island->link_count <= MOST_WEDGE_CONTACTS;
+}
+
 bool wedge_note(const Batch *batch, uint32_t seat_a, uint32_t seat_b) {
     if (!is_dynamic_seat(batch, seat_b)) return false;
     bool a_is_light = batch->rows.masses.items[seat_a].inverse_mass > batch->rows.masses.items[seat_b].inverse_mass;
     uint32_t light = a_is_light ? seat_a : seat_b;
-    const Island *island = island_at(batch->world, island_of_seat(batch, light));
-    if (island->body_count > MOST_NEWTON_BODIES || island->link_count > MOST_WEDGE_CONTACTS) return false;
+    if (!is_small(island_at(batch->world, island_of_seat(batch, light)))) return false;
     if (batch->rows.wedgings.items[light].solves >= MOST_SOLVES || !batch_has_other_links(batch, light)) return false;
     batch->rows.wedgings.items[light].sweep = batch->sweep;
     return true;
 }
 
+// Turns the lower half of a symmetric matrix into L, where L Lᵀ is that matrix.
+static void take_root(double matrix[3][3]) {
+    for (int i = 0; i < 3; i++) {
+        for (int j = 0; j <= i; j++) {
+            double rest = matrix[i][j];
+            for (int k = 0; k < j; k++) rest -= matrix[i][k] * matrix[j][k];
+            if (j < i) matrix[i][j] = matrix[j][j] > 0 ? rest / matrix[j][j] : 0;
+            if (j == i) matrix[i][j] = rest > 0 ? sqrt(rest) : 0;
+        }
+    }
+}
+
 // Returns its index. Bodies are numbered as they are met, so that their seats cannot matter.
 static uint32_t take_body(Wedge *wedge, uint32_t seat, const Side *side) {
-    for (uint32_t i = 0; i < wedge->newton.body_count; i++)
+    uint32_t count = wedge->newton.body_count;
+    for (uint32_t i = 0; i < count; i++)
         if (wedge->bodies[i].seat == seat) return i;
     const WideSymmetric *turning = &side->inverse_inertia;
-    WedgeBody *body = &wedge->bodies[wedge->newton.body_count];
-    *body = (WedgeBody){seat,
-                        {{side->inverse_mass.x},
-                         {0, side->inverse_mass.y},
-                         {0, 0, side->inverse_mass.z},
-                         {0, 0, 0, turning->xx},
-                         {0, 0, 0, turning->xy, turning->yy},
-                         {0, 0, 0, turning->xz, turning->yz, turning->zz}}};
-    cholesky_factor((double *)body->root, SPATIAL, SPATIAL);
-    wedge->newton.changes[wedge->newton.body_count] = (Spatial){{0}};
+    wedge->bodies[count] =
+        (WedgeBody){seat,
+                    {sqrtf(side->inverse_mass.x), sqrtf(side->inverse_mass.y), sqrtf(side->inverse_mass.z)},
+                    {{turning->xx}, {turning->xy, turning->yy}, {turning->xz, turning->yz, turning->zz}}};
+    take_root(wedge->bodies[count].angular);
+    wedge->newton.changes[count] = wedge->newton.imbalance[count] = (Spatial){{0}};
     return wedge->newton.body_count++;
 }
 
-static Spatial scaled_row(const WedgeBody *body, const Side *side, WideMotion unit, double sign) {
-    WideVec moment = wvec_add(wvec_cross(side->arm, unit.linear), unit.angular);
-    double plain[SPATIAL] = {unit.linear.x, unit.linear.y, unit.linear.z, moment.x, moment.y, moment.z};
-    Spatial row = {{0}};
-    for (int i = 0; i < SPATIAL; i++)
-        for (int j = 0; j <= i; j++) row.at[j] += sign * plain[i] * body->root[i][j];
-    return row;
+static Spatial scaled_row(const WedgeBody *body, const Side *side, WideMotion unit, float sign) {
+    WideVec force = wvec_scale(unit.linear, sign);
+    WideVec moment = wvec_add_scaled(wvec_cross(side->arm, force), unit.angular, sign);
+    const double(*root)[3] = body->angular;
+    return (Spatial){{force.x * body->linear[0], force.y * body->linear[1], force.z * body->linear[2],
+                      moment.x * root[0][0] + moment.y * root[1][0] + moment.z * root[2][0],
+                      moment.y * root[1][1] + moment.z * root[2][1], moment.z * root[2][2]}};
 }
 
 static NewtonTerm *add_term(Wedge *wedge, const WedgeContact *contact, bool is_push, double stiffness) {
     NewtonTerm *term = &wedge->terms[wedge->newton.term_count++];
-    *term = (NewtonTerm){{contact->bodies[0], contact->bodies[1]}, .is_push = is_push, .stiffness = stiffness};
+    memcpy(term->bodies, contact->bodies, sizeof term->bodies);
+    term->side_count = 1 + contact->b_is_dynamic;
+    term->row_count = 0;
+    term->is_push = is_push;
+    term->stiffness = stiffness;
+    term->bound = 0;
+    term->rows[1].trial = term->rows[1].impulse = term->rows[1].rise = 0;
     return term;
 }
 
@@ -103,13 +126,12 @@ static NewtonTerm *add_term(Wedge *wedge, const WedgeContact *contact, bool is_p
 static void add_row(const Wedge *wedge, const WedgeContact *contact, NewtonTerm *term, WideMotion unit, float given,
                     double rest, double wanted) {
     const ContactBlock *block = &contact->block;
-    WideMotion relative = motion_relative(&contact->velocities, &block->a, &block->b);
-    double rate = wvec_dot(unit.linear, relative.linear) + wvec_dot(unit.angular, relative.angular);
-    term->rows[term->row_count++] =
-        (NewtonRow){{scaled_row(&wedge->bodies[contact->bodies[0]], &block->a, unit, -1),
-                     scaled_row(&wedge->bodies[contact->bodies[1]], &block->b, unit, contact->b_is_dynamic)},
-                    .given = given,
-                    .free = rest - term->stiffness * (rate - wanted)};
+    double rate = wvec_dot(unit.linear, contact->relative.linear) + wvec_dot(unit.angular, contact->relative.angular);
+    NewtonRow *row = &term->rows[term->row_count++];
+    row->sides[0] = scaled_row(&wedge->bodies[contact->bodies[0]], &block->a, unit, -1);
+    if (contact->b_is_dynamic) row->sides[1] = scaled_row(&wedge->bodies[contact->bodies[1]], &block->b, unit, 1);
+    row->trial = rest - term->stiffness * (rate - wanted);
+    row->impulse = given;
 }
 
 // A sweep is content once (1 - keep) impulse = -keep mass rate - offset. To that, this adds a little give about the
@@ -154,9 +176,10 @@ static void take_contact(const Batch *batch, LinkPass pass, Wedge *wedge, uint32
     LanePlace place = batch_place_of(batch, lane);
     LinkLanes seats = {NULL, &batch->seats_a.items[lane], &batch->seats_b.items[lane]};
     WedgeContact *contact = &wedge->contacts[wedge->contact_count++];
-    *contact = (WedgeContact){.lane = lane,
-                              .b_is_dynamic = is_dynamic_seat(batch, *seats.seats_b),
-                              .velocities = motions_gather(batch->rows.velocities.items, seats)};
+    contact->lane = lane;
+    contact->b_is_dynamic = is_dynamic_seat(batch, *seats.seats_b);
+    for (int i = 0; i < MANIFOLD_POINTS; i++) contact->springs[i] = contact->limits[i] = NULL;
+    contact->roll = NULL;
     float numbers[sizeof(ContactBlock) / sizeof(float)];
     const float *first = batch->link_data + place.data;
     for (size_t i = 0; i < COUNT_OF(numbers); i++) numbers[i] = first[i * place.stride];
@@ -165,6 +188,8 @@ static void take_contact(const Batch *batch, LinkPass pass, Wedge *wedge, uint32
     size_t flag = offsetof(ContactBlock, any_drag) / sizeof(float) * place.stride;
     memcpy(&contact->block.any_drag, batch->link_data + place.block->data + flag, sizeof(bool));
     if (!contact->block.any_drag) contact->block.drag = (Drag){0};
+    MotionPair velocities = motions_gather(batch->rows.velocities.items, seats);
+    contact->relative = motion_relative(&velocities, &contact->block.a, &contact->block.b);
 
     contact->bodies[0] = contact->bodies[1] = take_body(wedge, *seats.seats_a, &contact->block.a);
     if (contact->b_is_dynamic) contact->bodies[1] = take_body(wedge, *seats.seats_b, &contact->block.b);
@@ -172,13 +197,25 @@ static void take_contact(const Batch *batch, LinkPass pass, Wedge *wedge, uint32
     add_grips(wedge, contact);
 }
 
+static double impulse_found(const NewtonTerm *term, int row) {
+    return term ? term->rows[row].impulse : 0;
+}
+
+static double point_impulse(const WedgeContact *contact, int point) {
+    return impulse_found(contact->springs[point], 0) + impulse_found(contact->limits[point], 0);
+}
+
 // Returns whether that changes its impulse much.
-static bool set_bound(NewtonTerm *term, double bound) {
+static bool set_bound(const Wedge *wedge, NewtonTerm *term, double bound) {
     if (!term) return false;
-    double trial = sqrt(term->rows[0].trial * term->rows[0].trial + term->rows[1].trial * term->rows[1].trial);
-    double before = trial < term->bound ? trial : term->bound, after = trial < bound ? trial : bound;
+    const NewtonRow *rows = term->rows;
+    double trial = sqrt(rows[0].trial * rows[0].trial + rows[1].trial * rows[1].trial);
+    double change = (trial < bound ? trial : bound) - (trial < term->bound ? trial : term->bound), response = 0;
     term->bound = bound;
-    return fabs(after - before) > LOAD_TOLERANCE * bound;
+    if (fabs(change) <= LOAD_TOLERANCE * bound) return false;
+    for (uint32_t side = 0; side < term->side_count; side++)
+        response += spatial_dot(&rows[0].sides[side], &rows[0].sides[side]);
+    return change * change * response > SLIP_TOLERANCE * SLIP_TOLERANCE * wedge->lightest;
 }
 
 static bool bound_grips(Wedge *wedge) {
@@ -188,42 +225,49 @@ static bool bound_grips(Wedge *wedge) {
         double load = 0, twist_load = 0;
         for (int i = 0; i < MANIFOLD_POINTS; i++) {
             if (!contact->springs[i]) continue;
-            load += block->points[i].impulse;
-            twist_load += block->points[i].impulse * block->points[i].distance;
+            load += point_impulse(contact, i);
+            twist_load += point_impulse(contact, i) * block->points[i].distance;
         }
-        changed |= set_bound(contact->slide, block->friction * load);
-        changed |= set_bound(contact->twist, block->friction * twist_load + block->drag.spin_lever * load);
-        changed |= set_bound(contact->roll, block->drag.roll_lever * load);
+        changed |= set_bound(wedge, contact->slide, block->friction * load);
+        changed |= set_bound(wedge, contact->twist, block->friction * twist_load + block->drag.spin_lever * load);
+        changed |= set_bound(wedge, contact->roll, block->drag.roll_lever * load);
     }
     return changed;
-}
-
-static float impulse_found(const NewtonTerm *term, int row) {
-    return term ? (float)term->rows[row].impulse : 0;
 }
 
 static void take_impulses(LinkPass pass, WedgeContact *contact) {
     ContactBlock *block = &contact->block;
     for (int i = 0; i < MANIFOLD_POINTS; i++) {
         if (!contact->springs[i]) continue;
-        float impulse = impulse_found(contact->springs[i], 0) + impulse_found(contact->limits[i], 0);
+        float impulse = (float)point_impulse(contact, i);
         if (pass == PASS_RELAX) block->points[i].total += impulse - block->points[i].impulse;
         block->points[i].impulse = impulse;
     }
-    block->grip =
-        (Grip){impulse_found(contact->slide, 0), impulse_found(contact->slide, 1), impulse_found(contact->twist, 0)};
-    block->drag.roll_u = impulse_found(contact->roll, 0);
-    block->drag.roll_v = impulse_found(contact->roll, 1);
+    block->grip = (Grip){(float)impulse_found(contact->slide, 0), (float)impulse_found(contact->slide, 1),
+                         (float)impulse_found(contact->twist, 0)};
+    block->drag.roll_u = (float)impulse_found(contact->roll, 0);
+    block->drag.roll_v = (float)impulse_found(contact->roll, 1);
 }
 
-static bool settle(LinkPass pass, Wedge *wedge) {
+// Returns false if it runs out of steps. A sweep's loads are far from a blow's, so the bounds of friction are revised
+// as soon as the answer is roughly known.
+static bool settle(Wedge *wedge) {
+    Newton *newton = &wedge->newton;
+    double tolerance = VELOCITY_TOLERANCE * VELOCITY_TOLERANCE * wedge->lightest;
     bound_grips(wedge);
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        if (!newton_solve(&wedge->newton)) return false;
-        for (uint32_t i = 0; i < wedge->contact_count; i++) take_impulses(pass, &wedge->contacts[i]);
-        if (!bound_grips(wedge)) break;
+    newton_guess(newton);
+    for (int steps = 0, rounds = 0; steps < MOST_STEPS; steps++) {
+        double error = newton_squared(newton, newton->imbalance);
+        bool rough = steps == 0 || error <= tolerance || error <= ROUGH_SHARE * newton_squared(newton, newton->changes);
+        if (rough && rounds < MOST_ROUNDS && bound_grips(wedge)) {
+            rounds++;
+            newton_weigh(newton);
+        } else if (error <= tolerance) {
+            return true;
+        }
+        newton_step(newton);
     }
-    return true;
+    return false;
 }
 
 // The next substep would give a blow's impulses again, and sweeps alone could not take them back.
@@ -248,10 +292,11 @@ static void write_back(const Batch *batch, const Wedge *wedge) {
     for (uint32_t index = 0; index < wedge->newton.body_count; index++) {
         const WedgeBody *body = &wedge->bodies[index];
         float change[SPATIAL];
-        for (int i = 0; i < SPATIAL; i++) {
-            double sum = 0;
-            for (int j = 0; j <= i; j++) sum += body->root[i][j] * wedge->newton.changes[index].at[j];
-            change[i] = (float)sum;
+        const double *scaled = wedge->newton.changes[index].at;
+        for (int i = 0; i < 3; i++) {
+            const double *root = body->angular[i];
+            change[i] = (float)(body->linear[i] * scaled[i]);
+            change[3 + i] = (float)(root[0] * scaled[3] + root[1] * scaled[4] + root[2] * scaled[5]);
         }
         MotionRow *velocity = &batch->rows.velocities.items[body->seat];
         velocity->linear = vec_add(velocity->linear, (Vec3){change[0], change[1], change[2]});
@@ -276,33 +321,52 @@ static void solve_island(const Batch *batch, LinkPass pass, Wedge *wedge, const 
     Newton *newton = &wedge->newton;
     newton->terms = wedge->terms;
     newton->term_count = newton->body_count = wedge->contact_count = 0;
-    newton->steps_left = MOST_STEPS;
-    newton->tolerance = VELOCITY_TOLERANCE * VELOCITY_TOLERANCE / most;
+    wedge->lightest = 1 / most;
     wedge->rigid = RIGID_MASSES / least;
     for (uint32_t i = 0; i < count; i++) take_contact(batch, pass, wedge, (uint32_t)keys[i]);
-    if (!settle(pass, wedge)) return;
+    if (!settle(wedge)) return;
+    for (uint32_t i = 0; i < count; i++) take_impulses(pass, &wedge->contacts[i]);
     if (batch->rows.wedgings.items[wedge->bodies[0].seat].solves == MOST_SOLVES) forget_impulses(wedge);
     write_back(batch, wedge);
 }
 
-// Lists an island's contacts, each above its lane, in an order that the batch has no part in. Returns their number.
-static uint32_t list_contacts(const Batch *batch, uint32_t island, uint64_t *keys) {
-    uint32_t count = 0;
+// Once in a tick: the lanes of the small islands' contacts, each below its island.
+static void sort_contacts(Batch *batch) {
     for (uint32_t lane = 0; lane < batch->records.count; lane++) {
         uint32_t seat = batch->seats_a.items[lane];
-        if (!is_dynamic_seat(batch, seat) || island_of_seat(batch, seat) != island) continue;
-        if (batch_place_of(batch, lane).block->kind < LINK_CONTACT_4) continue;
+        if (!is_dynamic_seat(batch, seat)) continue;
+        uint32_t island = island_of_seat(batch, seat);
+        if (is_small(island_at(batch->world, island)) && batch_place_of(batch, lane).block->kind >= LINK_CONTACT_4)
+            array_push(&batch->wedge_keys, (uint64_t)island << 32 | lane);
+    }
+    sort_keys(&batch->wedge_keys, &batch->key_scratch);
+}
+
+// Lists an island's contacts, each above its lane, in an order that the batch has no part in. Returns their number.
+static uint32_t list_contacts(const Batch *batch, uint32_t island, uint64_t *keys) {
+    const KeyArray *all = &batch->wedge_keys;
+    uint32_t first = 0, count = 0;
+    for (uint32_t end = all->count; first < end;) {
+        uint32_t middle = (first + end) / 2;
+        if (all->items[middle] >> 32 < island) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    for (uint32_t i = first; i < all->count && all->items[i] >> 32 == island; i++) {
+        uint32_t lane = (uint32_t)all->items[i], place = count++;
         uint64_t key = (uint64_t)batch->records.items[lane] << 32 | lane;
-        uint32_t place = count++;
         for (; place > 0 && keys[place - 1] > key; place--) keys[place] = keys[place - 1];
         keys[place] = key;
     }
     return count;
 }
 
-void wedges_solve(const Batch *batch, LinkPass pass, void *scratch) {
+void wedges_solve(Batch *batch, LinkPass pass, void *scratch) {
     for (uint32_t seat = batch->first_seat; seat < batch->kinematic_seat; seat++) {
         if (batch->rows.wedgings.items[seat].sweep != batch->sweep) continue;
+        if (batch->wedge_keys.count == 0) sort_contacts(batch);
         uint64_t keys[MOST_WEDGE_CONTACTS];
         uint32_t island = island_of_seat(batch, seat), count = list_contacts(batch, island, keys);
         // Any other link is a joint, which this would break.
