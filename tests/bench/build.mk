@@ -32,6 +32,8 @@ LEVEL ?=
 run-bench: programs $(BUILD)/bench/race_bullet
 	@echo "== Speed: Atoll against Bullet, on one thread"
 	python3 tests/bench/race.py $(BUILD)/atoll-bench $(BUILD)/bench/race_bullet $(RACE)
+	@echo "== Scaling, with a second thread and with ten times the bodies"
+	python3 tests/bench/scaling.py $(BUILD)/atoll-bench --runs 1
 	@echo "== Accuracy: results known in closed form"
 	python3 tests/bench/accuracy.py $(BUILD)/atoll-bench
 	@echo "== A crowd dropped on a level, in a real daemon"

@@ -42,10 +42,12 @@ LANE_FUNCTION WideMotion read_motion(const MotionRow *first) {
     return (WideMotion){wvec_from(columns), wvec_from(columns + 3)};
 }
 
-LANE_FUNCTION void write_progress(const Batch *batch, const BodyBlock *block, uint32_t seat) {
+// Contacts read the travels, and joints the poses, as does the end of the tick.
+LANE_FUNCTION void write_progress(const Batch *batch, const BodyBlock *block, uint32_t seat, bool is_last) {
     WideVec travel = block->travel.linear;
     WideQuat turn = block->turn;
-    write_motion(&batch->rows.travels.items[seat], block->travel);
+    if (batch->has_contacts) write_motion(&batch->rows.travels.items[seat], block->travel);
+    if (!batch->has_joints && !is_last) return;
     wide_write(&batch->rows.poses.items[seat],
                (Wide[]){travel.x, travel.y, travel.z, turn.v.x, turn.v.y, turn.v.z, turn.w, wide(0)});
 }
@@ -91,7 +93,7 @@ static void prepare(const Batch *batch, BodyBlock *block, uint32_t seat) {
 
     write_motion(&batch->rows.velocities.items[seat], (WideMotion){wvec_from(velocity), wvec_from(velocity + 3)});
     write_masses(batch, block, seat);
-    write_progress(batch, block, seat);
+    write_progress(batch, block, seat, false);
 }
 
 static void accelerate(const Batch *batch, const BodyBlock *block, uint32_t seat) {
@@ -185,7 +187,7 @@ static void advance(const Batch *batch, BodyBlock *block, uint32_t seat) {
     } else {
         block->turn = turned_by(block->turn, velocity.angular, substep);
     }
-    write_progress(batch, block, seat);
+    write_progress(batch, block, seat, batch->substep + 1 == batch->tuning.substeps);
 }
 
 void WITH_LANES(bodies_run)(const Batch *batch, BodyPass pass, uint32_t begin, uint32_t end) {

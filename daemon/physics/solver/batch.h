@@ -110,8 +110,8 @@ struct Batch {
     World *world;
     const Kernels *kernels;
     Tuning tuning;
-    bool has_joints;
-    float foresight; // m: the widest gap that PASS_RELAX slows bodies for
+    bool has_joints, has_contacts; // in a team, any member has
+    float foresight;               // m: the widest gap that PASS_RELAX slows bodies for
     uint32_t substep;
     uint32_t sweep; // counts the sweeps over the links
     bool echoing;   // this sweep repeats the last, for the links of the bodies that it shook

@@ -117,6 +117,7 @@ static void add_block(Batch *batch, const Kernels *kernels, Extent *extent, uint
     extent->lanes += kernels->lanes;
     extent->floats += kernels->link_floats[kind];
     batch->has_joints |= kind < LINK_CONTACT_4;
+    batch->has_contacts |= kind >= LINK_CONTACT_4;
 }
 
 // Each kind of joint has blocks to itself. Contacts share them, those with the most points first.
@@ -134,7 +135,7 @@ static void add_blocks(Batch *batch, Extent *extent, uint32_t tally[LINK_KINDS])
 static Extent add_colours(Batch *batch, Tally tally) {
     Extent extent = {0};
     batch->blocks.count = 0;
-    batch->has_joints = false;
+    batch->has_joints = batch->has_contacts = false;
     batch->seam_colours = 0;
     for (uint64_t left = batch->colours; left != 0; left &= left - 1) {
         uint32_t colour = (uint32_t)__builtin_ctzll(left), before = batch->blocks.count;

@@ -163,8 +163,7 @@ static void share_floats(Run *run, Stepper *stepper) {
         total += needs[other];
     }
     if (rank == 0) array_reserve(&stepper->workers[0].floats, total);
-    // Its bodies' joints may be another member's.
-    run->batch->has_joints = member_vote(run->member, ++run->turn, run->batch->has_joints);
+    member_await(run->member, ++run->turn);
     batch_take_floats(run->batch, stepper->workers[0].floats.items + before);
 }
 
@@ -181,6 +180,8 @@ static void crowd_task(void *context, Member *member) {
     member_await(member, run.turn);
     batch_lay_out_links(batch, plan, first, end);
     share_floats(&run, step->stepper);
+    batch->has_joints = member_vote(member, ++run.turn, batch->has_joints);
+    batch->has_contacts = member_vote(member, ++run.turn, batch->has_contacts);
     run_tick(&run);
 }
 
