@@ -12,9 +12,6 @@
 // size, so a firm grip would close right through it.
 #define THIN_RADIUS 0.02F
 
-// rad: a body that turns by more than this in a tick is not swinging, and will soon have a new manifold.
-#define MOST_ANCHOR_TURN 0.1F
-
 static LinkKind kind_of(const Manifold *manifold) {
     return (LinkKind)(LINK_CONTACT_4 + MANIFOLD_POINTS - manifold->count);
 }
@@ -97,21 +94,6 @@ void contact_create(World *world, uint32_t pair, const Manifold *manifold, float
     write_manifold(world, contact, manifold, ahead);
     link_add(world, &contact->home, kind_of(manifold), index, owner->body_a, owner->body_b);
     owner->first_contact = index;
-}
-
-// A limb can swing about where it touches, and is righted by how that point moves against its centre of mass. Anchors
-// that lagged behind would feed the swing for ever, so they turn with the body, about a round shape's core.
-void contacts_turn_anchors(World *world, const Pair *pair) {
-    if (pair->first_contact == NONE) return;
-    const Body *body = body_at(world, pair->body_a);
-    const Shape *shape = collider_shape(world, collider_at(world, pair->collider_a));
-    Vec3 turn = vec_scale(body->velocity.angular, 1 / world->settings.tick_rate);
-    if (shape->type == SHAPE_CYLINDER || vec_length_squared(turn) > MOST_ANCHOR_TURN * MOST_ANCHOR_TURN) return;
-    EACH_CONTACT(index, world, pair) {
-        Contact *contact = contact_at(world, index);
-        for (Vec3 *at = contact->anchors.at; at < contact->anchors.at + MANIFOLD_POINTS; at++)
-            *at = vec_add(*at, vec_cross(turn, vec_add_scaled(*at, contact->frame.normal, -shape->radius)));
-    }
 }
 
 void contact_destroy(World *world, uint32_t pair, uint32_t contact) {

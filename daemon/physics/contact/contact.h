@@ -154,8 +154,6 @@ void contact_update(World *world, uint32_t contact, const Manifold *manifold, fl
 // Adds a contact at the head of the pair's list, or removes one from anywhere in it.
 void contact_create(World *world, uint32_t pair, const Manifold *manifold, float ahead);
 void contact_destroy(World *world, uint32_t pair, uint32_t contact);
-// Carries a recycled manifold's anchors through a's last tick of turning.
-void contacts_turn_anchors(World *world, const Pair *pair);
 
 // filter.c
 

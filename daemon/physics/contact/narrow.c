@@ -28,7 +28,7 @@ static void note_watched(const World *world, uint32_t pair, Worker *worker) {
 
 // Returns how many there are. Whether one is due cannot be foretold, so that takes no branch.
 static uint32_t find_due(const Collision *collision, uint32_t begin, uint32_t end, uint32_t *due, Worker *worker) {
-    World *world = collision->step.world;
+    const World *world = collision->step.world;
     uint32_t count = 0;
     for (uint32_t i = begin; i < end; i++) {
         if (i + SCAN_AHEAD < collision->count) {
@@ -42,7 +42,6 @@ static uint32_t find_due(const Collision *collision, uint32_t begin, uint32_t en
         if (pair->needs != 0) {
             reading += reach_to_foresee(world, pair);
             if (!(reading > pair->due)) note_watched(world, index, worker);
-            if (!(reading > pair->due) && (pair->needs & PAIR_JOINTED)) contacts_turn_anchors(world, pair);
         }
         due[count] = index;
         count += reading > pair->due;

@@ -196,6 +196,11 @@ bool wedge_note(const Batch *batch, uint32_t seat_a, uint32_t seat_b);
 // Finishes the sweep for the islands that were noted in it.
 void wedges_solve(Batch *batch, LinkPass pass, void *scratch);
 
+// anchors.c
+
+// Carries the anchors of jointed bodies on static and kinematic ones through the tick's turning.
+void batch_turn_anchors(const Batch *batch);
+
 // finish.c
 
 // Moves the dynamic bodies to where the solver has brought them.

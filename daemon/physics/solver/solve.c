@@ -138,6 +138,7 @@ static void run_tick(Run *run) {
     for (batch->substep = 0; batch->substep < batch->tuning.substeps; batch->substep++) run_substep(run);
     if (batch->world->lively_surfaces > 0) run_sweep(run, PASS_BOUNCE);
     if (run_at_once(run, PASS_STORE)) batch_note_breaks(batch, run->worker);
+    batch_turn_anchors(batch);
     batch_finish_bodies(batch, run->worker);
 }
 

@@ -1,0 +1,27 @@
+// A limb can swing about where it touches, and is righted by how that point moves against its centre of mass. The
+// anchors of a recycled manifold would lag behind, and feed the swing for ever. So they turn with the limb, and by
+// exactly as much: any lead would damp it.
+#include "daemon/physics/solver/batch.h"
+
+// It is a round shape's core that turns. A cylinder has none, and its point of contact runs round its rim.
+static void turn_anchors(World *world, Contact *contact, Quat turn) {
+    const Shape *shape = collider_shape(world, collider_at(world, pair_at(world, contact->pair)->collider_a));
+    if (shape->type == SHAPE_CYLINDER) return;
+    Vec3 skin = vec_scale(contact->frame.normal, shape->radius);
+    for (Vec3 *at = contact->anchors.at; at < contact->anchors.at + MANIFOLD_POINTS; at++)
+        *at = vec_add(quat_rotate(turn, vec_sub(*at, skin)), skin);
+}
+
+void batch_turn_anchors(const Batch *batch) {
+    World *world = batch->world;
+    if (world->joint_slots.live == 0) return;
+    const Rows *rows = &batch->rows;
+    for (uint32_t lane = 0; lane < batch->records.count; lane++) {
+        uint32_t seat = batch->seats_a.items[lane];
+        if (seat == STILL_SEAT || rows->masses.items[batch->seats_b.items[lane]].inverse_mass > 0) continue;
+        if (batch_place_of(batch, lane).block->kind < LINK_CONTACT_4) continue;
+        Quat turn = rows->poses.items[seat].turn;
+        if (body_is_jointed(world, rows->bodies.items[seat]) && isfinite(turn.w))
+            turn_anchors(world, contact_at(world, batch->records.items[lane]), turn);
+    }
+}
