@@ -8,7 +8,7 @@ static void turn_anchors(World *world, Contact *contact, Quat turn) {
     const Shape *shape = collider_shape(world, collider_at(world, pair_at(world, contact->pair)->collider_a));
     if (shape->type == SHAPE_CYLINDER) return;
     Vec3 skin = vec_scale(contact->frame.normal, shape->radius);
-    for (Vec3 *at = contact->anchors.at; at < contact->anchors.at + MANIFOLD_POINTS; at++)
+    for (Vec3 *at = contact->anchors.at; at < contact->anchors.at + contact->point_count; at++)
         *at = vec_add(quat_rotate(turn, vec_sub(*at, skin)), skin);
 }
 

@@ -11,7 +11,7 @@
 
 enum { MOST_PROBES = 40 };
 
-#define EACH_AXIS(i, first) _Pragma("GCC unroll 6") for (int i = (first); i < SPATIAL; i++)
+#define EACH_AXIS(i, first) _Pragma("GCC unroll 6") for (int(i) = (first); (i) < SPATIAL; (i)++)
 
 static double rate_of(const NewtonTerm *term, const NewtonRow *row, const Spatial *changes) {
     double rate = spatial_dot(&row->sides[0], &changes[term->bodies[0]]);
