@@ -83,16 +83,27 @@ typedef struct {
     Wide rate, motor, stop, stuck;
 } Actuator;
 
-// Each kind of joint uses a longer part of this than the kind before.
+// What every joint has. Those that are only this are the most numerous, so their numbers are kept few: a large net is
+// solved as fast as memory can deliver them.
 typedef struct {
-    Side a, b;
-    WideVec impulse, error; // at the anchors, if they are held together
-    WideFactors compliance;
-    WideVec first_arm_a, first_arm_b, first_error;
+    WideVec impulse;    // at the anchors, if they are held together
     WideVec total_push; // of its linear impulses in this tick
-    Wide forced;        // how far it is out of place, squared, where 1 is far
     Wide softness;      // 0 while it is solved exactly, and needs none; or else 1
+    WideVec first_arm_a, first_arm_b, first_error;
+    WideVec error;
+    WideFactors compliance;
+    Wide forced; // how far it is out of place, squared, where 1 is far
+} Pin;
 
+typedef struct {
+    Pin pin;
+    WideVec arm_a, arm_b;
+} BallBlock;
+
+// Each other kind of joint uses a longer part of this than the kind before.
+typedef struct {
+    Pin pin;
+    Side a, b;
     WideQuat first_frame_a, first_frame_b;
     WideVec total_turn; // of its angular impulses in this tick
     JointForm form;
@@ -113,6 +124,14 @@ typedef struct {
 
     JointRow slides[3];
 } JointBlock;
+
+// A ball's masses are not kept, but gathered for each pass.
+LANE_FUNCTION void ball_unpack(const Batch *batch, const BallBlock *ball, LinkLanes lanes, JointBlock *block) {
+    block->pin = ball->pin;
+    block->a.arm = ball->arm_a, block->b.arm = ball->arm_b;
+    side_gather_mass(&block->a, batch, lanes.seats_a);
+    side_gather_mass(&block->b, batch, lanes.seats_b);
+}
 
 typedef union {
     ContactBlock contact;

@@ -40,7 +40,7 @@ LANE_FUNCTION Wide *response_at(JointBlock *block, int i, int j) {
 }
 
 LANE_FUNCTION Wide softness_of(const JointBlock *block) {
-    return wide_clamp(block->forced, block->softness, wide(1));
+    return wide_clamp(block->pin.forced, block->pin.softness, wide(1));
 }
 
 LANE_FUNCTION Mask is_locked(const JointRow *row) {
@@ -111,7 +111,7 @@ LANE_FUNCTION Wide locked_rate(const JointRow *row, int index, Correction correc
 
 // The opposite of the relative velocity that brings the anchors together.
 LANE_FUNCTION WideVec anchors_closing(const JointBlock *block, Wide rate) {
-    return wvec_shorten(wvec_scale(block->error, rate), wide(MAX_CORRECTION_SPEED));
+    return wvec_shorten(wvec_scale(block->pin.error, rate), wide(MAX_CORRECTION_SPEED));
 }
 
 LANE_FUNCTION void respond(JointBlock *block, int count, int row, Wide change, Wide outcomes[JOINT_AXES]) {
@@ -208,13 +208,13 @@ LANE_FUNCTION WideMotion sum_rows(JointBlock *block, Build build, WideVec at_anc
 }
 
 LANE_FUNCTION WideMotion kept_impulse(JointBlock *block, Build build) {
-    if (build.rows == 0) return (WideMotion){block->impulse, wvec_zero()};
+    if (build.rows == 0) return (WideMotion){block->pin.impulse, wvec_zero()};
     Wide along[JOINT_AXES] = {0};
     UNROLLED
     for (int i = 0; i < build.rows; i++) along[i] = row_at(block, i)->impulse;
     along[TURN_Y] += block->cone.normal_y * block->cone.impulse;
     along[TURN_Z] += block->cone.normal_z * block->cone.impulse;
-    return sum_rows(block, build, block->impulse, along);
+    return sum_rows(block, build, block->pin.impulse, along);
 }
 
 // How much of an impulse its thresholds allow: 1, or less.

@@ -26,7 +26,7 @@ LANE_FUNCTION void find_responses(JointBlock *block, Build build, const WideSymm
     for (int i = 0; i < 3; i++) {
         JointRow *row = &block->turns[i];
         WideMotion answer = turn_compliance(&block->a, &block->b, row->axis);
-        WideVec held = wfactors_solve(&block->compliance, answer.linear);
+        WideVec held = wfactors_solve(&block->pin.compliance, answer.linear);
         row->answer = answer.linear;
         whole[i] = wvec_dot(row->axis, answer.angular);
         row->yield = whole[i] - wvec_dot(answer.linear, held);
@@ -58,8 +58,8 @@ LANE_FUNCTION Mask meet_arms(JointBlock *block) {
     const WideSymmetric *a = &block->a.inverse_inertia, *b = &block->b.inverse_inertia;
     Mask rides_on_b =
         mask_and(wide_less(play, wide(1e-9F)), wide_less(3.0F * (b->xx + b->yy + b->zz), a->xx + a->yy + a->zz));
-    block->a.arm = wvec_pick(rides_on_b, block->a.arm, wvec_add(block->a.arm, block->error));
-    block->b.arm = wvec_pick(rides_on_b, wvec_sub(block->b.arm, block->error), block->b.arm);
+    block->a.arm = wvec_pick(rides_on_b, block->a.arm, wvec_add(block->a.arm, block->pin.error));
+    block->b.arm = wvec_pick(rides_on_b, wvec_sub(block->b.arm, block->pin.error), block->b.arm);
     return rides_on_b;
 }
 
@@ -72,7 +72,7 @@ LANE_FUNCTION void refresh_rows(JointBlock *block, Build build, WideQuat turn_a,
     take_measures(turns, measure_turns(frame_a, frame_b, &block->form, before));
     if (!is_pinned(build)) {
         WideQuat rail = {wvec_pick(rides_on_b, frame_b.v, frame_a.v), wide_pick(rides_on_b, frame_b.w, frame_a.w)};
-        take_measures(block->slides, measure_slides(rail, block->error, &block->form));
+        take_measures(block->slides, measure_slides(rail, block->pin.error, &block->form));
     }
     ConeEdge edge = cone_edge(turns[TURN_Y].position, turns[TURN_Z].position, block->cone.scale_y, block->cone.scale_z);
     block->cone.room = edge.room, block->cone.normal_y = edge.normal_y, block->cone.normal_z = edge.normal_z;
@@ -80,10 +80,10 @@ LANE_FUNCTION void refresh_rows(JointBlock *block, Build build, WideQuat turn_a,
     for (int i = 0; i < build.rows; i++) {
         const JointRow *row = row_at(block, i);
         Wide past = row->position - wide_clamp(row->position, row->low, row->high);
-        block->forced += past * past * (i < SLIDE_X ? FORCED_ARM * FORCED_ARM : 1);
+        block->pin.forced += past * past * (i < SLIDE_X ? FORCED_ARM * FORCED_ARM : 1);
     }
     Wide past = wide_min(edge.room, wide(0)) * FORCED_ARM;
-    block->forced += past * past;
+    block->pin.forced += past * past;
     find_responses(block, build, compliance);
 }
 
@@ -93,19 +93,22 @@ LANE_FUNCTION void refresh(const Batch *batch, JointBlock *block, LinkLanes lane
     GATHER(batch->rows.poses, travel, lanes.seats_a, pose_a);
     GATHER(batch->rows.poses, travel, lanes.seats_b, pose_b);
     WideQuat turn_a = wquat_from(pose_a + 3), turn_b = wquat_from(pose_b + 3);
-    WideVec shift_a = wquat_shift(turn_a, block->first_arm_a), shift_b = wquat_shift(turn_b, block->first_arm_b);
+    WideVec shift_a = wquat_shift(turn_a, block->pin.first_arm_a),
+            shift_b = wquat_shift(turn_b, block->pin.first_arm_b);
     WideVec parted = wvec_add(wvec_sub(wvec_from(pose_b), wvec_from(pose_a)), wvec_sub(shift_b, shift_a));
-    block->error = wvec_add(block->first_error, parted);
-    block->a.arm = wvec_add(block->first_arm_a, shift_a);
-    block->b.arm = wvec_add(block->first_arm_b, shift_b);
-    side_gather_mass(&block->a, batch, lanes.seats_a);
-    side_gather_mass(&block->b, batch, lanes.seats_b);
+    block->pin.error = wvec_add(block->pin.first_error, parted);
+    block->a.arm = wvec_add(block->pin.first_arm_a, shift_a);
+    block->b.arm = wvec_add(block->pin.first_arm_b, shift_b);
+    if (build.rows > 0) {
+        side_gather_mass(&block->a, batch, lanes.seats_a);
+        side_gather_mass(&block->b, batch, lanes.seats_b);
+    }
     Mask rides_on_b = is_pinned(build) ? wide_positive(wide(0)) : meet_arms(block);
-    block->forced = is_pinned(build) ? wvec_dot(block->error, block->error) : wide(0);
+    block->pin.forced = is_pinned(build) ? wvec_dot(block->pin.error, block->pin.error) : wide(0);
     WideSymmetric compliance = point_compliance(&block->a, &block->b);
-    block->compliance = wsym_factor(compliance);
+    block->pin.compliance = wsym_factor(compliance);
     if (build.rows > 0) refresh_rows(block, build, turn_a, turn_b, rides_on_b, &compliance);
-    block->forced = wide_max(block->forced * (1 / (FORCED_GAP * FORCED_GAP)) - UNFORCED, wide(0));
+    block->pin.forced = wide_max(block->pin.forced * (1 / (FORCED_GAP * FORCED_GAP)) - UNFORCED, wide(0));
 }
 
 // The records that a block's joints refer to.
@@ -174,12 +177,12 @@ LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lane
 
     WideVec anchor_a = wquat_rotate(wquat_from(body_a), wvec_from(side_a));
     WideVec anchor_b = wquat_rotate(wquat_from(body_b), wvec_from(side_b));
-    block->first_error = wvec_add(apart, wvec_sub(anchor_b, anchor_a));
-    block->first_arm_a = wvec_sub(anchor_a, wvec_from(body_a + 4));
-    block->first_arm_b = wvec_sub(anchor_b, wvec_from(body_b + 4));
-    block->impulse = is_pinned(build) ? wvec_from(state) : wvec_zero();
-    block->softness = parts.softness;
-    block->total_push = wvec_zero();
+    block->pin.first_error = wvec_add(apart, wvec_sub(anchor_b, anchor_a));
+    block->pin.first_arm_a = wvec_sub(anchor_a, wvec_from(body_a + 4));
+    block->pin.first_arm_b = wvec_sub(anchor_b, wvec_from(body_b + 4));
+    block->pin.impulse = is_pinned(build) ? wvec_from(state) : wvec_zero();
+    block->pin.softness = parts.softness;
+    block->pin.total_push = wvec_zero();
     if (build.rows > 0) {
         block->total_turn = wvec_zero();
         block->first_frame_a = wquat_multiply(wquat_from(body_a), wquat_from(side_a + 3));
@@ -196,7 +199,7 @@ LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lane
 
 // Counts the impulse with which a substep ended.
 LANE_FUNCTION void tally(const Batch *batch, JointBlock *block, Build build, WideMotion impulse) {
-    block->total_push = wvec_add(block->total_push, impulse.linear);
+    block->pin.total_push = wvec_add(block->pin.total_push, impulse.linear);
     if (build.rows > 0) block->total_turn = wvec_add(block->total_turn, impulse.angular);
     if (!build.actuated) return;
     float share = 1 / (float)batch->tuning.substeps;
@@ -231,7 +234,7 @@ static void aim_actuators(const Batch *batch, JointBlock *block, int count) {
 LANE_FUNCTION WideMotion keep_share(JointBlock *block, Build build, WideMotion change, Wide share) {
     if (!mask_any(wide_less(share, wide(1)))) return change;
     WideMotion kept = kept_impulse(block, build);
-    block->impulse = wvec_scale(block->impulse, share);
+    block->pin.impulse = wvec_scale(block->pin.impulse, share);
     block->cone.impulse *= share;
     for (int i = 0; i < build.rows; i++) row_at(block, i)->impulse *= share;
     return (WideMotion){wvec_add_scaled(change.linear, kept.linear, share - 1.0F),
@@ -257,16 +260,16 @@ LANE_FUNCTION WideVec close_anchors(const JointBlock *block, Build build, WideVe
                                     WideVec *upset) {
     *upset = velocity;
     if (correction.leak == 0 && correction.rate == 0)
-        return wvec_sub(wvec_zero(), wfactors_solve(&block->compliance, velocity));
+        return wvec_sub(wvec_zero(), wfactors_solve(&block->pin.compliance, velocity));
     Wide free_leak = correction.leak * softness_of(block), held_leak = wide(0);
     if (build.rows > 0) held_leak = free_leak * (block->is_held - block->is_weld), free_leak *= 1.0F - block->is_held;
     *upset = wvec_add(velocity, anchors_closing(block, correction.rate * (1.0F - held_leak)));
     if (build.rows > 0) {
-        WideVec yield = wvec_multiply(wvec_add(block->a.inverse_mass, block->b.inverse_mass), block->impulse);
+        WideVec yield = wvec_multiply(wvec_add(block->a.inverse_mass, block->b.inverse_mass), block->pin.impulse);
         *upset = wvec_add_scaled(*upset, yield, held_leak);
     }
-    WideVec rigid = wfactors_solve(&block->compliance, *upset);
-    return wvec_sub(wvec_scale(wvec_sub(rigid, block->impulse), free_leak), rigid);
+    WideVec rigid = wfactors_solve(&block->pin.compliance, *upset);
+    return wvec_sub(wvec_scale(wvec_sub(rigid, block->pin.impulse), free_leak), rigid);
 }
 
 LANE_FUNCTION Wide solve(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build, Correction correction) {
@@ -287,10 +290,10 @@ LANE_FUNCTION Wide solve(const Batch *batch, JointBlock *block, LinkLanes lanes,
         UNROLLED
         for (int i = 0; i < build.rows; i++) moved = wvec_add_scaled(moved, row_at(block, i)->answer, changes[i]);
         change = sum_rows(block, build, change.linear, changes);
-        if (is_pinned(build)) change.linear = wvec_sub(change.linear, wfactors_solve(&block->compliance, moved));
+        if (is_pinned(build)) change.linear = wvec_sub(change.linear, wfactors_solve(&block->pin.compliance, moved));
         if (!is_pinned(build)) upset = moved;
     }
-    if (is_pinned(build)) block->impulse = wvec_add(block->impulse, change.linear);
+    if (is_pinned(build)) block->pin.impulse = wvec_add(block->pin.impulse, change.linear);
     if (build.rows > 0) change = give_way(block, build, change, correction);
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, change);
     return wvec_length(upset);
@@ -341,18 +344,23 @@ LANE_FUNCTION void store_rows(const Batch *batch, JointBlock *block, LinkLanes l
 
 LANE_FUNCTION Wide store(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build) {
     tally(batch, block, build, kept_impulse(block, build));
-    WideVec impulse = wvec_settle(block->impulse);
+    WideVec impulse = wvec_settle(block->pin.impulse);
     Wide state[ROW_FLOATS] = {impulse.x, impulse.y, impulse.z}, load[ROW_FLOATS];
     if (build.rows > 0) store_rows(batch, block, lanes, build, state);
     Wide tick_rate = wide(batch->world->settings.tick_rate);
     WideVec torque = build.rows > 0 ? wvec_settle(wvec_scale(block->total_turn, tick_rate)) : wvec_zero();
-    motion_columns((WideMotion){wvec_settle(wvec_scale(block->total_push, tick_rate)), torque}, load);
-    load[7] = block->softness;
+    motion_columns((WideMotion){wvec_settle(wvec_scale(block->pin.total_push, tick_rate)), torque}, load);
+    load[7] = block->pin.softness;
     if (build.actuated) state[7] = block->strength.strain, load[6] = block->strength.broken;
     if (batch->tuning.boost > 1) scale_columns(state, KEPT_IMPULSES, batch->tuning.boost);
     SCATTER(batch->world->joints, state, lanes.records, state);
     SCATTER(batch->world->joints, load, lanes.records, load);
     return load[6];
+}
+
+LANE_FUNCTION bool refreshes_in(const Batch *batch, LinkPass pass) {
+    bool relaxes_first = pass == PASS_RELAX && !batch->echoing && batch->trees.count == 0;
+    return pass == PASS_PREPARE || pass == PASS_REFRESH || relaxes_first;
 }
 
 // The passes share one copy of each stage, since the code is large.
@@ -362,16 +370,42 @@ LANE_FUNCTION Wide run(const Batch *batch, LinkPass pass, JointBlock *block, Lin
     // Springs and motors are aimed from where the substep begins, and keep that aim through its relaxing.
     if (pass == PASS_WARM_START && build.actuated) aim_actuators(batch, block, build.rows);
     if (pass == PASS_PREPARE) prepare(batch, block, lanes, build);
-    bool relaxes_first = pass == PASS_RELAX && !batch->echoing && batch->trees.count == 0;
-    if (pass == PASS_PREPARE || pass == PASS_REFRESH || relaxes_first) refresh(batch, block, lanes, build);
+    if (refreshes_in(batch, pass)) refresh(batch, block, lanes, build);
     if (pass != PASS_PUSH && pass != PASS_RELAX) return wide(0);
     return solve(batch, block, lanes, build, correction_of(&batch->tuning, pass));
 }
 
+// Its block is in registers. Only what has changed is written back.
+LANE_FUNCTION Wide run_ball(const Batch *batch, LinkPass pass, BallBlock *ball, LinkLanes lanes) {
+    JointBlock block;
+    ball_unpack(batch, ball, lanes, &block);
+    Wide result = run(batch, pass, &block, lanes, build_of(LINK_BALL_JOINT));
+    if (pass == PASS_PREPARE) ball->pin = block.pin;
+    if (pass == PASS_WARM_START) ball->pin.total_push = block.pin.total_push;
+    if (pass == PASS_PUSH || pass == PASS_RELAX) ball->pin.impulse = block.pin.impulse;
+    if (!refreshes_in(batch, pass)) return result;
+    ball->pin.error = block.pin.error, ball->pin.compliance = block.pin.compliance, ball->pin.forced = block.pin.forced;
+    ball->arm_a = block.a.arm, ball->arm_b = block.b.arm;
+    return result;
+}
+
+// Each pass gets its own copy, which reads no more than it needs.
+static Wide run_balls(const Batch *batch, LinkPass pass, BallBlock *ball, LinkLanes lanes) {
+    switch (pass) {
+    case PASS_PREPARE: return run_ball(batch, PASS_PREPARE, ball, lanes);
+    case PASS_WARM_START: return run_ball(batch, PASS_WARM_START, ball, lanes);
+    case PASS_PUSH: return run_ball(batch, PASS_PUSH, ball, lanes);
+    case PASS_REFRESH: return run_ball(batch, PASS_REFRESH, ball, lanes);
+    case PASS_RELAX: return run_ball(batch, PASS_RELAX, ball, lanes);
+    case PASS_STORE: return run_ball(batch, PASS_STORE, ball, lanes);
+    default: return wide(0);
+    }
+}
+
 Wide WITH_LANES(joints_run)(const Batch *batch, LinkPass pass, const Block *place, LinkLanes lanes) {
-    JointBlock *block = (JointBlock *)(batch->link_data + place->data);
+    void *block = batch->link_data + place->data;
     switch (place->kind) {
-    case LINK_BALL_JOINT: return run(batch, pass, block, lanes, build_of(LINK_BALL_JOINT));
+    case LINK_BALL_JOINT: return run_balls(batch, pass, block, lanes);
     case LINK_LOOSE_JOINT: return run(batch, pass, block, lanes, build_of(LINK_LOOSE_JOINT));
     default: return run(batch, pass, block, lanes, (Build){3, place->kind == LINK_DRIVEN_JOINT});
     }

@@ -101,7 +101,7 @@ static bool run_links(const Batch *batch, LinkPass pass, uint32_t begin, uint32_
 const Kernels WITH_LANES(kernels) = {
     .lanes = LANES,
     .body_floats = sizeof(BodyBlock) / sizeof(float),
-    .link_floats = {[LINK_BALL_JOINT] = offsetof(JointBlock, first_frame_a) / sizeof(float),
+    .link_floats = {[LINK_BALL_JOINT] = sizeof(BallBlock) / sizeof(float),
                     [LINK_LIMITED_JOINT] = offsetof(JointBlock, strength) / sizeof(float),
                     [LINK_DRIVEN_JOINT] = offsetof(JointBlock, actuators[SLIDE_X]) / sizeof(float),
                     [LINK_LOOSE_JOINT] = sizeof(JointBlock) / sizeof(float),

@@ -28,7 +28,13 @@ static void read_joint(const Batch *batch, const TreeLink *link, const Solving *
     float numbers[sizeof(JointBlock) / sizeof(float)];
     size_t count = kernels_scalar.link_floats[link->kind];
     for (size_t i = 0; i < count; i++) numbers[i] = lane[i * link->stride];
-    memcpy(&joint->block, numbers, count * sizeof(float));
+    if (link->kind == LINK_BALL_JOINT) {
+        BallBlock ball;
+        memcpy(&ball, numbers, sizeof ball);
+        ball_unpack(batch, &ball, lanes_of_block(batch, &(Block){.first_lane = link->lane}), &joint->block);
+    } else {
+        memcpy(&joint->block, numbers, count * sizeof(float));
+    }
     joint->build = build_of(link->kind);
     joint->child_is_a = link->child_is_a;
     joint->child_seat = (link->child_is_a ? batch->seats_a : batch->seats_b).items[link->lane];
@@ -53,10 +59,10 @@ static void write_joint(const Batch *batch, const TreeLink *link, TreeJoint *joi
 
 static bool is_torn(const Batch *batch, const TreeLink *links, const Solving *tree) {
     bool torn = false;
-    for (uint32_t i = 0; i < tree->count; i++) torn |= !(tree->joints[i].block.forced < MOST_FORCED);
+    for (uint32_t i = 0; i < tree->count; i++) torn |= !(tree->joints[i].block.pin.forced < MOST_FORCED);
     for (uint32_t i = 0; i < tree->count; i++) {
-        tree->joints[i].block.softness = torn;
-        write_number(batch, &links[i], &tree->joints[i], &tree->joints[i].block.softness);
+        tree->joints[i].block.pin.softness = torn;
+        write_number(batch, &links[i], &tree->joints[i], &tree->joints[i].block.pin.softness);
     }
     return torn;
 }

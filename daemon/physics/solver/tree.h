@@ -55,7 +55,7 @@ typedef struct {
 } Solving;
 
 static inline float *impulse_at(JointBlock *block, int index) {
-    float *anchors[] = {&block->impulse.x, &block->impulse.y, &block->impulse.z};
+    float *anchors[] = {&block->pin.impulse.x, &block->pin.impulse.y, &block->pin.impulse.z};
     return index < CONE    ? &row_at(block, index)->impulse
            : index == CONE ? &block->cone.impulse
                            : anchors[index - ANCHORS];
