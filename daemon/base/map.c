@@ -1,6 +1,6 @@
 #include "daemon/base/map.h"
 
-#include "daemon/base/prefetch.h"
+#include "daemon/base/memory.h"
 
 #include <string.h>
 
@@ -53,8 +53,8 @@ void map_remove(Map *map, uint64_t key) {
     map->count--;
 }
 
-void map_prefetch(const Map *map, uint64_t key) {
-    if (map->capacity > 0) prefetch_to_write(&map->entries[home_of(map, key)], sizeof(MapEntry));
+const void *map_home(const Map *map, uint64_t key) {
+    return map->capacity > 0 ? (const void *)&map->entries[home_of(map, key)] : map;
 }
 
 void map_free(Map *map) {

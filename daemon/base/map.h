@@ -18,8 +18,8 @@ uint32_t map_get(const Map *map, uint64_t key);
 // `value` must not be NONE.
 void map_set(Map *map, uint64_t key, uint32_t value);
 void map_remove(Map *map, uint64_t key);
-// Fetches the key's place ahead of a change.
-void map_prefetch(const Map *map, uint64_t key);
+// Where the search for a key begins, to be fetched ahead.
+const void *map_home(const Map *map, uint64_t key);
 void map_free(Map *map);
 
 // Spreads every bit of a word over all the others (the finalizer of SplitMix64).

@@ -4,6 +4,8 @@
 
 #include "daemon/base/memory.h"
 
+#define TWO_LINES ((size_t)2 * CACHE_LINE)
+
 // `bytes` is a constant. The last line of a record that straddles one more than it fills is left out.
 static inline void prefetch_to_read(const void *record, size_t bytes) {
 #pragma GCC unroll 4

@@ -17,6 +17,8 @@ void tree_remove(Tree *tree, uint32_t item);
 // Gives an item new bounds. Searches must wait for tree_refit, which costs in proportion to what has moved.
 void tree_move(Tree *tree, uint32_t item, Bounds bounds);
 void tree_refit(Tree *tree);
+// Fetches what a move of the item will change.
+void tree_prefetch(const Tree *tree, uint32_t item);
 
 // Mends what insertions and moves have done to the tree's quality, at a cost in proportion to those since the last
 // call. What that does not pay for is left to later calls. Like any other change, it must not run beside a search.

@@ -4,7 +4,7 @@
 // to pay for has only its top built again, over whole subtrees, and the rest follows in later tidyings.
 #include "daemon/geometry/tree.h"
 
-#include "daemon/base/memory.h"
+#include "daemon/base/prefetch.h"
 #include "daemon/geometry/tree/split.h"
 
 // Wear is counted in moves. A subtree is worn out by this many for each item in it.
@@ -338,6 +338,10 @@ void tree_remove(Tree *tree, uint32_t item) {
 }
 
 // Moving
+
+void tree_prefetch(const Tree *tree, uint32_t item) {
+    prefetch_to_write(node_at(tree, (tree->places.items[item] & ~STRAY) / NODE_WIDTH), sizeof(Node));
+}
 
 void tree_move(Tree *tree, uint32_t item, Bounds bounds) {
     uint32_t place = tree->places.items[item] & ~STRAY;

@@ -3,14 +3,21 @@
 
 enum { SEARCHES_IN_A_PIECE = 32, BODIES_IN_A_PIECE = 256 };
 
-// How many moves or new pairs ahead their records are fetched.
+// How far ahead in a list records are fetched.
 enum { AHEAD = 8 };
+
+static void prefetch_moves(const World *world, const IndexArray *escaped, uint32_t now) {
+    if (now + 2 * AHEAD < escaped->count)
+        prefetch_to_write(collider_at(world, escaped->items[now + 2 * AHEAD]), sizeof(Collider));
+    if (now + AHEAD >= escaped->count) return;
+    uint32_t index = escaped->items[now + AHEAD];
+    tree_prefetch(world->trees[node_at(world, collider_at(world, index)->body)->type], index);
+}
 
 void broad_phase_update(World *world, Stepper *stepper) {
     for (Worker *worker = stepper->workers; worker < stepper->workers + stepper->worker_count; worker++) {
         for (uint32_t i = 0; i < worker->escaped.count; i++) {
-            if (i + AHEAD < worker->escaped.count)
-                prefetch_to_write(collider_at(world, worker->escaped.items[i + AHEAD]), 2 * CACHE_LINE);
+            prefetch_moves(world, &worker->escaped, i);
             uint32_t index = worker->escaped.items[i];
             const Collider *collider = collider_at(world, index);
             tree_move(world->trees[node_at(world, collider->body)->type], index, collider->bounds);
@@ -35,6 +42,7 @@ static void reach_task(void *context, uint32_t begin, uint32_t end, uint32_t wor
     const Step *step = context;
     const IndexArray *dynamic = &step->world->awake_bodies, *kinematic = &step->world->moving_kinematics;
     for (uint32_t i = begin; i < end; i++) {
+        if (i + AHEAD < dynamic->count) prefetch_to_read(body_at(step->world, dynamic->items[i + AHEAD]), sizeof(Body));
         uint32_t body = i < dynamic->count ? dynamic->items[i] : kinematic->items[i - dynamic->count];
         if (step->world->ccd_users > 0 || is_fast_and_jointed(step->world, body))
             colliders_reach_ahead(step->world, body, &step->stepper->workers[worker].escaped);
@@ -108,9 +116,9 @@ static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t wo
 static void prefetch_pair(const World *world, uint64_t key) {
     prefetch_to_read(collider_at(world, (uint32_t)(key >> 32)), sizeof(Collider));
     prefetch_to_read(collider_at(world, (uint32_t)key), sizeof(Collider));
-    map_prefetch(&world->pair_indices, key);
+    prefetch_to_write(map_home(&world->pair_indices, key), 1);
     uint32_t slot = slots_coming(&world->pair_slots, AHEAD);
-    if (slot != 0) prefetch_to_write(pair_at(world, slot), 2 * CACHE_LINE);
+    if (slot != 0) prefetch_to_write(pair_at(world, slot), TWO_LINES);
 }
 
 void broad_phase_find_pairs(World *world, Stepper *stepper) {

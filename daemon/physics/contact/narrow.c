@@ -110,14 +110,14 @@ static void follow_solver_orders(const World *world, Stepper *stepper, const Pai
 static void prefetch_changes(const World *world, const KeyArray *keys, const PairChange *changes, uint32_t now) {
     if (now + 2 * AHEAD < keys->count) {
         const PairChange *change = &changes[(uint32_t)keys->items[now + 2 * AHEAD]];
-        prefetch_to_write(pair_at(world, change->pair), 2 * CACHE_LINE);
+        prefetch_to_write(pair_at(world, change->pair), TWO_LINES);
         if (change->kind == CONTACT_ENDED) prefetch_to_write(&contact_at(world, change->contact)->home, 1);
     }
     if (now + AHEAD >= keys->count) return;
     const PairChange *change = &changes[(uint32_t)keys->items[now + AHEAD]];
     const Pair *pair = pair_at(world, change->pair);
     if (change->kind == PAIR_PARTED) {
-        map_prefetch(&world->pair_indices, pair_key(pair->collider_a, pair->collider_b));
+        prefetch_to_write(map_home(&world->pair_indices, pair_key(pair->collider_a, pair->collider_b)), 1);
         return;
     }
     prefetch_to_write(node_at(world, pair->body_a), 1);

@@ -106,7 +106,7 @@ static void prefetch_collider(World *world, uint32_t index, Vec3 travel) {
     const Body *body = body_at(world, index);
     float about = 2 * (fabsf(travel.x) + fabsf(travel.y) + fabsf(travel.z));
     if (world->odometers.items[index] + about > body->bounds_due && body->first_collider != NONE)
-        prefetch_to_read(collider_at(world, body->first_collider), 2 * CACHE_LINE);
+        prefetch_to_read(collider_at(world, body->first_collider), TWO_LINES);
 }
 
 void batch_finish_bodies(const Batch *batch, Worker *worker) {
