@@ -25,6 +25,8 @@ void realm_destroy(Realm *realm) {
     publisher_close(&realm->publisher);
     world_destroy(realm->world);
     peaks_free(&realm->peaks);
+    queue_free(&realm->queue);
+    tally_free(&realm->tally);
     catalog_free(&realm->catalog);
     for (uint32_t i = 0; i < realm->extras.count; i++) free(realm->extras.items[i].user_data);
     for (ObjectKind kind = 0; kind < OBJECT_KINDS; kind++) directory_free(&realm->names[kind]);

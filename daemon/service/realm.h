@@ -8,6 +8,8 @@
 #include "daemon/service/history.h"
 #include "daemon/service/peaks.h"
 #include "daemon/service/publisher.h"
+#include "daemon/service/queue.h"
+#include "daemon/service/tally.h"
 #include "schemas/schema.h"
 
 typedef struct {
@@ -64,6 +66,8 @@ typedef struct Realm {
     History history;
     Publisher publisher;
     Peaks peaks;
+    Queue queue;
+    Tally tally;
     Directory names[OBJECT_KINDS]; // the values are ids
     Array(BodyInfo) bodies;        // by slot
     Array(JointInfo) joints;       // by slot, drives too
@@ -91,7 +95,7 @@ void realm_step(Realm *realm, Stepper *stepper);
 void realm_publish_tick(Realm *realm, Pool *pool);
 // Publishes edits.
 void realm_publish(Realm *realm);
-// Of its world, and of what its rigs keep.
+// Of its world, its queue, and what its rigs keep.
 uint64_t realm_hash(const Realm *realm);
 
 // Safe for any number at all.

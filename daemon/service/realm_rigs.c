@@ -111,5 +111,5 @@ void realm_set_rig_mode(Realm *realm, Rig *rig, RagdollMode mode) {
 uint64_t realm_hash(const Realm *realm) {
     uint64_t hash = world_hash(realm->world);
     for (uint32_t i = 0; i < realm->rigs.count; i++) hash = ragdoll_hash(&realm->rigs.items[i].ragdoll, hash);
-    return hash;
+    return queue_hash(&realm->queue, hash);
 }

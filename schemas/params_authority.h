@@ -1,0 +1,11 @@
+// What the methods of methods_authority.c are decoded into, and their limits.
+#pragma once
+
+#include "schemas/schema.h"
+
+enum {
+    MAX_QUEUED_COMMANDS = 1 << 16, // in a world
+    MAX_QUEUED_BYTES = 16 << 20,
+    MAX_QUEUED_COMMAND_SIZE = 1 << 20,
+    MAX_REMEMBERED_OUTCOMES = 4096,
+};
