@@ -2,7 +2,7 @@
 
 #include "schemas/params_authority.h"
 
-void tally_note(Tally *tally, Outcome outcome) {
+void tally_note(Tally *tally, QueueOutcome outcome) {
     tally->counts.failed += outcome.failed;
     if (tally->outcomes.count < MAX_REMEMBERED_OUTCOMES) {
         array_push(&tally->outcomes, outcome);
@@ -13,9 +13,9 @@ void tally_note(Tally *tally, Outcome outcome) {
     tally->oldest = (tally->oldest + 1) % MAX_REMEMBERED_OUTCOMES;
 }
 
-const Outcome *tally_find(const Tally *tally, uint64_t epoch, uint64_t number) {
+const QueueOutcome *tally_find(const Tally *tally, uint64_t epoch, uint64_t number) {
     for (uint32_t i = 0; i < tally->outcomes.count; i++) {
-        const Outcome *outcome = &tally->outcomes.items[i];
+        const QueueOutcome *outcome = &tally->outcomes.items[i];
         if (outcome->number == number && outcome->epoch == epoch) return outcome;
     }
     return NULL;

@@ -17,17 +17,17 @@ typedef struct {
     bool failed;
     char *answer; // its result or its error, as MessagePack
     size_t size;
-} Outcome;
+} QueueOutcome;
 
 // A zeroed Tally is empty.
 typedef struct {
     CommandCounts counts;
-    Array(Outcome) outcomes; // a ring of the latest
+    Array(QueueOutcome) outcomes; // a ring of the latest
     uint32_t oldest;
 } Tally;
 
 // Takes over the answer.
-void tally_note(Tally *tally, Outcome outcome);
+void tally_note(Tally *tally, QueueOutcome outcome);
 // NULL for one that it does not remember.
-const Outcome *tally_find(const Tally *tally, uint64_t epoch, uint64_t number);
+const QueueOutcome *tally_find(const Tally *tally, uint64_t epoch, uint64_t number);
 void tally_free(Tally *tally);
