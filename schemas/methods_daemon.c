@@ -41,6 +41,7 @@ static const SchemaField status_result[] = {
     OUT("threads", &type_count, "That step authoritative worlds.", REQUIRED),
     OUT("connections", &type_count, "Open now, this one included.", REQUIRED),
     OUT("worlds", &type_count, "Of both kinds.", REQUIRED),
+    OUT("rejected", &type_count, "Commands that were refused, those in batches too.", REQUIRED),
     OUT("uptime", OUT_NUMBER("s"), "Since it started.", REQUIRED),
 };
 

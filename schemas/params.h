@@ -36,6 +36,7 @@ typedef struct {
     Value gravity, tick_rate, substeps, sleep, sleep_speed, sleep_delay, contact_hertz, contact_damping_ratio;
     Value joint_hertz, joint_damping_ratio, max_push_speed, bounce_threshold, max_speed, max_spin, recycle_distance;
     Value bounds, max_pairs, substep_boost, max_tree_joints;
+    Value time_scale, max_catch_up_time, max_catch_up_ticks;
 } SettingsParams;
 
 // Of a scene's surface, with `name` of surface.create, and with `surface` of surface.set.

@@ -5,6 +5,13 @@
 static const SchemaField settings_fields[] = {
     SETTING(gravity, VECTOR(1e4, "m/s²"), "A new world has [0, -9.81, 0]."),
     SETTING(tick_rate, NUMBER(1, 1e4, "Hz"), "A new world has 60. A cosmetic world keeps its parent's."),
+    SETTING(time_scale, NUMBER(1e-3, 1e3, NULL),
+            "Simulated seconds for each real one. A new world has 1. It and the next two pace the clock: they are not "
+            "in the hash, and a cosmetic world keeps its parent's."),
+    SETTING(max_catch_up_time, NUMBER(0, 3600, "s"),
+            "A world that falls behind catches up on this much real time, and drops the rest. A new world has 0.1."),
+    SETTING(max_catch_up_ticks, INTEGER(1, 1e6),
+            "It catches up on this many ticks, if that is more. A new world has 4."),
     SETTING(substeps, INTEGER(1, 64), "More makes stacks and joints stiffer, and costs in proportion."),
     SETTING(substep_boost, INTEGER(1, 8),
             "An island that sags under a heavy load has its substeps doubled, up to this many times as many. A new "

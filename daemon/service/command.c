@@ -143,6 +143,13 @@ void task_end(Task *task) {
     *task = (Task){0};
 }
 
+void command_count_refusal(Service *service, Host *lent, Text world, const msgpack_object *params) {
+    const msgpack_object *named = object_find(params, "world");
+    Host *host = lent ? lent : host_find(service, named && object_is_text(named) ? object_text(named) : world);
+    if (host) host->rejected++;
+    service->rejected++;
+}
+
 bool batch_entry(const msgpack_object *entry, Text *name, const msgpack_object **params) {
     if (entry->type != MSGPACK_OBJECT_ARRAY || entry->via.array.size < 1 || entry->via.array.size > 2) return false;
     const msgpack_object *parts = entry->via.array.ptr;

@@ -101,6 +101,10 @@ bool caller_may_change(const Caller *caller, const Host *host);
 // On failure it may have written part of a result. While `task.unfinished`, call it again; in the end, call task_end.
 bool command_run(Call *call, const Invocation *invocation);
 
+// Counts a refused command against the world that its params name, or else against `world`. They may be NULL, and need
+// not be sound. `lent` is the world that this thread has been lent, or NULL on the loop.
+void command_count_refusal(Service *service, Host *lent, Text world, const msgpack_object *params);
+
 // Takes a batch's entry apart. `params` becomes NULL if it has none.
 bool batch_entry(const msgpack_object *entry, Text *name, const msgpack_object **params);
 

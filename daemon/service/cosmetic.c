@@ -61,6 +61,7 @@ void cosmetic_inherit(Host *child) {
     Realm *realm = child->realm;
     const Realm *parent = child->parent->realm;
     catalog_inherit(&realm->catalog, realm->world, &parent->catalog, parent->world);
+    realm->pace = parent->pace;
     WorldSettings settings = *world_settings(realm->world);
     if (settings.tick_rate == world_settings(parent->world)->tick_rate) return;
     settings.tick_rate = world_settings(parent->world)->tick_rate;
@@ -131,6 +132,10 @@ bool cosmetic_is_behind(const Host *child, uint64_t horizon) {
     for (const Parcel *parcel = feed->first; parcel && parcel->number <= horizon; parcel = parcel->next)
         if (parcel->has_edits || child->parent->paused) return true;
     return feed->cut_short && feed->number <= horizon;
+}
+
+uint64_t cosmetic_ticks_waiting(const Host *child) {
+    return child->cosmetic->feed.ticks;
 }
 
 void cosmetic_hurry(Host *child) {

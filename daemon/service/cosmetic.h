@@ -37,3 +37,6 @@ void cosmetic_cancel_ticks(Host *child);
 // Whether cosmetic_launch would send the world to its thread.
 bool cosmetic_has_work(const Host *child);
 void cosmetic_launch(Host *child);
+
+// Of its parent's, that it has yet to begin.
+uint64_t cosmetic_ticks_waiting(const Host *child);

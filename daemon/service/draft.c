@@ -166,7 +166,9 @@ bool draft_scene(Draft *draft, const msgpack_object *scene) {
     schema_read(&schema_scene, scene, &params);
     draft->has_settings = params.settings.given;
     draft->settings = *world_settings(draft->realm->world);
+    draft->pace = draft->realm->pace;
     return settings_change_by_field(&draft->settings, &params.settings, draft->realm->cosmetic, draft->refusal) &&
+           pace_change_by_field(&draft->pace, &params.settings, draft->realm->cosmetic, draft->refusal) &&
            define_all(draft, &params.surfaces, "surfaces", &draft->surfaces, define_surface) &&
            define_all(draft, &params.shapes, "shapes", &draft->shape_names, define_shape) &&
            add_all(draft, &params.bodies, "bodies", add_body) &&
@@ -216,6 +218,7 @@ static BodyId id_of(const Draft *draft, BodyId existing, uint32_t index) {
 void draft_commit(Draft *draft) {
     Realm *realm = draft->realm;
     if (draft->has_settings) world_configure(realm->world, &draft->settings);
+    if (draft->has_settings) realm->pace = draft->pace;
     commit_catalog(draft);
     for (uint32_t i = 0; i < draft->bodies.count; i++)
         if (!draft->bodies.items[i].is_bone) commit_body(draft, &draft->bodies.items[i]);

@@ -80,6 +80,7 @@ typedef struct {
     Refusal *refusal;
     bool has_settings;
     WorldSettings settings;
+    Pace pace;
     Directory layers, contact_tags; // new ones; the values are the indices that they will have
     // New and changed ones. Until the commit, colliders know the nth of them as WORLD_MAX_SURFACES + n.
     Directory surfaces;

@@ -151,7 +151,7 @@ bool host_return(Host *host) {
 }
 
 int64_t host_period(const Host *host) {
-    return llround((double)CLOCK_SECOND / world_settings(host->realm->world)->tick_rate);
+    return llround((double)CLOCK_SECOND / world_settings(host->realm->world)->tick_rate / host->realm->pace.time_scale);
 }
 
 void host_set_paused(Host *host, bool paused) {

@@ -54,6 +54,7 @@ struct Host {
     uint64_t steps_ended; // counts the times that owed ticks were cancelled
     double dropped_time;  // seconds
     Lateness lateness;
+    _Atomic uint64_t rejected; // commands; the thread that has the realm counts too
 
     Audience audience;
 
@@ -91,7 +92,7 @@ bool host_is_large(const Host *host);
 // Either way it cancels the ticks that are owed.
 void host_set_paused(Host *host, bool paused);
 
-// Nanoseconds from tick to tick.
+// Nanoseconds of the wall's, from tick to tick.
 int64_t host_period(const Host *host);
 
 // Publishes edits that no tick is about to.

@@ -14,6 +14,7 @@ Realm *realm_create(const WorldSettings *settings, bool cosmetic, uint64_t epoch
     world_set_event_sink(realm->world, realm_hear, realm);
     realm->cosmetic = cosmetic;
     realm->epoch = epoch;
+    realm->pace = DEFAULT_PACE;
     if (ring) publisher_open(&realm->publisher, ring);
     array_push(&realm->extras, (BodyExtras){0});
     catalog_init(&realm->catalog, cosmetic ? FIRST_COSMETIC_SHAPE_ID : 1);
@@ -50,12 +51,16 @@ void realm_step(Realm *realm, Stepper *stepper) {
     realm->step_times.last = clock_now() - start;
     realm->step_times.total += realm->step_times.last;
     realm->step_times.count++;
+    realm->step_times.simulated += 1.0 / world_settings(realm->world)->tick_rate;
 }
 
 static void publish(Realm *realm, Pool *pool) {
     WorldCounts counts = world_counts(realm->world);
     RingMoment moment = {counts.tick, counts.time, realm->epoch, realm->history.revision};
     realm->unpublished = !publisher_write(&realm->publisher, realm->world, moment, pool);
+    if (realm->unpublished) return;
+    realm->step_times.last_published = realm->step_times.count - realm->step_times.published;
+    realm->step_times.published = realm->step_times.count;
 }
 
 void realm_publish_tick(Realm *realm, Pool *pool) {

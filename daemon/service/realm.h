@@ -6,6 +6,7 @@
 #include "daemon/rigs/ragdoll.h"
 #include "daemon/service/catalog.h"
 #include "daemon/service/history.h"
+#include "daemon/service/pace.h"
 #include "daemon/service/peaks.h"
 #include "daemon/service/publisher.h"
 #include "daemon/service/queue.h"
@@ -57,6 +58,8 @@ typedef struct {
     int64_t last, total; // nanoseconds
     int64_t publishing;  // in all, beside those
     uint64_t count;
+    double simulated;                   // seconds
+    uint64_t published, last_published; // steps: up to the last frame, and between it and the one before
 } StepTimes;
 
 typedef struct Realm {
@@ -84,6 +87,7 @@ typedef struct Realm {
     bool followed;    // by a cosmetic world; only then are there notices
     Array(Notice) notices;
     StepTimes step_times;
+    Pace pace;
 } Realm;
 
 // It takes over `ring`, which may be NULL.

@@ -8,10 +8,6 @@
 // Gaps that are too short for a slice ahead of the curfew lift it, once there have been no others for this long.
 #define LONGEST_CROWDING (20 * CLOCK_MILLISECOND)
 
-// A world catches up on this much time, or on this many ticks if that is more, and drops the rest.
-#define MAX_CATCH_UP_TIME (100 * CLOCK_MILLISECOND)
-enum { MAX_CATCH_UP_TICKS = 4 };
-
 // While the worlds take all the time there is, busy clients still get one part in this many.
 enum { CLIENTS_SHARE = 4 };
 
@@ -42,6 +38,13 @@ int64_t schedule_next_tick(const Service *service) {
         if (!host->paused) next = earlier(next, next_step(host));
     }
     return next;
+}
+
+uint64_t schedule_ticks_behind(const Host *host) {
+    if (host->paused) return host->ticks_owed;
+    if (host->parent) return cosmetic_ticks_waiting(host);
+    int64_t late = clock_now() - host->due;
+    return late < 0 ? 0 : 1 + (uint64_t)(late / host->period);
 }
 
 bool schedule_is_behind(const Service *service) {
@@ -76,7 +79,7 @@ static void note_crowding(Service *service, int64_t now) {
 }
 
 // The next tick is a new period after the last, or at once if that is past.
-static void follow_tick_rate(Host *host, int64_t now) {
+static void follow_period(Host *host, int64_t now) {
     int64_t period = host_period(host);
     if (period == host->period) return;
     int64_t due = host->due - host->period + period, soonest = earlier(host->due, now);
@@ -86,11 +89,11 @@ static void follow_tick_rate(Host *host, int64_t now) {
 
 static void advance_clock(Host *host, int64_t now) {
     int64_t period = host_period(host);
-    int64_t most = MAX_CATCH_UP_TICKS * period > MAX_CATCH_UP_TIME ? MAX_CATCH_UP_TICKS * period : MAX_CATCH_UP_TIME;
+    const Pace *pace = &host->realm->pace;
     lateness_note(&host->lateness, now - host->due);
-    int64_t excess = now - host->due - most;
+    int64_t excess = now - host->due - pace_catch_up(pace, period);
     if (excess > 0) {
-        host->dropped_time += (double)excess / CLOCK_SECOND;
+        host->dropped_time += (double)excess / CLOCK_SECOND * pace->time_scale;
         host->due += excess;
     }
     host->due += period;
@@ -137,7 +140,7 @@ void schedule_run(Service *service) {
     for (uint32_t i = 0; i < service->hosts.count; i++) {
         Host *host = service->hosts.items[i];
         if (host->parent || host->away) continue;
-        follow_tick_rate(host, now);
+        follow_period(host, now);
         cosmetic_pass_notices(host);
     }
     for (uint32_t turns = 0; turns < service->hosts.count && now < start + SLICE; turns++) {

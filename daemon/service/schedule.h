@@ -13,6 +13,9 @@ int64_t schedule_deadline(const Service *service);
 // When the next tick of a running, authoritative world is due, or CLOCK_NEVER.
 int64_t schedule_next_tick(const Service *service);
 
+// The ticks that are due or owed, and not yet taken. The world may be away.
+uint64_t schedule_ticks_behind(const Host *host);
+
 // Whether the running worlds' last turn left a tick overdue.
 bool schedule_is_behind(const Service *service);
 

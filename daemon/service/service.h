@@ -46,6 +46,7 @@ typedef struct Service {
     uint32_t connections;
     uint64_t last_session;
     uint64_t round;
+    _Atomic uint64_t rejected; // commands; a batch may count its own on another thread
 
     int64_t started;
     atomic_bool stopping;

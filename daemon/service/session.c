@@ -121,6 +121,8 @@ static void send_reply(Session *session) {
 static void finish(Session *session) {
     Request *request = &session->request;
     if (!request->is_notification) send_reply(session);
+    if (!request->sound)
+        command_count_refusal(session->service, NULL, schema_world_field.fallback->text, request->params);
     session->reply.size = 0;
     if (session->reply.alloc > KEPT_REPLY_ROOM)
         service_discard(session->service, buffer_free, msgpack_sbuffer_release(&session->reply));

@@ -60,8 +60,8 @@ bool settings_change_by_field(WorldSettings *settings, const Value *field, bool 
     return settings_change(settings, &changes, cosmetic, refusal) || refusal_within(refusal, "settings");
 }
 
-void settings_pack(msgpack_packer *out, const WorldSettings *settings) {
-    msgpack_pack_map(out, 7 + COUNT_OF(float_settings));
+void settings_pack(msgpack_packer *out, const WorldSettings *settings, uint32_t extra) {
+    msgpack_pack_map(out, 7 + COUNT_OF(float_settings) + extra);
     put_vec(out, "gravity", settings->gravity);
     put_integer(out, "substeps", settings->substeps);
     put_integer(out, "max_tree_joints", settings->max_tree_joints);

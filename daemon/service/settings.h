@@ -8,4 +8,5 @@ bool settings_change(WorldSettings *settings, const SettingsParams *changes, boo
 // The same for a `settings` field, which may have been left out.
 bool settings_change_by_field(WorldSettings *settings, const Value *field, bool cosmetic, Refusal *refusal);
 
-void settings_pack(msgpack_packer *out, const WorldSettings *settings);
+// The entries of a map, of which `extra` more are to follow.
+void settings_pack(msgpack_packer *out, const WorldSettings *settings, uint32_t extra);

@@ -84,6 +84,18 @@ static bool keep_to_one_tick(Call *call, Batch *batch) {
                   "the batch did not fit between two ticks, and only authority can hold one up; send shorter batches");
 }
 
+static bool starts_again(const Call *call, const Batch *batch) {
+    return batch->overtaken && batch->tries < TRIES && call->caller->effects == batch->effects;
+}
+
+// A call that a tick overtakes may yet be tried again.
+static void count_refusal(const Call *call, const Batch *batch, const msgpack_object *entry) {
+    if (starts_again(call, batch)) return;
+    const msgpack_object *params = NULL;
+    batch_entry(entry, &(Text){0}, &params);
+    command_count_refusal(call->service, call->lent ? call->host : NULL, call->world, params);
+}
+
 // Does the next call, or a slice of it.
 static void run_entry(const Call *call, Batch *batch, const msgpack_object *entry) {
     Call inner = *call;
@@ -100,6 +112,7 @@ static void run_entry(const Call *call, Batch *batch, const msgpack_object *entr
     task_end(&batch->task);
     batch->next++;
     if (sound) return;
+    count_refusal(call, batch, entry);
     call_cut_output(&inner, batch->result_start);
     pack_string(call->out, "error");
     pack_refusal(call->out, call->refusal);
@@ -132,7 +145,7 @@ bool batch_command(Call *call, const void *given) {
     Batch *batch = call->task.state ? call->task.state : begin_batch(call, count);
     while (batch->next < count) {
         run_entry(call, batch, &calls->via.array.ptr[batch->next]);
-        if (batch->overtaken && batch->tries < TRIES && call->caller->effects == batch->effects) begin_try(call, batch);
+        if (starts_again(call, batch)) begin_try(call, batch);
         if (batch->sliced && batch->next < count && clock_now() >= call->deadline) return call_again(call);
     }
     return true;

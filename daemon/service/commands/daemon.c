@@ -28,7 +28,7 @@ static bool status(Call *call, const void *given) {
     (void)given;
     const Service *service = call->service;
     msgpack_packer *out = call->out;
-    msgpack_pack_map(out, 9);
+    msgpack_pack_map(out, 10);
     put_integer(out, "pid", (uint64_t)getpid());
     put_string(out, "version", ATOLL_VERSION);
     put_integer(out, "protocol", PROTOCOL_VERSION);
@@ -37,6 +37,7 @@ static bool status(Call *call, const void *given) {
     put_integer(out, "threads", pool_threads(service->pool));
     put_integer(out, "connections", service->connections);
     put_integer(out, "worlds", service->hosts.count);
+    put_integer(out, "rejected", service->rejected);
     put_number(out, "uptime", (double)(clock_now() - service->started) / CLOCK_SECOND);
     return true;
 }

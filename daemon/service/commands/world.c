@@ -1,5 +1,6 @@
 #include "daemon/service/command.h"
 #include "daemon/service/draft.h"
+#include "daemon/service/schedule.h"
 #include "daemon/service/settings.h"
 
 #include <inttypes.h>
@@ -30,8 +31,11 @@ static bool create(Call *call, const void *given) {
                       name_escape(params->name.text).string);
     WorldSettings settings = parent ? *world_settings(parent->realm->world) : world_default_settings();
     if (!settings_change_by_field(&settings, &params->settings, parent != NULL, call->refusal)) return false;
+    Pace pace = parent ? parent->realm->pace : DEFAULT_PACE;
+    if (!pace_change_by_field(&pace, &params->settings, parent != NULL, call->refusal)) return false;
     Host *host = host_create(call->service, params->name.text, parent, &settings, call->refusal);
     if (!host) return false;
+    host->realm->pace = pace;
     host->maker = call->caller;
     if (parent) call->caller->wrote_epoch = parent->epoch;
     host_set_paused(host, params->paused.flag);
@@ -128,6 +132,20 @@ static void put_lateness(msgpack_packer *out, const Lateness *lateness) {
     put_number(out, "worst", (double)lateness_percentile(lateness, 100) / CLOCK_SECOND);
 }
 
+enum { CLOCK_ENTRIES = 7 };
+
+static void put_clock(msgpack_packer *out, const Host *host, const Summary *summary) {
+    uint64_t behind = schedule_ticks_behind(host);
+    double simulated = summary->step_times.simulated;
+    put_number(out, "received_time", simulated + host->dropped_time + (double)behind / summary->tick_rate);
+    put_number(out, "simulated_time", simulated);
+    put_number(out, "dropped_time", host->dropped_time);
+    put_integer(out, "ticks_behind", behind);
+    put_integer(out, "published_steps", summary->step_times.last_published);
+    put_integer(out, "rejected", host->rejected);
+    put_lateness(out, &host->lateness);
+}
+
 static bool state(Call *call, const void *given) {
     (void)given;
     const Summary *summary = host_summary(call->host);
@@ -135,7 +153,7 @@ static bool state(Call *call, const void *given) {
     WorldCounts counts = summary->counts;
     StepTimes times = summary->step_times;
     msgpack_packer *out = call->out;
-    pack_summary(out, call->host, 23);
+    pack_summary(out, call->host, 21 + CLOCK_ENTRIES);
     put_number(out, "time", counts.time);
     put_float(out, "tick_rate", summary->tick_rate);
     put_integer(out, "awake", counts.awake);
@@ -157,8 +175,7 @@ static bool state(Call *call, const void *given) {
     double to_mean = times.count ? 1 / ((double)times.count * CLOCK_SECOND) : 0;
     put_number(out, "mean_step_time", (double)times.total * to_mean);
     put_number(out, "mean_publish_time", (double)times.publishing * to_mean);
-    put_number(out, "dropped_time", call->host->dropped_time);
-    put_lateness(out, &call->host->lateness);
+    put_clock(out, call->host, summary);
     put_integer(out, "revision", summary->revision);
     put_integer(out, "epoch", call->host->epoch);
     return true;
@@ -168,8 +185,10 @@ static bool configure(Call *call, const void *given) {
     World *world = call->realm->world;
     WorldSettings settings = *world_settings(world);
     if (!settings_change(&settings, given, call->realm->cosmetic, call->refusal)) return false;
+    if (!pace_change(&call->realm->pace, given, call->realm->cosmetic, call->refusal)) return false;
     if (params_given(given, sizeof(SettingsParams))) world_configure(world, &settings);
-    settings_pack(call->out, world_settings(world));
+    settings_pack(call->out, world_settings(world), PACE_ENTRIES);
+    put_pace(call->out, &call->realm->pace);
     return true;
 }
 
