@@ -22,6 +22,15 @@ unsigned long long state_integer(Peer *peer, const char *world, const char *key)
     return integer_at(CALL(peer, "world.state", "{'world': '%s'}", world), key);
 }
 
+void expect_same_state(Peer *peer, Reply before) {
+    Reply now = CALL(peer, "world.state", "{}");
+    EXPECT(now->via.map.size == before->via.map.size);
+    for (uint32_t i = 0; i < now->via.map.size; i++) {
+        const msgpack_object *value = &now->via.map.ptr[i].val;
+        EXPECT(value == value_at(now, "rejected") || msgpack_object_equal(*value, before->via.map.ptr[i].val));
+    }
+}
+
 Reply ray_down(Peer *peer, const char *world, double x) {
     return CALL(peer, "query.ray", "{'world': '%s', 'origin': [%g, 50, 0], 'direction': [0, -3, 0]}", world, x);
 }

@@ -19,6 +19,9 @@ Daemon start_yard(void);
 double body_number(Peer *peer, const char *world, const char *body, const char *path);
 unsigned long long state_integer(Peer *peer, const char *world, const char *key);
 
+// Fails the test unless the `world.state` of "main" is as it was, but for its count of refusals.
+void expect_same_state(Peer *peer, Reply before);
+
 // A ray straight down from y = 50.
 Reply ray_down(Peer *peer, const char *world, double x);
 

@@ -63,7 +63,7 @@ TEST(a_refused_scene_leaves_nothing_behind) {
                 "{'scene': {'settings': {'tick_rate': 30}, 'surfaces': {'ice': {}, 'default': {'friction': 0}},"
                 " 'shapes': {'rock': " TETRAHEDRON "}, 'bodies': [{'name': 'first', 'layer': 'new'}, %s}}",
                 endings[i][0]);
-    EXPECT(msgpack_object_equal(*before, *CALL(peer, "world.state", "{}")));
+    expect_same_state(peer, before);
     EXPECT(text_at_is(CALL(peer, "world.hash", "{}"), "hash", hash.string));
     REFUSED(peer, "not_found", "shape", "shape.get", "{'shape': 'rock'}");
     REFUSED(peer, "not_found", "surface", "body.create", "{'name': 'first', 'shape': " BALL ", 'surface': 'ice'}");

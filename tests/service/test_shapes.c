@@ -163,7 +163,7 @@ TEST(a_bad_shape_is_refused_with_its_path_and_changes_nothing) {
         ck_assert_msg(strstr(message, faults[i][3]), "%s", message);
     }
     REFUSED(peer, "invalid", "shape", "body.create", "{'shape': {" LEVEL_GRID "}}");
-    EXPECT(msgpack_object_equal(*before, *CALL(peer, "world.state", "{}")));
+    expect_same_state(peer, before);
     daemon_stop(&daemon);
 }
 END_TEST
