@@ -96,6 +96,12 @@ void shape_release(Shape *shape) {
     free(shape);
 }
 
+void shape_exchange(Shape *old, Shape *next) {
+    if (old == next) return;
+    if (next) shape_retain(next);
+    shape_release(old);
+}
+
 static ShapeMass principal_mass(double volume, double x, double y, double z) {
     return (ShapeMass){(float)volume, {{(float)x, 0, 0}, {0, (float)y, 0}, {0, 0, (float)z}}};
 }

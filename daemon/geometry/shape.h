@@ -86,6 +86,8 @@ Shape *shape_mesh(const Vec3 *vertices, uint32_t vertex_count, const uint32_t *c
 
 Shape *shape_retain(Shape *shape);
 void shape_release(Shape *shape);
+// Gives up a reference to one shape for one to another. Either may be NULL.
+void shape_exchange(Shape *old, Shape *next);
 
 // Zero for a mesh or a heightfield, which has no inside.
 ShapeMass shape_mass(const Shape *shape);

@@ -9,6 +9,9 @@ typedef struct Tree Tree;
 
 Tree *tree_create(void);
 void tree_destroy(Tree *tree);
+// Node for node, into the memory that `to` has; and what that takes.
+void tree_copy(Tree *to, const Tree *from);
+size_t tree_bytes(const Tree *tree);
 
 // Both show in the next search.
 void tree_insert(Tree *tree, uint32_t item, Bounds bounds);

@@ -40,7 +40,8 @@ typedef struct {
     uint32_t blueprint_count;
     bool blueprints_stale; // the parent's must be looked at again
 
-    uint64_t edition; // one more with each change
+    uint64_t edition;  // one more with each change
+    uint64_t restored; // the edition in which a restore last replaced it, and so gave its indices other meanings
 
     // Of a cosmetic world: the edition of its parent's that it has, and its own index for each of the parent's.
     uint64_t parent_edition;
@@ -50,6 +51,9 @@ typedef struct {
 // With the layer, the contact tag and the surface "default". Shapes' ids count up from `first_shape_id`.
 void catalog_init(Catalog *catalog, uint64_t first_shape_id);
 void catalog_free(Catalog *catalog);
+// All that goes with an authoritative world's edition, which leaves out the library of `shapes`.
+void catalog_copy(Catalog *to, const Catalog *from);
+size_t catalog_bytes(const Catalog *catalog);
 
 // Takes over what the parent has changed since the last call, except what this world has defined for itself. It keeps
 // a surface that the parent destroys. A name for which there is no room becomes "default".

@@ -1,5 +1,7 @@
 #include "daemon/service/directory.h"
 
+#include "daemon/base/copy.h"
+
 // The seed is an address, which differs from run to run, so that nobody can prepare names that collide.
 static uint64_t hash_of(Text name) {
     static const char anchor = 0;
@@ -73,10 +75,21 @@ uint32_t directory_find_or_add(Directory *directory, Text name, uint32_t most) {
 }
 
 void directory_copy(Directory *directory, const Directory *source) {
-    directory_free(directory);
-    *directory = (Directory){0};
-    for (uint32_t i = 0; i < source->entries.count; i++)
-        directory_add(directory, directory_name(source, i), source->entries.items[i].value);
+    for (uint32_t i = 0; i < directory->entries.count; i++) {
+        const DirectoryEntry *entry = &directory->entries.items[i];
+        if (entry->name) name_store_drop(&directory->names, entry->name, entry->size);
+    }
+    array_copy(&directory->entries, &source->entries);
+    array_copy(&directory->spare, &source->spare);
+    array_copy(&directory->buckets, &source->buckets);
+    for (uint32_t i = 0; i < directory->entries.count; i++) {
+        DirectoryEntry *entry = &directory->entries.items[i];
+        if (entry->name) entry->name = name_store_keep(&directory->names, directory_name(source, i));
+    }
+}
+
+size_t directory_bytes(const Directory *directory) {
+    return array_bytes(&directory->entries) + array_bytes(&directory->buckets) + name_store_bytes(&directory->names);
 }
 
 void directory_free(Directory *directory) {

@@ -29,8 +29,9 @@ uint32_t directory_add(Directory *directory, Text name, uint64_t value);
 void directory_remove(Directory *directory, uint32_t index);
 // Finds a name, or adds it with the value 0. Returns NONE for a new one when there are `most` already.
 uint32_t directory_find_or_add(Directory *directory, Text name, uint32_t most);
-// Replaces all its entries with those of `source`, from which none has been removed.
+// Replaces all its entries with those of `source`, at the same indices. It reuses its memory.
 void directory_copy(Directory *directory, const Directory *source);
+size_t directory_bytes(const Directory *directory);
 void directory_free(Directory *directory);
 
 // NONE gives a NULL name.

@@ -48,6 +48,12 @@ void name_store_drop(NameStore *store, char *name, uint32_t size) {
     store->dropped.items[words] = name;
 }
 
+size_t name_store_bytes(const NameStore *store) {
+    size_t words = 0;
+    for (const NameBlock *block = store->newest; block; block = block->older) words += block->used;
+    return words * WORD;
+}
+
 void name_store_free(NameStore *store) {
     while (store->newest) {
         NameBlock *block = store->newest;

@@ -16,4 +16,5 @@ typedef struct {
 char *name_store_keep(NameStore *store, Text name);
 // Its room goes to the next name of about its size.
 void name_store_drop(NameStore *store, char *name, uint32_t size);
+size_t name_store_bytes(const NameStore *store);
 void name_store_free(NameStore *store);

@@ -1,5 +1,6 @@
 #include "daemon/service/history.h"
 
+#include "daemon/base/copy.h"
 #include "schemas/schema.h"
 
 const char *const object_nouns[OBJECT_KINDS] = {"body", "joint", "drive", "rig"};
@@ -56,4 +57,11 @@ uint64_t history_change(History *history, uint64_t revision) {
 
 void history_remove(History *history, uint64_t revision) {
     move_to_end(history, revision, ENTRY_REMOVAL);
+}
+
+void history_copy(History *to, const History *from) {
+    History copy = *from;
+    array_copy(&to->entries, &from->entries);
+    copy.entries = to->entries;
+    *to = copy;
 }

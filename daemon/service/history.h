@@ -24,7 +24,8 @@ typedef struct {
 typedef struct {
     Array(HistoryEntry) entries;
     uint64_t revision;
-    uint64_t forgotten; // the revision of the newest removal that is no longer listed
+    uint64_t forgotten;   // the revision of the newest removal that is no longer listed
+    uint64_t epoch_began; // the revision of the last restore, from before which no reader can go on
     uint32_t superseded, removals;
 } History;
 
@@ -35,3 +36,5 @@ void history_remove(History *history, uint64_t revision);
 
 // The index of the first entry after a revision, or else their count.
 uint32_t history_after(const History *history, uint64_t revision);
+
+void history_copy(History *to, const History *from);

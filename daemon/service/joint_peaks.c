@@ -75,6 +75,14 @@ void joint_peaks_update(JointPeaks *peaks, const World *world) {
     }
 }
 
+void joint_peaks_restart(JointPeaks *peaks, const World *world) {
+    for (uint32_t w = 0; w < peaks->watchers.count; w++) {
+        JointWatcher *watcher = &peaks->watchers.items[w];
+        drop_gone(watcher, world);
+        for (uint32_t i = 0; i < watcher->joints.count; i++) watcher->joints.items[i].peak = (LoadPeak){0};
+    }
+}
+
 static void remove_watcher(JointPeaks *peaks, uint32_t index) {
     array_free(&peaks->watchers.items[index].joints);
     map_free(&peaks->watchers.items[index].index_of_joint);

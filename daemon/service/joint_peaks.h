@@ -41,6 +41,8 @@ void joint_watcher_forget(JointWatcher *watcher, JointId joint);
 
 // Call it after each tick. It also lets go of the joints that have gone.
 void joint_peaks_update(JointPeaks *peaks, const World *world);
+// The same after a restore, which starts every watch afresh.
+void joint_peaks_restart(JointPeaks *peaks, const World *world);
 
 void joint_peaks_forget_caller(JointPeaks *peaks, uint64_t caller);
 void joint_peaks_free(JointPeaks *peaks);

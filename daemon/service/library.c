@@ -1,5 +1,6 @@
 #include "daemon/service/library.h"
 
+#include "daemon/base/copy.h"
 #include "daemon/geometry/mesh.h"
 
 #include <string.h>
@@ -48,6 +49,23 @@ void library_release(Library *library, const Shape *shape) {
     if (lists_digest) map_remove(&library->by_digest, shape->digest);
     shape_release(entry->shape);
     array_remove(&library->entries, index);
+}
+
+static Shape *shape_at(const Library *library, uint32_t index) {
+    return index < library->entries.count ? library->entries.items[index].shape : NULL;
+}
+
+void library_copy(Library *to, const Library *from) {
+    for (uint32_t i = 0; i < to->entries.count || i < from->entries.count; i++)
+        shape_exchange(shape_at(to, i), shape_at(from, i));
+    array_copy(&to->entries, &from->entries);
+    map_copy(&to->by_id, &from->by_id);
+    map_copy(&to->by_digest, &from->by_digest);
+    to->last_id = from->last_id;
+}
+
+size_t library_bytes(const Library *library) {
+    return array_bytes(&library->entries) + map_bytes(&library->by_id) + map_bytes(&library->by_digest);
 }
 
 void library_free(Library *library) {

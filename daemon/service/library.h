@@ -22,6 +22,9 @@ Shape *library_use(Library *library, Shape *shape);
 void library_release(Library *library, const Shape *shape);
 // Returns NULL for an id that is not here.
 Shape *library_find(const Library *library, uint64_t id);
+// It reuses the memory of `to`, and shares the shapes, which its size leaves out.
+void library_copy(Library *to, const Library *from);
+size_t library_bytes(const Library *library);
 void library_free(Library *library);
 
 bool shapes_equal(const Shape *a, const Shape *b);

@@ -91,6 +91,18 @@ static void end_watches(Peaks *peaks, uint32_t index, const uint64_t *caller) {
     array_remove(&peaks->bodies, index);
 }
 
+void peaks_restart(Realm *realm) {
+    Peaks *peaks = &realm->peaks;
+    joint_peaks_restart(&peaks->joints, realm->world);
+    for (uint32_t i = peaks->bodies.count; i-- > 0;) {
+        for (Peak *peak = peaks->bodies.items[i].first; peak; peak = peak->next) {
+            peak->since = world_counts(realm->world).tick;
+            peak->record = (EventRecord){0};
+        }
+        if (!realm_has_body(realm, peaks->bodies.items[i].body)) end_watches(peaks, i, NULL);
+    }
+}
+
 void peaks_forget(Peaks *peaks, BodyId body, uint64_t caller) {
     uint32_t index = map_get(&peaks->index_of_body, body);
     if (index != NONE) end_watches(peaks, index, &caller);

@@ -37,6 +37,8 @@ Peak *peaks_watch(struct Realm *realm, BodyId body, uint64_t caller, bool author
 
 // Call it after each tick.
 void peaks_update(struct Realm *realm);
+// After a restore: each watch starts afresh, or ends if what it watched is not there.
+void peaks_restart(struct Realm *realm);
 
 void peaks_forget(Peaks *peaks, BodyId body, uint64_t caller);
 void peaks_forget_body(Peaks *peaks, BodyId body);

@@ -52,6 +52,21 @@ void publisher_remove(Publisher *publisher, uint32_t slot) {
     if (publisher->jump_of_slot.items[slot] != JUMP_NONE) publisher->jump_of_slot.items[slot] = JUMP_OVER;
 }
 
+void publisher_restart(Publisher *publisher, uint64_t tick) {
+    publisher->row_of_slot.count = publisher->slot_of_row.count = 0;
+    publisher->awake.count = publisher->group_of_block.count = 0;
+    publisher->rewrite.count = publisher->jump_of_slot.count = publisher->jumped.count = 0;
+    publisher->tick = tick;
+}
+
+void publisher_add_jumped(Publisher *publisher, uint32_t slot) {
+    if (!publisher->ring) return;
+    publisher_add(publisher, slot);
+    publisher->jump_of_slot.items[slot] = JUMP_BEFORE_NEXT_TICK;
+    array_push(&publisher->jumped, slot);
+    array_push(&publisher->rewrite, slot);
+}
+
 static void age_jumps(Publisher *publisher) {
     for (uint32_t i = publisher->jumped.count; i-- > 0;) {
         uint32_t slot = publisher->jumped.items[i];

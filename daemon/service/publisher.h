@@ -25,6 +25,10 @@ void publisher_open(Publisher *publisher, RingWriter *ring);
 void publisher_add(Publisher *publisher, uint32_t slot);
 void publisher_remove(Publisher *publisher, uint32_t slot);
 
+// After a restore to this tick: empties the rows. Each body is then added again, with a teleport's flag.
+void publisher_restart(Publisher *publisher, uint64_t tick);
+void publisher_add_jumped(Publisher *publisher, uint32_t slot);
+
 // Writes a frame, and makes the world forget its changes. If the ring cannot grow it returns false, and the next frame
 // makes up for this one. `pool` may be NULL.
 bool publisher_write(Publisher *publisher, World *world, RingMoment moment, Pool *pool);

@@ -26,6 +26,7 @@ void realm_destroy(Realm *realm) {
     publisher_close(&realm->publisher);
     world_destroy(realm->world);
     peaks_free(&realm->peaks);
+    snapshots_free(&realm->snapshots);
     queue_free(&realm->queue);
     tally_free(&realm->tally);
     catalog_free(&realm->catalog);

@@ -10,6 +10,7 @@
 #include "daemon/service/peaks.h"
 #include "daemon/service/publisher.h"
 #include "daemon/service/queue.h"
+#include "daemon/service/snapshots.h"
 #include "daemon/service/tally.h"
 #include "schemas/schema.h"
 
@@ -69,6 +70,7 @@ typedef struct Realm {
     History history;
     Publisher publisher;
     Peaks peaks;
+    Snapshots snapshots;
     Queue queue;
     Tally tally;
     Directory names[OBJECT_KINDS]; // the values are ids

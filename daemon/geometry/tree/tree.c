@@ -4,6 +4,7 @@
 // to pay for has only its top built again, over whole subtrees, and the rest follows in later tidyings.
 #include "daemon/geometry/tree.h"
 
+#include "daemon/base/copy.h"
 #include "daemon/base/prefetch.h"
 #include "daemon/geometry/tree/split.h"
 
@@ -58,6 +59,19 @@ void tree_destroy(Tree *tree) {
     array_free(&tree->moved);
     array_free(&tree->pieces);
     free(tree);
+}
+
+void tree_copy(Tree *to, const Tree *from) {
+    array_copy(&to->nodes, &from->nodes);
+    array_copy(&to->free_nodes, &from->free_nodes);
+    array_copy(&to->places, &from->places);
+    array_copy(&to->strays, &from->strays);
+    array_copy(&to->moved, &from->moved);
+    to->changes = from->changes;
+}
+
+size_t tree_bytes(const Tree *tree) {
+    return array_bytes(&tree->nodes) + array_bytes(&tree->free_nodes) + array_bytes(&tree->places);
 }
 
 static Node *node_at(const Tree *tree, uint32_t index) {

@@ -4,6 +4,8 @@
 #include "daemon/base/vec.h"
 #include "jobs/pool.h"
 
+#include <stddef.h>
+
 // An id is never 0, is below 2^53, and is not used twice by one world.
 typedef uint64_t BodyId;
 typedef uint64_t JointId;
@@ -96,6 +98,10 @@ typedef struct {
 WorldSettings world_default_settings(void);
 World *world_create(const WorldSettings *settings);
 void world_destroy(World *world);
+// Between ticks, gives `to` all the state and the caches of `from`. It keeps its memory and its event sink.
+void world_copy(World *to, const World *from);
+// What such a copy takes, without the shapes, which it shares.
+size_t world_bytes(const World *world);
 const WorldSettings *world_settings(const World *world);
 void world_configure(World *world, const WorldSettings *settings);
 void world_step(World *world, Stepper *stepper);

@@ -316,15 +316,6 @@ bool follow_binds(const World *world, uint32_t a, uint32_t b) {
     return (first && first->carrier == b) || (second && second->carrier == a);
 }
 
-void follows_free(Follows *follows) {
-    slots_free(&follows->slots);
-    array_free(&follows->records);
-    graph_free(&follows->graph);
-    array_free(&follows->reached);
-    array_free(&follows->ordered);
-    array_free(&follows->bereaved);
-}
-
 FollowDef follow_default_def(void) {
     return (FollowDef){.rotation_offset = QUAT_IDENTITY, .forward = {0, 0, 1}, .up = {0, 1, 0}};
 }

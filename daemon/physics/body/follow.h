@@ -32,7 +32,6 @@ void follows_settle(World *world, uint32_t body);
 void follows_forget_body(World *world, uint32_t body);
 // Whether one of two bodies carries the other.
 bool follow_binds(const World *world, uint32_t a, uint32_t b);
-void follows_free(Follows *follows);
 
 // look.c
 

@@ -1,4 +1,4 @@
-// Making, setting, counting and destroying a world.
+// Making, setting and counting a world.
 #include "daemon/physics/world/world.h"
 
 #include "daemon/base/memory.h"
@@ -34,79 +34,6 @@ World *world_create(const WorldSettings *settings) {
     surface_set(world, 0, SURFACE_DEFAULT);
     bodies_begin(world);
     return world;
-}
-
-static void free_bodies(World *world) {
-    slots_free(&world->body_slots);
-    array_free(&world->bodies);
-    array_free(&world->nodes);
-    array_free(&world->details);
-    array_free(&world->odometers);
-    array_free(&world->awake_bodies);
-    array_free(&world->moving_kinematics);
-    array_free(&world->changed_bodies);
-    array_free(&world->targets);
-    follows_free(&world->follows);
-    array_free(&world->held_forces);
-    array_free(&world->lifetimes);
-    slots_free(&world->override_slots);
-    array_free(&world->overrides);
-}
-
-static void free_colliders(World *world) {
-    slots_free(&world->collider_slots);
-    array_free(&world->colliders);
-    array_free(&world->collider_details);
-    map_free(&world->ranked_colliders);
-    EACH_SLOT(index, &world->palette_slots) free(world->palettes.items[index]);
-    slots_free(&world->palette_slots);
-    array_free(&world->palettes);
-    for (int type = 0; type < BODY_TYPES; type++) tree_destroy(world->trees[type]);
-    array_free(&world->moved_colliders);
-    EACH_SLOT(index, &world->shape_slots) shape_release(world->shapes.items[index].shape);
-    slots_free(&world->shape_slots);
-    array_free(&world->shapes);
-    map_free(&world->shape_indices);
-    array_free(&world->surfaces);
-    slots_free(&world->block_slots);
-    graph_free(&world->blocks);
-    map_free(&world->tag_rules);
-}
-
-static void free_links(World *world) {
-    slots_free(&world->pair_slots);
-    array_free(&world->pairs);
-    map_free(&world->pair_indices);
-    graph_free(&world->pair_graph);
-    array_free(&world->awake_pairs);
-    array_free(&world->awake_sensings);
-    slots_free(&world->contact_slots);
-    array_free(&world->contacts);
-    slots_free(&world->joint_slots);
-    array_free(&world->joints);
-    array_free(&world->joint_origins);
-    graph_free(&world->joint_graph);
-    slots_free(&world->joint_axes_slots);
-    array_free(&world->joint_axes);
-    slots_free(&world->island_slots);
-    array_free(&world->islands);
-    array_free(&world->awake_islands);
-    array_free(&world->awake_links);
-    array_free(&world->unreviewed);
-}
-
-void world_destroy(World *world) {
-    free_bodies(world);
-    free_colliders(world);
-    free_links(world);
-    slots_free(&world->encounter_slots);
-    array_free(&world->encounters);
-    graph_free(&world->encounter_graph);
-    array_free(&world->unsettled);
-    array_free(&world->found);
-    array_free(&world->keys);
-    array_free(&world->key_scratch);
-    free(world);
 }
 
 const WorldSettings *world_settings(const World *world) {
