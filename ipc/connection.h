@@ -52,9 +52,6 @@ struct Server {
 // Takes over the descriptor. Returns NULL if memory has run out.
 Connection *connection_open(Server *server, int descriptor);
 
-// Tells the handler why, and closes the connection.
-void connection_refuse(Connection *connection, const char *code, const char *reason);
-
 // Takes note of a finished operation.
 void connection_completed(Connection *connection, IoOperation operation, ssize_t result);
 

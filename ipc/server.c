@@ -41,6 +41,7 @@ static int server_accept_one(Server *server) {
     if (descriptor < 0) return errno;
     Connection *connection = connection_open(server, descriptor);
     if (!connection) return ENOMEM;
+    if (connection->closing) return 0; // the handler has refused it
     if (exhausted) {
         connection_refuse(connection, "limit", "the daemon is out of file descriptors; raise its `ulimit -n`");
     } else if (server->connection_count > server->limits.connections) {

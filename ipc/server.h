@@ -39,8 +39,8 @@ typedef struct {
     // One MessagePack value within the limits, safe for msgpack_unpack. The bytes last until the handler returns or,
     // if it holds the connection, until the release.
     void (*message)(void *context, Connection *connection, const char *bytes, size_t size);
-    // The connection is about to be closed, for a reason that the handler may still send: `code` is "bad_request" or
-    // "limit". `start` is what has arrived of the offending message, perhaps nothing; it is not safe for msgpack-c.
+    // The connection is about to be closed, for a reason that the handler may still send: `code` is one of the
+    // protocol's. `start` is what has arrived of the offending message, perhaps nothing; it is not safe for msgpack-c.
     void (*refused)(void *context, Connection *connection, const char *code, const char *reason, const char *start,
                     size_t size);
     // The connection is freed when this returns.
@@ -101,6 +101,14 @@ void connection_release(Connection *connection);
 // Whether the peer has closed both ways, so that no reply can reach it. What it had sent is still delivered. A peer
 // that has only finished writing has not gone. It costs a system call.
 bool connection_gone(const Connection *connection);
+
+// The peer's process, user and group when it connected. The pid is 0 for one in another namespace.
+struct ucred connection_peer(const Connection *connection);
+// Whether that group, or one of its supplementary groups, was this one.
+bool connection_peer_in_group(const Connection *connection, gid_t group);
+
+// Tells the `refused` handler why, and closes the connection.
+void connection_refuse(Connection *connection, const char *code, const char *reason);
 
 // Delivers no more of its messages, and closes it once its replies are out.
 void connection_close(Connection *connection);

@@ -171,6 +171,16 @@ bool listener_open(Listener *listener, const char *path, SocketError *error) {
     return false;
 }
 
+bool listener_share(const Listener *listener, SocketError *error) {
+    char directory[SOCKET_MAX_PATH + 1];
+    struct stat status;
+    if (directory_of(listener->path, directory) && stat(directory, &status) == 0 &&
+        !(status.st_mode & (S_IXGRP | S_IXOTH)))
+        return fail(error, EACCES, "other users cannot enter %s; to admit them, choose a socket where they can",
+                    directory);
+    return chmod(listener->path, DEFFILEMODE) == 0 || fail_system(error, "let others reach", listener->path);
+}
+
 void listener_close(Listener *listener) {
     char path[LOCK_PATH_SIZE];
     // If the lock was removed under us, the path may be another daemon's by now.

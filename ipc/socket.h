@@ -29,6 +29,10 @@ typedef struct {
 // one's is reclaimed, and a file that is no socket is left alone.
 bool listener_open(Listener *listener, const char *path, SocketError *error);
 
+// Lets every user connect, for a daemon that judges them by their credentials. It fails if the socket's directory keeps
+// them all out.
+bool listener_share(const Listener *listener, SocketError *error);
+
 // Removes the socket and its lock.
 void listener_close(Listener *listener);
 

@@ -1,16 +1,17 @@
 // The methods of the connection and of the daemon as a whole.
 #include "schemas/tables.h"
 
-static const SchemaType role = {CHOICES("observer", "cosmetic", "authority")};
+const SchemaType schema_role = {CHOICES("observer", "cosmetic", "authority")};
 
 static const SchemaField hello_params[] = {
-    FIELD(HelloParams, role, &role, "A connection starts as `authority`, and can only lower its role."),
+    FIELD(HelloParams, role, &schema_role,
+          "A connection starts with the highest that its user is allowed, and can only lower it."),
 };
 
 static const SchemaField hello_result[] = {
     OUT("protocol", &type_count, "The protocol's version.", REQUIRED),
     OUT("version", &type_text, "The daemon's version.", REQUIRED),
-    OUT("role", &role, "The connection's role from now on.", REQUIRED),
+    OUT("role", &schema_role, "The connection's role from now on.", REQUIRED),
 };
 
 static const SchemaField api_result[] = {

@@ -33,7 +33,7 @@
 extern const SchemaType type_boolean, type_count, type_name, type_text, type_reference, type_position, type_rotation,
     type_user_data, type_nothing;
 extern const SchemaType schema_body_changes, schema_new_collider, schema_collider_changes, schema_surface_report,
-    schema_body_report, schema_collider_report, schema_rig_report, schema_ragdoll_reading;
+    schema_body_report, schema_collider_report, schema_rig_report, schema_ragdoll_reading, schema_role;
 
 // Each ends with a method that has no name.
 extern const SchemaMethod daemon_methods[], world_methods[], body_methods[], relation_methods[], joint_methods[],

@@ -36,6 +36,7 @@ Host *host_create(Service *service, Text name, Host *parent, const WorldSettings
     host->realm = realm_create(settings, parent != NULL, host->epoch, ring);
     host->thread = thread;
     array_push(&service->hosts, host);
+    log_write(&service->log, LOG_INFO, "made the world \"%s\"", host->name);
     if (parent) cosmetic_adopt(parent, host);
     return host;
 }
@@ -71,6 +72,7 @@ void host_destroy(Host *host) {
     remove_in_order(service->hosts.items, &service->hosts.count, host);
     service->progress = true;
     host->destroyed = true;
+    log_write(&service->log, LOG_INFO, "destroyed the world \"%s\"", host->name);
     if (!host->away) discard(host);
 }
 

@@ -1,6 +1,6 @@
-// atolld: reads the flags, claims the socket, and serves until it is told to end.
+// atolld: reads its configuration, claims the socket, and serves until it is told to end.
+#include "daemon/service/config.h"
 #include "daemon/service/scene_file.h"
-#include "daemon/service/service.h"
 #include "ipc/socket.h"
 #include "ipc/text.h"
 
@@ -17,6 +17,7 @@ static const char usage[] =
     "Usage: atolld [OPTION...]\n"
     "Runs the Atoll physics daemon in the foreground, until SIGTERM or `atollctl stop`.\n"
     "\n"
+    "  --config FILE  JSON with any of these options, the limits, and who else may connect; flags win\n"
     "  --socket PATH  where to listen; by default $ATOLL_SOCKET, else\n"
     "                 $XDG_RUNTIME_DIR/atoll/atoll.sock, else /tmp/atoll-$UID/atoll.sock\n"
     "  --scene FILE   a scene for the world \"main\", in JSON or MessagePack\n"
@@ -24,16 +25,18 @@ static const char usage[] =
     "  --paused       start with \"main\" paused\n"
     "  --io NAME      auto, uring or epoll; auto takes epoll where io_uring is forbidden\n"
     "  --simd NAME    auto, scalar, sse2, avx2, avx512 or neon; all give the same results\n"
+    "  --log-level NAME\n"
+    "                 error, warning (the default), info or debug\n"
     "  --help, --version\n";
-
-typedef struct {
-    const char *socket, *scene;
-    ServiceOptions service;
-} Flags;
 
 static int wrong_usage(const char *complaint, const char *word) {
     fprintf(stderr, "atolld: %s \"%s\"; see atolld --help\n", complaint, TEXT_ESCAPED(word));
     return EXIT_USAGE;
+}
+
+static void complain_of_file(const char *path, const Refusal *refusal) {
+    fprintf(stderr, "atolld: %s: %s%s%s\n", TEXT_ESCAPED(path), refusal->field, refusal->field[0] ? ": " : "",
+            refusal->message);
 }
 
 static int read_threads(const char *word, uint32_t *threads) {
@@ -45,52 +48,55 @@ static int read_threads(const char *word, uint32_t *threads) {
     return GO_ON;
 }
 
-static int read_io(const char *word, ServerIo *io) {
-    if (strcmp(word, "auto") == 0)
-        *io = SERVER_IO_AUTO;
-    else if (strcmp(word, "uring") == 0)
-        *io = SERVER_IO_URING;
-    else if (strcmp(word, "epoll") == 0)
-        *io = SERVER_IO_EPOLL;
-    else
-        return wrong_usage("--io takes auto, uring or epoll, not", word);
-    return GO_ON;
+static int read_choice(const char *word, const char *const *names, const char *complaint, unsigned *choice) {
+    for (*choice = 0; names[*choice]; ++*choice)
+        if (strcmp(word, names[*choice]) == 0) return GO_ON;
+    return wrong_usage(complaint, word);
 }
 
-static int read_simd(const char *word, Simd *simd) {
-    Simd named = 0;
-    while (named < SIMD_COUNT && strcmp(word, simd_name(named)) != 0) named++;
-    if (strcmp(word, "auto") == 0) named = simd_best();
-    if (named == SIMD_COUNT) return wrong_usage("--simd takes auto, scalar, sse2, avx2, avx512 or neon, not", word);
-    *simd = named;
-    if (simd_available(named)) return GO_ON;
-    fprintf(stderr, "atolld: this machine cannot run %s; its best is %s\n", word, simd_name(simd_best()));
+static int read_simd(const char *word, Config *config) {
+    Refusal refusal;
+    if (config_choose_simd(config, word, &refusal)) return GO_ON;
+    if (refusal.code == REFUSED_INVALID)
+        return wrong_usage("--simd takes auto, scalar, sse2, avx2, avx512 or neon, not", word);
+    fprintf(stderr, "atolld: %s\n", refusal.message);
     return EXIT_FAILURE;
 }
 
-// Returns an exit status, or GO_ON.
-static int read_flags(int count, char **words, Flags *flags) {
+// Returns an exit status, or GO_ON. It sets `file` if a configuration file is named.
+static int read_flags(int count, char **words, Config *config, const char **file) {
     static const struct option options[] = {
+        {"config", required_argument, NULL, 'f'},
         {"socket", required_argument, NULL, 's'},
         {"scene", required_argument, NULL, 'c'},
         {"threads", required_argument, NULL, 't'},
         {"io", required_argument, NULL, 'i'},
         {"simd", required_argument, NULL, 'k'},
+        {"log-level", required_argument, NULL, 'l'},
         {"paused", no_argument, NULL, 'p'},
         {"help", no_argument, NULL, 'h'},
         {"version", no_argument, NULL, 'v'},
         {0},
     };
+    ServiceOptions *service = &config->service;
     int status = GO_ON;
+    optind = 1;
     for (int word = optind, option; status == GO_ON && (option = getopt_long(count, words, "+:h", options, NULL)) != -1;
          word = optind) {
         switch (option) {
-        case 's': flags->socket = optarg; break;
-        case 'c': flags->scene = optarg; break;
-        case 't': status = read_threads(optarg, &flags->service.threads); break;
-        case 'i': status = read_io(optarg, &flags->service.io); break;
-        case 'k': status = read_simd(optarg, &flags->service.simd); break;
-        case 'p': flags->service.paused = true; break;
+        case 'f': *file = optarg; break;
+        case 's': config->socket = optarg; break;
+        case 'c': config->scene = optarg; break;
+        case 't': status = read_threads(optarg, &service->threads); break;
+        case 'i':
+            status = read_choice(optarg, config_io_names, "--io takes auto, uring or epoll, not", &service->io);
+            break;
+        case 'k': status = read_simd(optarg, config); break;
+        case 'l':
+            status = read_choice(optarg, log_level_names, "--log-level takes error, warning, info or debug, not",
+                                 &service->log_level);
+            break;
+        case 'p': service->paused = true; break;
         case 'h': status = fputs(usage, stdout) < 0; break;
         case 'v': status = puts("atolld " ATOLL_VERSION) < 0; break;
         case ':': status = wrong_usage("a value is missing after", words[word]); break;
@@ -100,14 +106,23 @@ static int read_flags(int count, char **words, Flags *flags) {
     return status == GO_ON && optind < count ? wrong_usage("unexpected argument", words[optind]) : status;
 }
 
+// The flags name the file, and are read again after it so that they win.
+static int configure(int count, char **words, Config *config) {
+    const char *file = NULL;
+    int status = read_flags(count, words, config, &file);
+    if (status != GO_ON || !file) return status;
+    Refusal refusal;
+    if (config_read(config, file, &refusal)) return read_flags(count, words, config, &file);
+    complain_of_file(file, &refusal);
+    return EXIT_FAILURE;
+}
+
 static bool load_scene(Service *service, const char *path) {
     SceneFile file;
     Refusal refusal;
     bool loaded = scene_file_read(&file, path, &refusal) && service_load(service, &file.scene, &refusal);
     scene_file_free(&file);
-    if (!loaded)
-        fprintf(stderr, "atolld: %s: %s%s%s\n", TEXT_ESCAPED(path), refusal.field, refusal.field[0] ? ": " : "",
-                refusal.message);
+    if (!loaded) complain_of_file(path, &refusal);
     return loaded;
 }
 
@@ -127,13 +142,15 @@ static void *await_signal(void *service) {
     return NULL;
 }
 
-static bool serve(Service *service) {
+static bool serve(Service *service, const char *socket) {
     pthread_t watcher;
     if (pthread_create(&watcher, NULL, await_signal, service) != 0) {
         fputs("atolld: cannot start a thread\n", stderr);
         return false;
     }
+    log_write(&service->log, LOG_INFO, "version " ATOLL_VERSION " serves at %s", socket);
     service_run(service);
+    log_write(&service->log, LOG_INFO, "stopping");
     // After `daemon.stop` it is still waiting.
     pthread_kill(watcher, SIGINT);
     pthread_join(watcher, NULL);
@@ -148,30 +165,40 @@ static void allow_all_descriptors(void) {
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-int main(int count, char **words) {
-    uint32_t cores = pool_usable_cores();
-    Flags flags = {.service = {.threads = cores < POOL_MAX_THREADS ? cores : POOL_MAX_THREADS, .simd = simd_best()}};
-    int status = read_flags(count, words, &flags);
-    if (status != GO_ON) return status;
+static bool claim_socket(Listener *listener, const Config *config) {
+    SocketError error;
+    if (listener_open(listener, config->socket, &error) &&
+        (config->service.guests.count == 0 || listener_share(listener, &error)))
+        return true;
+    listener_close(listener);
+    fprintf(stderr, "atolld: %s\n", TEXT_ESCAPED(error.message));
+    return false;
+}
 
+static int run(Config *config) {
     sigset_t signals = ending_signals();
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
     allow_all_descriptors();
     Listener listener;
-    SocketError error;
-    if (!listener_open(&listener, flags.socket, &error)) {
-        fprintf(stderr, "atolld: %s\n", TEXT_ESCAPED(error.message));
-        return EXIT_FAILURE;
-    }
-    flags.service.listener = listener.descriptor;
+    if (!claim_socket(&listener, config)) return EXIT_FAILURE;
+    config->service.listener = listener.descriptor;
     Refusal refusal;
-    Service *service = service_create(&flags.service, &refusal);
+    Service *service = service_create(&config->service, &refusal);
     if (!service) fprintf(stderr, "atolld: %s\n", refusal.message);
-    bool served = service && (!flags.scene || load_scene(service, flags.scene)) && serve(service);
+    bool served = service && (!config->scene || load_scene(service, config->scene)) && serve(service, listener.path);
     bool alone = !service || service_destroy(service);
     listener_close(&listener);
-    status = served ? EXIT_SUCCESS : EXIT_FAILURE;
+    int status = served ? EXIT_SUCCESS : EXIT_FAILURE;
     if (!alone) _exit(status);
+    return status;
+}
+
+int main(int count, char **words) {
+    Config config;
+    config_init(&config);
+    int status = configure(count, words, &config);
+    if (status == GO_ON) status = run(&config);
+    config_free(&config);
     return status;
 }

@@ -93,6 +93,8 @@ static void advance_clock(Host *host, int64_t now) {
     lateness_note(&host->lateness, now - host->due);
     int64_t excess = now - host->due - pace_catch_up(pace, period);
     if (excess > 0) {
+        if (host->dropped_time == 0)
+            log_write(&host->service->log, LOG_WARNING, "the world \"%s\" has begun to drop time", host->name);
         host->dropped_time += (double)excess / CLOCK_SECOND * pace->time_scale;
         host->due += excess;
     }

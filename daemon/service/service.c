@@ -42,6 +42,8 @@ static bool start(Service *service, const ServiceOptions *options, Refusal *refu
 Service *service_create(const ServiceOptions *options, Refusal *refusal) {
     Service *service = memory_allocate(1, sizeof *service);
     service->simd = options->simd;
+    service->log.level = options->log_level;
+    service->guests = &options->guests;
     service->started = clock_now();
     service->alarm = CLOCK_NEVER;
     if (start(service, options, refusal)) return service;

@@ -4,6 +4,8 @@
 #include "daemon/base/array.h"
 #include "daemon/physics/physics.h"
 #include "daemon/service/errand.h"
+#include "daemon/service/guests.h"
+#include "daemon/service/log.h"
 #include "schemas/schema.h"
 
 typedef struct Host Host;
@@ -26,6 +28,8 @@ typedef struct Service {
     Simd simd;
     Background *threads[THREAD_COUNT];
     Errands errands;
+    Log log;
+    const Guests *guests;
 
     Array(Host *) hosts;             // oldest first
     uint32_t next_turn, next_launch; // of the hosts: to step, and to go to its cosmetic thread
@@ -58,9 +62,12 @@ typedef struct {
     ServerIo io;
     Simd simd;
     bool paused;
+    LogLevel log_level;
+    Guests guests;
 } ServiceOptions;
 
 // With the world "main". Returns NULL, with `refusal` filled, if a thread or the event loop cannot be started.
+// The options must outlast it.
 Service *service_create(const ServiceOptions *options, Refusal *refusal);
 // It does not wait long for a cosmetic step, a build or a load. If one is still running it returns false, with much
 // left unfreed, and the process must end by _exit.

@@ -3,11 +3,13 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/admission.h"
 #include "daemon/service/cosmetic.h"
+#include "daemon/service/door.h"
 #include "daemon/service/output.h"
 #include "daemon/service/request.h"
 #include "daemon/service/schedule.h"
 #include "ipc/buffer.h"
 
+#include <inttypes.h>
 #include <malloc.h>
 
 enum {
@@ -118,11 +120,20 @@ static void send_reply(Session *session) {
         connection_send(session->connection, reply->data, size);
 }
 
+static void note_refusal(const Session *session) {
+    const Request *request = &session->request;
+    const Refusal *refusal = &request->refusal;
+    command_count_refusal(session->service, NULL, schema_world_field.fallback->text, request->params);
+    bool is_shortage = refusal->code == REFUSED_LIMIT || refusal->code == REFUSED_IO;
+    log_write(&session->service->log, is_shortage ? LOG_WARNING : LOG_DEBUG, "connection %" PRIu64 ": %s: %s%s%s",
+              session->caller.id, refusal_code_name(refusal->code), refusal->field, refusal->field[0] ? ": " : "",
+              refusal->message);
+}
+
 static void finish(Session *session) {
     Request *request = &session->request;
     if (!request->is_notification) send_reply(session);
-    if (!request->sound)
-        command_count_refusal(session->service, NULL, schema_world_field.fallback->text, request->params);
+    if (!request->sound) note_refusal(session);
     session->reply.size = 0;
     if (session->reply.alloc > KEPT_REPLY_ROOM)
         service_discard(session->service, buffer_free, msgpack_sbuffer_release(&session->reply));
@@ -385,7 +396,7 @@ static void on_message(void *context, Connection *connection, const char *bytes,
 
 static void on_refused(void *context, Connection *connection, const char *code, const char *reason, const char *start,
                        size_t size) {
-    (void)context;
+    door_note_closing(context, &((Session *)connection_data(connection))->caller, reason);
     msgpack_sbuffer reply = {0};
     msgpack_packer out = output_packer(&reply);
     request_pack_framing_fault(&out, code, reason, start, size);
@@ -398,11 +409,12 @@ static void on_opened(void *context, Connection *connection) {
     Session *session = memory_allocate(1, sizeof *session);
     session->service = service;
     session->connection = connection;
-    session->caller = (Caller){.id = ++service->last_session, .role = ROLE_AUTHORITY, .connection = connection};
+    session->caller = (Caller){.id = ++service->last_session, .connection = connection};
     session->request.zone = new_zone();
     session->packer = output_packer(&session->reply);
     connection_set_data(connection, session);
     service->connections++;
+    door_greet(service, &session->caller);
 }
 
 // A held connection is closed only as the daemon ends, when no errand is out and nothing resumes.
@@ -410,6 +422,7 @@ static void on_closed(void *context, Connection *connection) {
     Service *service = context;
     Session *session = connection_data(connection);
     service->connections--;
+    log_write(&service->log, LOG_DEBUG, "connection %" PRIu64 " closed", session->caller.id);
     service_forget_caller(service, session->caller.id);
     task_end(&session->call.task);
     builds_free(&session->request.builds);

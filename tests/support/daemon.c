@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,7 +37,7 @@ static void become_daemon(char *socket, const char *flags, pid_t test) {
 
 Daemon daemon_start(const char *flags) {
     Daemon daemon = {.folder = "/tmp/atoll-test-XXXXXX"};
-    EXPECT(mkdtemp(daemon.folder));
+    EXPECT(mkdtemp(daemon.folder) && chmod(daemon.folder, 0711) == 0); // so that a daemon may admit other users
     snprintf(daemon.socket, sizeof daemon.socket, "%s/atoll.sock", daemon.folder);
     pid_t test = getpid();
     daemon.pid = fork();
