@@ -132,3 +132,6 @@ Datum ragdoll_bend_run(Session *session, Datum arguments);
 Datum get_up_run(Session *session, Datum arguments);
 Datum definitions_run(Session *session, Datum arguments);
 void definitions_show(Session *session, Datum arguments, Datum result);
+
+// snapshots.c
+void snapshots_show(Session *session, Datum arguments, Datum result);

@@ -447,6 +447,19 @@ const Verb VERBS[] = {
      .places = {{"world", "NAME"}}, .method = "world.destroy", OWN(OUT("world", &type_text, "Any but main.")),
      .says = "Destroyed the world {world}."},
 
+    {"snapshot take", .group = "Snapshots", .summary = "Keep a copy of the world in the daemon's memory.",
+     .examples = "snapshot take start", .places = {{"name", "NAME"}}, .method = "snapshot.take",
+     .says = "Took the snapshot {name} of {world}, at tick {tick}."},
+
+    {"snapshot restore", .summary = "Put the world back as it was in a snapshot.", .examples = "snapshot restore start",
+     .places = {{"name", "NAME"}}, .method = "snapshot.restore", .says = "Restored {world} to {name}, at tick {tick}."},
+
+    {"snapshots", {"snapshot ls", "snapshot list"}, .summary = "List the world's snapshots.", .examples = "snapshots",
+     .method = "snapshot.list", .show = snapshots_show},
+
+    {"snapshot rm", {"snapshot drop"}, .summary = "Forget a snapshot.", .examples = "snapshot rm start",
+     .places = {{"name", "NAME"}}, .method = "snapshot.drop", .says = "Dropped the snapshot {name}."},
+
     {"call", .group = "Everything else", .summary = "Call any method, and print its result as JSON.",
      .examples = "call body.get '{\"body\": \"crate\"}'\ncall batch - <calls.json",
      .places = {{"method", "METHOD"}, {"params", "[JSON]"}}, .patient = true,

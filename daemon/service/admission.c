@@ -108,7 +108,7 @@ static bool want_worlds(const Service *service, const Ticket *ticket) {
 
 // A connection that has changed a paused parent is in step with it, and waits for exact answers.
 static bool is_out_of_patience(const Caller *caller, const Host *child, const Ticket *ticket) {
-    if (child->parent->paused && caller->wrote_epoch == child->parent->epoch) return false;
+    if (child->parent->paused && caller->wrote_world == child->parent->id) return false;
     int64_t end = (child->away && child->left < ticket->since ? child->left : ticket->since) + PATIENCE;
     if (end <= clock_now()) return true;
     if (end < child->service->alarm) child->service->alarm = end;

@@ -7,7 +7,7 @@ void catalog_init(Catalog *catalog, uint64_t first_shape_id) {
     directory_add(&catalog->layers, text_of("default"), 0);
     directory_add(&catalog->contact_tags, text_of("default"), 0);
     directory_add(&catalog->surfaces, text_of("default"), 0);
-    array_push(&catalog->surface_infos, (SurfaceInfo){0});
+    array_push(&catalog->surface_infos, (SurfaceInfo){.edition = 1});
 }
 
 void catalog_free(Catalog *catalog) {
@@ -127,10 +127,24 @@ static void inherit_shapes(Catalog *catalog, const Catalog *parent) {
     }
 }
 
+// The parent may have lost rules, which no later edition would tell of.
+static void start_inheriting_again(Catalog *catalog, World *world, const Catalog *parent) {
+    catalog->restored = parent->restored;
+    catalog->parent_edition = catalog->tag_of_parents.count = 0;
+    for (uint32_t i = 0; i < catalog->tag_pairs.count; i++) {
+        TagPair pair = catalog->tag_pairs.items[i];
+        if (pair.edition == 0) tag_set_rule(world, pair.a, pair.b, TAG_SOLID);
+    }
+    for (uint32_t a = 0; a < catalog->layers.entries.count; a++)
+        for (uint32_t b = 0; b <= a; b++)
+            if (!(catalog->own_rules[a] >> b & 1) && !layer_collides(world, a, b)) layer_set_collide(world, a, b, true);
+}
+
 void catalog_inherit(Catalog *catalog, World *world, const Catalog *parent, const World *parent_world) {
     if (catalog->blueprints_stale || catalog->parent_edition != parent->edition)
         catalog_inherit_blueprints(catalog, parent);
     if (catalog->parent_edition == parent->edition) return;
+    if (catalog->restored != parent->restored) start_inheriting_again(catalog, world, parent);
     inherit_layers(catalog, world, parent, parent_world);
     inherit_tags(catalog, world, parent, parent_world);
     catalog_inherit_surfaces(catalog, world, parent, parent_world);

@@ -40,8 +40,9 @@ typedef struct {
     uint32_t blueprint_count;
     bool blueprints_stale; // the parent's must be looked at again
 
-    uint64_t edition;  // one more with each change
-    uint64_t restored; // the edition in which a restore last replaced it, and so gave its indices other meanings
+    uint64_t edition; // one more with each change
+    // The edition in which a restore last replaced it, or its parent, and so gave the indices other meanings.
+    uint64_t restored;
 
     // Of a cosmetic world: the edition of its parent's that it has, and its own index for each of the parent's.
     uint64_t parent_edition;

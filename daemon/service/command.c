@@ -32,10 +32,10 @@ static bool nests(const SchemaType *record) {
 }
 
 static void fill_index(void) {
-    static const Command *const tables[] = {
-        body_commands,     query_commands, world_commands,   daemon_commands,   describe_commands,
-        relation_commands, joint_commands, ragdoll_commands, collider_commands, surface_commands,
-        shape_commands,    event_commands, touch_commands,   follow_commands,   NULL};
+    static const Command *const tables[] = {body_commands,     query_commands,    world_commands,    daemon_commands,
+                                            describe_commands, relation_commands, joint_commands,    ragdoll_commands,
+                                            collider_commands, surface_commands,  shape_commands,    event_commands,
+                                            touch_commands,    follow_commands,   snapshot_commands, NULL};
     for (uint32_t i = 0, count = schema_method_count(); i < count; i++) {
         const SchemaMethod *method = schema_method(i);
         *index_entry(method->name) = (IndexEntry){method, NULL, nests(method->params)};
@@ -91,8 +91,7 @@ static bool check_access(const Call *call, Access access) {
 
 static bool enter_world(Call *call) {
     Host *host = host_require(call->service, call->world, "world", call->refusal);
-    if (call->task.epoch && (!host || host->epoch != call->task.epoch))
-        return refuse(call->refusal, REFUSED_NOT_FOUND, "world", "the world was destroyed during the call");
+    if (call->task.epoch && !host_check_epoch(host, call->task.epoch, "during the call", call->refusal)) return false;
     if (!host) return false;
     call->host = host;
     call->realm = host->away ? NULL : host->realm;
@@ -126,7 +125,8 @@ bool command_run(Call *call, const Invocation *invocation) {
     call->caller->effects++;
     if (!call->realm) return true;
     call->realm->unpublished |= !call->answer_tick;
-    if (!call->realm->cosmetic) call->caller->wrote_epoch = call->realm->epoch;
+    if (call->host && !call->realm->cosmetic) call->caller->wrote_world = call->host->id;
+    if (!call->lent) host_follow_epoch(call->host);
     if (!call->lent && call->caller->role == ROLE_COSMETIC) call->host->maker = call->caller;
     return true;
 }

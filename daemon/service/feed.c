@@ -54,7 +54,7 @@ Parcel *feed_pack(Feed *feed, const Realm *parent, bool steps) {
     while (feed->next_unseen < feed->end_unseen && feed->edited.count < MAX_PARCEL_EDITS)
         feed_note(feed, feed->next_unseen++, NEWS_REBUILT);
     Parcel *parcel = memory_allocate(1, sizeof *parcel);
-    *parcel = (Parcel){.has_edits = feed->edited.count > 0, .steps = steps};
+    *parcel = (Parcel){.edition = parent->catalog.edition, .has_edits = feed->edited.count > 0, .steps = steps};
     uint32_t edits = feed->edited.count < MAX_PARCEL_EDITS ? feed->edited.count : MAX_PARCEL_EDITS;
     array_reserve(&parcel->items, edits + (steps ? feed->moved.count : 0));
     if (steps) {

@@ -26,6 +26,7 @@ typedef struct Parcel {
     Array(ColliderDef) colliders; // with a reference to each shape
     IndexArray materials;         // the `material_surfaces` of each in turn
     uint64_t number;              // among all the service's news
+    uint64_t edition;             // of the parent's catalog
     bool has_edits;
     uint64_t ticks_covered; // of the parent's, since the last parcel that brought moves
     bool steps;             // the cosmetic world takes a tick with it; otherwise its stand-ins jump

@@ -31,7 +31,8 @@ Host *host_create(Service *service, Text name, Host *parent, const WorldSettings
         return NULL;
     }
     Host *host = memory_allocate(1, sizeof *host);
-    *host = (Host){.service = service, .name_size = name.size, .epoch = ++service->last_epoch, .paused = true};
+    *host = (Host){.service = service, .name_size = name.size, .id = service_new_epoch(service), .paused = true};
+    host->epoch = host->id;
     memcpy(host->name, name.data, name.size);
     host->realm = realm_create(settings, parent != NULL, host->epoch, ring);
     host->thread = thread;
@@ -94,6 +95,12 @@ Host *host_require(const Service *service, Text name, const char *field, Refusal
     return NULL;
 }
 
+bool host_check_epoch(const Host *host, uint64_t epoch, const char *when, Refusal *refusal) {
+    if (!host || host->id > epoch)
+        return refuse(refusal, REFUSED_NOT_FOUND, "world", "the world was destroyed %s", when);
+    return host->epoch == epoch || refuse(refusal, REFUSED_STALE, "world", "the world was restored %s", when);
+}
+
 static WorldCounts counts_of(const Host *host) {
     if (host->away) return host->summary.counts;
     WorldCounts counts = world_counts(host->realm->world);
@@ -143,8 +150,17 @@ void host_leave(Host *host) {
     host->away = true;
 }
 
+void host_follow_epoch(Host *host) {
+    if (host->epoch == host->realm->epoch) return;
+    host->epoch = host->realm->epoch;
+    host->ticks_owed = 0;
+    directory_copy(&host->summary.layers, &host->realm->catalog.layers);
+    host->service->progress = true;
+}
+
 bool host_return(Host *host) {
     host->away = false;
+    host_follow_epoch(host);
     host->turns_before_lending = host->parent ? 0 : TURNS_BETWEEN_LOANS;
     host->service->progress = true;
     if (!host->destroyed) return true;

@@ -13,7 +13,7 @@ typedef struct {
     uint64_t id;
     Role role;
     Connection *connection; // NULL without a socket
-    uint64_t wrote_epoch;   // of the authoritative world that it last changed, or made a cosmetic world of
+    uint64_t wrote_world;   // the id of the authoritative world that it last changed, or made a cosmetic world of
     // Counts its changes. A read that cannot be repeated, since it uses something up, must add one too.
     uint64_t effects;
 } Caller;
@@ -36,7 +36,8 @@ struct Host {
     Realm *realm; // the loop must not touch it while it is away
     char name[MAX_NAME_SIZE + 1];
     uint32_t name_size;
-    uint64_t epoch;
+    uint64_t id;         // for life: its first epoch
+    uint64_t epoch;      // the realm's, when it was last at hand
     const Caller *maker; // that created or adopted it; NULL once that has closed
 
     Background *thread;            // that the realm is lent to; an authoritative world starts it when first needed
@@ -73,12 +74,19 @@ Host *host_find(const Service *service, Text name);
 // The same, but it refuses in the name of `field`.
 Host *host_require(const Service *service, Text name, const char *field, Refusal *refusal);
 
+// For work that began in `epoch`: refuses if that world has been destroyed or restored since. `host` is the one that
+// has its name now, or NULL; `when` ends the message.
+bool host_check_epoch(const Host *host, uint64_t epoch, const char *when, Refusal *refusal);
+
 // Returns false if the thread cannot be started.
 bool host_start_thread(Host *host);
 
 // Call these around an errand that takes the realm. The second returns false if the host has been freed.
 void host_leave(Host *host);
 bool host_return(Host *host);
+
+// Call it when the realm, which is at hand, may have been restored.
+void host_follow_epoch(Host *host);
 
 // The realm's tick and its own bodies: now or, if it is away, when it left.
 uint64_t host_tick(const Host *host);

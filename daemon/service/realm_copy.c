@@ -85,7 +85,7 @@ void realm_restore(Realm *realm, const Realm *from, RealmDifference difference, 
 size_t realm_bytes(const Realm *realm) {
     size_t bytes = sizeof *realm + world_bytes(realm->world) + catalog_bytes(&realm->catalog) +
                    array_bytes(&realm->history.entries) + array_bytes(&realm->bodies) + array_bytes(&realm->joints) +
-                   array_bytes(&realm->extras) + array_bytes(&realm->rigs);
+                   array_bytes(&realm->extras) + array_bytes(&realm->rigs) + realm->queue.bytes;
     for (ObjectKind kind = 0; kind < OBJECT_KINDS; kind++) bytes += directory_bytes(&realm->names[kind]);
     for (uint32_t i = 0; i < realm->extras.count; i++) bytes += realm->extras.items[i].user_data_size;
     for (uint32_t i = 0; i < realm->rigs.count; i++) bytes += array_bytes(&realm->rigs.items[i].ragdoll.bones);

@@ -109,6 +109,11 @@ void service_run(Service *service) {
     }
 }
 
+uint64_t service_new_epoch(Service *service) {
+    // It need only be unique, so there is nothing to order.
+    return atomic_fetch_add_explicit(&service->last_epoch, 1, memory_order_relaxed) + 1;
+}
+
 void service_stop(Service *service) {
     atomic_store(&service->stopping, true);
     server_wake(service->server);

@@ -33,7 +33,7 @@ typedef struct Service {
 
     Array(Host *) hosts;             // oldest first
     uint32_t next_turn, next_launch; // of the hosts: to step, and to go to its cosmetic thread
-    uint64_t last_epoch;
+    _Atomic uint64_t last_epoch;
     uint64_t last_news; // numbers what is sent to cosmetic worlds
     int64_t tick_ended; // the last of any running, authoritative world
     int64_t share_end;  // of the time that clients have earned by the last steps
@@ -80,6 +80,9 @@ bool service_load(Service *service, const msgpack_object *scene, Refusal *refusa
 void service_run(Service *service);
 // Safe from any thread.
 void service_stop(Service *service);
+
+// One that no world has had. Safe from any thread.
+uint64_t service_new_epoch(Service *service);
 
 // Drops all that is kept for a connection that has closed.
 void service_forget_caller(Service *service, uint64_t caller);

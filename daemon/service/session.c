@@ -274,9 +274,8 @@ static Stage continue_command(Session *session) {
 static Stage end_step(Session *session) {
     Request *request = &session->request;
     const Host *host = host_find(session->service, request->invocation.world.text);
-    if (!host || host->epoch != session->step.epoch) {
-        request->sound = refuse(&request->refusal, REFUSED_NOT_FOUND, "world", "the world was destroyed as it stepped");
-    } else {
+    request->sound = host_check_epoch(host, session->step.epoch, "as it stepped", &request->refusal);
+    if (request->sound) {
         uint64_t tick = host_tick(host);
         if (tick < session->step.tick && host->steps_ended == session->step.steps_ended) return WAITING;
         msgpack_pack_map(&session->packer, 1);

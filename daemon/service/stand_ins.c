@@ -85,8 +85,19 @@ static BodyId rebuild(Realm *realm, BodyId id, const ParcelItem *item, const Col
     return colliders ? create_stand_in(realm, item, colliders) : 0;
 }
 
+// A restore has since given the parent's indices other meanings. It also has every stand-in made anew.
+static void turn_into_removals(Parcel *parcel) {
+    for (uint32_t i = 0; i < parcel->items.count; i++) {
+        parcel->items.items[i].state.id = 0;
+        parcel->items.items[i].collider_count = 0;
+    }
+}
+
 void parcel_apply(Parcel *parcel, Realm *realm, StandIns *stand_ins) {
-    translate(&realm->catalog, parcel);
+    if (parcel->edition < realm->catalog.restored)
+        turn_into_removals(parcel);
+    else
+        translate(&realm->catalog, parcel);
     uint32_t first_collider = 0;
     for (uint32_t i = 0; i < parcel->items.count; i++) {
         const ParcelItem *item = &parcel->items.items[i];

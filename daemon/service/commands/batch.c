@@ -12,7 +12,7 @@ enum { TRIES = 3 };
 enum { MAX_SLICED_VALUES = 2048, BYTES_PER_VALUE = 256 };
 
 typedef struct {
-    uint64_t epoch, tick;
+    uint64_t world, epoch, tick;
 } Sighting;
 
 typedef struct {
@@ -67,7 +67,7 @@ static bool read_entry(Call *call, Batch *batch, const msgpack_object *entry) {
                   MAX_BATCH_HEAVY_CALLS, method->name.data);
 }
 
-// A cosmetic world that the caller may change waits for the batch. Any other must not have ticked.
+// A cosmetic world that the caller may change waits for the batch. Any other must not have ticked, or been restored.
 static bool keep_to_one_tick(Call *call, Batch *batch) {
     const Invocation *invocation = &batch->invocation;
     Host *host = host_find(call->service, invocation->world.given ? invocation->world.text : call->world);
@@ -76,9 +76,10 @@ static bool keep_to_one_tick(Call *call, Batch *batch) {
         (command_access(invocation) != ACCESS_READ && caller_may_change(call->caller, host)))
         host->holder = call->caller;
     uint32_t index = 0;
-    while (index < batch->worlds.count && batch->worlds.items[index].epoch != host->epoch) index++;
-    if (index == batch->worlds.count) array_push(&batch->worlds, (Sighting){host->epoch, host_tick(host)});
-    batch->overtaken = batch->worlds.items[index].tick != host_tick(host);
+    while (index < batch->worlds.count && batch->worlds.items[index].world != host->id) index++;
+    if (index == batch->worlds.count) array_push(&batch->worlds, (Sighting){host->id, host->epoch, host_tick(host)});
+    Sighting first = batch->worlds.items[index];
+    batch->overtaken = first.tick != host_tick(host) || first.epoch != host->epoch;
     return !batch->overtaken ||
            refuse(call->refusal, REFUSED_LIMIT, NULL,
                   "the batch did not fit between two ticks, and only authority can hold one up; send shorter batches");

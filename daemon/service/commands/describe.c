@@ -61,7 +61,8 @@ static bool find_place(const Realm *realm, const DescribeParams *params, Cursor 
     *cursor = (Cursor){realm->epoch, since, since ? since : history->revision, since};
     if (params->cursor.given && !parse_cursor(params->cursor.text, cursor))
         return refuse(refusal, REFUSED_INVALID, field, "is not one that `world.describe` gave");
-    if (cursor->epoch != realm->epoch || cursor->reached > history->revision)
+    if (cursor->epoch != realm->epoch || cursor->reached > history->revision ||
+        cursor->removals_after < history->epoch_began)
         return refuse(refusal, REFUSED_STALE, field, "is from another world or epoch; start again without it");
     if (history->forgotten > cursor->removals_after && history->forgotten > cursor->reached)
         return refuse(refusal, REFUSED_STALE, field,

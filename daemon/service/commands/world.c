@@ -37,7 +37,7 @@ static bool create(Call *call, const void *given) {
     if (!host) return false;
     host->realm->pace = pace;
     host->maker = call->caller;
-    if (parent) call->caller->wrote_epoch = parent->epoch;
+    if (parent) call->caller->wrote_world = parent->id;
     host_set_paused(host, params->paused.flag);
     msgpack_pack_map(call->out, 1);
     put_string(call->out, "name", host->name);
