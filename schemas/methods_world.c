@@ -9,6 +9,10 @@ static const SchemaField create_params[] = {
           DEFAULT(.integer = WORLD_AUTHORITATIVE)),
     FIELD(WorldCreateParams, parent, &type_name, "Of a cosmetic world: an authoritative one. Left out, it is `main`."),
     FIELD(WorldCreateParams, paused, &type_boolean, "Whether it waits for `world.step`.", DEFAULT(.flag = false)),
+    FIELD(WorldCreateParams, owned, &type_boolean, "Whether it ends when this connection closes.",
+          DEFAULT(.flag = false)),
+    FIELD(WorldCreateParams, budget, INTEGER(1, 1 << 23),
+          "Of a cosmetic world: the most bodies that it keeps. The oldest are removed to make room."),
     FIELD(WorldCreateParams, settings, &schema_settings, "Changes to the defaults, or to the parent's settings."),
 };
 
@@ -148,7 +152,7 @@ static const SchemaField attach_result[] = {
 };
 
 const SchemaMethod world_methods[] = {
-    {LITERAL("world.create"), "Make an empty world.", "It lasts until it is destroyed.",
+    {LITERAL("world.create"), "Make an empty world.", "It lasts until it is destroyed, unless it is `owned`.",
      PARAMS(WorldCreateParams, create_params), RESULT(create_result), ACCESS_WRITE, .worldless = true, .heavy = true},
     {LITERAL("world.destroy"), "Destroy a world, and its cosmetic worlds.", "`main` cannot be destroyed.",
      &type_nothing, .access = ACCESS_WRITE},

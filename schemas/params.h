@@ -74,7 +74,7 @@ typedef struct {
 } BatchParams;
 
 typedef struct {
-    Value name, kind, parent, paused, settings;
+    Value name, kind, parent, paused, owned, budget, settings;
 } WorldCreateParams;
 
 typedef struct {

@@ -11,6 +11,7 @@ enum { LONG_EDIT = 128 << 10, LONG_EDIT_WITHOUT_AUTHORITY = 1 << 10 };
 // What commands are taken to cost, in finding time for them.
 #define HEAVY_TIME (5 * CLOCK_MILLISECOND)
 #define CALL_TIME (4 * CLOCK_MICROSECOND)
+#define SPAWN_TIME (15 * CLOCK_MICROSECOND * RAGDOLL_MAX_BONES) // its definition is not known yet
 #define QUERY_TIME ((int64_t)LESSER_QUERY_WORK * WORK_NANOSECONDS)
 enum { BYTE_TIME = 40 };
 
@@ -48,6 +49,7 @@ static void add_entry(Ticket *ticket, const msgpack_object *entry, Text world) {
     const Command *command = batch_entry(entry, &name, &params) ? command_find(name) : NULL;
     if (!command) return;
     ticket->size += extra_size(command);
+    ticket->spawns += is_named(name, "ragdoll.spawn");
     ticket->has_query |= is_single_query(name, command);
     if (command->place == ON_LOOP || (command->place == LENGTHY && ticket->place == CONFINED))
         ticket->place = command->place;
@@ -74,6 +76,7 @@ bool ticket_fill(Ticket *ticket, const Invocation *invocation, size_t size, Refu
     ticket->size = size + extra_size(invocation->command);
     ticket->worlds.count = ticket->calls = 0;
     ticket->has_query = is_single_query(invocation->method->name, invocation->command);
+    ticket->spawns = is_named(invocation->method->name, "ragdoll.spawn");
     ticket->horizon = 0;
     ticket->since = 0;
     const SchemaMethod *method = invocation->method;
@@ -152,9 +155,10 @@ static int64_t time_needed(const Service *service, const SchemaMethod *method, c
 }
 
 bool admission_ready(Service *service, const Caller *caller, const Invocation *invocation, Ticket *ticket) {
-    bool ready = are_worlds_ready(service, caller, invocation->method->name, ticket) &&
-                 (caller->role == ROLE_AUTHORITY || admission_world_to_lend(service, caller, ticket) ||
-                  schedule_has_time(service, time_needed(service, invocation->method, ticket)));
+    bool ready =
+        are_worlds_ready(service, caller, invocation->method->name, ticket) &&
+        (caller->role == ROLE_AUTHORITY || admission_world_to_lend(service, caller, ticket) ||
+         schedule_has_time(service, time_needed(service, invocation->method, ticket) + ticket->spawns * SPAWN_TIME));
     return ready || want_worlds(service, ticket);
 }
 

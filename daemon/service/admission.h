@@ -8,6 +8,7 @@ typedef struct {
     Array(Text) worlds; // that it names, each once; they need not exist
     Place place;        // of a batch: ON_LOOP if any call is, or else LENGTHY if any is, or else CONFINED
     uint32_t calls;     // of a batch, or 0
+    uint32_t spawns;    // its calls of `ragdoll.spawn`
     bool has_query;     // a single one, as opposed to a batch of them
     size_t size;        // of its message
     uint64_t horizon;   // the last of their parents' news that cosmetic worlds must have; 0 until that is known

@@ -124,6 +124,7 @@ bool command_run(Call *call, const Invocation *invocation) {
     if (access == ACCESS_READ) return true;
     call->caller->effects++;
     if (!call->realm) return true;
+    recycler_run(call->realm);
     call->realm->unpublished |= !call->answer_tick;
     if (call->host && !call->realm->cosmetic) call->caller->wrote_world = call->host->id;
     if (!call->lent) host_follow_epoch(call->host);

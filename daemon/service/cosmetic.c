@@ -1,6 +1,7 @@
 #include "daemon/service/cosmetic.h"
 
 #include "daemon/base/memory.h"
+#include "daemon/service/easing.h"
 #include "daemon/service/feed.h"
 
 enum {
@@ -25,6 +26,7 @@ struct Cosmetic {
     Pool *pool;
     Stepper *stepper;
     StandIns stand_ins;
+    Easing easing;
     Parcel *taken, *rest;
     uint64_t ticks_wanted, ticks_taken;
 };
@@ -42,6 +44,7 @@ void cosmetic_destroy(Cosmetic *cosmetic) {
     pool_destroy(cosmetic->pool);
     feed_free(&cosmetic->feed);
     array_free(&cosmetic->stand_ins);
+    array_free(&cosmetic->easing.traps);
     free(cosmetic);
 }
 
@@ -165,6 +168,7 @@ static void run_outing(void *context) {
         }
         if (parcel && !parcel->steps) continue;
         realm_step(host->realm, cosmetic->stepper);
+        easing_update(&cosmetic->easing, host->realm);
         realm_publish_tick(host->realm, NULL);
         cosmetic->ticks_taken++;
     } while ((cosmetic->rest || cosmetic->ticks_taken < cosmetic->ticks_wanted) && clock_now() < end);

@@ -39,6 +39,7 @@ struct Host {
     uint64_t id;         // for life: its first epoch
     uint64_t epoch;      // the realm's, when it was last at hand
     const Caller *maker; // that created or adopted it; NULL once that has closed
+    uint64_t owner;      // the id of the caller with whose connection it ends, or 0
 
     Background *thread;            // that the realm is lent to; an authoritative world starts it when first needed
     bool away;                     // another thread has the realm

@@ -27,6 +27,7 @@ void realm_destroy(Realm *realm) {
     world_destroy(realm->world);
     peaks_free(&realm->peaks);
     snapshots_free(&realm->snapshots);
+    array_free(&realm->recycler.elders);
     queue_free(&realm->queue);
     tally_free(&realm->tally);
     catalog_free(&realm->catalog);

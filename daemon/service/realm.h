@@ -11,6 +11,7 @@
 #include "daemon/service/publisher.h"
 #include "daemon/service/queue.h"
 #include "daemon/service/snapshots.h"
+#include "daemon/service/recycler.h"
 #include "daemon/service/tally.h"
 #include "schemas/schema.h"
 
@@ -71,6 +72,7 @@ typedef struct Realm {
     Publisher publisher;
     Peaks peaks;
     Snapshots snapshots;
+    Recycler recycler;
     Queue queue;
     Tally tally;
     Directory names[OBJECT_KINDS]; // the values are ids

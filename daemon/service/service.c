@@ -147,4 +147,7 @@ void service_forget_caller(Service *service, uint64_t caller) {
         audience_forget(host, caller);
         if (host->maker && host->maker->id == caller) host->maker = NULL;
     }
+    // Backwards, since a world takes its cosmetic ones with it, which come after it.
+    for (uint32_t i = service->hosts.count; i-- > 0;)
+        if (service->hosts.items[i]->owner == caller) host_destroy(service->hosts.items[i]);
 }

@@ -46,6 +46,8 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/publish.py --build $(BUILD)
 	@echo "== A million sleeping bodies and 1,000 awake, at 60 Hz"
 	python3 tests/bench/million.py --build $(BUILD)
+	@echo "== A world beside overloaded cosmetic ones"
+	python3 tests/bench/isolation.py --build $(BUILD)
 	@echo "== Queries, alone and in batches beside a running world"
 	python3 tests/bench/queries.py --build $(BUILD)
 	@echo "== Pipelined impulses to a running world"

@@ -12,8 +12,8 @@ static bool find_parent(Call *call, const WorldCreateParams *params, Host **pare
     if (params->kind.integer == WORLD_AUTHORITATIVE) {
         if (call->caller->role != ROLE_AUTHORITY)
             return refuse(call->refusal, REFUSED_DENIED, "kind", "a cosmetic connection can make only cosmetic worlds");
-        return !params->parent.given ||
-               refuse(call->refusal, REFUSED_INVALID, "parent", "only a cosmetic world has one; set `kind` too");
+        const char *field = params->parent.given ? "parent" : params->budget.given ? "budget" : NULL;
+        return !field || refuse(call->refusal, REFUSED_INVALID, field, "only a cosmetic world has one; set `kind` too");
     }
     Text name = params->parent.given ? params->parent.text : schema_world_field.fallback->text;
     *parent = host_require(call->service, name, "parent", call->refusal);
@@ -37,6 +37,8 @@ static bool create(Call *call, const void *given) {
     if (!host) return false;
     host->realm->pace = pace;
     host->maker = call->caller;
+    host->owner = params->owned.flag ? call->caller->id : 0;
+    host->realm->recycler.budget = (uint32_t)params->budget.integer;
     if (parent) call->caller->wrote_world = parent->id;
     host_set_paused(host, params->paused.flag);
     msgpack_pack_map(call->out, 1);
