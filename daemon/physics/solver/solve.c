@@ -34,15 +34,15 @@ static void run_bodies(Run *run, BodyPass pass) {
     batch->kernels->run_bodies(batch, pass, seam_blocks, batch_blocks_to(batch, batch->end_seat));
 }
 
-// This and the next three return what the kernels do.
+// This and the sweeps below return what the kernels do.
 static bool run_trees(Run *run, LinkPass pass) {
     const Batch *batch = run->batch;
     bool shook = false;
     for (uint32_t i = 0; i < batch->trees.count; i++) {
         uint32_t first = batch->trees.items[i];
         size_t bytes = tree_scratch_bytes(batch->tree_links.items[first].size);
-        array_reserve(&run->worker->tree_scratch, (uint32_t)(bytes / sizeof(double)));
-        shook |= tree_solve(batch, pass, first, run->worker->tree_scratch.items);
+        array_reserve(&run->worker->exact_scratch, (uint32_t)(bytes / sizeof(double)));
+        shook |= tree_solve(batch, pass, first, run->worker->exact_scratch.items);
     }
     return shook;
 }
@@ -99,8 +99,8 @@ static bool run_sweep(Run *run, LinkPass pass) {
 }
 
 static void run_wedges(Run *run, LinkPass pass) {
-    array_reserve(&run->worker->tree_scratch, (uint32_t)(wedge_scratch_bytes() / sizeof(double)));
-    wedges_solve(run->batch, pass, run->worker->tree_scratch.items);
+    array_reserve(&run->worker->exact_scratch, (uint32_t)(wedge_scratch_bytes() / sizeof(double)));
+    wedges_solve(run->batch, pass, run->worker->exact_scratch.items);
 }
 
 // One sweep does not share an impact between a body's links: the first takes it all, and sets the body spinning. So the

@@ -23,7 +23,7 @@ void stepper_destroy(Stepper *stepper) {
         array_free(&worker->sensed);
         array_free(&worker->strays);
         array_free(&worker->broken);
-        array_free(&worker->tree_scratch);
+        array_free(&worker->exact_scratch);
         array_free(&worker->pair_changes);
         array_free(&worker->floats);
         rows_free(&worker->rows);

@@ -27,7 +27,7 @@ typedef struct Worker {
     KeyArray strays;  // bodies to be disabled, each above the EventType that says why
     KeyArray broken;  // joints
     Array(PairChange) pair_changes;
-    Array(double) tree_scratch;
+    Array(double) exact_scratch; // for a tree or a wedge
     // What a batch borrows. A team shares worker 0's.
     Rows rows;
     Array(float) floats;
