@@ -6,7 +6,7 @@
 
 // Each hand has cache lines of its own, so that counting on one thread does not slow another.
 static uint32_t row_length(const Deal *deal) {
-    uint32_t line = 2 * CACHE_LINE / sizeof(uint32_t);
+    uint32_t line = TWO_LINES / sizeof(uint32_t);
     return (deal->piles + line - 1) / line * line;
 }
 

@@ -29,7 +29,8 @@ float pair_tick_reach(const World *world, const Pair *pair) {
 }
 
 bool pair_is_lopsided(const World *world, const Pair *pair) {
-    float a = body_at(world, pair->body_a)->inertia.inverse_mass, b = body_at(world, pair->body_b)->inertia.inverse_mass;
+    float a = body_at(world, pair->body_a)->inertia.inverse_mass,
+          b = body_at(world, pair->body_b)->inertia.inverse_mass;
     return float_max(a, b) > WEDGE_RATIO * float_min(a, b) && body_is_dynamic(world, pair->body_b);
 }
 

@@ -44,7 +44,7 @@ static uint32_t find_due(const Collision *collision, uint32_t begin, uint32_t en
             if (!(reading > pair->due)) note_watched(world, index, worker);
         }
         due[count] = index;
-        count += reading > pair->due;
+        count += reading > pair->due ? 1 : 0;
     }
     return count;
 }
