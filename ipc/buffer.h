@@ -11,7 +11,8 @@
 // nothing until they are written.
 static inline void *buffer_resize(void *bytes, size_t capacity) {
     enum { LONGEST_COPIED = 256 << 10, SHORTEST_MAPPED = 32 << 20 };
-    return realloc(bytes, capacity > LONGEST_COPIED && capacity < SHORTEST_MAPPED ? SHORTEST_MAPPED : capacity);
+    void *leapt = capacity > LONGEST_COPIED && capacity < SHORTEST_MAPPED ? realloc(bytes, SHORTEST_MAPPED) : NULL;
+    return leapt ? leapt : realloc(bytes, capacity);
 }
 
 // Like free, for a thread that works beside the loop. While a block is being unmapped no other thread can map memory,

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <linux/sockios.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -73,12 +74,17 @@ static void connection_free(Connection *connection) {
     free(connection);
 }
 
+static bool server_affords(const Server *server, size_t bytes) {
+    return server->memory + bytes <= server->limits.memory &&
+           (!server->handlers.affords || server->handlers.affords(server->handlers.context, bytes));
+}
+
 // Sending
 
 static bool connection_is_backed_up(const Connection *connection) {
     const Server *server = connection->server;
     return connection->outbox.size >= server->limits.reply_backlog ||
-           (connection->outbox.size >= ALLOWANCE && server->memory > server->limits.memory);
+           (connection->outbox.size >= ALLOWANCE && !server_affords(server, 0));
 }
 
 // With `owned`, which is then the same as `bytes`, they are not copied.
@@ -86,7 +92,7 @@ static bool connection_queue(Connection *connection, const char *bytes, char *ow
     if (connection->deaf || size == 0) return false;
     Outbox *outbox = &connection->outbox;
     size_t memory = outbox->memory;
-    if (outbox->size >= connection->server->limits.reply_limit ||
+    if ((outbox->size >= connection->server->limits.reply_limit && !connection->parting) ||
         !(owned ? outbox_take(outbox, owned, size) : outbox_add(outbox, bytes, size, descriptor))) {
         connection_abandon(connection);
         return false;
@@ -155,11 +161,11 @@ static void connection_sent(Connection *connection, ssize_t result) {
 // Receiving
 
 static bool inbox_resize(Inbox *inbox, Server *server, size_t capacity) {
-    size_t memory = server->memory - inbox->capacity + capacity;
-    if (capacity > ALLOWANCE && memory > server->limits.memory) return false;
+    size_t growth = capacity - inbox->capacity;
+    if (capacity > ALLOWANCE && !server_affords(server, growth)) return false;
     char *bytes = buffer_resize(inbox->bytes, capacity);
     if (!bytes) return false;
-    server->memory = memory;
+    server->memory += growth;
     inbox->bytes = bytes;
     inbox->capacity = capacity;
     return true;
@@ -191,8 +197,10 @@ static bool inbox_make_room(Inbox *inbox, Server *server) {
 void connection_refuse(Connection *connection, const char *code, const char *reason) {
     const ServerHandlers *handlers = &connection->server->handlers;
     const Inbox *inbox = &connection->inbox;
+    connection->parting = true;
     handlers->refused(handlers->context, connection, code, reason, inbox->bytes + inbox->start,
                       inbox->end - inbox->start);
+    connection->parting = false;
     connection_close(connection);
 }
 
@@ -200,6 +208,13 @@ static void connection_refuse_message(Connection *connection, FramingStatus faul
     char reason[128];
     framing_explain(fault, &connection->server->limits.message, reason, sizeof reason);
     connection_refuse(connection, framing_code(fault), reason);
+}
+
+static void connection_refuse_unread(Connection *connection) {
+    char reason[128];
+    snprintf(reason, sizeof reason, "the unread replies are over the limit of %zu bytes",
+             connection->server->limits.reply_limit);
+    connection_refuse(connection, "limit", reason);
 }
 
 // For when the inbox holds no whole message.
@@ -249,7 +264,12 @@ static Pause connection_deliver(Connection *connection, int64_t until, size_t *d
             connection_refuse_message(connection, status);
             break;
         }
+        if (connection->outbox.size >= server->limits.reply_limit) {
+            connection_refuse_unread(connection);
+            break;
+        }
         size_t size = inbox->framing.size;
+        inbox->last_values = inbox->framing.elements;
         inbox->start += size;
         framing_reset(&inbox->framing);
         ++*delivered;
@@ -303,6 +323,10 @@ void connection_release(Connection *connection) {
 bool connection_gone(const Connection *connection) {
     struct pollfd hangup = {.fd = connection->channel.descriptor};
     return connection->deaf || poll(&hangup, 1, 0) == 1;
+}
+
+size_t connection_message_values(const Connection *connection) {
+    return connection->inbox.last_values;
 }
 
 void connection_set_data(Connection *connection, void *data) {

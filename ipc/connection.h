@@ -11,8 +11,9 @@
 typedef struct {
     char *bytes;
     size_t start, end, capacity;
-    Framing framing; // of the message at `start`
-    bool ended;      // no more will come
+    Framing framing;    // of the message at `start`
+    size_t last_values; // in the one before it
+    bool ended;         // no more will come
 } Inbox;
 
 struct Connection {
@@ -26,6 +27,7 @@ struct Connection {
     bool held;
     bool stalled; // its messages wait for its replies to be read
     bool closing; // no more messages are delivered
+    bool parting; // it is being told why it is closed, which no limit may prevent
     bool deaf;    // no more replies are sent
     bool due;     // it is in the server's queue, or among those that are put off
     bool yields;  // to the curfew

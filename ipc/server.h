@@ -21,7 +21,7 @@ typedef struct {
     FramingLimits message;
     uint32_t connections; // one more is told so through `refused`, and closed
     size_t reply_backlog; // unread bytes of replies at which a connection's messages wait
-    size_t reply_limit;   // unread bytes at which one more send drops the connection
+    size_t reply_limit;   // unread bytes at which one more message is refused, and one more send drops the connection
     size_t memory;        // for all buffers together; beyond it long messages are refused, and backlogs are kept short
 } ServerLimits;
 
@@ -47,6 +47,9 @@ typedef struct {
     void (*closed)(void *context, Connection *connection);
     // To free a large buffer, which takes milliseconds. If it is NULL, the server does that itself.
     void (*garbage)(void *context, void *memory);
+    // Whether a large buffer may grow by so much; with 0, whether a long backlog of replies may go on growing. If it is
+    // NULL, only `memory` decides.
+    bool (*affords)(void *context, size_t bytes);
 } ServerHandlers;
 
 // `listener` is a listening socket, which stays the caller's. SERVER_IO_AUTO takes epoll where io_uring is forbidden or
@@ -75,6 +78,9 @@ void server_wake(Server *server);
 // A pointer of the caller's, at first NULL.
 void connection_set_data(Connection *connection, void *data);
 void *connection_data(const Connection *connection);
+
+// The values and keys in the message that was last delivered.
+size_t connection_message_values(const Connection *connection);
 
 // Queues a copy of the bytes, which goes out in the running or the next round. To a peer that has gone it does nothing.
 void connection_send(Connection *connection, const char *bytes, size_t size);

@@ -33,6 +33,23 @@ static const SchemaField batch_result[] = {
     OUT("error", TYPE(.kind = KIND_ANY), "If it was refused."),
 };
 
+#define LIMIT(...) FIELD(LimitsParams, __VA_ARGS__)
+static const SchemaField limits[] = {
+    LIMIT(message_size, INTEGER(256, 1 << 28), "Bytes in a message."),
+    LIMIT(message_values, INTEGER(64, 1 << 25), "Values and keys in a message."),
+    LIMIT(nesting, INTEGER(4, 32), "Levels of lists and maps in a message."),
+    LIMIT(connections, INTEGER(1, 1 << 16), "That are open at once."),
+    LIMIT(reply_backlog, INTEGER(1024, 1 << 30), "Unread bytes of replies at which a connection's requests wait."),
+    LIMIT(queued_replies, INTEGER(1024, 1 << 30), "Unread bytes at which it is closed."),
+    LIMIT(worlds, INTEGER(1, MAX_WORLDS), "Of all kinds."),
+    LIMIT(cosmetic_worlds, INTEGER(0, MAX_COSMETIC_WORLDS), "Among those."),
+    LIMIT(bodies, INTEGER(1, 1 << 23), "In each world."),
+    LIMIT(contacts, INTEGER(1, 1 << 23), "The highest `max_pairs` of any world."),
+    LIMIT(memory, INTEGER(1 << 25, 1e15), "Resident bytes."),
+};
+
+const SchemaType schema_limits = {FIELDS(limits), .size = sizeof(LimitsParams)};
+
 static const SchemaField status_result[] = {
     OUT("pid", &type_count, "Its process id.", REQUIRED),
     OUT("version", &type_text, "Its version.", REQUIRED),
@@ -43,6 +60,9 @@ static const SchemaField status_result[] = {
     OUT("connections", &type_count, "Open now, this one included.", REQUIRED),
     OUT("worlds", &type_count, "Of both kinds.", REQUIRED),
     OUT("rejected", &type_count, "Commands that were refused, those in batches too.", REQUIRED),
+    OUT("memory", &type_count, "Bytes that are resident.", REQUIRED),
+    OUT("spare_memory", &type_count, "Bytes that requests may yet take, under the tightest limit.", REQUIRED),
+    OUT("limits", &schema_limits, "As configured.", REQUIRED),
     OUT("uptime", OUT_NUMBER("s"), "Since it started.", REQUIRED),
 };
 

@@ -39,6 +39,13 @@ typedef struct {
     Value time_scale, max_catch_up_time, max_catch_up_ticks;
 } SettingsParams;
 
+// Of the configuration file, and of daemon.status.
+extern const SchemaType schema_limits;
+typedef struct {
+    Value message_size, message_values, nesting, connections, reply_backlog, queued_replies, worlds, cosmetic_worlds;
+    Value bodies, contacts, memory;
+} LimitsParams;
+
 // Of a scene's surface, with `name` of surface.create, and with `surface` of surface.set.
 typedef struct {
     Value name, surface, friction, static_friction, restitution, rolling_resistance, spinning_resistance, liquid, tags;

@@ -89,6 +89,10 @@ static bool check_access(const Call *call, Access access) {
                   host->name);
 }
 
+static bool check_memory(const Call *call, const SchemaMethod *method) {
+    return !call->service || limits_check_write(&call->service->budget, method, call->refusal);
+}
+
 static bool enter_world(Call *call) {
     Host *host = host_require(call->service, call->world, "world", call->refusal);
     if (call->task.epoch && !host_check_epoch(host, call->task.epoch, "during the call", call->refusal)) return false;
@@ -117,6 +121,7 @@ bool command_run(Call *call, const Invocation *invocation) {
     if (!call->lent && !method->worldless && !enter_world(call)) return false;
     Access access = command_access(invocation);
     if (!check_access(call, access)) return false;
+    if (access != ACCESS_READ && !call->task.state && !check_memory(call, method)) return false;
     if (!run_handler(call, invocation)) return false;
     if (call->task.unfinished) return true;
     if (!method->result) msgpack_pack_nil(call->out);

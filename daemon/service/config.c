@@ -14,7 +14,7 @@ typedef struct {
 } GuestFields;
 
 typedef struct {
-    Value socket, scene, threads, paused, io, simd, log_level, admit;
+    Value socket, scene, threads, paused, io, simd, log_level, admit, limits;
 } ConfigFields;
 
 static const SchemaField guest_fields[] = {
@@ -34,6 +34,7 @@ static const SchemaField config_fields[] = {
     FIELD(ConfigFields, simd, &type_name, NULL),
     FIELD(ConfigFields, log_level, TYPE(KIND_CHOICE, .choices = log_level_names), NULL),
     FIELD(ConfigFields, admit, LIST(&guest_type, 256), NULL),
+    FIELD(ConfigFields, limits, &schema_limits, NULL),
 };
 
 static const SchemaType config_type = {FIELDS(config_fields), .size = sizeof(ConfigFields)};
@@ -42,7 +43,8 @@ void config_init(Config *config) {
     uint32_t cores = pool_usable_cores();
     *config = (Config){.service = {.threads = cores < POOL_MAX_THREADS ? cores : POOL_MAX_THREADS,
                                    .simd = simd_best(),
-                                   .log_level = LOG_WARNING}};
+                                   .log_level = LOG_WARNING,
+                                   .limits = limits_default()}};
 }
 
 void config_free(Config *config) {
@@ -126,6 +128,7 @@ static bool read_fields(Config *config, const char *file, const msgpack_object *
     if (fields.paused.given) service->paused = fields.paused.flag;
     if (fields.io.given) service->io = (ServerIo)fields.io.integer;
     if (fields.log_level.given) service->log_level = (LogLevel)fields.log_level.integer;
+    limits_change(&service->limits, fields.limits.object);
     return read_path(&fields.socket, "socket", file, config->socket_path, refusal) &&
            read_path(&fields.scene, "scene", file, config->scene_path, refusal) &&
            read_simd(config, &fields.simd, refusal) && read_guests(&service->guests, fields.admit.object, refusal);

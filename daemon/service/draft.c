@@ -168,6 +168,8 @@ bool draft_scene(Draft *draft, const msgpack_object *scene) {
     draft->settings = *world_settings(draft->realm->world);
     draft->pace = draft->realm->pace;
     return settings_change_by_field(&draft->settings, &params.settings, draft->realm->cosmetic, draft->refusal) &&
+           (limits_check_settings(draft->realm->limits, &draft->settings, draft->refusal) ||
+            refusal_within(draft->refusal, "settings")) &&
            pace_change_by_field(&draft->pace, &params.settings, draft->realm->cosmetic, draft->refusal) &&
            define_all(draft, &params.surfaces, "surfaces", &draft->surfaces, define_surface) &&
            define_all(draft, &params.shapes, "shapes", &draft->shape_names, define_shape) &&

@@ -8,17 +8,22 @@
 // Enough for a world to catch up on the time that it was away, unless it is overloaded anyway.
 enum { TURNS_BETWEEN_LOANS = 8 };
 
-static bool check_room(const Service *service, bool cosmetic, Refusal *refusal) {
+static bool check_room(Service *service, const Host *parent, Refusal *refusal) {
     uint32_t cosmetic_worlds = 0;
     for (uint32_t i = 0; i < service->hosts.count; i++) cosmetic_worlds += service->hosts.items[i]->parent != NULL;
-    if (service->hosts.count == MAX_WORLDS)
-        return refuse(refusal, REFUSED_LIMIT, NULL, "there can be at most %d worlds", MAX_WORLDS);
-    return !cosmetic || cosmetic_worlds < MAX_COSMETIC_WORLDS ||
-           refuse(refusal, REFUSED_LIMIT, NULL, "there can be at most %d cosmetic worlds", MAX_COSMETIC_WORLDS);
+    const Limits *limits = &service->limits;
+    if (service->hosts.count >= limits->worlds)
+        return refuse(refusal, REFUSED_LIMIT, NULL, "there can be at most %d worlds", (int)limits->worlds);
+    if (parent && cosmetic_worlds >= limits->cosmetic_worlds)
+        return refuse(refusal, REFUSED_LIMIT, NULL, "there can be at most %d cosmetic worlds",
+                      (int)limits->cosmetic_worlds);
+    WorldCounts stand_ins = parent ? world_counts(parent->realm->world) : (WorldCounts){0};
+    return service->hosts.count == 0 ||
+           budget_check(&service->budget, WORLD_COST + objects_cost(stand_ins.bodies, stand_ins.colliders, 0), refusal);
 }
 
 Host *host_create(Service *service, Text name, Host *parent, const WorldSettings *settings, Refusal *refusal) {
-    if (!check_room(service, parent != NULL, refusal)) return NULL;
+    if (!check_room(service, parent, refusal)) return NULL;
     RingWriter *ring = ring_writer_create(RING_BODY_COLUMNS, RING_BODY_COLUMN_COUNT, service->threads[THREAD_WAKER]);
     if (!ring) {
         refuse(refusal, REFUSED_IO, NULL, "cannot make the world's ring: %s", strerror(errno));
@@ -35,6 +40,8 @@ Host *host_create(Service *service, Text name, Host *parent, const WorldSettings
     host->epoch = host->id;
     memcpy(host->name, name.data, name.size);
     host->realm = realm_create(settings, parent != NULL, host->epoch, ring);
+    host->realm->limits = &service->limits;
+    host->realm->budget = &service->budget;
     host->thread = thread;
     array_push(&service->hosts, host);
     log_write(&service->log, LOG_INFO, "made the world \"%s\"", host->name);

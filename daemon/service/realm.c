@@ -124,9 +124,18 @@ static bool check_count(uint64_t count, uint32_t most, const char *what, Refusal
     return count <= most || refuse(refusal, REFUSED_LIMIT, NULL, "a world holds at most %u %s", most, what);
 }
 
-bool realm_check_room(const Realm *realm, uint64_t bodies, uint64_t colliders, uint64_t joints, Refusal *refusal) {
+bool realm_check_capacity(const Realm *realm, uint64_t bodies, uint64_t colliders, uint64_t joints, Refusal *refusal) {
     WorldCounts counts = world_counts(realm->world);
     return check_count(counts.bodies + bodies, WORLD_MAX_BODIES, "bodies", refusal) &&
            check_count(counts.colliders + colliders, WORLD_MAX_COLLIDERS, "colliders", refusal) &&
            check_count(counts.joints + counts.drives + joints, WORLD_MAX_JOINTS, "joints and drives", refusal);
+}
+
+bool realm_check_room(const Realm *realm, uint64_t bodies, uint64_t colliders, uint64_t joints, Refusal *refusal) {
+    if (!realm_check_capacity(realm, bodies, colliders, joints, refusal)) return false;
+    uint64_t cost = objects_cost(bodies, colliders, joints), present = world_counts(realm->world).bodies;
+    if (!realm->limits || cost == 0) return true;
+    return (bodies == 0 ||
+            check_count(present - realm->stand_ins + bodies, (uint32_t)realm->limits->bodies, "bodies", refusal)) &&
+           budget_check(realm->budget, cost + present * GROWTH_COST, refusal);
 }

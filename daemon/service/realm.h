@@ -6,12 +6,13 @@
 #include "daemon/rigs/ragdoll.h"
 #include "daemon/service/catalog.h"
 #include "daemon/service/history.h"
+#include "daemon/service/limits.h"
 #include "daemon/service/pace.h"
 #include "daemon/service/peaks.h"
 #include "daemon/service/publisher.h"
 #include "daemon/service/queue.h"
-#include "daemon/service/snapshots.h"
 #include "daemon/service/recycler.h"
+#include "daemon/service/snapshots.h"
 #include "daemon/service/tally.h"
 #include "schemas/schema.h"
 
@@ -92,6 +93,8 @@ typedef struct Realm {
     Array(Notice) notices;
     StepTimes step_times;
     Pace pace;
+    const Limits *limits; // these two are the daemon's, or NULL in a realm that it does not host
+    Budget *budget;
 } Realm;
 
 // It takes over `ring`, which may be NULL.
@@ -113,7 +116,9 @@ bool realm_find(const Realm *realm, ObjectKind kind, Reference reference, const 
                 Refusal *refusal);
 // Refuses a name that an object of this kind already has.
 bool realm_check_name(const Realm *realm, ObjectKind kind, Text name, Refusal *refusal);
-// Refuses so many more objects, if they would not fit.
+// Refuses so many more objects, if they would not fit the engine.
+bool realm_check_capacity(const Realm *realm, uint64_t bodies, uint64_t colliders, uint64_t joints, Refusal *refusal);
+// The same, or if they would pass the daemon's limit on bodies or on memory.
 bool realm_check_room(const Realm *realm, uint64_t bodies, uint64_t colliders, uint64_t joints, Refusal *refusal);
 
 static inline BodyInfo *realm_body(const Realm *realm, BodyId id) {

@@ -76,6 +76,14 @@ static msgpack_object peek_id(const unsigned char *start, size_t size) {
     return id;
 }
 
+void request_skip(Request *request) {
+    const unsigned char *start = (const unsigned char *)request->bytes;
+    request->id = peek_id(start, request->size);
+    request->is_notification = request->size >= 2 && start[1] == RPC_NOTIFICATION;
+    request->params = NULL;
+    request->sound = false;
+}
+
 void request_pack_framing_fault(msgpack_packer *out, const char *code, const char *reason, const char *start,
                                 size_t size) {
     pack_head(out, peek_id((const unsigned char *)start, size));

@@ -20,6 +20,9 @@ typedef struct {
 // Unpacks `bytes` into the zone, and checks the envelope, the method and its params.
 void request_decode(Request *request);
 
+// Instead of that, for a message that is not to be unpacked: it takes only what a reply with `refusal` needs.
+void request_skip(Request *request);
+
 // The start of a reply, which its result is to follow.
 void request_begin_reply(const Request *request, msgpack_packer *out);
 void request_pack_refusal(const Request *request, msgpack_packer *out);

@@ -26,14 +26,15 @@ static bool start_threads(Service *service, uint32_t stepping) {
 
 static bool start(Service *service, const ServiceOptions *options, Refusal *refusal) {
     ServerHandlers handlers = session_handlers(service);
-    service->server = server_create(options->listener, options->io, &SERVER_DEFAULT_LIMITS, &handlers);
+    ServerLimits limits = limits_for_server(&service->limits);
+    service->server = server_create(options->listener, options->io, &limits, &handlers);
     if (!service->server)
         return refuse(refusal, REFUSED_IO, NULL, "cannot start the event loop: %s%s", strerror(errno),
                       options->io == SERVER_IO_URING ? "; try --io epoll" : "");
     service->errands.server = service->server;
     if (!start_threads(service, options->threads))
         return refuse(refusal, REFUSED_LIMIT, NULL, "cannot start its threads; try fewer with --threads");
-    WorldSettings settings = world_default_settings();
+    WorldSettings settings = limits_default_settings(&service->limits);
     Host *main_world = host_create(service, schema_world_field.fallback->text, NULL, &settings, refusal);
     if (main_world) host_set_paused(main_world, options->paused);
     return main_world != NULL;
@@ -44,6 +45,8 @@ Service *service_create(const ServiceOptions *options, Refusal *refusal) {
     service->simd = options->simd;
     service->log.level = options->log_level;
     service->guests = &options->guests;
+    service->limits = options->limits;
+    budget_open(&service->budget, options->limits.memory, "");
     service->started = clock_now();
     service->alarm = CLOCK_NEVER;
     if (start(service, options, refusal)) return service;
@@ -71,6 +74,7 @@ bool service_destroy(Service *service) {
     array_free(&service->waiting);
     array_free(&service->working);
     array_free(&service->urgent);
+    budget_close(&service->budget);
     free(service);
     return true;
 }

@@ -5,6 +5,7 @@
 #include "daemon/physics/physics.h"
 #include "daemon/service/errand.h"
 #include "daemon/service/guests.h"
+#include "daemon/service/limits.h"
 #include "daemon/service/log.h"
 #include "schemas/schema.h"
 
@@ -30,6 +31,8 @@ typedef struct Service {
     Errands errands;
     Log log;
     const Guests *guests;
+    Limits limits;
+    Budget budget;
 
     Array(Host *) hosts;             // oldest first
     uint32_t next_turn, next_launch; // of the hosts: to step, and to go to its cosmetic thread
@@ -64,6 +67,7 @@ typedef struct {
     bool paused;
     LogLevel log_level;
     Guests guests;
+    Limits limits;
 } ServiceOptions;
 
 // With the world "main". Returns NULL, with `refusal` filled, if a thread or the event loop cannot be started.

@@ -41,6 +41,7 @@ struct Session {
     uint64_t effects_before;  // the caller's, as the request began to run
     uint64_t published_round; // the last in which its edits were published ahead of its reply
     Request request;
+    size_t message_values;
     Call call;
     StepWait step; // its tick is 0 unless it waits for one
     Errand errand;
@@ -367,11 +368,24 @@ static bool needs_builds(const Request *request) {
     return request->sound && request->invocation.nests && builds_needed(request->params);
 }
 
+// Its values take room, and its reply or what is copied from it may take as much again as it does itself.
+static void decode_long(Session *session) {
+    Request *request = &session->request;
+    uint64_t cost = session->message_values * sizeof(msgpack_object) + request->size;
+    if (budget_check(&session->service->budget, cost, &request->refusal))
+        request_decode(request);
+    else
+        request_skip(request);
+}
+
 // On a builder's thread.
 static void prepare(void *context) {
     Session *session = context;
     Request *request = &session->request;
-    if (is_long(session)) request_decode(request);
+    Budget *budget = &session->service->budget;
+    if (is_long(session)) decode_long(session);
+    if (!needs_builds(request)) return;
+    request->sound = budget_check(budget, request->size * BUILD_COST, &request->refusal);
     if (request->sound) builds_run(&request->builds, request->params);
 }
 
@@ -381,6 +395,7 @@ static void on_message(void *context, Connection *connection, const char *bytes,
     Request *request = &session->request;
     request->bytes = bytes;
     request->size = size;
+    session->message_values = connection_message_values(connection);
     if (!is_long(session)) request_decode(request);
     if (!is_long(session) && !needs_builds(request)) {
         advance(session);
@@ -435,6 +450,13 @@ static void on_garbage(void *service, void *memory) {
     service_discard(service, buffer_free, memory);
 }
 
+static bool affords(void *context, size_t bytes) {
+    Service *service = context;
+    if (bytes > 0) budget_measure(&service->budget);
+    Refusal refusal;
+    return budget_check(&service->budget, bytes, &refusal);
+}
+
 ServerHandlers session_handlers(Service *service) {
-    return (ServerHandlers){service, on_opened, on_message, on_refused, on_closed, on_garbage};
+    return (ServerHandlers){service, on_opened, on_message, on_refused, on_closed, on_garbage, affords};
 }

@@ -19,7 +19,7 @@ static void translate(const Catalog *catalog, Parcel *parcel) {
 
 static BodyId create_stand_in(Realm *realm, const ParcelItem *item, const ColliderDef *colliders) {
     Refusal full;
-    if (!realm_check_room(realm, 1, item->collider_count, 0, &full)) return 0;
+    if (!realm_check_capacity(realm, 1, item->collider_count, 0, &full)) return 0;
     BodyOptions options = body_default_options();
     options.ghost = item->ghost;
     BodyDef def = body_default_def();

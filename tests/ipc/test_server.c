@@ -65,7 +65,7 @@ static void on_closed(void *context, Connection *connection) {
 
 static Server *echo_server(Echo *echo, ServerIo io, ServerLimits limits) {
     return server_create(echo->listener.descriptor, io, &limits,
-                         &(ServerHandlers){echo, on_opened, on_message, on_refused, on_closed, NULL});
+                         &(ServerHandlers){echo, on_opened, on_message, on_refused, on_closed, NULL, NULL});
 }
 
 static void echo_start(Echo *echo, int round, ServerLimits limits) {

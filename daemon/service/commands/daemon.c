@@ -26,9 +26,9 @@ static bool api(Call *call, const void *given) {
 
 static bool status(Call *call, const void *given) {
     (void)given;
-    const Service *service = call->service;
+    Service *service = call->service;
     msgpack_packer *out = call->out;
-    msgpack_pack_map(out, 10);
+    msgpack_pack_map(out, 13);
     put_integer(out, "pid", (uint64_t)getpid());
     put_string(out, "version", ATOLL_VERSION);
     put_integer(out, "protocol", PROTOCOL_VERSION);
@@ -38,6 +38,10 @@ static bool status(Call *call, const void *given) {
     put_integer(out, "connections", service->connections);
     put_integer(out, "worlds", service->hosts.count);
     put_integer(out, "rejected", service->rejected);
+    put_integer(out, "spare_memory", budget_measure(&service->budget));
+    put_integer(out, "memory", (uint64_t)service->budget.resident);
+    pack_string(out, "limits");
+    limits_pack(out, &service->limits);
     put_number(out, "uptime", (double)(clock_now() - service->started) / CLOCK_SECOND);
     return true;
 }

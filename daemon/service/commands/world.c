@@ -29,8 +29,10 @@ static bool create(Call *call, const void *given) {
     if (host_find(call->service, params->name.text))
         return refuse(call->refusal, REFUSED_EXISTS, "name", "there is already a world \"%s\"",
                       name_escape(params->name.text).string);
-    WorldSettings settings = parent ? *world_settings(parent->realm->world) : world_default_settings();
+    const Limits *limits = &call->service->limits;
+    WorldSettings settings = parent ? *world_settings(parent->realm->world) : limits_default_settings(limits);
     if (!settings_change_by_field(&settings, &params->settings, parent != NULL, call->refusal)) return false;
+    if (!limits_check_settings(limits, &settings, call->refusal)) return refusal_within(call->refusal, "settings");
     Pace pace = parent ? parent->realm->pace : DEFAULT_PACE;
     if (!pace_change_by_field(&pace, &params->settings, parent != NULL, call->refusal)) return false;
     Host *host = host_create(call->service, params->name.text, parent, &settings, call->refusal);
@@ -187,6 +189,7 @@ static bool configure(Call *call, const void *given) {
     World *world = call->realm->world;
     WorldSettings settings = *world_settings(world);
     if (!settings_change(&settings, given, call->realm->cosmetic, call->refusal)) return false;
+    if (!limits_check_settings(call->realm->limits, &settings, call->refusal)) return false;
     if (!pace_change(&call->realm->pace, given, call->realm->cosmetic, call->refusal)) return false;
     if (params_given(given, sizeof(SettingsParams))) world_configure(world, &settings);
     settings_pack(call->out, world_settings(world), PACE_ENTRIES);
