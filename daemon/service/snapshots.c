@@ -83,8 +83,10 @@ Snapshot *snapshot_take(Realm *realm, Text name, Refusal *refusal) {
     if (!check_room(realm, index, bytes, refusal)) return NULL;
     Snapshot *snapshot = index < snapshots->list.count ? snapshots->list.items[index] : NULL;
     // One that is far larger would keep memory that the limit no longer counts.
-    if (!snapshot || is_held_by_others(snapshot) || snapshot->bytes / 2 > bytes)
-        snapshot = install(snapshots, index, name, realm_create(world_settings(realm->world), false, 0, NULL));
+    bool afresh = !snapshot || is_held_by_others(snapshot) || snapshot->bytes / 2 > bytes;
+    if (realm->budget && (afresh || bytes > snapshot->bytes) && !budget_check(realm->budget, bytes, refusal))
+        return NULL;
+    if (afresh) snapshot = install(snapshots, index, name, realm_create(world_settings(realm->world), false, 0, NULL));
     Marks marks = current_marks(realm);
     realm_copy(snapshot->realm, realm, difference(snapshot->marks, marks));
     snapshot->marks = marks;
