@@ -123,7 +123,7 @@ Mock mock_start(ServerLimits limits) {
     Daemon daemon = {.packer = {&daemon.out, msgpack_sbuffer_write}};
     world_replace(&daemon, true);
     Server *server = server_create(listener.descriptor, SERVER_IO_AUTO, &limits,
-                                   &(ServerHandlers){&daemon, ignore, on_message, on_refused, ignore, NULL});
+                                   &(ServerHandlers){&daemon, ignore, on_message, on_refused, ignore, NULL, NULL});
     for (;;) server_run(server, CLOCK_NEVER);
 }
 
