@@ -8,6 +8,7 @@ Datum start_run(Session *session, Datum arguments);
 Datum stop_run(Session *session, Datum arguments);
 Datum status_run(Session *session, Datum arguments);
 void status_show(Session *session, Datum arguments, Datum result);
+void metrics_show(Session *session, Datum arguments, Datum result);
 
 // worlds.c
 Datum worlds_run(Session *session, Datum arguments);

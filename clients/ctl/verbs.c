@@ -36,6 +36,9 @@ const Verb VERBS[] = {
 
     {"status", .summary = "Show it and its worlds.", .examples = "status", .run = status_run, .show = status_show},
 
+    {"metrics", .summary = "Print its figures and its worlds', as Prometheus text.", .examples = "metrics",
+     .run = status_run, .show = metrics_show},
+
     {"load", .group = "Making things", .summary = "Add a scene, a model, a heightmap, a URDF robot or a .ragdoll file.",
      .details = "It is added whole or not at all. The flags are atoll-import's, and not for a scene.",
      .examples = "load examples/yard.json\nload level.obj --up z --scale 0.01\n"
