@@ -44,6 +44,14 @@ typedef struct AtollClient AtollClient;
 // Returns NULL on failure.
 AtollClient *atoll_connect(const char *path, AtollError *error);
 
+// Drops the client's connection, and makes a new one to the same path, trying until a daemon answers there or the
+// timeout ends. With 0 it tries to connect once. The answer itself may take as long as a call. After a failure the
+// client is disconnected, and may try again.
+//
+// Nothing of the old connection carries over, not even the notification that was last taken: repeat `hello` and any
+// subscriptions. Readers that were attached before say ATOLL_DISCONNECTED from then on; detach them, and attach again.
+AtollStatus atoll_reconnect(AtollClient *client, double timeout, AtollError *error);
+
 // Detach its readers first. NULL is allowed.
 void atoll_disconnect(AtollClient *client);
 

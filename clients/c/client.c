@@ -11,12 +11,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 enum { REQUEST = 0, RESPONSE = 1, ZONE_CHUNK = 4096 };
 
 // A killed daemon wakes nobody, so a waiting reader looks at its socket this often.
 #define LOOK_AT_SOCKET (20 * CLOCK_MILLISECOND)
+
+#define BETWEEN_TRIES (10 * CLOCK_MILLISECOND)
 
 // Errors
 
@@ -65,30 +68,62 @@ const char *atoll_version(void) {
     return ATOLL_VERSION;
 }
 
-AtollClient *atoll_connect(const char *path, AtollError *error) {
+static AtollStatus open_socket(const char *path, int *socket, AtollError *error) {
     SocketError fault;
-    int socket = socket_connect(path, &fault);
-    if (socket < 0) {
-        if (fault.number == ENOENT || fault.number == ECONNREFUSED)
-            error_set(error, ATOLL_DISCONNECTED, "disconnected", "%s", fault.message);
-        else
-            error_set(error, ATOLL_FAILED, "io", "%s", fault.message);
-        return NULL;
-    }
+    *socket = socket_connect(path, &fault);
+    if (*socket >= 0) return ATOLL_OK;
+    if (fault.number == ENOENT || fault.number == ECONNREFUSED)
+        return error_set(error, ATOLL_DISCONNECTED, "disconnected", "%s", fault.message);
+    return error_set(error, ATOLL_FAILED, "io", "%s", fault.message);
+}
+
+AtollClient *atoll_connect(const char *path, AtollError *error) {
+    char default_path[SOCKET_PATH_SIZE];
+    if (!path) path = socket_default_path(default_path);
+    int socket = -1;
+    if (open_socket(path, &socket, error) != ATOLL_OK) return NULL;
     AtollClient *client = malloc(sizeof *client);
-    if (!client) {
+    if (client)
+        *client = (AtollClient){.wire = wire_open(socket), .path = strdup(path), .timeout = ATOLL_FOREVER};
+    else
         close(socket);
-        error_no_memory(error);
-        return NULL;
-    }
-    *client = (AtollClient){.wire = wire_open(socket), .timeout = ATOLL_FOREVER};
-    return client;
+    if (client && client->path) return client;
+    atoll_disconnect(client);
+    error_no_memory(error);
+    return NULL;
+}
+
+// A daemon that is dying may still accept a connection, so only its answer counts.
+static AtollStatus connect_again(AtollClient *client, AtollError *error) {
+    shutdown(client->wire.socket, SHUT_RDWR);
+    int socket = -1;
+    AtollStatus status = open_socket(client->path, &socket, error);
+    if (status != ATOLL_OK) return status;
+    wire_close(&client->wire);
+    client->wire = wire_open(socket);
+    status = atoll_call(client, "hello", NULL, 0, NULL, error);
+    if (status != ATOLL_OK) shutdown(socket, SHUT_RDWR);
+    return status;
+}
+
+AtollStatus atoll_reconnect(AtollClient *client, double timeout, AtollError *error) {
+    client->generation++;
+    notifications_free(&client->notifications);
+    client->notifications = (Notifications){0};
+    int64_t deadline = deadline_after(timeout);
+    AtollError fault;
+    AtollStatus status;
+    while ((status = connect_again(client, &fault)) == ATOLL_DISCONNECTED && clock_now() < deadline)
+        usleep(BETWEEN_TRIES / CLOCK_MICROSECOND);
+    if (status != ATOLL_OK && error) *error = fault;
+    return status;
 }
 
 void atoll_disconnect(AtollClient *client) {
     if (!client) return;
     wire_close(&client->wire);
     msgpack_sbuffer_destroy(&client->result);
+    free(client->path);
     free(client->result_json);
     notifications_free(&client->notifications);
     free(client);

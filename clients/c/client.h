@@ -7,6 +7,8 @@
 
 struct AtollClient {
     Wire wire;
+    char *path;
+    uint64_t generation; // counts its reconnections; a reader belongs to one
     double timeout;
     uint32_t last_id;
     msgpack_sbuffer result; // of the user's last call

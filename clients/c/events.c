@@ -26,6 +26,7 @@ typedef struct {
 
 struct AtollEvents {
     AtollClient *client;
+    uint64_t generation; // the client's, when it attached
     char *world;
     EventReader *reader;
     uint64_t next; // the number that is due
@@ -54,7 +55,9 @@ static AtollStatus events_open(AtollEvents *events, uint64_t since, AtollError *
 
 AtollEvents *atoll_events_attach(AtollClient *client, const char *world, uint64_t since, AtollError *error) {
     AtollEvents *events = calloc(1, sizeof *events);
-    if (events) *events = (AtollEvents){.client = client, .world = strdup(world ? world : "main")};
+    if (events)
+        *events =
+            (AtollEvents){.client = client, .generation = client->generation, .world = strdup(world ? world : "main")};
     if ((events && events->world ? events_open(events, since, error) : error_no_memory(error)) == ATOLL_OK)
         return events;
     atoll_events_detach(events);
@@ -129,6 +132,7 @@ AtollStatus atoll_events_next(AtollEvents *events, double timeout, const AtollEv
         RingState state = ring_reader_state(ring);
         uint64_t latest = ring_reader_latest(ring);
         if (event_reader_copy(events->reader, events->next, &record)) break;
+        if (events->generation != events->client->generation) return error_disconnected(error);
         if (state != RING_LIVE) return explain_closing(events, error);
         AtollStatus status = client_watch_ring(events->client, ring, latest, deadline, "event", error);
         if (status != ATOLL_OK) return status;

@@ -14,6 +14,7 @@ static_assert((int)ATOLL_ASLEEP == RING_FLAG_ASLEEP && (int)ATOLL_TELEPORTED == 
 
 struct AtollReader {
     AtollClient *client;
+    uint64_t generation; // the client's, when it attached
     char *world;
     RingReader *ring;
     RingReader *shown_ring; // holds the frame that the user has, which may outlast its ring's time
@@ -64,6 +65,7 @@ static AtollStatus reader_explain_closing(AtollReader *reader, AtollError *error
 
 // Moves on to the world's live ring.
 static AtollStatus reader_follow(AtollReader *reader, AtollError *error) {
+    if (reader->generation != reader->client->generation) return error_disconnected(error);
     while (!reader->world_gone) {
         RingState state = ring_reader_state(reader->ring);
         if (state == RING_LIVE) return ATOLL_OK;
@@ -135,6 +137,7 @@ AtollReader *atoll_attach(AtollClient *client, const char *world, AtollError *er
     if (reader) reader->world = strdup(world ? world : "main");
     if (reader && reader->world) {
         reader->client = client;
+        reader->generation = client->generation;
         if (reader_attach(reader, error) == ATOLL_OK) return reader;
     } else {
         error_no_memory(error);
