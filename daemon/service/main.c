@@ -1,9 +1,10 @@
 // atolld: reads its configuration, claims the socket, and serves until it is told to end.
 #include "daemon/service/config.h"
 #include "daemon/service/scene_file.h"
-#include "ipc/socket.h"
+#include "ipc/supervisor.h"
 #include "ipc/text.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <pthread.h>
 #include <signal.h>
@@ -142,6 +143,11 @@ static void *await_signal(void *service) {
     return NULL;
 }
 
+static void notify(Service *service, const char *state) {
+    if (!supervisor_notify(state))
+        log_write(&service->log, LOG_WARNING, "cannot send %s to $NOTIFY_SOCKET: %s", state, strerror(errno));
+}
+
 static bool serve(Service *service, const char *socket) {
     pthread_t watcher;
     if (pthread_create(&watcher, NULL, await_signal, service) != 0) {
@@ -149,7 +155,9 @@ static bool serve(Service *service, const char *socket) {
         return false;
     }
     log_write(&service->log, LOG_INFO, "version " ATOLL_VERSION " serves at %s", socket);
+    notify(service, "READY=1");
     service_run(service);
+    notify(service, "STOPPING=1");
     log_write(&service->log, LOG_INFO, "stopping");
     // After `daemon.stop` it is still waiting.
     pthread_kill(watcher, SIGINT);
@@ -165,10 +173,14 @@ static void allow_all_descriptors(void) {
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+static bool open_socket(Listener *listener, const Config *config, SocketError *error) {
+    return listener_open(listener, config->socket, error) &&
+           (config->service.guests.count == 0 || listener_share(listener, error));
+}
+
 static bool claim_socket(Listener *listener, const Config *config) {
     SocketError error;
-    if (listener_open(listener, config->socket, &error) &&
-        (config->service.guests.count == 0 || listener_share(listener, &error)))
+    if (supervisor_passed_socket() ? supervisor_take_socket(listener, &error) : open_socket(listener, config, &error))
         return true;
     listener_close(listener);
     fprintf(stderr, "atolld: %s\n", TEXT_ESCAPED(error.message));

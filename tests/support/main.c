@@ -38,6 +38,7 @@ void test_expect_near(double value, double right, double tolerance, const char *
 }
 
 int main(void) {
+    unsetenv("NOTIFY_SOCKET"); // the daemons that tests start are none of a supervisor's business
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);
     int failed = srunner_ntests_failed(runner), ran = srunner_ntests_run(runner);
