@@ -174,7 +174,7 @@ Host *admission_world_to_lend(const Service *service, const Caller *caller, cons
     if (ticket->place == CONFINED && !is_long) return NULL;
     Host *host = host_at(service, ticket, 0);
     if (!host) return NULL;
-    bool lengthy = ticket->place == LENGTHY && host_is_large(host);
+    bool lengthy = ticket->place == LENGTHY && (host_is_large(host) || snapshots_are_large(&host->realm->snapshots));
     if (caller_may_change(caller, host)) return is_long || lengthy ? host : NULL;
     // A world does not tick while it is lent, so no other caller may have one whose ticks are awaited.
     return lengthy && ticket->calls == 0 && (host->parent || host->paused) ? host : NULL;

@@ -130,6 +130,7 @@ static void inherit_shapes(Catalog *catalog, const Catalog *parent) {
 // The parent may have lost rules, which no later edition would tell of.
 static void start_inheriting_again(Catalog *catalog, World *world, const Catalog *parent) {
     catalog->restored = parent->restored;
+    catalog->shapes.renumbers = true;
     catalog->parent_edition = catalog->tag_of_parents.count = 0;
     for (uint32_t i = 0; i < catalog->tag_pairs.count; i++) {
         TagPair pair = catalog->tag_pairs.items[i];

@@ -23,14 +23,30 @@ Shape *library_find(const Library *library, uint64_t id) {
     return index == NONE ? NULL : library->entries.items[index].shape;
 }
 
+static uint32_t index_of(const Library *library, const Shape *shape) {
+    return map_get(&library->by_address, (uintptr_t)shape);
+}
+
+uint64_t library_id(const Library *library, const Shape *shape) {
+    return library->entries.items[index_of(library, shape)].id;
+}
+
+static uint64_t choose_id(Library *library, Shape *shape) {
+    if (!shape->id) return shape->id = ++library->last_id;
+    if (library->renumbers || library_find(library, shape->id)) return ++library->last_id;
+    if (library->last_id < shape->id) library->last_id = shape->id;
+    return shape->id;
+}
+
 Shape *library_use(Library *library, Shape *shape) {
-    uint32_t index = map_get(&library->by_id, shape->id), twin = map_get(&library->by_digest, shape->digest);
+    uint32_t index = index_of(library, shape), twin = map_get(&library->by_digest, shape->digest);
     if (index == NONE && twin != NONE && shapes_equal(library->entries.items[twin].shape, shape)) index = twin;
     if (index == NONE) {
-        if (!shape->id) shape->id = ++library->last_id;
+        uint64_t id = choose_id(library, shape);
         index = library->entries.count;
-        array_push(&library->entries, (LibraryEntry){shape_retain(shape), 0});
-        map_set(&library->by_id, shape->id, index);
+        array_push(&library->entries, (LibraryEntry){shape_retain(shape), id, 0});
+        map_set(&library->by_address, (uintptr_t)shape, index);
+        map_set(&library->by_id, id, index);
         if (twin == NONE) map_set(&library->by_digest, shape->digest, index);
     }
     library->entries.items[index].uses++;
@@ -38,14 +54,17 @@ Shape *library_use(Library *library, Shape *shape) {
 }
 
 void library_release(Library *library, const Shape *shape) {
-    uint32_t index = map_get(&library->by_id, shape->id), last = library->entries.count - 1;
+    uint32_t index = index_of(library, shape), last = library->entries.count - 1;
     LibraryEntry *entry = &library->entries.items[index];
     if (--entry->uses > 0) return;
-    const Shape *moved = library->entries.items[last].shape;
+    LibraryEntry moved = library->entries.items[last];
     bool lists_digest = map_get(&library->by_digest, shape->digest) == index;
-    map_set(&library->by_id, moved->id, index);
-    if (map_get(&library->by_digest, moved->digest) == last) map_set(&library->by_digest, moved->digest, index);
-    map_remove(&library->by_id, shape->id);
+    map_set(&library->by_address, (uintptr_t)moved.shape, index);
+    map_set(&library->by_id, moved.id, index);
+    if (map_get(&library->by_digest, moved.shape->digest) == last)
+        map_set(&library->by_digest, moved.shape->digest, index);
+    map_remove(&library->by_address, (uintptr_t)shape);
+    map_remove(&library->by_id, entry->id);
     if (lists_digest) map_remove(&library->by_digest, shape->digest);
     shape_release(entry->shape);
     array_remove(&library->entries, index);
@@ -59,18 +78,21 @@ void library_copy(Library *to, const Library *from) {
     for (uint32_t i = 0; i < to->entries.count || i < from->entries.count; i++)
         shape_exchange(shape_at(to, i), shape_at(from, i));
     array_copy(&to->entries, &from->entries);
+    map_copy(&to->by_address, &from->by_address);
     map_copy(&to->by_id, &from->by_id);
     map_copy(&to->by_digest, &from->by_digest);
     to->last_id = from->last_id;
 }
 
 size_t library_bytes(const Library *library) {
-    return array_bytes(&library->entries) + map_bytes(&library->by_id) + map_bytes(&library->by_digest);
+    return array_bytes(&library->entries) + map_bytes(&library->by_address) + map_bytes(&library->by_id) +
+           map_bytes(&library->by_digest);
 }
 
 void library_free(Library *library) {
     for (uint32_t i = 0; i < library->entries.count; i++) shape_release(library->entries.items[i].shape);
     array_free(&library->entries);
+    map_free(&library->by_address);
     map_free(&library->by_id);
     map_free(&library->by_digest);
 }

@@ -6,20 +6,24 @@
 
 typedef struct {
     Shape *shape;
+    uint64_t id;
     uint32_t uses; // by colliders and names
 } LibraryEntry;
 
 typedef struct {
     Array(LibraryEntry) entries;
-    Map by_id, by_digest;
+    Map by_address, by_id, by_digest;
     uint64_t last_id;
+    bool renumbers; // the ids that shapes come with may have meant other geometry, before a restore
 } Library;
 
 // Counts one more use of this shape, or of an equal one that is already here, and returns that one.
-// A shape that another world has given an id keeps it.
+// A shape that has been given an id, by another world or before a restore, keeps it if it can.
 Shape *library_use(Library *library, Shape *shape);
 // Takes back one use. The last removes the shape.
 void library_release(Library *library, const Shape *shape);
+// Of a shape that is here.
+uint64_t library_id(const Library *library, const Shape *shape);
 // Returns NULL for an id that is not here.
 Shape *library_find(const Library *library, uint64_t id);
 // It reuses the memory of `to`, and shares the shapes, which its size leaves out.

@@ -4,6 +4,8 @@
 #include "daemon/service/realm_copy.h"
 #include "schemas/params_snapshot.h"
 
+enum { BYTES_IN_A_MILLISECOND = 6 << 20 }; // of restoring
+
 // The count of them, for a name that none has.
 static uint32_t index_of(const Snapshots *snapshots, Text name) {
     uint32_t index = 0;
@@ -133,6 +135,12 @@ void snapshot_release(Snapshot *snapshot) {
     if (atomic_fetch_sub_explicit(&snapshot->holders, 1, memory_order_acq_rel) != 1) return;
     realm_destroy(snapshot->realm);
     free(snapshot);
+}
+
+bool snapshots_are_large(const Snapshots *snapshots) {
+    for (uint32_t i = 0; i < snapshots->list.count; i++)
+        if (snapshots->list.items[i]->bytes > BYTES_IN_A_MILLISECOND) return true;
+    return false;
 }
 
 void snapshots_free(Snapshots *snapshots) {

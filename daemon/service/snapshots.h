@@ -47,4 +47,6 @@ void snapshot_drop(struct Realm *realm, Snapshot *snapshot);
 Snapshot *snapshot_hold(Snapshot *snapshot);
 void snapshot_release(Snapshot *snapshot);
 
+// Whether restoring or dropping one of them could take over a millisecond.
+bool snapshots_are_large(const Snapshots *snapshots);
 void snapshots_free(Snapshots *snapshots);

@@ -1,11 +1,11 @@
-PROGRAMS += $(BUILD)/atoll-bench $(BUILD)/bench/follow $(BUILD)/bench/ask $(BUILD)/bench/push
+PROGRAMS += $(BUILD)/atoll-bench $(BUILD)/bench/follow $(BUILD)/bench/ask $(BUILD)/bench/push $(BUILD)/bench/reset
 
 $(BUILD)/obj/tests/bench/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
 
 $(BUILD)/atoll-bench: $(BUILD)/obj/tests/bench/main.o $(SERVICE)
 	$(LINK) $(IPC_LIBS)
 
-$(BUILD)/bench/follow: $(BUILD)/obj/tests/bench/follow.o $(call archives,atoll)
+$(BUILD)/bench/follow $(BUILD)/bench/reset: $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%.o $(call archives,atoll)
 	@mkdir -p $(@D)
 	$(LINK) $(ATOLL_LIBS)
 
@@ -48,6 +48,8 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/million.py --build $(BUILD)
 	@echo "== A world beside overloaded cosmetic ones"
 	python3 tests/bench/isolation.py --build $(BUILD)
+	@echo "== Snapshots, against a step; and memory over 100,000 resets"
+	python3 tests/bench/snapshots.py --build $(BUILD)
 	@echo "== Queries, alone and in batches beside a running world"
 	python3 tests/bench/queries.py --build $(BUILD)
 	@echo "== Pipelined impulses to a running world"

@@ -58,7 +58,7 @@ void report_surface(msgpack_packer *out, const Realm *realm, uint32_t index) {
 void report_collider(msgpack_packer *out, const Catalog *catalog, ColliderDef collider, uint32_t body_layer) {
     bool own_layer = collider.layer != LAYER_OF_BODY;
     msgpack_pack_map(out, 18);
-    put_integer(out, "shape", collider.shape->id);
+    put_integer(out, "shape", library_id(&catalog->shapes, collider.shape));
     put_string(out, "shape_type", schema_shape_type.choices[collider.shape->type]);
     put_vec(out, "position", collider.pose.position);
     put_quat(out, "rotation", collider.pose.rotation);

@@ -12,6 +12,7 @@ typedef struct {
     msgpack_packer *out;
     uint32_t offset, length;
     bool packed;
+    uint64_t shape_id;
 } Chunk;
 
 static void pack_item(msgpack_packer *out, SchemaKind kind, const void *items, size_t index) {
@@ -48,18 +49,20 @@ static void put_next(Chunk chunk, uint32_t longest) {
 }
 
 // Opens the result, with room for `more` entries.
-static void begin_shape(msgpack_packer *out, const Shape *shape, uint32_t more) {
+static void begin_shape(Chunk chunk, const Shape *shape, uint32_t more) {
+    msgpack_packer *out = chunk.out;
     msgpack_pack_map(out, 3 + more);
-    put_integer(out, "id", shape->id);
+    put_integer(out, "id", chunk.shape_id);
     put_string(out, "type", schema_shape_type.choices[shape->type]);
     put_list(out, "bounds", 2);
     pack_vec(out, shape->bounds.low);
     pack_vec(out, shape->bounds.high);
 }
 
-static void pack_primitive(msgpack_packer *out, const Shape *shape) {
+static void pack_primitive(Chunk chunk, const Shape *shape) {
+    msgpack_packer *out = chunk.out;
     bool has_caps = shape->type == SHAPE_CAPSULE || shape->type == SHAPE_CYLINDER;
-    begin_shape(out, shape, 1 + has_caps);
+    begin_shape(chunk, shape, 1 + has_caps);
     if (shape->type == SHAPE_BOX)
         put_vec(out, "half_extents", shape->half_extents);
     else
@@ -69,7 +72,7 @@ static void pack_primitive(msgpack_packer *out, const Shape *shape) {
 
 static void pack_triangles(Chunk chunk, const Shape *shape) {
     ShapeSurface surface = shape_surface(shape);
-    begin_shape(chunk.out, shape, shape->mesh ? 7 : 5);
+    begin_shape(chunk, shape, shape->mesh ? 7 : 5);
     put_integer(chunk.out, "vertex_count", surface.vertex_count);
     put_integer(chunk.out, "triangle_count", surface.triangle_count);
     put_next(chunk, surface.vertex_count > surface.triangle_count ? surface.vertex_count : surface.triangle_count);
@@ -83,7 +86,7 @@ static void pack_triangles(Chunk chunk, const Shape *shape) {
 static void pack_heightfield(Chunk chunk, const Shape *shape) {
     const HeightSamples *samples = mesh_samples(shape->mesh);
     uint32_t count = samples->rows * samples->columns;
-    begin_shape(chunk.out, shape, 7);
+    begin_shape(chunk, shape, 7);
     put_integer(chunk.out, "rows", samples->rows);
     put_integer(chunk.out, "columns", samples->columns);
     put_floats(chunk.out, "spacing", (float[]){samples->spacing_x, samples->spacing_z}, 2);
@@ -106,12 +109,13 @@ static bool get_shape(Call *call, const void *given) {
 
     bool packed = params->packed.flag;
     uint64_t length = call_affords(call, packed ? PACKED_ITEM_TIME : LISTED_ITEM_TIME, MAX_SHAPE_CHUNK);
-    Chunk chunk = {call->out, (uint32_t)params->offset.integer, (uint32_t)length, packed};
+    Chunk chunk = {call->out, (uint32_t)params->offset.integer, (uint32_t)length, packed,
+                   library_id(&catalog->shapes, shape)};
     switch (shape->type) {
     case SHAPE_HULL:
     case SHAPE_MESH: pack_triangles(chunk, shape); break;
     case SHAPE_HEIGHTFIELD: pack_heightfield(chunk, shape); break;
-    default: pack_primitive(call->out, shape);
+    default: pack_primitive(chunk, shape);
     }
     return true;
 }

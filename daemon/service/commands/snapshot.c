@@ -1,5 +1,6 @@
 // Snapshots in memory.
 #include "daemon/service/command.h"
+#include "daemon/service/realm_copy.h"
 #include "schemas/params_snapshot.h"
 
 static Text name_in(const void *params) {
@@ -13,9 +14,14 @@ static bool take(Call *call, const void *given) {
     return true;
 }
 
+static bool check_growth(const Realm *realm, const Snapshot *snapshot, Refusal *refusal) {
+    size_t bytes = realm_bytes(realm);
+    return snapshot->bytes <= bytes || !realm->budget || budget_check(realm->budget, snapshot->bytes - bytes, refusal);
+}
+
 static bool restore(Call *call, const void *given) {
     const Snapshot *snapshot = snapshot_find(call->realm, name_in(given), call->refusal);
-    if (!snapshot) return false;
+    if (!snapshot || !check_growth(call->realm, snapshot, call->refusal)) return false;
     snapshot_restore(call->realm, snapshot, service_new_epoch(call->service));
     msgpack_pack_map(call->out, 2);
     put_integer(call->out, "tick", world_counts(call->realm->world).tick);
