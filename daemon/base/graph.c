@@ -26,6 +26,11 @@ void graph_disconnect(Graph *graph, uint32_t edge) {
     detach(graph, 2 * edge + 1);
 }
 
+void graph_bring_forward(Graph *graph, uint32_t end) {
+    detach(graph, end);
+    attach(graph, end, graph->ends.items[end].node);
+}
+
 void graph_free(Graph *graph) {
     array_free(&graph->ends);
     array_free(&graph->first);

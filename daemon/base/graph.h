@@ -15,6 +15,8 @@ typedef struct {
 
 void graph_connect(Graph *graph, uint32_t edge, uint32_t a, uint32_t b);
 void graph_disconnect(Graph *graph, uint32_t edge);
+// Makes an end the first of its node's.
+void graph_bring_forward(Graph *graph, uint32_t end);
 void graph_free(Graph *graph);
 
 // The first of a node's ends, or NONE.

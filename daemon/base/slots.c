@@ -3,6 +3,9 @@
 // A slot this old is retired, since its next id would not be below 2^53.
 enum { LAST_AGE = 2 << (53 - SLOT_BITS) };
 
+// In a plan. Each took half a billion uses.
+enum { MOST_RETIRED = 1 << 12 };
+
 uint32_t slots_take(Slots *slots) {
     if (slots->spare.count == 0) {
         if (slots->ages.count == 0) array_push(&slots->ages, 0);
@@ -18,6 +21,19 @@ uint32_t slots_take(Slots *slots) {
 void slots_give_back(Slots *slots, uint32_t index) {
     slots->live--;
     if (++slots->ages.items[index] < LAST_AGE) array_push(&slots->spare, index);
+}
+
+bool slots_plan(Slots *slots, const uint64_t *ids, uint32_t count) {
+    for (uint32_t i = count; i-- > 0;) {
+        uint32_t index = slot_of_id(ids[i]);
+        if (index == 0 || index > count + MOST_RETIRED || ids[i] >> SLOT_BITS >= LAST_AGE / 2) return false;
+        if (slots->ages.count == 0) array_push(&slots->ages, 0);
+        while (slots->ages.count <= index) array_push(&slots->ages, LAST_AGE);
+        if (slots->ages.items[index] != LAST_AGE) return false;
+        slots->ages.items[index] = 2 * (uint32_t)(ids[i] >> SLOT_BITS);
+        array_push(&slots->spare, index);
+    }
+    return true;
 }
 
 void slots_free(Slots *slots) {

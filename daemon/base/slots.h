@@ -16,6 +16,9 @@ typedef struct {
 
 uint32_t slots_take(Slots *slots);
 void slots_give_back(Slots *slots, uint32_t index);
+// Has empty Slots hand out these ids first, in this order. Lower slots that they leave out are retired. Returns false if
+// two share a slot, or no Slots could have come to them.
+bool slots_plan(Slots *slots, const uint64_t *ids, uint32_t count);
 void slots_free(Slots *slots);
 
 // The index that is given back and will be taken after so many others, or 0.

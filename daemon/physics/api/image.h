@@ -1,0 +1,34 @@
+// A world as an image, and back. Only what saves and opens files needs this, so physics.h leaves it out.
+#pragma once
+
+#include "daemon/base/image.h"
+#include "daemon/base/map.h"
+#include "daemon/physics/physics.h"
+
+// m: further than a body, or anything that it carries or leads, can get.
+#define IMAGE_REACH 1e12
+
+// The shapes of an image, which its tables give by row. It has a reference to each. A zeroed ShapeList is empty.
+typedef struct {
+    Array(Shape *) shapes;
+    Map row_of_address;
+} ShapeList;
+
+// Finds a shape's row, or adds it.
+uint32_t shape_list_row(ShapeList *list, Shape *shape);
+void shape_list_free(ShapeList *list);
+
+void shapes_export(const ShapeList *list, Image *image);
+// Builds them all, with their ids. No two have the same one, unless that is 0.
+bool shapes_import(ShapeList *list, Image *image);
+
+// With its caches. It adds the colliders' shapes to `shapes`.
+void world_export(const World *world, Image *image, ShapeList *shapes);
+
+// Fills a new world that has no event sink. It trusts nothing, and after a fault the world is fit only to be destroyed.
+// If the image has this engine's caches, the world goes on exactly as the first would. Otherwise its contacts are found
+// afresh.
+bool world_import(World *world, Image *image, const ShapeList *shapes);
+
+
+uint32_t world_surface_count(const World *world);
