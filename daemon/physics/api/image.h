@@ -7,6 +7,8 @@
 
 // m: further than a body, or anything that it carries or leads, can get.
 #define IMAGE_REACH 1e12
+// m/s or rad/s: a kinematic body may be sent that far in one tick.
+#define IMAGE_SPEED 1e17
 
 // The shapes of an image, which its tables give by row. It has a reference to each. A zeroed ShapeList is empty.
 typedef struct {
@@ -31,4 +33,6 @@ void world_export(const World *world, Image *image, ShapeList *shapes);
 bool world_import(World *world, Image *image, const ShapeList *shapes);
 
 
+// For checking what is kept outside the world against it.
 uint32_t world_surface_count(const World *world);
+bool joint_was_destroyed(const World *world, JointId id);

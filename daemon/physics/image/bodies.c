@@ -1,9 +1,6 @@
 // Bodies and their colliders.
 #include "daemon/physics/image/parts.h"
 
-// m/s or rad/s: a kinematic body may be sent across the world in one tick.
-#define FASTEST 1e17
-
 typedef struct {
     BodyId id;
     BodyDef def;
@@ -19,8 +16,8 @@ static const ColumnForm body_columns[] = {
     BODY(type, U32, RANGE(0, BODY_DYNAMIC)),
     BODY(position, F64, WITHIN(IMAGE_REACH)),
     BODY(rotation, F32, UNIT_LENGTH),
-    BODY(velocity, F32, WITHIN(FASTEST)),
-    BODY(angular_velocity, F32, WITHIN(FASTEST)),
+    BODY(velocity, F32, WITHIN(IMAGE_SPEED)),
+    BODY(angular_velocity, F32, WITHIN(IMAGE_SPEED)),
     BODY(mass, F32, RANGE(0, 1e30)),
     BODY(linear_damping, F32, RANGE(0, 1e4)),
     BODY(angular_damping, F32, RANGE(0, 1e4)),

@@ -176,3 +176,7 @@ bool import_joints(const Import *import) {
     if (next < axis_count) return image_refuse(image, &axis_table, next, "it is not in the order of the joints");
     return import_graph(import, &joint_order_table, &world->joint_graph);
 }
+
+bool joint_was_destroyed(const World *world, JointId id) {
+    return slots_held_id(&world->joint_slots, id);
+}
