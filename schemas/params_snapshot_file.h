@@ -7,5 +7,5 @@
 enum { MAX_SNAPSHOT_FILE_SIZE = 2000 << 20, MAX_SNAPSHOT_CHUNK = 1 << 20 };
 
 typedef struct {
-    Value name, offset, size, data;
+    Value name, offset, data;
 } SnapshotFileParams;

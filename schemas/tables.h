@@ -38,4 +38,4 @@ extern const SchemaType schema_body_changes, schema_new_collider, schema_collide
 // Each ends with a method that has no name.
 extern const SchemaMethod daemon_methods[], world_methods[], body_methods[], relation_methods[], joint_methods[],
     query_methods[], rig_methods[], collider_methods[], surface_methods[], shape_methods[], event_methods[],
-    follow_methods[], snapshot_methods[];
+    follow_methods[], snapshot_methods[], snapshot_file_methods[];

@@ -134,5 +134,10 @@ Datum get_up_run(Session *session, Datum arguments);
 Datum definitions_run(Session *session, Datum arguments);
 void definitions_show(Session *session, Datum arguments, Datum result);
 
+// snapshot_files.c
+Datum save_run(Session *session, Datum arguments);
+Datum restore_run(Session *session, Datum arguments);
+void restore_show(Session *session, Datum arguments, Datum result);
+
 // snapshots.c
 void snapshots_show(Session *session, Datum arguments, Datum result);

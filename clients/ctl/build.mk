@@ -2,7 +2,7 @@ PROGRAMS += $(BUILD)/atollctl
 $(BUILD)/obj/clients/ctl/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
 # It reads scene files as the daemon does, and takes nothing else from the service.
 $(BUILD)/atollctl: $(call objects,clients/ctl) $(addprefix $(BUILD)/obj/daemon/service/,scene_file.o scene_arrays.o) \
-		$(BUILD)/obj/clients/import/progress.o $(call archives,atoll schemas ipc)
+		$(addprefix $(BUILD)/obj/clients/import/,progress.o output.o) $(call archives,atoll schemas ipc)
 	$(LINK) $(ATOLL_LIBS)
 
 SUITES += ctl

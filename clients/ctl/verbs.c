@@ -463,6 +463,19 @@ const Verb VERBS[] = {
     {"snapshot rm", {"snapshot drop"}, .summary = "Forget a snapshot.", .examples = "snapshot rm start",
      .places = {{"name", "NAME"}}, .method = "snapshot.drop", .says = "Dropped the snapshot {name}."},
 
+    {"save", .summary = "Write the world to a snapshot file.", .details = "A file that is there is replaced whole or not at all.",
+     .examples = "save yard.atoll", .places = {{"file", "FILE"}}, .patient = true,
+     OWN(OUT("file", &type_text, "Where to write it."),
+         OUT("snapshot", &type_name, "Write this snapshot, and not the world as it is.")),
+     .run = save_run, .says = "Saved {world} to {file}, at tick {tick}."},
+
+    {"restore", .summary = "Put the world back as it is in a snapshot file.",
+     .details = "All that is in the world is replaced. It stays paused or running, as it is.",
+     .examples = "restore yard.atoll\nrestore yard.atoll --snapshot start", .places = {{"file", "FILE"}}, .patient = true,
+     OWN(OUT("file", &type_text, "What `save` wrote, or - for standard input."),
+         OUT("snapshot", &type_name, "Keep it in the daemon's memory too, under this name.")),
+     .run = restore_run, .show = restore_show},
+
     {"call", .group = "Everything else", .summary = "Call any method, and print its result as JSON.",
      .examples = "call body.get '{\"body\": \"crate\"}'\ncall batch - <calls.json",
      .places = {{"method", "METHOD"}, {"params", "[JSON]"}}, .patient = true,

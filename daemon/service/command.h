@@ -11,6 +11,9 @@ typedef struct {
     void (*release)(void *state); // called however the command ends, on any thread; it must not touch the world
     uint64_t epoch;               // of the world that it began in
     bool unfinished;
+    // With call_again, from the first call of a handler that is `alone`: work on `state` for a builder's thread. The
+    // world goes on meanwhile, and the second call is on the loop.
+    void (*aside)(void *state);
 } Task;
 
 // What a handler works with. One whose command is not ON_LOOP must use neither `service` nor `host`.
@@ -73,7 +76,7 @@ typedef struct {
 // One table for each noun, which ends with a command that has no name.
 extern const Command daemon_commands[], world_commands[], describe_commands[], body_commands[], relation_commands[],
     joint_commands[], query_commands[], ragdoll_commands[], collider_commands[], surface_commands[], shape_commands[],
-    event_commands[], touch_commands[], follow_commands[], snapshot_commands[];
+    event_commands[], touch_commands[], follow_commands[], snapshot_commands[], snapshot_file_commands[];
 
 Handler batch_command, body_set_command;
 

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t wrote_world;   // the id of the authoritative world that it last changed, or made a cosmetic world of
     // Counts its changes. A read that cannot be repeated, since it uses something up, must add one too.
     uint64_t effects;
+    msgpack_sbuffer file; // a snapshot file on its way in or out
 } Caller;
 
 // How a world is doing.

@@ -155,7 +155,7 @@ static void run_lent(void *context) {
     Realm *realm = session->call.realm;
     session->call.deadline = CLOCK_NEVER;
     do run_command(session);
-    while (session->call.task.unfinished);
+    while (session->call.task.unfinished && !session->call.task.aside);
     if (realm->unpublished) realm_publish(realm);
 }
 
@@ -175,9 +175,29 @@ static void return_world(Session *session) {
     host_return(host);
 }
 
-static void finish_lent(void *session) {
+static void work_aside(void *context) {
+    Task *task = &((Session *)context)->call.task;
+    task->aside(task->state);
+    task->aside = NULL;
+}
+
+static void admit(void *context);
+
+static Stage go_aside(Session *session) {
+    Service *service = session->service;
+    session->call.lent = false;
+    hold(session);
+    errand_send(&service->errands, &session->errand, service->threads[THREAD_BULK_BUILDER], work_aside, admit, session);
+    return SETTLED;
+}
+
+static void finish_lent(void *context) {
+    Session *session = context;
     return_world(session);
-    finish(session);
+    if (session->call.task.aside)
+        go_aside(session);
+    else
+        finish(session);
 }
 
 static void lend(Session *session, Host *host) {
@@ -249,6 +269,7 @@ static Stage begin_command(Session *session) {
         return WAITING;
     }
     if (!call->task.unfinished) return end_command(session);
+    if (call->task.aside) return go_aside(session);
     if (call->host && caller_may_change(call->caller, call->host)) take_world(session, call->host);
     return WORKING;
 }
@@ -443,6 +464,7 @@ static void on_closed(void *context, Connection *connection) {
     array_free(&session->request.ticket.worlds);
     msgpack_zone_free(session->request.zone);
     msgpack_sbuffer_destroy(&session->reply);
+    if (session->caller.file.data) service_discard(service, buffer_free, session->caller.file.data);
     free(session);
 }
 

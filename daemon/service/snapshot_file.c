@@ -8,8 +8,6 @@
 #include "ipc/message.h"
 #include "schemas/params_snapshot_file.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 
 // A list of four, and its first item.
 static const char MAGIC[] = "\x94\xae"

@@ -21,7 +21,7 @@ uint32_t shape_list_row(ShapeList *list, Shape *shape);
 void shape_list_free(ShapeList *list);
 
 void shapes_export(const ShapeList *list, Image *image);
-// Builds them all, with their ids. No two have the same one, unless that is 0.
+// Builds them all, with their ids. One that an earlier shape has becomes 0.
 bool shapes_import(ShapeList *list, Image *image);
 
 // With its caches. It adds the colliders' shapes to `shapes`.

@@ -128,13 +128,11 @@ static Shape *build(Image *image, const ShapeRow *row, ShapeError *error) {
 }
 
 static bool import_shape(ShapeList *list, Image *image, const ShapeRow *row, uint32_t index, Map *row_of_id) {
-    if (row->id && map_get(row_of_id, row->id) != NONE)
-        return image_refuse(image, &shape_table, index, "an earlier shape has its id");
-    map_set(row_of_id, row->id, index);
     ShapeError error = {.message = "its sizes do not suit its type"};
     Shape *shape = build(image, row, &error);
     if (!shape) return image_refuse(image, &shape_table, index, "%s", error.message);
-    shape->id = row->id;
+    shape->id = map_get(row_of_id, row->id) == NONE ? row->id : 0;
+    map_set(row_of_id, row->id, index);
     array_push(&list->shapes, shape);
     return true;
 }

@@ -128,9 +128,9 @@ static bool import_tag_pairs(Image *image, Catalog *catalog, World *world) {
 }
 
 static bool import_shape_names(Image *image, Catalog *catalog, const ShapeList *list) {
+    // A cosmetic world may have given an id of its own to a definition's shape.
     for (uint32_t i = 0; i < list->shapes.count; i++)
-        if (list->shapes.items[i]->id > catalog->shapes.last_id)
-            return image_refuse(image, &catalog_table, 0, "a shape has an id above `last_shape_id`");
+        if (list->shapes.items[i]->id > catalog->shapes.last_id) list->shapes.items[i]->id = 0;
     uint32_t count = 0;
     const NameRow *rows = image_get(image, &shape_table, &count);
     for (uint32_t i = 0; i < count; i++) {
