@@ -100,6 +100,6 @@ void restore_show(Session *session, Datum arguments, Datum result) {
            show_count(zone, datum_as_integer(datum_get(result, "bodies")), "body", "bodies"),
            show_value(zone, datum_get(result, "tick")));
     if (!datum_is_true(datum_get(result, "exact")))
-        printf("Another build saved it (version %s), so it will not go on bit for bit as it did there.\n",
+        printf("It may not go on bit for bit as it did in the daemon that saved it (version %s).\n",
                show_value(zone, datum_get(result, "engine")));
 }

@@ -9,9 +9,6 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "cells are copied as they lie in memory");
 
-// How far from 1 the squared length of a unit vector may be.
-#define UNIT_TOLERANCE 0.01
-
 const char *const cell_names[CELL_TYPES] = {"bool", "u8", "u16", "u32", "u64", "f32", "f64", "bytes"};
 static const uint8_t cell_sizes[CELL_TYPES] = {1, 1, 2, 4, 8, 4, 8, sizeof(Bytes)};
 

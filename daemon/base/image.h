@@ -29,6 +29,9 @@ typedef struct {
     bool unit;        // its floats are a vector of length 1
 } ColumnForm;
 
+// How far from 1 the squared length of a unit vector may be.
+#define UNIT_TOLERANCE 0.01
+
 #define COLUMN(Row, title, member, type, ...)                                                                          \
     { title, offsetof(Row, member), sizeof(((Row *)0)->member), CELL_##type, __VA_ARGS__ }
 #define RANGE(least, most) .low = (least), .high = (most)

@@ -8,7 +8,7 @@
         COLUMN(Row, title "_rotation", member.rotation, F32, UNIT_LENGTH)
 #define BEND(title, stance)                                                                                            \
     COLUMN(Bone, title "_gap", bends[stance].gap, F32, WITHIN(IMAGE_REACH)),                                           \
-        COLUMN(Bone, title "_rotation", bends[stance].rotation, F32, UNIT_LENGTH)
+        COLUMN(Bone, title "_rotation", bends[stance].rotation, F32, WITHIN(2))
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define RAGDOLL(member, ...) COLUMN(Ragdoll, #member, member, __VA_ARGS__)
@@ -68,6 +68,11 @@ static bool is_or_was_joint(const World *world, JointId id, BodyId b) {
     return joint_exists(world, id) ? joint_definition(world, id).b == b : joint_was_destroyed(world, id);
 }
 
+// Those that are not in use are zero, so their columns cannot ask for this.
+static bool is_rotation(Quat q) {
+    return fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < UNIT_TOLERANCE;
+}
+
 const char *ragdoll_fault(const World *world, const Ragdoll *ragdoll) {
     if (ragdoll->simple_body && (ragdoll->mode != RAGDOLL_SIMPLE || !is_or_was_body(world, ragdoll->simple_body)))
         return "it cannot have that simple body";
@@ -76,12 +81,13 @@ const char *ragdoll_fault(const World *world, const Ragdoll *ragdoll) {
         return "it cannot have that drive";
     for (uint32_t i = 0; i < ragdoll->bones.count; i++) {
         const Bone *bone = &ragdoll->bones.items[i];
-        Quat q = bone->in_simple_body.rotation;
         if (!is_or_was_body(world, bone->body)) return "a bone has a body that the world never had";
         if (i == 0 ? bone->joint != 0 : !is_or_was_joint(world, bone->joint, bone->body))
             return "a bone has a joint that is not its own";
-        if (bone->folded && (!ragdoll->simple_body || fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) > 0.01F))
+        if (bone->folded && (!ragdoll->simple_body || !is_rotation(bone->in_simple_body.rotation)))
             return "a bone has no place in a simple body";
+        for (int stance = 0; i > 0 && stance < STANCES; stance++)
+            if (!is_rotation(bone->bends[stance].rotation)) return "a bone's pose has no rotation";
     }
     return NULL;
 }

@@ -19,6 +19,9 @@ enum {
     HEADING_ROOM = 80,     // what a table or a column takes, apart from its data
 };
 
+// Bytes of memory, beside those of its cells.
+enum { STATE_ROW_COST = 640, CACHE_ROW_COST = 96 };
+
 // Writing
 
 static void put_tables(msgpack_packer *out, const char *key, const Image *image, bool cache) {
@@ -131,7 +134,21 @@ static bool read_tables(Image *image, const msgpack_object *contents, bool cache
     return true;
 }
 
-static Realm *read_contents(const msgpack_object *contents, SnapshotOrigin *origin, Refusal *refusal) {
+// The bytes of memory that importing it takes, roughly and on the high side.
+static uint64_t cost_of(const Image *image) {
+    uint64_t cost = 0;
+    for (uint32_t i = 0; i < image->tables.count; i++) {
+        const ImageTable *table = &image->tables.items[i];
+        uint64_t size = 0;
+        for (uint32_t k = 0; k < table->column_count; k++) size += image->columns.items[table->first_column + k].size;
+        // A row takes at least a byte, or the import refuses the table unread.
+        uint64_t rows = table->rows < size ? table->rows : size;
+        cost += rows * (table->cache ? CACHE_ROW_COST : STATE_ROW_COST) + size * (strcmp(table->name, "shapes") == 0 ? BUILD_COST : 2);
+    }
+    return cost;
+}
+
+static Realm *read_contents(const msgpack_object *contents, Budget *budget, SnapshotOrigin *origin, Refusal *refusal) {
     const msgpack_object *engine = object_find(contents, "engine");
     if (!engine || !object_is_text(engine) || !name_is_printable(object_text(engine))) {
         malformed(refusal, "engine");
@@ -141,7 +158,8 @@ static Realm *read_contents(const msgpack_object *contents, SnapshotOrigin *orig
     bool same_engine = message_equals(engine, ATOLL_VERSION);
     Image image = {0};
     Realm *realm = NULL;
-    if (read_tables(&image, contents, false, refusal) && (!same_engine || read_tables(&image, contents, true, refusal))) {
+    if (read_tables(&image, contents, false, refusal) && (!same_engine || read_tables(&image, contents, true, refusal)) &&
+ (!budget || budget_check(budget, cost_of(&image), refusal))) {
         realm = realm_import(&image);
         if (!realm) refuse(refusal, REFUSED_INVALID, NULL, "the snapshot file is unsound: %s", image.fault);
     }
@@ -152,7 +170,7 @@ static Realm *read_contents(const msgpack_object *contents, SnapshotOrigin *orig
     return realm;
 }
 
-Realm *snapshot_file_decode(const char *bytes, size_t size, SnapshotOrigin *origin, Refusal *refusal) {
+Realm *snapshot_file_decode(const char *bytes, size_t size, Budget *budget, SnapshotOrigin *origin, Refusal *refusal) {
     if (!check_envelope(bytes, size, refusal)) return NULL;
     Framing framing = {0};
     FramingLimits limits = {.bytes = MAX_SNAPSHOT_FILE_SIZE, .elements = MOST_VALUES, .depth = FRAMING_MAX_DEPTH};
@@ -162,7 +180,7 @@ Realm *snapshot_file_decode(const char *bytes, size_t size, SnapshotOrigin *orig
     Realm *realm = NULL;
     if (framing_scan(&framing, &limits, bytes, size) == FRAMING_COMPLETE && framing.size == size &&
         msgpack_unpack(bytes, size, NULL, zone, &file) == MSGPACK_UNPACK_SUCCESS)
-        realm = read_contents(&file.via.array.ptr[2], origin, refusal);
+        realm = read_contents(&file.via.array.ptr[2], budget, origin, refusal);
     else
         malformed(refusal, "its MessagePack");
     msgpack_zone_free(zone);

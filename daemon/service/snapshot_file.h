@@ -16,4 +16,5 @@ typedef struct {
 } SnapshotOrigin;
 
 // Returns a realm without a ring, for snapshot_adopt; or NULL, with `refusal` filled. The bytes are not trusted or kept.
-Realm *snapshot_file_decode(const char *bytes, size_t size, SnapshotOrigin *origin, Refusal *refusal);
+// `budget` may be NULL.
+Realm *snapshot_file_decode(const char *bytes, size_t size, Budget *budget, SnapshotOrigin *origin, Refusal *refusal);

@@ -14,6 +14,7 @@ static const char *const writes[][2] = {
     {"snapshot.take", "{'name': 'a'}"},
     {"snapshot.restore", "{'name': 'a'}"},
     {"snapshot.drop", "{'name': 'a'}"},
+    {"snapshot.import", "{'name': 's'}"},
     {"body.create", "{}"},
     {"body.set", "{'body': 'crate', 'mass': 1}"},
     {"body.destroy", "{'body': 'crate'}"},

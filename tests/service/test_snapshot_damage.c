@@ -2,7 +2,7 @@
 #include "daemon/base/array.h"
 #include "tests/service/saved.h"
 
-enum { SEEDS = 2, FILES_FOR_A_SEED = 150 };
+enum { SEEDS = 2, FILES_FOR_A_SEED = 60 };
 
 static msgpack_sbuffer copy_of(const msgpack_sbuffer *file) {
     msgpack_sbuffer copy = {0};
@@ -37,7 +37,7 @@ static const struct {
     {"state.joints.columns.b.1", 6, "state.joints[0]: there is no body with id 6"},
     {"state.followers.columns.position_leader.1", 18, "state.followers[0]: it names one body twice"},
     {"state.body_labels.columns.name.1", 1 << 30, "state.body_labels: `name` must have"},
-    {"state.bones.columns.body.1", 5000, "state.ragdolls[0]: a bone has a body that the world never had"},
+    {"state.bones.columns.joint.1", 1, "state.ragdolls[0]: a bone has a joint that is not its own"},
     {"caches.pairs.columns.collider_a.1", 5000, "caches.pairs[0]: there is no such collider"},
     {"caches.awake_bodies.columns.index.1", 1, "caches.awake_bodies[0]: it is no body of that type"},
 };

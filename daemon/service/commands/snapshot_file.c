@@ -2,6 +2,7 @@
 #include "daemon/service/snapshot_file.h"
 
 #include "daemon/base/memory.h"
+#include "daemon/geometry/mesh.h"
 #include "daemon/service/command.h"
 #include "daemon/service/output.h"
 #include "daemon/service/realm_copy.h"
@@ -14,6 +15,7 @@ typedef struct {
     Snapshot *held; // what is exported, unless it is `realm`
     Realm *realm;
     msgpack_sbuffer file;
+    Budget *budget;
     WorldCounts counts;
     SnapshotOrigin origin;
     bool done;
@@ -45,7 +47,7 @@ static void encode(void *state) {
 static void decode(void *state) {
     Conversion *conversion = state;
     msgpack_sbuffer *file = &conversion->file;
-    conversion->realm = snapshot_file_decode(file->data, file->size, &conversion->origin, &conversion->refusal);
+    conversion->realm = snapshot_file_decode(file->data, file->size, conversion->budget, &conversion->origin, &conversion->refusal);
     conversion->done = conversion->realm != NULL;
     if (conversion->done) conversion->counts = world_counts(conversion->realm->world);
     buffer_free(msgpack_sbuffer_release(file));
@@ -54,6 +56,7 @@ static void decode(void *state) {
 // The task has no epoch, since a restore in the meantime does it no harm.
 static Conversion *convert_aside(Call *call, void (*work)(void *)) {
     Conversion *conversion = memory_allocate(1, sizeof *conversion);
+    conversion->budget = call->realm->budget;
     call->task = (Task){conversion, release_conversion, .aside = work};
     call_again(call);
     return conversion;
@@ -92,12 +95,28 @@ static bool check_file(const Call *call, const char *source) {
            refuse(call->refusal, REFUSED_NOT_FOUND, NULL, "this connection holds no snapshot file; call `%s` first", source);
 }
 
+// For a copy, its tables, and the file.
+static uint64_t export_cost(const Realm *realm) {
+    uint64_t cost = 3 * realm_bytes(realm);
+    const Library *library = &realm->catalog.shapes;
+    for (uint32_t i = 0; i < library->entries.count; i++) {
+        const Shape *shape = library->entries.items[i].shape;
+        const HeightSamples *samples = shape->mesh ? mesh_samples(shape->mesh) : NULL;
+        ShapeSurface surface = shape_surface(shape);
+        cost += 2 * (samples ? (uint64_t)samples->rows * samples->columns * (sizeof(float) + 2)
+                             : ((uint64_t)surface.vertex_count + surface.triangle_count) * sizeof(Vec3));
+    }
+    return cost;
+}
+
 static bool begin_export(Call *call, const Value *name) {
     if (!check_role(call) || !check_world(call)) return false;
-    if (name->given) {
-        Snapshot *snapshot = snapshot_find(call->realm, name->text, call->refusal);
-        if (snapshot) convert_aside(call, encode)->held = snapshot_hold(snapshot);
-        return snapshot != NULL;
+    Snapshot *snapshot = name->given ? snapshot_find(call->realm, name->text, call->refusal) : NULL;
+    if (name->given && !snapshot) return false;
+    if (!budget_check(call->realm->budget, export_cost(snapshot ? snapshot->realm : call->realm), call->refusal)) return false;
+    if (snapshot) {
+        convert_aside(call, encode)->held = snapshot_hold(snapshot);
+        return true;
     }
     Realm *copy = realm_create(world_settings(call->realm->world), false, 0, NULL);
     realm_copy(copy, call->realm, (RealmDifference){.catalog = true, .structure = true});
@@ -116,6 +135,21 @@ static bool export_file(Call *call, const void *given) {
     return true;
 }
 
+// A `max_pairs` that is more than this daemon allows is lowered, so long as the world fits.
+static bool fit_limits(const Call *call, Conversion *conversion) {
+    const Limits *limits = call->realm->limits;
+    if (conversion->counts.bodies > limits->bodies)
+        return refuse(call->refusal, REFUSED_LIMIT, NULL, "the file has %u bodies, and a world holds at most %u",
+                      conversion->counts.bodies, (uint32_t)limits->bodies);
+    WorldSettings settings = *world_settings(conversion->realm->world);
+    if (settings.max_pairs <= limits->contacts) return true;
+    if (conversion->counts.pairs > limits->contacts) return limits_check_settings(limits, &settings, call->refusal);
+    settings.max_pairs = (uint32_t)limits->contacts;
+    world_configure(conversion->realm->world, &settings);
+    conversion->origin.exact = false;
+    return true;
+}
+
 static bool import_file(Call *call, const void *given) {
     Conversion *conversion = call->task.state;
     if (!conversion) {
@@ -124,7 +158,7 @@ static bool import_file(Call *call, const void *given) {
         call->caller->file = (msgpack_sbuffer){0};
         return true;
     }
-    if (!report(call, conversion, 2)) return false;
+    if (!report(call, conversion, 2) || !fit_limits(call, conversion)) return false;
     put_string(call->out, "engine", conversion->origin.engine);
     put_flag(call->out, "exact", conversion->origin.exact);
     Realm *state = conversion->realm;
@@ -157,6 +191,7 @@ static bool upload(Call *call, const void *given) {
         return refuse(call->refusal, REFUSED_INVALID, "offset", "must be 0, or the %zu bytes that have come so far", file->size);
     if (offset + length > MAX_SNAPSHOT_FILE_SIZE)
         return refuse(call->refusal, REFUSED_LIMIT, "data", "a snapshot file has at most %d bytes", MAX_SNAPSHOT_FILE_SIZE);
+    if (!budget_check(&call->service->budget, length, call->refusal)) return false;
     msgpack_sbuffer fresh = {0}, *target = offset == 0 ? &fresh : file;
     output_reserve(target, length + 1);
     if (!packed_read(&chunk, params->data.object, target->data + offset, call->refusal)) {
