@@ -81,6 +81,7 @@ Datum restore_run(Session *session, Datum arguments) {
     const char *path = datum_as_text(zone, datum_get(arguments, "file"));
     Datum kept = datum_get(arguments, "snapshot"), result;
     Datum name = datum_pair(zone, "name", datum_is_nil(kept) ? datum_text(zone_format(zone, "atollctl.%d", getpid())) : kept);
+    session_client(session); // before standard input is used up
     upload(session, path);
     if (!session_try(session, "snapshot.import", name, &result)) {
         if (session->error.field[0] || strcmp(session->error.code, "invalid") != 0) session_give_up(session);
