@@ -40,10 +40,11 @@ static void pack_field(msgpack_packer *out, const SchemaType *record, const Sche
     if (field->variants) put_choices(out, "only_for", record->fields[0].type->choices, field->variants);
 }
 
-static void put_fields(msgpack_packer *out, const char *key, const SchemaType *record, const SchemaField *extra) {
-    put_map(out, key, record->field_count + (extra != NULL));
+static void put_fields(msgpack_packer *out, const char *key, const SchemaType *record, uint32_t extras) {
+    put_map(out, key, record->field_count + extras);
     for (uint32_t i = 0; i < record->field_count; i++) pack_field(out, record, &record->fields[i]);
-    if (extra) pack_field(out, &(SchemaType){.fields = extra}, extra);
+    for (uint32_t i = 0; i < extras; i++)
+        pack_field(out, &(SchemaType){.fields = schema_extra_fields[i]}, schema_extra_fields[i]);
 }
 
 // Begins a map that the caller ends with `more_entries` of its own.
@@ -55,7 +56,7 @@ static void pack_type(msgpack_packer *out, const SchemaType *type, uint32_t more
     put_string(out, "type", type->name ? type->name : kind_names[type->kind]);
     if (ranged) put_number(out, "min", type->low);
     if (ranged) put_number(out, "max", type->high);
-    if (spelled_out) put_fields(out, "fields", type, NULL);
+    if (spelled_out) put_fields(out, "fields", type, 0);
     if (type->unit) put_string(out, "unit", type->unit);
     if (type->choices) put_choices(out, "choices", type->choices, UINT32_MAX);
     if (type->item) pack_string(out, "item");
@@ -73,7 +74,7 @@ static void put_method(msgpack_packer *out, const SchemaMethod *method) {
     put_string(out, "details", method->details);
     put_string(out, "access", access_name(method->access));
     put_flag(out, "batchable", !method->alone);
-    put_fields(out, "params", method->params, &schema_world_field);
+    put_fields(out, "params", method->params, method_extra_fields(method));
     pack_string(out, "result");
     if (method->result)
         pack_type(out, method->result, 0);
@@ -93,6 +94,6 @@ void schema_pack_api(msgpack_packer *out) {
     for (uint32_t i = 0; i < type_count; i++) {
         put_map(out, schema_named_types[i]->name, 2);
         put_string(out, "doc", schema_named_types[i]->doc);
-        put_fields(out, "fields", schema_named_types[i], NULL);
+        put_fields(out, "fields", schema_named_types[i], 0);
     }
 }

@@ -55,11 +55,21 @@ static bool check_table(const SchemaType *type, const msgpack_object *value, Ref
     return true;
 }
 
-static bool refuse_unknown_field(const SchemaType *record, Text key, bool takes_world, Refusal *refusal) {
+// The fields that a method takes beside its own, and where they go.
+typedef struct {
+    uint32_t count;
+    Value *values[3];
+} Extras;
+
+static const SchemaField *field_at(const SchemaType *record, uint32_t index) {
+    return index < record->field_count ? &record->fields[index] : schema_extra_fields[index - record->field_count];
+}
+
+static bool refuse_unknown_field(const SchemaType *record, Text key, uint32_t extras, Refusal *refusal) {
     char known[480] = "";
     Nearest nearest = nearest_begin(key);
-    for (uint32_t i = 0; i < record->field_count + takes_world; i++) {
-        Text name = i < record->field_count ? record->fields[i].name : schema_world_field.name;
+    for (uint32_t i = 0; i < record->field_count + extras; i++) {
+        Text name = field_at(record, i)->name;
         size_t length = strlen(known);
         snprintf(known + length, sizeof known - length, "%s%s", i ? ", " : "; the fields here are ", name.data);
         nearest_offer(&nearest, name);
@@ -103,8 +113,8 @@ static bool is_nested(const SchemaType *type) {
     return type->kind == KIND_RECORD || type->kind == KIND_LIST || type->kind == KIND_TABLE;
 }
 
-// `out` and `world` may be NULL.
-static bool decode_record(const SchemaType *record, const msgpack_object *map, void *out, Value *world,
+// `out` may be NULL.
+static bool decode_record(const SchemaType *record, const msgpack_object *map, void *out, const Extras *extras,
                           Refusal *refusal) {
     if (!is_container(map, MSGPACK_OBJECT_MAP))
         return decode_mismatch(record->or_name ? "a name or a map" : "a map", map, refusal);
@@ -115,18 +125,21 @@ static bool decode_record(const SchemaType *record, const msgpack_object *map, v
             return refuse(refusal, REFUSED_INVALID, NULL, "the names of fields must be text");
         Text key = object_text(&entry->key);
         uint32_t index = find_field(record, key);
-        bool is_world = index == record->field_count;
-        if (is_world && !(world && text_equal(key, schema_world_field.name)))
-            return refuse_unknown_field(record, key, world != NULL, refusal);
-        const SchemaField *field = is_world ? &schema_world_field : &record->fields[index];
+        uint32_t end = record->field_count + extras->count;
+        bool is_extra = index == record->field_count;
+        while (is_extra && index < end && !text_equal(key, field_at(record, index)->name)) index++;
+        if (index == end) return refuse_unknown_field(record, key, extras->count, refusal);
+        const SchemaField *field = field_at(record, index);
         if (seen >> index & 1) return refuse(refusal, REFUSED_INVALID, field->name.data, "is given twice");
         seen |= UINT64_C(1) << index;
         if (entry->val.type == MSGPACK_OBJECT_NIL) {
-            if (out && !is_world) value_of(field, out)->cleared = true;
+            if (out && !is_extra) value_of(field, out)->cleared = true;
             continue;
         }
 
-        Value unwanted, *value = is_world ? world : out ? value_of(field, out) : &unwanted;
+        Value unwanted, *value = is_extra ? extras->values[index - record->field_count]
+                                 : out    ? value_of(field, out)
+                                          : &unwanted;
         *value = (Value){.object = &entry->val, .given = true};
         bool sound = is_nested(field->type) ? schema_check(field->type, &entry->val, refusal)
                                             : decode_leaf(field->type, &entry->val, value, refusal);
@@ -142,22 +155,24 @@ bool schema_check(const SchemaType *type, const msgpack_object *value, Refusal *
     if (type->or_nil && value->type == MSGPACK_OBJECT_NIL) return true;
     if (type->or_name && object_is_text(value)) return decode_name(value, &unwanted.text, refusal);
     switch (type->kind) {
-    case KIND_RECORD: return decode_record(type, value, NULL, NULL, refusal);
+    case KIND_RECORD: return decode_record(type, value, NULL, &(const Extras){0}, refusal);
     case KIND_LIST: return check_list(type, value, refusal);
     case KIND_TABLE: return check_table(type, value, refusal);
     default: return decode_leaf(type, value, &unwanted, refusal);
     }
 }
 
-bool schema_decode(const SchemaMethod *method, const msgpack_object *params, void *out, Value *world,
+bool schema_decode(const SchemaMethod *method, const msgpack_object *params, void *out, Value *world, Terms *terms,
                    Refusal *refusal) {
     static const msgpack_object empty = {.type = MSGPACK_OBJECT_MAP};
     *world = *schema_world_field.fallback;
+    terms->at_tick.given = terms->if_revision.given = false;
     fill_defaults(method->params, out);
     if (!params || params->type == MSGPACK_OBJECT_NIL) params = &empty;
     if (!is_container(params, MSGPACK_OBJECT_MAP))
         return refuse(refusal, REFUSED_BAD_REQUEST, NULL, "the params must be one map");
-    return decode_record(method->params, params, out, world, refusal);
+    Extras extras = {method_extra_fields(method), {world, &terms->at_tick, &terms->if_revision}};
+    return decode_record(method->params, params, out, &extras, refusal);
 }
 
 void schema_read(const SchemaType *record, const msgpack_object *value, void *out) {

@@ -6,9 +6,11 @@ const SchemaType schema_role = {CHOICES("observer", "cosmetic", "authority")};
 static const SchemaField hello_params[] = {
     FIELD(HelloParams, role, &schema_role,
           "A connection starts with the highest that its user is allowed, and can only lower it."),
+    FIELD(HelloParams, name, &type_name, "What errors and grants call this connection. It need not be unique."),
 };
 
 static const SchemaField hello_result[] = {
+    OUT("connection", &type_count, "This connection's id.", REQUIRED),
     OUT("protocol", &type_count, "The protocol's version.", REQUIRED),
     OUT("version", &type_text, "The daemon's version.", REQUIRED),
     OUT("role", &schema_role, "The connection's role from now on.", REQUIRED),
@@ -26,6 +28,8 @@ static const SchemaField api_result[] = {
 static const SchemaField batch_params[] = {
     FIELD(BatchParams, calls, LIST(TYPE(.kind = KIND_ANY), MAX_BATCH_CALLS),
           "Each is `[method, params]`. One that names no `world` acts on the batch's.", REQUIRED),
+    FIELD(BatchParams, at_tick, &type_serial, "For each call that changes a world, and has none of its own."),
+    FIELD(BatchParams, if_revision, &type_serial, "Refuse the whole batch unless this is its world's `edit_revision`."),
 };
 
 static const SchemaField batch_result[] = {
@@ -67,7 +71,7 @@ static const SchemaField status_result[] = {
 };
 
 const SchemaMethod daemon_methods[] = {
-    {LITERAL("hello"), "Learn the versions, and lower this connection's role.",
+    {LITERAL("hello"), "Learn the versions, name this connection, and lower its role.",
      .params = PARAMS(HelloParams, hello_params), .result = RESULT(hello_result), .worldless = true, .alone = true},
     {LITERAL("api"), "Get the schema of every method.", .params = &type_nothing, .result = RESULT(api_result),
      .worldless = true, .heavy = true},

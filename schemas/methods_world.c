@@ -98,7 +98,12 @@ static const SchemaField state_result[] = {
     OUT("lateness", RESULT(lateness),
         "How long after they were due its ticks began. Those of `world.step` and of a cosmetic world do not count.",
         REQUIRED),
-    OUT("revision", &type_count, "Of its structure, as in frames.", REQUIRED),
+    OUT("edit_revision", &type_count, "Counts its edits, for `if_revision`. Forces and steering leave it alone.",
+        REQUIRED),
+    OUT("queued_commands", &type_count, "That wait for their `at_tick`.", REQUIRED),
+    OUT("stale_commands", &type_count, "Refused so far for being late or outdated.", REQUIRED),
+    OUT("failed_queued_commands", &type_count, "Refused so far when their ticks came; `queue.get` says why.", REQUIRED),
+    OUT("revision", &type_count, "Of its structure, as in frames. It is not for `if_revision`.", REQUIRED),
     OUT("epoch", &type_count, "An id means one object for a whole epoch.", REQUIRED),
 };
 

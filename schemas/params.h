@@ -1,6 +1,7 @@
 // What params and scenes are decoded into. The tables in scene.c and methods_*.c say what each field means.
 #pragma once
 
+#include "schemas/params_authority.h"
 #include "schemas/params_follow.h"
 #include "schemas/params_joint.h"
 #include "schemas/params_query.h"
@@ -73,11 +74,11 @@ typedef struct {
 } BodyParams;
 
 typedef struct {
-    Value role;
+    Value role, name;
 } HelloParams;
 
 typedef struct {
-    Value calls;
+    Value calls, at_tick, if_revision;
 } BatchParams;
 
 typedef struct {

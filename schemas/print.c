@@ -157,7 +157,8 @@ void schema_print_reference(FILE *file) {
     fputs("# Methods\n\n"
           "`make docs` writes this page from the tables in `schemas/`. [The protocol](protocol.md) explains the wire,\n"
           "errors and access, and [the scene](scene.md) has examples.\n\n"
-          "Every method also takes `world`, a name, `\"main\"` by default. A method with no result here answers nil.\n",
+          "Every method also takes `world`, a name, `\"main\"` by default. A method with no result here answers nil.\n"
+          "One that changes a world takes [`at_tick` and `if_revision`](authority.md) too.\n",
           file);
     print_index(file);
     for (uint32_t i = 0; i < schema_method_count(); i++) {

@@ -13,6 +13,9 @@ const SchemaType type_nothing = {.kind = KIND_RECORD};
 const SchemaField schema_world_field = {LITERAL("world"), &type_name, "The world to act on.",
                                         DEFAULT(.text = LITERAL("main"))};
 
+const SchemaField *const schema_extra_fields[] = {&schema_world_field, &schema_at_tick_field,
+                                                  &schema_if_revision_field};
+
 const SchemaType *const schema_named_types[] = {
     &schema_scene,
     &schema_settings,
@@ -48,7 +51,7 @@ const SchemaType *const schema_named_types[] = {
 
 static const SchemaMethod *const groups[] = {
     daemon_methods,  world_methods,    snapshot_methods, snapshot_file_methods, shape_methods, body_methods,  follow_methods, collider_methods,
-    surface_methods, relation_methods, joint_methods,    event_methods, query_methods, rig_methods,    NULL};
+    surface_methods, relation_methods, joint_methods,    event_methods, query_methods, rig_methods,    authority_methods, NULL};
 
 uint32_t schema_method_count(void) {
     uint32_t count = 0;

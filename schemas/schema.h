@@ -136,6 +136,19 @@ const SchemaMethod *schema_find_method(Text name, Refusal *refusal);
 
 // The `world` field, which every method takes.
 extern const SchemaField schema_world_field;
+
+// A method that changes a world takes these two as well.
+extern const SchemaField schema_at_tick_field, schema_if_revision_field;
+typedef struct {
+    Value at_tick, if_revision;
+} Terms;
+
+// Those three, and how many of them a method takes beside its own.
+extern const SchemaField *const schema_extra_fields[3];
+static inline uint32_t method_extra_fields(const SchemaMethod *method) {
+    return method->access != ACCESS_READ && !method->worldless ? 3 : 1;
+}
+
 // The records that have a name, the scene first. It ends with NULL.
 extern const SchemaType *const schema_named_types[];
 
@@ -147,7 +160,8 @@ bool schema_check(const SchemaType *type, const msgpack_object *value, Refusal *
 
 // Checks a method's params in the same way, and fills `out`, its struct in params.h. `params` may be NULL or nil.
 // The Values point into `params`.
-bool schema_decode(const SchemaMethod *method, const msgpack_object *params, void *out, Value *world, Refusal *refusal);
+bool schema_decode(const SchemaMethod *method, const msgpack_object *params, void *out, Value *world, Terms *terms,
+                   Refusal *refusal);
 
 // Fills the struct of an inner record, which has been checked along with the params that hold it. NULL is empty.
 void schema_read(const SchemaType *record, const msgpack_object *value, void *out);

@@ -35,7 +35,10 @@ extern const SchemaType type_boolean, type_count, type_name, type_text, type_ref
 extern const SchemaType schema_body_changes, schema_new_collider, schema_collider_changes, schema_surface_report,
     schema_body_report, schema_collider_report, schema_rig_report, schema_ragdoll_reading, schema_role;
 
+extern const SchemaType type_serial;
+
 // Each ends with a method that has no name.
+extern const SchemaMethod authority_methods[];
 extern const SchemaMethod daemon_methods[], world_methods[], body_methods[], relation_methods[], joint_methods[],
     query_methods[], rig_methods[], collider_methods[], surface_methods[], shape_methods[], event_methods[],
     follow_methods[], snapshot_methods[], snapshot_file_methods[];

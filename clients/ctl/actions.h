@@ -17,6 +17,11 @@ void settings_show(Session *session, Datum arguments, Datum result);
 Datum step_run(Session *session, Datum arguments);
 Datum call_run(Session *session, Datum arguments);
 
+// authority.c
+void authority_show(Session *session, Datum arguments, Datum result);
+void queue_show(Session *session, Datum arguments, Datum result);
+void queued_show(Session *session, Datum arguments, Datum result);
+
 // load.c
 bool load_is_scene(const char *path);
 Datum load_run(Session *session, Datum arguments);

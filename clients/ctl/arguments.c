@@ -14,6 +14,13 @@ static const char *global_value(Session *session, const char *flag, char **words
     return value;
 }
 
+static Datum whole_number(Session *session, const char *flag, const char *word) {
+    double number = 0;
+    if (!word_to_number(word, &number) || number < 0 || number > 0x1p53 || number != (double)(uint64_t)number)
+        session_fail(session, WRONG_USAGE, NULL, "%s needs a whole number, not \"%s\"", flag, word);
+    return datum_integer((uint64_t)number);
+}
+
 Requests arguments_take_global(Session *session, char **words, int *count) {
     Requests requests = {0};
     int kept = 0, at = 0;
@@ -30,6 +37,10 @@ Requests arguments_take_global(Session *session, char **words, int *count) {
             session->prefix = zone_format(session->zone, "atollctl --socket %s", session_quote(session, value));
         } else if ((value = global_value(session, "--world", words, &at, *count))) {
             session->world = value;
+        } else if ((value = global_value(session, "--at-tick", words, &at, *count))) {
+            session->at_tick = whole_number(session, "--at-tick", value);
+        } else if ((value = global_value(session, "--if-revision", words, &at, *count))) {
+            session->if_revision = whole_number(session, "--if-revision", value);
         } else if ((value = global_value(session, "--timeout", words, &at, *count))) {
             requests.has_timeout = true;
             if (!word_to_number(value, &session->timeout) || session->timeout <= 0 || session->timeout > 1e9)

@@ -22,6 +22,8 @@ static void print_overview(msgpack_zone *zone) {
     static const char *const flags[][2] = {
         {"--socket PATH", "The daemon's socket (default: $ATOLL_SOCKET, or one for this user)."},
         {"--world NAME", "The world to act on (default: main)."},
+        {"--at-tick N", "Queue a change until that tick."},
+        {"--if-revision N", "Make it only if the world's edit_revision is still that."},
         {"--json", "Print results and errors as JSON."},
         {"--timeout SECONDS", "How long to wait for an answer."},
         {"--help, --version", "Show a verb's help, or the version."}};

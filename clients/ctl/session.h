@@ -10,6 +10,7 @@ enum { EXIT_USAGE = 2 };
 typedef struct {
     const char *socket;
     const char *world;
+    Datum at_tick, if_revision; // or nil
     bool json;
     double timeout;      // for each call, in seconds, or ATOLL_FOREVER
     const char *prefix;  // "atollctl" and any --socket, for the commands that hints suggest

@@ -1,6 +1,7 @@
 #include "clients/ctl/usage.h"
 
-static const char *const GLOBAL_FLAGS[] = {"--socket", "--world", "--timeout", "--json", "--help", "--version"};
+static const char *const GLOBAL_FLAGS[] = {"--socket",  "--world", "--at-tick", "--if-revision",
+                                           "--timeout", "--json",  "--help",    "--version"};
 
 void usage_refuse(Session *session, const Verb *verb, const char *complaint) {
     const char *hint = "`atollctl help` lists the verbs.";

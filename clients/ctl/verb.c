@@ -76,11 +76,24 @@ const char *field_flag(msgpack_zone *zone, const SchemaField *field) {
     return flag;
 }
 
+static void add_terms(Session *session, const Verb *verb, Datum *arguments) {
+    if (datum_is_nil(session->at_tick) && datum_is_nil(session->if_revision)) return;
+    Refusal unused;
+    if (verb->run || method_extra_fields(schema_find_method(text_of(verb->method), &unused)) == 1)
+        session_fail(session, WRONG_USAGE, "`atollctl call` takes `at_tick` and `if_revision` for any change.",
+                     "--at-tick and --if-revision are for verbs that make one change, and not for `%s`", verb->name);
+    datum_put(session->zone, arguments, "at_tick", session->at_tick);
+    datum_put(session->zone, arguments, "if_revision", session->if_revision);
+}
+
 void verb_perform(Session *session, const Verb *verb, Datum arguments) {
+    add_terms(session, verb, &arguments);
     Datum result = verb->run ? verb->run(session, arguments) : session_call(session, verb->method, arguments);
     if (verb->prints) return;
     if (session->json) {
         show_json(session, result);
+    } else if (!datum_is_nil(session->at_tick) && !datum_is_nil(datum_get(result, "queued"))) {
+        show_sentence(session, "Queued as {queued}, for tick {tick}.", &result, 1);
     } else if (verb->show) {
         verb->show(session, arguments, result);
     } else {

@@ -438,6 +438,22 @@ const Verb VERBS[] = {
      .examples = "settings\nsettings --gravity 0 -1.62 0 --sleep off",
      .method = "world.settings", .show = settings_show},
 
+    {"authority", .summary = "Show who has claimed the world, and what is granted.", .examples = "authority",
+     .method = "authority.get", .show = authority_show},
+
+    {"input stop", .summary = "Stop held forces, moves, motors and poses.",
+     .examples = "input stop crate\ninput stop --joints axle --rigs bob",
+     .places = {{"bodies", "[BODY...]"}}, .method = "input.stop", .says = "Stopped their inputs."},
+
+    {"queue", {"queue ls", "queue list"}, .summary = "List the commands that wait for their ticks.",
+     .details = "--at-tick queues one.", .examples = "queue", .method = "queue.list", .show = queue_show},
+
+    {"queue get", .summary = "Say what has become of a queued command.", .examples = "queue get 1",
+     .places = {{"queued", "NUMBER"}}, .method = "queue.get", .show = queued_show},
+
+    {"queue cancel", {"queue rm"}, .summary = "Take a command out of the queue.", .examples = "queue cancel 1",
+     .places = {{"queued", "NUMBER"}}, .method = "queue.cancel", .says = "Cancelled command {queued}."},
+
     {"worlds", {"world ls", "world list"}, .summary = "List the worlds.", .examples = "worlds",
      .run = worlds_run, .show = worlds_show},
 

@@ -151,6 +151,8 @@ typedef struct {
 
 // A limp or simple ragdoll takes no notice.
 void ragdoll_pose(Ragdoll *ragdoll, const RagdollPose *pose);
+// It goes no further toward its pose, and keeps the one that it has reached.
+void ragdoll_stop(Ragdoll *ragdoll);
 
 typedef struct {
     double travel; // the furthest that any bone has to go

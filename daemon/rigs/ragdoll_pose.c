@@ -125,6 +125,14 @@ void ragdoll_pose(Ragdoll *ragdoll, const RagdollPose *pose) {
     ragdoll->phase = POSE_MOVING;
 }
 
+void ragdoll_stop(Ragdoll *ragdoll) {
+    if (ragdoll->phase != POSE_MOVING) return;
+    mix_stances(ragdoll, STANCE_GOAL, STANCE_GOAL, STANCE_SHOWN, 1);
+    settle_on_goal(ragdoll);
+    ragdoll->model = placement_compose(ragdoll->roots[STANCE_GOAL], pose_inverse(ragdoll->root_in_model));
+    ragdoll->phase = POSE_STOPPING;
+}
+
 PoseReach ragdoll_reach_of(const Ragdoll *ragdoll, const RagdollPose *pose) {
     Goal goal;
     Placement shown[RAGDOLL_MAX_BONES];

@@ -63,6 +63,7 @@ static bool fill_for_batch(Ticket *ticket, const Invocation *invocation, Refusal
     const msgpack_object *calls = invocation->params.batch.calls.object;
     ticket->calls = object_count(calls);
     ticket->place = CONFINED;
+    if (invocation->params.batch.if_revision.given) add_world(ticket, invocation->world.text);
     for (uint32_t i = 0; i < ticket->calls; i++) {
         add_entry(ticket, &calls->via.array.ptr[i], invocation->world.text);
         if (ticket->worlds.count > MAX_WORLDS)
@@ -77,10 +78,12 @@ bool ticket_fill(Ticket *ticket, const Invocation *invocation, size_t size, Refu
     ticket->worlds.count = ticket->calls = 0;
     ticket->has_query = is_single_query(invocation->method->name, invocation->command);
     ticket->spawns = is_named(invocation->method->name, "ragdoll.spawn");
+    ticket->has_terms = invocation->terms.at_tick.given || invocation->terms.if_revision.given;
     ticket->horizon = 0;
     ticket->since = 0;
     const SchemaMethod *method = invocation->method;
-    if (method->reads_if_empty && command_access(invocation) == ACCESS_READ) ticket->place = CONFINED;
+    ticket->only_reads = command_access(invocation) == ACCESS_READ && !method->worldless;
+    if (method->reads_if_empty && ticket->only_reads) ticket->place = CONFINED;
     if (!method->worldless) {
         add_world(ticket, invocation->world.text);
     } else if (is_named(method->name, "world.create")) {
@@ -121,7 +124,7 @@ static bool is_out_of_patience(const Caller *caller, const Host *child, const Ti
 // A cosmetic world that is too slow can still be looked at, paused and destroyed.
 static bool goes_ahead(const Caller *caller, const Host *child, Text method, Ticket *ticket) {
     if (!ticket->since) ticket->since = clock_now();
-    if (is_named(method, "world.destroy")) return true;
+    if (is_named(method, "world.destroy")) return !ticket->has_terms;
     bool able = is_named(method, "world.state") || (is_named(method, "world.pause") && !child->away);
     return able && is_out_of_patience(caller, child, ticket);
 }
@@ -177,5 +180,5 @@ Host *admission_world_to_lend(const Service *service, const Caller *caller, cons
     bool lengthy = ticket->place == LENGTHY && (host_is_large(host) || snapshots_are_large(&host->realm->snapshots));
     if (caller_may_change(caller, host)) return is_long || lengthy ? host : NULL;
     // A world does not tick while it is lent, so no other caller may have one whose ticks are awaited.
-    return lengthy && ticket->calls == 0 && (host->parent || host->paused) ? host : NULL;
+    return lengthy && ticket->only_reads && (host->parent || host->paused) ? host : NULL;
 }

@@ -10,6 +10,8 @@ typedef struct {
     uint32_t calls;     // of a batch, or 0
     uint32_t spawns;    // its calls of `ragdoll.spawn`
     bool has_query;     // a single one, as opposed to a batch of them
+    bool only_reads;    // and is no batch
+    bool has_terms;     // which only its realm can weigh
     size_t size;        // of its message
     uint64_t horizon;   // the last of their parents' news that cosmetic worlds must have; 0 until that is known
     int64_t since;      // when it first had to wait for a cosmetic world, or 0

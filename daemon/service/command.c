@@ -1,13 +1,18 @@
 #include "daemon/service/command.h"
 
+#include "daemon/base/memory.h"
 #include "daemon/service/cosmetic.h"
+#include "daemon/service/output.h"
+#include "daemon/service/permit.h"
 #include "daemon/service/schedule.h"
+#include "daemon/service/terms.h"
 
 #include <pthread.h>
 
 typedef struct {
     const SchemaMethod *method; // NULL in a free entry
     const Command *command;
+    const Manner *manner;
     bool nests;
 } IndexEntry;
 
@@ -35,10 +40,10 @@ static void fill_index(void) {
     static const Command *const tables[] = {body_commands,     query_commands,    world_commands,    daemon_commands,
                                             describe_commands, relation_commands, joint_commands,    ragdoll_commands,
                                             collider_commands, surface_commands,  shape_commands,    event_commands,
-                                            touch_commands,    follow_commands,   snapshot_commands, snapshot_file_commands, NULL};
+                                            touch_commands,    follow_commands,   snapshot_commands, snapshot_file_commands, queue_commands, authority_commands, NULL};
     for (uint32_t i = 0, count = schema_method_count(); i < count; i++) {
         const SchemaMethod *method = schema_method(i);
-        *index_entry(method->name) = (IndexEntry){method, NULL, nests(method->params)};
+        *index_entry(method->name) = (IndexEntry){method, NULL, manner_of(method->name), nests(method->params)};
     }
     for (const Command *const *table = tables; *table; table++)
         for (const Command *command = *table; command->name; command++)
@@ -59,9 +64,11 @@ bool command_decode(Text name, const msgpack_object *params, Invocation *invocat
     const IndexEntry *entry = look_up(name);
     invocation->method = entry->method ? entry->method : schema_find_method(name, refusal);
     invocation->command = entry->command;
+    invocation->manner = entry->manner;
     invocation->nests = entry->nests;
-    return invocation->method &&
-           schema_decode(invocation->method, params, &invocation->params, &invocation->world, refusal);
+    invocation->source = params;
+    return invocation->method && schema_decode(invocation->method, params, &invocation->params, &invocation->world,
+                                               &invocation->terms, refusal);
 }
 
 Access command_access(const Invocation *invocation) {
@@ -70,7 +77,12 @@ Access command_access(const Invocation *invocation) {
     return only_reads ? ACCESS_READ : method->access;
 }
 
+static bool is_claimed_by_another(const Caller *caller, const Host *host) {
+    return host->claim.holder && host->claim.holder != caller->id;
+}
+
 bool caller_may_change(const Caller *caller, const Host *host) {
+    if (is_claimed_by_another(caller, host)) return false;
     if (caller->role != ROLE_COSMETIC || !host->parent) return caller->role == ROLE_AUTHORITY;
     const Caller *maker = host->maker;
     return !maker || maker == caller || maker->role == ROLE_OBSERVER || connection_gone(maker->connection);
@@ -89,8 +101,17 @@ static bool check_access(const Call *call, Access access) {
                   host->name);
 }
 
+// The daemon's own calls have no connection. They end grants, or were let in when they were queued.
 static bool check_memory(const Call *call, const SchemaMethod *method) {
-    return !call->service || limits_check_write(&call->service->budget, method, call->refusal);
+    return !call->caller->connection || limits_check_write(&call->service->budget, method, call->refusal);
+}
+
+// A world is lent for a change only to one who may change all of it.
+static bool check_claim(Call *call, const Invocation *invocation) {
+    if (call->lent || !is_claimed_by_another(call->caller, call->host)) return true;
+    if (!permit_check(call, invocation)) return false;
+    call->under_grant = call->host->claim.holder != 0;
+    return true;
 }
 
 static bool enter_world(Call *call) {
@@ -114,17 +135,30 @@ static bool run_handler(Call *call, const Invocation *invocation) {
     return done;
 }
 
+static bool has_terms(const Call *call, const Invocation *invocation) {
+    return invocation->terms.at_tick.given || invocation->terms.if_revision.given || call->batch_terms;
+}
+
 bool command_run(Call *call, const Invocation *invocation) {
     const SchemaMethod *method = invocation->method;
     if (invocation->world.given) call->world = invocation->world.text;
+    bool resumed = call->task.unfinished;
     call->task.unfinished = false;
     if (!call->lent && !method->worldless && !enter_world(call)) return false;
     Access access = command_access(invocation);
     if (!check_access(call, access)) return false;
     if (access != ACCESS_READ && !call->task.state && !check_memory(call, method)) return false;
-    if (!run_handler(call, invocation)) return false;
-    if (call->task.unfinished) return true;
-    if (!method->result) msgpack_pack_nil(call->out);
+    bool writes = access != ACCESS_READ && call->realm && !method->worldless;
+    if (writes && !check_claim(call, invocation)) return false;
+    Verdict verdict = writes && !resumed && has_terms(call, invocation) ? terms_weigh(call, invocation) : TERMS_MET;
+    if (verdict == TERMS_REFUSED) return false;
+    if (verdict == TERMS_MET) {
+        uint64_t revision = writes ? call->realm->history.revision : 0;
+        if (!run_handler(call, invocation)) return false;
+        if (call->task.unfinished) return true;
+        if (!method->result) msgpack_pack_nil(call->out);
+        if (writes && call->realm) terms_note_effect(call->realm, invocation, revision);
+    }
 
     if (access == ACCESS_READ) return true;
     call->caller->effects++;
@@ -135,6 +169,38 @@ bool command_run(Call *call, const Invocation *invocation) {
     if (!call->lent) host_follow_epoch(call->host);
     if (!call->lent && call->caller->role == ROLE_COSMETIC) call->host->maker = call->caller;
     return true;
+}
+
+Call command_own_call(Host *host, Caller *daemon, msgpack_packer *out, Refusal *refusal) {
+    static const Builds none;
+    return (Call){.service = host->service,
+                  .caller = daemon,
+                  .host = host,
+                  .realm = host->realm,
+                  .builds = &none,
+                  .out = out,
+                  .refusal = refusal,
+                  .lent = true,
+                  .granted = true,
+                  .deadline = CLOCK_NEVER,
+                  .descriptor = -1};
+}
+
+void command_give(Host *host, const char *method, msgpack_sbuffer *params) {
+    msgpack_unpacked unpacked = {0};
+    if (params->size > 0 && msgpack_unpack_next(&unpacked, params->data, params->size, NULL) != MSGPACK_UNPACK_SUCCESS)
+        memory_run_out(1, params->size);
+    msgpack_sbuffer result = {0};
+    msgpack_packer out = output_packer(&result);
+    Refusal refusal;
+    Invocation invocation;
+    Caller daemon = {.role = ROLE_AUTHORITY};
+    Call call = command_own_call(host, &daemon, &out, &refusal);
+    if (!command_decode(text_of(method), &unpacked.data, &invocation, &refusal) || !command_run(&call, &invocation))
+        abort();
+    msgpack_sbuffer_destroy(&result);
+    msgpack_sbuffer_destroy(params);
+    msgpack_unpacked_destroy(&unpacked);
 }
 
 uint64_t call_affords(const Call *call, uint32_t nanoseconds, uint64_t wanted) {

@@ -3,7 +3,10 @@
 
 #include "daemon/service/builds.h"
 #include "daemon/service/host.h"
+#include "daemon/service/manner.h"
 #include "daemon/service/values.h"
+
+typedef struct BatchTerms BatchTerms;
 
 // What a SLICED handler keeps from one slice to the next. It starts zeroed.
 typedef struct {
@@ -26,10 +29,12 @@ typedef struct {
     const Builds *builds;
     msgpack_packer *out; // for the result; it writes to an msgpack_sbuffer
     Refusal *refusal;
-    bool lent;        // every call is on `host`, which is away, so that nothing else can step it or change it
-    bool granted;     // if it is lent, whether the caller may change it
-    Pool *pool;       // NULL off the loop, and in a cosmetic world
-    int64_t deadline; // for a SLICED handler, by clock_now
+    bool lent;               // every call is on `host`, which is away, so that nothing else can step it or change it
+    bool granted;            // if it is lent, whether the caller may change it
+    bool under_grant;        // another connection has claimed the world, and allows this
+    Pool *pool;              // NULL off the loop, and in a cosmetic world
+    int64_t deadline;        // for a SLICED handler, by clock_now
+    BatchTerms *batch_terms; // NULL unless it is in a batch that has some
 
     // For a handler to set.
     Task task;
@@ -78,14 +83,19 @@ extern const Command daemon_commands[], world_commands[], describe_commands[], b
     joint_commands[], query_commands[], ragdoll_commands[], collider_commands[], surface_commands[], shape_commands[],
     event_commands[], touch_commands[], follow_commands[], snapshot_commands[], snapshot_file_commands[];
 
-Handler batch_command, body_set_command;
+extern const Command queue_commands[], authority_commands[];
+
+Handler batch_command, input_stop_command, body_set_command;
 
 // A method with its params decoded and checked.
 typedef struct {
     const SchemaMethod *method;
     const Command *command;
     bool nests; // its params can hold a map, such as a shape
+    const Manner *manner;
+    const msgpack_object *source; // its params as they came, or NULL
     Value world;
+    Terms terms;
     AnyParams params;
 } Invocation;
 
@@ -97,6 +107,7 @@ bool command_decode(Text name, const msgpack_object *params, Invocation *invocat
 
 Access command_access(const Invocation *invocation);
 
+// Whether it may change all of the world, which it may not if another has claimed that.
 // A cosmetic connection may change the cosmetic worlds that it made, and adopts one without a maker by changing it.
 bool caller_may_change(const Caller *caller, const Host *host);
 
@@ -107,6 +118,12 @@ bool command_run(Call *call, const Invocation *invocation);
 // Counts a refused command against the world that its params name, or else against `world`. They may be NULL, and need
 // not be sound. `lent` is the world that this thread has been lent, or NULL on the loop.
 void command_count_refusal(Service *service, Host *lent, Text world, const msgpack_object *params);
+
+// A call that the daemon itself makes on a world that this thread has, for command_run. It is refused no access.
+Call command_own_call(Host *host, Caller *daemon, msgpack_packer *out, Refusal *refusal);
+
+// Makes such a call, which must not be one that can be refused. It frees the params, which may be empty.
+void command_give(Host *host, const char *method, msgpack_sbuffer *params);
 
 // Takes a batch's entry apart. `params` becomes NULL if it has none.
 bool batch_entry(const msgpack_object *entry, Text *name, const msgpack_object **params);

@@ -3,6 +3,7 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/easing.h"
 #include "daemon/service/feed.h"
+#include "daemon/service/terms.h"
 
 enum {
     // How far a cosmetic world may fall behind before it drops ticks. A parent that is stepped by command has no clock
@@ -157,7 +158,7 @@ void cosmetic_cancel_ticks(Host *child) {
 
 // On the cosmetic thread.
 static void run_outing(void *context) {
-    const Host *host = context;
+    Host *host = context;
     Cosmetic *cosmetic = host->cosmetic;
     int64_t end = clock_now() + OUTING_TIME;
     do {
@@ -169,6 +170,7 @@ static void run_outing(void *context) {
         if (parcel && !parcel->steps) continue;
         realm_step(host->realm, cosmetic->stepper);
         easing_update(&cosmetic->easing, host->realm);
+        terms_apply_due(host);
         realm_publish_tick(host->realm, NULL);
         cosmetic->ticks_taken++;
     } while ((cosmetic->rest || cosmetic->ticks_taken < cosmetic->ticks_wanted) && clock_now() < end);

@@ -54,6 +54,7 @@ static void free_host(void *garbage) {
     if (host->thread) background_destroy(host->thread);
     if (host->cosmetic) cosmetic_destroy(host->cosmetic);
     realm_destroy(host->realm);
+    claim_free(&host->claim);
     array_free(&host->children);
     directory_free(&host->summary.layers);
     free(host);
@@ -134,6 +135,8 @@ const Summary *host_summary(Host *host) {
                          .rigs = realm->rigs.count,
                          .stand_ins = realm->stand_ins,
                          .revision = realm->history.revision,
+                         .commands = realm->tally.counts,
+                         .queued = realm->queue.commands.count,
                          .step_times = realm->step_times,
                          .layers = summary->layers};
     const Directory *layers = &realm->catalog.layers;
@@ -160,6 +163,7 @@ void host_leave(Host *host) {
 void host_follow_epoch(Host *host) {
     if (host->epoch == host->realm->epoch) return;
     host->epoch = host->realm->epoch;
+    claim_sweep(host);
     host->ticks_owed = 0;
     directory_copy(&host->summary.layers, &host->realm->catalog.layers);
     host->service->progress = true;
@@ -170,9 +174,12 @@ bool host_return(Host *host) {
     host_follow_epoch(host);
     host->turns_before_lending = host->parent ? 0 : TURNS_BETWEEN_LOANS;
     host->service->progress = true;
-    if (!host->destroyed) return true;
-    discard(host);
-    return false;
+    if (host->destroyed) {
+        discard(host);
+        return false;
+    }
+    claim_tend(host);
+    return true;
 }
 
 int64_t host_period(const Host *host) {

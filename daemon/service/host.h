@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/service/audience.h"
+#include "daemon/service/claim.h"
 #include "daemon/service/lateness.h"
 #include "daemon/service/realm.h"
 #include "daemon/service/service.h"
@@ -9,15 +10,16 @@
 typedef struct Cosmetic Cosmetic;
 
 // Who is calling.
-typedef struct {
+struct Caller {
     uint64_t id;
+    char name[MAX_NAME_SIZE + 1]; // as it told `hello`, or empty
     Role role;
     Connection *connection; // NULL without a socket
     uint64_t wrote_world;   // the id of the authoritative world that it last changed, or made a cosmetic world of
     // Counts its changes. A read that cannot be repeated, since it uses something up, must add one too.
     uint64_t effects;
     msgpack_sbuffer file; // a snapshot file on its way in or out
-} Caller;
+};
 
 // How a world is doing.
 typedef struct {
@@ -25,6 +27,8 @@ typedef struct {
     float tick_rate;
     uint32_t shapes, rigs, stand_ins;
     uint64_t revision;
+    CommandCounts commands;
+    uint32_t queued;
     StepTimes step_times;
     Directory layers;
 } Summary;
@@ -60,6 +64,7 @@ struct Host {
     _Atomic uint64_t rejected; // commands; the thread that has the realm counts too
 
     Audience audience;
+    Claim claim;
 
     Host *parent; // of a cosmetic world, as is the next
     Cosmetic *cosmetic;

@@ -71,8 +71,8 @@ bool limits_check_settings(const Limits *limits, const WorldSettings *settings, 
 }
 
 static bool relieves(const SchemaMethod *method) {
-    static const char *const verbs[] = {".destroy", ".drop",  ".undefine", ".clear_forces",
-                                        ".release", ".pause", ".stop"};
+    static const char *const verbs[] = {".destroy", ".drop", ".undefine", ".clear_forces", ".release",
+                                        ".pause",   ".stop", ".revoke",   ".cancel"};
     const char *verb = strrchr(method->name.data, '.');
     for (size_t i = 0; verb && i < COUNT_OF(verbs); i++)
         if (strcmp(verb, verbs[i]) == 0) return true;

@@ -34,7 +34,7 @@ QueuedCall *queued_call_read(const char *bytes, uint32_t size) {
     return call;
 }
 
-// Builds are known by the address of their map, so this walks a value and its copy together.
+// Builds are known by the address of their map, so this walks a value and its copy, which may lack some fields.
 static bool share_builds(Builds *to, const msgpack_object *copy, const Builds *from, const msgpack_object *value,
                          Refusal *refusal) {
     bool is_map = value->type == MSGPACK_OBJECT_MAP;
@@ -50,10 +50,14 @@ static bool share_builds(Builds *to, const msgpack_object *copy, const Builds *f
     for (uint32_t i = 0; i < object_count(value) && !is_map; i++)
         if (!share_builds(to, &copy->via.array.ptr[i], from, &value->via.array.ptr[i], refusal))
             return refusal_at(refusal, i);
-    for (uint32_t i = 0; i < object_count(value) && is_map; i++) {
+    for (uint32_t i = 0, copied = 0; is_map && copied < object_count(copy); i++) {
         const msgpack_object_kv *entry = &value->via.map.ptr[i];
-        if (!object_is_text(&entry->key) || text_equal(object_text(&entry->key), text_of("user_data"))) continue;
-        if (!share_builds(to, &copy->via.map.ptr[i].val, from, &entry->val, refusal))
+        const msgpack_object_kv *twin = &copy->via.map.ptr[copied];
+        bool is_named = object_is_text(&entry->key);
+        if (is_named && !text_equal(object_text(&entry->key), object_text(&twin->key))) continue;
+        copied++;
+        if (!is_named || text_equal(object_text(&entry->key), text_of("user_data"))) continue;
+        if (!share_builds(to, &twin->val, from, &entry->val, refusal))
             return refusal_within(refusal, name_escape(object_text(&entry->key)).string);
     }
     return true;
@@ -69,6 +73,13 @@ QueuedCall *queued_call_create(const char *bytes, uint32_t size, const msgpack_o
         return call;
     queued_call_release(call);
     return NULL;
+}
+
+// Every method's name is short enough to be a fixstr, whose first byte holds its size.
+Text queued_call_method(const QueuedCall *call) {
+    enum { FIXSTR = 0xa0, SIZE_BITS = 0x1f };
+    unsigned char head = (unsigned char)call->bytes[1];
+    return (Text){call->bytes + 2, (head & ~SIZE_BITS) == FIXSTR ? head & SIZE_BITS : 0};
 }
 
 void queued_call_release(QueuedCall *call) {
@@ -106,17 +117,13 @@ uint64_t queue_hash(const Queue *queue, uint64_t hash) {
     return queue->commands.count ? hash_bytes(hash, &sum, sizeof sum) : hash;
 }
 
-static bool is_before(const Queued *a, const Queued *b) {
-    return a->tick != b->tick ? a->tick < b->tick : a->number < b->number;
-}
-
 // Puts a command in the heap, which has a gap at `at`.
 static void fill_gap(Queue *queue, uint32_t at, Queued command) {
     Queued *heap = queue->commands.items;
-    for (; at > 0 && is_before(&command, &heap[(at - 1) / 2]); at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
+    for (; at > 0 && queued_before(&command, &heap[(at - 1) / 2]); at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
     for (uint32_t child; (child = 2 * at + 1) < queue->commands.count; at = child) {
-        if (child + 1 < queue->commands.count && is_before(&heap[child + 1], &heap[child])) child++;
-        if (!is_before(&heap[child], &command)) break;
+        if (child + 1 < queue->commands.count && queued_before(&heap[child + 1], &heap[child])) child++;
+        if (!queued_before(&heap[child], &command)) break;
         heap[at] = heap[child];
     }
     heap[at] = command;
@@ -133,6 +140,19 @@ Queued queue_take(Queue *queue, uint32_t index) {
     if (index < queue->commands.count) fill_gap(queue, index, last);
     queue->bytes -= taken.call->size;
     return taken;
+}
+
+void queue_cancel(Queue *queue, const Map *numbers) {
+    uint32_t count = queue->commands.count;
+    queue->commands.count = 0;
+    queue->bytes = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Queued command = queue->commands.items[i];
+        if (map_get(numbers, command.number) == NONE)
+            queue_add(queue, command);
+        else
+            queued_call_release(command.call);
+    }
 }
 
 uint32_t queue_find(const Queue *queue, uint64_t number) {

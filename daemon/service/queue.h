@@ -9,6 +9,7 @@
 typedef struct {
     atomic_uint references;
     uint64_t digest;
+    uint64_t grantee; // the caller that sent it under a grant, or 0; no part of the simulation
     // Only of one with shapes to build: its bytes unpacked, and the shapes, so that its tick has none to build.
     msgpack_zone *zone;
     msgpack_object call;
@@ -23,6 +24,10 @@ typedef struct {
     uint64_t guard;
     QueuedCall *call;
 } Queued;
+
+static inline bool queued_before(const Queued *a, const Queued *b) {
+    return a->tick != b->tick ? a->tick < b->tick : a->number < b->number;
+}
 
 typedef struct {
     Array(Queued) commands; // a heap, whose first has the lowest tick, and then the lowest number
@@ -41,6 +46,8 @@ uint64_t queue_hash(const Queue *queue, uint64_t hash);
 void queue_add(Queue *queue, Queued command);
 // The call becomes the caller's, to release.
 Queued queue_take(Queue *queue, uint32_t index);
+// Drops the commands whose numbers are keys of the map.
+void queue_cancel(Queue *queue, const Map *numbers);
 // Its index, or NONE.
 uint32_t queue_find(const Queue *queue, uint64_t number);
 
@@ -49,4 +56,5 @@ QueuedCall *queued_call_read(const char *bytes, uint32_t size);
 // For a call that has just come, whose shapes are in `builds`. Returns NULL, with `refusal` filled, if one was unsound.
 QueuedCall *queued_call_create(const char *bytes, uint32_t size, const msgpack_object *params, const Builds *builds,
                                Refusal *refusal);
+Text queued_call_method(const QueuedCall *call);
 void queued_call_release(QueuedCall *call);

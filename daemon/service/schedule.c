@@ -1,6 +1,7 @@
 #include "daemon/service/schedule.h"
 
 #include "daemon/service/cosmetic.h"
+#include "daemon/service/terms.h"
 
 // No step begins this long after the first of a round, so that clients are served in between.
 #define SLICE (500 * CLOCK_MICROSECOND)
@@ -108,6 +109,7 @@ static void take_tick(Host *host, int64_t now) {
     else
         advance_clock(host, now);
     realm_step(host->realm, service->stepper);
+    terms_apply_due(host);
     cosmetic_note_tick(host);
     realm_publish_tick(host->realm, service->pool);
     if (host->realm->followed) cosmetic_pass_tick(host, host->paused ? CLOCK_NEVER : schedule_next_tick(service));

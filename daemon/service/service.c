@@ -71,6 +71,7 @@ bool service_destroy(Service *service) {
     if (service->stepper) stepper_destroy(service->stepper);
     if (service->pool) pool_destroy(service->pool);
     array_free(&service->hosts);
+    array_free(&service->callers);
     array_free(&service->waiting);
     array_free(&service->working);
     array_free(&service->urgent);

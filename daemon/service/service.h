@@ -9,6 +9,7 @@
 #include "daemon/service/log.h"
 #include "schemas/schema.h"
 
+typedef struct Caller Caller;
 typedef struct Host Host;
 typedef struct Session Session;
 typedef Array(Session *) Sessions; // oldest first
@@ -51,6 +52,7 @@ typedef struct Service {
     Sessions urgent, working;
     uint64_t slices; // given so far to the latter
     uint32_t connections;
+    Array(Caller *) callers; // by id
     uint64_t last_session;
     uint64_t round;
     _Atomic uint64_t rejected; // commands; a batch may count its own on another thread

@@ -6,6 +6,7 @@
 #include "daemon/service/door.h"
 #include "daemon/service/output.h"
 #include "daemon/service/request.h"
+#include "daemon/service/roster.h"
 #include "daemon/service/schedule.h"
 #include "ipc/buffer.h"
 
@@ -449,6 +450,7 @@ static void on_opened(void *context, Connection *connection) {
     session->packer = output_packer(&session->reply);
     connection_set_data(connection, session);
     service->connections++;
+    roster_add(service, &session->caller);
     door_greet(service, &session->caller);
 }
 
@@ -458,6 +460,7 @@ static void on_closed(void *context, Connection *connection) {
     Session *session = connection_data(connection);
     service->connections--;
     log_write(&service->log, LOG_DEBUG, "connection %" PRIu64 " closed", session->caller.id);
+    roster_remove(service, &session->caller);
     service_forget_caller(service, session->caller.id);
     task_end(&session->call.task);
     builds_free(&session->request.builds);

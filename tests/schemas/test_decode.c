@@ -40,7 +40,7 @@ TEST(fields_are_decoded_and_the_rest_take_their_defaults) {
     BodyParams body;
     Value world;
     Refusal refusal;
-    EXPECT(schema_decode(method_named("body.create"), &document.value, &body, &world, &refusal));
+    EXPECT(schema_decode(method_named("body.create"), &document.value, &body, &world, &(Terms){0}, &refusal));
     EXPECT(text_equal(world.text, text_of("other")) && text_equal(body.name.text, text_of("a")));
     EXPECT(body.position.given && body.position.numbers[1] == 2.5 && body.position.numbers[2] == -3);
     EXPECT_NEAR(body.rotation.numbers[2], 0.6, 1e-15);
@@ -93,7 +93,8 @@ TEST(a_fault_names_its_field) {
         AnyParams params;
         Value world;
         Refusal refusal = {0};
-        bool sound = schema_decode(method_named(faults[i].method), &document.value, &params, &world, &refusal);
+        bool sound =
+            schema_decode(method_named(faults[i].method), &document.value, &params, &world, &(Terms){0}, &refusal);
         ck_assert_msg(!sound && refusal.code == REFUSED_INVALID && strcmp(refusal.field, faults[i].field) == 0 &&
                           strstr(refusal.message, faults[i].message),
                       "%s gave %s: %s", faults[i].params, refusal.field, refusal.message);

@@ -97,6 +97,8 @@ static void check_result(const char *method_name, Reply reply) {
     const SchemaMethod *method = schema_find_method(text_of(method_name), &refusal);
     if (!method)
         ck_abort_msg("%s answered, but has no schema", method_name);
+    else if (method->access != ACCESS_READ && object_find(reply, "queued"))
+        EXPECT(object_count(reply) == 2 && object_find(reply, "tick"));
     else if (!method->result)
         EXPECT(reply->type == MSGPACK_OBJECT_NIL);
     else if (!schema_check(method->result, reply, &refusal))

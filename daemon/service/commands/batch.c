@@ -1,7 +1,7 @@
 // A batch's calls apply between the same two ticks. Authority's hold up the clock for that. Any other's run in slices,
 // and start again if a tick overtakes them; after the last try, those that it has overtaken are refused.
 #include "daemon/base/memory.h"
-#include "daemon/service/command.h"
+#include "daemon/service/terms.h"
 
 // More than one, in case the machine has taken the time from a batch that would have fitted.
 enum { TRIES = 3 };
@@ -20,6 +20,7 @@ typedef struct {
     uint64_t effects; // the caller's, before the batch
     uint32_t tries;
     size_t results_start;
+    BatchTerms terms;
 
     // Of this try.
     uint32_t next, heavy_calls;
@@ -101,6 +102,7 @@ static void count_refusal(const Call *call, const Batch *batch, const msgpack_ob
 static void run_entry(const Call *call, Batch *batch, const msgpack_object *entry) {
     Call inner = *call;
     inner.task = batch->task;
+    inner.batch_terms = batch->terms.at_tick.given || batch->terms.guarded_epoch ? &batch->terms : NULL;
     if (!inner.task.unfinished) {
         msgpack_pack_map(call->out, 1);
         batch->result_start = call_output_size(call);
@@ -128,9 +130,17 @@ static void begin_try(Call *call, Batch *batch) {
     if (call->deadline < soonest) call->deadline = soonest;
 }
 
-static Batch *begin_batch(Call *call, uint32_t count) {
-    msgpack_pack_array(call->out, count);
+// Returns NULL if it is outdated.
+static Batch *begin_batch(Call *call, const BatchParams *params) {
+    BatchTerms terms = {.at_tick = params->at_tick};
+    if (params->if_revision.given) {
+        const Host *host = call->lent ? call->host : host_require(call->service, call->world, "world", call->refusal);
+        if (!host || !terms_check_revision(host->realm, &params->if_revision, call->refusal)) return NULL;
+        terms.guarded_epoch = host->realm->epoch;
+    }
+    msgpack_pack_array(call->out, object_count(params->calls.object));
     Batch *batch = memory_allocate(1, sizeof *batch);
+    batch->terms = terms;
     batch->sliced = !call->lent && call->caller->role != ROLE_AUTHORITY;
     batch->effects = call->caller->effects;
     batch->results_start = call_output_size(call);
@@ -143,7 +153,8 @@ static Batch *begin_batch(Call *call, uint32_t count) {
 bool batch_command(Call *call, const void *given) {
     const msgpack_object *calls = ((const BatchParams *)given)->calls.object;
     uint32_t count = object_count(calls);
-    Batch *batch = call->task.state ? call->task.state : begin_batch(call, count);
+    Batch *batch = call->task.state ? call->task.state : begin_batch(call, given);
+    if (!batch) return false;
     while (batch->next < count) {
         run_entry(call, batch, &calls->via.array.ptr[batch->next]);
         if (starts_again(call, batch)) begin_try(call, batch);

@@ -1,4 +1,5 @@
 #include "daemon/service/command.h"
+#include "daemon/service/roster.h"
 #include "schemas/explain.h"
 
 #include <unistd.h>
@@ -10,8 +11,16 @@ static bool hello(Call *call, const void *given) {
         return refuse(call->refusal, REFUSED_DENIED, "role", "this connection is %s, and can only lower its role",
                       role_name(caller->role));
     if (params->role.given) caller->role = (Role)params->role.integer;
-    if (caller->role != ROLE_AUTHORITY && caller->connection) connection_yield(caller->connection);
-    msgpack_pack_map(call->out, 3);
+    if (params->name.given) {
+        memcpy(caller->name, params->name.text.data, params->name.text.size);
+        caller->name[params->name.text.size] = '\0';
+    }
+    if (caller->role != ROLE_AUTHORITY && caller->connection) {
+        connection_yield(caller->connection);
+        roster_note_leaving(call->service, caller->id);
+    }
+    msgpack_pack_map(call->out, 4);
+    put_integer(call->out, "connection", caller->id);
     put_integer(call->out, "protocol", PROTOCOL_VERSION);
     put_string(call->out, "version", ATOLL_VERSION);
     put_string(call->out, "role", role_name(caller->role));

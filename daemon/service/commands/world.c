@@ -157,7 +157,7 @@ static bool state(Call *call, const void *given) {
     WorldCounts counts = summary->counts;
     StepTimes times = summary->step_times;
     msgpack_packer *out = call->out;
-    pack_summary(out, call->host, 21 + CLOCK_ENTRIES);
+    pack_summary(out, call->host, 25 + CLOCK_ENTRIES);
     put_number(out, "time", counts.time);
     put_float(out, "tick_rate", summary->tick_rate);
     put_integer(out, "awake", counts.awake);
@@ -180,6 +180,10 @@ static bool state(Call *call, const void *given) {
     put_number(out, "mean_step_time", (double)times.total * to_mean);
     put_number(out, "mean_publish_time", (double)times.publishing * to_mean);
     put_clock(out, call->host, summary);
+    put_integer(out, "edit_revision", summary->commands.edit_revision);
+    put_integer(out, "queued_commands", summary->queued);
+    put_integer(out, "stale_commands", summary->commands.stale);
+    put_integer(out, "failed_queued_commands", summary->commands.failed);
     put_integer(out, "revision", summary->revision);
     put_integer(out, "epoch", call->host->epoch);
     return true;

@@ -1,0 +1,7 @@
+// What a connection may do in a world that another has claimed.
+#pragma once
+
+#include "daemon/service/command.h"
+
+// Whether the command changes only what the caller has been granted, which is then noted as steered. On the loop.
+bool permit_check(const Call *call, const Invocation *invocation);
