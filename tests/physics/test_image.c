@@ -14,7 +14,7 @@ static World *copy_by_image(const World *world, bool caches) {
     Image image = {0};
     ShapeList old_shapes = {0}, new_shapes = {0};
     world_export(world, &image, &old_shapes);
-    shapes_export(&old_shapes, &image);
+    shapes_export(&old_shapes, NULL, &image);
     if (!caches) drop_caches(&image);
     WorldSettings settings = world_default_settings();
     World *copy = world_create(&settings);

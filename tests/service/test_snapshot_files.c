@@ -1,4 +1,5 @@
 #include "daemon/base/checksum.h"
+#include "tests/service/edits.h"
 #include "tests/service/expect.h"
 #include "tests/service/saved.h"
 
@@ -78,6 +79,27 @@ TEST(everything_comes_back_and_goes_on_exactly) {
     daemon_stop(&second);
 }
 
+static void pass_through_a_file(Peer *peer) {
+    CALL(peer, "snapshot.export", "{}");
+    EXPECT(flag_at(CALL(peer, "snapshot.import", "{'name': 'file'}"), "exact"));
+    CALL(peer, "snapshot.restore", "{'name': 'file'}");
+}
+
+TEST_ROUNDS(random_edits_come_out_the_same_with_files_between_them, 2) {
+    Daemon kept = start_yard(), saved = start_yard();
+    Random random = {(uint64_t)_i};
+    for (int round = 0; round < 150; round++) {
+        Edit edit = random_edit_of_anything(&random);
+        Reply expected = peer_try(kept.peer, edit.method, "%s", edit.params);
+        Reply reply = peer_try(saved.peer, edit.method, "%s", edit.params);
+        ck_assert_msg(expected && reply ? msgpack_object_equal(*expected, *reply) : expected == reply, "%s %s", edit.method, edit.params);
+        if (reply) pass_through_a_file(saved.peer);
+        expect_same_reply(kept.peer, saved.peer, "world.hash", "{}");
+    }
+    daemon_stop(&kept);
+    daemon_stop(&saved);
+}
+
 // Whichever engine saved it.
 static void expect_the_fair(Peer *peer) {
     expect_within(CALL(peer, "world.state", "{}"), "{'tick': 30, 'rigs': 2, 'drives': 2}");
@@ -105,11 +127,33 @@ static void expect_the_fair(Peer *peer) {
     EXPECT(flag_at(CALL(peer, "body.get", "{'body': 'sleeper'}"), "asleep"));
 }
 
+static void disown(msgpack_sbuffer *file) {
+    *(char *)memmem(file->data, file->size, ATOLL_VERSION, strlen(ATOLL_VERSION)) = 'x';
+    mend_checksum(file);
+}
+
+TEST(a_contact_is_told_of_once_without_the_caches_too) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    CALL(peer, "body.set", "{'body': 'crate', 'contact_events': true}");
+    CALL(peer, "world.step", "{'ticks': 5}");
+    msgpack_sbuffer file = save_world(peer);
+    disown(&file);
+    restore_world(peer, &file);
+    CALL(peer, "world.step", "{'ticks': 5}");
+    EXPECT_NEAR(body_number(peer, "main", "crate", "position.1"), 0.5, 0.001);
+    CALL(peer, "body.impulse", "{'body': 'crate', 'impulse': [0, 50, 0]}");
+    CALL(peer, "world.step", "{'ticks': 5}");
+    expect_within(CALL(peer, "events.read", "{'since': 0, 'types': ['contact_begin', 'contact_end']}"),
+                  "{'events': [{'type': 'contact_begin', 'tick': 1}, {'type': 'contact_end'}]}");
+    msgpack_sbuffer_destroy(&file);
+    daemon_stop(&daemon);
+}
+
 TEST(the_file_of_another_engine_opens_without_its_caches) {
     Daemon daemon = start_fair();
     msgpack_sbuffer file = save_world(daemon.peer);
-    *(char *)memmem(file.data, file.size, ATOLL_VERSION, strlen(ATOLL_VERSION)) = 'x';
-    mend_checksum(&file);
+    disown(&file);
     EXPECT(!flag_at(restore_world(daemon.peer, &file), "exact") && state_integer(daemon.peer, "main", "contacts") == 0);
     expect_the_fair(daemon.peer);
     msgpack_sbuffer_destroy(&file);

@@ -9,6 +9,8 @@
 #define IMAGE_REACH 1e12
 // m/s or rad/s: a kinematic body may be sent that far in one tick.
 #define IMAGE_SPEED 1e17
+// Well below the ids of a cosmetic world's shapes.
+#define IMAGE_LAST_SHAPE_ID 1e14
 
 // The shapes of an image, which its tables give by row. It has a reference to each. A zeroed ShapeList is empty.
 typedef struct {
@@ -20,8 +22,9 @@ typedef struct {
 uint32_t shape_list_row(ShapeList *list, Shape *shape);
 void shape_list_free(ShapeList *list);
 
-void shapes_export(const ShapeList *list, Image *image);
-// Builds them all, with their ids. One that an earlier shape has becomes 0.
+// `ids` has one for each, or is NULL.
+void shapes_export(const ShapeList *list, const uint64_t *ids, Image *image);
+// Builds them all, with their ids.
 bool shapes_import(ShapeList *list, Image *image);
 
 // With its caches. It adds the colliders' shapes to `shapes`.

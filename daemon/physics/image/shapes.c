@@ -18,7 +18,7 @@ typedef struct {
 
 #define SHAPE(member, ...) COLUMN(ShapeRow, #member, member, __VA_ARGS__)
 static const ColumnForm shape_columns[] = {
-    SHAPE(id, U64, ANY_ID),
+    SHAPE(id, U64, RANGE(0, IMAGE_LAST_SHAPE_ID)),
     SHAPE(type, U32, RANGE(0, SHAPE_HEIGHTFIELD)),
     SHAPE(radius, F32, RANGE(0, MOST_SIZE)),
     SHAPE(half_height, F32, RANGE(0, MOST_SIZE)),
@@ -52,8 +52,8 @@ static Bytes bytes_of(const void *items, size_t count, size_t size) {
     return (Bytes){items, items ? (uint32_t)(count * size) : 0};
 }
 
-static ShapeRow row_of(const Shape *shape) {
-    ShapeRow row = {.id = shape->id,
+static ShapeRow row_of(const Shape *shape, uint64_t id) {
+    ShapeRow row = {.id = id,
                     .type = shape->type,
                     .radius = shape->type == SHAPE_CYLINDER ? shape->cylinder_radius : shape->radius,
                     .half_height = shape->half_height,
@@ -76,9 +76,9 @@ static ShapeRow row_of(const Shape *shape) {
     return row;
 }
 
-void shapes_export(const ShapeList *list, Image *image) {
+void shapes_export(const ShapeList *list, const uint64_t *ids, Image *image) {
     Array(ShapeRow) rows = {0};
-    for (uint32_t i = 0; i < list->shapes.count; i++) array_push(&rows, row_of(list->shapes.items[i]));
+    for (uint32_t i = 0; i < list->shapes.count; i++) array_push(&rows, row_of(list->shapes.items[i], ids ? ids[i] : 0));
     image_put_array(image, &shape_table, &rows);
 }
 
@@ -127,21 +127,15 @@ static Shape *build(Image *image, const ShapeRow *row, ShapeError *error) {
     }
 }
 
-static bool import_shape(ShapeList *list, Image *image, const ShapeRow *row, uint32_t index, Map *row_of_id) {
-    ShapeError error = {.message = "its sizes do not suit its type"};
-    Shape *shape = build(image, row, &error);
-    if (!shape) return image_refuse(image, &shape_table, index, "%s", error.message);
-    shape->id = map_get(row_of_id, row->id) == NONE ? row->id : 0;
-    map_set(row_of_id, row->id, index);
-    array_push(&list->shapes, shape);
-    return true;
-}
-
 bool shapes_import(ShapeList *list, Image *image) {
     uint32_t count = 0;
     const ShapeRow *rows = image_get(image, &shape_table, &count);
-    Map row_of_id = {0};
-    for (uint32_t i = 0; i < count && import_shape(list, image, &rows[i], i, &row_of_id);) i++;
-    map_free(&row_of_id);
+    for (uint32_t i = 0; i < count; i++) {
+        ShapeError error = {.message = "its sizes do not suit its type"};
+        Shape *shape = build(image, &rows[i], &error);
+        if (!shape) return image_refuse(image, &shape_table, i, "%s", error.message);
+        shape->id = rows[i].id;
+        array_push(&list->shapes, shape);
+    }
     return image_is_sound(image);
 }

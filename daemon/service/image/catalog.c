@@ -8,7 +8,7 @@ typedef struct {
 } CatalogRow;
 
 static const ColumnForm catalog_columns[] = {
-    COLUMN(CatalogRow, "last_shape_id", last_shape_id, U64, RANGE(0, 1e14)),
+    COLUMN(CatalogRow, "last_shape_id", last_shape_id, U64, RANGE(0, IMAGE_LAST_SHAPE_ID)),
     COLUMN(CatalogRow, "next_surface_reuse", next_reuse, U32, RANGE(0, WORLD_MAX_SURFACES - 1)),
     COLUMN(CatalogRow, "layer_rules_given", own_rules, U64, ANY_NUMBER),
 };
@@ -128,9 +128,6 @@ static bool import_tag_pairs(Image *image, Catalog *catalog, World *world) {
 }
 
 static bool import_shape_names(Image *image, Catalog *catalog, const ShapeList *list) {
-    // A cosmetic world may have given an id of its own to a definition's shape.
-    for (uint32_t i = 0; i < list->shapes.count; i++)
-        if (list->shapes.items[i]->id > catalog->shapes.last_id) list->shapes.items[i]->id = 0;
     uint32_t count = 0;
     const NameRow *rows = image_get(image, &shape_table, &count);
     for (uint32_t i = 0; i < count; i++) {

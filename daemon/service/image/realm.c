@@ -39,6 +39,16 @@ static void export_labels(const Realm *realm, Image *image) {
     image_put_array(image, &joint_table, &rows);
 }
 
+// A shape that only a rig's own definition has is not in the library, and so has no id.
+static void export_shapes(const Library *library, Image *image, const ShapeList *shapes) {
+    uint64_t *ids = image_allocate(image, shapes->shapes.count, sizeof *ids);
+    for (uint32_t i = 0; i < shapes->shapes.count; i++) {
+        const Shape *shape = shapes->shapes.items[i];
+        if (map_get(&library->by_address, (uintptr_t)shape) != NONE) ids[i] = library_id(library, shape);
+    }
+    shapes_export(shapes, ids, image);
+}
+
 void realm_export(const Realm *realm, Image *image) {
     ShapeList shapes = {0};
     world_export(realm->world, image, &shapes);
@@ -46,7 +56,7 @@ void realm_export(const Realm *realm, Image *image) {
     export_labels(realm, image);
     export_rigs(realm, image, &shapes);
     export_queue(&realm->queue, image);
-    shapes_export(&shapes, image);
+    export_shapes(&realm->catalog.shapes, image, &shapes);
     shape_list_free(&shapes);
 }
 
