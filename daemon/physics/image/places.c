@@ -20,6 +20,17 @@ const TableForm body_cache_table = {TABLE(BodyCache, "bodies", body_columns, WOR
 static const ColumnForm collider_columns[] = {{"bounds", 0, sizeof(Bounds), CELL_F32, WITHIN(1e18)}};
 const TableForm collider_cache_table = {TABLE(Bounds, "colliders", collider_columns, WORLD_MAX_COLLIDERS), .cache = true};
 
+// One for each static body, which is not measured again when its colliders change.
+#define EXTENT(member, ...) COLUMN(Body, #member, member, __VA_ARGS__)
+static const ColumnForm extent_columns[] = {
+    EXTENT(reach, F32, RANGE(0, FLT_MAX)),
+    EXTENT(turn_reach, F32, ANY_FINITE),
+    EXTENT(thickness, F32, RANGE(0, INFINITY)),
+    EXTENT(centre, F32, WITHIN(IMAGE_REACH)),
+    COLUMN(Body, "spin_scale", attitude.spin_scale, F32, RANGE(1, 100)),
+};
+const TableForm extent_table = {TABLE(Body, "static_extents", extent_columns, WORLD_MAX_BODIES), .cache = true};
+
 static const TableForm moved_table = {INDEX_LIST("moved_colliders"), .cache = true};
 
 // NULL for a body that follows nothing.
@@ -36,10 +47,34 @@ void export_places(const World *world, Image *image) {
                                         wake_due ? *wake_due : 0, body_at(world, index)->attitude.arm});
     }
     image_put_array(image, &body_cache_table, &bodies);
+    Array(Body) extents = {0};
+    EACH_SLOT(index, &world->body_slots) {
+        if (detail_at(world, index)->type == BODY_STATIC) array_push(&extents, *body_at(world, index));
+    }
+    image_put_array(image, &extent_table, &extents);
     Array(Bounds) bounds = {0};
     EACH_SLOT(index, &world->collider_slots) array_push(&bounds, collider_at(world, index)->bounds);
     image_put_array(image, &collider_cache_table, &bounds);
     image_put(image, &moved_table, world->moved_colliders.items, world->moved_colliders.count);
+}
+
+static bool import_extents(const Import *import) {
+    const World *world = import->world;
+    uint32_t count = 0;
+    EACH_SLOT(index, &world->body_slots) count += detail_at(world, index)->type == BODY_STATIC;
+    const Body *row = image_get_exactly(import->image, &extent_table, count);
+    if (!row) return false;
+    EACH_SLOT(index, &world->body_slots) {
+        if (detail_at(world, index)->type != BODY_STATIC) continue;
+        Body *body = body_at(world, index);
+        body->reach = row->reach;
+        body->turn_reach = row->turn_reach;
+        body->thickness = row->thickness;
+        body->centre = row->centre;
+        body->attitude.spin_scale = row->attitude.spin_scale;
+        row++;
+    }
+    return true;
 }
 
 static bool import_bounds(const Import *import) {
@@ -87,5 +122,5 @@ bool import_places(const Import *import) {
         if (wake_due_of(world, index)) *wake_due_of(world, index) = row->wake_due;
         row++;
     }
-    return import_bounds(import) && import_moved(import);
+    return import_extents(import) && import_bounds(import) && import_moved(import);
 }
