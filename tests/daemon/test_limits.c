@@ -1,4 +1,5 @@
 // The limits that the configuration sets, and running short of memory or descriptors.
+#include "schemas/pack.h"
 #include "tests/daemon/configured.h"
 #include "tests/daemon/wire.h"
 
@@ -76,15 +77,16 @@ TEST(worlds_bodies_and_contacts_are_limited_as_configured) {
     daemon_stop(&daemon);
 }
 
-// Without a shape each is a few bytes to send, and far more to keep.
+// Each body is one byte to send, 24 to decode, and about a thousand to keep.
 static Reply try_loading(Peer *peer, uint32_t count) {
-    static const char body[] = "{'type': 'static'},";
-    char *bodies = malloc(count * strlen(body));
-    EXPECT(bodies);
-    for (size_t i = 0; i < count; i++) memcpy(bodies + i * strlen(body), body, sizeof body - 1);
-    bodies[count * strlen(body) - 1] = '\0';
-    Reply reply = peer_try(peer, "world.load", "{'scene': {'bodies': [%s]}}", bodies);
-    free(bodies);
+    msgpack_sbuffer params = {0};
+    msgpack_packer out = {&params, msgpack_sbuffer_write};
+    msgpack_pack_map(&out, 1);
+    put_map(&out, "scene", 1);
+    put_list(&out, "bodies", count);
+    for (uint32_t i = 0; i < count; i++) msgpack_pack_map(&out, 0);
+    Reply reply = peer_try_packed(peer, "world.load", &params);
+    msgpack_sbuffer_destroy(&params);
     return reply;
 }
 
@@ -93,31 +95,27 @@ static void expect_memory_refusal(const Peer *peer, Reply reply, const char *cei
     if (!strstr(peer->error.message, ceiling)) ck_abort_msg("%s", peer->error.message);
 }
 
-// `count` nils, which take 24 times the room once they are decoded.
-static Reply try_sending_values(Peer *peer, uint32_t count) {
-    msgpack_sbuffer params = {0};
-    msgpack_packer out = {&params, msgpack_sbuffer_write};
-    msgpack_pack_array(&out, count);
-    for (uint32_t i = 0; i < count; i++) msgpack_pack_nil(&out);
-    Reply reply = peer_try_packed(peer, "hello", &params);
-    msgpack_sbuffer_destroy(&params);
-    return reply;
-}
-
 // What a daemon starts with depends on the build and on what it runs under.
 TEST(what_would_pass_the_memory_limit_is_refused) {
     Daemon daemon = daemon_start(QUIET);
-    unsigned long long limit = integer_at(CALL(daemon.peer, "daemon.status", "{}"), "memory") * 16 / 15 + 56 * MIB;
+    unsigned long long limit = integer_at(CALL(daemon.peer, "daemon.status", "{}"), "memory") * 16 / 15 + 128 * MIB;
     daemon_stop(&daemon);
     char json[64];
     snprintf(json, sizeof json, "{'limits': {'memory': %llu}}", limit);
     daemon = configured_start(json, QUIET);
     Peer *peer = daemon.peer;
     EXPECT(try_loading(peer, 1000));
-    expect_memory_refusal(peer, try_sending_values(peer, 2000000), "`memory`");
-    expect_memory_refusal(peer, try_loading(peer, 40000), "`memory`");
+    expect_memory_refusal(peer, try_loading(peer, 120000), "`memory`");
+    EXPECT(strncmp(peer->error.field, "scene.bodies[", strlen("scene.bodies[")) == 0);
     EXPECT(integer_at(CALL(peer, "world.state", "{}"), "bodies") == 1000);
     EXPECT(integer_at(CALL(peer, "daemon.status", "{}"), "memory") < limit);
+
+    // This one gets no further than its decoding; under a sanitizer, not even as far.
+    Peer *talker = peer_connect(&daemon, NULL);
+    expect_memory_refusal(talker, try_loading(talker, 6000000), "memory");
+    EXPECT(talker->error.field[0] == '\0');
+    peer_close(talker);
+    CALL(peer, "hello", "{}");
     daemon_stop(&daemon);
 }
 
