@@ -165,7 +165,8 @@ bool command_run(Call *call, const Invocation *invocation) {
     if (!call->realm) return true;
     recycler_run(call->realm);
     call->realm->unpublished |= !call->answer_tick;
-    if (call->host && !call->realm->cosmetic) call->caller->wrote_world = call->host->id;
+    if (!call->host) return true;
+    if (!call->realm->cosmetic) call->caller->wrote_world = call->host->id;
     if (!call->lent) host_follow_epoch(call->host);
     if (!call->lent && call->caller->role == ROLE_COSMETIC) call->host->maker = call->caller;
     return true;
