@@ -61,13 +61,23 @@ static const SchemaField grant[] = {
     OUT("rig", &type_count, "Or else of the rig."),
 };
 
+static const SchemaField hook[] = {
+    CONNECTION_FIELDS,
+    OUT("before", &type_boolean, "As it was set.", REQUIRED),
+    OUT("after", &type_boolean, "As it was set.", REQUIRED),
+    OUT("deadline", OUT_NUMBER("s"), "As it was set.", REQUIRED),
+    OUT("missed", &type_count, "Calls that it did not answer in time.", REQUIRED),
+};
+
 static const SchemaField authority_result[] = {
     OUT("holder", RESULT(holder), "Nil unless the world is claimed."),
     OUT("grants", LIST(RESULT(grant), 0), "One for each body or rig.", REQUIRED),
+    OUT("hooks", LIST(RESULT(hook), 0), "Its step hooks.", REQUIRED),
 };
 
 static const SchemaField stop_params[] = {
-    FIELD(StopParams, bodies, LIST(&type_reference, MAX_GRANTED_OBJECTS), "They lose their held forces, and kinematic ones stand still."),
+    FIELD(StopParams, bodies, LIST(&type_reference, MAX_GRANTED_OBJECTS),
+          "They lose their held forces, and kinematic ones stand still."),
     FIELD(StopParams, rigs, LIST(&type_reference, MAX_GRANTED_OBJECTS),
           "Their bodies do the same, and they keep the pose that they have reached."),
     FIELD(StopParams, joints, LIST(&type_reference, 1 << 23),
@@ -75,6 +85,15 @@ static const SchemaField stop_params[] = {
     FIELD(StopParams, drives, LIST(&type_reference, 1 << 23), "Their frame b comes to where their frame a is."),
     FIELD(StopParams, queued, LIST(&type_serial, MAX_QUEUED_COMMANDS), "Commands to cancel, if they still wait."),
 };
+
+static const SchemaField hook_params[] = {
+    FIELD(HookParams, before, &type_boolean, "Call it when a tick is due.", DEFAULT(.flag = false)),
+    FIELD(HookParams, after, &type_boolean, "Call it when a tick has been published.", DEFAULT(.flag = false)),
+    FIELD(HookParams, deadline, NUMBER(1e-4, 60, "s"), "How long the world waits for each answer.",
+          DEFAULT(.number = 0.005)),
+};
+
+static const SchemaField done_params[] = {{LITERAL("call"), &type_serial, "As in the notification.", REQUIRED}};
 
 const SchemaMethod authority_methods[] = {
     {LITERAL("authority.claim"), "Become the only connection that can change a world.",
@@ -88,10 +107,17 @@ const SchemaMethod authority_methods[] = {
     {LITERAL("authority.revoke"), "Take back what was granted.",
      "The inputs held on what it has steered are stopped, and all its queued commands in this world are cancelled.",
      PARAMS(GrantParams, revoke_params), .access = ACCESS_AUTHORITY},
-    {LITERAL("authority.get"), "Learn who has claimed a world, and what is granted.", .params = &type_nothing,
-     .result = RESULT(authority_result), .heavy = true},
+    {LITERAL("authority.get"), "Learn who has claimed a world, what is granted, and who has hooks on it.",
+     .params = &type_nothing, .result = RESULT(authority_result), .heavy = true},
     {LITERAL("input.stop"), "Stop held inputs: forces, moves, motors, drives and poses.",
      "It is what the end of a grant does.", PARAMS(StopParams, stop_params), .access = ACCESS_WRITE},
+    {LITERAL("hook.set"), "Have this connection called before or after each tick of a world.",
+     "A call is the notification `hook`, with `world`, `phase`, `tick` and `call`. It replaces this connection's "
+     "earlier hook on that world.",
+     PARAMS(HookParams, hook_params), .access = ACCESS_AUTHORITY},
+    {LITERAL("hook.done"), "Answer a hook's call, so that the world goes on.", "After the deadline it is `stale`.",
+     .params = PARAMS(TargetParams, done_params)},
+    {LITERAL("hook.clear"), "End this connection's hook on a world, if it has one.", .params = &type_nothing},
     {LITERAL("queue.get"), "Learn what has become of a queued command.",
      "The last 4,096 that came due in this epoch are remembered.", PARAMS(TargetParams, queued_params),
      .result = RESULT(get_result)},

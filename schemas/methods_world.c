@@ -103,6 +103,7 @@ static const SchemaField state_result[] = {
     OUT("queued_commands", &type_count, "That wait for their `at_tick`.", REQUIRED),
     OUT("stale_commands", &type_count, "Refused so far for being late or outdated.", REQUIRED),
     OUT("failed_queued_commands", &type_count, "Refused so far when their ticks came; `queue.get` says why.", REQUIRED),
+    OUT("missed_hooks", &type_count, "Calls of step hooks that were not answered in time.", REQUIRED),
     OUT("revision", &type_count, "Of its structure, as in frames. It is not for `if_revision`.", REQUIRED),
     OUT("epoch", &type_count, "An id means one object for a whole epoch.", REQUIRED),
 };

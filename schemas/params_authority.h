@@ -10,7 +10,12 @@ enum {
     MAX_LISTED_COMMANDS = 256,
     MAX_REMEMBERED_OUTCOMES = 4096,
     MAX_GRANTED_OBJECTS = 4096, // in a world
+    MAX_HOOKS = 64,             // on a world
 };
+
+typedef struct {
+    Value before, after, deadline;
+} HookParams;
 
 // Of authority.grant and authority.revoke.
 typedef struct {

@@ -88,6 +88,27 @@ AtollStatus atoll_notification(AtollClient *client, double timeout, const char *
 AtollStatus atoll_notification_json(AtollClient *client, double timeout, const char **method, const char **params,
                                     AtollError *error);
 
+// Step hooks, which hook.set asks for
+
+enum {
+    ATOLL_HOOK_ENDED = 0, // there will be no more calls, and this one needs no answer
+    ATOLL_HOOK_BEFORE = 1,
+    ATOLL_HOOK_AFTER = 2,
+};
+
+typedef struct {
+    uint32_t phase;
+    uint64_t tick; // that the world is at
+    uint64_t number;
+    char world[256];
+} AtollHookCall;
+
+// Whether a notification, as atoll_notification gave it, is a hook's call. If so, it fills `call`.
+bool atoll_hook_read(const char *method, AtollBytes params, AtollHookCall *call);
+
+// Lets the world go on. If its deadline has passed, this is refused with the code "stale".
+AtollStatus atoll_hook_done(AtollClient *client, const AtollHookCall *call, AtollError *error);
+
 // Frames
 
 typedef struct AtollReader AtollReader;

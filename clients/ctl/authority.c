@@ -11,6 +11,13 @@ void authority_show(Session *session, Datum arguments, Datum result) {
                                     {"BODY", "body", .alignment = 'r'},
                                     {"RIG", "rig", .alignment = 'r'},
                                     {0}};
+    static const Column hooks[] = {{"HOOK OF", "name", 'l', "connection"},
+                                   {"PID", "pid", .alignment = 'r'},
+                                   {"BEFORE", "before", .alignment = 'l'},
+                                   {"AFTER", "after", .alignment = 'l'},
+                                   {"DEADLINE", "deadline", .alignment = 'r'},
+                                   {"MISSED", "missed", .alignment = 'r'},
+                                   {0}};
     Datum holder = datum_get(result, "holder");
     show_sentence(session,
                   datum_is_nil(holder) ? "It is not claimed."
@@ -19,6 +26,7 @@ void authority_show(Session *session, Datum arguments, Datum result) {
                       : "It is claimed by {name}: connection {connection}, pid {pid}.",
                   &holder, 1);
     show_rows(session->zone, datum_get(result, "grants"), grants);
+    show_rows(session->zone, datum_get(result, "hooks"), hooks);
 }
 
 void queue_show(Session *session, Datum arguments, Datum result) {

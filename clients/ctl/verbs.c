@@ -438,7 +438,7 @@ const Verb VERBS[] = {
      .examples = "settings\nsettings --gravity 0 -1.62 0 --sleep off",
      .method = "world.settings", .show = settings_show},
 
-    {"authority", .summary = "Show who has claimed the world, and what is granted.", .examples = "authority",
+    {"authority", .summary = "Show the world's claim, grants and step hooks.", .examples = "authority",
      .method = "authority.get", .show = authority_show},
 
     {"input stop", .summary = "Stop held forces, moves, motors and poses.",

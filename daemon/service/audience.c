@@ -8,7 +8,6 @@
 #define SLICE (250 * CLOCK_MICROSECOND)
 
 enum {
-    RPC_NOTIFICATION = 2,
     // Either takes about 0.1 ms: packing so many events, or passing over so many that are filtered out.
     EVENTS_IN_NOTIFICATION = 64,
     EVENTS_LOOKED_AT = 8192,
@@ -38,10 +37,7 @@ void audience_subscribe(Audience *audience, Connection *connection, uint64_t cal
 static void notify(const Host *host, const Subscriber *subscriber, const EventLog *log, EventPage page, bool ended) {
     msgpack_sbuffer bytes = {0};
     msgpack_packer out = output_packer(&bytes);
-    msgpack_pack_array(&out, 3);
-    msgpack_pack_uint8(&out, RPC_NOTIFICATION);
-    pack_string(&out, "events");
-    msgpack_pack_array(&out, 1);
+    output_begin_notification(&out, "events");
     msgpack_pack_map(&out, 5);
     put_string(&out, "world", host->name);
     put_event_page(&out, log, subscriber->filter, page);

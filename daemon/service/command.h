@@ -83,7 +83,7 @@ extern const Command daemon_commands[], world_commands[], describe_commands[], b
     joint_commands[], query_commands[], ragdoll_commands[], collider_commands[], surface_commands[], shape_commands[],
     event_commands[], touch_commands[], follow_commands[], snapshot_commands[], snapshot_file_commands[];
 
-extern const Command queue_commands[], authority_commands[];
+extern const Command queue_commands[], authority_commands[], hook_commands[];
 
 Handler batch_command, input_stop_command, body_set_command;
 

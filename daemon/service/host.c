@@ -77,6 +77,7 @@ void host_destroy(Host *host) {
     Service *service = host->service;
     while (host->children.count > 0) host_destroy(host->children.items[host->children.count - 1]);
     audience_dismiss(host);
+    hooks_dismiss(host);
     if (host->parent) remove_in_order(host->parent->children.items, &host->parent->children.count, host);
     remove_in_order(service->hosts.items, &service->hosts.count, host);
     service->progress = true;

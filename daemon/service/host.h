@@ -3,6 +3,7 @@
 
 #include "daemon/service/audience.h"
 #include "daemon/service/claim.h"
+#include "daemon/service/hooks.h"
 #include "daemon/service/lateness.h"
 #include "daemon/service/realm.h"
 #include "daemon/service/service.h"
@@ -65,6 +66,7 @@ struct Host {
 
     Audience audience;
     Claim claim;
+    Hooks hooks;
 
     Host *parent; // of a cosmetic world, as is the next
     Cosmetic *cosmetic;

@@ -24,6 +24,7 @@ static const Manner manners[] = {
     {"world.resume", .effect = EFFECT_NONE, .delay = DELAY_IF_AUTHORITATIVE},
     {"world.step", .effect = EFFECT_NONE},
     {"input.stop", .effect = EFFECT_STEERING},
+    {"hook.set", .effect = EFFECT_NONE, .scope = SCOPE_ANYTHING},
     {"queue.cancel", .effect = EFFECT_NONE, .delay = DELAY_NEVER},
     {"snapshot.take", .effect = EFFECT_NONE, .delay = DELAY_NEVER},
     {"snapshot.drop", .effect = EFFECT_NONE, .delay = DELAY_NEVER},

@@ -21,7 +21,8 @@ typedef enum {
 // What a connection must have been granted, to call it in a world that another has claimed.
 typedef enum {
     SCOPE_WORLD, // which cannot be granted
-    SCOPE_BODY,  // its first param, as with the rest
+    SCOPE_ANYTHING,
+    SCOPE_BODY, // its first param, as with the rest
     SCOPE_RAGDOLL,
     SCOPE_POSES,
     SCOPE_JOINTS,

@@ -29,3 +29,11 @@ static int append(void *context, const char *bytes, size_t size) {
 msgpack_packer output_packer(msgpack_sbuffer *buffer) {
     return (msgpack_packer){buffer, append};
 }
+
+void output_begin_notification(msgpack_packer *out, const char *method) {
+    enum { RPC_NOTIFICATION = 2 };
+    msgpack_pack_array(out, 3);
+    msgpack_pack_uint8(out, RPC_NOTIFICATION);
+    msgpack_pack_str_with_body(out, method, strlen(method));
+    msgpack_pack_array(out, 1);
+}

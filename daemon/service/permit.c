@@ -72,6 +72,7 @@ static bool check_scope(const Call *call, const Invocation *invocation) {
     const void *params = &invocation->params;
     const Value *first = params;
     switch (invocation->manner->scope) {
+    case SCOPE_ANYTHING: return claim_has_grantee(&call->host->claim, call->caller->id) || deny(call, NULL, "");
     case SCOPE_BODY: return check_object(call, OBJECT_BODY, first->reference, "body");
     case SCOPE_RAGDOLL: return check_object(call, OBJECT_RIG, first->reference, "ragdoll");
     case SCOPE_POSES: return check_poses(call, first->object);

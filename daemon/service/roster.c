@@ -61,6 +61,7 @@ Caller *roster_require(const Service *service, Reference reference, const char *
 void roster_note_leaving(Service *service, uint64_t id) {
     for (uint32_t i = 0; i < service->hosts.count; i++) {
         Host *host = service->hosts.items[i];
+        hooks_remove(host, id);
         host->claim.deserted |= host->claim.holder == id || claim_has_grantee(&host->claim, id);
         if (!host->away) claim_tend(host);
     }

@@ -18,6 +18,7 @@ static int64_t earlier(int64_t a, int64_t b) {
 
 static int64_t next_step(const Host *host) {
     if (host->parent || host->away) return CLOCK_NEVER;
+    if (host->hooks.awaited > 0) return hooks_deadline(&host->hooks);
     if (host->paused) return host->ticks_owed > 0 ? 0 : CLOCK_NEVER;
     return host->due;
 }
@@ -114,12 +115,14 @@ static void take_tick(Host *host, int64_t now) {
     realm_publish_tick(host->realm, service->pool);
     if (host->realm->followed) cosmetic_pass_tick(host, host->paused ? CLOCK_NEVER : schedule_next_tick(service));
     if (!host->paused) service->tick_ended = clock_now();
+    hooks_after_tick(host);
     service->progress |= service->waiting.count > 0;
 }
 
 // Each world has a slice of its own, so that a light one can catch up beside a heavy one. Returns the time.
 static int64_t take_turn(Host *host, int64_t now) {
-    for (int64_t end = now + SLICE; next_step(host) <= now && now < end; now = clock_now()) take_tick(host, now);
+    for (int64_t end = now + SLICE; next_step(host) <= now && now < end && hooks_allow_tick(host); now = clock_now())
+        take_tick(host, now);
     if (host->turns_before_lending > 0) {
         host->turns_before_lending = next_step(host) <= now ? host->turns_before_lending - 1 : 0;
         host->service->progress = true;
@@ -145,12 +148,14 @@ void schedule_run(Service *service) {
         Host *host = service->hosts.items[i];
         if (host->parent || host->away) continue;
         follow_period(host, now);
+        hooks_expire(host, now);
         cosmetic_pass_notices(host);
     }
     for (uint32_t turns = 0; turns < service->hosts.count && now < start + SLICE; turns++) {
         service->next_turn %= service->hosts.count;
         now = take_turn(service->hosts.items[service->next_turn++], now);
     }
+    for (uint32_t i = 0; i < service->hosts.count; i++) hooks_start_time(&service->hosts.items[i]->hooks, now);
     service->share_end = now + (now - start) / CLIENTS_SHARE;
     note_crowding(service, now);
     launch_cosmetic_worlds(service);

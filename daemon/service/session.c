@@ -301,6 +301,7 @@ static Stage end_step(Session *session) {
     if (request->sound) {
         uint64_t tick = host_tick(host);
         if (tick < session->step.tick && host->steps_ended == session->step.steps_ended) return WAITING;
+        if (tick == session->step.tick && host->hooks.awaited > 0 && !host->hooks.called_before) return WAITING;
         msgpack_pack_map(&session->packer, 1);
         put_integer(&session->packer, "tick", tick < session->step.tick ? tick : session->step.tick);
     }

@@ -21,7 +21,8 @@ static bool check_delay(const Call *call, const Invocation *invocation) {
     if (delay == DELAY_IF_AUTHORITATIVE)
         return !call->realm->cosmetic ||
                refuse(call->refusal, REFUSED_INVALID, "at_tick", "%s cannot be queued in a cosmetic world", name);
-    return (delay == DELAY_IF_CONFINED && place != ON_LOOP && place != SLICED) ||
+    bool confined = place != ON_LOOP && place != SLICED;
+    return (delay == DELAY_IF_CONFINED && confined && invocation->method->access != ACCESS_READ) ||
            refuse(call->refusal, REFUSED_INVALID, "at_tick", "%s cannot be queued", name);
 }
 

@@ -20,6 +20,7 @@ static const char *const writes[][2] = {
     {"authority.grant", "{'to': 1}"},
     {"authority.revoke", "{'from': 1}"},
     {"input.stop", "{}"},
+    {"hook.set", "{'before': true}"},
     {"queue.cancel", "{'queued': 1}"},
     {"body.create", "{}"},
     {"body.set", "{'body': 'crate', 'mass': 1}"},

@@ -1,4 +1,4 @@
-// Claiming a world, and granting control of what is in it. Only its holder, or anyone if it has none, gets this far.
+// Claiming a world, and granting control of what is in it. No change by another than its holder gets this far.
 #include "daemon/service/command.h"
 #include "daemon/service/roster.h"
 
@@ -100,11 +100,24 @@ static bool revoke_grant(Call *call, const void *given) {
     return sound;
 }
 
+static void put_hooks(msgpack_packer *out, const Hooks *hooks) {
+    put_list(out, "hooks", hooks->hooks.count);
+    for (uint32_t i = 0; i < hooks->hooks.count; i++) {
+        const Hook *hook = &hooks->hooks.items[i];
+        caller_pack(out, hook->caller, 4);
+        put_flag(out, "before", hook->before);
+        put_flag(out, "after", hook->after);
+        put_number(out, "deadline", (double)hook->patience / CLOCK_SECOND);
+        put_integer(out, "missed", hook->missed);
+    }
+}
+
 static bool get(Call *call, const void *given) {
     (void)given;
     const Claim *claim = &call->host->claim;
     msgpack_packer *out = call->out;
-    msgpack_pack_map(out, 2);
+    msgpack_pack_map(out, 3);
+    put_hooks(out, &call->host->hooks);
     pack_string(out, "holder");
     if (claim->holder)
         caller_pack(out, roster_find(call->service, claim->holder), 0);

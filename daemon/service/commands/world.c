@@ -157,7 +157,7 @@ static bool state(Call *call, const void *given) {
     WorldCounts counts = summary->counts;
     StepTimes times = summary->step_times;
     msgpack_packer *out = call->out;
-    pack_summary(out, call->host, 25 + CLOCK_ENTRIES);
+    pack_summary(out, call->host, 26 + CLOCK_ENTRIES);
     put_number(out, "time", counts.time);
     put_float(out, "tick_rate", summary->tick_rate);
     put_integer(out, "awake", counts.awake);
@@ -184,6 +184,7 @@ static bool state(Call *call, const void *given) {
     put_integer(out, "queued_commands", summary->queued);
     put_integer(out, "stale_commands", summary->commands.stale);
     put_integer(out, "failed_queued_commands", summary->commands.failed);
+    put_integer(out, "missed_hooks", call->host->hooks.missed);
     put_integer(out, "revision", summary->revision);
     put_integer(out, "epoch", call->host->epoch);
     return true;
