@@ -12,6 +12,7 @@ Daemon start_fair(void) {
     CALL(peer, "surface.destroy", "{'surface': 'scrap'}");
     CALL(peer, "body.force", "{'body': 'hammer', 'force': [0, 0, 9000], 'point': [5, 1, -5], 'seconds': 1}");
     CALL(peer, "body.move_to", "{'body': 'lift', 'position': [-8, 2.5, -8], 'seconds': 1}");
+    CALL(peer, "body.create", "{'name': 'late', 'position': [0, 1, 15], 'shape': " TETRAHEDRON ", 'at_tick': 50}");
     return daemon;
 }
 

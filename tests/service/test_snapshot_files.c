@@ -117,6 +117,7 @@ static void expect_the_fair(Peer *peer) {
 
     CALL(peer, "world.step", "{'ticks': 70}");
     REFUSED(peer, "not_found", "body", "body.get", "{'body': 'rock'}");
+    EXPECT(body_number(peer, "main", "late", "position.1") < 0.1);
     EXPECT_NEAR(body_number(peer, "main", "lift", "position.1"), 2.5, 1e-6);
     EXPECT_NEAR(body_number(peer, "main", "wheel", "angular_velocity.0"), 12, 0.1);
     EXPECT_NEAR(body_number(peer, "main", "drone", "position.1"), 3, 0.01);
@@ -201,6 +202,17 @@ TEST(an_export_can_be_imported_into_another_world) {
     CALL(peer, "snapshot.restore", "{'world': 'twin', 'name': 'copy'}");
     EXPECT_NEAR(body_number(peer, "twin", "crate", "mass"), 10, 0);
     CALL(peer, "snapshot.export", "{}"); // and is left for the connection's end to free
+    daemon_stop(&daemon);
+}
+
+TEST(a_world_that_another_has_claimed_can_be_saved_and_not_replaced) {
+    Daemon daemon = start_yard();
+    Peer *other = peer_connect(&daemon, NULL);
+    CALL(daemon.peer, "authority.claim", "{}");
+    msgpack_sbuffer file = save_world(other);
+    EXPECT(!import_world(other, &file) && strcmp(other->error.code, "denied") == 0);
+    msgpack_sbuffer_destroy(&file);
+    peer_close(other);
     daemon_stop(&daemon);
 }
 

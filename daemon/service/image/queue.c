@@ -1,6 +1,7 @@
 // The commands that wait for later ticks. Each is checked against its schema when its tick comes.
 #include "daemon/service/image/parts.h"
 #include "ipc/message.h"
+#include "schemas/params_authority.h"
 
 static const ColumnForm queue_columns[] = {
     COLUMN(Queue, "last_number", last_number, U64, RANGE(0, 0x1p52)),
@@ -18,9 +19,9 @@ static const ColumnForm command_columns[] = {
     COMMAND(number, U64, RANGE(1, 0x1p52)),
     COMMAND(tick, U64, RANGE(0, 0x1p53)),
     COMMAND(guard, U64, ANY_ID),
-    COMMAND(call, BYTES, RANGE(1, INFINITY)),
+    COMMAND(call, BYTES, RANGE(1, MAX_QUEUED_BYTES)),
 };
-static const TableForm command_table = {TABLE(CommandRow, "queued_commands", command_columns, 1 << 20)};
+static const TableForm command_table = {TABLE(CommandRow, "queued_commands", command_columns, MAX_QUEUED_COMMANDS)};
 
 void export_queue(const Queue *queue, Image *image) {
     Array(CommandRow) rows = {0};
@@ -47,7 +48,7 @@ bool import_queue(RealmImport *import) {
         QueuedCall *call =
             message_check(bytes.data, bytes.size) == FRAMING_COMPLETE ? queued_call_read(bytes.data, bytes.size) : NULL;
         if (!call) return image_refuse(import->image, &command_table, i, "`call` is not [method, params]");
-        queue_add(queue, (Queued){rows[i].tick, rows[i].number, rows[i].guard, call});
+        queue_add(queue, (Queued){rows[i].tick, rows[i].number, rows[i].guard, .call = call});
     }
     return image_is_sound(import->image);
 }
