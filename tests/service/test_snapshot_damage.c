@@ -99,18 +99,17 @@ static void mutate(Random *random, Reply contents, const msgpack_sbuffer *origin
     }
 }
 
-// Any of these may be refused, since the file may have renamed things.
+// Any call in the batch may be refused, since the file may have renamed things.
 static void use_and_take_apart(Peer *peer) {
-    static const char *const calls[][2] = {
-        {"world.describe", "{}"}, {"surface.list", "{}"}, {"layer.list", "{}"}, {"contact_tag.list", "{}"},
-        {"body.contacts", "{'body': 'ground'}"}, {"joint.list", "{}"}, {"ragdoll.get", "{'ragdoll': 'bob'}"},
-        {"query.ray", "{'origin': [0, 9, 0], 'direction': [0, -1, 0]}"},
-        {"ragdoll.create", "{'name': 'more', 'definition': 'flail', 'position': [0, 3, 0]}"},
-        {"ragdoll.set", "{'ragdoll': 'flail', 'mode': 'powered'}"}, {"ragdoll.set", "{'ragdoll': 'bob', 'mode': 'animated'}"},
-    };
     CALL(peer, "world.step", "{'ticks': 3}");
-    for (size_t i = 0; i < COUNT_OF(calls); i++) peer_try(peer, calls[i][0], "%s", calls[i][1]);
-    CALL(peer, "world.step", "{'ticks': 2}");
+    CALL(peer, "batch",
+         "{'calls': [['world.describe'], ['surface.list'], ['layer.list'], ['contact_tag.list'], ['joint.list'],"
+         " ['queue.list'], ['body.contacts', {'body': 'ground'}], ['ragdoll.get', {'ragdoll': 'bob'}],"
+         " ['query.ray', {'origin': [0, 9, 0], 'direction': [0, -1, 0]}],"
+         " ['ragdoll.create', {'name': 'more', 'definition': 'flail', 'position': [0, 3, 0]}],"
+         " ['ragdoll.set', {'ragdoll': 'flail', 'mode': 'powered'}],"
+         " ['ragdoll.set', {'ragdoll': 'bob', 'mode': 'animated'}], ['ragdoll.pose', {'ragdoll': 'bob'}]]}");
+    CALL(peer, "world.step", "{'ticks': 18}"); // past the queued command's
     char *removals = repeat_json("['body.destroy', {'body': #}]", 50);
     CALL(peer, "batch", "{'calls': [%s]}", removals);
     free(removals);
