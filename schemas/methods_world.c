@@ -1,18 +1,21 @@
 // The methods that make, run and describe worlds.
 #include "schemas/tables.h"
 
-const SchemaType schema_world_kind = {CHOICES("authoritative", "cosmetic")};
+const SchemaType schema_world_kind = {CHOICES("authoritative", "cosmetic", "replica")};
 
 static const SchemaField create_params[] = {
     FIELD(WorldCreateParams, name, &type_name, "Unique among the worlds.", REQUIRED),
-    FIELD(WorldCreateParams, kind, &schema_world_kind, "A cosmetic world feels its parent, and cannot affect it.",
+    FIELD(WorldCreateParams, kind, &schema_world_kind,
+          "A cosmetic world feels its parent, and cannot affect it. Only `world.apply` changes a replica.",
           DEFAULT(.integer = WORLD_AUTHORITATIVE)),
-    FIELD(WorldCreateParams, parent, &type_name, "Of a cosmetic world: an authoritative one. Left out, it is `main`."),
+    FIELD(WorldCreateParams, parent, &type_name,
+          "Of a cosmetic world: an authoritative one or a replica. Left out, it is `main`."),
     FIELD(WorldCreateParams, paused, &type_boolean, "Whether it waits for `world.step`.", DEFAULT(.flag = false)),
     FIELD(WorldCreateParams, owned, &type_boolean, "Whether it ends when this connection closes.",
           DEFAULT(.flag = false)),
     FIELD(WorldCreateParams, budget, INTEGER(1, 1 << 23),
-          "Of a cosmetic world: the most bodies that it keeps. The oldest are removed to make room."),
+          "Of a cosmetic world: the most bodies that it keeps. The oldest are removed to make room. Of a replica: the "
+          "most that its source may have had at once; left out, 262,144."),
     FIELD(WorldCreateParams, settings, &schema_settings, "Changes to the defaults, or to the parent's settings."),
 };
 
@@ -21,7 +24,7 @@ static const SchemaField create_result[] = {OUT("name", &type_name, "The new wor
 static const SchemaField summary[] = {
     OUT("name", &type_name, "Its name.", REQUIRED),
     OUT("kind", &schema_world_kind, "Its kind.", REQUIRED),
-    OUT("parent", &type_name, "Nil for an authoritative world."),
+    OUT("parent", &type_name, "Nil unless it is cosmetic."),
     OUT("paused", &type_boolean, "Whether it waits for `world.step`.", REQUIRED),
     OUT("tick", &type_count, "Ticks so far.", REQUIRED),
     OUT("bodies", &type_count, "Of all types.", REQUIRED),
@@ -63,7 +66,7 @@ static const SchemaField lateness[] = {
 static const SchemaField state_result[] = {
     OUT("name", &type_name, "Its name.", REQUIRED),
     OUT("kind", &schema_world_kind, "Its kind.", REQUIRED),
-    OUT("parent", &type_name, "Nil for an authoritative world."),
+    OUT("parent", &type_name, "Nil unless it is cosmetic."),
     OUT("paused", &type_boolean, "Whether it waits for `world.step`.", REQUIRED),
     OUT("tick", &type_count, "Ticks so far.", REQUIRED),
     OUT("bodies", &type_count, "Of all types.", REQUIRED),

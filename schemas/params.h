@@ -20,7 +20,7 @@ typedef enum {
     UNSET_SLEEP_DELAY,
     UNSET_LIFETIME
 } UnsetChoice;
-typedef enum { WORLD_AUTHORITATIVE, WORLD_COSMETIC } WorldKind;
+typedef enum { WORLD_AUTHORITATIVE, WORLD_COSMETIC, WORLD_REPLICA } WorldKind;
 
 extern const SchemaType schema_body_type, schema_world_kind, schema_channel, schema_axis, schema_expiry, schema_unset,
     schema_contact_rule;

@@ -458,7 +458,7 @@ const Verb VERBS[] = {
      .run = worlds_run, .show = worlds_show},
 
     {"world create", .summary = "Make an empty world.",
-     .examples = "world create moon\nworld create debris --kind cosmetic",
+     .examples = "world create moon\nworld create debris --kind cosmetic --budget 2000\nworld create mirror --kind replica",
      .places = {{"name", "NAME"}}, .method = "world.create",
      .says = "Created the world {name}. Reach it with --world."},
 

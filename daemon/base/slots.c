@@ -18,6 +18,15 @@ uint32_t slots_take(Slots *slots) {
     return index;
 }
 
+uint32_t slots_take_id(Slots *slots, uint64_t id) {
+    uint32_t index = slot_of_id(id);
+    while (slots->ages.count <= index) array_push(&slots->ages, 0);
+    slots->ages.items[index] = 2 * (uint32_t)(id >> SLOT_BITS) + 1;
+    slots->spare.count = 0;
+    slots->live++;
+    return index;
+}
+
 void slots_give_back(Slots *slots, uint32_t index) {
     slots->live--;
     if (++slots->ages.items[index] < LAST_AGE) array_push(&slots->spare, index);

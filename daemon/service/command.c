@@ -4,6 +4,7 @@
 #include "daemon/service/cosmetic.h"
 #include "daemon/service/output.h"
 #include "daemon/service/permit.h"
+#include "daemon/service/replica.h"
 #include "daemon/service/schedule.h"
 #include "daemon/service/terms.h"
 
@@ -40,7 +41,7 @@ static void fill_index(void) {
     static const Command *const tables[] = {
         body_commands,          query_commands, world_commands,     daemon_commands,   describe_commands,
         relation_commands,      joint_commands, ragdoll_commands,   collider_commands, surface_commands,
-        shape_commands,         event_commands, touch_commands,     follow_commands,   snapshot_commands,
+        shape_commands,         event_commands, touch_commands,     follow_commands,   snapshot_commands, replica_commands,
         snapshot_file_commands, queue_commands, authority_commands, hook_commands,     NULL};
     for (uint32_t i = 0, count = schema_method_count(); i < count; i++) {
         const SchemaMethod *method = schema_method(i);
@@ -150,6 +151,7 @@ bool command_run(Call *call, const Invocation *invocation) {
     if (!check_access(call, access)) return false;
     if (access != ACCESS_READ && !call->task.state && !check_memory(call, method)) return false;
     bool writes = access != ACCESS_READ && call->realm && !method->worldless;
+    if (writes && !replica_allows(call->host, method, call->refusal)) return false;
     if (writes && !check_claim(call, invocation)) return false;
     Verdict verdict = writes && !resumed && has_terms(call, invocation) ? terms_weigh(call, invocation) : TERMS_MET;
     if (verdict == TERMS_REFUSED) return false;

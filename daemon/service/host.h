@@ -68,6 +68,8 @@ struct Host {
     Claim claim;
     Hooks hooks;
 
+    bool is_replica;
+
     Host *parent; // of a cosmetic world, as is the next
     Cosmetic *cosmetic;
     Array(Host *) children;

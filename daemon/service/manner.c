@@ -23,6 +23,7 @@ static const Manner manners[] = {
     {"world.pause", .effect = EFFECT_NONE, .delay = DELAY_IF_AUTHORITATIVE},
     {"world.resume", .effect = EFFECT_NONE, .delay = DELAY_IF_AUTHORITATIVE},
     {"world.step", .effect = EFFECT_NONE},
+    {"world.apply", .delay = DELAY_NEVER},
     {"input.stop", .effect = EFFECT_STEERING},
     {"hook.set", .effect = EFFECT_NONE, .scope = SCOPE_ANYTHING},
     {"queue.cancel", .effect = EFFECT_NONE, .delay = DELAY_NEVER},

@@ -1,6 +1,8 @@
 #include "daemon/service/realm.h"
 
 #include "daemon/base/memory.h"
+#include "daemon/service/ledger.h"
+#include "daemon/service/replica.h"
 #include "jobs/clock.h"
 
 #include <inttypes.h>
@@ -28,6 +30,8 @@ void realm_destroy(Realm *realm) {
     peaks_free(&realm->peaks);
     snapshots_free(&realm->snapshots);
     array_free(&realm->recycler.elders);
+    ledger_destroy(realm->ledger);
+    replica_destroy(realm->replica);
     queue_free(&realm->queue);
     tally_free(&realm->tally);
     catalog_free(&realm->catalog);
@@ -48,6 +52,7 @@ void realm_destroy(Realm *realm) {
 void realm_step(Realm *realm, Stepper *stepper) {
     int64_t start = clock_now();
     for (uint32_t i = 0; i < realm->rigs.count; i++) ragdoll_advance(realm->world, &realm->rigs.items[i].ragdoll);
+    if (realm->replica) replica_coast(realm);
     world_step(realm->world, stepper);
     peaks_update(realm);
     realm->step_times.last = clock_now() - start;
@@ -58,6 +63,7 @@ void realm_step(Realm *realm, Stepper *stepper) {
 
 static void publish(Realm *realm, Pool *pool) {
     WorldCounts counts = world_counts(realm->world);
+    ledger_note(realm->ledger, realm->world);
     RingMoment moment = {counts.tick, counts.time, realm->epoch, realm->history.revision};
     realm->unpublished = !publisher_write(&realm->publisher, realm->world, moment, pool);
     if (realm->unpublished) return;

@@ -74,6 +74,8 @@ typedef struct Realm {
     Peaks peaks;
     Snapshots snapshots;
     Recycler recycler;
+    struct Ledger *ledger;   // NULL until its first delta
+    struct Replica *replica; // NULL unless it is one
     Queue queue;
     Tally tally;
     Directory names[OBJECT_KINDS]; // the values are ids

@@ -34,14 +34,9 @@ static BodyId create_stand_in(Realm *realm, const ParcelItem *item, const Collid
     return realm_add_stand_in(realm, &def, item->state.id);
 }
 
-static bool same_pose(const BodyState *a, const BodyState *b) {
-    return vec_is_zero(position_sub(a->position, b->position)) && a->rotation.x == b->rotation.x &&
-           a->rotation.y == b->rotation.y && a->rotation.z == b->rotation.z && a->rotation.w == b->rotation.w;
-}
-
 static void move_stand_in(World *world, BodyId id, const Parcel *parcel, const ParcelItem *item) {
     const BodyState *target = &item->state, now = body_state(world, id);
-    if (same_pose(&now, target)) return;
+    if (body_same_pose(&now, target)) return;
     if (!parcel->steps || item->news & NEWS_TELEPORTED || now.disabled || body_type(world, id) == BODY_STATIC) {
         body_teleport(world, id, target->position, target->rotation, false);
         // It had left this world's bounds, which may be narrower than its parent's.

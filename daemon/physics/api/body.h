@@ -34,6 +34,7 @@ const char *inertia_fault(Mat3 inertia);
 typedef enum { EXPIRY_REMOVE, EXPIRY_FREEZE } Expiry; // to freeze is to become static
 
 typedef struct {
+    BodyId id; // 0 for a new one. A world that mirrors another gives every body its id, whose slot must be empty.
     BodyType type;
     Position position;
     Quat rotation;
@@ -63,6 +64,11 @@ typedef struct {
     bool teleported; // since world_forget_changes
     bool disabled;
 } BodyState;
+
+static inline bool body_same_pose(const BodyState *a, const BodyState *b) {
+    return vec_is_zero(position_sub(a->position, b->position)) && a->rotation.x == b->rotation.x &&
+           a->rotation.y == b->rotation.y && a->rotation.z == b->rotation.z && a->rotation.w == b->rotation.w;
+}
 
 typedef struct {
     BodyType type;
@@ -120,6 +126,8 @@ double body_lifetime(const World *world, BodyId id, Expiry *expiry);
 
 // It ends a kinematic body's body_move_to.
 void body_teleport(World *world, BodyId id, Position position, Quat rotation, bool keep_velocity);
+// The same, but it keeps its velocity, and does not count as `teleported`.
+void body_correct(World *world, BodyId id, Position position, Quat rotation);
 // Carries an enabled, kinematic body's origin to a pose at a steady rate, and stops it there. It takes at least a tick.
 void body_move_to(World *world, BodyId id, Position position, Quat rotation, double seconds);
 

@@ -83,7 +83,7 @@ static void write_records(World *world, uint32_t index, const BodyDef *def) {
 }
 
 BodyId body_create(World *world, const BodyDef *def) {
-    uint32_t index = slots_take(&world->body_slots);
+    uint32_t index = def->id ? slots_take_id(&world->body_slots, def->id) : slots_take(&world->body_slots);
     cover_slot(world, index);
     BodyId id = slots_id(&world->body_slots, index);
     write_records(world, index, def);

@@ -161,3 +161,9 @@ void body_teleport(World *world, BodyId id, Position position, Quat rotation, bo
     node_at(world, body)->teleported = true;
     come_back(world, body);
 }
+
+void body_correct(World *world, BodyId id, Position position, Quat rotation) {
+    bool teleported = node_at(world, slot_of_id(id))->teleported;
+    body_teleport(world, id, position, rotation, true);
+    node_at(world, slot_of_id(id))->teleported = teleported;
+}

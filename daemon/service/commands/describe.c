@@ -78,8 +78,10 @@ typedef struct {
     uint32_t counts[OBJECT_KINDS][2];
 } Page;
 
-static bool concerns_reader(const HistoryEntry *entry, const Cursor *cursor) {
+static bool concerns_reader(const Realm *realm, const HistoryEntry *entry, const Cursor *cursor) {
     if (entry->state != ENTRY_REMOVAL) return entry->state == ENTRY_CURRENT;
+    // A body can leave a replica and come back, with the same id.
+    if (realm->replica) return entry->revision > cursor->removals_after && !realm_has_body(realm, entry->id);
     return entry->revision > cursor->removals_after && entry->created <= cursor->reached;
 }
 
@@ -89,7 +91,7 @@ static void fill_page(const Realm *realm, Page *page, uint64_t limit, size_t ful
     page->first = history_after(history, page->cursor.reached);
     for (page->end = page->first; page->end < history->entries.count; page->end++) {
         const HistoryEntry *entry = &history->entries.items[page->end];
-        if (!concerns_reader(entry, &page->cursor)) continue;
+        if (!concerns_reader(realm, entry, &page->cursor)) continue;
         if (limit-- == 0 || size >= full) return;
         page->counts[entry->kind][entry->state]++;
         if (entry->state != ENTRY_CURRENT) continue;
@@ -105,7 +107,7 @@ static void put_entries(msgpack_packer *out, const Realm *realm, const Page *pag
         put_list(out, object_plurals[kind], page->counts[kind][state]);
         for (uint32_t i = page->first; i < page->end && page->counts[kind][state] > 0; i++) {
             const HistoryEntry *entry = &realm->history.entries.items[i];
-            if (entry->kind != kind || entry->state != state || !concerns_reader(entry, &page->cursor)) continue;
+            if (entry->kind != kind || entry->state != state || !concerns_reader(realm, entry, &page->cursor)) continue;
             if (state == ENTRY_REMOVAL) {
                 msgpack_pack_uint64(out, entry->id);
                 continue;

@@ -30,8 +30,9 @@ bool terms_exclude(const Realm *realm, Reference reference, BodyList *excluded, 
     if (reference.name.data && directory_find(&realm->names[OBJECT_BODY], reference.name) == NONE &&
         directory_find(&realm->names[OBJECT_RIG], reference.name) != NONE)
         return exclude_rig(realm, reference, excluded, refusal);
-    // A caller cannot know that a body has not just expired.
-    if (!reference.name.data && body_was_destroyed(realm->world, reference.id)) return true;
+    // A caller cannot know that a body has not just expired, or left a replica's region.
+    bool gone = realm->replica ? !realm_has_body(realm, reference.id) : body_was_destroyed(realm->world, reference.id);
+    if (!reference.name.data && gone) return true;
     BodyId id = 0;
     if (!realm_find(realm, OBJECT_BODY, reference, NULL, &id, refusal)) return false;
     array_push(excluded, id);

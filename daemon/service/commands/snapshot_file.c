@@ -47,7 +47,8 @@ static void encode(void *state) {
 static void decode(void *state) {
     Conversion *conversion = state;
     msgpack_sbuffer *file = &conversion->file;
-    conversion->realm = snapshot_file_decode(file->data, file->size, conversion->budget, &conversion->origin, &conversion->refusal);
+    conversion->realm =
+        snapshot_file_decode(file->data, file->size, conversion->budget, &conversion->origin, &conversion->refusal);
     conversion->done = conversion->realm != NULL;
     if (conversion->done) conversion->counts = world_counts(conversion->realm->world);
     buffer_free(msgpack_sbuffer_release(file));
@@ -86,13 +87,14 @@ static bool check_role(const Call *call) {
 }
 
 static bool check_world(const Call *call) {
+    if (call->realm->replica) return refuse(call->refusal, REFUSED_INVALID, "world", "a replica has no snapshots");
     return !call->realm->cosmetic ||
            refuse(call->refusal, REFUSED_INVALID, "world", "a cosmetic world follows its parent, and has no snapshots");
 }
 
 static bool check_file(const Call *call, const char *source) {
-    return call->caller->file.size > 0 ||
-           refuse(call->refusal, REFUSED_NOT_FOUND, NULL, "this connection holds no snapshot file; call `%s` first", source);
+    return call->caller->file.size > 0 || refuse(call->refusal, REFUSED_NOT_FOUND, NULL,
+                                                 "this connection holds no snapshot file; call `%s` first", source);
 }
 
 // For a copy, its tables, and the file.
@@ -113,7 +115,8 @@ static bool begin_export(Call *call, const Value *name) {
     if (!check_role(call) || !check_world(call)) return false;
     Snapshot *snapshot = name->given ? snapshot_find(call->realm, name->text, call->refusal) : NULL;
     if (name->given && !snapshot) return false;
-    if (!budget_check(call->realm->budget, export_cost(snapshot ? snapshot->realm : call->realm), call->refusal)) return false;
+    if (!budget_check(call->realm->budget, export_cost(snapshot ? snapshot->realm : call->realm), call->refusal))
+        return false;
     if (snapshot) {
         convert_aside(call, encode)->held = snapshot_hold(snapshot);
         return true;
@@ -188,9 +191,11 @@ static bool upload(Call *call, const void *given) {
     size_t offset = params->offset.integer, length = packed_count(&chunk, params->data.object);
     if (!check_role(call)) return false;
     if (offset != 0 && offset != file->size)
-        return refuse(call->refusal, REFUSED_INVALID, "offset", "must be 0, or the %zu bytes that have come so far", file->size);
+        return refuse(call->refusal, REFUSED_INVALID, "offset", "must be 0, or the %zu bytes that have come so far",
+                      file->size);
     if (offset + length > MAX_SNAPSHOT_FILE_SIZE)
-        return refuse(call->refusal, REFUSED_LIMIT, "data", "a snapshot file has at most %d bytes", MAX_SNAPSHOT_FILE_SIZE);
+        return refuse(call->refusal, REFUSED_LIMIT, "data", "a snapshot file has at most %d bytes",
+                      MAX_SNAPSHOT_FILE_SIZE);
     if (!budget_check(&call->service->budget, length, call->refusal)) return false;
     msgpack_sbuffer fresh = {0}, *target = offset == 0 ? &fresh : file;
     output_reserve(target, length + 1);

@@ -1,19 +1,22 @@
 #include "daemon/service/command.h"
 #include "daemon/service/draft.h"
+#include "daemon/service/replica.h"
 #include "daemon/service/schedule.h"
 #include "daemon/service/settings.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-// Sets `parent` to NULL for an authoritative world.
+// Sets `parent` to NULL unless it is cosmetic.
 static bool find_parent(Call *call, const WorldCreateParams *params, Host **parent) {
     *parent = NULL;
-    if (params->kind.integer == WORLD_AUTHORITATIVE) {
+    if (params->kind.integer != WORLD_COSMETIC) {
         if (call->caller->role != ROLE_AUTHORITY)
             return refuse(call->refusal, REFUSED_DENIED, "kind", "a cosmetic connection can make only cosmetic worlds");
-        const char *field = params->parent.given ? "parent" : params->budget.given ? "budget" : NULL;
-        return !field || refuse(call->refusal, REFUSED_INVALID, field, "only a cosmetic world has one; set `kind` too");
+        if (params->budget.given && params->kind.integer == WORLD_AUTHORITATIVE)
+            return refuse(call->refusal, REFUSED_INVALID, "budget", "only a cosmetic world or a replica has one");
+        return !params->parent.given ||
+               refuse(call->refusal, REFUSED_INVALID, "parent", "only a cosmetic world has one; set `kind` too");
     }
     Text name = params->parent.given ? params->parent.text : schema_world_field.fallback->text;
     *parent = host_require(call->service, name, "parent", call->refusal);
@@ -40,7 +43,8 @@ static bool create(Call *call, const void *given) {
     host->realm->pace = pace;
     host->maker = call->caller;
     host->owner = params->owned.flag ? call->caller->id : 0;
-    host->realm->recycler.budget = (uint32_t)params->budget.integer;
+    if (parent) host->realm->recycler.budget = (uint32_t)params->budget.integer;
+    if (params->kind.integer == WORLD_REPLICA) replica_begin(host, (uint32_t)params->budget.integer);
     if (parent) call->caller->wrote_world = parent->id;
     host_set_paused(host, params->paused.flag);
     msgpack_pack_map(call->out, 1);
@@ -61,7 +65,10 @@ static bool destroy(Call *call, const void *given) {
 static void pack_summary(msgpack_packer *out, const Host *host, uint32_t extra) {
     msgpack_pack_map(out, 6 + extra);
     put_string(out, "name", host->name);
-    put_string(out, "kind", schema_world_kind.choices[host->parent ? WORLD_COSMETIC : WORLD_AUTHORITATIVE]);
+    put_string(out, "kind",
+               schema_world_kind.choices[host->parent       ? WORLD_COSMETIC
+                                         : host->is_replica ? WORLD_REPLICA
+                                                            : WORLD_AUTHORITATIVE]);
     put_string(out, "parent", host->parent ? host->parent->name : NULL);
     put_flag(out, "paused", host->paused);
     put_integer(out, "tick", host_tick(host));
