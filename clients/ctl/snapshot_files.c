@@ -80,7 +80,8 @@ Datum restore_run(Session *session, Datum arguments) {
     msgpack_zone *zone = session->zone;
     const char *path = datum_as_text(zone, datum_get(arguments, "file"));
     Datum kept = datum_get(arguments, "snapshot"), result;
-    Datum name = datum_pair(zone, "name", datum_is_nil(kept) ? datum_text(zone_format(zone, "atollctl.%d", getpid())) : kept);
+    Datum name =
+        datum_pair(zone, "name", datum_is_nil(kept) ? datum_text(zone_format(zone, "atollctl.%d", getpid())) : kept);
     session_client(session); // before standard input is used up
     upload(session, path);
     if (!session_try(session, "snapshot.import", name, &result)) {

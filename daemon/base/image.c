@@ -40,7 +40,8 @@ bool image_refuse(Image *image, const TableForm *form, uint32_t row, const char 
 uint64_t image_digest_form(uint64_t hash, const TableForm *form) {
     hash = hash_bytes(hash, form->name, strlen(form->name));
     for (const ColumnForm *column = form->columns; column < form->columns + form->column_count; column++)
-        hash = hash_bytes(hash + (uint64_t)column->size * CELL_TYPES + column->cell, column->name, strlen(column->name));
+        hash =
+            hash_bytes(hash + (uint64_t)column->size * CELL_TYPES + column->cell, column->name, strlen(column->name));
     return hash;
 }
 
@@ -65,7 +66,8 @@ static void put_column(Image *image, const TableForm *form, const ColumnForm *co
     while (plain < count && is_default(form, column, first + plain * stride)) plain++;
     if (plain == count && column != form->columns) return;
     bool varies = column->cell == CELL_BYTES;
-    for (size_t i = 0; i < count; i++) size += varies ? sizeof(uint32_t) + bytes_at(first + i * stride).size : column->size;
+    for (size_t i = 0; i < count; i++)
+        size += varies ? sizeof(uint32_t) + bytes_at(first + i * stride).size : column->size;
     char *next = image_allocate(image, size, 1);
     ImageColumn added = {.cell = column->cell, .data = next, .size = size};
     snprintf(added.name, sizeof added.name, "%s", column->name);
@@ -181,7 +183,8 @@ void *image_get(Image *image, const TableForm *form, uint32_t *count) {
     bool wanted = table && table->rows > 0 && image_is_sound(image) && check_sizes(image, form, table);
     *count = wanted ? table->rows : 0;
     char *rows = image_allocate(image, *count, form->row_size);
-    for (size_t i = 0; form->defaults && i < *count; i++) memcpy(rows + i * form->row_size, form->defaults, form->row_size);
+    for (size_t i = 0; form->defaults && i < *count; i++)
+        memcpy(rows + i * form->row_size, form->defaults, form->row_size);
     for (uint32_t i = 0; *count > 0 && i < form->column_count; i++) {
         const ColumnForm *column = &form->columns[i];
         if (!read_column(image, form, column, find_column(image, table, column), rows, *count)) *count = 0;

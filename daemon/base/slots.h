@@ -18,8 +18,8 @@ uint32_t slots_take(Slots *slots);
 // For a table whose ids are all chosen by another. The index must not be in use.
 uint32_t slots_take_id(Slots *slots, uint64_t id);
 void slots_give_back(Slots *slots, uint32_t index);
-// Has empty Slots hand out these ids first, in this order. Lower slots that they leave out are retired. Returns false if
-// two share a slot, or no Slots could have come to them.
+// Has empty Slots hand out these ids first, in this order. Lower slots that they leave out are retired. Returns false
+// if two share a slot, or no Slots could have come to them.
 bool slots_plan(Slots *slots, const uint64_t *ids, uint32_t count);
 void slots_free(Slots *slots);
 

@@ -8,7 +8,6 @@
 #include "ipc/message.h"
 #include "schemas/params_snapshot_file.h"
 
-
 // A list of four, and its first item.
 static const char MAGIC[] = "\x94\xae"
                             "atoll-snapshot";
@@ -80,12 +79,13 @@ static bool check_envelope(const char *bytes, size_t size, Refusal *refusal) {
     const uint8_t *end = (const uint8_t *)bytes + size - CHECKSUM_SIZE;
     uint32_t checksum = (uint32_t)end[1] << 24 | (uint32_t)end[2] << 16 | (uint32_t)end[3] << 8 | end[4];
     if (end[0] != 0xce || checksum != checksum_of(bytes, size - CHECKSUM_SIZE))
-        return refuse(refusal, REFUSED_INVALID, NULL, "the snapshot file is damaged or cut short: its checksum is wrong");
+        return refuse(refusal, REFUSED_INVALID, NULL,
+                      "the snapshot file is damaged or cut short: its checksum is wrong");
     uint8_t format = (uint8_t)bytes[strlen(MAGIC)];
     return (format >= 1 && format <= SNAPSHOT_FORMAT) ||
            refuse(refusal, REFUSED_INVALID, NULL,
-                  "the snapshot file has format %u, and this release reads up to format %d: it needs a later one", format,
-                  SNAPSHOT_FORMAT);
+                  "the snapshot file has format %u, and this release reads up to format %d: it needs a later one",
+                  format, SNAPSHOT_FORMAT);
 }
 
 static bool malformed(Refusal *refusal, const char *part) {
@@ -113,7 +113,8 @@ static bool read_column(Image *image, const msgpack_object_kv *entry) {
 static bool read_tables(Image *image, const msgpack_object *contents, bool cache, Refusal *refusal) {
     const char *key = cache ? "caches" : "state";
     const msgpack_object *tables = object_find(contents, key);
-    if (tables && tables->type != MSGPACK_OBJECT_MAP) return malformed(refusal, key);
+    if (!tables) return true;
+    if (tables->type != MSGPACK_OBJECT_MAP) return malformed(refusal, key);
     for (uint32_t i = 0; i < object_count(tables); i++) {
         const msgpack_object_kv *entry = &tables->via.map.ptr[i];
         const msgpack_object *columns = object_find(&entry->val, "columns");
@@ -121,7 +122,8 @@ static bool read_tables(Image *image, const msgpack_object *contents, bool cache
         uint64_t rows = 0;
         bool sound = read_name(&entry->key, table.name) && message_unsigned(object_find(&entry->val, "rows"), &rows) &&
                      rows < NONE && columns && columns->type == MSGPACK_OBJECT_MAP;
-        for (uint32_t k = 0; sound && k < object_count(columns); k++) sound = read_column(image, &columns->via.map.ptr[k]);
+        for (uint32_t k = 0; sound && k < object_count(columns); k++)
+            sound = read_column(image, &columns->via.map.ptr[k]);
         if (!sound) {
             char part[2 * IMAGE_NAME_ROOM];
             snprintf(part, sizeof part, "%s.%s", key, table.name);
@@ -143,7 +145,8 @@ static uint64_t cost_of(const Image *image) {
         for (uint32_t k = 0; k < table->column_count; k++) size += image->columns.items[table->first_column + k].size;
         // A row takes at least a byte, or the import refuses the table unread.
         uint64_t rows = table->rows < size ? table->rows : size;
-        cost += rows * (table->cache ? CACHE_ROW_COST : STATE_ROW_COST) + size * (strcmp(table->name, "shapes") == 0 ? BUILD_COST : 2);
+        cost += rows * (table->cache ? CACHE_ROW_COST : STATE_ROW_COST) +
+                size * (strcmp(table->name, "shapes") == 0 ? BUILD_COST : 2);
     }
     return cost;
 }
@@ -158,8 +161,9 @@ static Realm *read_contents(const msgpack_object *contents, Budget *budget, Snap
     bool same_engine = message_equals(engine, ATOLL_VERSION);
     Image image = {0};
     Realm *realm = NULL;
-    if (read_tables(&image, contents, false, refusal) && (!same_engine || read_tables(&image, contents, true, refusal)) &&
- (!budget || budget_check(budget, cost_of(&image), refusal))) {
+    if (read_tables(&image, contents, false, refusal) &&
+        (!same_engine || read_tables(&image, contents, true, refusal)) &&
+        (!budget || budget_check(budget, cost_of(&image), refusal))) {
         realm = realm_import(&image);
         if (!realm) refuse(refusal, REFUSED_INVALID, NULL, "the snapshot file is unsound: %s", image.fault);
     }

@@ -15,6 +15,6 @@ typedef struct {
     bool exact;      // its caches were used, and the realm has the hash that it was saved with
 } SnapshotOrigin;
 
-// Returns a realm without a ring, for snapshot_adopt; or NULL, with `refusal` filled. The bytes are not trusted or kept.
-// `budget` may be NULL.
+// Returns a realm without a ring, for snapshot_adopt; or NULL, with `refusal` filled. The bytes are not trusted or
+// kept. `budget` may be NULL.
 Realm *snapshot_file_decode(const char *bytes, size_t size, Budget *budget, SnapshotOrigin *origin, Refusal *refusal);

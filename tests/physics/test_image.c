@@ -18,7 +18,8 @@ static World *copy_by_image(const World *world, bool caches) {
     if (!caches) drop_caches(&image);
     WorldSettings settings = world_default_settings();
     World *copy = world_create(&settings);
-    if (!shapes_import(&new_shapes, &image) || !world_import(copy, &image, &new_shapes)) ck_abort_msg("%s", image.fault);
+    if (!shapes_import(&new_shapes, &image) || !world_import(copy, &image, &new_shapes))
+        ck_abort_msg("%s", image.fault);
     shape_list_free(&old_shapes);
     shape_list_free(&new_shapes);
     image_free(&image);
@@ -88,8 +89,8 @@ TEST_ROUNDS(a_copy_without_caches_is_whole_and_sound, MOST_SAMPLES) {
     for (uint32_t slot = 0; slot < world_body_slots(copy); slot++) {
         BodyState old, new;
         if (!world_body_in_slot(trial.lab.world, slot, &old)) continue;
-        EXPECT(world_body_in_slot(copy, slot, &new) && new.id == old.id && new.position.y == old.position.y);
-        EXPECT(new.velocity.x == old.velocity.x && new.disabled == old.disabled);
+        EXPECT(world_body_in_slot(copy, slot, &new) && new.id == old.id &&new.position.y == old.position.y);
+        EXPECT(new.velocity.x == old.velocity.x &&new.disabled == old.disabled);
     }
     for (int tick = 0; tick < 5; tick++) world_step(copy, trial.lab.stepper);
     audit_world(copy);

@@ -1,6 +1,7 @@
 #include "tests/service/saved.h"
 
 #include "daemon/base/checksum.h"
+#include "daemon/base/memory.h"
 #include "ipc/message.h"
 #include "schemas/params_snapshot_file.h"
 
@@ -17,8 +18,8 @@ Daemon start_fair(void) {
 }
 
 msgpack_sbuffer save_world(Peer *peer) {
-    msgpack_sbuffer file = {0};
     size_t size = integer_at(CALL(peer, "snapshot.export", "{}"), "size");
+    msgpack_sbuffer file = {.data = memory_allocate(size, 1), .alloc = size};
     while (file.size < size) {
         Reply chunk = CALL(peer, "snapshot.download", "{'offset': %zu}", file.size);
         msgpack_object_bin data = value_at(chunk, "data")->via.bin;

@@ -1,13 +1,12 @@
 // Snapshot files that are damaged, or are wrong with a right checksum.
 #include "daemon/base/array.h"
+#include "daemon/base/memory.h"
 #include "tests/service/saved.h"
 
 enum { SEEDS = 2, FILES_FOR_A_SEED = 60 };
 
 static msgpack_sbuffer copy_of(const msgpack_sbuffer *file) {
-    msgpack_sbuffer copy = {0};
-    msgpack_sbuffer_write(&copy, file->data, file->size);
-    return copy;
+    return (msgpack_sbuffer){file->size, memcpy(memory_allocate(file->size, 1), file->data, file->size), file->size};
 }
 
 static void expect_refusal(Peer *peer, msgpack_sbuffer file, const char *words) {
@@ -125,7 +124,8 @@ TEST_ROUNDS(no_file_can_harm_the_daemon, SEEDS) {
     uint32_t opened = 0;
     for (int round = 0; round < FILES_FOR_A_SEED; round++) {
         msgpack_sbuffer file = copy_of(&original);
-        for (uint32_t left = 1 + random_below(&random, 3); left > 0; left--) mutate(&random, contents, &original, &file);
+        for (uint32_t left = 1 + random_below(&random, 3); left > 0; left--)
+            mutate(&random, contents, &original, &file);
         if (round % 4 == 0) file.data[value_at(contents, "engine")->via.str.ptr - original.data] = 'x';
         mend_checksum(&file);
         if (import_world(peer, &file)) {

@@ -27,7 +27,8 @@ static uint32_t expect_same_future(Peer *a, Peer *b, uint32_t ticks) {
         for (uint32_t i = 0; i < count_at(events[0], ""); i++, total++) {
             static const char *const keys[] = {"type", "tick", "a", "b", "body", "point", "impulse"};
             for (size_t k = 0; k < sizeof keys / sizeof *keys; k++) {
-                Reply x = value_at(&events[0]->via.array.ptr[i], keys[k]), y = value_at(&events[1]->via.array.ptr[i], keys[k]);
+                Reply x = value_at(&events[0]->via.array.ptr[i], keys[k]),
+                      y = value_at(&events[1]->via.array.ptr[i], keys[k]);
                 EXPECT(x && y ? msgpack_object_equal(*x, *y) : x == y);
             }
         }
@@ -44,12 +45,14 @@ TEST(a_pile_that_is_being_shoved_goes_on_exactly_in_another_process) {
     for (int i = 0; i < 40; i++)
         CALL(first.peer, "body.create", "{'shape': " CUBE ", 'position': [%d, %g, %g], 'contact_events': true}",
              4 + i % 4, 0.5 + (int)(i / 8), i / 4 % 2 + 4.5);
-    CALL(first.peer, "body.create", "{'type': 'kinematic', 'position': [0.4, 1, 5], 'velocity': [2, 0, 0], "
-                                    "'shape': {'type': 'box', 'half_extents': [0.5, 0.9, 2]}}");
+    CALL(first.peer, "body.create",
+         "{'type': 'kinematic', 'position': [0.4, 1, 5], 'velocity': [2, 0, 0], "
+         "'shape': {'type': 'box', 'half_extents': [0.5, 0.9, 2]}}");
     CALL(first.peer, "world.step", "{'ticks': 90}");
     msgpack_sbuffer file = save_world(first.peer);
     Daemon second = daemon_start("--paused --threads 3");
-    expect_within(restore_world(second.peer, &file), "{'tick': 90, 'bodies': 43, 'exact': true, 'engine': '" ATOLL_VERSION "'}");
+    expect_within(restore_world(second.peer, &file),
+                  "{'tick': 90, 'bodies': 43, 'exact': true, 'engine': '" ATOLL_VERSION "'}");
     EXPECT(expect_same_future(first.peer, second.peer, 270) > 40);
     msgpack_sbuffer_destroy(&file);
     daemon_stop(&first);
@@ -63,13 +66,20 @@ TEST(everything_comes_back_and_goes_on_exactly) {
     msgpack_sbuffer again = save_world(second.peer);
     EXPECT(again.size == file.size && memcmp(again.data, file.data, file.size) == 0);
     static const char *const reads[][2] = {
-        {"surface.list", "{}"}, {"layer.list", "{}"}, {"contact_tag.list", "{}"}, {"pair.list", "{}"},
-        {"ragdoll.definitions", "{}"}, {"shape.get", "{'shape': 'rock'}"}, {"shape.get", "{'shape': 'spare'}"},
-        {"body.forces", "{'body': 'hammer'}"}, {"body.contacts", "{'body': 'top'}"},
+        {"surface.list", "{}"},
+        {"layer.list", "{}"},
+        {"contact_tag.list", "{}"},
+        {"pair.list", "{}"},
+        {"ragdoll.definitions", "{}"},
+        {"shape.get", "{'shape': 'rock'}"},
+        {"shape.get", "{'shape': 'spare'}"},
+        {"body.forces", "{'body': 'hammer'}"},
+        {"body.contacts", "{'body': 'top'}"},
         {"body.create", "{'shape': 'rock', 'position': [0, 4, 0]}"},
         {"ragdoll.create", "{'name': 'second', 'definition': 'flail', 'position': [3, 0, 15]}"},
     };
-    for (size_t i = 0; i < sizeof reads / sizeof *reads; i++) expect_same_reply(first.peer, second.peer, reads[i][0], reads[i][1]);
+    for (size_t i = 0; i < sizeof reads / sizeof *reads; i++)
+        expect_same_reply(first.peer, second.peer, reads[i][0], reads[i][1]);
     EXPECT(expect_same_future(first.peer, second.peer, 40) > 0);
     expect_same_reply(first.peer, second.peer, "ragdoll.destroy", "{'ragdoll': 'bob'}");
     expect_same_future(first.peer, second.peer, 40);
@@ -92,12 +102,38 @@ TEST_ROUNDS(random_edits_come_out_the_same_with_files_between_them, 2) {
         Edit edit = random_edit_of_anything(&random);
         Reply expected = peer_try(kept.peer, edit.method, "%s", edit.params);
         Reply reply = peer_try(saved.peer, edit.method, "%s", edit.params);
-        ck_assert_msg(expected && reply ? msgpack_object_equal(*expected, *reply) : expected == reply, "%s %s", edit.method, edit.params);
+        ck_assert_msg(expected && reply ? msgpack_object_equal(*expected, *reply) : expected == reply, "%s %s",
+                      edit.method, edit.params);
         if (reply) pass_through_a_file(saved.peer);
         expect_same_reply(kept.peer, saved.peer, "world.hash", "{}");
     }
     daemon_stop(&kept);
     daemon_stop(&saved);
+}
+
+TEST(a_world_at_the_ends_of_every_range_can_be_opened_again) {
+    Daemon daemon = start_fair();
+    Peer *peer = daemon.peer;
+    CALL(peer, "world.settings",
+         "{'tick_rate': 1e4, 'max_speed': 1e5, 'max_spin': 1e4, 'gravity': [0, -1e4, 0],"
+         " 'bounds': [[-1e7, -1e7, -1e7], [1e7, 1e7, 1e7]]}");
+    CALL(peer, "body.create", "{'mass': 1e12, 'shape': {'type': 'sphere', 'radius': 5e4}, 'position': [5e6, 0, 0]}");
+    CALL(peer, "body.create",
+         "{'shape': {'type': 'sphere', 'radius': 1e-4}, 'mass': 1e-6, 'position': [1e7, 0, 1e7],"
+         " 'velocity': [1e5, 0, 0], 'lifetime': 1e9}");
+    CALL(peer, "body.move_to", "{'body': 'lift', 'position': [-1e7, 1e7, 1e7], 'seconds': 0}");
+    CALL(peer, "ragdoll.pose", "{'ragdoll': 'bob', 'position': [100, 0, 0]}");
+    static const char *const pushed[] = {"arm", "base", "ball", "bob.head", "drone"};
+    for (int i = 0; i < 5; i++) {
+        CALL(peer, "body.set", "{'body': '%s', 'mass': 1e-6}", pushed[i]);
+        CALL(peer, "body.force", "{'body': '%s', 'force': [1e12, -1e12, 0], 'point': [1e7, 0, 1e7], 'seconds': 1e6}",
+             pushed[i]);
+    }
+    for (int tick = 0; tick < 30; tick++) {
+        pass_through_a_file(peer);
+        CALL(peer, "world.step", "{}");
+    }
+    daemon_stop(&daemon);
 }
 
 // Whichever engine saved it.
@@ -107,13 +143,15 @@ static void expect_the_fair(Peer *peer) {
     Reply sleeper = CALL(peer, "body.get", "{'body': 'sleeper'}");
     expect_within(sleeper, "{'id': 7, 'asleep': true, 'user_data': {'owner': 'ann', 'loot': [1, 2.5, null]}}");
     EXPECT(integer_at(sleeper, "user_id") == INT64_MAX);
-    expect_within(CALL(peer, "surface.get", "{'surface': 'ice'}"), "{'friction': 0.05, 'tags': ['cold'], 'properties': {'melts_at': 273.15}}");
+    expect_within(CALL(peer, "surface.get", "{'surface': 'ice'}"),
+                  "{'friction': 0.05, 'tags': ['cold'], 'properties': {'melts_at': 273.15}}");
     expect_within(CALL(peer, "shape.get", "{'shape': 'spare'}"), "{'type': 'cylinder', 'radius': 0.3}");
     expect_within(CALL(peer, "body.forces", "{'body': 'hammer'}"), "{'forces': [{'force': [0, 0, 9000]}]}");
     expect_within(CALL(peer, "ragdoll.get", "{'ragdoll': 'flail'}"), "{'mode': 'simple'}");
     EXPECT(count_at(CALL(peer, "body.sensed", "{'body': 'pond'}"), "bodies") == 1);
     // The slot of "gone", in its second life.
-    EXPECT(integer_at(CALL(peer, "body.create", "{'shape': 'crate', 'position': [0, 0.5, -15]}"), "id") == (1 << 24) + 6);
+    EXPECT(integer_at(CALL(peer, "body.create", "{'shape': 'crate', 'position': [0, 0.5, -15]}"), "id") ==
+           (1 << 24) + 6);
 
     CALL(peer, "world.step", "{'ticks': 70}");
     REFUSED(peer, "not_found", "body", "body.get", "{'body': 'rock'}");
@@ -179,7 +217,8 @@ TEST(a_large_world_travels_in_chunks) {
     Daemon daemon = start_yard();
     Peer *peer = daemon.peer;
     char *bodies = repeat_json("{'name': 'b#', 'position': [#, 9, 0], 'shape': 'ball', 'user_data': 'number #'}", 9000);
-    CALL(peer, "world.load", "{'scene': {'shapes': {'ball': {'type': 'sphere', 'radius': 0.1}}, 'bodies': [%s]}}", bodies);
+    CALL(peer, "world.load", "{'scene': {'shapes': {'ball': {'type': 'sphere', 'radius': 0.1}}, 'bodies': [%s]}}",
+         bodies);
     ReplyText hash = text_at(CALL(peer, "world.hash", "{}"), "hash");
     msgpack_sbuffer file = save_world(peer);
     EXPECT(file.size > 1 << 20);

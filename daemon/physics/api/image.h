@@ -35,7 +35,6 @@ void world_export(const World *world, Image *image, ShapeList *shapes);
 // afresh.
 bool world_import(World *world, Image *image, const ShapeList *shapes);
 
-
 // For checking what is kept outside the world against it.
 uint32_t world_surface_count(const World *world);
 bool joint_was_destroyed(const World *world, JointId id);

@@ -13,15 +13,16 @@ typedef struct {
     bool in_tree;
 } JointCache;
 
-_Static_assert(sizeof(((Joint *)0)->state) == sizeof(float[8]) && sizeof(((JointAxes *)0)->efforts) == sizeof(float[16]),
+_Static_assert(sizeof(((Joint *)0)->state) == sizeof(float[8]) &&
+                   sizeof(((JointAxes *)0)->efforts) == sizeof(float[16]),
                "a row holds all of both");
 
 #define JOINT(member, ...) COLUMN(JointCache, #member, member, __VA_ARGS__)
 #define BRANCH(member, ...) COLUMN(JointCache, #member, branch.member, __VA_ARGS__)
 static const ColumnForm joint_columns[] = {
-    JOINT(state, F32, ANY_FINITE),   JOINT(efforts, F32, ANY_FINITE),    JOINT(soft, F32, RANGE(0, 1)),
-    JOINT(in_tree, BOOL, ANY_FLAG),  BRANCH(tree, U32, ANY_NUMBER),      BRANCH(size, U16, ANY_NUMBER),
-    BRANCH(rank, U16, ANY_NUMBER),   BRANCH(parent, U16, ANY_NUMBER),    BRANCH(child_is_a, BOOL, ANY_FLAG),
+    JOINT(state, F32, ANY_FINITE),  JOINT(efforts, F32, ANY_FINITE), JOINT(soft, F32, RANGE(0, 1)),
+    JOINT(in_tree, BOOL, ANY_FLAG), BRANCH(tree, U32, ANY_NUMBER),   BRANCH(size, U16, ANY_NUMBER),
+    BRANCH(rank, U16, ANY_NUMBER),  BRANCH(parent, U16, ANY_NUMBER), BRANCH(child_is_a, BOOL, ANY_FLAG),
 };
 const TableForm joint_cache_table = {TABLE(JointCache, "joints", joint_columns, WORLD_MAX_JOINTS), .cache = true};
 

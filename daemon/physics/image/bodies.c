@@ -190,7 +190,8 @@ bool import_bodies(const Import *import) {
     const BodyRow *bodies = image_get(import->image, &body_table, &count);
     uint64_t total = 0;
     for (uint32_t i = 0; i < count; i++) total += bodies[i].def.collider_count;
-    const ColliderRow *colliders = image_get_exactly(import->image, &collider_table, total < NONE ? (uint32_t)total : NONE);
+    const ColliderRow *colliders =
+        image_get_exactly(import->image, &collider_table, total < NONE ? (uint32_t)total : NONE);
     if (!colliders || !import_ids(import, &body_table, bodies, count, &next_body_table, &world->body_slots) ||
         !import_slots(import, &collider_slot_table, &world->collider_slots))
         return false;

@@ -4,9 +4,8 @@
 // One for each pair, by slot.
 #define PAIR(member, ...) COLUMN(Pair, #member, member, __VA_ARGS__)
 static const ColumnForm pair_columns[] = {
-    PAIR(collider_a, U32, ANY_NUMBER), PAIR(collider_b, U32, ANY_NUMBER),
-    PAIR(due, F64, ANY_NUMBER),        PAIR(cache, U32, ANY_NUMBER),
-    PAIR(met, BOOL, ANY_FLAG),         PAIR(passage, U8, RANGE(0, PASSAGE_DROPPING)),
+    PAIR(collider_a, U32, ANY_NUMBER), PAIR(collider_b, U32, ANY_NUMBER), PAIR(due, F64, ANY_NUMBER),
+    PAIR(cache, U32, ANY_NUMBER),      PAIR(met, BOOL, ANY_FLAG),         PAIR(passage, U8, RANGE(0, PASSAGE_DROPPING)),
 };
 const TableForm pair_table = {TABLE(Pair, "pairs", pair_columns, WORLD_MAX_PAIRS), .cache = true};
 static const TableForm pair_slot_table = {ID_LIST("pair_slots"), .cache = true};
@@ -61,7 +60,8 @@ static bool have_touched(const World *world, const Pair *pair) {
 
 // Returns what is wrong with it, or NULL.
 static const char *add_pair(World *world, Pair pair) {
-    if (!slots_in_use(&world->collider_slots, pair.collider_a) || !slots_in_use(&world->collider_slots, pair.collider_b))
+    if (!slots_in_use(&world->collider_slots, pair.collider_a) ||
+        !slots_in_use(&world->collider_slots, pair.collider_b))
         return "there is no such collider";
     const Collider *a = collider_at(world, pair.collider_a), *b = collider_at(world, pair.collider_b);
     uint64_t key = pair_key(pair.collider_a, pair.collider_b);
@@ -113,7 +113,8 @@ static bool import_awake_pairs(const Import *import, const TableForm *form, bool
         bool moving = body_is_awake(world, pair->body_a) || body_is_awake(world, pair->body_b);
         bool listed = pair->awake != NONE;
         if ((pair->relation == RELATION_SOLID) == solid && (solid ? listed != moving : listed < moving))
-            return image_refuse(import->image, form, NONE, "it disagrees with the bodies of the pair in slot %u", index);
+            return image_refuse(import->image, form, NONE, "it disagrees with the bodies of the pair in slot %u",
+                                index);
     }
     return image_is_sound(import->image);
 }

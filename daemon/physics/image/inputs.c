@@ -25,9 +25,12 @@ typedef struct {
 
 #define FORCE(member, ...) COLUMN(ForceRow, #member, held.member, __VA_ARGS__)
 static const ColumnForm force_columns[] = {
-    COLUMN(ForceRow, "body", body, U64, ANY_ID), FORCE(force, F32, ANY_FINITE),
-    FORCE(torque, F32, ANY_FINITE),              FORCE(point, F32, WITHIN(IMAGE_REACH)),
-    FORCE(at_point, BOOL, ANY_FLAG),             FORCE(seconds, F64, RANGE(0, INFINITY)),
+    COLUMN(ForceRow, "body", body, U64, ANY_ID),
+    FORCE(force, F32, ANY_FINITE),
+    FORCE(torque, F32, ANY_FINITE),
+    FORCE(point, F32, WITHIN(IMAGE_REACH)),
+    FORCE(at_point, BOOL, ANY_FLAG),
+    FORCE(seconds, F64, RANGE(0, INFINITY)),
 };
 static const TableForm force_table = {TABLE(ForceRow, "held_forces", force_columns, WORLD_MAX_HELD_FORCES)};
 

@@ -63,7 +63,8 @@ static bool import_members(const Import *import) {
     const uint32_t *members = image_get_exactly(import->image, &member_table, dynamic);
     if (!members || !import_slots(import, &slot_table, &world->island_slots)) return false;
     for (uint32_t i = 0; i < count; first += rows[i++].body_count) {
-        if (rows[i].body_count > dynamic - first) return image_refuse(import->image, &island_table, i, "it is too large");
+        if (rows[i].body_count > dynamic - first)
+            return image_refuse(import->image, &island_table, i, "it is too large");
         uint32_t index = island_create(world);
         island_at(world, index)->boost = rows[i].boost;
         island_at(world, index)->cut = rows[i].cut;
@@ -95,7 +96,8 @@ static bool import_awake_bodies(const Import *import, const TableForm *form, Bod
 
 bool import_islands(const Import *import) {
     World *world = import->world;
-    if (!import_members(import) || !import_awake_bodies(import, &awake_body_table, BODY_DYNAMIC, &world->awake_bodies) ||
+    if (!import_members(import) ||
+        !import_awake_bodies(import, &awake_body_table, BODY_DYNAMIC, &world->awake_bodies) ||
         !import_awake_bodies(import, &moving_table, BODY_KINEMATIC, &world->moving_kinematics))
         return false;
     uint32_t count = 0;

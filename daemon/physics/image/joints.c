@@ -74,7 +74,7 @@ static const ColumnForm axis_columns[] = {
     MOTOR(max_speed, F32, RANGE(0, NO_LIMIT)),
 };
 static const AxisRow plain_axis = {.given.motor = {.max_force = NO_LIMIT, .max_speed = NO_LIMIT}};
-static const TableForm axis_table = {TABLE(AxisRow, "joint_axes", axis_columns, JOINT_AXES * WORLD_MAX_JOINTS),
+static const TableForm axis_table = {TABLE(AxisRow, "joint_axes", axis_columns, JOINT_AXES *WORLD_MAX_JOINTS),
                                      .defaults = &plain_axis};
 
 static const TableForm axes_slot_table = {ID_LIST("joint_axes_slots"), .cache = true};

@@ -11,14 +11,18 @@ typedef struct {
 
 #define LINK(member, ...) COLUMN(LinkRow, #member, member, __VA_ARGS__)
 static const ColumnForm link_columns[] = {
-    LINK(record, U32, ANY_NUMBER),      LINK(colour, U8, RANGE(0, SERIAL_COLOUR)),
-    LINK(kind, U8, RANGE(0, LINK_KINDS - 1)), LINK(a_is_dynamic, BOOL, ANY_FLAG),
-    LINK(b_is_dynamic, BOOL, ANY_FLAG), LINK(in_tree, BOOL, ANY_FLAG),
+    LINK(record, U32, ANY_NUMBER),
+    LINK(colour, U8, RANGE(0, SERIAL_COLOUR)),
+    LINK(kind, U8, RANGE(0, LINK_KINDS - 1)),
+    LINK(a_is_dynamic, BOOL, ANY_FLAG),
+    LINK(b_is_dynamic, BOOL, ANY_FLAG),
+    LINK(in_tree, BOOL, ANY_FLAG),
 };
 const TableForm link_table = {TABLE(LinkRow, "links", link_columns, 2 << SLOT_BITS), .cache = true};
 
 static LinkRow row_of(const Link *link) {
-    return (LinkRow){link->record, link->colour, link->kind, link->a_is_dynamic, link->b_is_dynamic, link->in_tree != 0};
+    return (LinkRow){link->record,       link->colour,       link->kind,
+                     link->a_is_dynamic, link->b_is_dynamic, link->in_tree != 0};
 }
 
 void export_links(const World *world, Image *image) {
@@ -63,7 +67,8 @@ static const char *link_contact(World *world, const LinkRow *row) {
 static const char *link_joint(World *world, const LinkRow *row) {
     if (!slots_in_use(&world->joint_slots, row->record)) return "there is no such joint";
     Joint *joint = joint_at(world, row->record);
-    Link link = {joint->a, joint->b, row->record, row->colour, row->kind, row->a_is_dynamic, row->b_is_dynamic, row->in_tree};
+    Link link = {joint->a,  joint->b,          row->record,       row->colour,
+                 row->kind, row->a_is_dynamic, row->b_is_dynamic, row->in_tree};
     if (!joint->linked) {
         joint->home = (LinkHome){link, NONE};
         return NULL;
@@ -81,12 +86,14 @@ bool import_links(const Import *import) {
     uint32_t count = 0;
     const LinkRow *rows = image_get(import->image, &link_table, &count);
     for (uint32_t i = 0; i < count; i++) {
-        const char *fault = rows[i].kind >= LINK_CONTACT_4 ? link_contact(world, &rows[i]) : link_joint(world, &rows[i]);
+        const char *fault =
+            rows[i].kind >= LINK_CONTACT_4 ? link_contact(world, &rows[i]) : link_joint(world, &rows[i]);
         if (fault) return image_refuse(import->image, &link_table, i, "%s", fault);
     }
     bool whole = true;
     EACH_SLOT(index, &world->contact_slots) whole &= contact_at(world, index)->home.link.record != 0;
-    EACH_SLOT(index, &world->joint_slots) whole &= !joint_at(world, index)->linked || joint_at(world, index)->home.link.record != 0;
+    EACH_SLOT(index, &world->joint_slots)
+        whole &= !joint_at(world, index)->linked || joint_at(world, index)->home.link.record != 0;
     return image_is_sound(import->image) &&
            (whole || image_refuse(import->image, &link_table, NONE, "a contact or a joint has none"));
 }

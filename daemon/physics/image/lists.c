@@ -42,7 +42,8 @@ bool import_ids(const Import *import, const TableForm *form, const void *rows, u
 
 static IndexArray list_ends(const Graph *graph) {
     IndexArray ends = {0};
-    for (uint32_t node = 0; node < graph->first.count; node++) GRAPH_EACH(end, graph, node) array_push(&ends, end);
+    for (uint32_t node = 0; node < graph->first.count; node++)
+        GRAPH_EACH(end, graph, node) array_push(&ends, end);
     return ends;
 }
 

@@ -64,5 +64,5 @@ void export_links(const World *world, Image *image);
 bool import_links(const Import *import);
 
 // The caches' tables that hold more than a list.
-extern const TableForm body_cache_table, extent_table, collider_cache_table, joint_cache_table, island_table, member_table,
-    pair_table, contact_table, link_table;
+extern const TableForm body_cache_table, extent_table, collider_cache_table, joint_cache_table, island_table,
+    member_table, pair_table, contact_table, link_table;

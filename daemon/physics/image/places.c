@@ -18,7 +18,8 @@ static const ColumnForm body_columns[] = {
 const TableForm body_cache_table = {TABLE(BodyCache, "bodies", body_columns, WORLD_MAX_BODIES), .cache = true};
 
 static const ColumnForm collider_columns[] = {{"bounds", 0, sizeof(Bounds), CELL_F32, WITHIN(1e18)}};
-const TableForm collider_cache_table = {TABLE(Bounds, "colliders", collider_columns, WORLD_MAX_COLLIDERS), .cache = true};
+const TableForm collider_cache_table = {TABLE(Bounds, "colliders", collider_columns, WORLD_MAX_COLLIDERS),
+                                        .cache = true};
 
 // One for each static body, which is not measured again when its colliders change.
 #define EXTENT(member, ...) COLUMN(Body, #member, member, __VA_ARGS__)

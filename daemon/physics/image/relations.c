@@ -5,7 +5,8 @@ typedef struct {
     BodyId a, b;
 } BlockRow;
 
-static const ColumnForm block_columns[] = {COLUMN(BlockRow, "a", a, U64, ANY_ID), COLUMN(BlockRow, "b", b, U64, ANY_ID)};
+static const ColumnForm block_columns[] = {COLUMN(BlockRow, "a", a, U64, ANY_ID),
+                                           COLUMN(BlockRow, "b", b, U64, ANY_ID)};
 static const TableForm block_table = {TABLE(BlockRow, "blocks", block_columns, 1 << SLOT_BITS)};
 static const TableForm block_slot_table = {ID_LIST("block_slots"), .cache = true};
 static const TableForm block_order_table = {INDEX_LIST("block_order"), .cache = true};
@@ -131,7 +132,8 @@ static bool find_carriers(const Import *import) {
     const Follows *follows = &world->follows;
     uint32_t *queue = image_allocate(import->image, world->bodies.count, sizeof *queue), count = 0;
     EACH_SLOT(body, &world->body_slots) {
-        Follow *follow = detail_at(world, body)->follow ? &follows->records.items[detail_at(world, body)->follow] : NULL;
+        Follow *follow =
+            detail_at(world, body)->follow ? &follows->records.items[detail_at(world, body)->follow] : NULL;
         if (follow) follow->waiting = (follow->def.position_leader != 0) + (follow->def.rotation_leader != 0);
         if (!follow) queue[count++] = body;
     }
@@ -188,5 +190,6 @@ static bool import_encounters(const Import *import) {
 }
 
 bool import_relations(const Import *import) {
-    return import_blocks(import) && import_follows(import) && import_encounters(import) && image_is_sound(import->image);
+    return import_blocks(import) && import_follows(import) && import_encounters(import) &&
+           image_is_sound(import->image);
 }

@@ -78,7 +78,8 @@ static ShapeRow row_of(const Shape *shape, uint64_t id) {
 
 void shapes_export(const ShapeList *list, const uint64_t *ids, Image *image) {
     Array(ShapeRow) rows = {0};
-    for (uint32_t i = 0; i < list->shapes.count; i++) array_push(&rows, row_of(list->shapes.items[i], ids ? ids[i] : 0));
+    for (uint32_t i = 0; i < list->shapes.count; i++)
+        array_push(&rows, row_of(list->shapes.items[i], ids ? ids[i] : 0));
     image_put_array(image, &shape_table, &rows);
 }
 
@@ -107,8 +108,13 @@ static Shape *build_heightfield(Image *image, const ShapeRow *row, ShapeError *e
     if (row->heights.size != count * sizeof(float) || !has_one_each(row->materials, count) ||
         !has_one_each(row->holes, count))
         return NULL;
-    HeightSamples samples = {row->rows, row->columns, row->spacing[0], row->spacing[1],
-                             aligned(image, row->heights), or_none(row->materials), or_none(row->holes)};
+    HeightSamples samples = {row->rows,
+                             row->columns,
+                             row->spacing[0],
+                             row->spacing[1],
+                             aligned(image, row->heights),
+                             or_none(row->materials),
+                             or_none(row->holes)};
     return shape_heightfield(&samples, error);
 }
 

@@ -65,10 +65,11 @@ static const TableForm layout_table = {ID_LIST("layout"), .cache = true};
 
 // Two builds may have one version and different caches.
 static uint64_t cache_layout(void) {
-    const TableForm *const forms[] = {&body_cache_table, &extent_table, &collider_cache_table, &joint_cache_table, &island_table,
-                                      &member_table,     &pair_table,           &contact_table,     &link_table};
+    const TableForm *const forms[] = {&body_cache_table, &extent_table, &collider_cache_table, &joint_cache_table,
+                                      &island_table,     &member_table, &pair_table,           &contact_table,
+                                      &link_table,       NULL};
     uint64_t hash = 0;
-    for (size_t i = 0; i < COUNT_OF(forms); i++) hash = image_digest_form(hash, forms[i]);
+    for (size_t i = 0; forms[i]; i++) hash = image_digest_form(hash, forms[i]);
     return (uint32_t)hash;
 }
 

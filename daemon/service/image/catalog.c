@@ -23,7 +23,8 @@ typedef struct {
 } NameRow;
 
 static const ColumnForm name_columns[] = {NAME_COLUMN(NameRow)};
-static const ColumnForm surface_columns[] = {NAME_COLUMN(NameRow), COLUMN(NameRow, "destroyed", destroyed, BOOL, ANY_FLAG)};
+static const ColumnForm surface_columns[] = {NAME_COLUMN(NameRow),
+                                             COLUMN(NameRow, "destroyed", destroyed, BOOL, ANY_FLAG)};
 static const ColumnForm label_columns[] = {NAME_COLUMN(NameRow), COLUMN(NameRow, "surface", owner, U32, ANY_NUMBER),
                                            COLUMN(NameRow, "value", value, F64, WITHIN(1e30))};
 static const ColumnForm shape_columns[] = {NAME_COLUMN(NameRow), COLUMN(NameRow, "shape", owner, U32, ANY_NUMBER)};
@@ -37,7 +38,8 @@ static const TableForm surface_tag_table = {TABLE(NameRow, "surface_tags", label
 static const TableForm property_table = {TABLE(NameRow, "surface_properties", label_columns, MOST_LABELS)};
 static const TableForm shape_table = {TABLE(NameRow, "shape_names", shape_columns, WORLD_MAX_COLLIDERS)};
 
-static const ColumnForm tag_pair_columns[] = {COLUMN(TagPair, "a", a, U32, ANY_NUMBER), COLUMN(TagPair, "b", b, U32, ANY_NUMBER)};
+static const ColumnForm tag_pair_columns[] = {COLUMN(TagPair, "a", a, U32, ANY_NUMBER),
+                                              COLUMN(TagPair, "b", b, U32, ANY_NUMBER)};
 static const TableForm tag_pair_table = {TABLE(TagPair, "tag_rules_given", tag_pair_columns, MAX_CONTACT_TAG_RULES)};
 
 typedef Array(NameRow) NameRows;
@@ -71,7 +73,8 @@ void export_catalog(const Catalog *catalog, Image *image, ShapeList *shapes) {
     image_put_array(image, &surface_tag_table, &tags);
     image_put_array(image, &property_table, &properties);
     list_names(&rows, &catalog->shape_names, 0);
-    for (uint32_t i = 0; i < rows.count; i++) rows.items[i].owner = shape_list_row(shapes, catalog->named_shapes.items[i]);
+    for (uint32_t i = 0; i < rows.count; i++)
+        rows.items[i].owner = shape_list_row(shapes, catalog->named_shapes.items[i]);
     image_put_array(image, &shape_table, &rows);
 }
 
@@ -94,7 +97,8 @@ static bool import_labels(Image *image, const TableForm *form, Catalog *catalog)
             return image_refuse(image, form, i, "there is no surface %u", rows[i].owner);
         SurfaceInfo *info = &catalog->surface_infos.items[rows[i].owner];
         Directory *labels = form == &property_table ? &info->properties : &info->tags;
-        if (labels->entries.count == MAX_SURFACE_LABELS) return image_refuse(image, form, i, "its surface has too many");
+        if (labels->entries.count == MAX_SURFACE_LABELS)
+            return image_refuse(image, form, i, "its surface has too many");
         if (!check_new_name(image, form, i, labels, rows[i].name)) return false;
         uint64_t bits = 0;
         memcpy(&bits, &rows[i].value, sizeof bits);
@@ -110,8 +114,9 @@ static bool import_surfaces(Image *image, Catalog *catalog, const World *world) 
         return image_refuse(image, &surface_table, NONE, "must have a row for each surface");
     catalog->surface_infos.count = catalog->surface_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        array_push(&catalog->surface_infos,
-                   (SurfaceInfo){.edition = ++catalog->edition, .own = !rows[i].destroyed, .destroyed = rows[i].destroyed});
+        array_push(
+            &catalog->surface_infos,
+            (SurfaceInfo){.edition = ++catalog->edition, .own = !rows[i].destroyed, .destroyed = rows[i].destroyed});
         catalog->surface_count += !rows[i].destroyed;
     }
     return import_labels(image, &surface_tag_table, catalog) && import_labels(image, &property_table, catalog);
@@ -121,7 +126,8 @@ static bool import_tag_pairs(Image *image, Catalog *catalog, World *world) {
     uint32_t count = 0, tags = catalog->contact_tags.entries.count;
     const TagPair *rows = image_get(image, &tag_pair_table, &count);
     for (uint32_t i = 0; i < count; i++) {
-        if (rows[i].a >= tags || rows[i].b >= tags) return image_refuse(image, &tag_pair_table, i, "there is no such tag");
+        if (rows[i].a >= tags || rows[i].b >= tags)
+            return image_refuse(image, &tag_pair_table, i, "there is no such tag");
         catalog_set_tag_rule(catalog, world, rows[i].a, rows[i].b, tag_rule(world, rows[i].a, rows[i].b));
     }
     return image_is_sound(image);

@@ -27,8 +27,9 @@ void export_queue(const Queue *queue, Image *image) {
     Array(CommandRow) rows = {0};
     for (uint32_t i = 0; i < queue->commands.count; i++) {
         const Queued *command = &queue->commands.items[i];
-        array_push(&rows, (CommandRow){command->tick, command->number, command->guard,
-                                       {command->call->bytes, command->call->size}});
+        array_push(
+            &rows,
+            (CommandRow){command->tick, command->number, command->guard, {command->call->bytes, command->call->size}});
     }
     image_put(image, &queue_table, queue, 1);
     image_put_array(image, &command_table, &rows);

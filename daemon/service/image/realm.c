@@ -26,7 +26,8 @@ static void export_labels(const Realm *realm, Image *image) {
     for (uint32_t slot = 0; slot < world_body_slots(realm->world); slot++) {
         if (!world_body_in_slot(realm->world, slot, &state)) continue;
         const BodyExtras *extras = realm_extras(realm, state.id);
-        LabelRow row = {state.id, name_bytes(&realm->names[OBJECT_BODY], realm_body(realm, state.id)->name),
+        LabelRow row = {state.id,
+                        name_bytes(&realm->names[OBJECT_BODY], realm_body(realm, state.id)->name),
                         {extras->user_data, extras->user_data_size}};
         if (row.name.size || row.user_data.size) array_push(&rows, row);
     }
@@ -103,7 +104,8 @@ static bool check_colliders_of(RealmImport *import, BodyId id) {
     }
     return sound || image_refuse(import->image, &(TableForm){.name = "bodies"}, NONE,
                                  "the body with id %" PRIu64 " has too many colliders, or a layer, a contact tag or a "
-                                 "surface that has no name", id);
+                                 "surface that has no name",
+                                 id);
 }
 
 static bool import_user_data(RealmImport *import, const LabelRow *label, uint32_t row) {
@@ -127,7 +129,8 @@ static bool import_bodies(RealmImport *import) {
         if (!world_body_in_slot(realm->world, slot, &state)) continue;
         LabelRow label = next < count && rows[next].id == state.id ? rows[next++] : (LabelRow){0};
         if (!check_colliders_of(import, state.id) ||
-            (label.name.size && !check_new_name(import->image, &body_table, next - 1, &realm->names[OBJECT_BODY], label.name)))
+            (label.name.size &&
+             !check_new_name(import->image, &body_table, next - 1, &realm->names[OBJECT_BODY], label.name)))
             return false;
         realm_expect_body(realm, state.id);
         realm_adopt_body(realm, state.id, bytes_text(label.name), rig_of_slot[slot]);

@@ -70,7 +70,8 @@ void export_rigs(const Realm *realm, Image *image, ShapeList *shapes) {
     for (uint32_t i = 0; i < realm->rigs.count; i++) {
         const Rig *rig = &realm->rigs.items[i];
         uint32_t definition = list_definition(&definitions, rig->blueprint, false, image, shapes);
-        array_push(&rigs, (RigRow){rig->id, rig->user_id, name_bytes(&realm->names[OBJECT_RIG], rig->name), definition});
+        array_push(&rigs,
+                   (RigRow){rig->id, rig->user_id, name_bytes(&realm->names[OBJECT_RIG], rig->name), definition});
         array_push(&ragdolls, rig->ragdoll);
         for (uint32_t k = 0; k < rig->ragdoll.bones.count; k++) array_push(&bones, rig->ragdoll.bones.items[k]);
     }
@@ -97,7 +98,8 @@ static bool give_shapes(Blueprint *blueprint, Bytes rows, const ShapeList *list)
         const BlueprintBone *bone = &blueprint->bones.items[i];
         for (uint32_t k = 0, row = 0; k < bone->def.collider_count; k++) {
             memcpy(&row, (const char *)rows.data + (bone->first_shape + k) * sizeof row, sizeof row);
-            if (row == NONE ? needs_kept_shape(&bone->colliders->via.array.ptr[k]) : row >= list->shapes.count) return false;
+            if (row == NONE ? needs_kept_shape(&bone->colliders->via.array.ptr[k]) : row >= list->shapes.count)
+                return false;
             if (row != NONE) blueprint->shapes.items[bone->first_shape + k] = shape_retain(list->shapes.items[row]);
         }
     }
@@ -116,7 +118,8 @@ static bool import_definition(RealmImport *import, const DefinitionRow *row, uin
     Catalog *catalog = &import->realm->catalog;
     if (is_bundled(row)) return (*blueprint = blueprint_retain(blueprint_human())) != NULL;
     if ((row->defined || row->name.size) &&
-        !check_new_name(image, &definition_table, index, row->defined ? &catalog->blueprint_names : &(Directory){0}, row->name))
+        !check_new_name(image, &definition_table, index, row->defined ? &catalog->blueprint_names : &(Directory){0},
+                        row->name))
         return false;
     msgpack_object definition;
     Refusal refusal = {.message = "it is not MessagePack"};
@@ -134,7 +137,8 @@ static bool import_definition(RealmImport *import, const DefinitionRow *row, uin
     return true;
 }
 
-static bool import_rig(RealmImport *import, const RigRow *row, Blueprint *blueprint, Ragdoll ragdoll, const Bone *bones) {
+static bool import_rig(RealmImport *import, const RigRow *row, Blueprint *blueprint, Ragdoll ragdoll,
+                       const Bone *bones) {
     Realm *realm = import->realm;
     uint32_t index = realm->rigs.count;
     if (row->id > realm->last_rig_id || realm_rig(realm, row->id))
@@ -160,7 +164,8 @@ static bool import_instances(RealmImport *import, Blueprint *const *blueprints, 
     uint32_t count = 0, bone_count = 0;
     const RigRow *rows = image_get(image, &rig_table, &count);
     for (uint32_t i = 0; i < count; i++) {
-        if (rows[i].definition >= blueprint_count) return image_refuse(image, &rig_table, i, "there is no such definition");
+        if (rows[i].definition >= blueprint_count)
+            return image_refuse(image, &rig_table, i, "there is no such definition");
         bone_count += blueprints[rows[i].definition]->bones.count;
     }
     const uint64_t *last_id = image_get_exactly(image, &last_id_table, 1);
