@@ -81,7 +81,8 @@ typedef struct {
 // One table for each noun, which ends with a command that has no name.
 extern const Command daemon_commands[], world_commands[], describe_commands[], body_commands[], relation_commands[],
     joint_commands[], query_commands[], ragdoll_commands[], collider_commands[], surface_commands[], shape_commands[],
-    event_commands[], touch_commands[], follow_commands[], snapshot_commands[], replica_commands[], snapshot_file_commands[];
+    event_commands[], touch_commands[], follow_commands[], snapshot_commands[], replica_commands[],
+    snapshot_file_commands[];
 
 extern const Command queue_commands[], authority_commands[], hook_commands[];
 

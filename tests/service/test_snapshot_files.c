@@ -121,8 +121,8 @@ TEST(a_world_at_the_ends_of_every_range_can_be_opened_again) {
     CALL(peer, "body.create",
          "{'shape': {'type': 'sphere', 'radius': 1e-4}, 'mass': 1e-6, 'position': [1e7, 0, 1e7],"
          " 'velocity': [1e5, 0, 0], 'lifetime': 1e9}");
-    CALL(peer, "body.move_to", "{'body': 'lift', 'position': [-1e7, 1e7, 1e7], 'seconds': 0}");
-    CALL(peer, "ragdoll.pose", "{'ragdoll': 'bob', 'position': [100, 0, 0]}");
+    CALL(peer, "body.move_to", "{'body': 'lift', 'position': [-1e7, 1e7, 1e7], 'seconds': 200}");
+    CALL(peer, "ragdoll.pose", "{'ragdoll': 'bob', 'position': [100, 0, 0], 'seconds': 0.01}");
     static const char *const pushed[] = {"arm", "base", "ball", "bob.head", "drone"};
     for (int i = 0; i < 5; i++) {
         CALL(peer, "body.set", "{'body': '%s', 'mass': 1e-6}", pushed[i]);
