@@ -42,7 +42,8 @@ int main(int argc, char **argv) {
     }
     for (size_t kind = 0; kind < KINDS; kind++) {
         qsort(times + kind * rounds, rounds, sizeof *times, compare_times);
-        printf("%.9f\n", (double)times[kind * rounds + rounds / 2] / CLOCK_SECOND);
+        int64_t median = times[kind * rounds + rounds / 2];
+        printf("%.9f\n", (double)median / CLOCK_SECOND);
     }
     free(times);
     atoll_disconnect(client);

@@ -221,3 +221,25 @@ TEST(a_cosmetic_world_inherits_the_restored_rules_and_shapes) {
     EXPECT(integer_at(old, "id") != integer_at(new, "id"));
     daemon_stop(&daemon);
 }
+
+// It is slow, so news of a layer is still on its way when a restore takes that layer from the parent.
+TEST(a_cosmetic_world_that_is_behind_catches_up_with_many_restores) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    CALL(peer, "world.create", "{'name': 'fx', 'kind': 'cosmetic'}");
+    char *debris = repeat_json("{'position': [#, 9, 9], 'shape': " BALL "}", 2000);
+    CALL(peer, "world.load", "{'world': 'fx', 'scene': {'bodies': [%s]}}", debris);
+    free(debris);
+    take(peer);
+    for (int round = 0; round < 40; round++) {
+        for (int i = 0; i < 20 - round / 2; i++)
+            CALL(peer, "body.create", "{'layer': 'l%d', 'colliders': [{'shape': " BALL ", 'contact_tag': 't%d'}]}", i,
+                 i);
+        step(peer, 1);
+        restore(peer);
+    }
+    step(peer, 1);
+    expect_within(CALL(peer, "world.state", "{'world': 'fx'}"), "{'stand_ins': 2, 'tick': 41}");
+    EXPECT_NEAR(number_at(ray_down(peer, "fx", 0), "point.1"), 1, 0.01);
+    daemon_stop(&daemon);
+}

@@ -104,6 +104,24 @@ TEST(any_one_edit_is_undone_by_a_restore_and_kept_by_a_take) {
     daemon_stop(&daemon);
 }
 
+// Its shape was built once, and has an id from the first time that it came due.
+TEST(a_queued_command_comes_due_again) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    CALL(peer, "body.create", "{'at_tick': 5, 'name': 'late', 'position': [5, 3, 0], 'shape': " TETRAHEDRON "}");
+    CALL(peer, "snapshot.take", "{'name': 'a'}");
+    Reply ends[2];
+    for (int run = 0; run < 2; run++) {
+        CALL(peer, "world.step", "{'ticks': 10}");
+        CALL(peer, "body.create", "{'name': 'ball', 'position': [9, 3, 0], 'shape': " BALL "}");
+        ends[run] = observe(peer);
+        CALL(peer, "body.destroy", "{'at_tick': 12, 'body': 'crate'}");
+        CALL(peer, "snapshot.restore", "{'name': 'a'}");
+    }
+    EXPECT(alike(ends[0], ends[1]) && count_at(ends[1], "1.result.bodies") == 4);
+    daemon_stop(&daemon);
+}
+
 TEST(snapshots_are_listed_replaced_and_dropped_in_their_own_world) {
     Daemon daemon = start_yard();
     Peer *peer = daemon.peer;
