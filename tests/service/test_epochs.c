@@ -1,5 +1,8 @@
 // All who follow a world come through its restore.
+#include "daemon/service/feed.h"
 #include "tests/service/expect.h"
+
+#include <poll.h>
 
 static void take(Peer *peer) {
     CALL(peer, "snapshot.take", "{'name': 'a'}");
@@ -148,7 +151,8 @@ TEST(an_observers_batch_never_mixes_two_epochs) {
     pipe_send(&pipe, "[0, 1, 'hello', [{'role': 'observer'}]]");
     pipe_receive(&pipe);
     pipe_send(&pipe, batch);
-    for (int i = 0; i < 200; i++) CALL(peer, "snapshot.restore", "{'name': '%c'}", "ab"[i % 2]);
+    for (uint32_t i = 0; poll(&(struct pollfd){pipe.socket, POLLIN, 0}, 1, 0) == 0; i++)
+        CALL(peer, "snapshot.restore", "{'name': '%c'}", "ab"[i % 2]);
     Reply results = value_at(pipe_receive(&pipe), "3");
     for (uint32_t i = 0; i < READS; i++) {
         Reply entry = &results->via.array.ptr[i];
@@ -222,24 +226,27 @@ TEST(a_cosmetic_world_inherits_the_restored_rules_and_shapes) {
     daemon_stop(&daemon);
 }
 
-// It is slow, so news of a layer is still on its way when a restore takes that layer from the parent.
-TEST(a_cosmetic_world_that_is_behind_catches_up_with_many_restores) {
-    Daemon daemon = start_yard();
-    Peer *peer = daemon.peer;
-    CALL(peer, "world.create", "{'name': 'fx', 'kind': 'cosmetic'}");
-    char *debris = repeat_json("{'position': [#, 9, 9], 'shape': " BALL "}", 2000);
-    CALL(peer, "world.load", "{'world': 'fx', 'scene': {'bodies': [%s]}}", debris);
-    free(debris);
-    take(peer);
-    for (int round = 0; round < 40; round++) {
-        for (int i = 0; i < 20 - round / 2; i++)
-            CALL(peer, "body.create", "{'layer': 'l%d', 'colliders': [{'shape': " BALL ", 'contact_tag': 't%d'}]}", i,
-                 i);
-        step(peer, 1);
-        restore(peer);
-    }
-    step(peer, 1);
-    expect_within(CALL(peer, "world.state", "{'world': 'fx'}"), "{'stand_ins': 2, 'tick': 41}");
-    EXPECT_NEAR(number_at(ray_down(peer, "fx", 0), "point.1"), 1, 0.01);
-    daemon_stop(&daemon);
+TEST(news_of_a_layer_that_a_restore_has_taken_away_makes_no_stand_in) {
+    WorldSettings settings = world_default_settings();
+    Realm *parent = realm_create(&settings, false, 1, NULL), *child = realm_create(&settings, true, 2, NULL);
+    Refusal refusal;
+    const Snapshot *empty = snapshot_take(parent, text_of("a"), &refusal);
+    ColliderDef collider = collider_default_def(shape_sphere(1));
+    BodyDef def = body_default_def();
+    def.collider_count = 1;
+    def.layer = catalog_add_layer(&parent->catalog, text_of("passing"));
+    Feed feed = {0};
+    feed_note(&feed, body_slot(realm_add_body(parent, def, &collider, (Text){0})), NEWS_REBUILT);
+    Parcel *parcel = feed_pack(&feed, parent, false);
+
+    snapshot_restore(parent, empty, 3);
+    catalog_inherit(&child->catalog, child->world, &parent->catalog, parent->world);
+    StandIns stand_ins = {0};
+    parcel_apply(parcel, child, &stand_ins);
+    EXPECT(parcel->items.count == 1 && child->stand_ins == 0);
+    array_free(&stand_ins);
+    feed_free(&feed);
+    shape_release(collider.shape);
+    realm_destroy(child);
+    realm_destroy(parent);
 }
