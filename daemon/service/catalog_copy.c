@@ -2,6 +2,8 @@
 #include "daemon/base/copy.h"
 #include "daemon/service/catalog.h"
 
+static_assert(sizeof(Catalog) == 1120, "copy a new member here; then correct this size");
+
 static void copy_surfaces(Catalog *to, const Catalog *from) {
     while (to->surface_infos.count > from->surface_infos.count) {
         SurfaceInfo *info = &array_pop(&to->surface_infos);
