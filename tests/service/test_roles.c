@@ -11,6 +11,7 @@ static const char *const writes[][2] = {
     {"world.resume", "{}"},
     {"world.step", "{}"},
     {"world.settings", "{'sleep': false}"},
+    {"world.apply", "{'delta': ''}"},
     {"snapshot.take", "{'name': 'a'}"},
     {"snapshot.restore", "{'name': 'a'}"},
     {"snapshot.drop", "{'name': 'a'}"},
