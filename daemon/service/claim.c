@@ -27,10 +27,10 @@ void claim_sweep(Host *host) {
 
 void claim_add(Host *host, Control control) {
     Claim *claim = &host->claim;
-    Control *old = claim_control(claim, control.kind, control.id);
-    if (old) {
-        control.steered |= old->steered;
-        *old = control;
+    uint32_t old = map_get(&claim->control_of_key, control_key(control.kind, control.id));
+    if (old != NONE) {
+        control.steered |= claim->controls.items[old].steered;
+        claim->controls.items[old] = control;
         return;
     }
     if (claim->controls.count >= claim->sweep_at) claim_sweep(host);

@@ -164,3 +164,21 @@ TEST_ROUNDS(the_inputs_of_a_grantee_stop_when_its_grant_ends, 3) {
     EXPECT(state_integer(server, "main", "queued_commands") == 1);
     daemon_stop(&daemon);
 }
+
+TEST(a_stopped_servo_and_a_drive_between_bodies_stay_where_they_are) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    CALL(peer, "world.load", "%s", workshop);
+    CALL(peer, "joint.set", "{'joint': 'axle', 'motor': {'mode': 'position', 'target': 3, 'max_speed': 1}}");
+    CALL(peer, "drive.create",
+         "{'name': 'tow', 'a': 'puck', 'b': 'lift', 'anchor_b': [10, -10, 0], 'linear': {'mode': 'hard', 'max_speed': "
+         "1}}");
+    CALL(peer, "world.step", "{'ticks': 60}");
+    REFUSED(peer, "not_found", "drives[0]", "input.stop", "{'joints': ['axle'], 'drives': ['toe']}");
+    CALL(peer, "world.step", "{'ticks': 60}");
+    CALL(peer, "input.stop", "{'joints': ['axle'], 'drives': ['tow']}");
+    CALL(peer, "world.step", "{'ticks': 60}");
+    EXPECT_NEAR(body_number(peer, "main", "wheel", "rotation.0"), sin(2.0 / 2), 0.01);
+    EXPECT_NEAR(body_number(peer, "main", "puck", "position.0"), 2, 0.02);
+    daemon_stop(&daemon);
+}

@@ -163,3 +163,23 @@ TEST(a_copy_of_a_queue_gives_its_commands_in_order) {
     queue_free(&copy);
     msgpack_sbuffer_destroy(&bytes);
 }
+
+TEST(a_restore_brings_back_the_queue_and_outdates_only_what_is_new) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    unsigned long long revision = edits(peer);
+    CALL(peer, "body.create", "{'position': [0, 3, 0], 'shape': " TETRAHEDRON ", 'at_tick': 4, 'if_revision': %llu}",
+         revision);
+    REFUSED(peer, "invalid", "at_tick", "snapshot.take", "{'name': 'a', 'at_tick': 2}");
+    CALL(peer, "snapshot.take", "{'name': 'a'}");
+    CALL(peer, "world.step", "{'ticks': 9}");
+    ReplyText first = hash_of(peer, "main");
+    revision = edits(peer);
+    CALL(peer, "snapshot.restore", "{'name': 'a'}");
+    REFUSED(peer, "stale", "if_revision", "body.create", "{'if_revision': %llu}", revision);
+    expect_within(CALL(peer, "queue.get", "{'queued': 1}"), "{'status': 'waiting'}");
+    CALL(peer, "world.step", "{'ticks': 9}");
+    EXPECT(state_integer(peer, "main", "bodies") == 3);
+    ck_assert_str_eq(hash_of(peer, "main").string, first.string);
+    daemon_stop(&daemon);
+}
