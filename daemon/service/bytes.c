@@ -18,11 +18,9 @@ const void *bytes_block(Bytes *bytes, const void *block, size_t size) {
 }
 
 void bytes_raw(Bytes *bytes, void *value, size_t size) {
+    if (!bytes->out) memset(value, 0, size);
     const void *block = bytes_block(bytes, value, size);
-    if (!block)
-        memset(value, 0, size);
-    else if (!bytes->out)
-        memcpy(value, block, size);
+    if (block && !bytes->out) memcpy(value, block, size);
 }
 
 void bytes_text(Bytes *bytes, Text *text, uint32_t longest) {

@@ -4,7 +4,7 @@
 #include "daemon/service/ledger.h"
 
 // About how many nanoseconds it takes to look at a body, to write it or one of its colliders, and to write a byte.
-enum { LOOK_TIME = 50, RECORD_TIME = 300, BYTE_TIME = 2 };
+enum { LOOK_TIME = 100, RECORD_TIME = 500, BYTE_TIME = 2 };
 
 typedef struct {
     Delta *delta;

@@ -42,19 +42,22 @@ def fill(daemon: Daemon, world: str, seconds: float, z: float) -> None:
         for _ in range(4):
             daemon.call("world.step", world=world, ticks=2)
             times.append(daemon.call("world.state", world=world)["step_time"])
-        wanted = min(round(rows * seconds / min(times)), 8 * rows)
+        # Each crate costs more as the caches fill, so it goes only part of the way.
+        if min(times) < seconds:
+            wanted = rows + 1 + int(rows * min(0.6 * (seconds / min(times) - 1), 4))
     print(f"{world}: {rows * ROW * STACK} bodies, {1e3 * min(times):.1f} ms a step", flush=True)
 
 
 def run(daemon: Daemon, label: str, cosmetic: list[str], seconds: float) -> Any:
     """Runs the parent beside these worlds, which it then destroys, and returns the parent's state."""
-    dropped = daemon.call("world.state")["dropped_time"]
+    first = daemon.call("world.state")
     for world in [*cosmetic, "main"]:
         daemon.call("world.resume", world=world)
     time.sleep(seconds)
     state = daemon.call("world.state")
-    state["dropped_time"] -= dropped
-    print(f"{label}: {describe_clock(state)}")
+    state["dropped_time"] -= first["dropped_time"]
+    busy = state["mean_step_time"] * state["tick"] - first["mean_step_time"] * first["tick"]
+    print(f"{label}: steps of {1e3 * busy / (state['tick'] - first['tick']):.1f} ms; {describe_clock(state)}")
     for world in cosmetic:
         print(f"  {world} dropped {daemon.call('world.state', world=world)['dropped_time']:.2f} s of {seconds:g}")
         daemon.call("world.destroy", world=world)
