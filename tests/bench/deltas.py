@@ -42,15 +42,16 @@ class Client:
 
 def measure(name: str, server: Client, player: Client) -> None:
     player.call("world.create", name="mirror", kind="replica", paused=True, budget=1 << 23)
-    rows, cursor = [], None
+    rows: list[list[float]] = []
+    cursor = None
     for _ in range(ROUNDS):
         server.call("world.step", ticks=3)
         delta, making = server.call("world.delta", since=cursor)
         applied, applying = player.call("world.apply", world="mirror", delta=delta["delta"])
         cursor = applied["cursor"]
-        rows.append((delta["bodies"], len(delta["delta"]), making, applying))
+        rows.append([delta["bodies"], len(delta["delta"]), making, applying])
     for kind, part in (("whole", rows[:1]), ("next", rows[1:])):
-        bodies, size, making, applying = map(statistics.median, zip(*part))
+        bodies, size, making, applying = (statistics.median(row[i] for row in part) for i in range(4))
         print(f"{name:13} {kind:5} {bodies:7.0f} {size / bodies:11.1f} {making:10.2f} {applying:10.2f}", flush=True)
 
 
