@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-import msgpack  # type: ignore[import-untyped, import-not-found, unused-ignore]
+import msgpack  # type: ignore
 from publish import make_scene
 from running import Daemon
 
