@@ -102,10 +102,18 @@ static void fill_defaults(const SchemaType *record, void *out) {
         if (record->fields[i].fallback) *value_of(&record->fields[i], out) = *record->fields[i].fallback;
 }
 
+// Names are so short that a call of memcmp costs more than the comparison.
+static bool is_field(const SchemaField *field, Text key) {
+    if (field->name.size != key.size) return false;
+    for (uint32_t i = 0; i < key.size; i++)
+        if (field->name.data[i] != key.data[i]) return false;
+    return true;
+}
+
 // Returns the count of fields if there is none by that name.
 static uint32_t find_field(const SchemaType *record, Text key) {
     uint32_t index = 0;
-    while (index < record->field_count && !text_equal(record->fields[index].name, key)) index++;
+    while (index < record->field_count && !is_field(&record->fields[index], key)) index++;
     return index;
 }
 
@@ -127,7 +135,7 @@ static bool decode_record(const SchemaType *record, const msgpack_object *map, v
         uint32_t index = find_field(record, key);
         uint32_t end = record->field_count + extras->count;
         bool is_extra = index == record->field_count;
-        while (is_extra && index < end && !text_equal(key, field_at(record, index)->name)) index++;
+        while (is_extra && index < end && !is_field(field_at(record, index), key)) index++;
         if (index == end) return refuse_unknown_field(record, key, extras->count, refusal);
         const SchemaField *field = field_at(record, index);
         if (seen >> index & 1) return refuse(refusal, REFUSED_INVALID, field->name.data, "is given twice");
