@@ -34,7 +34,6 @@ const char *inertia_fault(Mat3 inertia);
 typedef enum { EXPIRY_REMOVE, EXPIRY_FREEZE } Expiry; // to freeze is to become static
 
 typedef struct {
-    BodyId id; // 0 for a new one. A world that mirrors another gives every body its id, whose slot must be empty.
     BodyType type;
     Position position;
     Quat rotation;
@@ -51,6 +50,7 @@ typedef struct {
     const MassOverrides *overrides; // NULL for none
     double lifetime;                // s; 0 for ever
     Expiry expiry;
+    BodyId id; // 0 for a new one. A world that mirrors another gives every body its id, whose slot must be empty.
 } BodyDef;
 
 // What a frame shows of a body.
