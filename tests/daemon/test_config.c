@@ -58,7 +58,7 @@ static Daemon start_logged(const char *flags, int *log) {
     int ends[2], own = dup(STDERR_FILENO);
     EXPECT(own >= 0 && pipe2(ends, O_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0);
     EXPECT(fcntl(ends[0], F_SETPIPE_SZ, 16384) > 0 && dup2(ends[1], STDERR_FILENO) >= 0);
-    Daemon daemon = daemon_start(flags);
+    Daemon daemon = daemon_start_with_warnings(flags);
     dup2(own, STDERR_FILENO);
     close(own);
     close(ends[1]);
@@ -119,7 +119,7 @@ TEST(credentials_bound_the_role) {
     Daemon daemon =
         configured_start("{'admit': [{'user': 7001, 'role': 'observer'}, {'user': 7003, 'role': 'authority'},"
                          "{'group': 7100, 'role': 'cosmetic'}]}",
-                         "--paused --log-level error");
+                         "--paused");
     EXPECT(text_at_is(CALL(daemon.peer, "hello", "{}"), "role", "authority"));
     for (size_t i = 0; i < sizeof cases / sizeof *cases && geteuid() == 0; i++) {
         Peer *peer = connect_as(&daemon, cases[i].user, cases[i].group, cases[i].extra_group);
@@ -138,7 +138,7 @@ TEST(credentials_bound_the_role) {
 }
 
 TEST(by_default_another_user_is_refused_even_if_the_socket_is_opened_up) {
-    Daemon daemon = daemon_start("--paused --log-level error");
+    Daemon daemon = daemon_start("--paused");
     struct stat status;
     EXPECT(stat(daemon.socket, &status) == 0 && (status.st_mode & ALLPERMS) == 0600);
     if (geteuid() == 0) {

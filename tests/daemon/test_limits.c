@@ -8,12 +8,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define QUIET "--paused --threads 1 --log-level error"
+#define PAUSED "--paused --threads 1"
 #define BALL "'shape': {'type': 'sphere', 'radius': 0.5}"
 #define MIB (1ULL << 20)
 
 TEST(messages_and_connections_are_limited_as_configured) {
-    Daemon daemon = configured_start("{'limits': {'message_size': 300, 'message_values': 64, 'nesting': 5}}", QUIET);
+    Daemon daemon = configured_start("{'limits': {'message_size': 300, 'message_values': 64, 'nesting': 5}}", PAUSED);
     char many[256] = "[0";
     for (size_t i = 1; i < 70; i++) memcpy(many + 2 * i, ",0]", 4);
     char text[400];
@@ -27,7 +27,7 @@ TEST(messages_and_connections_are_limited_as_configured) {
     }
     daemon_stop(&daemon);
 
-    daemon = configured_start("{'limits': {'connections': 2}}", QUIET);
+    daemon = configured_start("{'limits': {'connections': 2}}", PAUSED);
     Peer *second = peer_connect(&daemon, "observer"), *third = peer_connect(&daemon, NULL);
     EXPECT(strstr(REFUSED(third, "limit", "", "hello", "{}"), "2 connections"));
     EXPECT(integer_at(CALL(second, "daemon.status", "{}"), "limits.connections") == 2);
@@ -37,7 +37,7 @@ TEST(messages_and_connections_are_limited_as_configured) {
 }
 
 TEST(a_client_that_leaves_too_many_replies_unread_is_told_so) {
-    Daemon daemon = configured_start("{'limits': {'queued_replies': 100000}}", QUIET);
+    Daemon daemon = configured_start("{'limits': {'queued_replies': 100000}}", PAUSED);
     Wire wire = wire_open(&daemon);
     msgpack_sbuffer requests = {0};
     for (uint32_t id = 0; id < 50; id++) wire_pack_request(&requests, id, "api", "{}");
@@ -55,7 +55,7 @@ TEST(a_client_that_leaves_too_many_replies_unread_is_told_so) {
 
 TEST(worlds_bodies_and_contacts_are_limited_as_configured) {
     Daemon daemon =
-        configured_start("{'limits': {'worlds': 3, 'cosmetic_worlds': 1, 'bodies': 4, 'contacts': 2}}", QUIET);
+        configured_start("{'limits': {'worlds': 3, 'cosmetic_worlds': 1, 'bodies': 4, 'contacts': 2}}", PAUSED);
     Peer *peer = daemon.peer;
     CALL(peer, "world.create", "{'name': 'fx', 'kind': 'cosmetic'}");
     REFUSED(peer, "limit", "", "world.create", "{'name': 'more', 'kind': 'cosmetic'}");
@@ -97,12 +97,12 @@ static void expect_memory_refusal(const Peer *peer, Reply reply, const char *cei
 
 // What a daemon starts with depends on the build and on what it runs under.
 TEST(what_would_pass_the_memory_limit_is_refused) {
-    Daemon daemon = daemon_start(QUIET);
+    Daemon daemon = daemon_start(PAUSED);
     unsigned long long limit = integer_at(CALL(daemon.peer, "daemon.status", "{}"), "memory") * 16 / 15 + 128 * MIB;
     daemon_stop(&daemon);
     char json[64];
     snprintf(json, sizeof json, "{'limits': {'memory': %llu}}", limit);
-    daemon = configured_start(json, QUIET);
+    daemon = configured_start(json, PAUSED);
     Peer *peer = daemon.peer;
     EXPECT(try_loading(peer, 1000));
     expect_memory_refusal(peer, try_loading(peer, 120000), "`memory`");
@@ -134,7 +134,7 @@ static void set_limit(const Daemon *daemon, int resource, rlim_t soft, struct rl
 }
 
 TEST(with_its_addresses_all_but_gone_it_refuses_writes_and_still_frees) {
-    Daemon daemon = daemon_start(QUIET);
+    Daemon daemon = daemon_start(PAUSED);
     Peer *peer = daemon.peer;
     stage_furnish(peer);
     struct rlimit before;
@@ -149,7 +149,7 @@ TEST(with_its_addresses_all_but_gone_it_refuses_writes_and_still_frees) {
 }
 
 TEST(out_of_descriptors_it_refuses_and_lives) {
-    Daemon daemon = daemon_start(QUIET " --io epoll");
+    Daemon daemon = daemon_start(PAUSED " --io epoll");
     struct rlimit before;
     set_limit(&daemon, RLIMIT_NOFILE, 3, &before);
     REFUSED(daemon.peer, "io", "", "world.create", "{'name': 'more'}");

@@ -19,8 +19,7 @@ static Reply carry_over(Peer *from, Peer *to) {
 
 TEST(a_file_opens_only_within_the_limits) {
     Daemon wide = daemon_start("--paused --threads 1");
-    Daemon narrow =
-        configured_start("{'limits': {'bodies': 3, 'contacts': 2}}", "--paused --threads 1 --log-level error");
+    Daemon narrow = configured_start("{'limits': {'bodies': 3, 'contacts': 2}}", "--paused --threads 1");
     for (int i = 0; i < 3; i++) CALL(wide.peer, "body.create", BALL);
     EXPECT(!flag_at(carry_over(wide.peer, narrow.peer), "exact"));
     CALL(narrow.peer, "snapshot.restore", "{'name': 'file'}");

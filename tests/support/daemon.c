@@ -35,7 +35,7 @@ static void become_daemon(char *socket, const char *flags, pid_t test) {
     _exit(127);
 }
 
-Daemon daemon_start(const char *flags) {
+Daemon daemon_start_with_warnings(const char *flags) {
     Daemon daemon = {.folder = "/tmp/atoll-test-XXXXXX"};
     EXPECT(mkdtemp(daemon.folder) && chmod(daemon.folder, 0711) == 0); // so that a daemon may admit other users
     snprintf(daemon.socket, sizeof daemon.socket, "%s/atoll.sock", daemon.folder);
@@ -52,6 +52,12 @@ Daemon daemon_start(const char *flags) {
     daemon.peer = peer_around(client);
     CALL(daemon.peer, "hello", "{}");
     return daemon;
+}
+
+Daemon daemon_start(const char *flags) {
+    char quiet[1024];
+    snprintf(quiet, sizeof quiet, "--log-level error %s", flags);
+    return daemon_start_with_warnings(quiet);
 }
 
 static void remove_folder(const char *path) {

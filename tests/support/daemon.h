@@ -30,6 +30,8 @@ typedef struct {
 
 // `flags` are separated by spaces. It returns once the daemon answers. The daemon is killed if the test ends first.
 Daemon daemon_start(const char *flags);
+// That one logs only errors, since tests provoke hundreds of warnings.
+Daemon daemon_start_with_warnings(const char *flags);
 // Closes `peer`, sends SIGTERM, and fails the test unless the exit status is 0, which it is not after a sanitizer's
 // report.
 void daemon_stop(Daemon *daemon);
