@@ -1,7 +1,7 @@
 #include "daemon/service/admission.h"
 
 #include "daemon/service/commands/query_terms.h"
-#include "daemon/service/cosmetic.h"
+#include "daemon/service/cosmetic/cosmetic.h"
 #include "daemon/service/schedule.h"
 
 // A message of this many bytes is applied off the loop if it can be. A byte can make a body, which takes a microsecond,

@@ -2,7 +2,8 @@
 SERVICE := $(call archives,service rigs schemas ipc) $(ENGINE)
 
 $(BUILD)/obj/daemon/service/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
-$(BUILD)/lib/libservice.a: $(filter-out %/main.o,$(call objects,daemon/service daemon/service/commands daemon/service/image))
+SERVICE_FOLDERS := daemon/service $(patsubst %/,%,$(wildcard daemon/service/*/))
+$(BUILD)/lib/libservice.a: $(filter-out %/main.o,$(call objects,$(SERVICE_FOLDERS)))
 
 PROGRAMS += $(BUILD)/atolld
 $(BUILD)/atolld: $(BUILD)/obj/daemon/service/main.o $(SERVICE)

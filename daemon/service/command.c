@@ -1,12 +1,12 @@
 #include "daemon/service/command.h"
 
 #include "daemon/base/memory.h"
-#include "daemon/service/cosmetic.h"
+#include "daemon/service/authority/permit.h"
+#include "daemon/service/authority/terms.h"
+#include "daemon/service/cosmetic/cosmetic.h"
 #include "daemon/service/output.h"
-#include "daemon/service/permit.h"
-#include "daemon/service/replica.h"
+#include "daemon/service/replica/replica.h"
 #include "daemon/service/schedule.h"
-#include "daemon/service/terms.h"
 
 #include <pthread.h>
 

@@ -1,9 +1,9 @@
 // Commands: what each method does, and who may do it. Sockets, batches and scene files all come through here.
 #pragma once
 
-#include "daemon/service/builds.h"
+#include "daemon/service/authority/manner.h"
+#include "daemon/service/draft/builds.h"
 #include "daemon/service/host.h"
-#include "daemon/service/manner.h"
 #include "daemon/service/values.h"
 
 typedef struct BatchTerms BatchTerms;

@@ -1,6 +1,6 @@
 #include "daemon/service/event_page.h"
 
-#include "daemon/service/account.h"
+#include "daemon/service/replica/account.h"
 #include "schemas/pack.h"
 
 static_assert(LOGGED_TYPES <= 64, "a filter has a bit for each");

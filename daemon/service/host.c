@@ -1,7 +1,7 @@
 #include "daemon/service/host.h"
 
 #include "daemon/base/memory.h"
-#include "daemon/service/cosmetic.h"
+#include "daemon/service/cosmetic/cosmetic.h"
 
 #include <errno.h>
 

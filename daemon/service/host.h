@@ -2,10 +2,10 @@
 #pragma once
 
 #include "daemon/service/audience.h"
-#include "daemon/service/claim.h"
-#include "daemon/service/hooks.h"
+#include "daemon/service/authority/claim.h"
+#include "daemon/service/authority/hooks.h"
 #include "daemon/service/lateness.h"
-#include "daemon/service/realm.h"
+#include "daemon/service/realm/realm.h"
 #include "daemon/service/service.h"
 
 typedef struct Cosmetic Cosmetic;

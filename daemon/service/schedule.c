@@ -1,7 +1,7 @@
 #include "daemon/service/schedule.h"
 
-#include "daemon/service/cosmetic.h"
-#include "daemon/service/terms.h"
+#include "daemon/service/authority/terms.h"
+#include "daemon/service/cosmetic/cosmetic.h"
 
 // No step begins this long after the first of a round, so that clients are served in between.
 #define SLICE (500 * CLOCK_MICROSECOND)

@@ -3,8 +3,8 @@
 
 #include "daemon/base/array.h"
 #include "daemon/physics/physics.h"
+#include "daemon/service/authority/guests.h"
 #include "daemon/service/errand.h"
-#include "daemon/service/guests.h"
 #include "daemon/service/limits.h"
 #include "daemon/service/log.h"
 #include "schemas/schema.h"

@@ -2,11 +2,11 @@
 
 #include "daemon/base/memory.h"
 #include "daemon/service/admission.h"
-#include "daemon/service/cosmetic.h"
-#include "daemon/service/door.h"
+#include "daemon/service/authority/door.h"
+#include "daemon/service/authority/roster.h"
+#include "daemon/service/cosmetic/cosmetic.h"
 #include "daemon/service/output.h"
 #include "daemon/service/request.h"
-#include "daemon/service/roster.h"
 #include "daemon/service/schedule.h"
 #include "ipc/buffer.h"
 

@@ -1,6 +1,6 @@
 // The ring, `world.describe` and `shape.get`.
 #include "daemon/base/map.h"
-#include "daemon/service/history.h"
+#include "daemon/service/realm/history.h"
 #include "schemas/schema.h"
 #include "tests/service/fixtures.h"
 

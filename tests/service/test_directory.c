@@ -1,4 +1,4 @@
-#include "daemon/service/directory.h"
+#include "daemon/service/realm/directory.h"
 #include "tests/support/test.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // All who follow a world come through its restore.
-#include "daemon/service/feed.h"
+#include "daemon/service/cosmetic/feed.h"
 #include "tests/service/expect.h"
 
 #include <poll.h>

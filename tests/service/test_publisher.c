@@ -1,5 +1,5 @@
 // A frame against the world that it is of, without a daemon.
-#include "daemon/service/realm.h"
+#include "daemon/service/realm/realm.h"
 #include "ipc/ring_reader.h"
 #include "tests/support/test.h"
 

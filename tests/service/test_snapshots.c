@@ -1,5 +1,5 @@
 // Snapshots in memory: that a restore is exact, and the methods' rules.
-#include "daemon/service/realm.h"
+#include "daemon/service/realm/realm.h"
 #include "schemas/params_snapshot.h"
 #include "tests/service/edits.h"
 #include "tests/service/expect.h"

@@ -1,5 +1,5 @@
 #include "daemon/physics/physics.h"
-#include "daemon/service/catalog.h"
+#include "daemon/service/realm/catalog.h"
 #include "schemas/schema.h"
 #include "tests/service/expect.h"
 

@@ -1,4 +1,4 @@
-#include "daemon/service/queue.h"
+#include "daemon/service/authority/queue.h"
 #include "schemas/params_authority.h"
 #include "tests/service/expect.h"
 

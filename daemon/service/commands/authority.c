@@ -1,6 +1,6 @@
 // Claiming a world, and granting control of what is in it. No change by another than its holder gets this far.
+#include "daemon/service/authority/roster.h"
 #include "daemon/service/command.h"
-#include "daemon/service/roster.h"
 
 static bool claim_world(Call *call, const void *given) {
     (void)given;

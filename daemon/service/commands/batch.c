@@ -1,7 +1,7 @@
 // A batch's calls apply between the same two ticks. Authority's hold up the clock for that. Any other's run in slices,
 // and start again if a tick overtakes them; after the last try, those that it has overtaken are refused.
 #include "daemon/base/memory.h"
-#include "daemon/service/terms.h"
+#include "daemon/service/authority/terms.h"
 
 // More than one, in case the machine has taken the time from a batch that would have fitted.
 enum { TRIES = 3 };

@@ -1,7 +1,7 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/commands/follow.h"
 #include "daemon/service/commands/reports.h"
-#include "daemon/service/draft.h"
+#include "daemon/service/draft/draft.h"
 
 // The same bounds that a body's `velocity` and `angular_velocity` have.
 #define MAX_SPEED 1e5F

@@ -1,7 +1,7 @@
 // body.set: every change is checked before the first is made.
 #include "daemon/service/command.h"
 #include "daemon/service/commands/follow.h"
-#include "daemon/service/draft.h"
+#include "daemon/service/draft/draft.h"
 
 typedef struct {
     const BodyParams *params;

@@ -1,6 +1,6 @@
 #include "daemon/service/command.h"
 #include "daemon/service/commands/reports.h"
-#include "daemon/service/draft.h"
+#include "daemon/service/draft/draft.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
+#include "daemon/service/authority/roster.h"
 #include "daemon/service/command.h"
-#include "daemon/service/roster.h"
 #include "schemas/explain.h"
 
 #include <unistd.h>

@@ -1,7 +1,7 @@
 // Kinematic bodies that follow others.
 #include "daemon/service/commands/follow.h"
 
-#include "daemon/service/draft.h"
+#include "daemon/service/draft/draft.h"
 
 void put_follow(msgpack_packer *out, const World *world, BodyId id) {
     if (!body_is_follower(world, id)) {

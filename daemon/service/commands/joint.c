@@ -1,8 +1,8 @@
 // The commands on one joint or one drive, and their lists.
 #include "daemon/service/commands/joint_batch.h"
 #include "daemon/service/commands/reports.h"
-#include "daemon/service/draft.h"
-#include "daemon/service/joint_def.h"
+#include "daemon/service/draft/draft.h"
+#include "daemon/service/draft/joint_def.h"
 
 static bool create(Call *call, const JointParams *params, bool (*add)(Draft *, const JointParams *)) {
     Draft draft = draft_begin(call->realm, call->builds, call->refusal);

@@ -1,7 +1,7 @@
 // Sets many motors, or many drives' frames. Every entry is checked before the first is applied.
 #include "daemon/service/commands/joint_batch.h"
 
-#include "daemon/service/joint_def.h"
+#include "daemon/service/draft/joint_def.h"
 #include "schemas/tables.h"
 
 bool batch_open_objects(Entries *objects, const Value *given, ObjectKind kind, Refusal *refusal) {

@@ -1,6 +1,6 @@
 // Joints and drives, as `get`, `list` and `world.describe` give them.
 #include "daemon/service/commands/reports.h"
-#include "daemon/service/joint_def.h"
+#include "daemon/service/draft/joint_def.h"
 
 enum { COMMON_ENTRIES = 10, AXIS_ENTRIES = 4, READING_ENTRIES = 5 };
 // About this many bytes.

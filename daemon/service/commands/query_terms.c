@@ -1,6 +1,6 @@
 #include "daemon/service/commands/query_terms.h"
 
-#include "daemon/service/draft.h"
+#include "daemon/service/draft/draft.h"
 
 #include <inttypes.h>
 

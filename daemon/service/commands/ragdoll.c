@@ -1,7 +1,7 @@
 #include "daemon/service/commands/ragdoll.h"
 
 #include "daemon/service/commands/reports.h"
-#include "daemon/service/draft.h"
+#include "daemon/service/draft/draft.h"
 
 Rig *call_find_ragdoll(Call *call, const Value *ragdoll) {
     uint64_t id = 0;

@@ -1,7 +1,7 @@
 // Making a ragdoll: where it is told, or after a body or another ragdoll.
 #include "daemon/service/commands/ragdoll.h"
-#include "daemon/service/cosmetic.h"
-#include "daemon/service/draft.h"
+#include "daemon/service/cosmetic/cosmetic.h"
+#include "daemon/service/draft/draft.h"
 
 // Returns NULL if it is refused.
 static const Rig *make(Call *call, const DraftRagdoll *ragdoll) {

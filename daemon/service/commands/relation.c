@@ -1,7 +1,7 @@
 // Layers, contact tags and pairs.
 #include "daemon/base/memory.h"
 #include "daemon/service/commands/reports.h"
-#include "daemon/service/draft.h"
+#include "daemon/service/draft/draft.h"
 
 static bool finish(Draft *draft, bool sound) {
     if (sound) draft_commit(draft);

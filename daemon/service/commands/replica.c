@@ -1,5 +1,5 @@
 // Deltas: from a source, and into a replica.
-#include "daemon/service/replica.h"
+#include "daemon/service/replica/replica.h"
 
 #include "daemon/base/memory.h"
 #include "daemon/service/command.h"

@@ -1,6 +1,6 @@
 // Snapshots in memory.
 #include "daemon/service/command.h"
-#include "daemon/service/realm_copy.h"
+#include "daemon/service/realm/realm_copy.h"
 #include "schemas/params_snapshot.h"
 
 static Text name_in(const void *params) {

@@ -1,11 +1,11 @@
 // Snapshot files. A connection holds one at a time, and a builder's thread encodes and decodes it.
-#include "daemon/service/snapshot_file.h"
+#include "daemon/service/snapshot/snapshot_file.h"
 
 #include "daemon/base/memory.h"
 #include "daemon/geometry/mesh.h"
 #include "daemon/service/command.h"
 #include "daemon/service/output.h"
-#include "daemon/service/realm_copy.h"
+#include "daemon/service/realm/realm_copy.h"
 #include "ipc/buffer.h"
 #include "schemas/packed.h"
 #include "schemas/params_snapshot_file.h"

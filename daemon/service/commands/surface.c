@@ -1,6 +1,6 @@
 #include "daemon/service/command.h"
 #include "daemon/service/commands/reports.h"
-#include "daemon/service/draft.h"
+#include "daemon/service/draft/draft.h"
 
 static bool find_surface(Call *call, const Value *name, const char *field, uint32_t *index) {
     *index = catalog_find_surface(&call->realm->catalog, name->text);

@@ -1,8 +1,8 @@
 #include "daemon/service/command.h"
-#include "daemon/service/draft.h"
-#include "daemon/service/replica.h"
+#include "daemon/service/draft/draft.h"
+#include "daemon/service/draft/settings.h"
+#include "daemon/service/replica/replica.h"
 #include "daemon/service/schedule.h"
-#include "daemon/service/settings.h"
 
 #include <inttypes.h>
 #include <stdio.h>

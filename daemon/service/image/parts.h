@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/physics/api/image.h"
-#include "daemon/service/realm.h"
+#include "daemon/service/realm/realm.h"
 
 void realm_export(const Realm *realm, Image *image);
 // Returns NULL if the image has a fault.

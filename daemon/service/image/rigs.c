@@ -1,6 +1,6 @@
 // Rigs, and the definitions that they were made from or that the world has named.
 #include "daemon/rigs/ragdoll_image.h"
-#include "daemon/service/build_shape.h"
+#include "daemon/service/draft/build_shape.h"
 #include "daemon/service/image/parts.h"
 #include "ipc/message.h"
 #include "schemas/params_ragdoll.h"

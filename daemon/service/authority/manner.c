@@ -1,0 +1,41 @@
+#include "daemon/service/authority/manner.h"
+
+static const Manner manners[] = {
+    {"body.impulse", .effect = EFFECT_STEERING, .scope = SCOPE_BODY},
+    {"body.force", .effect = EFFECT_STEERING, .scope = SCOPE_BODY},
+    {"body.clear_forces", .effect = EFFECT_STEERING, .scope = SCOPE_BODY},
+    {"body.move_to", .effect = EFFECT_STEERING, .scope = SCOPE_BODY},
+    {"body.drop_through", .effect = EFFECT_STEERING, .scope = SCOPE_BODY},
+    {"body.add_velocity", .scope = SCOPE_BODY},
+    {"body.teleport", .scope = SCOPE_BODY},
+    {"joint.set", .effect = EFFECT_STEERING},
+    {"joint.set_motors", .effect = EFFECT_STEERING, .scope = SCOPE_JOINTS},
+    {"drive.set", .effect = EFFECT_STEERING},
+    {"drive.set_frames", .effect = EFFECT_STEERING, .scope = SCOPE_DRIVES},
+    {"ragdoll.pose", .effect = EFFECT_POSING, .scope = SCOPE_RAGDOLL},
+    {"ragdoll.set_poses", .effect = EFFECT_POSING, .scope = SCOPE_POSES},
+    {"ragdoll.get_up", .effect = EFFECT_GETTING_UP, .scope = SCOPE_RAGDOLL},
+    {"ragdoll.impulse", .effect = EFFECT_STEERING, .scope = SCOPE_RAGDOLL},
+    {"ragdoll.toggle", .scope = SCOPE_RAGDOLL},
+    {"ragdoll.set", .scope = SCOPE_RAGDOLL},
+    {"ragdoll.teleport", .scope = SCOPE_RAGDOLL},
+    {"ragdoll.spawn", .delay = DELAY_IF_AUTHORITATIVE},
+    {"world.pause", .effect = EFFECT_NONE, .delay = DELAY_IF_AUTHORITATIVE},
+    {"world.resume", .effect = EFFECT_NONE, .delay = DELAY_IF_AUTHORITATIVE},
+    {"world.step", .effect = EFFECT_NONE},
+    {"world.apply", .delay = DELAY_NEVER},
+    {"input.stop", .effect = EFFECT_STEERING},
+    {"hook.set", .effect = EFFECT_NONE, .scope = SCOPE_ANYTHING},
+    {"queue.cancel", .effect = EFFECT_NONE, .delay = DELAY_NEVER},
+    {"snapshot.take", .effect = EFFECT_NONE, .delay = DELAY_NEVER},
+    {"snapshot.drop", .effect = EFFECT_NONE, .delay = DELAY_NEVER},
+    {"snapshot.import", .effect = EFFECT_NONE, .delay = DELAY_NEVER},
+    {"snapshot.restore", .effect = EFFECT_RESTORE, .delay = DELAY_NEVER},
+    {0},
+};
+
+const Manner *manner_of(Text method) {
+    const Manner *manner = manners;
+    while (manner->method && !text_equal(method, text_of(manner->method))) manner++;
+    return manner;
+}
