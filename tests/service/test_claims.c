@@ -120,6 +120,48 @@ TEST(a_grant_does_not_pass_to_a_body_that_takes_its_id_after_a_restore) {
     daemon_stop(&daemon);
 }
 
+static void expect_first_queued_to_be_denied(Peer *server) {
+    uint64_t rejected = state_integer(server, "main", "rejected");
+    CALL(server, "world.step", "{'ticks': 3}");
+    expect_within(CALL(server, "queue.get", "{'queued': 1}"), "{'status': 'failed', 'error': {'code': 'denied'}}");
+    EXPECT(state_integer(server, "main", "rejected") == rejected + 1);
+    EXPECT_NEAR(body_number(server, "main", "crate", "velocity.0"), 0, 1e-3);
+}
+
+TEST_ROUNDS(a_queued_command_does_not_reach_a_later_body_of_the_same_name, 3) {
+    Daemon daemon = start_claimed_yard();
+    Peer *server = daemon.peer, *ai = connect_ai(&daemon);
+    CALL(server, "authority.grant", "{'to': 'ai', 'bodies': ['crate']}");
+    CALL(ai, "body.add_velocity", "{'body': 'crate', 'velocity': [9, 0, 0], 'at_tick': 2}");
+    CALL(server, "body.destroy", "{'body': 'crate'}");
+    CALL(server, "body.create", "{'name': 'crate', 'shape': " BALL ", 'position': [0, 9, 0]}");
+    // A restore forgets the grants of bodies that are gone, and with them who had any.
+    CALL(server, "snapshot.take", "{'name': 'now'}");
+    CALL(server, "snapshot.restore", "{'name': 'now'}");
+    if (_i == 1) CALL(server, "authority.release", "{}");
+    if (_i == 2) CALL(ai, "hello", "{'role': 'observer'}");
+    expect_first_queued_to_be_denied(server);
+    peer_close(ai);
+    daemon_stop(&daemon);
+}
+
+TEST(a_queued_command_that_a_restore_brings_back_needs_its_grant) {
+    Daemon daemon = start_claimed_yard();
+    Peer *server = daemon.peer, *ai = connect_ai(&daemon);
+    CALL(server, "authority.grant", "{'to': 'ai', 'bodies': ['crate']}");
+    CALL(ai, "body.add_velocity", "{'body': 'crate', 'velocity': [9, 0, 0], 'at_tick': 2}");
+    CALL(server, "snapshot.take", "{'name': 'start'}");
+    CALL(server, "snapshot.restore", "{'name': 'start'}");
+    CALL(server, "world.step", "{'ticks': 2}");
+    EXPECT_NEAR(body_number(server, "main", "crate", "velocity.0"), 9, 1e-3);
+
+    peer_close(ai);
+    while (count_at(CALL(server, "authority.get", "{}"), "grants") > 0) usleep(1000);
+    CALL(server, "snapshot.restore", "{'name': 'start'}");
+    expect_first_queued_to_be_denied(server);
+    daemon_stop(&daemon);
+}
+
 static const char workshop[] =
     "{'scene': {'settings': {'gravity': [0, 0, 0], 'sleep': false}, 'shapes': {'ball': " BALL "}, 'bodies': ["
     "{'name': 'puck', 'shape': 'ball', 'mass': 1, 'position': [0, 9, 0]},"

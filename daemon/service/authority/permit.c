@@ -89,3 +89,12 @@ bool permit_check(const Call *call, const Invocation *invocation) {
     command_give(call->host, "authority.release", &(msgpack_sbuffer){0});
     return true;
 }
+
+bool permit_check_again(const Call *call, const Invocation *invocation, uint64_t grantee) {
+    Call senders = *call;
+    senders.caller = roster_find(call->service, grantee);
+    uint64_t holder = call->host->claim.holder;
+    if (!senders.caller || senders.caller->role != ROLE_AUTHORITY || !holder)
+        return refuse(call->refusal, REFUSED_DENIED, NULL, "the grant that it was queued under has ended");
+    return holder == grantee || check_scope(&senders, invocation);
+}

@@ -1,6 +1,7 @@
 #include "daemon/service/authority/terms.h"
 
 #include "daemon/base/memory.h"
+#include "daemon/service/authority/permit.h"
 #include "daemon/service/output.h"
 
 #include <inttypes.h>
@@ -132,6 +133,7 @@ static bool run_queued(Call *call, const QueuedCall *queued, msgpack_zone *zone)
     batch_entry(entry, &name, &params);
     if (!command_decode(name, params, &invocation, call->refusal)) return false;
     invocation.terms = (Terms){0};
+    if (queued->grantee && !permit_check_again(call, &invocation, queued->grantee)) return false;
     return check_delay(call, &invocation) && command_run(call, &invocation);
 }
 
@@ -149,6 +151,7 @@ static void apply(Host *host, const Queued *command, bool outdated, msgpack_zone
     if (!done) {
         answer.size = 0;
         pack_refusal(&out, &refusal);
+        command_count_refusal(host->service, host, (Text){0}, NULL);
     }
     realm->tally.counts.stale += outdated;
     char *kept = memcpy(memory_resize(NULL, answer.size, 1), answer.data, answer.size);
