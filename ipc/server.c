@@ -16,10 +16,6 @@
 
 enum { ACCEPTS_PER_ROUND = 16 };
 
-static int64_t earlier(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 // The listener and the bell need no note: that they are no longer busy says it.
 static void server_completed(IoChannel *channel, IoOperation operation, ssize_t result) {
     if (operation != IO_WATCH) connection_completed((Connection *)channel, operation, result);

@@ -15,6 +15,10 @@ static inline int64_t clock_now(void) {
     return now.tv_sec * CLOCK_SECOND + now.tv_nsec;
 }
 
+static inline int64_t earlier(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
 static inline struct timespec clock_timespec(int64_t nanoseconds) {
     return (struct timespec){.tv_sec = nanoseconds / CLOCK_SECOND, .tv_nsec = nanoseconds % CLOCK_SECOND};
 }

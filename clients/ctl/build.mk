@@ -1,7 +1,8 @@
 PROGRAMS += $(BUILD)/atollctl
 $(BUILD)/obj/clients/ctl/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
 # It reads scene files as the daemon does, and takes nothing else from the service.
-$(BUILD)/atollctl: $(call objects,clients/ctl) $(addprefix $(BUILD)/obj/daemon/service/,scene_file.o scene_arrays.o) \
+$(BUILD)/atollctl: $(call objects,clients/ctl clients/ctl/verbs) \
+		$(addprefix $(BUILD)/obj/daemon/service/,scene_file.o scene_arrays.o) \
 		$(addprefix $(BUILD)/obj/clients/import/,progress.o output.o) $(call archives,atoll schemas ipc)
 	$(LINK) $(ATOLL_LIBS)
 

@@ -15,7 +15,8 @@ static void print_overview(msgpack_zone *zone) {
          "  atollctl start\n"
          "  atollctl spawn box crate 0 5 0\n"
          "  atollctl watch crate");
-    for (const Verb *verb = VERBS; verb->name; verb++) {
+    VerbWalk walk = {0};
+    for (const Verb *verb; (verb = verb_next(&walk));) {
         if (verb->group) printf("\n%s:\n", verb->group);
         printf("  %-*s %s\n", USAGE_WIDTH, verb_usage(zone, verb), verb->summary);
     }
@@ -97,7 +98,8 @@ static Datum describe_verb(msgpack_zone *zone, const Verb *verb) {
 
 static Datum describe_verbs(msgpack_zone *zone) {
     Datum verbs = DATUM_LIST;
-    for (const Verb *verb = VERBS; verb->name; verb++) datum_append(zone, &verbs, describe_verb(zone, verb));
+    VerbWalk walk = {0};
+    for (const Verb *verb; (verb = verb_next(&walk));) datum_append(zone, &verbs, describe_verb(zone, verb));
     return datum_pair(zone, "verbs", verbs);
 }
 
@@ -123,7 +125,8 @@ static bool is_about(const Verb *verb, const char *noun) {
 // A line for each verb about a noun, or NULL. A plural alone is only a near miss.
 static const char *list_family(msgpack_zone *zone, const char *noun) {
     const char *family = "";
-    for (const Verb *verb = VERBS; verb->name; verb++) {
+    VerbWalk walk = {0};
+    for (const Verb *verb; (verb = verb_next(&walk));) {
         if (is_about(verb, noun))
             family = zone_format(zone, "%s%s  atollctl %-*s %s", family, family[0] ? "\n" : "", USAGE_WIDTH,
                                  verb_usage(zone, verb), verb->summary);
@@ -135,7 +138,8 @@ static _Noreturn void refuse_name(Session *session, const char *what, char *cons
     const char *family = list_family(session->zone, words[0]);
     if (family && count == 1) session_fail(session, WRONG_USAGE, family, "%s needs a second word", words[0]);
     Nearest nearest = nearest_begin(text_of(words[family ? 1 : 0]));
-    for (const Verb *verb = VERBS; verb->name; verb++) {
+    VerbWalk walk = {0};
+    for (const Verb *verb; (verb = verb_next(&walk));) {
         size_t first = strcspn(verb->name, " ");
         if (!family) nearest_offer(&nearest, (Text){verb->name, (uint32_t)first});
         if (family && verb->name[first] && is_about(verb, words[0]))

@@ -12,7 +12,8 @@ static bool is_named(const char *name, char *const *words, int count, int *used)
 const Verb *verb_find(char *const *words, int count, int *used) {
     const Verb *found = NULL;
     *used = 0;
-    for (const Verb *verb = VERBS; verb->name; verb++) {
+    VerbWalk walk = {0};
+    for (const Verb *verb; (verb = verb_next(&walk));) {
         for (int alias = -1, length; alias < VERB_MAX_ALIASES; alias++) {
             const char *name = alias < 0 ? verb->name : verb->aliases[alias];
             if (!name || !is_named(name, words, count, &length) || length <= *used) continue;

@@ -38,8 +38,13 @@ typedef struct {
     const char *says;
 } Verb;
 
-// Ends with one that has no name.
-extern const Verb VERBS[];
+// It starts zeroed.
+typedef struct {
+    uint32_t table, row;
+} VerbWalk;
+
+// Every verb in turn, in the order of the help; then NULL.
+const Verb *verb_next(VerbWalk *walk);
 
 // The verb that the words begin with, and how many of them name it; or NULL.
 const Verb *verb_find(char *const *words, int count, int *used);

@@ -12,10 +12,6 @@
 // While the worlds take all the time there is, busy clients still get one part in this many.
 enum { CLIENTS_SHARE = 4 };
 
-static int64_t earlier(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 static int64_t next_step(const Host *host) {
     if (host->parent || host->away) return CLOCK_NEVER;
     if (host->hooks.awaited > 0) return hooks_deadline(&host->hooks);

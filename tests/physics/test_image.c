@@ -26,15 +26,11 @@ static World *copy_by_image(const World *world, bool caches) {
     return copy;
 }
 
-static void log_event(void *log, const Event *event) {
-    array_push((EventLog *)log, *event);
-}
-
 static void swap_for_copy(Lab *lab) {
     World *copy = copy_by_image(lab->world, true);
     world_destroy(lab->world);
     lab->world = copy;
-    world_set_event_sink(copy, log_event, lab->log);
+    world_set_event_sink(copy, lab_note_event, lab->log);
     audit_world(copy);
 }
 

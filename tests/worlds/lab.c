@@ -2,14 +2,14 @@
 
 #include <stdlib.h>
 
-static void note_event(void *log, const Event *event) {
+void lab_note_event(void *log, const Event *event) {
     array_push((EventLog *)log, *event);
 }
 
 static Lab open_lab(const WorldSettings *settings, uint32_t threads, Simd simd) {
     Pool *pool = pool_create(threads);
     Lab lab = {world_create(settings), pool, stepper_create(pool, simd), calloc(1, sizeof(EventLog)), 0};
-    world_set_event_sink(lab.world, note_event, lab.log);
+    world_set_event_sink(lab.world, lab_note_event, lab.log);
     return lab;
 }
 

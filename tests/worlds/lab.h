@@ -49,6 +49,8 @@ uint32_t lab_surface(Lab *lab, Surface surface);
         body_set_collider((lab)->world, body, 0, &edited);                                                             \
     } while (0)
 
+// The event sink of a lab's world, with its log.
+void lab_note_event(void *log, const Event *event);
 uint32_t lab_count(const Lab *lab, EventType type);
 
 // A wide slab whose top is the plane y = 0.
