@@ -106,14 +106,19 @@ TEST(a_grant_covers_only_what_it_names) {
     daemon_stop(&daemon);
 }
 
-TEST(a_grant_does_not_pass_to_a_body_that_takes_its_id_after_a_restore) {
+// The second world is so large that the batch runs off the loop.
+TEST_ROUNDS(a_grant_does_not_pass_to_a_body_that_takes_its_id_after_a_restore, 2) {
     Daemon daemon = start_claimed_yard();
     Peer *server = daemon.peer, *ai = connect_ai(&daemon);
+    char *bodies = repeat_json("{'type': 'static'}", _i ? 4100 : 1);
+    CALL(server, "world.load", "{'scene': {'bodies': [%s]}}", bodies);
+    free(bodies);
     CALL(server, "snapshot.take", "{'name': 'start'}");
     CALL(server, "body.create", "{'name': 'pet', 'shape': " BALL "}");
     CALL(server, "authority.grant", "{'to': 'ai', 'bodies': ['crate', 'pet']}");
-    CALL(server, "snapshot.restore", "{'name': 'start'}");
-    CALL(server, "body.create", "{'name': 'stranger', 'shape': " BALL "}");
+    CALL(server, "batch",
+         "{'calls': [['snapshot.restore', {'name': 'start'}], ['body.create', {'name': 'stranger', 'shape': " BALL "}],"
+         " ['body.set', {'body': 'crate', 'mass': 5}]]}");
     REFUSED(ai, "denied", "body", "body.impulse", "{'body': 'stranger'}");
     CALL(ai, "body.impulse", "{'body': 'crate'}");
     peer_close(ai);

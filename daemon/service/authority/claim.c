@@ -18,11 +18,27 @@ static void drop_control(Claim *claim, uint32_t index) {
     array_remove(&claim->controls, index);
 }
 
-void claim_sweep(Host *host) {
+// Drops the controls of objects that are gone.
+static void sweep(Host *host) {
     Claim *claim = &host->claim;
     for (uint32_t i = claim->controls.count; i-- > 0;)
         if (!realm_has(host->realm, claim->controls.items[i].kind, claim->controls.items[i].id)) drop_control(claim, i);
     claim->sweep_at = 2 * claim->controls.count;
+}
+
+static uint64_t revision_of(const Realm *realm, const Control *control) {
+    if (control->kind == OBJECT_BODY) return realm_body(realm, control->id)->revision;
+    if (control->kind == OBJECT_RIG) return realm_rig(realm, control->id)->revision;
+    return realm->joints.items[joint_slot(control->id)].revision;
+}
+
+void claim_follow_restore(Host *host) {
+    sweep(host);
+    const History *history = &host->realm->history;
+    for (uint32_t i = host->claim.controls.count; i-- > 0;) {
+        uint32_t entry = history_after(history, revision_of(host->realm, &host->claim.controls.items[i]) - 1);
+        if (history->entries.items[entry].created > history->epoch_began) drop_control(&host->claim, i);
+    }
 }
 
 void claim_add(Host *host, Control control) {
@@ -33,7 +49,7 @@ void claim_add(Host *host, Control control) {
         claim->controls.items[old] = control;
         return;
     }
-    if (claim->controls.count >= claim->sweep_at) claim_sweep(host);
+    if (claim->controls.count >= claim->sweep_at) sweep(host);
     map_set(&claim->control_of_key, control_key(control.kind, control.id), claim->controls.count);
     array_push(&claim->controls, control);
 }

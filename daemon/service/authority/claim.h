@@ -36,8 +36,8 @@ static inline bool control_is_granted(const Control *control) {
 Control *claim_control(const Claim *claim, ObjectKind kind, uint64_t id);
 // In place of any on the same object.
 void claim_add(Host *host, Control control);
-// Drops the controls of objects that are gone.
-void claim_sweep(Host *host);
+// Drops the controls of what the snapshot lacked, even if their ids have been given again while the world was away.
+void claim_follow_restore(Host *host);
 bool claim_has_grantee(const Claim *claim, uint64_t caller);
 
 // Ends controls, stops the inputs that were given through them, and cancels their grantees' queued commands.
