@@ -111,6 +111,24 @@ TEST_ROUNDS(random_edits_come_out_the_same_with_files_between_them, 2) {
     daemon_stop(&saved);
 }
 
+TEST(ragdoll_definitions_are_listed_alike_after_a_file) {
+    Daemon daemon = start_yard();
+    static const char define[] =
+        "{'name': '%s', 'definition': {'bones': [{'name': 'r', 'colliders': [{'shape': " BALL "}]}]}}";
+    CALL(daemon.peer, "ragdoll.define", define, "gone");
+    CALL(daemon.peer, "ragdoll.define", define, "ann");
+    CALL(daemon.peer, "ragdoll.undefine", "{'name': 'gone'}");
+    CALL(daemon.peer, "snapshot.take", "{'name': 'memory'}");
+    pass_through_a_file(daemon.peer);
+    for (int i = 0; i < 2; i++) {
+        CALL(daemon.peer, "ragdoll.define", define, "bob");
+        expect_within(CALL(daemon.peer, "ragdoll.definitions", "{}"),
+                      "{'definitions': [{'name': 'human'}, {'name': 'ann'}, {'name': 'bob'}]}");
+        CALL(daemon.peer, "snapshot.restore", "{'name': 'memory'}");
+    }
+    daemon_stop(&daemon);
+}
+
 TEST(a_world_at_the_ends_of_every_range_can_be_opened_again) {
     Daemon daemon = start_fair();
     Peer *peer = daemon.peer;

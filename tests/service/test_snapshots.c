@@ -1,8 +1,9 @@
 // Snapshots in memory: that a restore is exact, and the methods' rules.
-#include "daemon/service/realm/realm.h"
+#include "daemon/service/realm/realm_copy.h"
 #include "schemas/params_snapshot.h"
 #include "tests/service/edits.h"
 #include "tests/service/expect.h"
+#include "tests/service/replicas.h"
 
 static bool goes_only_forward(const msgpack_object *key) {
     static const char *const keys[] = {"epoch", "revision", "number", "next"};
@@ -122,6 +123,29 @@ TEST(a_queued_command_comes_due_again) {
     daemon_stop(&daemon);
 }
 
+TEST(a_queued_shape_takes_the_next_id_whatever_it_had_before_a_restore) {
+    Daemon daemon = start_yard(), player = start_player();
+    Peer *peer = daemon.peer;
+    CALL(peer, "body.create", "{'name': 'rock', 'position': [0, 5, 0], 'shape': " TETRAHEDRON ", 'at_tick': 1}");
+    CALL(peer, "snapshot.take", "{'name': 'start'}");
+    unsigned long long ids[3];
+    for (int course = 0; course < 3; course++) {
+        CALL(peer, "snapshot.restore", "{'name': 'start'}");
+        if (course != 1) CALL(peer, "body.create", "{'position': [5, 5, 0], 'shape': " BALL "}");
+        if (course == 2) CALL(peer, "body.create", "{'type': 'static', 'position': [30, 0, 0], 'shape': " TRIANGLE "}");
+        CALL(peer, "world.step", "{}");
+        ids[course] = integer_at(CALL(peer, "collider.get", "{'body': 'rock'}"), "shape");
+    }
+    EXPECT(ids[1] == ids[0] - 1 && ids[2] == ids[0] + 1);
+    // The triangle has the id that the rock's shape had at first.
+    catch_up(peer, player.peer, &(ReplyText){0}, "");
+    EXPECT_NEAR(number_at(ray_down(player.peer, "mirror", 30), "distance"), 50, 1e-4);
+    EXPECT_NEAR(number_at(ray_down(player.peer, "mirror", 0.25), "distance"),
+                number_at(ray_down(peer, "main", 0.25), "distance"), 1e-3);
+    daemon_stop(&player);
+    daemon_stop(&daemon);
+}
+
 TEST(snapshots_are_listed_replaced_and_dropped_in_their_own_world) {
     Daemon daemon = start_yard();
     Peer *peer = daemon.peer;
@@ -175,6 +199,27 @@ TEST(a_snapshot_that_is_held_outlasts_its_name_and_its_world) {
     realm_destroy(realm);
     EXPECT(realm_hash(held->realm) == hash);
     snapshot_release(held);
+}
+
+// One is made out to be huge, since no test should fill 4 GiB.
+TEST(a_worlds_snapshots_take_only_so_much_memory) {
+    Refusal refusal;
+    Realm *realm = realm_of_bodies(3);
+    Snapshot *huge = snapshot_take(realm, text_of("huge"), &refusal);
+    huge->bytes = ((size_t)4 << 30) - realm_bytes(realm);
+    Snapshot *last = snapshot_take(realm, text_of("last"), &refusal);
+    EXPECT(last && snapshot_take(realm, text_of("last"), &refusal) == last);
+    EXPECT(!snapshot_take(realm, text_of("more"), &refusal) && refusal.code == REFUSED_LIMIT);
+    EXPECT(strstr(refusal.message, "4096 MiB"));
+    EXPECT(!snapshot_adopt(realm, text_of("more"), realm_of_bodies(1), &refusal) && refusal.code == REFUSED_LIMIT);
+
+    uint64_t hash = realm_hash(realm);
+    for (int i = 0; i < 100; i++) realm_add_body(realm, body_default_def(), NULL, (Text){0});
+    EXPECT(!snapshot_take(realm, text_of("last"), &refusal) && refusal.code == REFUSED_LIMIT);
+    EXPECT(realm->snapshots.list.count == 2 && realm_hash(last->realm) == hash);
+    // A smaller world under the same name frees the room.
+    EXPECT(snapshot_take(realm, text_of("huge"), &refusal) && snapshot_take(realm, text_of("more"), &refusal));
+    realm_destroy(realm);
 }
 
 TEST(an_adopted_realm_is_restored_even_if_its_revision_is_the_same) {

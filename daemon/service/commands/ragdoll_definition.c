@@ -41,6 +41,11 @@ static void pack_summary(msgpack_packer *out, const Blueprint *blueprint) {
     put_flag(out, "bundled", blueprint == blueprint_human());
 }
 
+static int by_name(const void *a, const void *b) {
+    return strcmp((*(const Blueprint *const *)a)->name, (*(const Blueprint *const *)b)->name);
+}
+
+// Sorted, since their places in the catalog are not kept in a snapshot file.
 bool ragdoll_definitions_command(Call *call, const void *given) {
     (void)given;
     const Catalog *catalog = &call->realm->catalog;
@@ -48,7 +53,11 @@ bool ragdoll_definitions_command(Call *call, const void *given) {
     msgpack_pack_map(call->out, 1);
     put_list(call->out, "definitions", catalog->blueprint_count + has_human);
     if (has_human) pack_summary(call->out, blueprint_human());
+    Array(const Blueprint *) sorted = {0};
     for (uint32_t i = 0; i < catalog->blueprints.count; i++)
-        if (catalog->blueprints.items[i]) pack_summary(call->out, catalog->blueprints.items[i]);
+        if (catalog->blueprints.items[i]) array_push(&sorted, catalog->blueprints.items[i]);
+    if (sorted.count > 1) qsort((void *)sorted.items, sorted.count, sizeof(Blueprint *), by_name);
+    for (uint32_t i = 0; i < sorted.count; i++) pack_summary(call->out, sorted.items[i]);
+    array_free(&sorted);
     return true;
 }

@@ -163,9 +163,11 @@ Realm *realm_import(Image *image) {
     RealmImport import = {realm, image, .zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE)};
     if (!import.zone) memory_run_out(1, MSGPACK_ZONE_CHUNK_SIZE);
     world_set_event_sink(realm->world, NULL, NULL);
+    realm->catalog.shapes.renumbers = false;
     bool sound = shapes_import(&import.shapes, image) && world_import(realm->world, image, &import.shapes) &&
                  import_catalog(&import) && import_rigs(&import) && import_bodies(&import) && import_joints(&import) &&
                  import_queue(&import);
+    realm->catalog.shapes.renumbers = true;
     world_set_event_sink(realm->world, realm_hear, realm);
     shape_list_free(&import.shapes);
     msgpack_zone_free(import.zone);

@@ -14,11 +14,12 @@ typedef struct {
     Array(LibraryEntry) entries;
     Map by_address, by_id, by_digest;
     uint64_t last_id;
-    bool renumbers; // the ids that shapes come with may have meant other geometry, before a restore
+    // The ids that shapes come with mean nothing here: they may have been given on a course that a restore undid.
+    bool renumbers;
 } Library;
 
 // Counts one more use of this shape, or of an equal one that is already here, and returns that one.
-// A shape that has been given an id, by another world or before a restore, keeps it if it can.
+// Unless the library renumbers, a shape that has been given an id, by a parent world or a file, keeps it if it can.
 Shape *library_use(Library *library, Shape *shape);
 // Takes back one use. The last removes the shape.
 void library_release(Library *library, const Shape *shape);

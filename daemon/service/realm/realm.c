@@ -20,6 +20,7 @@ Realm *realm_create(const WorldSettings *settings, bool cosmetic, uint64_t epoch
     if (ring) publisher_open(&realm->publisher, ring);
     array_push(&realm->extras, (BodyExtras){0});
     catalog_init(&realm->catalog, cosmetic ? FIRST_COSMETIC_SHAPE_ID : 1);
+    realm->catalog.shapes.renumbers = !cosmetic;
     realm_publish(realm);
     return realm;
 }

@@ -47,12 +47,12 @@ static void gather_catalog(Gathering *gathering, uint64_t edition) {
 
 static uint32_t shape_index(Gathering *gathering, Shape *shape) {
     Delta *delta = gathering->delta;
-    if (map_get(&gathering->index_of_shape, shape->id) == NONE) {
-        map_set(&gathering->index_of_shape, shape->id, delta->shapes.count);
+    if (map_get(&gathering->index_of_shape, (uintptr_t)shape) == NONE) {
+        map_set(&gathering->index_of_shape, (uintptr_t)shape, delta->shapes.count);
         array_push(&delta->shapes, shape_retain(shape));
         gathering->bytes += delta_shape_size(shape);
     }
-    return map_get(&gathering->index_of_shape, shape->id);
+    return map_get(&gathering->index_of_shape, (uintptr_t)shape);
 }
 
 static void gather_collider(Gathering *gathering, ColliderDef def, bool keeps_shape) {

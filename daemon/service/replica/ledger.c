@@ -54,7 +54,7 @@ static void note_structure(Ledger *ledger, const World *world, BodyId id) {
     for (uint32_t i = body_collider_count(world, id); i-- > 0;) {
         ColliderDef collider = body_collider(world, id, i);
         const Shape *shape = collider.shape;
-        shapes = hash_mix(shapes + shape->id);
+        shapes = hash_mix(shapes + shape->digest);
         float reach = vec_length(pose_apply(collider.pose, shape->centroid)) + shape->outer_radius;
         entry->reach = float_max(entry->reach, reach);
     }
