@@ -4,8 +4,9 @@
 # make cross    checks that aarch64 and x86-64 give the same hashes, with the other one under qemu
 # make bench    races Bullet, and checks accuracy
 # make lint     checks the format and runs the analysers; `make format` mends the format
+# make pin      stores the hashes that a new VERSION must keep giving
 #
-# All but the first install any package that they lack.
+# All but the first and the last install any package that they lack.
 # Each folder's build.mk adds its own libraries, programs and test suites.
 
 VERSION := 0.1.0
@@ -62,7 +63,7 @@ programs: $(PROGRAMS)
 run-demo: programs
 	examples/demo.sh $(BUILD)
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(COMPILE)
 

@@ -27,7 +27,7 @@ lint-format:
 # Tests need no annotations. The benchmarks are programs, and do.
 lint-python:
 	flake8 $(call sources,*.py)
-	mypy --cache-dir $(BUILD)/mypy $(filter-out tests/%,$(call sources,*.py)) $(wildcard tests/bench/*.py)
+	mypy --cache-dir $(BUILD)/mypy $(filter-out tests/%,$(call sources,*.py)) $(wildcard tests/bench/*.py tests/hashes/*.py)
 
 lint-shell:
 	shellcheck setup.sh .ci/run $(call sources,*.sh)

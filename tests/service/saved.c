@@ -29,6 +29,17 @@ msgpack_sbuffer save_world(Peer *peer) {
     return file;
 }
 
+msgpack_sbuffer read_saved(const char *name) {
+    char path[1024], chunk[4096];
+    snprintf(path, sizeof path, SOURCE_DIR "/tests/service/saved/%s", name);
+    FILE *stream = fopen(path, "rbe");
+    EXPECT(stream);
+    msgpack_sbuffer file = {0};
+    while (!feof(stream) && !ferror(stream)) msgpack_sbuffer_write(&file, chunk, fread(chunk, 1, sizeof chunk, stream));
+    fclose(stream);
+    return file;
+}
+
 Reply import_world(Peer *peer, const msgpack_sbuffer *file) {
     for (size_t offset = 0; offset < file->size; offset += MAX_SNAPSHOT_CHUNK) {
         size_t size = file->size - offset < MAX_SNAPSHOT_CHUNK ? file->size - offset : MAX_SNAPSHOT_CHUNK;

@@ -219,13 +219,10 @@ TEST(the_file_of_another_engine_opens_without_its_caches) {
 
 // Release 0.1.0 saved it from start_fair. It is never to be written again.
 TEST(the_first_format_still_opens) {
-    static char bytes[1 << 17];
-    FILE *stream = fopen(SOURCE_DIR "/tests/service/saved/format_1.atoll", "rbe");
-    EXPECT(stream);
-    msgpack_sbuffer file = {.size = fread(bytes, 1, sizeof bytes, stream), .data = bytes};
-    fclose(stream);
+    msgpack_sbuffer file = read_saved("format_1.atoll");
     Daemon daemon = daemon_start("--paused --threads 1");
     expect_within(restore_world(daemon.peer, &file), "{'engine': '0.1.0'}");
+    msgpack_sbuffer_destroy(&file);
     expect_the_fair(daemon.peer);
     daemon_stop(&daemon);
 }

@@ -1,0 +1,121 @@
+"""Pin what this version simulates: save a busy world, and its hashes on later ticks, for tests/service/test_pinned.c.
+
+Usage: make pin
+
+A version is pinned once, since files and records that name it must go on as they did. Add to the world what is new.
+"""
+
+from __future__ import annotations
+
+import itertools
+import random
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from running import Daemon
+
+SAVED = Path(__file__).resolve().parents[1] / "service/saved"
+FIRST_TICKS, PERIOD, PERIODS = 10, 20, 10
+
+Json = dict[str, Any]
+
+CUBE: Json = {"type": "box", "half_extents": [0.3, 0.3, 0.3]}
+BALL: Json = {"type": "sphere", "radius": 0.3}
+SHAPES: list[Json | str] = [CUBE, BALL, {"type": "capsule", "radius": 0.2, "half_height": 0.3}, "spare", "rock"]
+AXIS: Json = {"limit": [-0.3, 0.4], "friction": 0.5, "spring": {"stiffness": 20, "damping": 1},
+              "motor": {"velocity": 1, "max_force": 5}}
+JOINTS: dict[str, Json] = {
+    "fixed": {"break_force": 500}, "hinge": AXIS, "slider": AXIS, "hinge2": AXIS, "ball": {},
+    "cone_twist": {"swing_limit": [0.3, 0.6], "limit": [-0.2, 0.2]}, "distance": {"mode": "rope", "length": 0.2},
+    "generic": {"axes": {"turn_z": AXIS, "slide_y": AXIS}},
+}
+
+
+def heaps() -> list[Json]:
+    """Every shape tumbles onto every other, on the fair's ground, mesh and heightfield."""
+    spin = random.Random(1).uniform
+    return [{"shape": shape, "position": [x + spin(-0.2, 0.2), 1.5 + 0.9 * level, z],
+             "angular_velocity": [spin(-3, 3) for _ in range(3)], "surface": "rough" if level % 2 else "default"}
+            for x, z in ((-14, 0), (30, 2), (-33, 0)) for level, shape in enumerate(SHAPES + SHAPES[::2])]
+
+
+def bullets() -> list[Json]:
+    """Two meet in the air, and two hit the mesh and the heightfield."""
+    pair = [{"shape": BALL, "position": [side * 12, 9, -14], "velocity": [-side * 50, 0, 0], "ccd": True}
+            for side in (-1, 1)]
+    return pair + [{"shape": CUBE, "position": [x, 25, -2], "velocity": [0, -90, 0]} for x in (30, -34)]
+
+
+def oddities() -> list[Json]:
+    """Cylinders topple off each other onto the ground and the heightfield, and a ball rises through a one-way plate."""
+    drum = {"type": "cylinder", "radius": 0.4, "half_height": 0.3}
+    drums = [{"shape": drum, "position": [x + 0.25 * level, 1.5 + level, z], "rotation": [level % 2, 0, 0.1, 1]}
+             for x, z in ((14, -14), (-32, 1.5)) for level in range(4)]
+    plate = {"type": "static", "position": [5, 2, 14], "colliders": [{"shape": CUBE, "one_way": [0, 1, 0]}]}
+    return drums + [plate, {"shape": BALL, "position": [5, 0.5, 14], "velocity": [0, 8, 0]}]
+
+
+def chains() -> tuple[list[Json], list[Json]]:
+    """Two links of each type of joint, with a heavy end."""
+    bodies, joints = [], []
+    for (z, (kind, fields)), link in itertools.product(enumerate(JOINTS.items()), range(2)):
+        bodies.append({"name": f"{kind}{link}", "shape": CUBE, "position": [link, 12, z], "mass": 1 + 30 * link})
+        hold = {"b": f"{kind}0", "anchor_b": [0.5, 0, 0]} if link else {}
+        joints.append({"type": kind, "a": f"{kind}{link}", "anchor_a": [-0.5, 0, 0], **hold, **fields})
+    return bodies, joints
+
+
+COMMANDS: list[tuple[str, Json]] = [
+    ("body.force", {"body": "hammer", "force": [0, 0, 9000], "point": [5, 1, -5], "seconds": 1}),
+    ("body.move_to", {"body": "lift", "position": [-8, 2.5, -8], "seconds": 1}),
+    ("body.impulse", {"body": "sleeper", "impulse": [2000, 3000, 0]}),
+    ("body.create", {"shape": "crate", "position": [0.3, 4, 0.2], "mass": 300}),
+    ("body.set", {"body": "hidden", "enabled": True}),
+    ("drive.set", {"drive": "hover", "anchor_b": [12, 5, -8]}),
+    ("ragdoll.create", {"name": "walker", "position": [-15, 0, -15]}),
+    ("ragdoll.pose", {"ragdoll": "walker", "position": [-14, 0, -15], "seconds": 0.3}),
+    ("ragdoll.impulse", {"ragdoll": "bob", "impulse": [100, 0, 0]}),
+    ("body.teleport", {"body": "parcel", "position": [0, 3, 8]}),
+    ("ragdoll.toggle", {"ragdoll": "walker", "enabled": True}),
+    ("body.destroy", {"body": "base"}),
+    ("body.follow", {"body": "lamp", "look_at": "arm"}),
+    ("ragdoll.set", {"ragdoll": "flail", "mode": "limp"}),
+    ("ragdoll.set", {"ragdoll": "bob", "mode": "simple"}),
+    ("ragdoll.set", {"ragdoll": "walker", "get_up_delay": 0, "get_up_speed": 50}),
+    ("ragdoll.get_up", {"ragdoll": "walker", "mode": "powered"}),
+]
+
+
+def pin(daemon: Daemon) -> None:
+    version, hashes = daemon.call("hello")["version"], SAVED / "pinned.txt"
+    if hashes.exists() and hashes.read_text().split()[0] == version:
+        sys.exit(f"{version} is already pinned; raise VERSION in the Makefile first")
+    links, joints = chains()
+    rough = {"friction": 0.6, "static_friction": 0.9, "rolling_resistance": 0.05, "spinning_resistance": 0.02}
+    bodies = heaps() + bullets() + oddities() + links
+    daemon.call("world.load", scene={"surfaces": {"rough": rough}, "bodies": bodies, "joints": joints})
+    daemon.call("world.step", ticks=FIRST_TICKS)
+    for index, (method, params) in enumerate(COMMANDS):
+        daemon.call(method, **params, at_tick=FIRST_TICKS + 5 * index)
+    daemon.ctl("save", SAVED / "pinned.atoll")
+    lines = [version]
+    for _ in range(PERIODS):
+        daemon.call("world.step", ticks=PERIOD)
+        lines.append("{tick} {hash}".format(**daemon.call("world.hash")))
+    if daemon.call("world.state")["failed_queued_commands"]:
+        sys.exit("one of the commands failed")
+    hashes.write_text("\n".join(lines) + "\n")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        daemon = Daemon(Path(sys.argv[1]), Path(folder) / "atoll.sock")
+        with daemon.run("atolld", "--socket", daemon.socket, "--scene", SAVED / "fair.json", "--paused") as process:
+            daemon.await_start(process)
+            pin(daemon)
+
+
+if __name__ == "__main__":
+    main()
