@@ -44,6 +44,7 @@ Connection *connection_open(Server *server, int descriptor) {
     }
     connection->channel.descriptor = descriptor;
     connection->server = server;
+    connection->gate = UINT64_MAX;
     connection->inbox = (Inbox){.bytes = bytes, .capacity = FIRST_INBOX};
     connection->outbox = (Outbox){.release = server->handlers.garbage, .context = server->handlers.context};
     LIST_INSERT_HEAD(&server->all, connection, in_all);
@@ -130,6 +131,19 @@ size_t connection_backlog(const Connection *connection) {
     return connection->outbox.size;
 }
 
+uint64_t connection_position(const Connection *connection) {
+    return connection->outbox.sent + connection->outbox.size;
+}
+
+void connection_lower_gate(Connection *connection, uint64_t position) {
+    if (position < connection->gate) connection->gate = position;
+}
+
+void connection_open_gate(Connection *connection) {
+    connection->gate = UINT64_MAX;
+    if (!connection->channel.busy[IO_SEND]) connection_schedule(connection);
+}
+
 static void connection_start_send(Connection *connection) {
     Server *server = connection->server;
     if (connection->channel.busy[IO_SEND] || connection->outbox.size == 0) return;
@@ -139,7 +153,8 @@ static void connection_start_send(Connection *connection) {
         if (connection->stalled) connection_schedule(connection);
         return;
     }
-    connection->channel.message = outbox_message(&connection->outbox);
+    if (connection->outbox.sent >= connection->gate) return;
+    connection->channel.message = outbox_message(&connection->outbox, connection->gate - connection->outbox.sent);
     server->io->start(server->io, &connection->channel, IO_SEND);
 }
 

@@ -22,6 +22,7 @@ struct Connection {
     void *data;
     Inbox inbox;
     Outbox outbox;
+    uint64_t gate;               // the position from which nothing is sent
     uint32_t unread_descriptors; // at most this many are queued or in the socket
 
     bool held;

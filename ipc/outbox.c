@@ -64,7 +64,7 @@ static void chunk_free(const Outbox *outbox, OutboxChunk *chunk) {
     free(chunk);
 }
 
-struct msghdr outbox_message(Outbox *outbox) {
+struct msghdr outbox_message(Outbox *outbox, uint64_t most) {
     struct msghdr message = {.msg_iov = outbox->pieces};
     OutboxChunk *chunk = outbox->first;
     if (chunk->descriptor >= 0) {
@@ -75,7 +75,7 @@ struct msghdr outbox_message(Outbox *outbox) {
             (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
         memcpy(CMSG_DATA(header), &chunk->descriptor, sizeof(int));
     }
-    size_t room = LONGEST_SEND;
+    size_t room = most < LONGEST_SEND ? most : LONGEST_SEND;
     do {
         size_t left = chunk->size - chunk->sent, size = left < room ? left : room;
         outbox->pieces[message.msg_iovlen++] = (struct iovec){chunk->bytes + chunk->sent, size};
@@ -87,6 +87,7 @@ struct msghdr outbox_message(Outbox *outbox) {
 
 void outbox_consume(Outbox *outbox, size_t size) {
     outbox->size -= size;
+    outbox->sent += size;
     do {
         OutboxChunk *chunk = outbox->first;
         if (chunk->descriptor >= 0) {

@@ -18,6 +18,7 @@ typedef struct {
     void *context;
     OutboxChunk *first, *last;
     size_t size;          // bytes not yet sent
+    uint64_t sent;        // bytes, in all
     size_t memory;        // bytes allocated
     uint32_t descriptors; // not yet sent
     struct iovec pieces[OUTBOX_PIECES];
@@ -30,8 +31,8 @@ bool outbox_add(Outbox *outbox, const char *bytes, size_t size, int descriptor);
 // The same for bytes from malloc, which it takes over unless it fails.
 bool outbox_take(Outbox *outbox, char *bytes, size_t size);
 
-// What to send next. It points into the outbox, which is not empty.
-struct msghdr outbox_message(Outbox *outbox);
+// What to send next, of 1 to `most` bytes. It points into the outbox, which is not empty.
+struct msghdr outbox_message(Outbox *outbox, uint64_t most);
 
 // Drops bytes that have been sent, and the descriptor that was to go with them, even if `size` is 0.
 void outbox_consume(Outbox *outbox, size_t size);

@@ -96,6 +96,13 @@ bool connection_send_descriptor(Connection *connection, const char *bytes, size_
 // Bytes that are queued for it, and that the socket has yet to take. server_run returns once a send completes.
 size_t connection_backlog(const Connection *connection);
 
+// The bytes that have been queued for it, in all.
+uint64_t connection_position(const Connection *connection);
+// No byte from this position on, which none that is being sent has reached, goes out until the gate is opened. Of
+// several positions the lowest holds.
+void connection_lower_gate(Connection *connection, uint64_t position);
+void connection_open_gate(Connection *connection);
+
 // From now on it is subject to the curfew.
 void connection_yield(Connection *connection);
 

@@ -54,6 +54,16 @@ static const SchemaField limits[] = {
 
 const SchemaType schema_limits = {FIELDS(limits), .size = sizeof(LimitsParams)};
 
+static const SchemaField state_dir[] = {
+    OUT("path", &type_text, "As it was given.", REQUIRED),
+    OUT("journal_bytes", &type_count, "Written since the daemon started, as are the next three.", REQUIRED),
+    OUT("journal_writes", &type_count, "Groups of commands and ticks.", REQUIRED),
+    OUT("checkpoints", &type_count, "That were written.", REQUIRED),
+    OUT("failed_checkpoints", &type_count, "That could not be; the log says why.", REQUIRED),
+    OUT("writable", &type_boolean, "False while changes are being refused.", REQUIRED),
+    OUT("trouble", &type_text, "Why they are, such as a full disk."),
+};
+
 static const SchemaField status_result[] = {
     OUT("pid", &type_count, "Its process id.", REQUIRED),
     OUT("version", &type_text, "Its version.", REQUIRED),
@@ -67,6 +77,7 @@ static const SchemaField status_result[] = {
     OUT("memory", &type_count, "Bytes that are resident.", REQUIRED),
     OUT("spare_memory", &type_count, "Bytes that requests may yet take, under the tightest limit.", REQUIRED),
     OUT("limits", &schema_limits, "As configured.", REQUIRED),
+    OUT("state_dir", RESULT(state_dir), "Nil without `--state-dir`."),
     OUT("uptime", OUT_NUMBER("s"), "Since it started.", REQUIRED),
 };
 

@@ -139,7 +139,16 @@ Datum get_up_run(Session *session, Datum arguments);
 Datum definitions_run(Session *session, Datum arguments);
 void definitions_show(Session *session, Datum arguments, Datum result);
 
+// recordings.c
+Datum record_run(Session *session, Datum arguments);
+void record_show(Session *session, Datum arguments, Datum result);
+Datum replay_run(Session *session, Datum arguments);
+void replay_show(Session *session, Datum arguments, Datum result);
+
 // snapshot_files.c
+// A name for a snapshot that is needed only for a moment, as params.
+Datum passing_snapshot(Session *session);
+void restore_and_drop(Session *session, Datum name);
 Datum save_run(Session *session, Datum arguments);
 Datum restore_run(Session *session, Datum arguments);
 void restore_show(Session *session, Datum arguments, Datum result);

@@ -143,6 +143,12 @@ static const char *format_duration(msgpack_zone *zone, double duration) {
 void status_show(Session *session, Datum arguments, Datum result) {
     msgpack_zone *zone = session->zone;
     show_sentence(session, "atolld {version} at {socket}", &result, 1);
+    Datum state = datum_get(result, "state_dir");
+    if (!datum_is_nil(state))
+        show_sentence(session,
+                      datum_is_true(datum_get(state, "writable")) ? "keeps its state in {path}"
+                                                                  : "cannot keep its state in {path}: {trouble}",
+                      &state, 1);
     printf("pid %s, up %s, %s, %s, %s, %s\n\n", show_member(zone, result, "pid"),
            format_duration(zone, datum_as_number(datum_get(result, "uptime"))),
            show_count(zone, datum_as_integer(datum_get(result, "threads")), "thread", "threads"),

@@ -19,6 +19,11 @@ static const Metric daemon_metrics[] = {
     {"resident_memory_bytes", "memory", NULL, "Memory that is resident."},
     {"spare_memory_bytes", "spare_memory", NULL, "Memory that requests may yet take."},
     {"rejected_commands_total", "rejected", NULL, "Commands that were refused."},
+    {"journal_bytes_total", "state_dir", "journal_bytes", "Written to the journal."},
+    {"journal_writes_total", "state_dir", "journal_writes", "Groups of commands and ticks that were written."},
+    {"journal_writable", "state_dir", "writable", "0 while changes are refused for the journal's sake."},
+    {"checkpoints_total", "state_dir", "checkpoints", "Checkpoints that were written."},
+    {"failed_checkpoints_total", "state_dir", "failed_checkpoints", "Checkpoints that could not be written."},
     {0},
 };
 
@@ -83,6 +88,7 @@ void metrics_show(Session *session, Datum arguments, Datum result) {
     print_label(session, ",", "simd", datum_get(result, "simd"));
     puts("} 1");
     for (const Metric *metric = daemon_metrics; metric->name; metric++) {
+        if (datum_is_nil(datum_get(result, metric->key))) continue;
         print_head(metric->name, metric->help);
         printf("atoll_%s", metric->name);
         print_value(metric, result);

@@ -2,11 +2,15 @@
 
 #include "daemon/service/commands/query_terms.h"
 #include "daemon/service/cosmetic/cosmetic.h"
+#include "daemon/service/journal/store.h"
 #include "daemon/service/schedule.h"
 
 // A message of this many bytes is applied off the loop if it can be. A byte can make a body, which takes a microsecond,
 // so the limit is far lower without authority.
 enum { LONG_EDIT = 128 << 10, LONG_EDIT_WITHOUT_AUTHORITY = 1 << 10 };
+
+// Bytes that a call's records may take, beside its own.
+enum { RECORD_OVERHEAD = 48 };
 
 // What commands are taken to cost, in finding time for them.
 #define HEAVY_TIME (5 * CLOCK_MILLISECOND)
@@ -169,6 +173,14 @@ bool admission_ready_again(Service *service, const Ticket *ticket) {
     for (uint32_t i = 0; i < ticket->worlds.count; i++)
         if (!is_at_hand(host_at(service, ticket, i))) return want_worlds(service, ticket);
     return true;
+}
+
+Room admission_ask_room(Service *service, const Caller *caller, const Invocation *invocation, const Ticket *ticket) {
+    if (!service->store || caller->role != ROLE_AUTHORITY) return ROOM_THERE;
+    if (ticket->calls == 0 && command_access(invocation) == ACCESS_READ) return ROOM_THERE;
+    // An import's record holds the connection's file.
+    uint64_t size = ticket->size + (ticket->calls + 1) * (uint64_t)RECORD_OVERHEAD + caller->file.size;
+    return journal_ask_room(&service->store->journal, size);
 }
 
 Host *admission_world_to_lend(const Service *service, const Caller *caller, const Ticket *ticket) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/service/command.h"
+#include "daemon/service/journal/journal.h"
 
 // What a command needs, and how far its wait has got. A zeroed Ticket is ready to be filled.
 typedef struct {
@@ -25,6 +26,9 @@ bool ticket_fill(Ticket *ticket, const Invocation *invocation, size_t size, Refu
 bool admission_ready(Service *service, const Caller *caller, const Invocation *invocation, Ticket *ticket);
 // The same for a further slice, which needs only that its worlds are with the loop.
 bool admission_ready_again(Service *service, const Ticket *ticket);
+
+// For one that is otherwise about to run: whether the journal, if there is one, has room for what it may change.
+Room admission_ask_room(Service *service, const Caller *caller, const Invocation *invocation, const Ticket *ticket);
 
 // The world to lend to another thread for this command, or NULL if it runs on the loop. A command goes elsewhere if it
 // is confined to one world, and is either a long message or lengthy in a large world.

@@ -38,13 +38,29 @@ static bool nests(const SchemaType *record) {
 }
 
 static void fill_index(void) {
-    static const Command *const tables[] = {body_commands,      query_commands,         world_commands,
-                                            daemon_commands,    describe_commands,      relation_commands,
-                                            joint_commands,     ragdoll_commands,       collider_commands,
-                                            surface_commands,   shape_commands,         event_commands,
-                                            touch_commands,     follow_commands,        snapshot_commands,
-                                            replica_commands,   snapshot_file_commands, queue_commands,
-                                            authority_commands, hook_commands,          NULL};
+    static const Command *const tables[] = {body_commands,
+                                            query_commands,
+                                            world_commands,
+                                            daemon_commands,
+                                            describe_commands,
+                                            relation_commands,
+                                            joint_commands,
+                                            ragdoll_commands,
+                                            collider_commands,
+                                            surface_commands,
+                                            shape_commands,
+                                            event_commands,
+                                            touch_commands,
+                                            follow_commands,
+                                            snapshot_commands,
+                                            replica_commands,
+                                            snapshot_file_commands,
+                                            queue_commands,
+                                            authority_commands,
+                                            hook_commands,
+                                            recording_commands,
+                                            replay_commands,
+                                            NULL};
     for (uint32_t i = 0, count = schema_method_count(); i < count; i++) {
         const SchemaMethod *method = schema_method(i);
         *index_entry(method->name) = (IndexEntry){method, NULL, manner_of(method->name), nests(method->params)};
@@ -143,6 +159,52 @@ static bool has_terms(const Call *call, const Invocation *invocation) {
     return invocation->terms.at_tick.given || invocation->terms.if_revision.given || call->batch_terms;
 }
 
+bool command_is_repeatable(const Invocation *invocation) {
+    const SchemaMethod *method = invocation->method;
+    if (command_access(invocation) == ACCESS_READ || method->worldless) return false;
+    return invocation->command->place != ON_LOOP || invocation->manner->delay == DELAY_IF_AUTHORITATIVE;
+}
+
+bool call_enter_journal(Call *call) {
+    if (call->lacks_room) {
+        *call->refusal = *call->lacks_room;
+        return false;
+    }
+    call->caller->awaits_journal = true;
+    return true;
+}
+
+static bool check_write(Call *call, const Invocation *invocation) {
+    return replica_allows(call->host, invocation->method, call->refusal) && check_claim(call, invocation) &&
+           (!call->realm->tape.kept || call_enter_journal(call));
+}
+
+static bool perform(Call *call, const Invocation *invocation, bool writes) {
+    uint64_t revision = writes ? call->realm->history.revision : 0;
+    if (!run_handler(call, invocation)) return false;
+    if (call->task.unfinished) return true;
+    if (!invocation->method->result) msgpack_pack_nil(call->out);
+    if (!writes || !call->realm) return true;
+    bool edited = terms_note_effect(call->realm, invocation, revision);
+    Tape *tape = &call->realm->tape;
+    if (tape_runs(tape) && command_is_repeatable(invocation))
+        tape_note_call(tape, invocation->method->name, invocation->source);
+    else if (edited)
+        tape_note_edit(tape);
+    return true;
+}
+
+static void note_change(Call *call) {
+    call->caller->effects++;
+    if (!call->realm) return;
+    recycler_run(call->realm);
+    call->realm->unpublished |= !call->answer_tick;
+    if (!call->host) return;
+    if (!call->realm->cosmetic) call->caller->wrote_world = call->host->id;
+    if (!call->lent) host_follow_epoch(call->host);
+    if (!call->lent && call->caller->role == ROLE_COSMETIC) call->host->maker = call->caller;
+}
+
 bool command_run(Call *call, const Invocation *invocation) {
     const SchemaMethod *method = invocation->method;
     if (invocation->world.given) call->world = invocation->world.text;
@@ -153,27 +215,10 @@ bool command_run(Call *call, const Invocation *invocation) {
     if (!check_access(call, access)) return false;
     if (access != ACCESS_READ && !call->task.state && !check_memory(call, method)) return false;
     bool writes = access != ACCESS_READ && call->realm && !method->worldless;
-    if (writes && !replica_allows(call->host, method, call->refusal)) return false;
-    if (writes && !check_claim(call, invocation)) return false;
+    if (writes && !check_write(call, invocation)) return false;
     Verdict verdict = writes && !resumed && has_terms(call, invocation) ? terms_weigh(call, invocation) : TERMS_MET;
-    if (verdict == TERMS_REFUSED) return false;
-    if (verdict == TERMS_MET) {
-        uint64_t revision = writes ? call->realm->history.revision : 0;
-        if (!run_handler(call, invocation)) return false;
-        if (call->task.unfinished) return true;
-        if (!method->result) msgpack_pack_nil(call->out);
-        if (writes && call->realm) terms_note_effect(call->realm, invocation, revision);
-    }
-
-    if (access == ACCESS_READ) return true;
-    call->caller->effects++;
-    if (!call->realm) return true;
-    recycler_run(call->realm);
-    call->realm->unpublished |= !call->answer_tick;
-    if (!call->host) return true;
-    if (!call->realm->cosmetic) call->caller->wrote_world = call->host->id;
-    if (!call->lent) host_follow_epoch(call->host);
-    if (!call->lent && call->caller->role == ROLE_COSMETIC) call->host->maker = call->caller;
+    if (verdict == TERMS_REFUSED || (verdict == TERMS_MET && !perform(call, invocation, writes))) return false;
+    if (access != ACCESS_READ && !call->task.unfinished) note_change(call);
     return true;
 }
 

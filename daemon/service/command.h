@@ -29,12 +29,13 @@ typedef struct {
     const Builds *builds;
     msgpack_packer *out; // for the result; it writes to an msgpack_sbuffer
     Refusal *refusal;
-    bool lent;               // every call is on `host`, which is away, so that nothing else can step it or change it
-    bool granted;            // if it is lent, whether the caller may change it
-    bool under_grant;        // another connection has claimed the world, and allows this
-    Pool *pool;              // NULL off the loop, and in a cosmetic world
-    int64_t deadline;        // for a SLICED handler, by clock_now
-    BatchTerms *batch_terms; // NULL unless it is in a batch that has some
+    bool lent;                 // every call is on `host`, which is away, so that nothing else can step it or change it
+    bool granted;              // if it is lent, whether the caller may change it
+    bool under_grant;          // another connection has claimed the world, and allows this
+    Pool *pool;                // NULL off the loop, and in a cosmetic world
+    int64_t deadline;          // for a SLICED handler, by clock_now
+    BatchTerms *batch_terms;   // NULL unless it is in a batch that has some
+    const Refusal *lacks_room; // if the journal can take no change
 
     // For a handler to set.
     Task task;
@@ -84,7 +85,7 @@ extern const Command daemon_commands[], world_commands[], describe_commands[], b
     event_commands[], touch_commands[], follow_commands[], snapshot_commands[], replica_commands[],
     snapshot_file_commands[];
 
-extern const Command queue_commands[], authority_commands[], hook_commands[];
+extern const Command queue_commands[], authority_commands[], hook_commands[], recording_commands[], replay_commands[];
 
 Handler batch_command, input_stop_command, body_set_command;
 
@@ -107,6 +108,12 @@ const Command *command_find(Text name);
 bool command_decode(Text name, const msgpack_object *params, Invocation *invocation, Refusal *refusal);
 
 Access command_access(const Invocation *invocation);
+
+// Whether it changes a world in a way that its method and its params alone can repeat.
+bool command_is_repeatable(const Invocation *invocation);
+
+// For a change that the journal keeps: it refuses if there is no room, and otherwise has the reply wait for it.
+bool call_enter_journal(Call *call);
 
 // Whether it may change all of the world, which it may not if another has claimed that.
 // A cosmetic connection may change the cosmetic worlds that it made, and adopts one without a maker by changing it.

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     Value socket, scene, threads, paused, io, simd, log_level, admit, limits;
+    Value state_dir, sync_interval, checkpoint_interval;
 } ConfigFields;
 
 static const SchemaField guest_fields[] = {
@@ -28,6 +29,9 @@ static const SchemaType guest_type = {FIELDS(guest_fields), .size = sizeof(Guest
 static const SchemaField config_fields[] = {
     FIELD(ConfigFields, socket, &type_text, NULL),
     FIELD(ConfigFields, scene, &type_text, NULL),
+    FIELD(ConfigFields, state_dir, &type_text, NULL),
+    FIELD(ConfigFields, sync_interval, NUMBER(0, 3600, "s"), NULL),
+    FIELD(ConfigFields, checkpoint_interval, NUMBER(1e-3, 1e6, "s"), NULL),
     FIELD(ConfigFields, threads, INTEGER(1, POOL_MAX_THREADS), NULL),
     FIELD(ConfigFields, paused, &type_boolean, NULL),
     FIELD(ConfigFields, io, TYPE(KIND_CHOICE, .choices = config_io_names), NULL),
@@ -44,6 +48,7 @@ void config_init(Config *config) {
     *config = (Config){.service = {.threads = cores < POOL_MAX_THREADS ? cores : POOL_MAX_THREADS,
                                    .simd = simd_best(),
                                    .log_level = LOG_WARNING,
+                                   .store = {.sync_interval = 1, .checkpoint_interval = 60},
                                    .limits = limits_default()}};
 }
 
@@ -124,6 +129,9 @@ static bool read_fields(Config *config, const char *file, const msgpack_object *
     ServiceOptions *service = &config->service;
     if (fields.socket.given) config->socket = config->socket_path;
     if (fields.scene.given) config->scene = config->scene_path;
+    if (fields.state_dir.given) service->store.path = config->state_path;
+    if (fields.sync_interval.given) service->store.sync_interval = fields.sync_interval.number;
+    if (fields.checkpoint_interval.given) service->store.checkpoint_interval = fields.checkpoint_interval.number;
     if (fields.threads.given) service->threads = (uint32_t)fields.threads.integer;
     if (fields.paused.given) service->paused = fields.paused.flag;
     if (fields.io.given) service->io = (ServerIo)fields.io.integer;
@@ -131,6 +139,7 @@ static bool read_fields(Config *config, const char *file, const msgpack_object *
     limits_change(&service->limits, fields.limits.object);
     return read_path(&fields.socket, "socket", file, config->socket_path, refusal) &&
            read_path(&fields.scene, "scene", file, config->scene_path, refusal) &&
+           read_path(&fields.state_dir, "state_dir", file, config->state_path, refusal) &&
            read_simd(config, &fields.simd, refusal) && read_guests(&service->guests, fields.admit.object, refusal);
 }
 

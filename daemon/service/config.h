@@ -8,7 +8,7 @@
 typedef struct {
     const char *socket, *scene; // or NULL
     ServiceOptions service;
-    char socket_path[PATH_MAX], scene_path[PATH_MAX]; // as the file gives them
+    char socket_path[PATH_MAX], scene_path[PATH_MAX], state_path[PATH_MAX]; // as the file gives them
 } Config;
 
 void config_init(Config *config);

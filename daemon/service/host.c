@@ -2,6 +2,7 @@
 
 #include "daemon/base/memory.h"
 #include "daemon/service/cosmetic/cosmetic.h"
+#include "daemon/service/journal/collector.h"
 
 #include <errno.h>
 
@@ -62,6 +63,7 @@ static void free_host(void *garbage) {
 
 // Readers are told at once, unless the ring is slow to unmap.
 static void discard(Host *host) {
+    collector_end_tape(host);
     if (!host_is_large(host)) publisher_close(&host->realm->publisher);
     service_discard(host->service, free_host, host);
 }
@@ -156,6 +158,7 @@ bool host_start_thread(Host *host) {
 }
 
 void host_leave(Host *host) {
+    collector_empty_tape(host);
     host_summary(host);
     host->left = clock_now();
     host->away = true;

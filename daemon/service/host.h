@@ -19,7 +19,10 @@ struct Caller {
     uint64_t wrote_world;   // the id of the authoritative world that it last changed, or made a cosmetic world of
     // Counts its changes. A read that cannot be repeated, since it uses something up, must add one too.
     uint64_t effects;
-    msgpack_sbuffer file; // a snapshot file on its way in or out
+    msgpack_sbuffer file;  // a snapshot file or a recording, on its way in or out
+    struct Reel *reel;     // its recording, or NULL
+    struct Replay *replay; // or NULL
+    bool awaits_journal;   // its request in hand has changed a world that is kept
 };
 
 // How a world is doing.
@@ -43,6 +46,7 @@ struct Host {
     char name[MAX_NAME_SIZE + 1];
     uint32_t name_size;
     uint64_t id;         // for life: its first epoch
+    uint64_t key;        // in the journal, or 0 if that does not keep it
     uint64_t epoch;      // the realm's, when it was last at hand
     const Caller *maker; // that created or adopted it; NULL once that has closed
     uint64_t owner;      // the id of the caller with whose connection it ends, or 0

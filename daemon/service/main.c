@@ -22,8 +22,11 @@ static const char usage[] =
     "  --socket PATH  where to listen; by default $ATOLL_SOCKET, else\n"
     "                 $XDG_RUNTIME_DIR/atoll/atoll.sock, else /tmp/atoll-$UID/atoll.sock\n"
     "  --scene FILE   a scene for the world \"main\", in JSON or MessagePack\n"
+    "  --state-dir DIR\n"
+    "                 keep a journal and checkpoints there, and go on from them; --scene is then\n"
+    "                 loaded only if there are none\n"
     "  --threads N    threads that step authoritative worlds; by default one for each usable core\n"
-    "  --paused       start with \"main\" paused\n"
+    "  --paused       start with \"main\", and any recovered worlds, paused\n"
     "  --io NAME      auto, uring or epoll; auto takes epoll where io_uring is forbidden\n"
     "  --simd NAME    auto, scalar, sse2, avx2, avx512 or neon; all give the same results\n"
     "  --log-level NAME\n"
@@ -33,6 +36,10 @@ static const char usage[] =
 static int wrong_usage(const char *complaint, const char *word) {
     fprintf(stderr, "atolld: %s \"%s\"; see atolld --help\n", complaint, TEXT_ESCAPED(word));
     return EXIT_USAGE;
+}
+
+static void complain(const Refusal *refusal) {
+    fprintf(stderr, "atolld: %s\n", TEXT_ESCAPED(refusal->message));
 }
 
 static void complain_of_file(const char *path, const Refusal *refusal) {
@@ -67,17 +74,12 @@ static int read_simd(const char *word, Config *config) {
 // Returns an exit status, or GO_ON. It sets `file` if a configuration file is named.
 static int read_flags(int count, char **words, Config *config, const char **file) {
     static const struct option options[] = {
-        {"config", required_argument, NULL, 'f'},
-        {"socket", required_argument, NULL, 's'},
-        {"scene", required_argument, NULL, 'c'},
-        {"threads", required_argument, NULL, 't'},
-        {"io", required_argument, NULL, 'i'},
-        {"simd", required_argument, NULL, 'k'},
-        {"log-level", required_argument, NULL, 'l'},
-        {"paused", no_argument, NULL, 'p'},
-        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},
-        {0},
+        {"config", required_argument, NULL, 'f'},  {"socket", required_argument, NULL, 's'},
+        {"scene", required_argument, NULL, 'c'},   {"state-dir", required_argument, NULL, 'd'},
+        {"threads", required_argument, NULL, 't'}, {"io", required_argument, NULL, 'i'},
+        {"simd", required_argument, NULL, 'k'},    {"log-level", required_argument, NULL, 'l'},
+        {"paused", no_argument, NULL, 'p'},        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},       {0},
     };
     ServiceOptions *service = &config->service;
     int status = GO_ON;
@@ -88,6 +90,7 @@ static int read_flags(int count, char **words, Config *config, const char **file
         case 'f': *file = optarg; break;
         case 's': config->socket = optarg; break;
         case 'c': config->scene = optarg; break;
+        case 'd': service->store.path = optarg; break;
         case 't': status = read_threads(optarg, &service->threads); break;
         case 'i':
             status = read_choice(optarg, config_io_names, "--io takes auto, uring or epoll, not", &service->io);
@@ -118,13 +121,19 @@ static int configure(int count, char **words, Config *config) {
     return EXIT_FAILURE;
 }
 
-static bool load_scene(Service *service, const char *path) {
+static bool fill(Service *service, const char *path) {
+    if (!service_is_fresh(service)) return true;
     SceneFile file;
     Refusal refusal;
-    bool loaded = scene_file_read(&file, path, &refusal) && service_load(service, &file.scene, &refusal);
-    scene_file_free(&file);
-    if (!loaded) complain_of_file(path, &refusal);
-    return loaded;
+    bool read = !path || scene_file_read(&file, path, &refusal);
+    bool filled = read && service_fill(service, path ? &file.scene : NULL, &refusal);
+    if (path) scene_file_free(&file);
+    if (filled) return true;
+    if (path && (!read || refusal.code != REFUSED_IO))
+        complain_of_file(path, &refusal);
+    else
+        complain(&refusal);
+    return false;
 }
 
 static sigset_t ending_signals(void) {
@@ -191,14 +200,15 @@ static int run(Config *config) {
     sigset_t signals = ending_signals();
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); // a limit on the size of files is met as a full disk is
     allow_all_descriptors();
     Listener listener;
     if (!claim_socket(&listener, config)) return EXIT_FAILURE;
     config->service.listener = listener.descriptor;
     Refusal refusal;
     Service *service = service_create(&config->service, &refusal);
-    if (!service) fprintf(stderr, "atolld: %s\n", refusal.message);
-    bool served = service && (!config->scene || load_scene(service, config->scene)) && serve(service, listener.path);
+    if (!service) complain(&refusal);
+    bool served = service && fill(service, config->scene) && serve(service, listener.path) && service_save(service);
     bool alone = !service || service_destroy(service);
     listener_close(&listener);
     int status = served ? EXIT_SUCCESS : EXIT_FAILURE;

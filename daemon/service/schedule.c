@@ -110,6 +110,7 @@ static void take_tick(Host *host, int64_t now) {
     cosmetic_note_tick(host);
     realm_publish_tick(host->realm, service->pool);
     if (host->realm->followed) cosmetic_pass_tick(host, host->paused ? CLOCK_NEVER : schedule_next_tick(service));
+    tape_check(host->realm);
     if (!host->paused) service->tick_ended = clock_now();
     hooks_after_tick(host);
     service->progress |= service->waiting.count > 0;

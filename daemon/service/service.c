@@ -2,6 +2,8 @@
 
 #include "daemon/base/memory.h"
 #include "daemon/service/host.h"
+#include "daemon/service/journal/collector.h"
+#include "daemon/service/journal/store.h"
 #include "daemon/service/schedule.h"
 #include "daemon/service/session.h"
 #include "daemon/service/standalone.h"
@@ -36,8 +38,9 @@ static bool start(Service *service, const ServiceOptions *options, Refusal *refu
         return refuse(refusal, REFUSED_LIMIT, NULL, "cannot start its threads; try fewer with --threads");
     WorldSettings settings = limits_default_settings(&service->limits);
     Host *main_world = host_create(service, schema_world_field.fallback->text, NULL, &settings, refusal);
-    if (main_world) host_set_paused(main_world, options->paused);
-    return main_world != NULL;
+    if (!main_world) return false;
+    host_set_paused(main_world, options->paused);
+    return !options->store.path || store_open(service, &options->store, options->paused, refusal);
 }
 
 Service *service_create(const ServiceOptions *options, Refusal *refusal) {
@@ -54,12 +57,23 @@ Service *service_create(const ServiceOptions *options, Refusal *refusal) {
     return NULL;
 }
 
+static void stop_serving(Service *service) {
+    if (!service->ending) sessions_stop_work(service);
+    service->ending = true;
+}
+
+bool service_save(Service *service) {
+    stop_serving(service);
+    return !service->store || store_save(service->store);
+}
+
 bool service_destroy(Service *service) {
+    stop_serving(service);
     for (int64_t end = clock_now() + GRACE; service->errands.out > 0 && clock_now() < end;) {
         usleep(1000);
         errands_finish(&service->errands);
     }
-    sessions_stop_work(service);
+    if (service->store) store_close(service->store);
     while (service->hosts.count > 0) host_destroy(service->hosts.items[0]);
     if (service->errands.out > 0) return false;
     // A thread wakes the server after its errand has returned, so the server outlasts the threads.
@@ -80,15 +94,34 @@ bool service_destroy(Service *service) {
     return true;
 }
 
-bool service_load(Service *service, const msgpack_object *scene, Refusal *refusal) {
+bool service_is_fresh(const Service *service) {
+    return service->hosts.items[0]->key == 0;
+}
+
+bool service_fill(Service *service, const msgpack_object *scene, Refusal *refusal) {
     Host *host = service->hosts.items[0];
-    if (!standalone_load_into(host->realm, scene, refusal)) return false;
-    realm_publish(host->realm);
-    // The clock starts afresh, so that the load does not count as dropped time.
-    bool paused = host->paused;
-    host_set_paused(host, true);
-    host_set_paused(host, paused);
-    return true;
+    if (scene && !standalone_load_into(host->realm, scene, refusal)) return false;
+    if (scene) realm_publish(host->realm);
+    if (!service->store) return true;
+    return store_keep(service->store, host, refusal) &&
+           (store_flush(service->store) || journal_refuse(&service->store->journal, refusal));
+}
+
+// So that loading and recovering do not count as dropped time.
+static void start_clocks(Service *service) {
+    for (uint32_t i = 0; i < service->hosts.count; i++) {
+        Host *host = service->hosts.items[i];
+        bool paused = host->paused;
+        host_set_paused(host, true);
+        host_set_paused(host, paused);
+    }
+}
+
+// Returns when to call it again at the latest.
+static int64_t pass_on_records(Service *service) {
+    if (service->store) return store_tend(service->store);
+    collector_empty_tapes(service);
+    return CLOCK_NEVER;
 }
 
 // Returns whether it found anything to do.
@@ -97,17 +130,22 @@ static bool serve_round(Service *service, int64_t deadline) {
     server_set_curfew(service->server, schedule_curfew(service));
     bool busy = server_run(service->server, sessions_have_work(service) ? 0 : deadline) > 0;
     busy |= sessions_work(service);
+    pass_on_records(service);
     for (uint32_t i = 0; i < service->hosts.count; i++) host_publish_edits(service->hosts.items[i]);
     return audiences_serve(service, schedule_slice_end(service)) || busy;
 }
 
 void service_run(Service *service) {
+    start_clocks(service);
     while (!atomic_load(&service->stopping)) {
         errands_finish(&service->errands);
+        // A checkpoint has its turn at a world that has come back, ahead of the commands that wait for it.
+        pass_on_records(service);
         // Events go out ahead of the answer to the `world.step` that raised them.
         bool more_events = audiences_serve(service, schedule_slice_end(service));
         sessions_resume(service);
-        int64_t deadline = service->progress || more_events ? 0 : schedule_deadline(service);
+        int64_t deadline = pass_on_records(service);
+        deadline = service->progress || more_events ? 0 : earlier(deadline, schedule_deadline(service));
         bool pressed = deadline <= clock_now();
         while (serve_round(service, deadline) && pressed && clock_now() < schedule_share_end(service)) continue;
         schedule_run(service);

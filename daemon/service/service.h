@@ -34,6 +34,7 @@ typedef struct Service {
     const Guests *guests;
     Limits limits;
     Budget budget;
+    struct Store *store; // NULL without a state directory
 
     Array(Host *) hosts;             // oldest first
     uint32_t next_turn, next_launch; // of the hosts: to step, and to go to its cosmetic thread
@@ -59,7 +60,14 @@ typedef struct Service {
 
     int64_t started;
     atomic_bool stopping;
+    bool ending; // it serves no more, and begins no command
 } Service;
+
+typedef struct {
+    const char *path;           // of the state directory, or NULL
+    double sync_interval;       // seconds; with 0, replies wait for a sync
+    double checkpoint_interval; // seconds
+} StoreOptions;
 
 typedef struct {
     int listener;
@@ -70,20 +78,24 @@ typedef struct {
     LogLevel log_level;
     Guests guests;
     Limits limits;
+    StoreOptions store;
 } ServiceOptions;
 
-// With the world "main". Returns NULL, with `refusal` filled, if a thread or the event loop cannot be started.
-// The options must outlast it.
+// With the world "main", and any that it recovers. Returns NULL, with `refusal` filled, if a thread or the event loop
+// cannot be started, or recovery fails. The options must outlast it.
 Service *service_create(const ServiceOptions *options, Refusal *refusal);
 // It does not wait long for a cosmetic step, a build or a load. If one is still running it returns false, with much
 // left unfreed, and the process must end by _exit.
 bool service_destroy(Service *service);
 
-// Loads a scene into "main", before service_run.
-bool service_load(Service *service, const msgpack_object *scene, Refusal *refusal);
+// Before service_run, and unless its worlds were recovered: loads any scene into "main", and has any journal keep that.
+bool service_is_fresh(const Service *service);
+bool service_fill(Service *service, const msgpack_object *scene, Refusal *refusal);
 
 // Serves until it is stopped.
 void service_run(Service *service);
+// Afterwards: writes a last checkpoint, if it keeps its state. Returns false, having logged why, if it cannot.
+bool service_save(Service *service);
 // Safe from any thread.
 void service_stop(Service *service);
 

@@ -5,6 +5,9 @@
 #include "daemon/service/authority/door.h"
 #include "daemon/service/authority/roster.h"
 #include "daemon/service/cosmetic/cosmetic.h"
+#include "daemon/service/journal/reel.h"
+#include "daemon/service/journal/replay.h"
+#include "daemon/service/journal/store.h"
 #include "daemon/service/output.h"
 #include "daemon/service/request.h"
 #include "daemon/service/schedule.h"
@@ -41,6 +44,8 @@ struct Session {
     bool held;
     uint64_t effects_before;  // the caller's, as the request began to run
     uint64_t published_round; // the last in which its edits were published ahead of its reply
+    uint64_t awaited_group;   // of the journal: the last that its replies have been made to wait for
+    Refusal lack_of_room;
     Request request;
     size_t message_values;
     Call call;
@@ -132,8 +137,18 @@ static void note_refusal(const Session *session) {
               refusal->message);
 }
 
+// All that it is sent from now on waits too, so any answer vouches for the changes before it.
+static void await_journal(Session *session) {
+    Journal *journal = &session->service->store->journal;
+    uint64_t group = journal_await(journal);
+    if (group != session->awaited_group) journal_withhold(journal, session->connection, group);
+    session->awaited_group = group;
+}
+
 static void finish(Session *session) {
     Request *request = &session->request;
+    if (session->caller.awaits_journal && request->sound) await_journal(session);
+    session->caller.awaits_journal = false;
     if (!request->is_notification) send_reply(session);
     if (!request->sound) note_refusal(session);
     session->reply.size = 0;
@@ -247,9 +262,13 @@ static Stage begin_command(Session *session) {
         finish(session);
         return SETTLED;
     }
+    if (service->ending) return WAITING;
     if (!admission_ready(service, &session->caller, &request->invocation, &request->ticket)) return WAITING;
     Host *lent = admission_world_to_lend(service, &session->caller, &request->ticket);
     if (must_let_it_tick(session, lent)) return WAITING;
+    Room room = admission_ask_room(service, &session->caller, &request->invocation, &request->ticket);
+    if (room == ROOM_AWAITED) return WAITING;
+    if (room == ROOM_LACKING) journal_refuse(&service->store->journal, &session->lack_of_room);
     Call *call = &session->call;
     *call = (Call){.service = service,
                    .caller = &session->caller,
@@ -257,6 +276,7 @@ static Stage begin_command(Session *session) {
                    .builds = &request->builds,
                    .out = &session->packer,
                    .refusal = &request->refusal,
+                   .lacks_room = room == ROOM_LACKING ? &session->lack_of_room : NULL,
                    .descriptor = -1};
     session->effects_before = session->caller.effects;
     if (lent && host_start_thread(lent)) {
@@ -463,6 +483,9 @@ static void on_closed(void *context, Connection *connection) {
     log_write(&service->log, LOG_DEBUG, "connection %" PRIu64 " closed", session->caller.id);
     roster_remove(service, &session->caller);
     service_forget_caller(service, session->caller.id);
+    if (service->store && session->awaited_group) journal_forget(&service->store->journal, connection);
+    if (session->caller.reel) service_discard(service, reel_release, session->caller.reel);
+    if (session->caller.replay) service_discard(service, replay_close, session->caller.replay);
     task_end(&session->call.task);
     builds_free(&session->request.builds);
     array_free(&session->request.ticket.worlds);

@@ -317,7 +317,7 @@ TEST_ROUNDS(descriptors_go_out_with_their_reply_and_never_come_in, 2) {
     int before = open_descriptors();
     Outbox gift = {0};
     outbox_add(&gift, "3", 1, dup(echo.listener.lock));
-    struct msghdr message = outbox_message(&gift);
+    struct msghdr message = outbox_message(&gift, UINT64_MAX);
     EXPECT(sendmsg(client, &message, 0) == 1);
     outbox_clear(&gift);
     expect_reply(&echo, client, "3");
@@ -467,7 +467,7 @@ TEST(a_long_reply_goes_out_in_short_sends) {
     EXPECT(outbox_add(&outbox, "abc", 3, -1) && outbox_take(&outbox, bytes, MEGABYTE));
     size_t sent = 0;
     while (outbox.size > 0) {
-        struct msghdr message = outbox_message(&outbox);
+        struct msghdr message = outbox_message(&outbox, UINT64_MAX);
         size_t size = 0;
         for (size_t i = 0; i < message.msg_iovlen; i++) size += message.msg_iov[i].iov_len;
         EXPECT(size > 0 && size <= MEGABYTE / 8);

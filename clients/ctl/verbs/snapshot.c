@@ -29,6 +29,22 @@ const Verb snapshot_verbs[] = {
          OUT("snapshot", &type_name, "Keep it in the daemon's memory too, under this name.")),
      .run = restore_run, .show = restore_show},
 
+    {"record", .summary = "Write the world, and all that then happens to it, to a file.",
+     .details = "It goes on until it is interrupted, or the world ends.",
+     .examples = "record run.rec\nrecord run.rec --seconds 10 --hash-every 60", .places = {{"file", "FILE"}},
+     .method = "record.start", .patient = true,
+     OWN(OUT("file", &type_text, "Where to write it."), OUT("seconds", NUMBER(1e-3, 1e9, "s"), "Stop after this long.")),
+     .run = record_run, .show = record_show},
+
+    {"replay", .summary = "Play a recording again, and check that every hash is the same.",
+     .details = "It names the first tick that differs, and then fails. It touches no world unless it is told to restore one.",
+     .examples = "replay run.rec\nreplay run.rec --until 600 --restore", .places = {{"file", "FILE"}},
+     .method = "replay.run", .patient = true,
+     OWN(OUT("file", &type_text, "What `record` wrote, or - for standard input."),
+         OUT("restore", &type_boolean, "Put the world as the replay is when it stops, in place of all that is in it."),
+         OUT("save", &type_text, "Write that state to this snapshot file.")),
+     .run = replay_run, .show = replay_show},
+
     {NULL},
 };
 // clang-format on

@@ -49,7 +49,7 @@ static void pack_call(msgpack_packer *out, const Invocation *invocation) {
     }
 }
 
-static bool check_room(const Queue *queue, size_t size, Refusal *refusal) {
+bool terms_check_room(const Queue *queue, size_t size, Refusal *refusal) {
     if (size > MAX_QUEUED_COMMAND_SIZE)
         return refuse(refusal, REFUSED_LIMIT, "at_tick", "a queued command has at most %d bytes, and this has %zu",
                       MAX_QUEUED_COMMAND_SIZE, size);
@@ -72,13 +72,15 @@ static bool enqueue(Call *call, const Invocation *invocation, uint64_t tick) {
     msgpack_packer out = output_packer(&bytes);
     pack_call(&out, invocation);
     QueuedCall *queued = NULL;
-    if (check_room(queue, bytes.size, call->refusal))
+    if (terms_check_room(queue, bytes.size, call->refusal))
         queued = queued_call_create(bytes.data, (uint32_t)bytes.size, invocation->source, call->builds, call->refusal);
     msgpack_sbuffer_destroy(&bytes);
     if (!queued) return false;
     if (call->under_grant) queued->grantee = call->caller->id;
     uint64_t number = ++queue->last_number;
-    queue_add(queue, (Queued){tick, number, guard_for(call, invocation, number), queued});
+    Queued command = {tick, number, guard_for(call, invocation, number), queued};
+    queue_add(queue, command);
+    tape_note_queued(&call->realm->tape, &command);
     msgpack_pack_map(call->out, 2);
     put_integer(call->out, "queued", number);
     put_integer(call->out, "tick", tick);
@@ -113,13 +115,21 @@ static bool teleports(const Invocation *invocation) {
     return is_true(invocation->source, "teleport");
 }
 
-void terms_note_effect(Realm *realm, const Invocation *invocation, uint64_t revision) {
-    Effect effect = invocation->manner->effect;
-    if (effect == EFFECT_NONE || (effect == EFFECT_STEERING && realm->history.revision == revision)) return;
-    if (effect == EFFECT_POSING && !teleports(invocation)) return;
-    if (effect == EFFECT_GETTING_UP && is_true(invocation->source, "dry_run")) return;
+void terms_note_edit(Realm *realm) {
     realm->tally.counts.edit_revision++;
-    if (effect != EFFECT_RESTORE) realm->queue.edited_after = realm->queue.last_number;
+    realm->queue.edited_after = realm->queue.last_number;
+}
+
+bool terms_note_effect(Realm *realm, const Invocation *invocation, uint64_t revision) {
+    Effect effect = invocation->manner->effect;
+    if (effect == EFFECT_NONE || (effect == EFFECT_STEERING && realm->history.revision == revision)) return false;
+    if (effect == EFFECT_POSING && !teleports(invocation)) return false;
+    if (effect == EFFECT_GETTING_UP && is_true(invocation->source, "dry_run")) return false;
+    if (effect == EFFECT_RESTORE)
+        realm->tally.counts.edit_revision++;
+    else
+        terms_note_edit(realm);
+    return true;
 }
 
 // A stored queue may hold anything, so its calls are checked again.
@@ -170,6 +180,7 @@ void terms_apply_due(Host *host) {
     uint64_t passed_guard = 0;
     while (queue->commands.count > 0 && queue->commands.items[0].tick <= tick) {
         Queued command = queue_take(queue, 0);
+        tape_note_due(&host->realm->tape, command.number);
         bool outdated = command.guard && command.guard != passed_guard && command.guard <= queue->edited_after;
         if (command.guard && !outdated) passed_guard = command.guard;
         apply(host, &command, outdated, &zone);

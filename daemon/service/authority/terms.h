@@ -18,8 +18,14 @@ typedef enum { TERMS_REFUSED, TERMS_MET, TERMS_QUEUED } Verdict;
 // For a command that changes `call->realm`, and that the caller may give. One that it queues has been answered.
 Verdict terms_weigh(Call *call, const Invocation *invocation);
 
-// Call it after a command that changed a world, whose structure had this revision before.
-void terms_note_effect(Realm *realm, const Invocation *invocation, uint64_t revision);
+// Call it after a command that changed a world, whose structure had this revision before. Returns whether
+// it was an edit.
+bool terms_note_effect(Realm *realm, const Invocation *invocation, uint64_t revision);
+// What any edit but a restore does to `if_revision`.
+void terms_note_edit(Realm *realm);
+
+// Refuses a call of so many bytes, if the queue cannot take it.
+bool terms_check_room(const Queue *queue, size_t size, Refusal *refusal);
 
 // Applies the queued commands that are due. Call it after each step, on the thread that took it.
 void terms_apply_due(Host *host);

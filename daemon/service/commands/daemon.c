@@ -1,5 +1,6 @@
 #include "daemon/service/authority/roster.h"
 #include "daemon/service/command.h"
+#include "daemon/service/journal/store.h"
 #include "schemas/explain.h"
 
 #include <unistd.h>
@@ -37,7 +38,7 @@ static bool status(Call *call, const void *given) {
     (void)given;
     Service *service = call->service;
     msgpack_packer *out = call->out;
-    msgpack_pack_map(out, 13);
+    msgpack_pack_map(out, 14);
     put_integer(out, "pid", (uint64_t)getpid());
     put_string(out, "version", ATOLL_VERSION);
     put_integer(out, "protocol", PROTOCOL_VERSION);
@@ -51,6 +52,11 @@ static bool status(Call *call, const void *given) {
     put_integer(out, "memory", (uint64_t)service->budget.resident);
     pack_string(out, "limits");
     limits_pack(out, &service->limits);
+    pack_string(out, "state_dir");
+    if (service->store)
+        store_pack_status(service->store, out);
+    else
+        msgpack_pack_nil(out);
     put_number(out, "uptime", (double)(clock_now() - service->started) / CLOCK_SECOND);
     return true;
 }

@@ -2,7 +2,6 @@
 #include "daemon/service/snapshot/snapshot_file.h"
 
 #include "daemon/base/memory.h"
-#include "daemon/geometry/mesh.h"
 #include "daemon/service/command.h"
 #include "daemon/service/output.h"
 #include "daemon/service/realm/realm_copy.h"
@@ -51,7 +50,7 @@ static void decode(void *state) {
         snapshot_file_decode(file->data, file->size, conversion->budget, &conversion->origin, &conversion->refusal);
     conversion->done = conversion->realm != NULL;
     if (conversion->done) conversion->counts = world_counts(conversion->realm->world);
-    buffer_free(msgpack_sbuffer_release(file));
+    if (!conversion->done) buffer_free(msgpack_sbuffer_release(file));
 }
 
 // The task has no epoch, since a restore in the meantime does it no harm.
@@ -97,33 +96,17 @@ static bool check_file(const Call *call, const char *source) {
                                                  "this connection holds no snapshot file; call `%s` first", source);
 }
 
-// For a copy, its tables, and the file.
-static uint64_t export_cost(const Realm *realm) {
-    uint64_t cost = 3 * realm_bytes(realm);
-    const Library *library = &realm->catalog.shapes;
-    for (uint32_t i = 0; i < library->entries.count; i++) {
-        const Shape *shape = library->entries.items[i].shape;
-        const HeightSamples *samples = shape->mesh ? mesh_samples(shape->mesh) : NULL;
-        ShapeSurface surface = shape_surface(shape);
-        cost += 2 * (samples ? (uint64_t)samples->rows * samples->columns * (sizeof(float) + 2)
-                             : ((uint64_t)surface.vertex_count + surface.triangle_count) * sizeof(Vec3));
-    }
-    return cost;
-}
-
 static bool begin_export(Call *call, const Value *name) {
     if (!check_role(call) || !check_world(call)) return false;
     Snapshot *snapshot = name->given ? snapshot_find(call->realm, name->text, call->refusal) : NULL;
     if (name->given && !snapshot) return false;
-    if (!budget_check(call->realm->budget, export_cost(snapshot ? snapshot->realm : call->realm), call->refusal))
+    if (!budget_check(call->realm->budget, snapshot_file_cost(snapshot ? snapshot->realm : call->realm), call->refusal))
         return false;
     if (snapshot) {
         convert_aside(call, encode)->held = snapshot_hold(snapshot);
         return true;
     }
-    Realm *copy = realm_create(world_settings(call->realm->world), false, 0, NULL);
-    realm_copy(copy, call->realm, (RealmDifference){.catalog = true, .structure = true});
-    convert_aside(call, encode)->realm = copy;
+    convert_aside(call, encode)->realm = realm_clone(call->realm);
     return true;
 }
 
@@ -164,9 +147,13 @@ static bool import_file(Call *call, const void *given) {
     if (!report(call, conversion, 2) || !fit_limits(call, conversion)) return false;
     put_string(call->out, "engine", conversion->origin.engine);
     put_flag(call->out, "exact", conversion->origin.exact);
-    Realm *state = conversion->realm;
+    Text name = ((const SnapshotFileParams *)given)->name.text;
+    const Snapshot *snapshot = snapshot_adopt(call->realm, name, conversion->realm, call->refusal);
     conversion->realm = NULL;
-    return snapshot_adopt(call->realm, ((const SnapshotFileParams *)given)->name.text, state, call->refusal) != NULL;
+    if (!snapshot) return false;
+    tape_note_snapshot(&call->realm->tape, name, world_settings(snapshot->realm->world)->max_pairs, &conversion->file);
+    service_discard(call->service, buffer_free, msgpack_sbuffer_release(&conversion->file));
+    return true;
 }
 
 static bool download(Call *call, const void *given) {

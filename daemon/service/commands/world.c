@@ -1,6 +1,7 @@
 #include "daemon/service/command.h"
 #include "daemon/service/draft/draft.h"
 #include "daemon/service/draft/settings.h"
+#include "daemon/service/journal/store.h"
 #include "daemon/service/replica/replica.h"
 #include "daemon/service/schedule.h"
 
@@ -38,6 +39,8 @@ static bool create(Call *call, const void *given) {
     if (!limits_check_settings(limits, &settings, call->refusal)) return refusal_within(call->refusal, "settings");
     Pace pace = parent ? parent->realm->pace : DEFAULT_PACE;
     if (!pace_change_by_field(&pace, &params->settings, parent != NULL, call->refusal)) return false;
+    Store *store = params->kind.integer == WORLD_AUTHORITATIVE && !params->owned.flag ? call->service->store : NULL;
+    if (store && !call_enter_journal(call)) return false;
     Host *host = host_create(call->service, params->name.text, parent, &settings, call->refusal);
     if (!host) return false;
     host->realm->pace = pace;
@@ -47,6 +50,7 @@ static bool create(Call *call, const void *given) {
     if (params->kind.integer == WORLD_REPLICA) replica_begin(host, (uint32_t)params->budget.integer);
     if (parent) call->caller->wrote_world = parent->id;
     host_set_paused(host, params->paused.flag);
+    if (store) store_keep(store, host, call->refusal); // which refuses only what is too large for a file
     msgpack_pack_map(call->out, 1);
     put_string(call->out, "name", host->name);
     return true;

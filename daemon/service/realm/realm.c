@@ -35,6 +35,7 @@ void realm_destroy(Realm *realm) {
     replica_destroy(realm->replica);
     queue_free(&realm->queue);
     tally_free(&realm->tally);
+    tape_free(&realm->tape);
     catalog_free(&realm->catalog);
     for (uint32_t i = 0; i < realm->extras.count; i++) free(realm->extras.items[i].user_data);
     for (ObjectKind kind = 0; kind < OBJECT_KINDS; kind++) directory_free(&realm->names[kind]);
@@ -56,6 +57,7 @@ void realm_step(Realm *realm, Stepper *stepper) {
     if (realm->replica) replica_coast(realm);
     world_step(realm->world, stepper);
     peaks_update(realm);
+    tape_note_tick(&realm->tape, world_counts(realm->world).tick);
     realm->step_times.last = clock_now() - start;
     realm->step_times.total += realm->step_times.last;
     realm->step_times.count++;

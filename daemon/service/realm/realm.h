@@ -7,6 +7,7 @@
 #include "daemon/service/authority/queue.h"
 #include "daemon/service/authority/tally.h"
 #include "daemon/service/cosmetic/recycler.h"
+#include "daemon/service/journal/tape.h"
 #include "daemon/service/limits.h"
 #include "daemon/service/pace.h"
 #include "daemon/service/realm/catalog.h"
@@ -78,6 +79,7 @@ typedef struct Realm {
     struct Replica *replica; // NULL unless it is one
     Queue queue;
     Tally tally;
+    Tape tape;
     Directory names[OBJECT_KINDS]; // the values are ids
     Array(BodyInfo) bodies;        // by slot
     Array(JointInfo) joints;       // by slot, drives too

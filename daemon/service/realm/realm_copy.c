@@ -3,7 +3,7 @@
 #include "daemon/base/copy.h"
 #include "daemon/base/memory.h"
 
-static_assert(sizeof(Realm) == 2200, "copy a new member here if it is simulated state; then correct this size");
+static_assert(sizeof(Realm) == 2280, "copy a new member here if it is simulated state; then correct this size");
 
 static void copy_extras(Realm *to, const Realm *from) {
     while (to->extras.count > from->extras.count) free(array_pop(&to->extras).user_data);
@@ -53,6 +53,12 @@ void realm_copy(Realm *to, const Realm *from, RealmDifference difference) {
     queue_copy(&to->queue, &from->queue);
     to->history.revision = from->history.revision;
     to->epoch = from->epoch;
+}
+
+Realm *realm_clone(const Realm *realm) {
+    Realm *clone = realm_create(world_settings(realm->world), false, 0, NULL);
+    realm_copy(clone, realm, (RealmDifference){.catalog = true, .structure = true});
+    return clone;
 }
 
 // Whatever a slot holds now, its stand-in is made anew, and jumps.

@@ -11,6 +11,8 @@ typedef struct {
 
 // For a realm that nobody reads or follows. It reuses its memory.
 void realm_copy(Realm *to, const Realm *from, RealmDifference difference);
+// The same, into a new one.
+Realm *realm_clone(const Realm *realm);
 // For a live one, which begins a new epoch. Its readers, watchers and cosmetic worlds are brought along.
 void realm_restore(Realm *realm, const Realm *from, RealmDifference difference, uint64_t epoch);
 

@@ -2,8 +2,10 @@
 
 #include "daemon/base/checksum.h"
 #include "daemon/base/memory.h"
+#include "daemon/geometry/mesh.h"
 #include "daemon/service/image/parts.h"
 #include "daemon/service/output.h"
+#include "daemon/service/realm/realm_copy.h"
 #include "daemon/service/values.h"
 #include "ipc/message.h"
 #include "schemas/params_snapshot_file.h"
@@ -69,6 +71,19 @@ bool snapshot_file_encode(const Realm *realm, msgpack_sbuffer *file, Refusal *re
     image_free(&image);
     return fits || refuse(refusal, REFUSED_LIMIT, NULL, "a snapshot file has at most %d bytes, and this one needs %zu",
                           MAX_SNAPSHOT_FILE_SIZE, size);
+}
+
+uint64_t snapshot_file_cost(const Realm *realm) {
+    uint64_t cost = 3 * realm_bytes(realm);
+    const Library *library = &realm->catalog.shapes;
+    for (uint32_t i = 0; i < library->entries.count; i++) {
+        const Shape *shape = library->entries.items[i].shape;
+        const HeightSamples *samples = shape->mesh ? mesh_samples(shape->mesh) : NULL;
+        ShapeSurface surface = shape_surface(shape);
+        cost += 2 * (samples ? (uint64_t)samples->rows * samples->columns * (sizeof(float) + 2)
+                             : ((uint64_t)surface.vertex_count + surface.triangle_count) * sizeof(Vec3));
+    }
+    return cost;
 }
 
 // Reading

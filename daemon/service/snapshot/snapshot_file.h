@@ -10,6 +10,9 @@ enum { SNAPSHOT_FORMAT = 1 };
 // It refuses one whose file would be larger than MAX_SNAPSHOT_FILE_SIZE.
 bool snapshot_file_encode(const Realm *realm, msgpack_sbuffer *file, Refusal *refusal);
 
+// Bytes of memory for a copy of the realm, its tables, and the file.
+uint64_t snapshot_file_cost(const Realm *realm);
+
 typedef struct {
     char engine[64]; // the version that wrote it
     bool exact;      // its caches were used, and the realm has the hash that it was saved with

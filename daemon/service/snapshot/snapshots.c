@@ -143,6 +143,12 @@ bool snapshots_are_large(const Snapshots *snapshots) {
     return false;
 }
 
+void snapshots_move(Snapshots *to, Snapshots *from) {
+    *to = *from;
+    to->marks = (Marks){0};
+    *from = (Snapshots){0};
+}
+
 void snapshots_free(Snapshots *snapshots) {
     while (snapshots->list.count > 0) snapshot_release(array_pop(&snapshots->list));
     array_free(&snapshots->list);

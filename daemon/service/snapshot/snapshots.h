@@ -49,4 +49,6 @@ void snapshot_release(Snapshot *snapshot);
 
 // Whether restoring or dropping one of them could take over a millisecond.
 bool snapshots_are_large(const Snapshots *snapshots);
+// Hands them to another world, which has none.
+void snapshots_move(Snapshots *to, Snapshots *from);
 void snapshots_free(Snapshots *snapshots);
