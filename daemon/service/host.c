@@ -168,6 +168,7 @@ void host_follow_epoch(Host *host) {
     if (host->epoch == host->realm->epoch) return;
     host->epoch = host->realm->epoch;
     claim_follow_restore(host);
+    host->hooks.called_before = false;
     host->ticks_owed = 0;
     directory_copy(&host->summary.layers, &host->realm->catalog.layers);
     host->service->progress = true;

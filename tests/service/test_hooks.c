@@ -47,6 +47,21 @@ TEST_ROUNDS(a_force_before_a_tick_acts_on_it_alone_and_is_seen_after_it, 2) {
     daemon_stop(&daemon);
 }
 
+TEST(a_restore_during_a_call_does_not_cost_the_next_tick_its_own) {
+    Daemon daemon = start_rink();
+    Peer *peer = daemon.peer;
+    CALL(peer, "snapshot.take", "{'name': 'start'}");
+    CALL(peer, "world.step", "{'ticks': 3}");
+    CALL(peer, "hook.set", "{'before': true, 'deadline': 60}");
+    CALL(peer, "world.resume", "{}");
+    AtollHookCall call = await_call(peer, ATOLL_HOOK_BEFORE);
+    EXPECT(call.tick == 3);
+    CALL(peer, "snapshot.restore", "{'name': 'start'}");
+    answer(peer, call);
+    EXPECT(await_call(peer, ATOLL_HOOK_BEFORE).tick == 0);
+    daemon_stop(&daemon);
+}
+
 TEST(a_missed_deadline_is_counted_and_the_world_goes_on) {
     Daemon daemon = start_rink();
     Peer *slow = peer_connect(&daemon, NULL);
