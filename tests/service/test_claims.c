@@ -100,6 +100,10 @@ TEST(a_grant_covers_only_what_it_names) {
     REFUSED(server, "invalid", "to", "authority.grant", "{'to': 'ai'}");
     CALL(twin, "hello", "{'name': 'twin'}");
     REFUSED(server, "exists", "bodies[0]", "authority.grant", "{'to': 'twin', 'bodies': ['crate']}");
+    CALL(server, "authority.grant", "{'to': 'twin', 'bodies': ['bob.head']}");
+    REFUSED(server, "exists", "rigs[0]", "authority.grant", "{'to': 'ai', 'rigs': ['bob']}");
+    CALL(server, "authority.grant", "{'to': 'twin', 'rigs': ['bob']}");
+    REFUSED(server, "exists", "bodies[0]", "authority.grant", "{'to': 'ai', 'bodies': ['bob.pelvis']}");
     peer_close(twin);
     peer_close(watcher);
     peer_close(ai);
@@ -209,6 +213,24 @@ TEST_ROUNDS(the_inputs_of_a_grantee_stop_when_its_grant_ends, 3) {
     EXPECT_NEAR(body_number(server, "main", "bob.pelvis", "position.0"), 1, 1e-3);
     EXPECT_NEAR(number_at(CALL(server, "ragdoll.get", "{'ragdoll': 'bob'}"), "position.0"), 1, 1e-3);
     EXPECT(state_integer(server, "main", "queued_commands") == 1);
+    daemon_stop(&daemon);
+}
+
+TEST_ROUNDS(a_motor_stops_when_either_of_its_bodies_is_revoked, 2) {
+    Daemon daemon = start_claimed_yard();
+    Peer *server = daemon.peer, *ai = connect_ai(&daemon);
+    CALL(server, "world.load", "%s", workshop);
+    CALL(server, "joint.create",
+         "{'name': 'shaft', 'type': 'hinge', 'a': 'puck', 'b': 'idle', 'anchor_a': [0, 0, 9], 'motor': {'velocity': "
+         "0}}");
+    CALL(server, "authority.grant", "{'to': 'ai', 'bodies': ['puck', 'idle']}");
+    CALL(ai, "joint.set_motors", "{'joints': ['shaft'], 'velocities': [1]}");
+    CALL(server, "world.step", "{'ticks': 5}");
+    EXPECT_NEAR(body_number(server, "main", "idle", "angular_velocity.0"), 1, 0.01);
+    CALL(server, "authority.revoke", "{'from': 'ai', 'bodies': ['%s']}", _i ? "puck" : "idle");
+    CALL(server, "world.step", "{'ticks': 5}");
+    EXPECT_NEAR(body_number(server, "main", "idle", "angular_velocity.0"), 0, 0.01);
+    peer_close(ai);
     daemon_stop(&daemon);
 }
 

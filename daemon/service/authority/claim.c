@@ -76,6 +76,10 @@ static void stop_inputs(Host *host, Ids objects[OBJECT_KINDS], Ids *queued) {
     command_give(host, "input.stop", &params);
 }
 
+static bool is_through(const Control *control, const Map *keys) {
+    return map_get(keys, control->through[0]) != NONE || map_get(keys, control->through[1]) != NONE;
+}
+
 void claim_take_back(Host *host, uint64_t grantee, const Map *keys) {
     Claim *claim = &host->claim;
     Ids objects[OBJECT_KINDS] = {0}, queued = {0};
@@ -84,7 +88,7 @@ void claim_take_back(Host *host, uint64_t grantee, const Map *keys) {
     if (grantee && !keys) map_set(&losers, grantee, 0);
     for (uint32_t i = claim->controls.count; i-- > 0;) {
         Control control = claim->controls.items[i];
-        if ((grantee && control.grantee != grantee) || (keys && map_get(keys, control.through) == NONE)) continue;
+        if ((grantee && control.grantee != grantee) || (keys && !is_through(&control, keys))) continue;
         map_set(&losers, control.grantee, 0);
         drop_control(claim, i);
         if (!control.steered || !realm_has(host->realm, control.kind, control.id)) continue;

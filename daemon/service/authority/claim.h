@@ -10,8 +10,8 @@
 typedef struct {
     ObjectKind kind;
     uint64_t id;
-    uint64_t grantee; // a caller's id
-    uint64_t through; // the key of the body or rig that is granted
+    uint64_t grantee;    // a caller's id
+    uint64_t through[2]; // the keys of the bodies or rigs that are granted: one for each side of a joint, or 0
     bool steered;
 } Control;
 

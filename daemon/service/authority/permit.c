@@ -43,17 +43,17 @@ static bool check_joint(const Call *call, ObjectKind kind, Reference reference) 
     JointId id = 0;
     if (!realm_find(call->realm, kind, reference, NULL, &id, call->refusal)) return false;
     JointDef def = joint_definition(call->realm->world, id);
-    uint64_t through = 0;
+    Control steered = {kind, id, call->caller->id, .steered = true};
     for (int side = 0; side < 2; side++) {
         BodyId body = side ? def.b : def.a;
         const Control *control = body ? find_control(call, OBJECT_BODY, body) : NULL;
         if (control)
-            through = control->through;
+            steered.through[side] = control->through[0];
         else if (body && body_type(call->realm->world, body) == BODY_DYNAMIC)
             return deny_object(call, NULL);
     }
-    if (!through) return deny_object(call, NULL);
-    claim_add(call->host, (Control){kind, id, call->caller->id, through, true});
+    if (!steered.through[0] && !steered.through[1]) return deny_object(call, NULL);
+    claim_add(call->host, steered);
     return true;
 }
 

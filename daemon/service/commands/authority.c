@@ -26,18 +26,37 @@ static bool release(Call *call, const void *given) {
 
 typedef Array(Control) Controls;
 
+static const Control *rival_for(const Call *call, ObjectKind kind, uint64_t id, uint64_t grantee) {
+    const Control *control = claim_control(&call->host->claim, kind, id);
+    return control && control->grantee != grantee ? control : NULL;
+}
+
+// Another's control of the object, of the rig that it is in, or of a body that is in it; or NULL.
+static const Control *find_rival(const Call *call, ObjectKind kind, uint64_t id, uint64_t grantee) {
+    const Realm *realm = call->realm;
+    const Control *rival = rival_for(call, kind, id, grantee);
+    if (kind == OBJECT_BODY) return rival ? rival : rival_for(call, OBJECT_RIG, realm_extras(realm, id)->rig, grantee);
+    BodyId bodies[RIG_MAX_BODIES];
+    for (uint32_t i = realm_rig_bodies(realm, realm_rig(realm, id), bodies); i-- > 0 && !rival;)
+        rival = rival_for(call, OBJECT_BODY, bodies[i], grantee);
+    return rival;
+}
+
 // For a grant, `grantee` is who must have any that are granted already.
 static bool find_objects(const Call *call, ObjectKind kind, const Value *list, uint64_t grantee, Controls *found) {
     for (uint32_t i = 0; i < object_count(list->object); i++) {
         uint64_t id = 0;
         bool sound =
             realm_find(call->realm, kind, object_reference(&list->object->via.array.ptr[i]), NULL, &id, call->refusal);
-        const Control *old = sound && grantee ? claim_control(&call->host->claim, kind, id) : NULL;
-        if (old && old->grantee != grantee)
-            sound = refuse(call->refusal, REFUSED_EXISTS, NULL, "is granted to %s; revoke that first",
+        const Control *old = sound && grantee ? find_rival(call, kind, id, grantee) : NULL;
+        if (old)
+            sound = refuse(call->refusal, REFUSED_EXISTS, NULL, "%s granted to %s; revoke that first",
+                           old->kind == kind     ? "is"
+                           : kind == OBJECT_BODY ? "is in a rig that is"
+                                                 : "has a body that is",
                            caller_label(roster_find(call->service, old->grantee)).string);
         if (!sound) return refusal_at(call->refusal, i) || refusal_within(call->refusal, object_plurals[kind]);
-        array_push(found, (Control){kind, id, grantee, control_key(kind, id), false});
+        array_push(found, (Control){kind, id, grantee, {control_key(kind, id)}, false});
     }
     return true;
 }
@@ -93,7 +112,7 @@ static bool revoke_grant(Call *call, const void *given) {
     Controls named = {0};
     Map keys = {0};
     bool sound = find_all(call, params, 0, &named);
-    for (uint32_t i = 0; i < named.count; i++) map_set(&keys, named.items[i].through, 0);
+    for (uint32_t i = 0; i < named.count; i++) map_set(&keys, named.items[i].through[0], 0);
     if (sound) claim_take_back(call->host, from.id, params->bodies.given || params->rigs.given ? &keys : NULL);
     array_free(&named);
     map_free(&keys);
