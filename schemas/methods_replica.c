@@ -6,9 +6,9 @@ const SchemaType schema_delta = {KIND_BYTES, .high = 255, .most = MAX_DELTA_SIZE
 const SchemaType schema_delta_outcome = {CHOICES("applied", "old", "ahead")};
 
 static const SchemaField delta_params[] = {
-    FIELD(
-        DeltaParams, since, &type_text,
-        "The `cursor` of a delta that the replica has applied. Left out, or from another epoch, it gives everything."),
+    FIELD(DeltaParams, since, &type_reference,
+          "The `cursor` (a text) or the `tick` (an integer) of a delta that the replica has applied. Left out, or from "
+          "another epoch, it gives everything."),
     FIELD(DeltaParams, region, LIST(&type_position, 2),
           "Two corners of a box, which is rounded out to 8 m. Left out, the whole world."),
 };
@@ -34,8 +34,8 @@ static const SchemaField apply_result[] = {
 };
 
 const SchemaMethod replica_methods[] = {
-    {LITERAL("world.delta"), "Get what has changed since a cursor, as bytes for a replica.",
-     "Without authority, it is refused where it would make a tick late.", PARAMS(DeltaParams, delta_params),
+    {LITERAL("world.delta"), "Get what has changed since a cursor or a tick, as bytes for a replica.",
+     "The world goes on ticking while a large one is made, unless it is in a batch.", PARAMS(DeltaParams, delta_params),
      RESULT(delta_result), .heavy = true},
     {LITERAL("world.apply"), "Bring a replica up to a delta, whole or not at all.",
      .params = PARAMS(ApplyParams, apply_params), .result = RESULT(apply_result), .access = ACCESS_AUTHORITY},

@@ -3,7 +3,7 @@
 
 #include "schemas/schema.h"
 
-enum { MAX_DELTA_SIZE = 128 << 20, DEFAULT_REPLICA_BUDGET = 1 << 18 };
+enum { MAX_DELTA_SIZE = 128 << 20, DEFAULT_REPLICA_BUDGET = 1 << 18, REMEMBERED_DELTA_TICKS = 1024 };
 
 extern const SchemaType schema_delta, schema_delta_outcome;
 

@@ -116,6 +116,12 @@ void support_show(Session *session, Datum arguments, Datum result);
 Datum sensed_run(Session *session, Datum arguments);
 void sensed_show(Session *session, Datum arguments, Datum result);
 
+// deltas.c
+Datum delta_run(Session *session, Datum arguments);
+void delta_show(Session *session, Datum arguments, Datum result);
+Datum apply_run(Session *session, Datum arguments);
+void apply_show(Session *session, Datum arguments, Datum result);
+
 // events.c
 Datum events_run(Session *session, Datum arguments);
 

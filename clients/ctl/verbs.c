@@ -3,6 +3,17 @@
 
 // clang-format off
 static const Verb other_verbs[] = {
+    {"delta", .group = "Replicas", .summary = "Write the world, or what has changed in it, for a replica.",
+     .examples = "delta all.delta\ndelta next.delta --since 0 --region -50 -50 -50 50 50 50",
+     .places = {{"file", "FILE"}}, .method = "world.delta", .patient = true,
+     OWN(OUT("file", &type_text, "Where to write it, or - for standard output."),
+         OUT("since", &type_text, "The cursor or the tick of a delta that the replica has. Left out, it gives everything.")),
+     .run = delta_run, .show = delta_show},
+
+    {"apply", .summary = "Bring a replica up to a delta.", .details = "`world create NAME --kind replica` makes one.",
+     .examples = "apply all.delta --world mirror", .places = {{"file", "FILE"}}, .patient = true,
+     OWN(OUT("file", &type_text, "What `delta` wrote, or - for standard input.")), .run = apply_run, .show = apply_show},
+
     {"call", .group = "Everything else", .summary = "Call any method, and print its result as JSON.",
      .examples = "call body.get '{\"body\": \"crate\"}'\ncall batch - <calls.json",
      .places = {{"method", "METHOD"}, {"params", "[JSON]"}}, .patient = true,

@@ -36,8 +36,12 @@ static void add_world(Ticket *ticket, Text name) {
     array_push(&ticket->worlds, name);
 }
 
-static size_t extra_size(const Command *command) {
-    return command->place == PROLIFIC ? LONG_EDIT_WITHOUT_AUTHORITY : 0;
+// Counts a call that can make much from few bytes as a longer message.
+static void add_extra_size(Ticket *ticket, Text name, const Command *command, const msgpack_object *params) {
+    if (command->place != PROLIFIC) return;
+    ticket->size += LONG_EDIT_WITHOUT_AUTHORITY;
+    if (ticket->size < LONG_EDIT && is_named(name, "world.apply") && apply_builds_shapes(params))
+        ticket->size = LONG_EDIT;
 }
 
 // What a query will cost is not known until it is done, so it needs time for the most that it may.
@@ -52,7 +56,7 @@ static void add_entry(Ticket *ticket, const msgpack_object *entry, Text world) {
     const msgpack_object *params = NULL;
     const Command *command = batch_entry(entry, &name, &params) ? command_find(name) : NULL;
     if (!command) return;
-    ticket->size += extra_size(command);
+    add_extra_size(ticket, name, command, params);
     ticket->spawns += is_named(name, "ragdoll.spawn");
     ticket->has_query |= is_single_query(name, command);
     if (command->place == ON_LOOP || (command->place == LENGTHY && ticket->place == CONFINED))
@@ -78,7 +82,8 @@ static bool fill_for_batch(Ticket *ticket, const Invocation *invocation, Refusal
 
 bool ticket_fill(Ticket *ticket, const Invocation *invocation, size_t size, Refusal *refusal) {
     ticket->place = invocation->command->place == PROLIFIC ? CONFINED : invocation->command->place;
-    ticket->size = size + extra_size(invocation->command);
+    ticket->size = size;
+    add_extra_size(ticket, invocation->method->name, invocation->command, invocation->source);
     ticket->worlds.count = ticket->calls = 0;
     ticket->has_query = is_single_query(invocation->method->name, invocation->command);
     ticket->spawns = is_named(invocation->method->name, "ragdoll.spawn");

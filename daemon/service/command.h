@@ -14,9 +14,10 @@ typedef struct {
     void (*release)(void *state); // called however the command ends, on any thread; it must not touch the world
     uint64_t epoch;               // of the world that it began in
     bool unfinished;
-    // With call_again, from the first call of a handler that is `alone`: work on `state` for a builder's thread. The
-    // world goes on meanwhile, and the second call is on the loop.
+    // With call_again, outside a batch: work on `state` for a builder's thread. The world goes on meanwhile, and the
+    // next call is on the loop.
     void (*aside)(void *state);
+    bool world_goes_on; // between its slices, whoever the caller is
 } Task;
 
 // What a handler works with. One whose command is not ON_LOOP must use neither `service` nor `host`.
@@ -32,6 +33,7 @@ typedef struct {
     bool lent;                 // every call is on `host`, which is away, so that nothing else can step it or change it
     bool granted;              // if it is lent, whether the caller may change it
     bool under_grant;          // another connection has claimed the world, and allows this
+    bool in_batch;             // and so unable to go aside
     Pool *pool;                // NULL off the loop, and in a cosmetic world
     int64_t deadline;          // for a SLICED handler, by clock_now
     BatchTerms *batch_terms;   // NULL unless it is in a batch that has some
@@ -88,6 +90,9 @@ extern const Command daemon_commands[], world_commands[], describe_commands[], b
 extern const Command queue_commands[], authority_commands[], hook_commands[], recording_commands[], replay_commands[];
 
 Handler batch_command, input_stop_command, body_set_command;
+
+// Whether a `world.apply` with these params, which need not be sound, has shapes to build.
+bool apply_builds_shapes(const msgpack_object *params);
 
 // A method with its params decoded and checked.
 typedef struct {

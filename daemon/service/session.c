@@ -203,7 +203,8 @@ static Stage go_aside(Session *session) {
     Service *service = session->service;
     session->call.lent = false;
     hold(session);
-    errand_send(&service->errands, &session->errand, service->threads[THREAD_BULK_BUILDER], work_aside, admit, session);
+    ServiceThread builder = has_authority(session) ? THREAD_BULK_BUILDER : THREAD_LOW_BUILDER;
+    errand_send(&service->errands, &session->errand, service->threads[builder], work_aside, admit, session);
     return SETTLED;
 }
 
@@ -291,7 +292,8 @@ static Stage begin_command(Session *session) {
     }
     if (!call->task.unfinished) return end_command(session);
     if (call->task.aside) return go_aside(session);
-    if (call->host && caller_may_change(call->caller, call->host)) take_world(session, call->host);
+    if (call->host && !call->task.world_goes_on && caller_may_change(call->caller, call->host))
+        take_world(session, call->host);
     return WORKING;
 }
 
@@ -311,6 +313,7 @@ static Stage continue_command(Session *session) {
     if (!session->call.lent && !admission_ready_again(session->service, &session->request.ticket)) return WAITING;
     session->call.deadline = slice_end(session);
     run_command(session);
+    if (session->call.task.aside) return go_aside(session);
     return session->call.task.unfinished ? WORKING : end_command(session);
 }
 

@@ -102,6 +102,7 @@ static void count_refusal(const Call *call, const Batch *batch, const msgpack_ob
 static void run_entry(const Call *call, Batch *batch, const msgpack_object *entry) {
     Call inner = *call;
     inner.task = batch->task;
+    inner.in_batch = true;
     inner.batch_terms = batch->terms.at_tick.given || batch->terms.guarded_epoch ? &batch->terms : NULL;
     if (!inner.task.unfinished) {
         msgpack_pack_map(call->out, 1);

@@ -3,11 +3,17 @@
 
 #include "daemon/base/memory.h"
 #include "daemon/service/command.h"
+#include "daemon/service/replica/gathering.h"
+#include "daemon/service/schedule.h"
 #include "schemas/base64.h"
 #include "schemas/packed.h"
 
 // A cursor is a bookmark's bytes, in base64.
 enum { LONGEST_CURSOR = 96 };
+
+// A delta is written on the loop if that takes up to the first of these, or up to the second and no tick is due.
+#define BRIEF_WRITING (200 * CLOCK_MICROSECOND)
+#define LONGEST_WRITING (2 * CLOCK_MILLISECOND)
 
 // About how many bytes it takes to read one of a delta's, and to build its shapes.
 enum { READING_COST = 16 };
@@ -47,36 +53,84 @@ static bool read_region(const Value *value, Cells *region, Refusal *refusal) {
     return true;
 }
 
-static bool report_delta(Call *call, Delta *delta) {
+// A delta that is being made.
+typedef struct {
+    Gathering gathering;
+    Service *service;
+    msgpack_packer *out; // nothing else uses it until the call ends
+    bool written, fits;
+} Making;
+
+static void free_making(void *state) {
+    gathering_free(&((Making *)state)->gathering);
+    free(state);
+}
+
+// One that is given up half way can be large.
+static void release_making(void *state) {
+    Making *making = state;
+    if (making->written)
+        free_making(making);
+    else
+        service_discard(making->service, free_making, making);
+}
+
+static void write_result(void *state) {
+    Making *making = state;
+    msgpack_packer *out = making->out;
+    const Delta *delta = &making->gathering.extract.delta;
     msgpack_sbuffer bytes = {0};
-    delta_write(delta, &bytes);
-    bool fits = bytes.size <= MAX_DELTA_SIZE;
-    if (fits) {
-        msgpack_pack_map(call->out, 5);
-        pack_string(call->out, "delta");
-        msgpack_pack_bin_with_body(call->out, bytes.data, bytes.size);
-        put_cursor(call->out, delta->to);
-        put_integer(call->out, "tick", delta->tick);
-        put_flag(call->out, "whole", !delta->from);
-        put_integer(call->out, "bodies", delta->bodies.count);
+    extract_write(&making->gathering.extract, &bytes);
+    making->written = true;
+    making->fits = bytes.size <= MAX_DELTA_SIZE;
+    if (making->fits) {
+        msgpack_pack_map(out, 5);
+        pack_string(out, "delta");
+        msgpack_pack_bin_with_body(out, bytes.data, bytes.size);
+        put_cursor(out, delta->to);
+        put_integer(out, "tick", delta->tick);
+        put_flag(out, "whole", !delta->from);
+        put_integer(out, "bodies", delta->bodies.count);
     }
     msgpack_sbuffer_destroy(&bytes);
-    return fits || delta_refuse_size(call->refusal);
+    gathering_free(&making->gathering);
+}
+
+static bool begin_making(Call *call, const DeltaParams *params) {
+    Reference since = params->since.reference;
+    Gathering asked = {.by_tick = params->since.given && !since.name.data, .since_tick = since.id, .region = ALL_CELLS};
+    if (since.name.data && !read_cursor(since.name, &asked.since, call->refusal)) return false;
+    if (params->region.given && !read_region(&params->region, &asked.region, call->refusal)) return false;
+    Making *making = memory_allocate(1, sizeof *making);
+    *making = (Making){.gathering = asked, .service = call->service, .out = call->out};
+    call->task = (Task){making, release_making, .world_goes_on = true};
+    return true;
+}
+
+// A short one is not worth the wait for a builder's thread.
+static bool is_written_aside(const Call *call, int64_t time) {
+    if (call->in_batch || call->lent || time <= BRIEF_WRITING) return false;
+    return time > LONGEST_WRITING || clock_now() + time > schedule_next_tick(call->service);
 }
 
 static bool get_delta(Call *call, const void *given) {
-    const DeltaParams *params = given;
     Refusal *refusal = call->refusal;
+    if (!call->task.state && !begin_making(call, given)) return false;
+    Making *making = call->task.state;
+    if (making->written) return making->fits || gathering_refuse_size(refusal);
     if (call->realm->cosmetic) return refuse(refusal, REFUSED_INVALID, "world", "a cosmetic world has no replicas");
-    Bookmark since = {0};
-    Cells region = ALL_CELLS;
-    if (params->since.given && !read_cursor(params->since.text, &since, refusal)) return false;
-    if (params->region.given && !read_region(&params->region, &region, refusal)) return false;
-    Delta delta = {0};
-    bool done = delta_gather(&delta, call->realm, since, region, call_affords(call, 1, UINT64_MAX), refusal) &&
-                report_delta(call, &delta);
-    delta_free(&delta);
-    return done;
+    call->task.epoch = 0; // after a restore it begins again
+    int64_t spare = (int64_t)call_affords(call, 1, CLOCK_NEVER);
+    GatheringOutcome outcome = gathering_go_on(&making->gathering, call->realm, call->deadline, spare, refusal);
+    if (outcome != GATHERING_DONE) return outcome == GATHERING_UNFINISHED && call_again(call);
+    int64_t time = (int64_t)extract_writing_time(&making->gathering.extract);
+    if (is_written_aside(call, time)) {
+        call->task.aside = write_result;
+        return call_again(call);
+    }
+    if (call->in_batch && time > spare) return gathering_refuse_time(refusal);
+    write_result(making);
+    return making->fits || gathering_refuse_size(refusal);
 }
 
 static bool take_delta(Call *call, const Delta *delta) {
@@ -108,8 +162,19 @@ static bool apply_delta(Call *call, const void *given) {
     return done || refusal_within(call->refusal, "delta");
 }
 
+bool apply_builds_shapes(const msgpack_object *params) {
+    const msgpack_object *packed = object_find(params, "delta");
+    Refusal unused;
+    if (!packed || !packed_check(&schema_delta, packed, &unused)) return false;
+    uint32_t size = packed_count(&schema_delta, packed);
+    char *bytes = memory_resize(NULL, size + 1, 1);
+    bool builds = packed_read(&schema_delta, packed, bytes, &unused) && delta_has_shapes(bytes, size);
+    free(bytes);
+    return builds;
+}
+
 const Command replica_commands[] = {
-    {"world.delta", get_delta, CONFINED},
+    {"world.delta", get_delta, SLICED},
     {"world.apply", apply_delta, PROLIFIC},
     {0},
 };

@@ -5,18 +5,11 @@
 #pragma once
 
 #include "daemon/service/realm/realm.h"
+#include "daemon/service/replica/bookmark.h"
 #include "daemon/service/replica/bytes.h"
-#include "daemon/service/replica/cells.h"
 #include "schemas/params_replica.h"
 
 enum { DELTA_FORMAT = 1 };
-
-// All that a source needs to know of a replica. A zeroed one has had nothing.
-typedef struct {
-    uint64_t lineage, stamp; // of the source's ledger
-    uint64_t edition;        // of its catalog
-    Cells region;
-} Bookmark;
 
 // Every name in these is an index in the delta's `names`. So are a collider's surfaces, layer and tag.
 
@@ -59,7 +52,7 @@ typedef struct {
     uint32_t shape, first_material;
 } DeltaCollider;
 
-// A zeroed Delta is empty. It borrows from the world or the bytes that it was made of.
+// A zeroed Delta is empty. It borrows from the bytes that it was read from.
 typedef struct {
     Bookmark to;
     uint64_t from; // a stamp; with 0 it replaces all that the replica has
@@ -78,23 +71,29 @@ typedef struct {
     IndexArray materials;
 } Delta;
 
-static inline bool is_regional(const Bookmark *bookmark) {
-    return !cells_equal(bookmark->region, ALL_CELLS);
-}
-
 static inline bool body_is_moving(const BodyState *state) {
     return !vec_is_zero(state->velocity) || !vec_is_zero(state->angular_velocity);
 }
 
-// Refuses one that would be too large, or would take more than about so many nanoseconds to gather and to write.
-bool delta_gather(Delta *delta, Realm *realm, Bookmark since, Cells region, uint64_t time, Refusal *refusal);
+static inline int delta_compare_bodies(const void *first, const void *second) {
+    uint32_t a = ((const DeltaBody *)first)->slot, b = ((const DeltaBody *)second)->slot;
+    return (a > b) - (a < b);
+}
+
+// Among the first `count` bodies. NULL for a slot that they do not list.
+static inline DeltaBody *delta_find_body(const Delta *delta, uint32_t count, uint32_t slot) {
+    if (count == 0) return NULL;
+    return bsearch(&(DeltaBody){.slot = slot}, delta->bodies.items, count, sizeof(DeltaBody), delta_compare_bodies);
+}
+
 void delta_write(Delta *delta, msgpack_sbuffer *out);
 // Takes any bytes at all. Every number in what it accepts is in range, and every index.
 bool delta_read(Delta *delta, const char *bytes, size_t size, Refusal *refusal);
-// Whether or not those succeeded.
+// Whether delta_read would build a shape, which can take far longer than so few bytes suggest.
+bool delta_has_shapes(const char *bytes, size_t size);
+// Whether or not it was read whole.
 void delta_free(Delta *delta);
-
-bool delta_refuse_size(Refusal *refusal);
+void delta_free_surface(DeltaSurface *surface);
 
 void delta_pass_region(Bytes *bytes, Cells *region);
 // For delta_write and delta_read. Reading gives one reference, or NULL at a fault.

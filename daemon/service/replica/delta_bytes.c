@@ -12,6 +12,8 @@
 // A moving body is rounded to so many steps to the metre, and to the m/s or the rad/s.
 enum { POSITION_STEPS = 1024, VELOCITY_STEPS = 256 };
 
+enum { MAX_NAMES = 2 * WORLD_MAX_BODIES };
+
 // Item `index` of a list. Reading adds it, so a list grows only as bytes are used up, whatever count they claim.
 #define ITEM(bytes, list, index)                                                                                       \
     ((bytes)->out ? (void)0 : array_push(list, (__typeof__(*(list)->items)){0}), &(list)->items[index])
@@ -89,7 +91,7 @@ static void pass_surface(Bytes *bytes, const Delta *delta, DeltaSurface *item) {
 }
 
 static void pass_catalog(Bytes *bytes, Delta *delta) {
-    pass_directory(bytes, &delta->names, 1, 2 * WORLD_MAX_BODIES, false);
+    pass_directory(bytes, &delta->names, 1, MAX_NAMES, false);
     uint32_t count = pass_count(bytes, delta->shapes.count, WORLD_MAX_COLLIDERS);
     for (uint32_t i = 0; i < count && !bytes->fault; i++) {
         Shape **shape = ITEM(bytes, &delta->shapes, i);
@@ -112,12 +114,12 @@ static void pass_catalog(Bytes *bytes, Delta *delta) {
     for (uint32_t i = 0; i < count && !bytes->fault; i++) pass_surface(bytes, delta, ITEM(bytes, &delta->surfaces, i));
 }
 
-// A pass through the bodies.
+// A pass through the bodies. Writing finds their parts by their indices, and reading lays those out in order.
 typedef struct {
     Bytes *bytes;
     Delta *delta;
-    uint32_t slot, structures, colliders, materials; // so far
-    int64_t place[3];                                // of the last moving body, in steps
+    uint32_t slot;    // of the last body
+    int64_t place[3]; // of the last moving body, in steps
 } Walk;
 
 static void pass_filters(Bytes *bytes, const Delta *delta, ColliderDef *def) {
@@ -138,10 +140,10 @@ static void pass_motions(Bytes *bytes, ColliderDef *def) {
 }
 
 // Each group of fields is left out if it has its defaults.
-static void pass_collider(Walk *walk, bool keeps_shape) {
+static void pass_collider(Walk *walk, uint32_t index, bool keeps_shape) {
     Bytes *bytes = walk->bytes;
     Delta *delta = walk->delta;
-    DeltaCollider *collider = ITEM(bytes, &delta->colliders, walk->colliders++);
+    DeltaCollider *collider = ITEM(bytes, &delta->colliders, index);
     ColliderDef *def = &collider->def, plain = collider_default_def(NULL);
     plain.layer = NONE;
     if (!bytes->out) *def = plain;
@@ -162,9 +164,9 @@ static void pass_collider(Walk *walk, bool keeps_shape) {
     if (dense) bytes_float(bytes, &def->density, 1e-3F, 1e9F);
     if (labelled) bytes_u64(bytes, &def->user_id, UINT64_MAX);
     bytes_u32(bytes, &def->material_count, MATERIALS);
-    collider->first_material = walk->materials;
+    if (!bytes->out) collider->first_material = delta->materials.count;
     for (uint32_t i = 0; i < def->material_count && !bytes->fault; i++)
-        pass_name(bytes, delta, ITEM(bytes, &delta->materials, walk->materials++));
+        pass_name(bytes, delta, ITEM(bytes, &delta->materials, collider->first_material + i));
 }
 
 static bool is_user_data(Text text) {
@@ -182,7 +184,7 @@ static bool is_user_data(Text text) {
 
 static void pass_structure(Walk *walk, DeltaBody *body) {
     Bytes *bytes = walk->bytes;
-    body->structure = walk->structures++;
+    if (!bytes->out) body->structure = walk->delta->structures.count;
     DeltaStructure *structure = ITEM(bytes, &walk->delta->structures, body->structure);
     uint64_t generation = body->state.id >> SLOT_BITS;
     bytes_u64(bytes, &generation, (UINT64_C(1) << (53 - SLOT_BITS)) - 1);
@@ -202,13 +204,14 @@ static void pass_structure(Walk *walk, DeltaBody *body) {
     bytes_text(bytes, &structure->user_data, 9 * MAX_USER_DATA_SIZE);
     bytes_require(bytes, bytes->out || !structure->user_data.size || is_user_data(structure->user_data),
                   "a body's user_data is not plain data");
-    structure->first_collider = walk->colliders;
+    if (!bytes->out) structure->first_collider = walk->delta->colliders.count;
     bytes_u32(bytes, &structure->collider_count, MAX_BODY_COLLIDERS);
-    uint32_t first_material = walk->materials;
+    uint32_t first_material = walk->delta->materials.count;
     for (uint32_t i = 0; i < structure->collider_count && !bytes->fault; i++)
-        pass_collider(walk, structure->keeps_shapes);
-    bytes_require(bytes, walk->colliders <= WORLD_MAX_COLLIDERS, "it has too many colliders");
-    bytes_require(bytes, walk->materials - first_material <= MAX_BODY_MATERIALS, "a body has too many surfaces");
+        pass_collider(walk, structure->first_collider + i, structure->keeps_shapes);
+    bytes_require(bytes, walk->delta->colliders.count <= WORLD_MAX_COLLIDERS, "it has too many colliders");
+    bytes_require(bytes, walk->delta->materials.count - first_material <= MAX_BODY_MATERIALS,
+                  "a body has too many surfaces");
 }
 
 static int64_t to_steps(double value, double reach, double steps) {
@@ -266,7 +269,7 @@ static void pass_body(Walk *walk, DeltaBody *body) {
     bool moving = body_is_moving(state);
     bytes_flags(bytes, (bool *[]){&body->gone, &structured, &body->has_cells, &moving, &state->teleported,
                                   &state->disabled, NULL});
-    body->structure = NONE;
+    if (!bytes->out) body->structure = NONE;
     if (body->gone) return;
     if (structured) pass_structure(walk, body);
     if (body->has_cells) pass_cells(bytes, &body->cells);
@@ -315,12 +318,23 @@ bool delta_read(Delta *delta, const char *data, size_t size, Refusal *refusal) {
     return !bytes.fault || refuse(refusal, REFUSED_INVALID, NULL, "is damaged: %s", bytes.fault);
 }
 
+bool delta_has_shapes(const char *data, size_t size) {
+    if (size == 0) return false;
+    Bytes bytes = {.next = data + 1, .end = data + size};
+    pass_head(&bytes, &(Delta){0});
+    for (uint32_t names = pass_count(&bytes, 0, MAX_NAMES); names > 0 && !bytes.fault; names--)
+        bytes_text(&bytes, &(Text){0}, MAX_NAME_SIZE);
+    return pass_count(&bytes, 0, WORLD_MAX_COLLIDERS) > 0;
+}
+
+void delta_free_surface(DeltaSurface *surface) {
+    directory_free(&surface->tags);
+    directory_free(&surface->properties);
+}
+
 void delta_free(Delta *delta) {
     for (uint32_t i = 0; i < delta->shapes.count; i++) shape_release(delta->shapes.items[i]);
-    for (uint32_t i = 0; i < delta->surfaces.count; i++) {
-        directory_free(&delta->surfaces.items[i].tags);
-        directory_free(&delta->surfaces.items[i].properties);
-    }
+    for (uint32_t i = 0; i < delta->surfaces.count; i++) delta_free_surface(&delta->surfaces.items[i]);
     directory_free(&delta->names);
     array_free(&delta->shapes);
     array_free(&delta->layers);

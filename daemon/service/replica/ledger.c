@@ -1,24 +1,25 @@
 #include "daemon/service/replica/ledger.h"
 
 #include "daemon/base/memory.h"
-#include "jobs/clock.h"
+#include "schemas/params_replica.h"
 
 #include <time.h>
 
 static LedgerEntry *note(Ledger *ledger, uint32_t slot) {
-    while (ledger->entries.count <= slot) array_push(&ledger->entries, (LedgerEntry){0});
     LedgerEntry *entry = &ledger->entries.items[slot];
     if (!entry->noted) array_push(&ledger->noted, slot);
     entry->noted = true;
     return entry;
 }
 
+// A slot that has no entry yet is new to every replica, and the history will tell of its body.
 void ledger_note(Ledger *ledger, const World *world) {
     if (!ledger) return;
     uint32_t count = 0;
     const uint32_t *slots = world_changes(world, &count);
     BodyState state;
     for (uint32_t i = 0; i < count; i++) {
+        if (slots[i] >= ledger->entries.count) continue;
         LedgerEntry *entry = note(ledger, slots[i]);
         if (world_body_in_slot(world, slots[i], &state) && state.teleported) entry->teleported = ledger->stamp + 1;
     }
@@ -28,11 +29,8 @@ void ledger_destroy(Ledger *ledger) {
     if (!ledger) return;
     array_free(&ledger->entries);
     array_free(&ledger->noted);
+    array_free(&ledger->marks);
     free(ledger);
-}
-
-static bool is_current(const Realm *realm) {
-    return realm->ledger && realm->ledger->epoch == realm->epoch;
 }
 
 // The time of day orders the lineages of a daemon that has been restarted too.
@@ -40,10 +38,13 @@ static void start_afresh(Realm *realm) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     uint64_t lineage = (uint64_t)now.tv_sec * CLOCK_SECOND + (uint64_t)now.tv_nsec;
-    if (realm->ledger && lineage <= realm->ledger->lineage) lineage = realm->ledger->lineage + 1;
-    ledger_destroy(realm->ledger);
+    Ledger *old = realm->ledger;
+    if (old && lineage <= old->lineage) lineage = old->lineage + 1;
+    uint64_t first_own_tick = old ? old->first_own_tick : 0;
+    if (old && old->marks.count > 0) first_own_tick = old->marks.items[old->marks.count - 1].tick + 1;
+    ledger_destroy(old);
     realm->ledger = memory_allocate(1, sizeof(Ledger));
-    *realm->ledger = (Ledger){.lineage = lineage, .epoch = realm->epoch};
+    *realm->ledger = (Ledger){.lineage = lineage, .epoch = realm->epoch, .first_own_tick = first_own_tick};
     array_push(&realm->ledger->entries, (LedgerEntry){0});
 }
 
@@ -93,32 +94,62 @@ static void stamp_slot(Ledger *ledger, const World *world, uint32_t slot) {
     entry->crossed = ledger->stamp;
 }
 
-const Ledger *ledger_update(Realm *realm) {
-    if (!is_current(realm)) start_afresh(realm);
+Ledger *ledger_open(Realm *realm) {
+    if (!ledger_is_current(realm)) start_afresh(realm);
     Ledger *ledger = realm->ledger;
-    const World *world = realm->world;
-    ledger_note(ledger, world);
-    ledger->stamp++;
-    const History *history = &realm->history;
-    for (uint32_t i = history_after(history, ledger->revision); i < history->entries.count; i++) {
-        HistoryEntry entry = history->entries.items[i];
-        if (entry.kind == OBJECT_BODY && entry.state == ENTRY_CURRENT) note_structure(ledger, world, entry.id);
-    }
-    ledger->revision = history->revision;
-
+    ledger_note(ledger, realm->world);
+    uint64_t tick = world_counts(realm->world).tick;
     uint32_t count = 0;
-    const uint32_t *awake = world_awake_bodies(world, &count);
-    bool ticked = ledger->tick != world_counts(world).tick;
-    for (uint32_t i = 0; i < count && ticked; i++) note(ledger, awake[i]);
-    ledger->tick = world_counts(world).tick;
-
-    for (uint32_t i = 0; i < ledger->noted.count; i++) stamp_slot(ledger, world, ledger->noted.items[i]);
-    ledger->noted.count = 0;
+    const uint32_t *awake = world_awake_bodies(realm->world, &count);
+    for (uint32_t i = 0; i < count && ledger->tick != tick; i++)
+        if (awake[i] < ledger->entries.count) note(ledger, awake[i]);
+    ledger->tick = tick;
     return ledger;
 }
 
-uint32_t ledger_backlog(const Realm *realm) {
-    WorldCounts counts = world_counts(realm->world);
-    if (!is_current(realm)) return counts.bodies;
-    return realm->ledger->noted.count + (realm->ledger->tick != counts.tick ? counts.awake : 0);
+bool ledger_catch_up(Ledger *ledger, const Realm *realm, Stint *stint) {
+    const World *world = realm->world;
+    ledger->stamp++;
+    for (uint32_t slots = world_body_slots(world); ledger->entries.count < slots; stint->work++) {
+        if (stint_is_over(stint)) return false;
+        array_push(&ledger->entries, (LedgerEntry){0});
+    }
+    const History *history = &realm->history;
+    for (uint32_t i = history_after(history, ledger->revision); i < history->entries.count; i++, stint->work++) {
+        if (stint_is_over(stint)) return false;
+        HistoryEntry entry = history->entries.items[i];
+        ledger->revision = entry.revision;
+        if (entry.kind != OBJECT_BODY || entry.state != ENTRY_CURRENT) continue;
+        note_structure(ledger, world, entry.id);
+        stint->work += body_collider_count(world, entry.id);
+    }
+    for (; ledger->noted.count > 0; stint->work++) {
+        if (stint_is_over(stint)) return false;
+        stamp_slot(ledger, world, array_pop(&ledger->noted));
+    }
+    return true;
+}
+
+void ledger_mark(Ledger *ledger, Bookmark given) {
+    if (ledger->tick < ledger->first_own_tick) return;
+    if (ledger->marks.count == 0 || ledger->marks.items[ledger->marks.count - 1].tick != ledger->tick) {
+        if (ledger->marks.count == 2 * REMEMBERED_DELTA_TICKS) {
+            ledger->marks.count = REMEMBERED_DELTA_TICKS;
+            memcpy(ledger->marks.items, ledger->marks.items + ledger->marks.count,
+                   ledger->marks.count * sizeof(TickMark));
+        }
+        array_push(&ledger->marks, (TickMark){ledger->tick, given.stamp, given.edition, .region = ALL_CELLS});
+    }
+    TickMark *mark = &ledger->marks.items[ledger->marks.count - 1];
+    mark->region = cells_shared(mark->region, given.region);
+    mark->unbounded |= !is_regional(&given);
+}
+
+Bookmark ledger_recall(const Ledger *ledger, uint64_t tick, bool regional) {
+    uint32_t count = tick <= ledger->tick ? ledger->marks.count : 0;
+    while (count > 0 && ledger->marks.items[count - 1].tick > tick) count--;
+    if (count == 0) return (Bookmark){0};
+    const TickMark *mark = &ledger->marks.items[count - 1];
+    return (Bookmark){ledger->lineage, mark->stamp, mark->edition,
+                      !regional && mark->unbounded ? ALL_CELLS : mark->region};
 }

@@ -67,7 +67,8 @@ static void make_way(Realm *realm, const Delta *delta, bool other_lineage) {
     uint32_t end = replica_may_drop(realm->replica, delta) ? world_body_slots(realm->world) : 0;
     for (uint32_t slot = 0; slot < end; slot++)
         if (world_body_in_slot(realm->world, slot, &old) &&
-            (other_lineage || (replica_drops(realm->replica, delta, slot) && !delta_find_body(delta, slot))))
+            (other_lineage ||
+             (replica_drops(realm->replica, delta, slot) && !delta_find_body(delta, delta->bodies.count, slot))))
             realm_remove_body(realm, old.id);
     for (uint32_t i = 0; i < delta->bodies.count; i++) {
         const DeltaBody *body = &delta->bodies.items[i];

@@ -46,6 +46,3 @@ static inline bool replica_drops(const Replica *replica, const Delta *delta, uin
 static inline bool replica_may_drop(const Replica *replica, const Delta *delta) {
     return !delta->from || !cells_contain(delta->to.region, replica->bookmark.region);
 }
-
-// NULL for a slot that it does not list.
-const DeltaBody *delta_find_body(const Delta *delta, uint32_t slot);

@@ -13,22 +13,12 @@ DeltaFit replica_fit(const Replica *replica, const Delta *delta) {
     return follows && cells_contain(own->region, delta->assumed) ? DELTA_FITS : DELTA_AHEAD;
 }
 
-static int compare_slots(const void *slot, const void *body) {
-    uint32_t a = *(const uint32_t *)slot, b = ((const DeltaBody *)body)->slot;
-    return (a > b) - (a < b);
-}
-
-const DeltaBody *delta_find_body(const Delta *delta, uint32_t slot) {
-    if (delta->bodies.count == 0) return NULL;
-    return bsearch(&slot, delta->bodies.items, delta->bodies.count, sizeof(DeltaBody), compare_slots);
-}
-
 static bool name_is_freed(const Realm *realm, const Delta *delta, uint32_t name) {
     const Directory *names = &realm->names[OBJECT_BODY];
     uint32_t index = directory_find(names, directory_name(&delta->names, name));
     if (index == NONE) return true;
     uint32_t slot = body_slot(names->entries.items[index].value);
-    const DeltaBody *holder = delta_find_body(delta, slot);
+    const DeltaBody *holder = delta_find_body(delta, delta->bodies.count, slot);
     if (holder) return holder->gone || holder->structure != NONE;
     return replica_may_drop(realm->replica, delta) && replica_drops(realm->replica, delta, slot);
 }
