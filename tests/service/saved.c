@@ -5,6 +5,8 @@
 #include "ipc/message.h"
 #include "schemas/params_snapshot_file.h"
 
+#include <sys/stat.h>
+
 Daemon start_fair(void) {
     Daemon daemon = daemon_start("--paused --threads 1 --scene " SOURCE_DIR "/tests/service/saved/fair.json");
     Peer *peer = daemon.peer;
@@ -30,12 +32,13 @@ msgpack_sbuffer save_world(Peer *peer) {
 }
 
 msgpack_sbuffer read_saved(const char *name) {
-    char path[1024], chunk[4096];
+    char path[1024];
     snprintf(path, sizeof path, SOURCE_DIR "/tests/service/saved/%s", name);
     FILE *stream = fopen(path, "rbe");
-    EXPECT(stream);
-    msgpack_sbuffer file = {0};
-    while (!feof(stream) && !ferror(stream)) msgpack_sbuffer_write(&file, chunk, fread(chunk, 1, sizeof chunk, stream));
+    struct stat status = {0};
+    EXPECT(stream && fstat(fileno(stream), &status) == 0);
+    msgpack_sbuffer file = {.data = memory_allocate((size_t)status.st_size, 1), .alloc = (size_t)status.st_size};
+    file.size = fread(file.data, 1, file.alloc, stream);
     fclose(stream);
     return file;
 }
