@@ -2,6 +2,7 @@
 # make demo     shows Atoll at work
 # make test     runs every test suite, or those in TESTS
 # make cross    checks that aarch64 and x86-64 give the same hashes, with the other one under qemu
+# make fuzz     runs each fuzz target, or those in FUZZ, for FUZZ_SECONDS
 # make bench    races Bullet, and checks accuracy
 # make lint     checks the format and runs the analysers; `make format` mends the format
 # make pin      stores the hashes that a new VERSION must keep giving
@@ -31,14 +32,14 @@ archives = $(patsubst %,$(BUILD)/lib/lib%.a,$(1))
 PROGRAMS :=
 SUITES :=
 
-.PHONY: all programs clean demo test cross bench lint format run-demo
+.PHONY: all programs clean demo test cross fuzz bench lint format run-demo
 .SECONDARY:
 .DELETE_ON_ERROR:
 all: programs
 
 # Make asks pkg-config and the compiler as it starts, so the work goes to a new make that starts after the install.
 # That one uses every core, unless -j was given.
-demo test cross bench lint format:
+demo test cross fuzz bench lint format:
 	@sh setup.sh install $(subst format,lint,$@)
 	@$(MAKE) --silent --no-print-directory $(if $(filter test,$@),--keep-going --output-sync) \
 		$(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) run-$@
@@ -56,7 +57,7 @@ else
 
 include $(wildcard schemas/build.mk jobs/build.mk ipc/build.mk daemon/build.mk daemon/service/build.mk)
 include $(wildcard clients/*/build.mk examples/build.mk tests/bench/build.mk tests/daemon/build.mk)
-include tests/worlds/build.mk tests/hashes/build.mk tests/build.mk lint.mk
+include tests/worlds/build.mk tests/hashes/build.mk tests/fuzz/build.mk tests/build.mk lint.mk
 
 programs: $(PROGRAMS)
 

@@ -3,7 +3,7 @@
 set -eu
 
 usage() {
-    echo "usage: setup.sh missing|install [test] [cross] [bench] [lint]" >&2
+    echo "usage: setup.sh missing|install [test] [cross] [fuzz] [bench] [lint]" >&2
     echo "What a plain build needs is always included." >&2
     exit 2
 }
@@ -40,6 +40,9 @@ test library check check
 cross program $other-linux-gnu-gcc gcc-$other_in_gcc-linux-gnu
 cross libc $other-linux-gnu libc6-dev-$other_in_debian-cross
 cross program qemu-$other qemu-user
+fuzz program clang clang
+fuzz runtime libclang_rt.fuzzer-$(uname -m).a libclang-rt-dev,clang
+fuzz program llvm-symbolizer llvm
 bench program ${CXX:-g++} g++
 bench library bullet libbullet-dev
 bench program python3 python3
@@ -57,6 +60,7 @@ is_met() {
     program) has_program "$2" ;;
     library) has_library "$2" ;;
     libc) [ -f "$("$2-gcc" -print-file-name=libc.a 2>/dev/null)" ] ;;
+    runtime) [ -f "$(clang -print-file-name="$2" 2>/dev/null)" ] ;;
     header) echo "#include <$2>" | ${CC:-cc} -E - >/dev/null 2>&1 ;;
     esac
 }

@@ -135,21 +135,23 @@ static bool serve_round(Service *service, int64_t deadline) {
     return audiences_serve(service, schedule_slice_end(service)) || busy;
 }
 
+void service_turn(Service *service) {
+    errands_finish(&service->errands);
+    // A checkpoint has its turn at a world that has come back, ahead of the commands that wait for it.
+    pass_on_records(service);
+    // Events go out ahead of the answer to the `world.step` that raised them.
+    bool more_events = audiences_serve(service, schedule_slice_end(service));
+    sessions_resume(service);
+    int64_t deadline = pass_on_records(service);
+    deadline = service->progress || more_events ? 0 : earlier(deadline, schedule_deadline(service));
+    bool pressed = deadline <= clock_now();
+    while (serve_round(service, deadline) && pressed && clock_now() < schedule_share_end(service)) continue;
+    schedule_run(service);
+}
+
 void service_run(Service *service) {
     start_clocks(service);
-    while (!atomic_load(&service->stopping)) {
-        errands_finish(&service->errands);
-        // A checkpoint has its turn at a world that has come back, ahead of the commands that wait for it.
-        pass_on_records(service);
-        // Events go out ahead of the answer to the `world.step` that raised them.
-        bool more_events = audiences_serve(service, schedule_slice_end(service));
-        sessions_resume(service);
-        int64_t deadline = pass_on_records(service);
-        deadline = service->progress || more_events ? 0 : earlier(deadline, schedule_deadline(service));
-        bool pressed = deadline <= clock_now();
-        while (serve_round(service, deadline) && pressed && clock_now() < schedule_share_end(service)) continue;
-        schedule_run(service);
-    }
+    while (!atomic_load(&service->stopping)) service_turn(service);
 }
 
 uint64_t service_new_epoch(Service *service) {

@@ -94,6 +94,8 @@ bool service_fill(Service *service, const msgpack_object *scene, Refusal *refusa
 
 // Serves until it is stopped.
 void service_run(Service *service);
+// One turn of that, which sleeps until there is something to do.
+void service_turn(Service *service);
 // Afterwards: writes a last checkpoint, if it keeps its state. Returns false, having logged why, if it cannot.
 bool service_save(Service *service);
 // Safe from any thread.

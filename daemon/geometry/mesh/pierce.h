@@ -30,7 +30,7 @@ static inline double sheared_cross(Sheared a, Sheared b) {
 
 // Whether the ray's line goes through the front of a triangle.
 static inline bool sheared_surround(Sheared a, Sheared b, Sheared c) {
-    return (sheared_cross(b, c) >= 0) & (sheared_cross(c, a) >= 0) & (sheared_cross(a, b) >= 0);
+    return (int)(sheared_cross(b, c) >= 0) & (sheared_cross(c, a) >= 0) & (sheared_cross(a, b) >= 0);
 }
 
 // Negative for a miss.

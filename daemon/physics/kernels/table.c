@@ -87,10 +87,10 @@ static void prefetch_records(const Batch *batch, LinkPass pass, const Block *blo
 
 static bool run_links(const Batch *batch, LinkPass pass, uint32_t begin, uint32_t end) {
     bool shook = false;
-    for (const Block *block = batch->blocks.items + begin; block < batch->blocks.items + end; block++) {
+    for (uint32_t i = begin; i < end; i++) {
+        const Block *block = &batch->blocks.items[i];
         LinkLanes lanes = lanes_of_block(batch, block);
-        if ((pass == PASS_PREPARE || pass == PASS_STORE) && block + 1 < batch->blocks.items + end)
-            prefetch_records(batch, pass, block + 1);
+        if ((pass == PASS_PREPARE || pass == PASS_STORE) && i + 1 < end) prefetch_records(batch, pass, block + 1);
         if (batch->echoing) {
             shook |= echo_block(batch, pass, block);
             continue;

@@ -1,0 +1,41 @@
+# Each C file directly in this folder is a libFuzzer target. See support/fuzz.h.
+
+# For `make fuzz`. Each target ends after so many seconds, or after so many inputs if FUZZ_RUNS is given.
+FUZZ ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
+FUZZ_SECONDS ?= 300
+FUZZ_RUNS ?=
+# 0 picks one. With the same seed and FUZZ_RUNS, and no corpus left from before, a run tries the same inputs.
+FUZZ_SEED ?= 0
+
+FUZZ_LIMIT = $(if $(FUZZ_RUNS),-runs=$(FUZZ_RUNS),-max_total_time=$(FUZZ_SECONDS))
+FUZZ_FLAGS = $(FUZZ_LIMIT) -seed=$(FUZZ_SEED) -reload=0 -timeout=20 -max_len=100000 -rss_limit_mb=3000
+FUZZ_FOLDER := $(BUILD)/fuzz
+
+# The one build that has the coverage that libFuzzer steers by. The test suites run in it too.
+FUZZ_BUILD := build/address
+FUZZ_SETTINGS := BUILD=$(FUZZ_BUILD) CC=clang SANITIZE=address,undefined CFLAGS="-O1 -g1" COVERAGE=1
+
+ifdef COVERAGE
+# Unlike GCC, clang does not define this name itself.
+EXTRA_CFLAGS += -fsanitize-coverage=inline-8bit-counters,pc-table -D__SANITIZE_ADDRESS__
+# Tracing comparisons finds keywords and bounds. It is slow, so only the readers of bytes have it.
+$(BUILD)/obj/clients/import/%.o $(BUILD)/obj/ipc/framing.o: EXTRA_CFLAGS += -fsanitize-coverage=trace-cmp
+endif
+
+$(BUILD)/obj/tests/fuzz/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
+
+FUZZ_SUPPORT := $(call objects,tests/fuzz/support) $(filter-out %/main.o,$(call objects,clients/import))
+$(FUZZ_FOLDER)/%/target: $(BUILD)/obj/tests/fuzz/%.o $(FUZZ_SUPPORT) $(SERVICE)
+	@mkdir -p $(@D)
+	$(LINK) -fsanitize=fuzzer -Wl,--wrap=clock_gettime,--wrap=robot_meshes_read $(IPC_LIBS) $(IMPORT_LIBS)
+
+.PHONY: run-fuzz $(FUZZ:%=fuzz/%)
+run-fuzz:
+	$(MAKE) $(FUZZ_SETTINGS) --keep-going $(FUZZ:%=fuzz/%)
+
+$(FUZZ:%=fuzz/%): fuzz/%: $(FUZZ_FOLDER)/%/target
+	mkdir -p $(<D)/corpus
+	$< --seeds $(<D)/corpus
+	$< $(FUZZ_FLAGS) $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) -artifact_prefix=$(<D)/ $(<D)/corpus \
+		2> $(<D)/log || { grep -vE '^(#[0-9]|"|	NEW_FUNC)' $(<D)/log | tail -n 80; exit 1; }
+	awk '$$2 == "DONE" { print "$*:", substr($$1, 2), "inputs reached", $$4, "edges" }' $(<D)/log
