@@ -15,14 +15,15 @@
 enum { ROW_FLOATS = 8 };
 
 #ifdef __SANITIZE_ADDRESS__
-// Instrumenting every inlined copy takes the compiler three times as long, and runs no faster.
+// Instrumenting every inlined or unrolled copy takes the compiler three times as long, and runs no faster.
 #define LANE_FUNCTION static inline
+#define UNROLLED
 #else
 #define LANE_FUNCTION static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
 #endif
 // For one that is too large to copy into each caller.
 #define SHARED_LANE_FUNCTION static __attribute__((noinline, unused))
-#define UNROLLED _Pragma("GCC unroll 16")
 
 #ifndef LANES
 #define LANES 1
