@@ -57,7 +57,7 @@ else
 
 include $(wildcard schemas/build.mk jobs/build.mk ipc/build.mk daemon/build.mk daemon/service/build.mk)
 include $(wildcard clients/*/build.mk examples/build.mk tests/bench/build.mk tests/daemon/build.mk)
-include tests/worlds/build.mk tests/hashes/build.mk tests/fuzz/build.mk tests/build.mk lint.mk
+include tests/journal/build.mk tests/worlds/build.mk tests/hashes/build.mk tests/fuzz/build.mk tests/build.mk lint.mk
 
 programs: $(PROGRAMS)
 

@@ -61,6 +61,3 @@ void connection_completed(Connection *connection, IoOperation operation, ssize_t
 // Gives the first connection in the queue its turn: delivers its messages, starting none but the first after `until`,
 // and starts its next send and receive. It frees one that is finished. Returns the number of messages.
 size_t connection_take_turn(Server *server, int64_t until);
-
-// Closes the connection without waiting for its replies to go out.
-void connection_abandon(Connection *connection);

@@ -68,9 +68,13 @@ int disk_sync(Disk *disk, int descriptor) {
     return (int)-complete(disk);
 }
 
-int disk_reserve(int descriptor, uint64_t start, uint64_t end) {
+uint64_t disk_longest_file(void) {
     struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && end > limit.rlim_cur) return EFBIG;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
+}
+
+int disk_reserve(int descriptor, uint64_t start, uint64_t end) {
+    if (end > disk_longest_file()) return EFBIG;
     // An attempt that fails keeps what it got, which is all that was left.
     struct statvfs space;
     if (fstatvfs(descriptor, &space) == 0 && space.f_blocks > 0 && space.f_bavail * space.f_frsize < end - start)

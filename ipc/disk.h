@@ -19,6 +19,9 @@ int disk_write(Disk *disk, int descriptor, uint64_t offset, struct iovec *parts,
 // Waits until a file's bytes, or a folder's names, would outlast a power cut.
 int disk_sync(Disk *disk, int descriptor);
 
+// By RLIMIT_FSIZE, which another process can change.
+uint64_t disk_longest_file(void);
+
 // Sets blocks aside for a file's bytes from `start` to `end`, without changing its size. On a file system that cannot,
 // it only checks that there is so much room.
 int disk_reserve(int descriptor, uint64_t start, uint64_t end);

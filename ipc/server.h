@@ -125,3 +125,5 @@ void connection_refuse(Connection *connection, const char *code, const char *rea
 
 // Delivers no more of its messages, and closes it once its replies are out.
 void connection_close(Connection *connection);
+// The same without waiting for them.
+void connection_abandon(Connection *connection);

@@ -26,7 +26,7 @@ static const SchemaField open_result[] = {
     OUT("world", &type_text, "The name of the world that was recorded.", REQUIRED),
     OUT("tick", &type_count, "At which the recording begins.", REQUIRED),
     OUT("engine", &type_text, "The version that recorded it.", REQUIRED),
-    OUT("exact", &type_boolean, "Whether it can be expected to replay bit for bit.", REQUIRED),
+    OUT("exact", &type_boolean, "Whether that is this version. If not, its hashes are not compared.", REQUIRED),
 };
 
 static const SchemaField run_params[] = {

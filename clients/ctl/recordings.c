@@ -147,16 +147,24 @@ Datum replay_run(Session *session, Datum arguments) {
                      show_value(zone, until), show_member(zone, opened, "tick"), show_member(zone, result, "tick"));
     keep_state(session, arguments);
     if (differs) report_difference(session, path, opened, result);
+    datum_put(zone, &result, "engine", datum_get(opened, "engine"));
+    datum_put(zone, &result, "exact", datum_get(opened, "exact"));
     datum_put(zone, &result, "first_tick", datum_get(opened, "tick"));
     return result;
 }
 
 void replay_show(Session *session, Datum arguments, Datum result) {
     msgpack_zone *zone = session->zone;
-    printf("Replayed %s from tick %s to tick %s: %s, and %s, all the same.\n", show_member(zone, arguments, "file"),
+    printf("Replayed %s from tick %s to tick %s: %s", show_member(zone, arguments, "file"),
            show_member(zone, result, "first_tick"), show_member(zone, result, "tick"),
-           show_count(zone, datum_as_integer(datum_get(result, "commands")), "command", "commands"),
-           show_count(zone, datum_as_integer(datum_get(result, "hashes")), "hash", "hashes"));
+           show_count(zone, datum_as_integer(datum_get(result, "commands")), "command", "commands"));
+    if (datum_is_true(datum_get(result, "exact")))
+        printf(", and %s, all the same.\n",
+               show_count(zone, datum_as_integer(datum_get(result, "hashes")), "hash", "hashes"));
+    else
+        show_sentence(session,
+                      ".\nNo hash was compared: version {engine} recorded it, and only that replays it bit for bit.",
+                      &result, 1);
     if (datum_is_true(datum_get(result, "done")) && !datum_is_true(datum_get(result, "whole")))
         puts("The recording is cut off there.");
     if (!datum_is_nil(datum_get(arguments, "save")))

@@ -56,7 +56,7 @@ static bool open_recording(Call *call, const void *given) {
     put_string(call->out, "world", player->host.name);
     put_integer(call->out, "tick", player_tick(player));
     put_string(call->out, "engine", player->origin.engine);
-    put_flag(call->out, "exact", player->origin.exact);
+    put_flag(call->out, "exact", replay_compares(call->caller->replay));
     return true;
 }
 

@@ -5,6 +5,8 @@
 // Groups that hold only ticks, and that nobody waits for, are at least this far apart.
 #define BETWEEN_TICK_GROUPS (10 * CLOCK_MILLISECOND)
 #define BETWEEN_RETRIES (250 * CLOCK_MILLISECOND)
+// For which replies wait while writes fail.
+#define PATIENCE (2 * CLOCK_SECOND)
 
 enum {
     MARGIN = 32 << 10,       // bytes of room that are left for ticks, and for what the daemon does by itself
@@ -140,6 +142,16 @@ static void note_trouble(Journal *journal, int failure, int shortage) {
     journal->shortage = shortage;
 }
 
+// Their changes have been made, and may or may not be kept, so neither a result nor an error would be true.
+static void dismiss_waiting(Journal *journal) {
+    while (journal->receipts.count > 0) {
+        Connection *connection = journal->receipts.items[0].connection;
+        log_write(&journal->service->log, LOG_WARNING, "closed a connection whose changes could not be journalled");
+        connection_abandon(connection);
+        journal_forget(journal, connection);
+    }
+}
+
 static void finish_group(void *context) {
     Journal *journal = context;
     int failure = journal->writing.failure, shortage = journal->writing.shortage;
@@ -147,6 +159,8 @@ static void finish_group(void *context) {
     journal->writer.busy = false;
     journal->service->progress |= journal->service->waiting.count > 0;
     if (failure || shortage) journal->retry_at = clock_now() + BETWEEN_RETRIES;
+    if (failure && !journal->failure) journal->failing_since = clock_now();
+    if (failure && clock_now() - journal->failing_since >= PATIENCE) dismiss_waiting(journal);
     bool untested = !wanted && segment_room(&journal->writing.segment) <= journal->room;
     note_trouble(journal, failure, untested ? journal->shortage : shortage);
     if (failure) return;

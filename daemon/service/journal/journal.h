@@ -37,7 +37,8 @@ typedef struct {
     uint64_t refused_size; // of a command for which there was lately no room, or 0
     int shortage;          // the errno of that
     int failure;           // of the last write, whose group is kept for another try
-    int64_t retry_at;      // for both
+    int64_t failing_since;
+    int64_t retry_at; // for both
 
     Clerk writer;
     struct {

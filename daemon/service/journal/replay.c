@@ -65,6 +65,10 @@ void replay_close(void *garbage) {
 }
 
 static bool play(Replay *replay, const Record *record, Refusal *refusal) {
+    if (record->kind == RECORD_HASH && !replay_compares(replay)) {
+        replay->next += record->size;
+        return true;
+    }
     PlayOutcome outcome = player_play(replay->player, record, replay->stepper, refusal);
     if (outcome == PLAY_REFUSED) return false;
     replay->next += record->size;

@@ -24,6 +24,11 @@ Replay *replay_open(msgpack_sbuffer *file, Simd simd, const Limits *limits, Budg
 // NULL is allowed.
 void replay_close(void *replay);
 
+// Another version's hashes would differ from the start.
+static inline bool replay_compares(const Replay *replay) {
+    return strcmp(replay->player->origin.engine, ATOLL_VERSION) == 0;
+}
+
 // Plays at least one record, and goes on until the deadline. It stops short of the step that would leave the tick
 // `until`. It refuses an unsound record.
 bool replay_run(Replay *replay, uint64_t until, int64_t deadline, bool *arrived, Refusal *refusal);

@@ -38,6 +38,8 @@ static int reserve(Segment *segment, uint64_t room) {
 }
 
 int segment_make_room(Segment *segment, uint64_t wanted) {
+    uint64_t longest = disk_longest_file();
+    if (segment->reserved > longest) segment->reserved = longest;
     if (segment_room(segment) < wanted + PLENTY / 2) reserve(segment, wanted + PLENTY);
     return reserve(segment, wanted);
 }
