@@ -177,7 +177,7 @@ bool admission_ready(Service *service, const Caller *caller, const Invocation *i
 bool admission_ready_again(Service *service, const Ticket *ticket) {
     for (uint32_t i = 0; i < ticket->worlds.count; i++)
         if (!is_at_hand(host_at(service, ticket, i))) return want_worlds(service, ticket);
-    return true;
+    return ticket->spawns == 0 || schedule_has_time(service, SPAWN_TIME) || want_worlds(service, ticket);
 }
 
 Room admission_ask_room(Service *service, const Caller *caller, const Invocation *invocation, const Ticket *ticket) {
@@ -191,11 +191,13 @@ Room admission_ask_room(Service *service, const Caller *caller, const Invocation
 Host *admission_world_to_lend(const Service *service, const Caller *caller, const Ticket *ticket) {
     if (ticket->place == ON_LOOP || ticket->place == SLICED || ticket->worlds.count != 1) return NULL;
     bool is_long = ticket->size >= (caller->role == ROLE_AUTHORITY ? LONG_EDIT : LONG_EDIT_WITHOUT_AUTHORITY);
-    if (ticket->place == CONFINED && !is_long) return NULL;
+    bool is_lesser_edit = caller->role == ROLE_COSMETIC && !ticket->only_reads;
+    if (ticket->place == CONFINED && !is_long && !is_lesser_edit) return NULL;
     Host *host = host_at(service, ticket, 0);
     if (!host) return NULL;
     bool lengthy = ticket->place == LENGTHY && (host_is_large(host) || snapshots_are_large(&host->realm->snapshots));
-    if (caller_may_change(caller, host)) return is_long || lengthy ? host : NULL;
+    if (caller_may_change(caller, host))
+        return is_long || lengthy || (is_lesser_edit && cosmetic_is_crowded(host)) ? host : NULL;
     // A world does not tick while it is lent, so no other caller may have one whose ticks are awaited.
     return lengthy && ticket->only_reads && (host->parent || host->paused) ? host : NULL;
 }

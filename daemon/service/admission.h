@@ -24,12 +24,13 @@ bool ticket_fill(Ticket *ticket, const Invocation *invocation, size_t size, Refu
 // Whether its worlds are with the loop and up to date and, without authority, whether there is time before the next
 // tick. If it must wait, its cosmetic worlds are marked as wanted.
 bool admission_ready(Service *service, const Caller *caller, const Invocation *invocation, Ticket *ticket);
-// The same for a further slice, which needs only that its worlds are with the loop.
+// The same for a further slice, which needs only that its worlds are with the loop, and time for one of any spawns.
 bool admission_ready_again(Service *service, const Ticket *ticket);
 
 // For one that is otherwise about to run: whether the journal, if there is one, has room for what it may change.
 Room admission_ask_room(Service *service, const Caller *caller, const Invocation *invocation, const Ticket *ticket);
 
 // The world to lend to another thread for this command, or NULL if it runs on the loop. A command goes elsewhere if it
-// is confined to one world, and is either a long message or lengthy in a large world.
+// is confined to one world, and is a long message, lengthy in a large world, or a cosmetic connection's edit of a
+// crowded one.
 Host *admission_world_to_lend(const Service *service, const Caller *caller, const Ticket *ticket);

@@ -194,10 +194,16 @@ static bool perform(Call *call, const Invocation *invocation, bool writes) {
     return true;
 }
 
-static void note_change(Call *call) {
+// Removing a body costs as much as it has neighbours. A cosmetic world's thread sees to what is left undone.
+static bool may_recycle(const Call *call, const Invocation *invocation) {
+    if (call->lent || call->caller->role == ROLE_AUTHORITY) return true;
+    return invocation->command->place != ON_LOOP && !cosmetic_is_crowded(call->host);
+}
+
+static void note_change(Call *call, const Invocation *invocation) {
     call->caller->effects++;
     if (!call->realm) return;
-    recycler_run(call->realm);
+    if (may_recycle(call, invocation)) recycler_run(call->realm);
     call->realm->unpublished |= !call->answer_tick;
     if (!call->host) return;
     if (!call->realm->cosmetic) call->caller->wrote_world = call->host->id;
@@ -218,7 +224,7 @@ bool command_run(Call *call, const Invocation *invocation) {
     if (writes && !check_write(call, invocation)) return false;
     Verdict verdict = writes && !resumed && has_terms(call, invocation) ? terms_weigh(call, invocation) : TERMS_MET;
     if (verdict == TERMS_REFUSED || (verdict == TERMS_MET && !perform(call, invocation, writes))) return false;
-    if (access != ACCESS_READ && !call->task.unfinished) note_change(call);
+    if (access != ACCESS_READ && !call->task.unfinished) note_change(call, invocation);
     return true;
 }
 

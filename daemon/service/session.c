@@ -42,6 +42,7 @@ struct Session {
     Connection *connection;
     Caller caller;
     bool held;
+    bool publishes;           // its edit of a lent world; a running cosmetic one leaves that to its next tick
     uint64_t effects_before;  // the caller's, as the request began to run
     uint64_t published_round; // the last in which its edits were published ahead of its reply
     uint64_t awaited_group;   // of the journal: the last that its replies have been made to wait for
@@ -172,7 +173,7 @@ static void run_lent(void *context) {
     session->call.deadline = CLOCK_NEVER;
     do run_command(session);
     while (session->call.task.unfinished && !session->call.task.aside);
-    if (realm->unpublished) realm_publish(realm);
+    if (realm->unpublished && session->publishes) realm_publish(realm);
 }
 
 static void take_world(Session *session, Host *host) {
@@ -219,6 +220,7 @@ static void finish_lent(void *context) {
 
 static void lend(Session *session, Host *host) {
     if (host->parent) cosmetic_inherit(host);
+    session->publishes = !host->parent || host->paused || host->parent->paused;
     hold(session);
     take_world(session, host);
     errand_send(&session->service->errands, &session->errand, host->thread, run_lent, finish_lent, session);

@@ -9,7 +9,10 @@ The world runs at 240 Hz with N sleepers and 200 movers. Each case is repeated f
 from __future__ import annotations
 
 import argparse
+import itertools
 import json
+import math
+import random
 import socket
 import statistics
 import tempfile
@@ -24,7 +27,7 @@ from running import Daemon, describe_clock
 from scenes import box
 
 HEIGHT = 500  # of the cosmetic world's floor, clear of its parent's bodies
-SPAWN = ["ragdoll.spawn", {"from_body": "victim"}]
+NUMBERS = itertools.count()
 
 
 def furnish(client: Client, bodies: int) -> None:
@@ -32,14 +35,41 @@ def furnish(client: Client, bodies: int) -> None:
     client.call("world.create", name="fx", kind="cosmetic", budget=bodies + 1, paused=True, owned=True)
     crates = [{"shape": "bit", "position": [2 * (i % 400), HEIGHT + 0.5, 2 * (i // 400)]} for i in range(bodies)]
     floor = {"name": "floor", "type": "static", "position": [0, HEIGHT - 1, 0], "shape": box(900, 1, 9000)}
-    client.call("world.load", world="fx", scene={"shapes": {"bit": box(0.5, 0.5, 0.5)}, "bodies": [*crates, floor]})
+    client.call("world.load", world="fx", scene={"shapes": {"bit": box(0.5, 0.5, 0.5)}, "bodies": [floor, *crates]})
     client.call("world.step", world="fx", ticks=2)
+
+
+def ragdoll(spread: float = 100) -> dict[str, object]:
+    number = next(NUMBERS)
+    place = [spread * (number % 31) / 31, 0, spread * (number % 37) / 37]
+    return {"world": "fx", "name": f"r{number}", "from_body": "victim", "position": place}
+
+
+def spawn_many(client: Client, spread: float = 100) -> None:
+    results = client.call("batch", calls=[["ragdoll.spawn", ragdoll(spread)] for _ in range(200)])[0]
+    if "error" in results[-1]:
+        raise RuntimeError(results[-1]["error"]["message"])
 
 
 def family(client: Client) -> None:
     client.call("world.create", name="brief", kind="cosmetic")
     client.call("world.hash", world="brief")
     client.call("world.destroy", world="brief")
+
+
+def apply_hulls(client: Client) -> None:
+    """A delta of under 128 KiB that is all hulls."""
+    rng = random.Random(1)
+    directions = [[[rng.gauss(0, 1) for _ in range(3)] for _ in range(64)] for _ in range(120)]
+    hulls = [{"type": "hull", "points": [[x / math.hypot(*p) for x in p] for p in points]} for points in directions]
+    client.call("world.create", name="source", paused=True)
+    client.call("world.load", world="source", scene={"bodies": [{"shape": hull} for hull in hulls]})
+    delta = client.call("world.delta", world="source")[0]["delta"]
+    client.call("world.destroy", world="source")
+    for _ in range(10):
+        client.call("world.create", name="mirror", kind="replica", paused=True)
+        client.call("world.apply", world="mirror", delta=delta)
+        client.call("world.destroy", world="mirror")
 
 
 def replace_floor(client: Client) -> None:
@@ -56,13 +86,15 @@ CASES: dict[str, tuple[str, Callable[[Client], Any]]] = {
     "nothing": ("observer", lambda client: time.sleep(0.1)),
     "whole_delta": ("authority", lambda client: client.call("world.delta")),
     "observers_delta": ("observer", lambda client: client.call("world.delta")),
+    "hull_deltas": ("authority", apply_hulls),
     "new_world": ("cosmetic", family),
-    "fx_spawn": ("cosmetic", lambda client: client.call("ragdoll.spawn", world="fx", from_body="victim")),
-    "fx_spawns": ("cosmetic", lambda client: client.call("batch", world="fx", calls=[SPAWN] * 200)),
+    "fx_spawn": ("cosmetic", lambda client: client.call("ragdoll.spawn", **ragdoll())),
+    "fx_spawns": ("cosmetic", spawn_many),
+    "fx_heap": ("cosmetic", lambda client: spawn_many(client, 0)),
     "fx_create": ("cosmetic", lambda client: client.call("body.create", world="fx")),
     "fx_reshape": ("cosmetic", replace_floor),
     "fx_teleport": ("cosmetic", lift_floor),
-    "fx_contacts": ("cosmetic", lambda client: client.call("body.touching", world="fx", body="floor")),
+    "fx_contacts": ("cosmetic", lambda client: client.call("body.contacts", world="fx", body="floor")),
     "fx_step": ("cosmetic", lambda client: client.call("world.step", world="fx")),
 }
 

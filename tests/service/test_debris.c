@@ -87,3 +87,25 @@ TEST(an_owned_world_ends_with_its_connection) {
     EXPECT(count_at(list, "worlds") == 3 && text_at_is(list, "worlds.1.name", "kept"));
     daemon_stop(&daemon);
 }
+
+// The world's thread removes them. In round 1 it runs, and in round 2 it is crowded, so its edits are made there too.
+TEST_ROUNDS(a_cosmetic_connection_never_sees_its_world_over_budget, 3) {
+    enum { BONES = 11 };
+    Daemon daemon = start_yard();
+    Peer *artist = peer_connect(&daemon, "cosmetic");
+    unsigned budget = _i == 2 ? 400 * BONES : 2 * BONES;
+    CALL(artist, "world.create", "{'name': 'fx', 'kind': 'cosmetic', 'budget': %u}", budget);
+    if (_i == 1) CALL(daemon.peer, "world.resume", "{}");
+    for (unsigned i = 0; i < budget / BONES; i++)
+        CALL(artist, "ragdoll.create", "{'world': 'fx', 'name': 'old%u', 'position': [%u, 0, 9]}", i, 2 * i);
+    CALL(artist, "batch",
+         "{'world': 'fx', 'calls': [['ragdoll.spawn', {'name': 'a', 'from_body': 'crate'}],"
+         " ['ragdoll.spawn', {'name': 'b', 'from_body': 'crate'}]]}");
+    REFUSED(artist, "not_found", "ragdoll", "ragdoll.get", "{'world': 'fx', 'ragdoll': 'old1'}");
+    EXPECT(state_integer(artist, "fx", "bodies") == budget);
+    CALL(artist, "body.create", "{'world': 'fx'}");
+    EXPECT(state_integer(artist, "fx", "bodies") == budget - BONES + 1);
+    EXPECT(_i == 1 || state_integer(artist, "fx", "tick") == 0);
+    peer_close(artist);
+    daemon_stop(&daemon);
+}

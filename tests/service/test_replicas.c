@@ -1,5 +1,5 @@
 // A replica in one daemon follows a world in another.
-#include "schemas/schema.h"
+#include "daemon/service/replica/delta.h"
 #include "tests/service/replicas.h"
 
 static void expect_same(Reply a, Reply b, const char *key) {
@@ -66,6 +66,19 @@ TEST(a_delta_holds_only_what_has_changed_and_changes_nothing) {
     peer_close(observer);
     daemon_stop(&server);
     daemon_stop(&player);
+}
+
+// That decides whether it is applied off the loop.
+TEST(a_glance_tells_whether_a_delta_has_shapes) {
+    Daemon server = start_server();
+    Reply first = CALL(server.peer, "world.delta", "{}");
+    CALL(server.peer, "body.set", "{'body': 'prop', 'name': 'thing'}");
+    ReplyText cursor = text_at(first, "cursor");
+    Text whole = object_text(value_at(first, "delta"));
+    Text next = object_text(value_at(delta_since(server.peer, &cursor, ""), "delta"));
+    EXPECT(delta_has_shapes(whole.data, whole.size) && !delta_has_shapes(next.data, next.size));
+    for (size_t size = 0; size < 64; size++) EXPECT(!delta_has_shapes(whole.data, size));
+    daemon_stop(&server);
 }
 
 TEST(a_replica_extrapolates_for_a_quarter_of_a_second_unless_its_source_is_paused) {

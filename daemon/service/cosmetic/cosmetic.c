@@ -12,6 +12,9 @@ enum {
     MAX_BYTES_BEHIND = 64 << 20,
 };
 
+// An edit can wake every body and end every pair, and so many of either take it about a millisecond.
+enum { CROWD_BODIES = 4000, CROWD_PAIRS = 16000 };
+
 // After this long the thread hands the world back between two steps, so that commands get their turn.
 #define OUTING_TIME CLOCK_MILLISECOND
 
@@ -131,11 +134,15 @@ void cosmetic_pass_edits(Host *child) {
     feed->cut_short = true;
 }
 
+bool cosmetic_is_crowded(const Host *child) {
+    return host_bodies(child) > CROWD_BODIES || world_counts(child->realm->world).pairs > CROWD_PAIRS;
+}
+
 bool cosmetic_is_behind(const Host *child, uint64_t horizon) {
     const Feed *feed = &child->cosmetic->feed;
     for (const Parcel *parcel = feed->first; parcel && parcel->number <= horizon; parcel = parcel->next)
         if (parcel->has_edits || child->parent->paused) return true;
-    return feed->cut_short && feed->number <= horizon;
+    return (feed->cut_short && feed->number <= horizon) || recycler_is_due(child->realm);
 }
 
 uint64_t cosmetic_ticks_waiting(const Host *child) {
@@ -160,8 +167,12 @@ void cosmetic_cancel_ticks(Host *child) {
 static void run_outing(void *context) {
     Host *host = context;
     Cosmetic *cosmetic = host->cosmetic;
+    if (recycler_is_due(host->realm)) {
+        recycler_run(host->realm);
+        realm_publish(host->realm);
+    }
     int64_t end = clock_now() + OUTING_TIME;
-    do {
+    while ((cosmetic->rest || cosmetic->ticks_taken < cosmetic->ticks_wanted) && clock_now() < end) {
         Parcel *parcel = cosmetic->rest;
         if (parcel) {
             parcel_apply(parcel, host->realm, &cosmetic->stand_ins);
@@ -173,7 +184,7 @@ static void run_outing(void *context) {
         terms_apply_due(host);
         realm_publish_tick(host->realm, NULL);
         cosmetic->ticks_taken++;
-    } while ((cosmetic->rest || cosmetic->ticks_taken < cosmetic->ticks_wanted) && clock_now() < end);
+    }
 }
 
 static void finish_outing(void *context) {
@@ -188,7 +199,7 @@ bool cosmetic_has_work(const Host *child) {
     const Cosmetic *cosmetic = child->cosmetic;
     if (child->away || child->parent->away || child->holder) return false;
     if (child->wanted_until > child->service->slices && !cosmetic->hurried) return false;
-    return cosmetic->feed.first || cosmetic->feed.cut_short || child->ticks_owed > 0;
+    return cosmetic->feed.first || cosmetic->feed.cut_short || child->ticks_owed > 0 || recycler_is_due(child->realm);
 }
 
 void cosmetic_launch(Host *child) {

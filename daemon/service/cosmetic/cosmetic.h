@@ -23,8 +23,11 @@ void cosmetic_inherit(Host *child);
 // Sends the parent's edits on their way ahead of its next tick, unless it is away.
 void cosmetic_pass_edits(Host *child);
 
-// Whether a command should wait for some of the parent's news up to number `horizon`: its edits, or its ticks while
-// paused. The child must not be away.
+// Whether one small edit, such as moving its floor, can take over a millisecond. The child must not be away.
+bool cosmetic_is_crowded(const Host *child);
+
+// Whether a command should wait for the child to get within its budget, or for some of the parent's news up to number
+// `horizon`: its edits, or its ticks while paused. The child must not be away.
 bool cosmetic_is_behind(const Host *child, uint64_t horizon);
 // Lets it go on with that news, even though it is wanted.
 void cosmetic_hurry(Host *child);

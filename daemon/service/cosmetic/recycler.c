@@ -23,9 +23,13 @@ static void recycle(Realm *realm, BodyId id) {
     for (uint32_t i = rig ? realm_rig_bodies(realm, rig, bodies) : 1; i-- > 0;) realm_remove_body(realm, bodies[i]);
 }
 
+bool recycler_is_due(const Realm *realm) {
+    return realm->recycler.budget && world_counts(realm->world).bodies - realm->stand_ins > realm->recycler.budget;
+}
+
 void recycler_run(Realm *realm) {
     Recycler *recycler = &realm->recycler;
-    while (recycler->budget && world_counts(realm->world).bodies - realm->stand_ins > recycler->budget) {
+    while (recycler_is_due(realm)) {
         if (recycler->elders.count == 0 || recycler->epoch != realm->epoch) list_elders(recycler, realm);
         BodyId oldest = array_pop(&recycler->elders).id;
         if (realm_has_body(realm, oldest)) recycle(realm, oldest);

@@ -13,5 +13,6 @@ typedef struct {
     uint64_t epoch;
 } Recycler;
 
-// After each command that changes the realm. A rig goes whole.
+bool recycler_is_due(const struct Realm *realm);
+// After each command that changes the realm, and before the next or a tick. A rig goes whole.
 void recycler_run(struct Realm *realm);

@@ -306,7 +306,7 @@ bool delta_read(Delta *delta, const char *data, size_t size, Refusal *refusal) {
     uint32_t checksum = 0;
     if (size <= sizeof checksum) return refuse(refusal, REFUSED_INVALID, NULL, "is too short to be one");
     if (data[0] != DELTA_FORMAT)
-        return refuse(refusal, REFUSED_INVALID, NULL, "is of format %u, and this daemon reads format %d",
+        return refuse(refusal, REFUSED_INVALID, NULL, "is no delta, or of format %u, and this daemon reads format %d",
                       (uint8_t)data[0], DELTA_FORMAT);
     size -= sizeof checksum;
     memcpy(&checksum, data + size, sizeof checksum);
