@@ -40,6 +40,7 @@ test library check check
 cross program $other-linux-gnu-gcc gcc-$other_in_gcc-linux-gnu
 cross libc $other-linux-gnu libc6-dev-$other_in_debian-cross
 cross program qemu-$other qemu-user
+fuzz library check check
 fuzz program clang clang
 fuzz runtime libclang_rt.fuzzer-$(uname -m).a libclang-rt-dev,clang
 fuzz program llvm-symbolizer llvm

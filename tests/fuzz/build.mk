@@ -8,7 +8,8 @@ FUZZ_RUNS ?=
 FUZZ_SEED ?= 0
 
 FUZZ_LIMIT = $(if $(FUZZ_RUNS),-runs=$(FUZZ_RUNS),-max_total_time=$(FUZZ_SECONDS))
-FUZZ_FLAGS = $(FUZZ_LIMIT) -seed=$(FUZZ_SEED) -reload=0 -timeout=20 -max_len=100000 -rss_limit_mb=3000
+# The entropic schedule costs as much as the inputs do.
+FUZZ_FLAGS = $(FUZZ_LIMIT) -seed=$(FUZZ_SEED) -reload=0 -entropic=0 -timeout=20 -max_len=100000 -rss_limit_mb=3000
 FUZZ_FOLDER := $(BUILD)/fuzz
 
 # The one build that has the coverage that libFuzzer steers by. The test suites run in it too.
@@ -25,6 +26,7 @@ endif
 $(BUILD)/obj/tests/fuzz/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
 
 FUZZ_SUPPORT := $(call objects,tests/fuzz/support) $(filter-out %/main.o,$(call objects,clients/import))
+FUZZ_SUPPORT += $(BUILD)/obj/tests/physics/audit.o
 $(FUZZ_FOLDER)/%/target: $(BUILD)/obj/tests/fuzz/%.o $(FUZZ_SUPPORT) $(SERVICE)
 	@mkdir -p $(@D)
 	$(LINK) -fsanitize=fuzzer -Wl,--wrap=clock_gettime,--wrap=robot_meshes_read $(IPC_LIBS) $(IMPORT_LIBS)

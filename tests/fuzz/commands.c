@@ -1,5 +1,5 @@
 // A script of calls from several connections to a whole daemon, with ticks between them. It is a MessagePack list of
-// [client, what follows, [method, params]].
+// [client, what follows, [method, params]]. A refused call must leave the world's hash as it was.
 #include "daemon/service/host.h"
 #include "ipc/message.h"
 #include "tests/fuzz/support/invent.h"
@@ -59,34 +59,63 @@ static void fill_echoes(const Sandbox *sandbox, Node *node) {
     *node = echo ? *echo : (Node){0};
 }
 
+typedef struct {
+    Sandbox sandbox;
+    bool overlapped; // a line has gone ahead of the reply to another
+} Run;
+
 // A `world.step` may ask for hours of work. Pausing the world cancels it, and lets the script go on.
-static void await(Sandbox *sandbox, uint32_t client) {
-    if (sandbox_await(sandbox, client)) return;
-    Service *service = sandbox->service;
+static void await(Run *run, uint32_t client) {
+    if (sandbox_await(&run->sandbox, client)) return;
+    run->overlapped = true;
+    Service *service = run->sandbox.service;
     for (uint32_t i = 0; i < service->hosts.count; i++) host_set_paused(service->hosts.items[i], true);
 }
 
-static void run_line(Sandbox *sandbox, Line line) {
+// Of the main world, or 0 if something but the next line may change it.
+static uint64_t hash_at_rest(const Run *run) {
+    const Host *host = run->sandbox.service->hosts.items[0];
+    return run->overlapped || !host->paused || host->away ? 0 : realm_hash(host->realm);
+}
+
+static void run_line(Run *run, Line line) {
+    Sandbox *sandbox = &run->sandbox;
+    run->overlapped |= line.sequel >= THEN_PIPELINE;
+    uint64_t before = hash_at_rest(run);
     fill_echoes(sandbox, line.params);
     sandbox_send(sandbox, line.client, line.method, *line.params);
-    if (line.sequel == THEN_STEP) sandbox_send(sandbox, line.client, text_of("world.step"), NODE_MAP);
-    if (line.sequel <= THEN_IDLE) await(sandbox, line.client);
+    if (line.sequel <= THEN_IDLE) await(run, line.client);
+    if (before && !run->overlapped && sandbox->error.type != MSGPACK_OBJECT_NIL && hash_at_rest(run) != before)
+        fuzz_fail("a refused %.*s changed the world", (int)line.method.size, line.method.data);
+    if (line.sequel == THEN_STEP) {
+        sandbox_send(sandbox, line.client, text_of("world.step"), NODE_MAP);
+        await(run, line.client);
+    }
     if (line.sequel == THEN_IDLE) simulation_pass_time(20 * CLOCK_MILLISECOND);
     if (line.sequel == THEN_IDLE || line.sequel >= THEN_OVERTAKE) sandbox_turn(sandbox);
     if (line.sequel == THEN_HANG_UP) sandbox_hang_up(sandbox, line.client);
 }
 
+// Whatever state the script has left must bear a tick, and come back from a file.
+static void finish(Run *run) {
+    Sandbox *sandbox = &run->sandbox;
+    for (uint32_t i = 0; i < SANDBOX_CLIENTS; i++) await(run, i);
+    for (uint32_t i = 0; i < SANDBOX_CLIENTS; i++) sandbox_hang_up(sandbox, i);
+    sandbox_turn(sandbox);
+    sandbox_ask(sandbox, "world.pause", "{}");
+    if (sandbox_ask(sandbox, "world.step", "{}") && sandbox->service->connections == 1) sandbox_check_saving(sandbox);
+}
+
 void fuzz_try(const char *bytes, size_t size, msgpack_zone *zone) {
     Node script = node_decode(zone, bytes, size);
     if (script.type != MSGPACK_OBJECT_ARRAY) return;
-    Sandbox sandbox;
-    sandbox_open(&sandbox, zone);
+    Run run = {0};
+    sandbox_open(&run.sandbox, zone);
     Line line;
     for (uint32_t i = 0; i < object_count(&script) && i < MOST_LINES; i++)
-        if (read_line(&script.via.array.ptr[i], &line)) run_line(&sandbox, line);
-    // Whatever state the script has left must bear a tick.
-    run_line(&sandbox, (Line){0, THEN_STEP, text_of("world.pause"), &NODE_MAP});
-    sandbox_close(&sandbox);
+        if (read_line(&script.via.array.ptr[i], &line)) run_line(&run, line);
+    finish(&run);
+    sandbox_close(&run.sandbox);
 }
 
 // Inventing

@@ -1,11 +1,15 @@
 // A .ragdoll file through atoll-import. The daemon must take any scene that comes of it.
-#include "tests/fuzz/support/fuzz.h"
 #include "tests/fuzz/support/importer.h"
 
 void fuzz_seed(Seeds *seeds, msgpack_zone *zone) {
     (void)zone;
     seeds_add_files(seeds, "examples/*.ragdoll");
     seeds_add_files(seeds, "tests/fuzz/seeds/*.ragdoll");
+}
+
+bool fuzz_mutate(const char *bytes, size_t size, Random *random, msgpack_zone *zone, msgpack_sbuffer *out) {
+    (void)zone;
+    return importer_mutate(bytes, size, random, out);
 }
 
 void fuzz_try(const char *bytes, size_t size, msgpack_zone *zone) {

@@ -118,6 +118,7 @@ void fuzz_try(const char *bytes, size_t size, msgpack_zone *zone) {
     memcpy(file + size - sizeof checksum, &checksum, sizeof checksum);
     Sandbox sandbox;
     sandbox_open(&sandbox, zone);
+    sandbox.lenient = true; // a file can describe a world that no command could make
     if (sandbox_restore(&sandbox, node_bytes(file, size))) {
         sandbox_exercise(&sandbox);
         sandbox_check_saving(&sandbox);

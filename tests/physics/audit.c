@@ -127,8 +127,7 @@ static void audit_followers(const World *world) {
     }
 }
 
-void audit_world(const World *world) {
-    audit_followers(world);
+void audit_records(const World *world) {
     audit_tallies(world);
     Recount recount = {calloc(world->bodies.count + 1, sizeof(uint64_t)),
                        calloc(world->islands.count + 1, sizeof(uint32_t)), 0};
@@ -141,11 +140,16 @@ void audit_world(const World *world) {
     }
     EXPECT(recount.awake_links == world->awake_links.count);
     audit_islands(world, &recount);
+    free(recount.colours);
+    free(recount.link_counts);
+}
+
+void audit_world(const World *world) {
+    audit_followers(world);
+    audit_records(world);
     IndexArray found = {0};
     EACH_SLOT(index, &world->collider_slots) audit_collider(world, index, &found);
     array_free(&found);
-    free(recount.colours);
-    free(recount.link_counts);
 }
 
 static bool is_sensed(const World *world, uint32_t sensor, uint32_t body) {

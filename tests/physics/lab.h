@@ -1,6 +1,7 @@
 // The lab, with what can fail a test.
 #pragma once
 
+#include "tests/physics/audit.h"
 #include "tests/support/test.h"
 #include "tests/worlds/lab.h"
 
@@ -11,8 +12,3 @@ void lab_close(Lab *lab);
 
 // The last of its type, which there must be.
 Event lab_last(const Lab *lab, EventType type);
-
-// Fails the test unless every list, count, colour and island of the world agrees with all the others.
-void audit_world(const World *world);
-// Straight after a step: fails unless sensors hold just what overlaps them.
-void audit_sensors(const World *world);

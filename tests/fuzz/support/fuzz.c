@@ -13,6 +13,9 @@
 
 #pragma weak fuzz_mutate
 
+// Bytes that one blind change may add. Long inputs are slow, and seldom reach further.
+enum { MOST_GROWTH = 128 };
+
 const char *const sample_scenes[] = {"tests/service/saved/fair.json",
                                      "examples/bridge.json",
                                      "examples/crane.json",
@@ -112,7 +115,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
     if (fuzz_mutate && fuzz_mutate((const char *)bytes, size, &(Random){seed}, zone, &out) && out.size <= room)
         memcpy(bytes, out.data, size = out.size);
     else
-        size = LLVMFuzzerMutate(bytes, size, room);
+        size = LLVMFuzzerMutate(bytes, size, size + MOST_GROWTH < room ? size + MOST_GROWTH : room);
     msgpack_sbuffer_destroy(&out);
     msgpack_zone_free(zone);
     return size;

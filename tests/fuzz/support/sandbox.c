@@ -1,19 +1,22 @@
 #include "tests/fuzz/support/sandbox.h"
 
+#include "daemon/service/host.h"
 #include "ipc/connection.h"
 #include "ipc/json.h"
 #include "ipc/message.h"
 #include "tests/fuzz/support/fuzz.h"
 #include "tests/fuzz/support/simulation.h"
+#include "tests/physics/audit.h"
+#include "tests/support/test.h"
 
 #include <stdio.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-enum { MOST_TURNS = 600, MOST_TURNS_AWAITED = 16 };
+enum { MOST_TURNS_AWAITED = 12 };
 
 void sandbox_open(Sandbox *sandbox, msgpack_zone *zone) {
-    *sandbox = (Sandbox){.zone = zone, .turns_left = MOST_TURNS, .remembered = NODE_MAP};
+    *sandbox = (Sandbox){.zone = zone, .remembered = NODE_MAP};
     sandbox->traces = getenv("ATOLL_FUZZ_TRACE") != NULL;
     for (uint32_t i = 0; i < SANDBOX_CLIENTS; i++) sandbox->clients[i].socket = -1;
     Limits limits = limits_default();
@@ -23,19 +26,37 @@ void sandbox_open(Sandbox *sandbox, msgpack_zone *zone) {
     limits.contacts = 1000;
     limits.memory = UINT64_C(2) << 30;
     // Nothing can connect to this listener.
-    sandbox->options = (ServiceOptions){
-        .listener = eventfd(0, EFD_CLOEXEC), .threads = 1, .io = SERVER_IO_EPOLL, .paused = true, .limits = limits};
+    sandbox->options = (ServiceOptions){.listener = eventfd(0, EFD_CLOEXEC),
+                                        .threads = 1,
+                                        .simd = simd_best(),
+                                        .io = SERVER_IO_EPOLL,
+                                        .paused = true,
+                                        .limits = limits};
     Refusal refusal;
     sandbox->service = service_create(&sandbox->options, &refusal);
     if (!sandbox->service) fuzz_fail("the daemon does not start: %s", refusal.message);
+}
+
+// These two stand in for Check, through which the audit fails.
+void fail_check(const char *file, int line) __asm__("_ck_assert_failed");
+
+void fail_check(const char *file, int line) {
+    fuzz_fail("a world fails the check at %s:%d", file, line);
+}
+
+void test_expect_near(double value, double right, double tolerance, const char *text, const char *file, int line) {
+    if (!(fabs(value - right) <= tolerance)) fuzz_fail("%s is %g, not %g, at %s:%d", text, value, right, file, line);
 }
 
 void sandbox_close(Sandbox *sandbox) {
     Service *service = sandbox->service;
     for (uint32_t i = 0; i < SANDBOX_CLIENTS; i++) sandbox_hang_up(sandbox, i);
     while (simulation_run_jobs() || service->errands.out > 0) errands_finish(&service->errands);
+    for (uint32_t i = 0; i < service->hosts.count; i++)
+        (sandbox->lenient ? audit_records : audit_world)(service->hosts.items[i]->realm->world);
     if (!service_destroy(service)) fuzz_fail("the daemon ends with work under way");
     close(sandbox->options.listener);
+    array_free(&sandbox->methods);
 }
 
 void sandbox_trace(const Sandbox *sandbox, const char *label, const Node *value) {
@@ -56,22 +77,16 @@ static void connect_client(Sandbox *sandbox, Client *client) {
     connection_open(sandbox->service->server, ends[1]);
 }
 
-// A request's id is its method's index, so a reply says which schema it must meet.
-static uint32_t method_index(Text method) {
-    uint32_t index = 0;
-    while (index < schema_method_count() && !text_equal(schema_method(index)->name, method)) index++;
-    return index;
-}
-
 void sandbox_send(Sandbox *sandbox, uint32_t client_index, Text method, Node params) {
     Client *client = &sandbox->clients[client_index];
     if (client->socket < 0) connect_client(sandbox, client);
     Node list = {MSGPACK_OBJECT_ARRAY, .via.array = {1, &params}};
-    Node parts[] = {node_integer(0), node_integer(method_index(method)), node_text(method), list};
+    Node parts[] = {node_integer(0), node_integer(sandbox->methods.count), node_text(method), list};
     Node request = {MSGPACK_OBJECT_ARRAY, .via.array = {COUNT_OF(parts), parts}};
     trace(sandbox, client, '>', &request);
     node_encode(&client->unsent, request);
     client->awaited++;
+    array_push(&sandbox->methods, schema_find_method(method, &(Refusal){0}));
 }
 
 void sandbox_hang_up(Sandbox *sandbox, uint32_t client_index) {
@@ -106,8 +121,8 @@ static void take_message(Sandbox *sandbox, Client *client, Node message) {
     sandbox->error = message.via.array.ptr[2];
     sandbox->result = message.via.array.ptr[3];
     if (sandbox->error.type != MSGPACK_OBJECT_NIL) return;
-    const SchemaMethod *method = schema_method((uint32_t)message.via.array.ptr[1].via.u64);
-    check_result(method, &sandbox->result);
+    const SchemaMethod *method = sandbox->methods.items[message.via.array.ptr[1].via.u64];
+    if (!sandbox->lenient) check_result(method, &sandbox->result);
     remember(sandbox, method, &sandbox->result);
 }
 
@@ -131,8 +146,6 @@ static void receive(Sandbox *sandbox, Client *client) {
 }
 
 void sandbox_turn(Sandbox *sandbox) {
-    if (sandbox->turns_left == 0) return;
-    sandbox->turns_left--;
     for (Client *client = sandbox->clients; client < sandbox->clients + SANDBOX_CLIENTS; client++) {
         ssize_t sent = client->unsent.size ? write(client->socket, client->unsent.data, client->unsent.size) : 0;
         if (sent > 0) consume(&client->unsent, (size_t)sent);

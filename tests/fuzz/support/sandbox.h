@@ -1,5 +1,6 @@
 // The whole daemon in this process and on this thread, paused and with small limits, and connections to it.
-// It is a finding if a reply is not MessagePack, or if a result breaks its method's schema.
+// It is a finding if a reply is not MessagePack, if a result breaks its method's schema, or if a world's structure is
+// unsound at the end.
 //
 // With ATOLL_FUZZ_TRACE set, every call and reply is printed as JSON.
 #pragma once
@@ -19,10 +20,11 @@ typedef struct {
     ServiceOptions options;
     Service *service;
     msgpack_zone *zone;
-    Client clients[SANDBOX_CLIENTS]; // each connects when it first sends
-    uint32_t turns_left;             // which bounds the work that an input can ask for
-    Node result, error;              // of the last reply
-    Node remembered;                 // a map of the last text or bytes that a result has had under each key
+    Client clients[SANDBOX_CLIENTS];     // each connects when it first sends
+    Node result, error;                  // of the last reply
+    Node remembered;                     // a map of the last text or bytes that a result has had under each key
+    Array(const SchemaMethod *) methods; // of the requests, by id
+    bool lenient;                        // results may be out of their ranges, and bodies out of their bounds
     bool traces;
 } Sandbox;
 
