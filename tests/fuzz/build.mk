@@ -10,11 +10,10 @@ FUZZ_SEED ?= 0
 FUZZ_LIMIT = $(if $(FUZZ_RUNS),-runs=$(FUZZ_RUNS),-max_total_time=$(FUZZ_SECONDS))
 # The entropic schedule costs as much as the inputs do.
 FUZZ_FLAGS = $(FUZZ_LIMIT) -seed=$(FUZZ_SEED) -reload=0 -entropic=0 -timeout=20 -max_len=100000 -rss_limit_mb=3000
-FUZZ_FOLDER := $(BUILD)/fuzz
+FUZZ_FOLDER := $(BUILD)/targets
 
-# The one build that has the coverage that libFuzzer steers by. The test suites run in it too.
-FUZZ_BUILD := build/address
-FUZZ_SETTINGS := BUILD=$(FUZZ_BUILD) CC=clang SANITIZE=address,undefined CFLAGS="-O1 -g1" COVERAGE=1
+# The targets have a build of their own, with the coverage that libFuzzer steers by.
+FUZZ_SETTINGS := BUILD=$(BUILD)/fuzz CC=clang SANITIZE=address,undefined CFLAGS="-O1 -g1" COVERAGE=1
 
 ifdef COVERAGE
 # Unlike GCC, clang does not define this name itself.

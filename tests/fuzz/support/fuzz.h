@@ -1,6 +1,6 @@
 // What a target defines, and what it may use. It links all of the daemon and of atoll-import.
 //
-//     build/address/fuzz/NAME/target FILE    runs one input again
+//     build/fuzz/targets/NAME/target FILE    runs one input again
 #pragma once
 
 #include "tests/support/random.h"
