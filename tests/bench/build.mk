@@ -54,3 +54,5 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/queries.py --build $(BUILD)
 	@echo "== Pipelined impulses to a running world"
 	python3 tests/bench/impulses.py --build $(BUILD)
+	@echo "== What a journal and checkpoints cost"
+	python3 tests/bench/journal.py --build $(BUILD)
