@@ -47,9 +47,9 @@ void inventor_learn(Inventor *inventor, Slot slot, const Node *node) {
     const SchemaType *type = slot.type;
     Slot item = {type->item, slot.field, slot.topic};
     if (type->kind == KIND_NAME && strcmp(slot.field, "name") == 0) learn_name(inventor, slot.topic, node);
-    if (type->kind == KIND_LIST && node->type == MSGPACK_OBJECT_ARRAY)
+    if (type->item && node->type == MSGPACK_OBJECT_ARRAY)
         for (uint32_t i = 0; i < object_count(node); i++) inventor_learn(inventor, item, &node->via.array.ptr[i]);
-    if (type->kind == KIND_TABLE && node->type == MSGPACK_OBJECT_MAP)
+    if (type->item && node->type == MSGPACK_OBJECT_MAP)
         for (uint32_t i = 0; i < object_count(node); i++) {
             learn_name(inventor, slot.topic, &node->via.map.ptr[i].key);
             inventor_learn(inventor, item, &node->via.map.ptr[i].val);
