@@ -55,6 +55,7 @@ static void free_host(void *garbage) {
     if (host->thread) background_destroy(host->thread);
     if (host->cosmetic) cosmetic_destroy(host->cosmetic);
     realm_destroy(host->realm);
+    if (host->spare) realm_destroy(host->spare);
     claim_free(&host->claim);
     array_free(&host->children);
     directory_free(&host->summary.layers);

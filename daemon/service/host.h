@@ -73,6 +73,7 @@ struct Host {
     Hooks hooks;
 
     bool is_replica;
+    Realm *spare; // of a large world, for the next checkpoint to copy it into; or NULL
 
     Host *parent; // of a cosmetic world, as is the next
     Cosmetic *cosmetic;

@@ -62,7 +62,7 @@ static bool begin(Call *call, const Value *hash_every) {
     opening->reel = reel_attach(&call->realm->tape, every, counts.tick);
     opening->tick = counts.tick;
     opening->budget = call->realm->budget;
-    portrait_take(&opening->portrait, call->host);
+    portrait_take(&opening->portrait, call->host, NULL);
     call->task = (Task){opening, free_opening, .aside = write_opening};
     return call_again(call);
 }

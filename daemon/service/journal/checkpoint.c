@@ -55,6 +55,10 @@ static void write_world(void *context) {
         done = portrait_write_next(&checkpointer->portrait, &records, &checkpointer->refusal) &&
                write_frame(checkpointer, &records);
     spool_free(&records);
+    if (checkpointer->keeps_spare) {
+        checkpointer->spare = checkpointer->portrait.state;
+        checkpointer->portrait.state = NULL;
+    }
     portrait_free(&checkpointer->portrait);
     settle(checkpointer, done);
 }
@@ -128,13 +132,31 @@ void checkpoint_begin(Checkpointer *checkpointer) {
 
 static void copy_world(void *context) {
     Checkpointer *checkpointer = context;
-    portrait_take(&checkpointer->portrait, checkpointer->host);
+    portrait_take(&checkpointer->portrait, checkpointer->host, checkpointer->spare);
+    checkpointer->spare = NULL;
+}
+
+static void destroy_realm(void *realm) {
+    realm_destroy(realm);
+}
+
+// The world may have been destroyed meanwhile.
+static void finish_world(void *context) {
+    Checkpointer *checkpointer = context;
+    Service *service = checkpointer->journal->service;
+    for (uint32_t i = 0; i < service->hosts.count; i++) {
+        if (service->hosts.items[i]->key != checkpointer->key) continue;
+        service->hosts.items[i]->spare = checkpointer->spare;
+        checkpointer->spare = NULL;
+    }
+    if (checkpointer->spare) service_discard(service, destroy_realm, checkpointer->spare);
+    finish_errand(checkpointer);
 }
 
 static void finish_copy(void *context) {
     Checkpointer *checkpointer = context;
     host_return(checkpointer->host);
-    send_clerk(checkpointer, write_world, finish_errand);
+    send_clerk(checkpointer, write_world, finish_world);
 }
 
 static void give_up(void *context) {
@@ -162,6 +184,9 @@ static void take_world(Checkpointer *checkpointer, Host *host, bool hurries) {
     checkpointer->key = host->key;
     checkpointer->part = journal_cut(checkpointer->journal);
     checkpointer->host = host;
+    checkpointer->spare = host->spare;
+    host->spare = NULL;
+    checkpointer->keeps_spare = host_is_large(host);
     if (host_is_large(host) && host_start_thread(host)) {
         host_leave(host);
         checkpointer->clerk.busy = true;
@@ -169,7 +194,7 @@ static void take_world(Checkpointer *checkpointer, Host *host, bool hurries) {
                     checkpointer);
     } else {
         copy_world(checkpointer);
-        send_clerk(checkpointer, write_world, finish_errand);
+        send_clerk(checkpointer, write_world, finish_world);
     }
 }
 

@@ -28,6 +28,8 @@ typedef struct {
     uint64_t era, after_part, key, last_key, part, group;
     Host *host;
     Portrait portrait;
+    Realm *spare;     // the host's, on its way to the portrait and back
+    bool keeps_spare; // the world is large
     bool failed;
     Refusal refusal;
 } Checkpointer;

@@ -18,10 +18,11 @@ static Portrait outline(const Host *host) {
     return portrait;
 }
 
-void portrait_take(Portrait *portrait, const Host *host) {
+void portrait_take(Portrait *portrait, const Host *host, Realm *spare) {
     const Snapshots *snapshots = &host->realm->snapshots;
     *portrait = outline(host);
-    portrait->state = realm_clone(host->realm);
+    if (spare) realm_copy(spare, host->realm, (RealmDifference){.catalog = true, .structure = true});
+    portrait->state = spare ? spare : realm_clone(host->realm);
     for (uint32_t i = 0; i < snapshots->list.count; i++)
         array_push(&portrait->snapshots, snapshot_hold(snapshots->list.items[i]));
 }
@@ -46,13 +47,9 @@ static bool write_snapshot(const Snapshot *snapshot, Spool *records, Refusal *re
 }
 
 bool portrait_write_next(Portrait *portrait, Spool *records, Refusal *refusal) {
-    if (portrait->state) {
-        bool written = write_world(portrait, portrait->state, records, refusal);
-        realm_destroy(portrait->state);
-        portrait->state = NULL;
-        return written;
-    }
-    Snapshot *snapshot = portrait->snapshots.items[portrait->written++];
+    uint32_t index = portrait->written++;
+    if (index == 0) return write_world(portrait, portrait->state, records, refusal);
+    Snapshot *snapshot = portrait->snapshots.items[index - 1];
     bool written = write_snapshot(snapshot, records, refusal);
     snapshot_release(snapshot);
     return written;
@@ -60,7 +57,8 @@ bool portrait_write_next(Portrait *portrait, Spool *records, Refusal *refusal) {
 
 void portrait_free(Portrait *portrait) {
     if (portrait->state) realm_destroy(portrait->state);
-    while (portrait->snapshots.count > portrait->written) snapshot_release(array_pop(&portrait->snapshots));
+    for (uint32_t i = portrait->written ? portrait->written - 1 : 0; i < portrait->snapshots.count; i++)
+        snapshot_release(portrait->snapshots.items[i]);
     array_free(&portrait->snapshots);
     *portrait = (Portrait){0};
 }

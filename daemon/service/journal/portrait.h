@@ -10,19 +10,20 @@ typedef struct {
     Pace pace;
     Realm *state;
     Array(Snapshot *) snapshots; // held
-    uint32_t written;            // of those
+    uint32_t written;            // records: the state's, and then those
 } Portrait;
 
 // Refuses if there is too little memory to take one and write it.
 bool portrait_affordable(const Realm *realm, Refusal *refusal);
 
-void portrait_take(Portrait *portrait, const Host *host);
+// `spare` is NULL, or an earlier portrait's state, which it takes over: a copy is five times as fast in used memory.
+void portrait_take(Portrait *portrait, const Host *host, Realm *spare);
 
-// Appends its next record, and lets go of what that was made from.
+// Appends its next record, and lets go of any snapshot that that was made from.
 bool portrait_write_next(Portrait *portrait, Spool *records, Refusal *refusal);
 
 static inline bool portrait_is_written(const Portrait *portrait) {
-    return !portrait->state && portrait->written == portrait->snapshots.count;
+    return portrait->written > portrait->snapshots.count;
 }
 
 // A zeroed one is allowed.

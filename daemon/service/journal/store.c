@@ -1,6 +1,7 @@
 #include "daemon/service/journal/store.h"
 
 #include "daemon/service/journal/collector.h"
+#include "daemon/service/realm/realm_copy.h"
 
 #include <unistd.h>
 
@@ -11,6 +12,7 @@ bool store_keep(Store *store, Host *host, Refusal *refusal) {
     if (!portrait_write_at_once(host, &host->realm->tape.records, refusal)) return false;
     host->key = store->journal.last_part + 1;
     host->realm->tape.kept = true;
+    if (host_is_large(host)) host->spare = realm_clone(host->realm);
     collector_empty_tape(host);
     return true;
 }

@@ -79,6 +79,7 @@ static bool install_all(Store *store, Recovery *recovery, bool paused, Refusal *
         player_destroy(world->player);
         world->player = NULL;
         Host *host = service->hosts.items[i];
+        if (host_is_large(host)) host->spare = realm_clone(host->realm);
         if ((paused || world->halted) && !host->paused) command_give(host, "world.pause", &(msgpack_sbuffer){0});
     }
     return true;
