@@ -18,22 +18,37 @@ typedef struct {
     bool closed;
 } Transcript;
 
+// A request, or a notification.
+static void write_message(Inventor *inventor, const SchemaMethod *method, msgpack_sbuffer *out) {
+    msgpack_zone *zone = inventor->zone;
+    Node message = invent_call(inventor, method), params = NODE_LIST;
+    list_add(zone, &params, message.via.array.ptr[1]);
+    message.via.array.ptr[1] = params;
+    bool notifies = one_in(inventor->random, 4);
+    if (!notifies) list_insert(zone, &message, 0, node_integer(UINT64_MAX >> random_below(inventor->random, 64)));
+    list_insert(zone, &message, 0, node_integer(notifies ? 2 : 0));
+    node_encode(out, message);
+}
+
 void fuzz_seed(Seeds *seeds, msgpack_zone *zone) {
     Inventor inventor = {.random = &(Random){0}, .zone = zone};
     for (uint32_t i = 0; i < schema_method_count(); i++) {
         msgpack_sbuffer bytes = {0};
         msgpack_sbuffer_write(&bytes, (const char *)&(Header){0, (uint8_t)i}, sizeof(Header));
-        for (uint32_t k = 0; k < 2; k++) {
-            Node message = invent_call(&inventor, schema_method(i)), params = NODE_LIST;
-            list_add(zone, &params, message.via.array.ptr[1]);
-            message.via.array.ptr[1] = params;
-            if (k == 0) list_insert(zone, &message, 0, node_integer((uint64_t)1 << i % 64));
-            list_insert(zone, &message, 0, node_integer(k ? 2 : 0));
-            node_encode(&bytes, message);
-        }
+        write_message(&inventor, schema_method(i), &bytes);
+        write_message(&inventor, schema_method(i), &bytes);
         seeds_add(seeds, bytes.data, bytes.size);
         msgpack_sbuffer_destroy(&bytes);
     }
+}
+
+// Blind changes wear messages down, so now and then there is a fresh one.
+bool fuzz_mutate(const char *bytes, size_t size, Random *random, msgpack_zone *zone, msgpack_sbuffer *out) {
+    if (size < sizeof(Header) || !one_in(random, 4)) return false;
+    Inventor inventor = {.random = random, .zone = zone};
+    msgpack_sbuffer_write(out, bytes, sizeof(Header));
+    write_message(&inventor, invent_method(&inventor), out);
+    return true;
 }
 
 static void note_reply(Transcript *transcript, msgpack_sbuffer *reply) {
