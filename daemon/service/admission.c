@@ -183,8 +183,9 @@ bool admission_ready_again(Service *service, const Ticket *ticket) {
 Room admission_ask_room(Service *service, const Caller *caller, const Invocation *invocation, const Ticket *ticket) {
     if (!service->store || caller->role != ROLE_AUTHORITY) return ROOM_THERE;
     if (ticket->calls == 0 && command_access(invocation) == ACCESS_READ) return ROOM_THERE;
-    // An import's record holds the connection's file.
-    uint64_t size = ticket->size + (ticket->calls + 1) * (uint64_t)RECORD_OVERHEAD + caller->file.size;
+    uint64_t size = ticket->size + (ticket->calls + 1) * (uint64_t)RECORD_OVERHEAD;
+    // Its record holds the connection's file.
+    if (is_named(invocation->method->name, "snapshot.import")) size += caller->file.size;
     return journal_ask_room(&service->store->journal, size);
 }
 

@@ -5,7 +5,7 @@
 #include "daemon/service/authority/door.h"
 #include "daemon/service/authority/roster.h"
 #include "daemon/service/cosmetic/cosmetic.h"
-#include "daemon/service/journal/reel.h"
+#include "daemon/service/journal/collector.h"
 #include "daemon/service/journal/replay.h"
 #include "daemon/service/journal/store.h"
 #include "daemon/service/output.h"
@@ -489,7 +489,7 @@ static void on_closed(void *context, Connection *connection) {
     roster_remove(service, &session->caller);
     service_forget_caller(service, session->caller.id);
     if (service->store && session->awaited_group) journal_forget(&service->store->journal, connection);
-    if (session->caller.reel) service_discard(service, reel_release, session->caller.reel);
+    if (session->caller.reel) collector_abandon_reel(service, session->caller.reel);
     if (session->caller.replay) service_discard(service, replay_close, session->caller.replay);
     task_end(&session->call.task);
     builds_free(&session->request.builds);

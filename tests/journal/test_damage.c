@@ -40,6 +40,15 @@ TEST_ROUNDS(a_torn_tail_loses_only_its_own_group, 3) {
     expect_it_goes_on(&daemon);
 }
 
+TEST(an_empty_journal_has_no_torn_tail) {
+    Daemon daemon = keeper_start_yard("");
+    keeper_kill(&daemon);
+    shell_write("state/journal-00000002", "");
+    daemon = keeper_start("", "");
+    EXPECT(has_body(daemon.peer, "crate") && !log_says("atolld"));
+    expect_it_goes_on(&daemon);
+}
+
 TEST_ROUNDS(damage_within_a_journal_sets_the_files_aside, 2) {
     Daemon daemon = keeper_start_yard("");
     add_body(daemon.peer, "first");

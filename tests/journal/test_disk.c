@@ -111,6 +111,16 @@ TEST_ROUNDS(a_full_disk_refuses_changes_before_they_are_made, 2) {
     EXPECT(keeper_stop(&daemon) == 0);
 }
 
+TEST(only_an_import_needs_room_for_the_file_that_a_connection_holds) {
+    Daemon daemon = start_with_small_files("", 200000);
+    Peer *peer = daemon.peer;
+    for (int i = 0; i < 12; i++) EXPECT(add_bulky_body(peer));
+    CALL(peer, "snapshot.export", "{}");
+    CALL(peer, "body.destroy", "{'body': 'crate'}");
+    REFUSED(peer, "io", "", "snapshot.import", "{'name': 'copy'}");
+    EXPECT(keeper_stop(&daemon) == 0);
+}
+
 TEST(a_checkpoint_that_does_not_fit_leaves_the_journal) {
     Daemon daemon = start_with_small_files("", 200000);
     EXPECT(add_bulky_body(daemon.peer));

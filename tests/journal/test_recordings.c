@@ -143,6 +143,25 @@ TEST(a_large_world_is_recorded_by_two_at_once) {
     EXPECT(keeper_stop(&daemon) == 0);
 }
 
+static unsigned long long bytes_of_a_step(Peer *peer) {
+    unsigned long long before = integer_at(CALL(peer, "daemon.status", "{}"), "state_dir.journal_bytes");
+    CALL(peer, "world.step", "{}");
+    return integer_at(CALL(peer, "daemon.status", "{}"), "state_dir.journal_bytes") - before;
+}
+
+// One that lingered would hold its memory, and have the next tick hashed.
+TEST(a_recording_ends_with_its_connection_even_in_a_world_at_rest) {
+    Daemon daemon = keeper_start_yard("");
+    unsigned long long plain = bytes_of_a_step(daemon.peer);
+    Peer *recorder = peer_connect(&daemon, NULL);
+    CALL(recorder, "record.start", "{}");
+    EXPECT(bytes_of_a_step(daemon.peer) > plain);
+    peer_close(recorder);
+    while (integer_at(CALL(daemon.peer, "daemon.status", "{}"), "connections") > 1) continue;
+    EXPECT(bytes_of_a_step(daemon.peer) == plain);
+    EXPECT(keeper_stop(&daemon) == 0);
+}
+
 TEST(the_methods_refuse_what_they_cannot_do) {
     Daemon daemon = keeper_start_yard("");
     Peer *peer = daemon.peer, *observer = peer_connect(&daemon, "observer");

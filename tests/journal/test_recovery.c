@@ -42,6 +42,24 @@ TEST_ROUNDS(worlds_come_back_with_their_clocks_queues_and_snapshots, 2) {
     EXPECT(keeper_stop(&daemon) == 0 && !log_says("atolld"));
 }
 
+// Lua and PHP cannot tell an empty map from an empty list.
+TEST(params_that_are_an_empty_list_are_played) {
+    Daemon daemon = keeper_start_yard("");
+    CALL(daemon.peer, "batch", "{'calls': [['world.pause', []], ['body.destroy', {'body': 'crate'}]]}");
+    keeper_kill(&daemon);
+    daemon = keeper_start("", "");
+    EXPECT(state_integer(daemon.peer, "main", "bodies") == 1 && !log_has_errors());
+    EXPECT(keeper_stop(&daemon) == 0);
+}
+
+TEST(a_start_takes_back_the_room_that_a_crash_left_reserved) {
+    Daemon daemon = keeper_start_yard("");
+    keeper_kill(&daemon);
+    daemon = keeper_start("", "");
+    EXPECT(strtol(shell_run("du -k state/journal-00000001").out, NULL, 10) < 1024);
+    EXPECT(keeper_stop(&daemon) == 0);
+}
+
 TEST(what_depends_on_a_connection_or_another_world_is_not_kept) {
     Daemon daemon = keeper_start_yard("");
     CALL(daemon.peer, "world.create", "{'name': 'fx', 'kind': 'cosmetic'}");

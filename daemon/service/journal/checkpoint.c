@@ -224,6 +224,6 @@ void checkpoint_tend(Checkpointer *checkpointer, bool hurries) {
 void checkpoint_abandon(Checkpointer *checkpointer) {
     if (checkpointer->stage == CHECKPOINT_IDLE) return;
     refuse(&checkpointer->refusal, REFUSED_IO, NULL, "the journal cannot be written");
-    drop_draft(checkpointer);
+    settle(checkpointer, false);
     fail(checkpointer);
 }

@@ -17,6 +17,7 @@ static void pass_to_journal(Host *host) {
 
 void collector_empty_tape(Host *host) {
     Tape *tape = &host->realm->tape;
+    for (Reel *reel; (reel = reels_take_abandoned(tape));) service_discard(host->service, reel_release, reel);
     if (spool_size(&tape->records) == 0) return;
     pass_to_journal(host);
     reels_feed(tape, host_tick(host), &host->service->budget);
@@ -26,6 +27,14 @@ void collector_empty_tape(Host *host) {
 void collector_empty_tapes(Service *service) {
     for (uint32_t i = 0; i < service->hosts.count; i++)
         if (!service->hosts.items[i]->away) collector_empty_tape(service->hosts.items[i]);
+}
+
+// One that runs is its tape's too, so letting go of it frees nothing, and the next collection finds it.
+void collector_abandon_reel(Service *service, Reel *reel) {
+    if (reel->state == REEL_RUNNING)
+        reel_release(reel);
+    else
+        service_discard(service, reel_release, reel);
 }
 
 void collector_end_tape(Host *host) {

@@ -84,6 +84,14 @@ void folder_remove(const Folder *folder, FileKind kind, uint64_t number) {
     unlinkat(folder->descriptor, file_name(kind, number).string, 0);
 }
 
+void folder_trim(const Folder *folder, FileKind kind, uint64_t number) {
+    int descriptor = openat(folder->descriptor, file_name(kind, number).string, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0) return;
+    struct stat status;
+    if (fstat(descriptor, &status) == 0) (void)!ftruncate(descriptor, status.st_size);
+    close(descriptor);
+}
+
 // Checkpoints go first, so that one which is left always has its journals. What fails to go now is tried next time.
 void folder_prune(const Folder *folder, uint64_t oldest_kept) {
     for (FileKind kind = FILE_KINDS; kind-- > 0;) {

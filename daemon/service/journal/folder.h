@@ -33,6 +33,8 @@ bool folder_list(const Folder *folder, FileKind kind, FileNumbers *numbers, Refu
 // A new, empty file, or -1 with errno.
 int folder_create(const Folder *folder, FileKind kind, uint64_t number);
 void folder_remove(const Folder *folder, FileKind kind, uint64_t number);
+// Gives back any room that is reserved past the file's end, if it can.
+void folder_trim(const Folder *folder, FileKind kind, uint64_t number);
 // Removes its files of every kind whose numbers are lower.
 void folder_prune(const Folder *folder, uint64_t oldest_kept);
 

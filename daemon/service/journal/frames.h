@@ -1,5 +1,5 @@
 // What journals, checkpoints and recordings share: a signature, and then checksummed frames of records.
-// docs/journal-format.md gives the format.
+// docs/recordings.md gives the format.
 #pragma once
 
 #include "daemon/service/journal/spool.h"

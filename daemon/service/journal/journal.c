@@ -64,7 +64,7 @@ Room journal_ask_room(Journal *journal, uint64_t size) {
         journal->promised += size;
         return ROOM_THERE;
     }
-    if (journal->refused_size && size >= journal->refused_size && clock_now() < journal->retry_at) return ROOM_LACKING;
+    if (journal->shortage && size >= journal->refused_size && clock_now() < journal->retry_at) return ROOM_LACKING;
     if (journal->wanted < size) journal->wanted = size;
     return ROOM_AWAITED;
 }

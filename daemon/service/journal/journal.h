@@ -34,8 +34,8 @@ typedef struct {
 
     // Bytes. `promised` is for commands whose records have yet to be collected, and `wanted` for those that wait.
     uint64_t room, promised, wanted;
-    uint64_t refused_size; // of a command for which there was lately no room, or 0
-    int shortage;          // the errno of that
+    uint64_t refused_size; // of a command for which there was lately no room
+    int shortage;          // the errno of that, or 0
     int failure;           // of the last write, whose group is kept for another try
     int64_t failing_since;
     int64_t retry_at; // for both

@@ -4,7 +4,7 @@
 
 typedef struct {
     const char *name;
-    // A letter for each value: an integer, a name, a flag, bytes, or params (a map or nil).
+    // A letter for each value: an integer, a name, a flag, bytes, or params (a map, nil or an empty list).
     const char *types;
 } Form;
 
@@ -57,7 +57,9 @@ static bool has_type(const msgpack_object *value, char type) {
     case 'i': return value->type == MSGPACK_OBJECT_POSITIVE_INTEGER;
     case 'f': return value->type == MSGPACK_OBJECT_BOOLEAN;
     case 'b': return value->type == MSGPACK_OBJECT_BIN;
-    case 'p': return value->type == MSGPACK_OBJECT_MAP || value->type == MSGPACK_OBJECT_NIL;
+    case 'p':
+        return value->type == MSGPACK_OBJECT_MAP || value->type == MSGPACK_OBJECT_NIL ||
+               (value->type == MSGPACK_OBJECT_ARRAY && value->via.array.size == 0);
     default:
         return value->type == MSGPACK_OBJECT_STR && value->via.str.size > 0 && value->via.str.size <= MAX_NAME_SIZE &&
                name_is_printable(object_text(value));

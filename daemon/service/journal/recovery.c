@@ -178,7 +178,9 @@ static RecoveryStatus read_file(Reading *reading, FileView file, Refusal *refusa
         }
         if (!read_frame(reading, &frames)) break;
     }
-    if (status == FRAME_NONE && (reading->ended || !is_checkpoint(reading))) return RECOVERY_GOES_ON;
+    // A kill can leave a journal that is made, and not yet begun.
+    if (is_checkpoint(reading) ? status == FRAME_NONE && reading->ended : status == FRAME_NONE || file.size == 0)
+        return RECOVERY_GOES_ON;
     if (status != FRAME_WHOLE) frame_refuse(&frames, status, &reading->fault);
     if (status == FRAME_LATER) {
         refuse(refusal, REFUSED_INVALID, NULL, "%s/%s: %.200s", recovery->path, name.string, reading->fault.message);

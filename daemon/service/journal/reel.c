@@ -41,11 +41,21 @@ static bool has_room(const Reel *reel, size_t more, Budget *budget) {
            (spool_size(&reel->records) <= MAX_RECORDING_CHUNK || budget_check(budget, more, &refusal));
 }
 
+Reel *reels_take_abandoned(Tape *tape) {
+    for (uint32_t i = 0; i < tape->reels.count; i++) {
+        Reel *reel = tape->reels.items[i];
+        if (atomic_load(&reel->holders) > 1) continue;
+        array_remove(&tape->reels, i);
+        return reel;
+    }
+    return NULL;
+}
+
 void reels_feed(Tape *tape, uint64_t tick, Budget *budget) {
     size_t size = spool_size(&tape->records);
     for (uint32_t i = tape->reels.count; i-- > 0;) {
         Reel *reel = tape->reels.items[i];
-        if (atomic_load(&reel->holders) == 1 || !has_room(reel, size, budget)) {
+        if (!has_room(reel, size, budget)) {
             detach(tape, i, REEL_FULL);
             continue;
         }

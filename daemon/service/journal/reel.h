@@ -24,6 +24,8 @@ void reel_prepend(Reel *reel, Spool *first);
 // For its connection, on any thread. NULL is allowed.
 void reel_release(void *reel);
 
+// Detaches one that its connection has released, for the caller to release in turn. NULL if there is none.
+Reel *reels_take_abandoned(Tape *tape);
 // Gives a tape's records to its reels, and detaches those that have ended.
 void reels_feed(Tape *tape, uint64_t tick, Budget *budget);
 // As their world is destroyed.

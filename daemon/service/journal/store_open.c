@@ -14,14 +14,15 @@ static bool is_told_to_end(void) {
     return sigpending(&pending) == 0 && (sigismember(&pending, SIGTERM) == 1 || sigismember(&pending, SIGINT) == 1);
 }
 
-// A draft is what a crash left of a checkpoint.
-static bool find_last_number(Store *store, Refusal *refusal) {
+// A crash leaves drafts, and journals with room reserved, which a full disk needs back. It notes the last number too.
+static bool tidy_folder(Store *store, Refusal *refusal) {
     bool listed = true;
     for (FileKind kind = 0; listed && kind < FILE_KINDS; kind++) {
         FileNumbers numbers = {0};
         listed = folder_list(&store->folder, kind, &numbers, refusal);
         for (uint32_t i = 0; i < numbers.count; i++) {
             if (kind == FILE_DRAFT) folder_remove(&store->folder, kind, numbers.items[i]);
+            if (kind == FILE_JOURNAL) folder_trim(&store->folder, kind, numbers.items[i]);
             if (numbers.items[i] > store->checkpointer.last_number) store->checkpointer.last_number = numbers.items[i];
         }
         array_free(&numbers);
@@ -111,7 +112,7 @@ bool store_open(Service *service, const StoreOptions *options, bool paused, Refu
 
     Recovery recovery = {options->path, &service->log, service->stepper, .is_cancelled = is_told_to_end};
     bool done = folder_open(&store->folder, options->path, refusal) && recover(store, &recovery, refusal) &&
-                install_all(store, &recovery, paused, refusal) && find_last_number(store, refusal) &&
+                install_all(store, &recovery, paused, refusal) && tidy_folder(store, refusal) &&
                 (!recovery.flawed || set_aside(store, refusal)) &&
                 clerk_start(&store->checkpointer.clerk, service, "atoll-checkpoint", PRIORITY_LOW, refusal) &&
                 journal_start(&store->journal, ++store->checkpointer.last_number, refusal) &&
