@@ -1,11 +1,12 @@
 PROGRAMS += $(BUILD)/atoll-bench $(BUILD)/bench/follow $(BUILD)/bench/ask $(BUILD)/bench/push $(BUILD)/bench/reset
+PROGRAMS += $(BUILD)/bench/readers
 
 $(BUILD)/obj/tests/bench/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
 
 $(BUILD)/atoll-bench: $(BUILD)/obj/tests/bench/main.o $(SERVICE)
 	$(LINK) $(IPC_LIBS)
 
-$(BUILD)/bench/follow $(BUILD)/bench/reset: $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%.o $(call archives,atoll)
+$(addprefix $(BUILD)/bench/,follow readers reset): $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%.o $(call archives,atoll)
 	@mkdir -p $(@D)
 	$(LINK) $(ATOLL_LIBS)
 
