@@ -4,6 +4,7 @@
 # make cross    checks that aarch64 and x86-64 give the same hashes, with the other one under qemu
 # make fuzz     runs each fuzz target, or those in FUZZ, for FUZZ_SECONDS
 # make bench    races Bullet, and checks accuracy
+# make soak     checks that ten minutes of busy clients leave the daemon no larger
 # make lint     checks the format and runs the analysers; `make format` mends the format
 # make pin      stores the hashes that a new VERSION must keep giving
 #
@@ -32,15 +33,15 @@ archives = $(patsubst %,$(BUILD)/lib/lib%.a,$(1))
 PROGRAMS :=
 SUITES :=
 
-.PHONY: all programs clean demo test cross fuzz bench lint format run-demo
+.PHONY: all programs clean demo test cross fuzz bench soak lint format run-demo
 .SECONDARY:
 .DELETE_ON_ERROR:
 all: programs
 
 # Make asks pkg-config and the compiler as it starts, so the work goes to a new make that starts after the install.
 # That one uses every core, unless -j was given.
-demo test cross fuzz bench lint format:
-	@sh setup.sh install $(subst format,lint,$@)
+demo test cross fuzz bench soak lint format:
+	@sh setup.sh install $(subst soak,bench,$(subst format,lint,$@))
 	@$(MAKE) --silent --no-print-directory $(if $(filter test,$@),--keep-going --output-sync) \
 		$(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) run-$@
 

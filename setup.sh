@@ -4,6 +4,7 @@ set -eu
 
 usage() {
     echo "usage: setup.sh missing|install [test] [cross] [fuzz] [bench] [lint]" >&2
+    echo "       setup.sh python_with MODULE" >&2
     echo "What a plain build needs is always included." >&2
     exit 2
 }
@@ -16,6 +17,14 @@ has_program() {
 has_library() {
     for library in $(echo "$1" | tr , ' '); do
         if pkg-config --exists "$library" 2>/dev/null; then return 0; fi
+    done
+    return 1
+}
+
+# Prints a Python that has the module. Debian's packages are for its own, which may not be the first on the PATH.
+python_with() {
+    for python in python3 /usr/bin/python3; do
+        if "$python" -c "import $1" 2>/dev/null; then echo "$python" && return 0; fi
     done
     return 1
 }
@@ -37,6 +46,7 @@ build library expat libexpat1-dev
 build library stb libstb-dev
 build library zlib zlib1g-dev
 test library check check
+test module pynvim python3-pynvim
 cross program $other-linux-gnu-gcc gcc-$other_in_gcc-linux-gnu
 cross libc $other-linux-gnu libc6-dev-$other_in_debian-cross
 cross program qemu-$other qemu-user
@@ -47,6 +57,7 @@ fuzz program llvm-symbolizer llvm
 bench program ${CXX:-g++} g++
 bench library bullet libbullet-dev
 bench program python3 python3
+bench module msgpack python3-msgpack
 lint library check check
 lint program clang-format clang-format
 lint program clang-tidy clang-tidy
@@ -60,6 +71,7 @@ is_met() {
     case $1 in
     program) has_program "$2" ;;
     library) has_library "$2" ;;
+    module) python_with "$2" >/dev/null ;;
     libc) [ -f "$("$2-gcc" -print-file-name=libc.a 2>/dev/null)" ] ;;
     runtime) [ -f "$(clang -print-file-name="$2" 2>/dev/null)" ] ;;
     header) echo "#include <$2>" | ${CC:-cc} -E - >/dev/null 2>&1 ;;
@@ -116,6 +128,6 @@ install() {
 }
 
 case ${1:-} in
-missing | install) "$@" ;;
+missing | install | python_with) "$@" ;;
 *) usage ;;
 esac

@@ -28,6 +28,13 @@ RACE ?= --runs 1 --scenes pyramid,islands,pile,ragdolls,chains,terrain
 # For level.py: an OBJ, STL or glTF file.
 LEVEL ?=
 
+# For soak.py, such as `--seconds 60 -- --io epoll`.
+SOAK ?=
+
+.PHONY: run-soak
+run-soak: programs
+	$$(sh setup.sh python_with msgpack) tests/bench/soak.py --build $(BUILD) $(SOAK)
+
 # Sloppy physics fails it, and slowness does not.
 .PHONY: run-bench
 run-bench: programs $(BUILD)/bench/race_bullet
