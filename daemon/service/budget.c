@@ -12,10 +12,14 @@
 #include <unistd.h>
 
 #define FRESH_FOR CLOCK_MILLISECOND
+// Work that takes much ends that early, so it matters only for what others take of a cgroup.
+#define FRESH_FOR_TICKS (100 * CLOCK_MILLISECOND)
 #define BETWEEN_TRIMS (250 * CLOCK_MILLISECOND)
 
 // A limit this high stands for none.
 #define BOUNDLESS (INT64_C(1) << 60)
+// More than any ceiling, and little enough to be summed.
+#define MOST_ESTIMATED (INT64_C(1) << 52)
 
 enum {
     MEBIBYTE = 1 << 20,
@@ -112,6 +116,14 @@ static int64_t address_limit(void) {
     return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < BOUNDLESS ? (int64_t)limit.rlim_cur : 0;
 }
 
+static int64_t at_least_zero(int64_t bytes) {
+    return bytes > 0 ? bytes : 0;
+}
+
+static int64_t spare(const Budget *budget) {
+    return budget->room - budget->promised - budget->held;
+}
+
 uint64_t budget_measure(Budget *budget) {
     char text[TEXT_SIZE], *rest = NULL;
     int64_t page = sysconf(_SC_PAGESIZE), mapped = strtoll(read_text(budget->sizes, text), &rest, 10) * page;
@@ -126,7 +138,7 @@ uint64_t budget_measure(Budget *budget) {
     budget->reserve = ceiling.reserve;
     budget->tightest = ceiling.name;
     budget->stale_at = clock_now() + FRESH_FOR;
-    return ceiling.room > 0 ? (uint64_t)ceiling.room : 0;
+    return (uint64_t)at_least_zero(spare(budget));
 }
 
 void budget_open(Budget *budget, uint64_t limit, const char *root) {
@@ -153,12 +165,54 @@ static bool has_room(Budget *budget, int64_t bytes) {
     return bytes <= budget->room;
 }
 
+static int64_t bounded(uint64_t bytes) {
+    return bytes < MOST_ESTIMATED ? (int64_t)bytes : MOST_ESTIMATED;
+}
+
+// `aside` is what others have set aside.
+static bool check_beside(Budget *budget, int64_t bytes, int64_t aside, Refusal *refusal) {
+    return has_room(budget, bytes + aside) ||
+           refuse(refusal, REFUSED_LIMIT, NULL,
+                  "this needs %" PRId64 " MiB of memory or more, and the daemon has %" PRId64 " to spare under %s",
+                  (bytes + MEBIBYTE - 1) / MEBIBYTE, at_least_zero(budget->room - aside) / MEBIBYTE, budget->tightest);
+}
+
 bool budget_check(Budget *budget, uint64_t bytes, Refusal *refusal) {
-    if (has_room(budget, bytes < BOUNDLESS ? (int64_t)bytes : BOUNDLESS)) return true;
-    int64_t room = budget->room;
-    return refuse(refusal, REFUSED_LIMIT, NULL,
-                  "this needs %" PRIu64 " MiB of memory or more, and the daemon has %" PRId64 " to spare under %s",
-                  (bytes + MEBIBYTE - 1) / MEBIBYTE, room > 0 ? room / MEBIBYTE : 0, budget->tightest);
+    return check_beside(budget, bounded(bytes), budget->promised + budget->held, refusal);
+}
+
+// It sets them aside first, so that of two threads which ask at once, one sees the other.
+bool budget_hold(Budget *budget, Hold *hold, uint64_t bytes, Refusal *refusal) {
+    int64_t more = at_least_zero(bounded(bytes) - hold->bytes);
+    int64_t others = atomic_fetch_add(&budget->held, more) - hold->bytes;
+    if (!check_beside(budget, bounded(bytes), others + budget->promised, refusal)) {
+        budget->held -= more;
+        return false;
+    }
+    hold->bytes += more;
+    return true;
+}
+
+// What was set aside has since been taken, and must be measured before it stops being counted.
+void budget_release(Budget *budget, Hold *hold) {
+    if (hold->bytes >= MEBIBYTE) budget_measure(budget);
+    budget->held -= hold->bytes;
+    hold->bytes = 0;
+}
+
+void budget_promise(Budget *budget, Hold *hold, uint64_t bytes) {
+    int64_t more = bounded(bytes) - hold->bytes;
+    if (more == 0) return;
+    if (llabs(more) >= MEBIBYTE) budget_measure(budget);
+    budget->promised += more;
+    hold->bytes += more;
+}
+
+// A hold is counted twice while its work goes on, once as it is and once as measured, so it is kept off the reserve.
+uint64_t budget_for_tick(Budget *budget) {
+    if (clock_now() >= budget->stale_at + FRESH_FOR_TICKS) budget_measure(budget);
+    int64_t overdrawn = at_least_zero(budget->promised - budget->room);
+    return (uint64_t)(at_least_zero(spare(budget)) / 2 + at_least_zero(budget->reserve / 4 - overdrawn));
 }
 
 bool budget_check_reserve(Budget *budget, Refusal *refusal) {

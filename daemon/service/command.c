@@ -152,6 +152,7 @@ static bool run_handler(Call *call, const Invocation *invocation) {
     if (parent && !parent->away) call->realm->parent = parent->realm;
     bool done = invocation->command->handler(call, &invocation->params);
     if (call->realm) call->realm->parent = NULL;
+    if (call->realm && call->realm->hold) ration_end_command(call->realm, call->host);
     return done;
 }
 

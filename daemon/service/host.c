@@ -43,6 +43,7 @@ Host *host_create(Service *service, Text name, Host *parent, const WorldSettings
     host->realm = realm_create(settings, parent != NULL, host->epoch, ring);
     host->realm->limits = &service->limits;
     host->realm->budget = &service->budget;
+    host->realm->hold = &host->ration.command;
     host->thread = thread;
     array_push(&service->hosts, host);
     log_write(&service->log, LOG_INFO, "made the world \"%s\"", host->name);
@@ -56,6 +57,7 @@ static void free_host(void *garbage) {
     if (host->cosmetic) cosmetic_destroy(host->cosmetic);
     realm_destroy(host->realm);
     if (host->spare) realm_destroy(host->spare);
+    ration_free(&host->ration, &host->service->budget);
     claim_free(&host->claim);
     array_free(&host->children);
     directory_free(&host->summary.layers);

@@ -5,6 +5,7 @@
 #include "daemon/service/authority/claim.h"
 #include "daemon/service/authority/hooks.h"
 #include "daemon/service/lateness.h"
+#include "daemon/service/ration.h"
 #include "daemon/service/realm/realm.h"
 #include "daemon/service/service.h"
 
@@ -71,6 +72,7 @@ struct Host {
     Audience audience;
     Claim claim;
     Hooks hooks;
+    Ration ration;
 
     bool is_replica;
     Realm *spare; // of a large world, for the next checkpoint to copy it into; or NULL

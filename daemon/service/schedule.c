@@ -105,11 +105,12 @@ static void take_tick(Host *host, int64_t now) {
         host->ticks_owed--;
     else
         advance_clock(host, now);
-    realm_step(host->realm, service->stepper);
+    ration_step(host, service->stepper);
+    ration_report(host);
     terms_apply_due(host);
     cosmetic_note_tick(host);
     realm_publish_tick(host->realm, service->pool);
-    if (host->realm->followed) cosmetic_pass_tick(host, host->paused ? CLOCK_NEVER : schedule_next_tick(service));
+    if (host->realm->followers) cosmetic_pass_tick(host, host->paused ? CLOCK_NEVER : schedule_next_tick(service));
     tape_check(host->realm);
     if (!host->paused) service->tick_ended = clock_now();
     hooks_after_tick(host);

@@ -417,10 +417,10 @@ static bool needs_builds(const Request *request) {
 }
 
 // Its values take room, and its reply or what is copied from it may take as much again as it does itself.
-static void decode_long(Session *session) {
+static void decode_long(Session *session, Hold *room) {
     Request *request = &session->request;
     uint64_t cost = session->message_values * sizeof(msgpack_object) + request->size;
-    if (budget_check(&session->service->budget, cost, &request->refusal))
+    if (budget_hold(&session->service->budget, room, cost, &request->refusal))
         request_decode(request);
     else
         request_skip(request);
@@ -431,10 +431,13 @@ static void prepare(void *context) {
     Session *session = context;
     Request *request = &session->request;
     Budget *budget = &session->service->budget;
-    if (is_long(session)) decode_long(session);
+    Hold room = {0};
+    if (is_long(session)) decode_long(session, &room);
+    budget_release(budget, &room);
     if (!needs_builds(request)) return;
-    request->sound = budget_check(budget, request->size * BUILD_COST, &request->refusal);
+    request->sound = budget_hold(budget, &room, request->size * BUILD_COST, &request->refusal);
     if (request->sound) builds_run(&request->builds, request->params);
+    budget_release(budget, &room);
 }
 
 static void on_message(void *context, Connection *connection, const char *bytes, size_t size) {

@@ -50,6 +50,33 @@ static void mock_resident(const char *root, uint64_t bytes) {
     put_file(root, "proc/self/statm", text);
 }
 
+// The reserve is 32 MiB, and so 124 are spare.
+TEST(what_is_set_aside_is_no_one_elses) {
+    char root[] = "/tmp/atoll-test-XXXXXX";
+    EXPECT(mkdtemp(root));
+    mock_resident(root, 100 * MIB);
+    Budget budget;
+    Refusal refusal;
+    Hold first = {0}, second = {0}, promise = {0};
+    budget_open(&budget, 256 * MIB, root);
+    EXPECT(budget_hold(&budget, &first, 60 * MIB, &refusal) && budget_hold(&budget, &first, 100 * MIB, &refusal));
+    EXPECT(!budget_hold(&budget, &second, 25 * MIB, &refusal) && strstr(refusal.message, "24 to spare"));
+    EXPECT(!budget_check(&budget, 25 * MIB, &refusal) && budget_for_tick(&budget) == (12 + 8) * MIB);
+
+    // The work has taken most of its estimate, and counts twice until it ends. A tick keeps its part of the reserve.
+    mock_resident(root, 190 * MIB);
+    EXPECT(budget_measure(&budget) == 0 && budget_for_tick(&budget) == 8 * MIB);
+    budget_release(&budget, &first);
+    EXPECT(budget_measure(&budget) == 34 * MIB);
+
+    budget_promise(&budget, &promise, 39 * MIB);
+    EXPECT(!budget_check(&budget, 1, &refusal) && budget_for_tick(&budget) == 3 * MIB);
+    budget_promise(&budget, &promise, 4 * MIB);
+    EXPECT(budget_measure(&budget) == 30 * MIB);
+    budget_close(&budget);
+    EXPECT(nftw(root, remove_entry, 8, FTW_DEPTH) == 0);
+}
+
 TEST_ROUNDS(the_tightest_ceiling_decides, 2) {
     char root[] = "/tmp/atoll-test-XXXXXX";
     EXPECT(mkdtemp(root));

@@ -35,6 +35,12 @@ typedef struct Stepper Stepper;
 Stepper *stepper_create(Pool *pool, Simd simd);
 void stepper_destroy(Stepper *stepper);
 
+// The one exception is a limit on the pairs of the next step's world, for want of memory. It falls further as the step
+// makes pairs with meshes, which can have several contacts each. Lifting it returns what it came to, and the step went
+// exactly as if max_pairs had been no more than that.
+void stepper_limit_pairs(Stepper *stepper, uint64_t most);
+uint64_t stepper_lift_limit(Stepper *stepper);
+
 typedef enum {
     STEP_INPUTS,
     STEP_PAIRS,

@@ -3,6 +3,9 @@
 
 enum { SEARCHES_IN_A_PIECE = 32, BODIES_IN_A_PIECE = 256 };
 
+// What a pair with a mesh counts for under a stepper's limit, beyond the one that any pair does.
+enum { MESH_SURCHARGE = MESH_MANIFOLDS / 4 };
+
 // How far ahead in a list records are fetched.
 enum { AHEAD = 8 };
 
@@ -57,8 +60,10 @@ void broad_phase_reach_ahead(World *world, Stepper *stepper) {
     broad_phase_update(world, stepper);
 }
 
-static uint32_t room_for_pairs(const World *world) {
-    return world->settings.max_pairs > world->pair_slots.live ? world->settings.max_pairs - world->pair_slots.live : 0;
+static uint32_t room_for_pairs(const World *world, const Stepper *stepper) {
+    uint32_t most = world->settings.max_pairs;
+    if (stepper->pair_limit < most) most = (uint32_t)stepper->pair_limit;
+    return most > world->pair_slots.live ? most - world->pair_slots.live : 0;
 }
 
 // Only the lowest keys of all get pairs, so a worker with too many can drop its highest.
@@ -104,13 +109,16 @@ static void search(const World *world, uint32_t index, Worker *worker) {
         array_push(&worker->new_pairs, key);
         worker->pairs_found++;
     }
-    trim_new_pairs(worker, room_for_pairs(world));
 }
 
 static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Step *step = context;
-    for (uint32_t i = begin; i < end; i++)
-        search(step->world, step->world->moved_colliders.items[i], &step->stepper->workers[worker]);
+    Worker *own = &step->stepper->workers[worker];
+    uint32_t room = room_for_pairs(step->world, step->stepper);
+    for (uint32_t i = begin; i < end; i++) {
+        search(step->world, step->world->moved_colliders.items[i], own);
+        trim_new_pairs(own, room);
+    }
 }
 
 static void prefetch_pair(const World *world, uint64_t key) {
@@ -121,16 +129,28 @@ static void prefetch_pair(const World *world, uint64_t key) {
     if (slot != 0) prefetch_to_write(pair_at(world, slot), TWO_LINES);
 }
 
+// The limit never falls below what the step has had already, so the same would have come of having it from the start.
+static void charge_for_pair(const World *world, Stepper *stepper, uint64_t key) {
+    if (world->pair_slots.live > stepper->peak_pairs) stepper->peak_pairs = world->pair_slots.live;
+    if (!collider_shape(world, collider_at(world, (uint32_t)(key >> 32)))->mesh &&
+        !collider_shape(world, collider_at(world, (uint32_t)key))->mesh)
+        return;
+    uint64_t slack = stepper->pair_limit - stepper->peak_pairs;
+    stepper->pair_limit -= slack < MESH_SURCHARGE ? slack : MESH_SURCHARGE;
+}
+
 void broad_phase_find_pairs(World *world, Stepper *stepper) {
     drop_absent(world);
     pool_for(stepper->pool, world->moved_colliders.count, SEARCHES_IN_A_PIECE, search_task, &(Step){world, stepper});
     while (world->moved_colliders.count > 0) collider_at(world, array_pop(&world->moved_colliders))->moved = false;
 
     stepper_collect(stepper, offsetof(Worker, new_pairs), &stepper->keys);
-    uint32_t room = room_for_pairs(world), count = stepper->keys.count < room ? stepper->keys.count : room;
-    for (uint32_t i = 0; i < count; i++) {
-        if (i + AHEAD < count) prefetch_pair(world, stepper->keys.items[i + AHEAD]);
-        pair_create(world, stepper->keys.items[i]);
+    const KeyArray *keys = &stepper->keys;
+    uint32_t count = 0;
+    for (; count < keys->count && room_for_pairs(world, stepper) > 0; count++) {
+        if (count + AHEAD < keys->count) prefetch_pair(world, keys->items[count + AHEAD]);
+        pair_create(world, keys->items[count]);
+        charge_for_pair(world, stepper, keys->items[count]);
     }
     for (Worker *worker = stepper->workers; worker < stepper->workers + stepper->worker_count; worker++) {
         world->pairs_refused += worker->pairs_found;

@@ -11,7 +11,19 @@ Stepper *stepper_create(Pool *pool, Simd simd) {
     stepper->kernels = kernels_for(simd);
     stepper->worker_count = pool_threads(pool);
     stepper->workers = memory_allocate(stepper->worker_count, sizeof(Worker));
+    stepper->pair_limit = UINT64_MAX;
     return stepper;
+}
+
+void stepper_limit_pairs(Stepper *stepper, uint64_t most) {
+    stepper->pair_limit = most;
+    stepper->peak_pairs = 0;
+}
+
+uint64_t stepper_lift_limit(Stepper *stepper) {
+    uint64_t limit = stepper->pair_limit;
+    stepper->pair_limit = UINT64_MAX;
+    return limit;
 }
 
 void stepper_destroy(Stepper *stepper) {

@@ -46,6 +46,7 @@ struct Stepper {
     const Kernels *kernels;
     Worker *workers;
     uint32_t worker_count;
+    uint64_t pair_limit, peak_pairs; // the second is since the first was set
     KeyArray keys, key_scratch;
     RankedArray ranked;
     IndexArray scratch;

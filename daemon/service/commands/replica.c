@@ -152,7 +152,7 @@ static bool apply_delta(Call *call, const void *given) {
     if (!call->realm->replica)
         return refuse(call->refusal, REFUSED_INVALID, "world", "must be one whose `kind` is `replica`");
     uint32_t size = packed_count(&schema_delta, packed);
-    if (!budget_check(call->realm->budget, (uint64_t)size * READING_COST, call->refusal)) return false;
+    if (!realm_afford(call->realm, (uint64_t)size * READING_COST, call->refusal)) return false;
     char *bytes = memory_resize(NULL, size + 1, 1);
     Delta delta = {0};
     bool done = packed_read(&schema_delta, packed, bytes, call->refusal) &&

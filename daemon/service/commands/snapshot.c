@@ -16,7 +16,7 @@ static bool take(Call *call, const void *given) {
 
 static bool check_growth(const Realm *realm, const Snapshot *snapshot, Refusal *refusal) {
     size_t bytes = realm_bytes(realm);
-    return snapshot->bytes <= bytes || !realm->budget || budget_check(realm->budget, snapshot->bytes - bytes, refusal);
+    return snapshot->bytes <= bytes || realm_afford(realm, (snapshot->bytes - bytes) * (1 + realm->followers), refusal);
 }
 
 static bool restore(Call *call, const void *given) {

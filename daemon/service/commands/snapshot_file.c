@@ -15,6 +15,7 @@ typedef struct {
     Realm *realm;
     msgpack_sbuffer file;
     Budget *budget;
+    Hold hold; // for an export
     WorldCounts counts;
     SnapshotOrigin origin;
     bool done;
@@ -32,6 +33,7 @@ static void release_conversion(void *state) {
     Conversion *conversion = state;
     drop_realm(conversion);
     msgpack_sbuffer_destroy(&conversion->file);
+    budget_release(conversion->budget, &conversion->hold);
     free(conversion);
 }
 
@@ -100,13 +102,16 @@ static bool begin_export(Call *call, const Value *name) {
     if (!check_role(call) || !check_world(call)) return false;
     Snapshot *snapshot = name->given ? snapshot_find(call->realm, name->text, call->refusal) : NULL;
     if (name->given && !snapshot) return false;
-    if (!budget_check(call->realm->budget, snapshot_file_cost(snapshot ? snapshot->realm : call->realm), call->refusal))
+    Hold hold = {0};
+    if (!budget_hold(call->realm->budget, &hold, snapshot_file_cost(snapshot ? snapshot->realm : call->realm), call->refusal))
         return false;
+    Conversion *conversion = convert_aside(call, encode);
+    conversion->hold = hold;
     if (snapshot) {
-        convert_aside(call, encode)->held = snapshot_hold(snapshot);
+        conversion->held = snapshot_hold(snapshot);
         return true;
     }
-    convert_aside(call, encode)->realm = realm_clone(call->realm);
+    conversion->realm = realm_clone(call->realm);
     return true;
 }
 

@@ -52,6 +52,12 @@ void cosmetic_destroy(Cosmetic *cosmetic) {
     free(cosmetic);
 }
 
+// It counts those too that are only to be changed, which is the safe side.
+static void expect_stand_ins(Host *child) {
+    const Feed *feed = &child->cosmetic->feed;
+    ration_expect_stand_ins(child, (uint64_t)feed->edited.count + feed->end_unseen - feed->next_unseen);
+}
+
 void cosmetic_pass_notices(Host *parent) {
     Realm *realm = parent->realm;
     for (uint32_t c = 0; c < parent->children.count; c++) {
@@ -59,9 +65,10 @@ void cosmetic_pass_notices(Host *parent) {
         for (uint32_t i = 0; i < realm->notices.count; i++)
             feed_note(feed, realm->notices.items[i].slot,
                       realm->notices.items[i].rebuilt ? NEWS_REBUILT : NEWS_TELEPORTED);
+        expect_stand_ins(parent->children.items[c]);
     }
     realm->notices.count = 0;
-    realm->followed = parent->children.count > 0;
+    realm->followers = parent->children.count;
 }
 
 void cosmetic_inherit(Host *child) {
@@ -85,6 +92,7 @@ void cosmetic_adopt(Host *parent, Host *child) {
     feed->moves_tick = host_tick(parent);
     feed->end_unseen = world_body_slots(parent->realm->world);
     feed->cut_short = true;
+    expect_stand_ins(child);
 }
 
 // Edits that were due to follow keep the number that they were given then.
@@ -96,7 +104,7 @@ static void pack(Host *child, bool steps) {
 }
 
 void cosmetic_note_tick(Host *parent) {
-    if (!parent->realm->followed) return;
+    if (!parent->realm->followers) return;
     cosmetic_pass_notices(parent);
     uint32_t changed_count = 0, awake_count = 0;
     const uint32_t *changed = world_changes(parent->realm->world, &changed_count);
@@ -179,7 +187,7 @@ static void run_outing(void *context) {
             cosmetic->rest = parcel->next;
         }
         if (parcel && !parcel->steps) continue;
-        realm_step(host->realm, cosmetic->stepper);
+        ration_step(host, cosmetic->stepper);
         easing_update(&cosmetic->easing, host->realm);
         terms_apply_due(host);
         realm_publish_tick(host->realm, NULL);
@@ -192,6 +200,7 @@ static void finish_outing(void *context) {
     Cosmetic *cosmetic = host->cosmetic;
     feed_return(&cosmetic->feed, cosmetic->taken, cosmetic->rest);
     if (host->paused) host->ticks_owed -= cosmetic->ticks_taken;
+    ration_report(host);
     host_return(host);
 }
 
@@ -215,6 +224,7 @@ void cosmetic_launch(Host *child) {
     cosmetic->taken = cosmetic->rest = feed_take(feed);
     cosmetic->ticks_taken = 0;
     cosmetic->hurried = false;
+    ration_share(child);
     host_leave(child);
     errand_send(&child->service->errands, &cosmetic->errand, child->thread, run_outing, finish_outing, child);
 }

@@ -114,8 +114,7 @@ static PlayOutcome play_due(Queue *queue, uint64_t number, Refusal *refusal) {
 
 static PlayOutcome play_tick(Player *player, uint64_t tick, Stepper *stepper, Refusal *refusal) {
     Realm *realm = player->host.realm;
-    if (realm->budget && !budget_check_reserve(realm->budget, refusal)) return PLAY_REFUSED;
-    realm_step(realm, stepper);
+    if (!ration_repeat_step(realm, stepper, refusal)) return PLAY_REFUSED;
     if (player_tick(player) == tick) return PLAYED;
     refuse(refusal, REFUSED_STALE, NULL, "the tick was %" PRIu64, tick);
     return PLAY_DIFFERS;

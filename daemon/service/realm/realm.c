@@ -57,7 +57,6 @@ void realm_step(Realm *realm, Stepper *stepper) {
     if (realm->replica) replica_coast(realm);
     world_step(realm->world, stepper);
     peaks_update(realm);
-    tape_note_tick(&realm->tape, world_counts(realm->world).tick);
     realm->step_times.last = clock_now() - start;
     realm->step_times.total += realm->step_times.last;
     realm->step_times.count++;
@@ -140,11 +139,16 @@ bool realm_check_capacity(const Realm *realm, uint64_t bodies, uint64_t collider
            check_count(counts.joints + counts.drives + joints, WORLD_MAX_JOINTS, "joints and drives", refusal);
 }
 
+bool realm_afford(const Realm *realm, uint64_t bytes, Refusal *refusal) {
+    if (realm->hold) return budget_hold(realm->budget, realm->hold, bytes, refusal);
+    return !realm->budget || budget_check(realm->budget, bytes, refusal);
+}
+
 bool realm_check_room(const Realm *realm, uint64_t bodies, uint64_t colliders, uint64_t joints, Refusal *refusal) {
     if (!realm_check_capacity(realm, bodies, colliders, joints, refusal)) return false;
     uint64_t cost = objects_cost(bodies, colliders, joints), present = world_counts(realm->world).bodies;
     if (!realm->limits || cost == 0) return true;
     return (bodies == 0 ||
             check_count(present - realm->stand_ins + bodies, (uint32_t)realm->limits->bodies, "bodies", refusal)) &&
-           budget_check(realm->budget, cost + present * GROWTH_COST, refusal);
+           realm_afford(realm, (cost + present * GROWTH_COST) * (1 + realm->followers), refusal);
 }

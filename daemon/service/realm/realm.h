@@ -93,12 +93,13 @@ typedef struct Realm {
     // Of a cosmetic world, and only while the loop runs a command on it; otherwise NULL.
     const struct Realm *parent;
     bool unpublished; // it has been edited since its last frame
-    bool followed;    // by a cosmetic world; only then are there notices
+    uint32_t followers; // cosmetic worlds; without any there are no notices
     Array(Notice) notices;
     StepTimes step_times;
     Pace pace;
-    const Limits *limits; // these two are the daemon's, or NULL in a realm that it does not host
+    const Limits *limits; // these three are the daemon's, or NULL in a realm that it does not host
     Budget *budget;
+    Hold *hold; // for the command that is running
 } Realm;
 
 // It takes over `ring`, which may be NULL.
@@ -122,7 +123,9 @@ bool realm_find(const Realm *realm, ObjectKind kind, Reference reference, const 
 bool realm_check_name(const Realm *realm, ObjectKind kind, Text name, Refusal *refusal);
 // Refuses so many more objects, if they would not fit the engine.
 bool realm_check_capacity(const Realm *realm, uint64_t bodies, uint64_t colliders, uint64_t joints, Refusal *refusal);
-// The same, or if they would pass the daemon's limit on bodies or on memory.
+// Refuses a command that needs more bytes than the daemon has, or else sets them aside until it has run.
+bool realm_afford(const Realm *realm, uint64_t bytes, Refusal *refusal);
+// As realm_check_capacity, or if they would pass the daemon's limit on bodies or on memory.
 bool realm_check_room(const Realm *realm, uint64_t bodies, uint64_t colliders, uint64_t joints, Refusal *refusal);
 
 static inline BodyInfo *realm_body(const Realm *realm, BodyId id) {

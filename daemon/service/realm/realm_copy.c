@@ -3,7 +3,7 @@
 #include "daemon/base/copy.h"
 #include "daemon/base/memory.h"
 
-static_assert(sizeof(Realm) == 2280, "copy a new member here if it is simulated state; then correct this size");
+static_assert(sizeof(Realm) == 2288, "copy a new member here if it is simulated state; then correct this size");
 
 static void copy_extras(Realm *to, const Realm *from) {
     while (to->extras.count > from->extras.count) free(array_pop(&to->extras).user_data);
@@ -87,7 +87,7 @@ void realm_restore(Realm *realm, const Realm *from, RealmDifference difference, 
     for (uint32_t slot = 0; slot < realm->bodies.count; slot++)
         if (realm->bodies.items[slot].revision) publisher_add_jumped(&realm->publisher, slot);
     realm->unpublished = true;
-    if (realm->followed) notify_of_all(realm, slots_before > realm->bodies.count ? slots_before : realm->bodies.count);
+    if (realm->followers) notify_of_all(realm, slots_before > realm->bodies.count ? slots_before : realm->bodies.count);
 }
 
 size_t realm_bytes(const Realm *realm) {

@@ -8,12 +8,12 @@ static uint32_t add_name(Realm *realm, ObjectKind kind, Text name, uint64_t id) 
 }
 
 static void notify(Realm *realm, BodyId id, bool rebuilt) {
-    if (realm->followed) array_push(&realm->notices, (Notice){body_slot(id), rebuilt});
+    if (realm->followers) array_push(&realm->notices, (Notice){body_slot(id), rebuilt});
 }
 
 // The engine has taken them along with the body.
 static void notify_followers(Realm *realm, BodyId id) {
-    if (!realm->followed) return;
+    if (!realm->followers) return;
     uint32_t count = 0;
     const uint32_t *slots = body_followers(realm->world, id, &count);
     BodyState state;

@@ -61,6 +61,6 @@ bool replica_check(const Realm *realm, const Delta *delta, Refusal *refusal) {
         return refuse(refusal, REFUSED_LIMIT, NULL, "its source has had %u bodies at once, and the `budget` is %u",
                       highest, realm->replica->budget);
     uint32_t slots = world_body_slots(realm->world), new_slots = highest > slots ? highest - slots : 0;
-    return budget_check(realm->budget, (uint64_t)new_slots * SLOT_SIZE, refusal) &&
+    return realm_afford(realm, (uint64_t)new_slots * SLOT_SIZE, refusal) &&
            realm_check_room(realm, added, delta->colliders.count, 0, refusal);
 }

@@ -175,14 +175,16 @@ static Realm *read_contents(const msgpack_object *contents, Budget *budget, Snap
     message_copy_text(engine, origin->engine, sizeof origin->engine);
     bool same_engine = message_equals(engine, ATOLL_VERSION);
     Image image = {0};
+    Hold hold = {0};
     Realm *realm = NULL;
     if (read_tables(&image, contents, false, refusal) &&
         (!same_engine || read_tables(&image, contents, true, refusal)) &&
-        (!budget || budget_check(budget, cost_of(&image), refusal))) {
+        (!budget || budget_hold(budget, &hold, cost_of(&image), refusal))) {
         realm = realm_import(&image);
         if (!realm) refuse(refusal, REFUSED_INVALID, NULL, "the snapshot file is unsound: %s", image.fault);
     }
     image_free(&image);
+    if (budget) budget_release(budget, &hold);
     uint64_t hash = 0;
     origin->exact =
         realm && same_engine && message_unsigned(object_find(contents, "hash"), &hash) && hash == realm_hash(realm);

@@ -1,0 +1,84 @@
+#include "daemon/service/ration.h"
+
+#include "daemon/service/command.h"
+#include "daemon/service/output.h"
+
+// A pair with a mesh can have several contacts.
+static void cover_pairs(Host *host, WorldCounts counts) {
+    uint64_t most = counts.pairs > counts.contacts ? counts.pairs : counts.contacts;
+    uint64_t taken = (uint64_t)counts.contacts * CONTACT_COST;
+    budget_promise(&host->service->budget, &host->ration.pairs, most * PAIR_COST - taken);
+}
+
+// Returns the number of pairs that the bytes held it to, or 0 if they were enough.
+static uint32_t step_within(Realm *realm, Stepper *stepper, uint64_t bytes) {
+    WorldCounts before = world_counts(realm->world);
+    // max_pairs cannot be 0.
+    stepper_limit_pairs(stepper, before.pairs + bytes / PAIR_COST + (before.pairs == 0));
+    realm_step(realm, stepper);
+    uint64_t most = stepper_lift_limit(stepper);
+    bool binds = most < world_settings(realm->world)->max_pairs;
+    return binds && world_counts(realm->world).pairs_refused > before.pairs_refused ? (uint32_t)most : 0;
+}
+
+static void lower_max_pairs(Host *host, uint32_t most) {
+    msgpack_sbuffer params = {0};
+    msgpack_packer out = output_packer(&params);
+    msgpack_pack_map(&out, 1);
+    put_integer(&out, "max_pairs", most);
+    command_give(host, "world.settings", &params);
+    host->ration.lowered_to = most;
+}
+
+// Authoritative worlds step one at a time. Cosmetic ones step beside them and each other, and share half as much.
+void ration_step(Host *host, Stepper *stepper) {
+    Realm *realm = host->realm;
+    uint64_t bytes = budget_for_tick(realm->budget) / (realm->cosmetic ? 2 * host->ration.sharers : 1);
+    uint32_t held_to = step_within(realm, stepper, bytes);
+    if (held_to > 0) lower_max_pairs(host, held_to);
+    WorldCounts counts = world_counts(realm->world);
+    tape_note_tick(&realm->tape, counts.tick);
+    cover_pairs(host, counts);
+}
+
+bool ration_repeat_step(Realm *realm, Stepper *stepper, Refusal *refusal) {
+    if (!realm->budget) {
+        realm_step(realm, stepper);
+        return true;
+    }
+    if (!budget_check_reserve(realm->budget, refusal)) return false;
+    return step_within(realm, stepper, 2 * budget_for_tick(realm->budget)) == 0 ||
+           refuse(refusal, REFUSED_LIMIT, NULL, "a tick has more pairs of colliders than the daemon has memory for");
+}
+
+// Only a restore adds many pairs, and any command can remove them.
+void ration_end_command(Realm *realm, Host *host) {
+    if (realm->hold->bytes > 0) budget_release(realm->budget, realm->hold);
+    if (host && (host->ration.pairs.bytes > 0 || host->epoch != realm->epoch))
+        cover_pairs(host, world_counts(realm->world));
+}
+
+void ration_share(Host *child) {
+    const Service *service = child->service;
+    child->ration.sharers = 0;
+    for (uint32_t i = 0; i < service->hosts.count; i++) child->ration.sharers += service->hosts.items[i]->parent != NULL;
+}
+
+void ration_report(Host *host) {
+    if (host->ration.lowered_to == 0) return;
+    log_write(&host->service->log, LOG_WARNING,
+              "the world \"%s\" has more pairs of colliders than there is memory for; its max_pairs is now %u, and "
+              "the rest pass through each other",
+              host->name, host->ration.lowered_to);
+    host->ration.lowered_to = 0;
+}
+
+void ration_expect_stand_ins(Host *child, uint64_t count) {
+    budget_promise(&child->service->budget, &child->ration.stand_ins, objects_cost(count, count, 0));
+}
+
+void ration_free(Ration *ration, Budget *budget) {
+    budget_release(budget, &ration->command);
+    budget_promise(budget, &ration->pairs, 0);
+    budget_promise(budget, &ration->stand_ins, 0);
+}

@@ -1,0 +1,88 @@
+// Scenes that fit in memory as they are loaded, and whose ticks or stand-ins would not.
+#include "tests/daemon/configured.h"
+
+#include <stdio.h>
+
+#define PAUSED "--paused --threads 2"
+#define MIB (1ULL << 20)
+
+enum { HEAP = 400, HEAP_PAIRS = HEAP * (HEAP - 1) / 2 };
+
+// What a daemon starts with depends on the build and on what it runs under.
+static Daemon start_with_spare(unsigned long long bytes) {
+    Daemon daemon = daemon_start(PAUSED);
+    unsigned long long resident = integer_at(CALL(daemon.peer, "daemon.status", "{}"), "memory");
+    daemon_stop(&daemon);
+    char json[64];
+    snprintf(json, sizeof json, "{'limits': {'memory': %llu}}", (resident + bytes + 16 * MIB) * 16 / 15);
+    return configured_start(json, PAUSED);
+}
+
+// Balls in one place. Every other is asleep, and is paired only when a contact has woken it.
+static void load_heap(Peer *peer, const char *world) {
+    char bodies[HEAP * 64];
+    int size = 0;
+    for (int i = 0; i < HEAP; i++)
+        size += snprintf(bodies + size, sizeof bodies - size, "%s{'shape': 's', 'position': [%de-4, 0, 0], 'asleep': %s}",
+                         i ? "," : "", i, i % 8 ? "true" : "false");
+    CALL(peer, "world.load",
+         "{'world': '%s', 'scene': {'shapes': {'s': {'type': 'sphere', 'radius': 1}}, 'bodies': [%s]}}", world, bodies);
+}
+
+static unsigned long long max_pairs(Peer *peer, const char *world) {
+    return integer_at(CALL(peer, "world.settings", "{'world': '%s'}", world), "max_pairs");
+}
+
+static void load_floor(Peer *peer) {
+    CALL(peer, "body.create",
+         "{'type': 'static', 'position': [-1, -1, -1], 'shape': {'type': 'heightfield', 'rows': 2, 'columns': 2,"
+         " 'spacing': [2, 2], 'heights': [0, 0, 0, 0]}}");
+}
+
+TEST(a_tick_that_wants_too_many_pairs_goes_as_if_max_pairs_had_been_lowered_before_it) {
+    Daemon tight = start_with_spare(24 * MIB), roomy = daemon_start(PAUSED);
+    load_floor(tight.peer);
+    load_heap(tight.peer, "main");
+    CALL(tight.peer, "world.step", "{}");
+    unsigned long long most = max_pairs(tight.peer, "main");
+    EXPECT(most > HEAP && most < HEAP_PAIRS / 4);
+    EXPECT(integer_at(CALL(tight.peer, "world.state", "{}"), "pairs") == most);
+
+    load_floor(roomy.peer);
+    load_heap(roomy.peer, "main");
+    CALL(roomy.peer, "world.settings", "{'max_pairs': %llu}", most);
+    CALL(roomy.peer, "world.step", "{}");
+    EXPECT(text_at_is(CALL(roomy.peer, "world.hash", "{}"), "hash",
+                      text_at(CALL(tight.peer, "world.hash", "{}"), "hash").string));
+    daemon_stop(&roomy);
+    daemon_stop(&tight);
+}
+
+TEST(a_cosmetic_heap_is_cut_short_and_its_parent_is_not) {
+    Daemon daemon = start_with_spare(48 * MIB);
+    Peer *peer = daemon.peer;
+    unsigned long long most = max_pairs(peer, "main");
+    CALL(peer, "world.create", "{'name': 'fx', 'kind': 'cosmetic', 'paused': true}");
+    load_heap(peer, "fx");
+    CALL(peer, "world.step", "{'world': 'fx'}");
+    EXPECT(max_pairs(peer, "fx") < HEAP_PAIRS / 4);
+    load_floor(peer);
+    CALL(peer, "body.create", "{'shape': {'type': 'sphere', 'radius': 1}}");
+    CALL(peer, "world.step", "{}");
+    EXPECT(max_pairs(peer, "main") == most && integer_at(CALL(peer, "world.state", "{}"), "contacts") == 1);
+    daemon_stop(&daemon);
+}
+
+// 25,000 bodies are taken to need 25 MiB.
+TEST(a_load_must_fit_with_its_stand_ins) {
+    static char bodies[25000 * 3];
+    for (size_t i = 0; i < sizeof bodies; i++) bodies[i] = "{},"[i % 3];
+    bodies[sizeof bodies - 1] = '\0';
+    Daemon daemon = start_with_spare(80 * MIB);
+    Peer *peer = daemon.peer;
+    for (int i = 0; i < 3; i++) CALL(peer, "world.create", "{'name': 'fx%d', 'kind': 'cosmetic'}", i);
+    EXPECT(strstr(REFUSED(peer, "limit", NULL, "world.load", "{'scene': {'bodies': [%s]}}", bodies), "`memory`"));
+    for (int i = 0; i < 3; i++) CALL(peer, "world.destroy", "{'world': 'fx%d'}", i);
+    CALL(peer, "world.load", "{'scene': {'bodies': [%s]}}", bodies);
+    daemon_stop(&daemon);
+}
