@@ -6,6 +6,8 @@
 #define ROOT_FREQUENCY 30.0F
 // m/s²: and it can accelerate that load at three times the Earth's gravity.
 #define MUSCLE_ACCELERATION 29.43F
+// The most force, stiffness or damping that a client could give a motor, and so may be told of.
+#define MOST_EFFORT 1e11F
 
 static Muscle muscle_for(float inertia, float frequency, float strength) {
     return (Muscle){float_min(inertia * frequency * frequency, NO_LIMIT), float_min(2 * inertia * frequency, NO_LIMIT),
@@ -46,9 +48,9 @@ static Motor motor_of(Muscle muscle, float strength, float target, float velocit
     return (Motor){.mode = strength > 0 ? MOTOR_SOFT : MOTOR_OFF,
                    .target = target,
                    .velocity = velocity,
-                   .max_force = float_min(muscle.strength * strength, NO_LIMIT),
-                   .stiffness = float_min(muscle.stiffness * strength, NO_LIMIT),
-                   .damping = float_min(muscle.damping * sqrtf(strength), NO_LIMIT),
+                   .max_force = float_min(muscle.strength * strength, MOST_EFFORT),
+                   .stiffness = float_min(muscle.stiffness * strength, MOST_EFFORT),
+                   .damping = float_min(muscle.damping * sqrtf(strength), MOST_EFFORT),
                    .max_speed = NO_LIMIT};
 }
 

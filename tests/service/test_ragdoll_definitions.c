@@ -136,3 +136,15 @@ TEST(a_ragdoll_may_have_256_bones_and_no_more) {
     daemon_stop(&daemon);
 }
 END_TEST
+
+TEST(the_motors_of_the_heaviest_ragdoll_stay_within_their_ranges) {
+    Daemon daemon = start_yard();
+    CALL(daemon.peer, "ragdoll.create",
+         "{'name': 'f', 'position': [9, 0, 0], 'mode': 'powered', 'definition': {'bones': [" ROOT ", {'name': 'arm', "
+         "'parent': 'hub', 'position': [2, 2, 0], 'mass': 1e9, 'colliders': [{'shape': " BALL "}], "
+         "'joint': {'type': 'hinge', 'pivot': [1, 2, 0]}}]}}");
+    Reply world = CALL(daemon.peer, "world.describe", "{}");
+    EXPECT_NEAR(number_at(world, "joints.0.motor.stiffness"), 1e11, 1e4);
+    EXPECT_NEAR(number_at(world, "drives.0.linear.spring"), 1e11, 1e4);
+    daemon_stop(&daemon);
+}
