@@ -172,7 +172,7 @@ bool fuzz_mutate(const char *bytes, size_t size, Random *random, msgpack_zone *z
     if (one_in(random, 32)) return false;
     Node script = node_decode(zone, bytes, size);
     if (script.type != MSGPACK_OBJECT_ARRAY) script = NODE_LIST;
-    Inventor inventor = {.random = random, .zone = zone};
+    Inventor inventor = {.random = random, .zone = zone, .wild = one_in(random, 3)};
     learn(&inventor, &script);
     // A run is slow beside a change, so it is given several.
     do change_script(&inventor, &script);

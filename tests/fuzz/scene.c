@@ -18,7 +18,7 @@ bool fuzz_mutate(const char *bytes, size_t size, Random *random, msgpack_zone *z
     if (one_in(random, 4)) return false;
     Node scene = node_decode(zone, bytes, size);
     if (scene.type != MSGPACK_OBJECT_MAP) scene = node_parse(zone, bytes, size);
-    Inventor inventor = {.random = random, .zone = zone};
+    Inventor inventor = {.random = random, .zone = zone, .wild = one_in(random, 3)};
     Slot slot = {.type = &schema_scene, .field = "scene"};
     inventor_learn(&inventor, slot, &scene);
     do inventor_change(&inventor, slot, &scene);

@@ -35,7 +35,7 @@ static double invent_number(Random *random, const SchemaType *type, bool extreme
 
 static Node invent_numbers(Inventor *inventor, const SchemaType *type, uint32_t count) {
     Node list = NODE_LIST;
-    bool extreme = one_in(inventor->random, 8);
+    bool extreme = inventor->wild || one_in(inventor->random, 8);
     while (count-- > 0) {
         double number = invent_number(inventor->random, type, extreme && !one_in(inventor->random, 3));
         list_add(inventor->zone, &list, node_number(number));
@@ -220,7 +220,7 @@ Node invent(Inventor *inventor, Slot slot) {
     switch (type->kind) {
     case KIND_BOOLEAN: return node_flag(!one_in(random, 3));
     case KIND_INTEGER: return invent_integer(random, type);
-    case KIND_NUMBER: return node_number(invent_number(random, type, one_in(random, 5)));
+    case KIND_NUMBER: return node_number(invent_number(random, type, inventor->wild || one_in(random, 5)));
     case KIND_NAME: return invent_name(inventor, slot.topic);
     case KIND_TEXT: return invent_echo(inventor, slot.field);
     case KIND_CHOICE: return invent_choice(random, type);

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Random *random;
     msgpack_zone *zone;
+    bool wild; // its numbers are at the far ends of their ranges
     KnownName names[256];
     uint32_t name_count;
 } Inventor;
