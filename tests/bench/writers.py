@@ -47,7 +47,7 @@ class Client:
             self.unpacker.feed(data)
         return message
 
-    def call(self, method: str, /, allowed: str = "", **params: object) -> Any:
+    def call(self, method: str, allowed: str = "", /, **params: object) -> Any:
         """Gives None for a refusal with the code `allowed`. Any other ends the soak."""
         self.socket.sendall(request(method, **params))
         while (message := self.receive())[0] != 1:
