@@ -83,10 +83,12 @@ static void *kill_later(void *context) {
     return NULL;
 }
 
-static void edit_until_killed(Trial *trial) {
+// A write takes so little time that a kill would seldom find one under way, so in some lives each stops half done.
+static void edit_until_killed(Trial *trial, bool lags) {
     Pipe pipe;
     pipe_open(&pipe, &trial->daemon);
     CALL(trial->daemon.peer, "world.resume", "{}");
+    if (lags) fault_set("groups-lag", true);
     Killer killer = {trial->daemon.pid, random_below(&trial->random, 20000)};
     pthread_t thread;
     EXPECT(pthread_create(&thread, NULL, kill_later, &killer) == 0);
@@ -98,6 +100,7 @@ static void edit_until_killed(Trial *trial) {
     pthread_join(thread, NULL);
     pipe_close(&pipe);
     keeper_kill(&trial->daemon);
+    if (lags) fault_set("groups-lag", false);
 }
 
 // Sometimes it is killed as it recovers, too.
@@ -159,7 +162,7 @@ TEST_ROUNDS(no_answered_command_is_lost_to_a_kill, 20) {
     CALL(trial.daemon.peer, "world.settings", "{'time_scale': 100}");
     CALL(trial.reference.peer, "world.settings", "{'time_scale': 100}");
     for (int i = 0; i < KILLS_IN_A_ROUND; i++) {
-        edit_until_killed(&trial);
+        edit_until_killed(&trial, i % 2);
         restart(&trial);
         compare(&trial);
     }

@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming): the linker's
@@ -21,6 +23,12 @@ static void wait_while_on(const char *fault) {
     while (is_on(fault)) usleep(500);
 }
 
+static bool is_journal_thread(void) {
+    char name[16] = "";
+    prctl(PR_GET_NAME, name);
+    return strcmp(name, "atoll-journal") == 0;
+}
+
 void __wrap_body_apply_impulse(World *world, BodyId id, Vec3 impulse, const Position *point, Vec3 angular_impulse) {
     if (is_on("impulse-crashes")) abort();
     if (is_on("impulse-is-killed")) raise(SIGKILL);
@@ -35,6 +43,10 @@ void __wrap_world_step(World *world, Stepper *stepper) {
 
 int __wrap_disk_write(Disk *disk, int descriptor, uint64_t offset, struct iovec *parts, uint32_t count) {
     wait_while_on("writes-wait");
+    if (is_on("groups-lag") && is_journal_thread()) {
+        __real_disk_write(disk, descriptor, offset, parts, count - 1);
+        usleep(3000);
+    }
     if (!is_on("writes-fail")) return __real_disk_write(disk, descriptor, offset, parts, count);
     __real_disk_write(disk, descriptor, offset, parts, count - 1);
     return EIO;
