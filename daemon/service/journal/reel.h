@@ -22,7 +22,7 @@ Reel *reel_attach(Tape *tape, uint64_t hash_every, uint64_t tick);
 // Puts these records ahead of those that it has, and takes them over.
 void reel_prepend(Reel *reel, Spool *first);
 // For its connection, on any thread. NULL is allowed.
-void reel_release(void *reel);
+void reel_release(void *held);
 
 // Detaches one that its connection has released, for the caller to release in turn. NULL if there is none.
 Reel *reels_take_abandoned(Tape *tape);

@@ -22,7 +22,7 @@ typedef struct Replay {
 // It takes over the file. Returns NULL, with `refusal` filled, unless that is a recording with a sound beginning.
 Replay *replay_open(msgpack_sbuffer *file, Simd simd, const Limits *limits, Budget *budget, Refusal *refusal);
 // NULL is allowed.
-void replay_close(void *replay);
+void replay_close(void *garbage);
 
 // Another version's hashes would differ from the start.
 static inline bool replay_compares(const Replay *replay) {
