@@ -194,7 +194,9 @@ void sandbox_load(Sandbox *sandbox, Node scene) {
 void sandbox_exercise(Sandbox *sandbox) {
     static const char *const reads[] = {"world.state", "world.hash",   "world.describe", "world.delta", "joint.states",
                                         "joint.loads", "ragdoll.list", "surface.list",   "events.read", "queue.list"};
-    sandbox_require(sandbox, "world.step", "{'ticks': 10}");
+    // With boosts and echoes, a tick of the most substeps can take thousands of sweeps.
+    bool costly = world_settings(sandbox->service->hosts.items[0]->realm->world)->substeps > 8;
+    sandbox_require(sandbox, "world.step", costly ? "{}" : "{'ticks': 10}");
     for (size_t i = 0; i < COUNT_OF(reads); i++) sandbox_send(sandbox, 0, text_of(reads[i]), NODE_MAP);
     sandbox_ask(sandbox, "query.sweep",
                 "{'origin': [-40, 9, 0], 'direction': [5, -1, 0], 'shape': {'type': 'sphere', 'radius': 2}}");

@@ -49,7 +49,7 @@ const Node *sandbox_require(Sandbox *sandbox, const char *method, const char *pa
 
 // Loads a scene, whose refusal is a finding.
 void sandbox_load(Sandbox *sandbox, Node scene);
-// Steps the main world past a splitting of its islands, and reads it in every way.
+// Steps the main world a little, and reads it in every way.
 void sandbox_exercise(Sandbox *sandbox);
 // The main world's snapshot file, as bytes.
 Node sandbox_save(Sandbox *sandbox);
