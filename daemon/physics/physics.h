@@ -9,6 +9,7 @@
 #include "daemon/physics/api/collider.h"
 #include "daemon/physics/api/event.h"
 #include "daemon/physics/api/follow.h"
+#include "daemon/physics/api/inspect.h"
 #include "daemon/physics/api/joint.h"
 #include "daemon/physics/api/query.h"
 #include "daemon/physics/api/world.h"

@@ -88,6 +88,7 @@ extern const Command daemon_commands[], world_commands[], describe_commands[], b
     snapshot_file_commands[];
 
 extern const Command queue_commands[], authority_commands[], hook_commands[], recording_commands[], replay_commands[];
+extern const Command debug_commands[];
 
 Handler batch_command, input_stop_command, body_set_command;
 

@@ -31,3 +31,12 @@ bool value_vectors(const Value *list, Vec3 *vectors, uint32_t count, const char 
     }
     return true;
 }
+
+bool value_region(const Value *list, Bounds *region, Refusal *refusal) {
+    Vec3 corners[2];
+    if (!value_vectors(list, corners, 2, "region", "two corners, [[x, y, z], [x, y, z]]", refusal)) return false;
+    if (!vec_is_zero(vec_sub(vec_min(corners[0], corners[1]), corners[0])))
+        return refuse(refusal, REFUSED_INVALID, "region", "the first corner must be below the second along each axis");
+    *region = (Bounds){corners[0], corners[1]};
+    return true;
+}

@@ -19,6 +19,9 @@ void put_chosen(msgpack_packer *out, const char *key, const SchemaType *choice, 
 bool value_vectors(const Value *list, Vec3 *vectors, uint32_t count, const char *field, const char *shape,
                    Refusal *refusal);
 
+// Reads the two corners of a `region`.
+bool value_region(const Value *list, Bounds *region, Refusal *refusal);
+
 // These two leave the field as it is unless the value was given.
 static inline void change_float(float *field, const Value *value) {
     if (value->given) *field = (float)value->number;

@@ -45,11 +45,9 @@ static bool read_cursor(Text text, Bookmark *bookmark, Refusal *refusal) {
 }
 
 static bool read_region(const Value *value, Cells *region, Refusal *refusal) {
-    Vec3 corners[2];
-    if (!value_vectors(value, corners, 2, "region", "two corners, [[x, y, z], [x, y, z]]", refusal)) return false;
-    if (!vec_is_zero(vec_sub(vec_min(corners[0], corners[1]), corners[0])))
-        return refuse(refusal, REFUSED_INVALID, "region", "the first corner must be below the second along each axis");
-    *region = cells_around((Position){0}, (Bounds){corners[0], corners[1]});
+    Bounds box;
+    if (!value_region(value, &box, refusal)) return false;
+    *region = cells_around((Position){0}, box);
     return true;
 }
 

@@ -29,6 +29,7 @@ void realm_destroy(Realm *realm) {
     publisher_close(&realm->publisher);
     world_destroy(realm->world);
     peaks_free(&realm->peaks);
+    drawings_free(&realm->drawings);
     snapshots_free(&realm->snapshots);
     array_free(&realm->recycler.elders);
     ledger_destroy(realm->ledger);

@@ -7,6 +7,7 @@
 #include "daemon/service/authority/queue.h"
 #include "daemon/service/authority/tally.h"
 #include "daemon/service/cosmetic/recycler.h"
+#include "daemon/service/diagnosis/drawings.h"
 #include "daemon/service/journal/tape.h"
 #include "daemon/service/limits.h"
 #include "daemon/service/pace.h"
@@ -73,6 +74,7 @@ typedef struct Realm {
     History history;
     Publisher publisher;
     Peaks peaks;
+    Drawings drawings;
     Snapshots snapshots;
     Recycler recycler;
     struct Ledger *ledger;   // NULL until its first delta
@@ -92,7 +94,7 @@ typedef struct Realm {
     bool cosmetic;
     // Of a cosmetic world, and only while the loop runs a command on it; otherwise NULL.
     const struct Realm *parent;
-    bool unpublished; // it has been edited since its last frame
+    bool unpublished;   // it has been edited since its last frame
     uint32_t followers; // cosmetic worlds; without any there are no notices
     Array(Notice) notices;
     StepTimes step_times;

@@ -3,7 +3,7 @@
 #include "daemon/base/copy.h"
 #include "daemon/base/memory.h"
 
-static_assert(sizeof(Realm) == 2288, "copy a new member here if it is simulated state; then correct this size");
+static_assert(sizeof(Realm) == 2336, "copy a new member here if it is simulated state; then correct this size");
 
 static void copy_extras(Realm *to, const Realm *from) {
     while (to->extras.count > from->extras.count) free(array_pop(&to->extras).user_data);

@@ -1,0 +1,174 @@
+#include "daemon/service/diagnosis/sketches.h"
+
+// Sizes, in metres.
+#define CROSS_ARM 0.02F
+#define SHORTEST_NORMAL 0.08F
+#define LONGEST_NORMAL 0.4F
+#define AXIS_LENGTH 0.15F
+
+// m/s². Loads are measured in weights on Earth, so that they have colours in a world without gravity too.
+#define EARTH_GRAVITY 9.81F
+
+enum { CIRCLE_SIDES = 24 };
+
+static const Color RED = {240, 60, 50, 255}, GREEN = {70, 210, 90, 255}, BLUE = {70, 130, 255, 255},
+                   YELLOW = {250, 210, 50, 255}, GREY = {130, 130, 130, 255}, CYAN = {60, 210, 220, 255},
+                   VIOLET = {200, 100, 240, 255};
+
+static bool spans_meet(double from, double to, double low, double high) {
+    return (from >= low || to >= low) && (from <= high || to <= high);
+}
+
+static bool meets_region(const Canvas *canvas, Position from, Position to) {
+    return spans_meet(from.x, to.x, canvas->low.x, canvas->high.x) &&
+           spans_meet(from.y, to.y, canvas->low.y, canvas->high.y) &&
+           spans_meet(from.z, to.z, canvas->low.z, canvas->high.z);
+}
+
+static void draw_line(Canvas *canvas, Position from, Position to, Color color) {
+    if (!meets_region(canvas, from, to)) return;
+    if (canvas->count == canvas->limit) {
+        canvas->truncated = true;
+        return;
+    }
+    Position ends[] = {from, to};
+    msgpack_pack_bin_body(canvas->points, ends, sizeof ends);
+    canvas->colors[canvas->count++] = color;
+}
+
+static void draw_through(Canvas *canvas, Position middle, Vec3 arm, Color color) {
+    draw_line(canvas, position_add(middle, vec_negate(arm)), position_add(middle, arm), color);
+}
+
+static void draw_circle(Canvas *canvas, Position centre, Vec3 first_arm, Vec3 second_arm, Color color) {
+    Position last = position_add(centre, first_arm);
+    for (int side = 1; side <= CIRCLE_SIDES; side++) {
+        float angle = 2 * PI * (float)side / CIRCLE_SIDES;
+        Position next =
+            position_add(centre, vec_add_scaled(vec_scale(first_arm, cosf(angle)), second_arm, sinf(angle)));
+        draw_line(canvas, last, next, color);
+        last = next;
+    }
+}
+
+// From 0 to 1, by thirds: a tenth of the lighter body's weight, its weight, ten times that and a hundred.
+static float heat_of_force(const World *world, BodyId a, BodyId b, float force) {
+    float weights = force * float_max(body_inverse_mass(world, a), body_inverse_mass(world, b)) / EARTH_GRAVITY;
+    return weights > 0 ? float_clamp((log10f(weights) + 1) / 3, 0, 1) : 0;
+}
+
+static uint8_t blend(uint8_t from, uint8_t to, float share) {
+    return (uint8_t)lroundf((float)from + (float)(to - from) * share);
+}
+
+static Color color_of_heat(float heat) {
+    const Color ramp[] = {BLUE, GREEN, YELLOW, RED};
+    int third = heat < 1 ? (int)(heat * 3) : 2;
+    float share = heat * 3 - (float)third;
+    Color from = ramp[third], to = ramp[third + 1];
+    return (Color){blend(from.red, to.red, share), blend(from.green, to.green, share), blend(from.blue, to.blue, share),
+                   UINT8_MAX};
+}
+
+static uint32_t mark_places(const Realm *realm) {
+    return realm->drawings.authority.marks.count + realm->drawings.lesser.marks.count;
+}
+
+static void draw_mark(Canvas *canvas, const Realm *realm, uint32_t place) {
+    const Drawings *drawings = &realm->drawings;
+    uint32_t first_lesser = drawings->authority.marks.count;
+    const Mark *mark = place < first_lesser ? &drawings->authority.marks.items[place]
+                                            : &drawings->lesser.marks.items[place - first_lesser];
+    if (mark->end <= canvas->now) return;
+    if (mark->radius == 0) {
+        draw_line(canvas, mark->from, mark->to, mark->color);
+        return;
+    }
+    Vec3 arms[] = {{mark->radius, 0, 0}, {0, mark->radius, 0}, {0, 0, mark->radius}};
+    for (int i = 0; i < 3; i++) draw_circle(canvas, mark->from, arms[i], arms[(i + 1) % 3], mark->color);
+}
+
+static uint32_t joint_places(const Realm *realm) {
+    return world_joint_slots(realm->world);
+}
+
+// A line from the body's origin to its anchor, and there its frame: long along +X, and short along the others.
+static void draw_joint_side(Canvas *canvas, const BodyState *body, Position anchor, Quat frame, Color color) {
+    Mat3 axes = mat_from_quat(quat_multiply(body->rotation, frame));
+    if (body->id) draw_line(canvas, body->position, anchor, color);
+    draw_line(canvas, anchor, position_add(anchor, vec_scale(axes.x, AXIS_LENGTH)), color);
+    draw_through(canvas, anchor, vec_scale(axes.y, 2 * CROSS_ARM), color);
+    draw_through(canvas, anchor, vec_scale(axes.z, 2 * CROSS_ARM), color);
+}
+
+// A torque counts as the force that would give it on a lever of a metre.
+static float heat_of_joint(const World *world, JointId id, const JointDef *def) {
+    JointLoad load = joint_load(world, id);
+    if (def->break_force != NO_LIMIT || def->break_torque != NO_LIMIT) return float_clamp(load.break_share, 0, 1);
+    return heat_of_force(world, def->a, def->b, float_max(vec_length(load.force), vec_length(load.torque)));
+}
+
+static void draw_joint(Canvas *canvas, const Realm *realm, uint32_t place) {
+    const World *world = realm->world;
+    JointId id = world_joint_in_slot(world, place);
+    if (!id) return;
+    JointDef def = joint_definition(world, id);
+    BodyState a = def.a ? body_state(world, def.a) : (BodyState){.position = def.origin, .rotation = QUAT_IDENTITY};
+    BodyState b = body_state(world, def.b);
+    Position anchor_a = position_add(a.position, quat_rotate(a.rotation, def.frame_a.position));
+    Position anchor_b = position_add(b.position, quat_rotate(b.rotation, def.frame_b.position));
+    Color color = a.disabled || b.disabled ? GREY : color_of_heat(heat_of_joint(world, id, &def));
+    draw_line(canvas, anchor_a, anchor_b, color);
+    draw_joint_side(canvas, &a, anchor_a, def.frame_a.rotation, color);
+    draw_joint_side(canvas, &b, anchor_b, def.frame_b.rotation, color);
+}
+
+static uint32_t contact_places(const Realm *realm) {
+    return world_contact_slots(realm->world);
+}
+
+// A cross in the surface at each point, and the way that it pushes the body which is sure to be dynamic.
+static void draw_contact(Canvas *canvas, const Realm *realm, uint32_t place) {
+    const World *world = realm->world;
+    ContactReading contact;
+    if (!world_contact_in_slot(world, place, &contact)) return;
+    Vec3 across = vec_scale(vec_perpendicular(contact.normal), CROSS_ARM), along = vec_cross(contact.normal, across);
+    for (const PointReading *point = contact.points; point < contact.points + contact.point_count; point++) {
+        if (!point->touches) continue;
+        float heat = heat_of_force(world, contact.a, contact.b, point->impulse * world_settings(world)->tick_rate);
+        float length = SHORTEST_NORMAL + heat * (LONGEST_NORMAL - SHORTEST_NORMAL);
+        Color color = color_of_heat(heat);
+        draw_line(canvas, point->position, position_add(point->position, vec_scale(contact.normal, -length)), color);
+        draw_through(canvas, point->position, across, color);
+        draw_through(canvas, point->position, along, color);
+    }
+}
+
+static uint32_t bounds_places(const Realm *realm) {
+    return world_collider_slots(realm->world);
+}
+
+// Each of the index's three bits chooses the high side of an axis.
+static Position corner_of(Bounds box, int index) {
+    return (Position){index & 1 ? box.high.x : box.low.x, index & 2 ? box.high.y : box.low.y,
+                      index & 4 ? box.high.z : box.low.z};
+}
+
+static void draw_bounds(Canvas *canvas, const Realm *realm, uint32_t place) {
+    BoundsReading reading;
+    if (!world_bounds_in_slot(realm->world, place, &reading)) return;
+    Bounds box = reading.bounds;
+    if (!meets_region(canvas, corner_of(box, 0), corner_of(box, 7))) return;
+    const Color of_type[] = {[BODY_STATIC] = GREY, [BODY_KINEMATIC] = CYAN, [BODY_DYNAMIC] = GREEN};
+    Color color = reading.sensor ? VIOLET : reading.asleep ? BLUE : of_type[reading.type];
+    for (int corner = 0; corner < 8; corner++)
+        for (int axis = 1; axis < 8; axis *= 2)
+            if (!(corner & axis)) draw_line(canvas, corner_of(box, corner), corner_of(box, corner | axis), color);
+}
+
+const Sketch sketches[LINE_KINDS] = {
+    [LINES_DRAWN] = {mark_places, draw_mark},
+    [LINES_JOINTS] = {joint_places, draw_joint},
+    [LINES_CONTACTS] = {contact_places, draw_contact},
+    [LINES_BOUNDS] = {bounds_places, draw_bounds},
+};
