@@ -159,6 +159,22 @@ AtollStatus atoll_wait(AtollReader *reader, double timeout, AtollError *error);
 // Whether the last frame that this reader gave out is still whole. A copy always is.
 bool atoll_view_valid(const AtollReader *reader);
 
+// The drawn pose: smooth motion at any frame rate
+
+typedef struct AtollDrawn AtollDrawn;
+
+// One serves one reader. Returns NULL if memory has run out.
+AtollDrawn *atoll_drawn_create(AtollError *error);
+
+// NULL is allowed.
+void atoll_drawn_destroy(AtollDrawn *drawn);
+
+// Call it for each picture, with the newest frame from atoll_frame and the seconds on any steady clock. `posed` is that
+// frame with each `position` and `rotation` as it should be drawn now: between the last two ticks, or briefly beyond
+// them if the next is late. It lasts as long as `frame` does, or until the next of these calls.
+AtollStatus atoll_drawn_pose(AtollDrawn *drawn, const AtollFrame *frame, double now, const AtollFrame **posed,
+                             AtollError *error);
+
 // Events
 
 typedef struct AtollEvents AtollEvents;
