@@ -1,3 +1,4 @@
+#include "schemas/params_clones.h"
 #include "schemas/tables.h"
 
 const SchemaType type_boolean = {.kind = KIND_BOOLEAN};
@@ -36,6 +37,8 @@ const SchemaType *const schema_named_types[] = {
     &schema_bone,
     &schema_bone_joint,
     &schema_ragdoll_pose,
+    &schema_action,
+    &schema_observation,
     &schema_layer_rule,
     &schema_contact_tag_rule,
     &schema_pair_rule,
@@ -49,25 +52,11 @@ const SchemaType *const schema_named_types[] = {
     NULL,
 };
 
-static const SchemaMethod *const groups[] = {daemon_methods,
-                                             world_methods,
-                                             snapshot_methods,
-                                             snapshot_file_methods,
-                                             recording_methods,
-                                             replica_methods,
-                                             shape_methods,
-                                             body_methods,
-                                             follow_methods,
-                                             collider_methods,
-                                             surface_methods,
-                                             relation_methods,
-                                             joint_methods,
-                                             event_methods,
-                                             query_methods,
-                                             rig_methods,
-                                             authority_methods,
-                                             debug_methods,
-                                             NULL};
+static const SchemaMethod *const groups[] = {
+    daemon_methods,  world_methods,     snapshot_methods, snapshot_file_methods, recording_methods,
+    replica_methods, shape_methods,     body_methods,     follow_methods,        collider_methods,
+    surface_methods, relation_methods,  joint_methods,    event_methods,         query_methods,
+    rig_methods,     authority_methods, clones_methods,   debug_methods,         NULL};
 
 uint32_t schema_method_count(void) {
     uint32_t count = 0;

@@ -3,6 +3,7 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/authority/permit.h"
 #include "daemon/service/authority/terms.h"
+#include "daemon/service/clones/mirror.h"
 #include "daemon/service/cosmetic/cosmetic.h"
 #include "daemon/service/output.h"
 #include "daemon/service/replica/replica.h"
@@ -39,12 +40,11 @@ static bool nests(const SchemaType *record) {
 
 static void fill_index(void) {
     static const Command *const tables[] = {
-        body_commands,     query_commands,         world_commands,  daemon_commands,
-        describe_commands, relation_commands,      joint_commands,  ragdoll_commands,
-        collider_commands, surface_commands,       shape_commands,  event_commands,
-        touch_commands,    debug_commands,         follow_commands, snapshot_commands,
-        replica_commands,  snapshot_file_commands, queue_commands,  authority_commands,
-        hook_commands,     recording_commands,     replay_commands, NULL};
+        body_commands,     query_commands,     world_commands,         daemon_commands,   describe_commands,
+        relation_commands, joint_commands,     ragdoll_commands,       collider_commands, surface_commands,
+        shape_commands,    event_commands,     touch_commands,         debug_commands,    follow_commands,
+        snapshot_commands, replica_commands,   snapshot_file_commands, queue_commands,    authority_commands,
+        hook_commands,     recording_commands, replay_commands,        clones_commands,   NULL};
     for (uint32_t i = 0, count = schema_method_count(); i < count; i++) {
         const SchemaMethod *method = schema_method(i);
         *index_entry(method->name) = (IndexEntry){method, NULL, manner_of(method->name), nests(method->params)};
@@ -160,7 +160,8 @@ bool call_enter_journal(Call *call) {
 }
 
 static bool check_write(Call *call, const Invocation *invocation) {
-    return replica_allows(call->host, invocation->method, call->refusal) && check_claim(call, invocation) &&
+    return replica_allows(call->host, invocation->method, call->refusal) &&
+           mirror_allows(call->host, invocation->method, call->refusal) && check_claim(call, invocation) &&
            (!call->realm->tape.kept || call_enter_journal(call));
 }
 

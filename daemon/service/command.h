@@ -18,6 +18,7 @@ typedef struct {
     // next call is on the loop.
     void (*aside)(void *state);
     bool world_goes_on; // between its slices, whoever the caller is
+    bool takes_turns;   // with the slices of callers without authority, whom it would otherwise starve
 } Task;
 
 // What a handler works with. One whose command is not ON_LOOP must use neither `service` nor `host`.
@@ -89,6 +90,8 @@ extern const Command daemon_commands[], world_commands[], describe_commands[], b
 
 extern const Command queue_commands[], authority_commands[], hook_commands[], recording_commands[], replay_commands[];
 extern const Command debug_commands[];
+
+extern const Command clones_commands[];
 
 Handler batch_command, input_stop_command, body_set_command;
 

@@ -109,6 +109,12 @@ Host *host_require(const Service *service, Text name, const char *field, Refusal
     return NULL;
 }
 
+Host *host_with_id(const Service *service, uint64_t id) {
+    for (uint32_t i = 0; i < service->hosts.count; i++)
+        if (service->hosts.items[i]->id == id) return service->hosts.items[i];
+    return NULL;
+}
+
 bool host_check_epoch(const Host *host, uint64_t epoch, const char *when, Refusal *refusal) {
     if (!host || host->id > epoch)
         return refuse(refusal, REFUSED_NOT_FOUND, "world", "the world was destroyed %s", when);

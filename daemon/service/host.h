@@ -74,7 +74,7 @@ struct Host {
     Hooks hooks;
     Ration ration;
 
-    bool is_replica;
+    bool is_replica, shows_clone;
     Realm *spare; // of a large world, for the next checkpoint to copy it into; or NULL
 
     Host *parent; // of a cosmetic world, as is the next
@@ -91,6 +91,9 @@ void host_destroy(Host *host);
 Host *host_find(const Service *service, Text name);
 // The same, but it refuses in the name of `field`.
 Host *host_require(const Service *service, Text name, const char *field, Refusal *refusal);
+
+// Returns NULL once that world has been destroyed.
+Host *host_with_id(const Service *service, uint64_t id);
 
 // For work that began in `epoch`: refuses if that world has been destroyed or restored since. `host` is the one that
 // has its name now, or NULL; `when` ends the message.

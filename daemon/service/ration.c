@@ -51,6 +51,15 @@ bool ration_repeat_step(Realm *realm, Stepper *stepper, Refusal *refusal) {
            refuse(refusal, REFUSED_LIMIT, NULL, "a tick has more pairs of colliders than the daemon has memory for");
 }
 
+bool ration_step_clone(Realm *realm, Stepper *stepper, uint64_t bytes) {
+    uint32_t held_to = step_within(realm, stepper, bytes);
+    if (held_to == 0) return true;
+    WorldSettings settings = *world_settings(realm->world);
+    settings.max_pairs = held_to;
+    world_configure(realm->world, &settings);
+    return false;
+}
+
 // Only a restore adds many pairs, and any command can remove them.
 void ration_end_command(Realm *realm, Host *host) {
     if (realm->hold->bytes > 0) budget_release(realm->budget, realm->hold);
@@ -61,7 +70,8 @@ void ration_end_command(Realm *realm, Host *host) {
 void ration_share(Host *child) {
     const Service *service = child->service;
     child->ration.sharers = 0;
-    for (uint32_t i = 0; i < service->hosts.count; i++) child->ration.sharers += service->hosts.items[i]->parent != NULL;
+    for (uint32_t i = 0; i < service->hosts.count; i++)
+        child->ration.sharers += service->hosts.items[i]->parent != NULL;
 }
 
 void ration_report(Host *host) {

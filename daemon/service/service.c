@@ -1,6 +1,7 @@
 #include "daemon/service/service.h"
 
 #include "daemon/base/memory.h"
+#include "daemon/service/clones/set.h"
 #include "daemon/service/host.h"
 #include "daemon/service/journal/collector.h"
 #include "daemon/service/journal/store.h"
@@ -74,6 +75,7 @@ bool service_destroy(Service *service) {
         errands_finish(&service->errands);
     }
     if (service->store) store_close(service->store);
+    clone_sets_destroy(service, 0);
     while (service->hosts.count > 0) host_destroy(service->hosts.items[0]);
     if (service->errands.out > 0) return false;
     // A thread wakes the server after its errand has returned, so the server outlasts the threads.
@@ -192,6 +194,7 @@ void service_forget_caller(Service *service, uint64_t caller) {
         audience_forget(host, caller);
         if (host->maker && host->maker->id == caller) host->maker = NULL;
     }
+    clone_sets_destroy(service, caller);
     // Backwards, since a world takes its cosmetic ones with it, which come after it.
     for (uint32_t i = service->hosts.count; i-- > 0;)
         if (service->hosts.items[i]->owner == caller) host_destroy(service->hosts.items[i]);

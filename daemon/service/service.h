@@ -46,6 +46,8 @@ typedef struct Service {
     int64_t crowded_since;
     bool crowded;
 
+    Array(struct CloneSet *) clone_sets; // oldest first
+
     Sessions waiting; // for a world, for time, or for the end of a `world.step`
     bool progress;    // something has happened that a waiting session may be waiting for
     int64_t alarm;    // when one will give up waiting, or CLOCK_NEVER

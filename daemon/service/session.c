@@ -338,9 +338,8 @@ static Stage end_step(Session *session) {
 static void enqueue(Session *session, Stage stage) {
     if (stage == SETTLED) return;
     Service *service = session->service;
-    Sessions *queue = stage == WAITING         ? &service->waiting
-                      : has_authority(session) ? &service->urgent
-                                               : &service->working;
+    bool is_urgent = has_authority(session) && !session->call.task.takes_turns;
+    Sessions *queue = stage == WAITING ? &service->waiting : is_urgent ? &service->urgent : &service->working;
     hold(session);
     array_push(queue, session);
 }

@@ -115,6 +115,16 @@ typedef struct {
 
 JointState joint_state(const World *world, JointId id);
 
+// One axis alone, which costs less.
+typedef struct {
+    float position, rate;
+    Position anchor; // b's
+    Vec3 gradient;   // its dot with b's spin or velocity against a's is the rate; so an effort acts along it
+    Vec3 motion;     // the spin or the velocity of b that gives this axis a rate of 1, and the other two none
+} JointBearing;
+
+JointBearing joint_bearing(const World *world, JointId id, JointAxisName axis);
+
 // Joints have slots as bodies do. An empty one gives 0.
 uint32_t joint_slot(JointId id);
 uint32_t world_joint_slots(const World *world);

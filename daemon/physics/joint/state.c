@@ -79,10 +79,38 @@ static void read_efforts(const World *world, const Joint *joint, JointState *sta
     state->swing_limit_torque = 0 - joint->state.cone * rate;
 }
 
-JointState joint_state(const World *world, JointId id) {
+static const JointAxes *axes_of(const World *world, const Joint *joint) {
     static const JointAxes plain = {0};
+    return joint->axes != 0 ? joint_axes(world, joint) : &plain;
+}
+
+JointBearing joint_bearing(const World *world, JointId id, JointAxisName axis) {
     const Joint *joint = joint_at(world, slot_of_id(id));
-    const JointAxes *axes = joint->axes != 0 ? joint_axes(world, joint) : &plain;
+    const JointAxes *axes = axes_of(world, joint);
+    JointForm form = {axes->form.turns, axes->form.first, axes->form.last, axes->form.radial};
+    WideQuat frame_a = frame_of(world, joint->a, joint->sides[0].frame);
+    Position anchor = anchor_of(world, joint, 1);
+    Measures three;
+    Vec3 relative;
+    if (axis < SLIDE_X) {
+        three = measure_turns(frame_a, frame_of(world, joint->b, joint->sides[1].frame), &form, axes->form.angles);
+        relative = vec_sub(body_at(world, joint->b)->velocity.angular, body_at(world, joint->a)->velocity.angular);
+    } else {
+        three = measure_slides(frame_a, wvec(position_sub(anchor, anchor_of(world, joint, 0))), &form);
+        relative = vec_sub(velocity_at(world, joint->b, anchor), velocity_at(world, joint->a, anchor));
+    }
+    uint32_t i = axis % 3;
+    Vec3 gradient = vec_of(three.axes[i]), motion = gradient;
+    // The slides are square to each other, and so their own duals.
+    Vec3 dual = vec_cross(vec_of(three.axes[(i + 1) % 3]), vec_of(three.axes[(i + 2) % 3]));
+    float volume = vec_dot(dual, gradient);
+    if (axis < SLIDE_X && fabsf(volume) > LEAST_DIVISOR) motion = vec_scale(dual, 1 / volume);
+    return (JointBearing){three.positions[i], vec_dot(gradient, relative), anchor, gradient, motion};
+}
+
+JointState joint_state(const World *world, JointId id) {
+    const Joint *joint = joint_at(world, slot_of_id(id));
+    const JointAxes *axes = axes_of(world, joint);
     JointState state = {.anchor_a = anchor_of(world, joint, 0), .anchor_b = anchor_of(world, joint, 1)};
     WideQuat frame_a = frame_of(world, joint->a, joint->sides[0].frame);
     WideQuat frame_b = frame_of(world, joint->b, joint->sides[1].frame);

@@ -27,6 +27,7 @@ static const Manner manners[] = {
     {"input.stop", .effect = EFFECT_STEERING},
     {"hook.set", .effect = EFFECT_NONE, .scope = SCOPE_ANYTHING},
     {"queue.cancel", .effect = EFFECT_NONE, .delay = DELAY_NEVER},
+    {"clones.create", .effect = EFFECT_NONE, .delay = DELAY_NEVER},
     {"snapshot.take", .effect = EFFECT_NONE, .delay = DELAY_NEVER},
     {"snapshot.drop", .effect = EFFECT_NONE, .delay = DELAY_NEVER},
     {"snapshot.import", .effect = EFFECT_NONE, .delay = DELAY_NEVER},

@@ -48,7 +48,7 @@ static bool exclude_all(const Call *call, const Value *list, const char *field, 
     return true;
 }
 
-static int rising(const void *a, const void *b) {
+int body_ids_rising(const void *a, const void *b) {
     BodyId x = *(const BodyId *)a, y = *(const BodyId *)b;
     return (x > y) - (x < y);
 }
@@ -58,7 +58,7 @@ static bool read_excluded(QueryTerms *terms, const Call *call, const QueryParams
     if (!exclude_all(call, &params->exclude, "exclude", terms_exclude, excluded) ||
         !exclude_all(call, &params->exclude_rigs, "exclude_rigs", exclude_rig, excluded))
         return false;
-    if (excluded->count > 1) qsort(excluded->items, excluded->count, sizeof(BodyId), rising);
+    if (excluded->count > 1) qsort(excluded->items, excluded->count, sizeof(BodyId), body_ids_rising);
     terms->filter.exclude = excluded->items;
     terms->filter.exclude_count = excluded->count;
     return true;

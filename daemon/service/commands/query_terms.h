@@ -13,6 +13,9 @@ enum {
 
 typedef Array(BodyId) BodyList;
 
+// For qsort and bsearch.
+int body_ids_rising(const void *a, const void *b);
+
 // It holds nothing that an edit of the world could spoil.
 typedef struct {
     QueryFilter filter;

@@ -44,7 +44,7 @@ static void write_opening(void *state) {
 static bool check_start(const Call *call) {
     if (call->caller->role != ROLE_AUTHORITY)
         return refuse(call->refusal, REFUSED_DENIED, NULL, "only authority can record a world");
-    if (call->realm->cosmetic || call->realm->replica)
+    if (call->realm->cosmetic || call->realm->replica || call->host->shows_clone)
         return refuse(call->refusal, REFUSED_INVALID, "world", "only an authoritative world can be recorded");
     if (call->caller->reel)
         return refuse(call->refusal, REFUSED_EXISTS, NULL,

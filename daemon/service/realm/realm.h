@@ -92,6 +92,7 @@ typedef struct Realm {
     uint64_t last_rig_id;
     uint32_t stand_ins, stand_in_colliders;
     bool cosmetic;
+    bool quiet; // it logs no events
     // Of a cosmetic world, and only while the loop runs a command on it; otherwise NULL.
     const struct Realm *parent;
     bool unpublished;   // it has been edited since its last frame

@@ -22,6 +22,7 @@ static const LoggedType logged_types[] = {
 static_assert(COUNT_OF(logged_types) == EVENT_TYPES, "each of the engine's events has a public type");
 
 void realm_log_creation(Realm *realm, BodyId id) {
+    if (realm->quiet) return;
     Account account;
     account_of_body(&account, realm, id);
     account.record.type = LOGGED_CREATED;
@@ -30,6 +31,7 @@ void realm_log_creation(Realm *realm, BodyId id) {
 }
 
 static void log_event(Realm *realm, const Event *event, Account *account) {
+    if (realm->quiet) return;
     account->record.type = logged_types[event->type];
     account->record.tick = event->tick;
     event_log_add(&realm->publisher.events, &account->record, account->texts);
