@@ -69,10 +69,24 @@ static void uring_start(Io *io, IoChannel *channel, IoOperation operation) {
     channel->busy[operation] = true;
 }
 
+// A wait with a timeout of zero would still set a timer, which takes microseconds.
+static void uring_look(Uring *uring) {
+#ifdef IORING_SETUP_DEFER_TASKRUN
+    io_uring_submit_and_get_events(&uring->ring);
+#else
+    io_uring_submit(&uring->ring);
+#endif
+    uring_reap(uring);
+}
+
 static void uring_wait(Io *io, int64_t deadline) {
     Uring *uring = (Uring *)io;
     int64_t now = clock_now();
-    struct timespec left = clock_timespec(deadline > now ? deadline - now : 0);
+    if (deadline <= now) {
+        uring_look(uring);
+        return;
+    }
+    struct timespec left = clock_timespec(deadline - now);
     struct __kernel_timespec timeout = {left.tv_sec, left.tv_nsec};
     struct io_uring_cqe *first;
     io_uring_submit_and_wait_timeout(&uring->ring, &first, 1, deadline == CLOCK_NEVER ? NULL : &timeout, NULL);
