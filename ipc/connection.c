@@ -1,6 +1,7 @@
 #include "ipc/connection.h"
 
 #include "ipc/buffer.h"
+#include "ipc/bypass.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,7 +20,7 @@ enum {
     ALLOWANCE = 1 << 16,
 };
 
-static void connection_schedule(Connection *connection) {
+void connection_schedule(Connection *connection) {
     if (connection->due) return;
     connection->due = true;
     connection->server->due_count++;
@@ -72,10 +73,11 @@ static void connection_free(Connection *connection) {
     server->memory -= connection->inbox.capacity;
     server->io->close(server->io, &connection->channel);
     inbox_free_bytes(&connection->inbox, server);
+    bypass_free(connection->bypass);
     free(connection);
 }
 
-static bool server_affords(const Server *server, size_t bytes) {
+bool server_affords(const Server *server, size_t bytes) {
     return server->memory + bytes <= server->limits.memory &&
            (!server->handlers.affords || server->handlers.affords(server->handlers.context, bytes));
 }
@@ -144,20 +146,6 @@ void connection_open_gate(Connection *connection) {
     if (!connection->channel.busy[IO_SEND]) connection_schedule(connection);
 }
 
-static void connection_start_send(Connection *connection) {
-    Server *server = connection->server;
-    if (connection->channel.busy[IO_SEND] || connection->outbox.size == 0) return;
-    if (connection->deaf) {
-        server->memory -= connection->outbox.memory;
-        outbox_clear(&connection->outbox);
-        if (connection->stalled) connection_schedule(connection);
-        return;
-    }
-    if (connection->outbox.sent >= connection->gate) return;
-    connection->channel.message = outbox_message(&connection->outbox, connection->gate - connection->outbox.sent);
-    server->io->start(server->io, &connection->channel, IO_SEND);
-}
-
 static void connection_sent(Connection *connection, ssize_t result) {
     Outbox *outbox = &connection->outbox;
     size_t memory = outbox->memory;
@@ -171,6 +159,28 @@ static void connection_sent(Connection *connection, ssize_t result) {
         connection_abandon(connection);
     connection->server->memory -= memory - outbox->memory;
     if (outbox->size > 0 || connection->stalled || connection->closing) connection_schedule(connection);
+}
+
+static void connection_start_send(Connection *connection) {
+    Server *server = connection->server;
+    if (connection->channel.busy[IO_SEND] || connection->outbox.size == 0) return;
+    if (connection->deaf) {
+        server->memory -= connection->outbox.memory;
+        outbox_clear(&connection->outbox);
+        if (connection->stalled) connection_schedule(connection);
+        return;
+    }
+    uint64_t sent = connection->outbox.sent, end = connection->gate;
+    if (sent >= end) return;
+    uint64_t lane_from = connection->bypass ? connection->bypass->from : UINT64_MAX;
+    if (sent < lane_from && lane_from < end) end = lane_from;
+    connection->channel.message = outbox_message(&connection->outbox, end - sent);
+    if (sent < lane_from) {
+        server->io->start(server->io, &connection->channel, IO_SEND);
+        return;
+    }
+    ssize_t result = bypass_send(connection->bypass, &connection->channel.message);
+    if (result != -EAGAIN) connection_sent(connection, result);
 }
 
 // Receiving
@@ -232,6 +242,27 @@ static void connection_refuse_unread(Connection *connection) {
     connection_refuse(connection, "limit", reason);
 }
 
+static void connection_received(Connection *connection, ssize_t result) {
+    if (result > 0)
+        connection->inbox.end += (size_t)result;
+    else if (result != -EINTR && result != -EAGAIN)
+        connection->inbox.ended = true;
+    connection_schedule(connection);
+}
+
+static void connection_receive(Connection *connection, struct iovec room) {
+    if (!bypass_is_entered(connection->bypass)) {
+        connection->channel.room = room;
+        connection->server->io->start(connection->server->io, &connection->channel, IO_RECEIVE);
+        return;
+    }
+    ssize_t result = bypass_receive(connection->bypass, room);
+    if (result == -EPROTO)
+        connection_refuse(connection, "bad_request", connection->bypass->fault);
+    else if (result != -EAGAIN)
+        connection_received(connection, result);
+}
+
 // For when the inbox holds no whole message.
 static void connection_start_receive(Connection *connection) {
     Inbox *inbox = &connection->inbox;
@@ -244,31 +275,43 @@ static void connection_start_receive(Connection *connection) {
         connection_refuse_message(connection, FRAMING_NO_MEMORY);
     } else {
         size_t room = inbox->capacity - inbox->end;
-        connection->channel.room = (struct iovec){inbox->bytes + inbox->end, room < ALLOWANCE ? room : ALLOWANCE};
-        server->io->start(server->io, &connection->channel, IO_RECEIVE);
+        connection_receive(connection, (struct iovec){inbox->bytes + inbox->end, room < ALLOWANCE ? room : ALLOWANCE});
     }
 }
 
-static void connection_received(Connection *connection, ssize_t result) {
-    if (result > 0)
-        connection->inbox.end += (size_t)result;
-    else if (result != -EINTR && result != -EAGAIN)
-        connection->inbox.ended = true;
-    connection_schedule(connection);
-}
-
 void connection_completed(Connection *connection, IoOperation operation, ssize_t result) {
-    (operation == IO_SEND ? connection_sent : connection_received)(connection, result);
+    if (operation == IO_SEND)
+        connection_sent(connection, result);
+    else if (bypass_is_entered(connection->bypass))
+        bypass_heard(connection->bypass, result);
+    else
+        connection_received(connection, result);
 }
 
 // Taking turns
 
 typedef enum { PAUSE_FOR_INPUT, PAUSE_FOR_TIME, PAUSE_FOR_OTHER } Pause;
 
+// A receive on the socket of one that has entered its lane is for bells, and leaves the inbox alone.
+static bool connection_is_receiving(const Connection *connection) {
+    return connection->channel.busy[IO_RECEIVE] && !bypass_is_entered(connection->bypass);
+}
+
+// Returns whether the inbox began with the bell that enters a lane on offer.
+static bool connection_take_first_bell(Connection *connection) {
+    Inbox *inbox = &connection->inbox;
+    Bypass *bypass = connection->bypass;
+    if (!bypass || bypass_is_entered(bypass) || inbox->bytes[inbox->start] != LANE_BELL) return false;
+    bypass_enter(bypass, inbox->bytes + inbox->start, inbox->end - inbox->start);
+    inbox->start = inbox->end;
+    framing_reset(&inbox->framing);
+    return true;
+}
+
 static Pause connection_deliver(Connection *connection, int64_t until, size_t *delivered) {
     Inbox *inbox = &connection->inbox;
     const Server *server = connection->server;
-    while (!connection->held && !connection->closing && !connection->channel.busy[IO_RECEIVE]) {
+    while (!connection->held && !connection->closing && !connection_is_receiving(connection)) {
         connection->stalled = connection_is_backed_up(connection);
         if (connection->stalled) break;
         if (*delivered > 0 && inbox->start != inbox->end && clock_now() >= until) return PAUSE_FOR_TIME;
@@ -276,6 +319,7 @@ static Pause connection_deliver(Connection *connection, int64_t until, size_t *d
         FramingStatus status = framing_scan(&inbox->framing, &server->limits.message, bytes, inbox->end - inbox->start);
         if (status == FRAMING_INCOMPLETE) return PAUSE_FOR_INPUT;
         if (status != FRAMING_COMPLETE) {
+            if (connection_take_first_bell(connection)) continue;
             connection_refuse_message(connection, status);
             break;
         }
@@ -297,11 +341,13 @@ size_t connection_take_turn(Server *server, int64_t until) {
     Connection *connection = TAILQ_FIRST(&server->queue);
     // It stays in the queue meanwhile, so that its replies do not earn it a needless second turn.
     size_t delivered = 0;
+    if (bypass_is_entered(connection->bypass)) bypass_begin_turn(connection->bypass);
     Pause pause = connection_deliver(connection, until, &delivered);
     connection_unschedule(connection);
     if (pause == PAUSE_FOR_TIME) connection_schedule(connection);
     connection_start_send(connection);
     if (pause == PAUSE_FOR_INPUT) connection_start_receive(connection);
+    if (bypass_is_entered(connection->bypass)) bypass_end_turn(connection->bypass);
     server->io->flush(server->io);
 
     if (!connection->closing || connection->held || connection->outbox.size > 0) return delivered;
@@ -309,9 +355,10 @@ size_t connection_take_turn(Server *server, int64_t until) {
     return delivered;
 }
 
-// Shutting the socket's input down also completes a receive that is under way.
+// Shutting the socket's input down also completes a receive that is under way. A bypass does that later.
 void connection_close(Connection *connection) {
-    if (!connection->closing) shutdown(connection->channel.descriptor, SHUT_RD);
+    if (!connection->closing && !bypass_is_entered(connection->bypass))
+        shutdown(connection->channel.descriptor, SHUT_RD);
     connection->closing = true;
     connection_schedule(connection);
 }

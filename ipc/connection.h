@@ -1,4 +1,4 @@
-// What server.c and connection.c share. Users of the server include ipc/server.h.
+// What server.c, connection.c and bypass.c share. Users of the server include ipc/server.h.
 #pragma once
 
 #include "ipc/io.h"
@@ -6,6 +6,8 @@
 #include "ipc/server.h"
 
 #include <sys/queue.h>
+
+typedef struct Bypass Bypass;
 
 // Bytes received: [start, end) are not yet delivered.
 typedef struct {
@@ -22,6 +24,7 @@ struct Connection {
     void *data;
     Inbox inbox;
     Outbox outbox;
+    Bypass *bypass;              // NULL until it is offered a lane
     uint64_t gate;               // the position from which nothing is sent
     uint32_t unread_descriptors; // at most this many are queued or in the socket
 
@@ -49,8 +52,18 @@ struct Server {
     TAILQ_HEAD(, Connection) put_off; // those that were, until the curfew is over
     int64_t curfew;
     uint32_t connection_count, due_count;
-    size_t memory; // in inboxes and outboxes
+    size_t memory; // in inboxes, outboxes and lanes
+
+    LIST_HEAD(, Bypass) polled; // the lanes that are waited for, and not parked
+    uint32_t lane_count;
+    int64_t next_look; // until then, a busy loop with lanes does not ask the kernel about its sockets
 };
+
+// Whether its buffers may grow by so much.
+bool server_affords(const Server *server, size_t bytes);
+
+// Makes it due a turn.
+void connection_schedule(Connection *connection);
 
 // Takes over the descriptor. Returns NULL if memory has run out.
 Connection *connection_open(Server *server, int descriptor);

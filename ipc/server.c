@@ -1,6 +1,7 @@
 #include "ipc/server.h"
 
-#include "ipc/connection.h"
+#include "ipc/bypass.h"
+#include "jobs/spin.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,6 +14,9 @@
 #define TURN (100 * CLOCK_MICROSECOND)
 #define SHORTEST_ROUND (250 * CLOCK_MICROSECOND)
 #define ACCEPT_PAUSE (10 * CLOCK_MILLISECOND)
+// A look at the sockets is a system call, which a call by a lane should seldom wait for. This is less than waking a
+// thread takes.
+#define BETWEEN_LOOKS (10 * CLOCK_MICROSECOND)
 
 enum { ACCEPTS_PER_ROUND = 16 };
 
@@ -60,12 +64,32 @@ static void server_accept(Server *server) {
         server->io->start(server->io, &server->listener, IO_WATCH);
 }
 
+// An earlier flush may have collected the bell or the listener.
+static int64_t server_idle_until(const Server *server, int64_t deadline) {
+    if (server->due_count > 0 || !server->bell.busy[IO_WATCH]) return 0;
+    return server->listener.busy[IO_WATCH] ? deadline : earlier(deadline, server->accept_after);
+}
+
+// Returns false once every lane is parked, if there is still nothing to do.
+static bool server_spin(Server *server, int64_t deadline) {
+    for (;; spin_pause()) {
+        int64_t now = clock_now();
+        if (now >= server->next_look) {
+            server->io->wait(server->io, 0);
+            server->next_look = clock_now() + BETWEEN_LOOKS;
+        }
+        bypasses_poll(server, now);
+        if (now >= server_idle_until(server, deadline)) return true;
+        if (LIST_EMPTY(&server->polled)) return false;
+    }
+}
+
 static void server_wait(Server *server, int64_t deadline) {
     Io *io = server->io;
-    // An earlier flush may have collected the bell or the listener.
-    if (!server->listener.busy[IO_WATCH]) deadline = earlier(deadline, server->accept_after);
-    if (server->due_count > 0 || !server->bell.busy[IO_WATCH]) deadline = 0;
-    io->wait(io, deadline);
+    if (server->lane_count == 0 || !server_spin(server, deadline)) {
+        io->wait(io, server_idle_until(server, deadline));
+        if (server->lane_count > 0) server->next_look = clock_now() + BETWEEN_LOOKS;
+    }
     if (!server->bell.busy[IO_WATCH]) {
         eventfd_read(server->bell.descriptor, &(eventfd_t){0});
         io->start(io, &server->bell, IO_WATCH);
@@ -158,10 +182,16 @@ static void server_end_each(Server *server, void (*end)(Connection *connection))
     while (server->due_count > 0) connection_take_turn(server, 0);
 }
 
+// Or else a peer with a lane could earn turns for ever, by its bells.
+static void server_hear_no_more(Connection *connection) {
+    shutdown(connection->channel.descriptor, SHUT_RD);
+    connection_close(connection);
+}
+
 void server_destroy(Server *server) {
     if (!server) return;
     server_recall(server);
-    server_end_each(server, connection_close);
+    server_end_each(server, server_hear_no_more);
     // The kernel must be done with a connection's buffers before they are freed.
     while (server->connection_count > 0) {
         server_end_each(server, connection_abandon);

@@ -93,7 +93,13 @@ void connection_hand_over(Connection *connection, char *bytes, size_t size);
 // to read.
 bool connection_send_descriptor(Connection *connection, const char *bytes, size_t size, int descriptor);
 
-// Bytes that are queued for it, and that the socket has yet to take. server_run returns once a send completes.
+// Makes a lane for it, in place of any that it has not entered, and lends the descriptor to send to the peer. If that
+// enters, the connection's bytes go by the lane from then on, and nothing else changes. On failure it returns a negated
+// errno: EEXIST if it has entered one, and ENOBUFS at the limit of memory.
+int connection_offer_lane(Connection *connection);
+
+// Bytes that are queued for it, and that the socket or the lane has yet to take. server_run returns once a send
+// completes.
 size_t connection_backlog(const Connection *connection);
 
 // The bytes that have been queued for it, in all.

@@ -81,6 +81,12 @@ static const SchemaField status_result[] = {
     OUT("uptime", OUT_NUMBER("s"), "Since it started.", REQUIRED),
 };
 
+static const SchemaField lane_result[] = {
+    OUT("version", &type_count, "Of the lane's layout.", REQUIRED),
+    OUT("file_size", &type_count, "Bytes to map.", REQUIRED),
+    OUT("capacity", &type_count, "Bytes in each of its two rings. A longer message streams through.", REQUIRED),
+};
+
 const SchemaMethod daemon_methods[] = {
     {LITERAL("hello"), "Learn the versions, name this connection, and lower its role.",
      .params = PARAMS(HelloParams, hello_params), .result = RESULT(hello_result), .worldless = true, .alone = true},
@@ -90,6 +96,9 @@ const SchemaMethod daemon_methods[] = {
      "Each call is done or refused by itself, in order, and sees those before it. "
      "Without authority it cannot hold up a tick, and the calls that one overtakes are refused.",
      PARAMS(BatchParams, batch_params), LIST(RESULT(batch_result), 0), .worldless = true, .alone = true},
+    {LITERAL("lane.open"), "Get a fast lane: shared memory for this connection's messages.",
+     "Its descriptor comes with the reply, by `SCM_RIGHTS`. Nothing changes until the client enters the lane.",
+     &type_nothing, RESULT(lane_result), .worldless = true, .alone = true},
     {LITERAL("daemon.status"), "Get facts about the daemon.", .params = &type_nothing, .result = RESULT(status_result),
      .worldless = true},
     {LITERAL("daemon.stop"), "End the daemon, as SIGTERM does.", "It answers first.", &type_nothing,

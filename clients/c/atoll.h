@@ -74,6 +74,29 @@ AtollStatus atoll_call(AtollClient *client, const char *method, const void *para
 AtollStatus atoll_call_json(AtollClient *client, const char *method, const char *params, const char **result,
                             AtollError *error);
 
+// Moves the client's messages from its socket to shared memory, where a call takes a microsecond or two. All else works
+// as before. Each side then spins briefly before it sleeps, so this suits a client that calls in lockstep and has a
+// core to itself. After a failure the client can still be used. atoll_reconnect goes back to the socket.
+AtollStatus atoll_open_lane(AtollClient *client, AtollError *error);
+
+// Pipelining. Whatever a client sends, by these or by calls, applies in order.
+
+// Sends a request, and does not wait for its reply. It waits only while the daemon has no room for the bytes; after a
+// timeout the request still counts, and the rest of it goes out as the client is next used.
+AtollStatus atoll_send(AtollClient *client, const char *method, const void *params, size_t params_size,
+                       AtollError *error);
+AtollStatus atoll_send_json(AtollClient *client, const char *method, const char *params, AtollError *error);
+
+// Takes the reply to the oldest such request, as atoll_call would give it. Replies are kept until they are taken. After
+// a timeout the same one is still awaited.
+AtollStatus atoll_receive(AtollClient *client, AtollBytes *result, AtollError *error);
+AtollStatus atoll_receive_json(AtollClient *client, const char **result, AtollError *error);
+
+// As atoll_send, for a command that is never answered, even if it is refused.
+AtollStatus atoll_notify(AtollClient *client, const char *method, const void *params, size_t params_size,
+                         AtollError *error);
+AtollStatus atoll_notify_json(AtollClient *client, const char *method, const char *params, AtollError *error);
+
 // Notifications, such as those of events.subscribe
 
 // Takes the next notification, and waits for one if there is none; with a timeout of 0 it only looks. `params` is one

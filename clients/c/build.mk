@@ -2,7 +2,7 @@
 ATOLL_LIBS := $(MSGPACK_LIBS) $(JANSSON_LIBS)
 OBJCOPY ?= objcopy
 
-ATOLL_SHARED_SOURCES := event_reader framing json_bulk json_read json_write message ring_reader socket text
+ATOLL_SHARED_SOURCES := event_reader framing json_bulk json_read json_write lane message ring_reader socket text
 
 # The library carries the parts of ipc/ that it needs, with their names hidden so that they cannot clash with a user's.
 $(BUILD)/obj/libatoll.o: $(call objects,clients/c) $(ATOLL_SHARED_SOURCES:%=$(BUILD)/obj/ipc/%.o)

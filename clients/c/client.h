@@ -14,12 +14,15 @@ struct AtollClient {
     msgpack_sbuffer result; // of the user's last call
     char *result_json;
     Notifications notifications;
+    uint64_t unanswered; // requests of atoll_send whose replies the user has yet to take
+    Backlog replies;     // those of them that have come
 };
 
 // Fills in `error`, unless it is NULL, and returns `status`.
 __attribute__((format(printf, 4, 5))) AtollStatus error_set(AtollError *error, AtollStatus status, const char *code,
                                                             const char *format, ...);
 AtollStatus error_no_memory(AtollError *error);
+AtollStatus error_timeout(AtollError *error);
 AtollStatus error_disconnected(AtollError *error);
 AtollStatus error_world_gone(AtollError *error);
 
@@ -29,8 +32,18 @@ char *json_of(AtollBytes value);
 // By clock_now.
 int64_t deadline_after(double timeout);
 
-// Calls a method with a world's name, for the descriptor in its reply, which becomes the caller's. The result of the
-// user's last call is left as it is.
+// Sets aside a message that nobody is waiting for, if it is a notification or answers atoll_send.
+void client_keep(AtollClient *client, AtollBytes message);
+
+// Closes any that has come unasked.
+void client_drop_descriptor(AtollClient *client);
+
+// Calls a method for the descriptor in its reply, which becomes the caller's. The result of the user's last call is
+// left as it is.
+AtollStatus client_fetch(AtollClient *client, const char *method, AtollBytes params, int *descriptor,
+                         AtollError *error);
+
+// The same, with a world's name for its params.
 AtollStatus client_attach(AtollClient *client, const char *method, const char *world, int *descriptor,
                           AtollError *error);
 

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { NOTIFICATION = 2, MOST_KEPT = 64 << 20, ZONE_CHUNK = 256 };
 
@@ -15,41 +14,23 @@ static bool is_notification(AtollBytes message) {
 
 void notifications_keep(Notifications *notifications, AtollBytes message) {
     if (!is_notification(message)) return;
-    msgpack_sbuffer *kept = &notifications->kept;
-    if (notifications->taken > kept->size / 2) {
-        kept->size -= notifications->taken;
-        memmove(kept->data, kept->data + notifications->taken, kept->size);
-        notifications->taken = 0;
-    }
-    if (kept->size - notifications->taken + message.size <= MOST_KEPT &&
-        msgpack_sbuffer_write(kept, (const char *)&message.size, sizeof message.size) == 0 &&
-        msgpack_sbuffer_write(kept, message.data, message.size) == 0)
+    if (backlog_size(&notifications->kept) + message.size <= MOST_KEPT && backlog_add(&notifications->kept, message))
         return;
-    kept->size = notifications->taken = 0;
+    backlog_free(&notifications->kept);
     notifications->dropped = true;
 }
 
 void notifications_free(Notifications *notifications) {
-    msgpack_sbuffer_destroy(&notifications->kept);
+    backlog_free(&notifications->kept);
     msgpack_sbuffer_destroy(&notifications->shown);
     free(notifications->shown_json);
 }
 
-static AtollBytes take_kept(Notifications *notifications) {
-    const char *entry = notifications->kept.data + notifications->taken;
-    AtollBytes message = {.data = entry + sizeof message.size};
-    memcpy(&message.size, entry, sizeof message.size);
-    notifications->taken += sizeof message.size + message.size;
-    return message;
-}
-
-// Anything else that comes is the late reply to a call that timed out.
-static AtollStatus receive(Wire *wire, int64_t deadline, AtollBytes *message, AtollError *error) {
+static AtollStatus receive(AtollClient *client, int64_t deadline, AtollBytes *message, AtollError *error) {
     AtollStatus status;
-    do status = wire_next(wire, deadline, message, error);
-    while (status == ATOLL_OK && !is_notification(*message));
-    int descriptor = wire_take_descriptor(wire);
-    if (descriptor >= 0) close(descriptor);
+    while ((status = wire_next(&client->wire, deadline, message, error)) == ATOLL_OK && !is_notification(*message))
+        client_keep(client, *message);
+    client_drop_descriptor(client);
     if (status == ATOLL_TIMEOUT) error_set(error, status, "timeout", "no notification came in time");
     return status;
 }
@@ -83,10 +64,10 @@ AtollStatus atoll_notification(AtollClient *client, double timeout, const char *
         notifications->dropped = false;
         return error_set(error, ATOLL_FAILED, "limit", "notifications were dropped, as too many were left untaken");
     }
-    if (notifications->taken < notifications->kept.size)
-        return show(&notifications->shown, take_kept(notifications), method, params, error);
+    if (backlog_size(&notifications->kept) > 0)
+        return show(&notifications->shown, backlog_take(&notifications->kept), method, params, error);
     AtollBytes message;
-    AtollStatus status = receive(&client->wire, deadline_after(timeout), &message, error);
+    AtollStatus status = receive(client, deadline_after(timeout), &message, error);
     return status == ATOLL_OK ? show(&notifications->shown, message, method, params, error) : status;
 }
 

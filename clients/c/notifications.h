@@ -1,14 +1,11 @@
 // The notifications that came while a client waited for replies, and the one that its user has.
 #pragma once
 
-#include "clients/c/atoll.h"
-
-#include <msgpack.h>
+#include "clients/c/backlog.h"
 
 // It starts as zeros.
 typedef struct {
-    msgpack_sbuffer kept; // each message after its size, a size_t
-    size_t taken;         // bytes at the start of `kept`
+    Backlog kept;
     bool dropped;
 
     msgpack_sbuffer shown; // the method, terminated, and then the params

@@ -1,5 +1,5 @@
 PROGRAMS += $(BUILD)/atoll-bench $(BUILD)/bench/follow $(BUILD)/bench/ask $(BUILD)/bench/push $(BUILD)/bench/reset
-PROGRAMS += $(BUILD)/bench/readers
+PROGRAMS += $(BUILD)/bench/readers $(BUILD)/bench/round_trip
 
 $(BUILD)/obj/tests/bench/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
 
@@ -13,6 +13,10 @@ $(addprefix $(BUILD)/bench/,follow readers reset): $(BUILD)/bench/%: $(BUILD)/ob
 $(BUILD)/bench/ask: $(BUILD)/obj/tests/bench/ask.o $(call archives,atoll) $(SERVICE)
 	@mkdir -p $(@D)
 	$(LINK) $(IPC_LIBS)
+
+$(BUILD)/bench/round_trip: $(BUILD)/obj/tests/bench/round_trip.o $(call archives,atoll ipc)
+	@mkdir -p $(@D)
+	$(LINK) $(ATOLL_LIBS)
 
 # It pipelines on libatoll's own wire, whose names the library hides.
 $(BUILD)/bench/push: $(BUILD)/obj/tests/bench/push.o $(call objects,clients/c) $(call archives,schemas ipc jobs)
@@ -62,5 +66,7 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/queries.py --build $(BUILD)
 	@echo "== Pipelined impulses to a running world"
 	python3 tests/bench/impulses.py --build $(BUILD)
+	@echo "== One command's round trip, by the socket and by a lane"
+	python3 tests/bench/lane.py --build $(BUILD)
 	@echo "== What a journal and checkpoints cost"
 	python3 tests/bench/journal.py --build $(BUILD)

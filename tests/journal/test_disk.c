@@ -170,3 +170,19 @@ TEST(a_connection_does_not_wait_for_ever) {
     fault_set("writes-fail", false);
     EXPECT(keeper_stop(&daemon) == 0);
 }
+
+TEST(a_reply_by_a_lane_waits_for_the_disk_too) {
+    Daemon daemon = keeper_start_yard("");
+    Peer *peer = peer_connect(&daemon, NULL);
+    EXPECT(atoll_open_lane(peer->client, NULL) == ATOLL_OK);
+    fault_set("writes-wait", true);
+    EXPECT(atoll_send_json(peer->client, "body.destroy", "{\"body\": \"crate\"}", NULL) == ATOLL_OK);
+    while (state_integer(daemon.peer, "main", "bodies") > 1) usleep(500);
+    atoll_set_timeout(peer->client, 0.02);
+    EXPECT(atoll_receive(peer->client, NULL, NULL) == ATOLL_TIMEOUT);
+    fault_set("writes-wait", false);
+    atoll_set_timeout(peer->client, ATOLL_FOREVER);
+    EXPECT(atoll_receive(peer->client, NULL, NULL) == ATOLL_OK);
+    peer_close(peer);
+    EXPECT(keeper_stop(&daemon) == 0);
+}

@@ -1,8 +1,10 @@
 #include "daemon/service/authority/roster.h"
 #include "daemon/service/command.h"
 #include "daemon/service/journal/store.h"
+#include "ipc/lane.h"
 #include "schemas/explain.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 static bool hello(Call *call, const void *given) {
@@ -31,6 +33,20 @@ static bool hello(Call *call, const void *given) {
 static bool api(Call *call, const void *given) {
     (void)given;
     schema_pack_api(call->out);
+    return true;
+}
+
+static bool open_lane(Call *call, const void *given) {
+    (void)given;
+    int result = connection_offer_lane(call->caller->connection);
+    if (result == -EEXIST) return refuse(call->refusal, REFUSED_EXISTS, NULL, "this connection is in its lane already");
+    if (result == -ENOBUFS) return refuse(call->refusal, REFUSED_LIMIT, NULL, "there is no memory to spare for a lane");
+    if (result < 0) return refuse(call->refusal, REFUSED_IO, NULL, "cannot make a lane: %s", strerror(-result));
+    call->descriptor = result;
+    msgpack_pack_map(call->out, 3);
+    put_integer(call->out, "version", LANE_VERSION);
+    put_integer(call->out, "file_size", LANE_FILE_SIZE);
+    put_integer(call->out, "capacity", LANE_CAPACITY);
     return true;
 }
 
@@ -68,6 +84,11 @@ static bool stop(Call *call, const void *given) {
 }
 
 const Command daemon_commands[] = {
-    {"hello", hello, ON_LOOP},          {"api", api, ON_LOOP},          {"batch", batch_command, ON_LOOP},
-    {"daemon.status", status, ON_LOOP}, {"daemon.stop", stop, ON_LOOP}, {0},
+    {"hello", hello, ON_LOOP},
+    {"api", api, ON_LOOP},
+    {"batch", batch_command, ON_LOOP},
+    {"daemon.status", status, ON_LOOP},
+    {"daemon.stop", stop, ON_LOOP},
+    {"lane.open", open_lane, ON_LOOP},
+    {0},
 };
