@@ -1,6 +1,9 @@
 # make          builds the programs into build/
 # make demo     shows Atoll at work
 # make test     runs every test suite, or those in TESTS
+# make install  installs under PREFIX (/usr/local) and DESTDIR; `make uninstall` undoes that
+# make deb      makes a Debian package in build/
+# make accept   installs in scratch folders, and runs the README's and the tutorials' commands
 # make cross    checks that aarch64 and x86-64 give the same hashes, with the other one under qemu
 # make fuzz     runs each fuzz target, or those in FUZZ, for FUZZ_SECONDS
 # make bench    races Bullet, and checks accuracy
@@ -8,7 +11,7 @@
 # make lint     checks the format and runs the analysers; `make format` mends the format
 # make pin      stores the hashes that a new VERSION must keep giving
 #
-# All but the first and the last install any package that they lack.
+# All but `make`, `make install` and `make pin` install any package that they lack.
 # Each folder's build.mk adds its own libraries, programs and test suites.
 
 VERSION := 0.1.0
@@ -33,14 +36,14 @@ archives = $(patsubst %,$(BUILD)/lib/lib%.a,$(1))
 PROGRAMS :=
 SUITES :=
 
-.PHONY: all programs clean demo test cross fuzz bench soak lint format run-demo
+.PHONY: all programs clean deb accept demo test cross fuzz bench soak lint format run-demo
 .SECONDARY:
 .DELETE_ON_ERROR:
 all: programs
 
 # Make asks pkg-config and the compiler as it starts, so the work goes to a new make that starts after the install.
 # That one uses every core, unless -j was given.
-demo test cross fuzz bench soak lint format:
+deb accept demo test cross fuzz bench soak lint format:
 	@sh setup.sh install $(subst soak,bench,$(subst format,lint,$@))
 	@$(MAKE) --silent --no-print-directory $(if $(filter test,$@),--keep-going --output-sync) \
 		$(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) run-$@
@@ -77,3 +80,6 @@ $(BUILD)/lib/%.a:
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 endif
+
+# Uninstalling needs none of what a build does.
+include packaging/build.mk tests/install/build.mk

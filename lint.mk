@@ -1,6 +1,6 @@
 # The formatter and the analysers. `make tidy/FILE` runs clang-tidy on one file.
 
-SOURCE_FOLDERS := $(wildcard schemas jobs ipc daemon clients tests examples)
+SOURCE_FOLDERS := $(wildcard schemas jobs ipc daemon clients tests examples packaging)
 sources = $(sort $(shell find $(SOURCE_FOLDERS) -name '$(1)'))
 
 FORMATTED = $(call sources,*.[ch]) $(call sources,*.cpp)
@@ -27,10 +27,10 @@ lint-format:
 # Tests need no annotations. The benchmarks are programs, and do.
 lint-python:
 	flake8 $(call sources,*.py)
-	mypy --cache-dir $(BUILD)/mypy $(filter-out tests/%,$(call sources,*.py)) $(wildcard tests/bench/*.py tests/hashes/*.py)
+	mypy --cache-dir $(BUILD)/mypy $(filter-out tests/%,$(call sources,*.py)) $(wildcard tests/bench/*.py tests/hashes/*.py tests/docs/*.py)
 
 lint-shell:
-	shellcheck setup.sh .ci/run $(call sources,*.sh)
+	shellcheck setup.sh .ci/run $(call sources,*.sh) $(call sources,*.bash)
 
 # Even with --quiet, clang-tidy counts aloud the warnings in system headers, so its output is shown only on failure.
 $(TIDY_PLAIN): tidy/%:

@@ -3,7 +3,7 @@
 set -eu
 
 usage() {
-    echo "usage: setup.sh missing|install [test] [cross] [fuzz] [bench] [lint]" >&2
+    echo "usage: setup.sh missing|install [test] [deb] [accept] [cross] [fuzz] [bench] [lint]" >&2
     echo "       setup.sh python_with MODULE" >&2
     echo "What a plain build needs is always included." >&2
     exit 2
@@ -47,6 +47,12 @@ build library stb libstb-dev
 build library zlib zlib1g-dev
 test library check check
 test module pynvim python3-pynvim
+deb program dpkg-shlibdeps dpkg-dev
+accept program dpkg-shlibdeps dpkg-dev
+accept program git git
+accept program man man-db
+accept module msgpack python3-msgpack
+accept module numpy python3-numpy
 cross program $other-linux-gnu-gcc gcc-$other_in_gcc-linux-gnu
 cross libc $other-linux-gnu libc6-dev-$other_in_debian-cross
 cross program qemu-$other qemu-user

@@ -79,7 +79,7 @@ AtollStatus atoll_call_json(AtollClient *client, const char *method, const char 
 // core to itself. After a failure the client can still be used. atoll_reconnect goes back to the socket.
 AtollStatus atoll_open_lane(AtollClient *client, AtollError *error);
 
-// Pipelining. Whatever a client sends, by these or by calls, applies in order.
+// Pipelining, in which all that a client sends applies in order, calls too
 
 // Sends a request, and does not wait for its reply. It waits only while the daemon has no room for the bytes; after a
 // timeout the request still counts, and the rest of it goes out as the client is next used.

@@ -5,7 +5,9 @@ OBJCOPY ?= objcopy
 ATOLL_SHARED_SOURCES := event_reader framing json_bulk json_read json_write lane message ring_reader socket text
 
 # The library carries the parts of ipc/ that it needs, with their names hidden so that they cannot clash with a user's.
-$(BUILD)/obj/libatoll.o: $(call objects,clients/c) $(ATOLL_SHARED_SOURCES:%=$(BUILD)/obj/ipc/%.o)
+ATOLL_OBJECTS := $(call objects,clients/c) $(ATOLL_SHARED_SOURCES:%=$(BUILD)/obj/ipc/%.o)
+$(ATOLL_OBJECTS): EXTRA_CFLAGS += -fPIC -fno-semantic-interposition
+$(BUILD)/obj/libatoll.o: $(ATOLL_OBJECTS)
 	$(CC) -r -nostdlib $^ -o $@
 	$(OBJCOPY) --wildcard --keep-global-symbol='atoll_*' $@
 

@@ -27,6 +27,7 @@ static void print_overview(msgpack_zone *zone) {
         {"--if-revision N", "Make it only if the world's edit_revision is still that."},
         {"--json", "Print results and errors as JSON."},
         {"--timeout SECONDS", "How long to wait for an answer."},
+        {"--complete WORD...", "As the first flag: list what the last word may become, for a shell."},
         {"--help, --version", "Show a verb's help, or the version."}};
     puts("\nFlags, before or after the verb:");
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)

@@ -1,6 +1,7 @@
 // atollctl: drives a daemon from the command line.
 #include "clients/ctl/actions.h"
 #include "clients/ctl/arguments.h"
+#include "clients/ctl/complete.h"
 #include "clients/ctl/usage.h"
 #include "clients/ctl/values.h"
 #include "ipc/socket.h"
@@ -31,6 +32,17 @@ static void perform(Session *session, char **words, int count, bool has_timeout)
     verb_perform(session, verb, arguments_read(session, verb, words + used, count - used));
 }
 
+static void obey(Session *session, char **words, int count) {
+    Requests requests = arguments_take_global(session, words, &count);
+    if (requests.version) {
+        puts("atollctl " ATOLL_VERSION);
+    } else if (requests.help) {
+        show_help(session, words, count);
+    } else {
+        perform(session, words, count, requests.has_timeout);
+    }
+}
+
 int main(int count, char **words) {
     signal(SIGPIPE, SIG_DFL);       // a closed pipe ends it quietly, whatever the parent had set
     setlocale(LC_CTYPE, "C.UTF-8"); // for the widths of characters
@@ -40,14 +52,10 @@ int main(int count, char **words) {
                        .prefix = "atollctl",
                        .zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE)};
     words++, count--;
-    Requests requests = arguments_take_global(&session, words, &count);
-    if (requests.version) {
-        puts("atollctl " ATOLL_VERSION);
-    } else if (requests.help) {
-        show_help(&session, words, count);
-    } else {
-        perform(&session, words, count, requests.has_timeout);
-    }
+    if (count > 0 && strcmp(words[0], "--complete") == 0)
+        complete_word(&session, words + 1, count - 1);
+    else
+        obey(&session, words, count);
     if (fflush(stdout) != 0 || ferror(stdout))
         session_fail(&session, "io", NULL, "standard output: %s", strerror(errno));
     atoll_disconnect(session.client);

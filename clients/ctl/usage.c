@@ -1,7 +1,7 @@
 #include "clients/ctl/usage.h"
 
-static const char *const GLOBAL_FLAGS[] = {"--socket",  "--world", "--at-tick", "--if-revision",
-                                           "--timeout", "--json",  "--help",    "--version"};
+const char *const global_flags[] = {"--socket", "--world",   "--at-tick", "--if-revision", "--timeout", "--json",
+                                    "--help",   "--version", NULL};
 
 void usage_refuse(Session *session, const Verb *verb, const char *complaint) {
     const char *hint = "`atollctl help` lists the verbs.";
@@ -38,8 +38,7 @@ void usage_refuse_flag(Session *session, const Verb *verb, const char *word) {
     const SchemaField *field;
     for (uint32_t i = 0; verb && (field = verb_field(verb, i)); i++)
         if (verb_field_is_flag(verb, field)) nearest_offer(&nearest, text_of(field_flag(session->zone, field) + 2));
-    for (size_t i = 0; i < sizeof GLOBAL_FLAGS / sizeof *GLOBAL_FLAGS; i++)
-        nearest_offer(&nearest, text_of(GLOBAL_FLAGS[i] + 2));
+    for (const char *const *flag = global_flags; *flag; flag++) nearest_offer(&nearest, text_of(*flag + 2));
     if (nearest.best.data) nearest.best = (Text){nearest.best.data - 2, nearest.best.size + 2};
     const char *advice = rightful_verb(session, verb, name);
     if (!advice) advice = zone_format(session->zone, "%s", nearest_suggestion(&nearest).string);

@@ -3,6 +3,9 @@
 
 #include "clients/ctl/verb.h"
 
+// Those that every verb takes. It ends with NULL.
+extern const char *const global_flags[];
+
 _Noreturn void usage_refuse(Session *session, const Verb *verb, const char *complaint);
 
 // Suggests the nearest flag that the verb takes.
