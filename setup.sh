@@ -3,7 +3,7 @@
 set -eu
 
 usage() {
-    echo "usage: setup.sh missing|install [test] [deb] [accept] [cross] [fuzz] [bench] [lint]" >&2
+    echo "usage: setup.sh missing|install [view] [test] [deb] [accept] [cross] [fuzz] [bench] [lint]" >&2
     echo "       setup.sh python_with MODULE" >&2
     echo "What a plain build needs is always included." >&2
     exit 2
@@ -45,7 +45,14 @@ build library assimp libassimp-dev
 build library expat libexpat1-dev
 build library stb libstb-dev
 build library zlib zlib1g-dev
+view library glfw3 libglfw3-dev
+view library epoxy libepoxy-dev
+view shared libGL.so.1 libgl1
+view shared libEGL.so.1 libegl1
+view shared dri/swrast_dri.so libgl1-mesa-dri
 test library check check
+test program Xvfb xvfb
+test program xdotool xdotool
 test module pynvim python3-pynvim
 deb program dpkg-shlibdeps dpkg-dev
 accept program dpkg-shlibdeps dpkg-dev
@@ -65,6 +72,8 @@ bench library bullet libbullet-dev
 bench program python3 python3
 bench module msgpack python3-msgpack
 lint library check check
+lint library glfw3 libglfw3-dev
+lint library epoxy libepoxy-dev
 lint program clang-format clang-format
 lint program clang-tidy clang-tidy
 lint program flake8 flake8
@@ -79,6 +88,7 @@ is_met() {
     library) has_library "$2" ;;
     module) python_with "$2" >/dev/null ;;
     libc) [ -f "$("$2-gcc" -print-file-name=libc.a 2>/dev/null)" ] ;;
+    shared) [ -f "$(${CC:-cc} -print-file-name="$2" 2>/dev/null)" ] ;;
     runtime) [ -f "$(clang -print-file-name="$2" 2>/dev/null)" ] ;;
     header) echo "#include <$2>" | ${CC:-cc} -E - >/dev/null 2>&1 ;;
     esac

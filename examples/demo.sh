@@ -128,7 +128,7 @@ echo "The hashes are equal."
 say "A quarry: two barrels roll down a heightfield. Sand stops one, and the other finds a hole, a sensor and a pool."
 run world create quarry --paused
 run --world quarry load examples/quarry.json
-run --world quarry step 400
+run --world quarry step 460
 run --world quarry support barrel.1
 run --world quarry events barrel.2
 run --world quarry ray 9 5 5 0 -1 0
@@ -142,6 +142,38 @@ echo "examples/reader saw $(wc -l <"$folder/reader.txt") frames, and atollctl wa
 kill "${readers[@]}"
 wait
 readers=()
+
+# With nobody at a terminal to close the window, it closes by itself.
+show_window() {
+    local limit=10
+    if [[ -t 0 && -t 1 ]]; then limit=0; fi
+    [[ ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]] || return 1
+    echo '$ atoll-view --world island'
+    echo "  Drag things with the mouse. T throws a ball, H lists the keys, and Esc ends the demo."
+    (sleep 2 && atollctl --world island resume >/dev/null) &
+    timeout --foreground --preserve-status $limit atoll-view --world island
+}
+
+save_picture() {
+    local picture
+    picture=$(realpath --relative-base=. "$build/demo.png")
+    wait
+    run --world island pause
+    run --world island step 46
+    echo "\$ atoll-view --world island --screenshot $picture"
+    atoll-view --world island --screenshot "$picture" || fail "no picture was saved"
+    echo "There is no display, so the picture is in $picture."
+}
+
+if [[ -x $build/atoll-view ]]; then
+    say "And to look at: a wrecking ball on an island."
+    run world create island --paused
+    run --world island load examples/island.json
+    show_window || save_picture
+    wait
+else
+    say "The viewer was not built. It needs GLFW and libepoxy: ./setup.sh install view"
+fi
 run stop
 daemon=''
 

@@ -2,6 +2,7 @@
 
 #include "ipc/message.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -11,7 +12,7 @@ void *zone_allocate(msgpack_zone *zone, size_t size) {
     // msgpack-c may align to less than a pointer needs.
     void *memory = zone ? msgpack_zone_malloc(zone, size + _Alignof(max_align_t)) : NULL;
     if (!memory) {
-        fputs("atollctl: out of memory\n", stderr);
+        fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
         exit(EXIT_FAILURE);
     }
     return memset((char *)memory + -(uintptr_t)memory % _Alignof(max_align_t), 0, size);

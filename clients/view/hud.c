@@ -1,0 +1,83 @@
+#include "clients/view/hud.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#define PLAIN color_hex(0xf2f5f8, 255)
+#define WARNING color_hex(0xffb38a, 255)
+
+const KeyHelp KEY_HELP[] = {
+    {"left drag", "move a body, or elsewhere orbit"},
+    {"right drag", "look around"},
+    {"middle drag", "pan"},
+    {"wheel", "zoom, or push and pull what is held"},
+    {"W A S D Q E", "fly; faster with Shift"},
+    {"F", "frame the scene"},
+    {"T", "throw a ball at the pointer"},
+    {"R", "toggle the ragdoll under the pointer"},
+    {"Space", "pause or resume"},
+    {"Period", "step one tick"},
+    {"C", "colour by body, island, sleep, layer or world"},
+    {"1 2 3 4", "contacts, joints, bounds, clients' drawings"},
+    {"B", "debris from impacts"},
+    {"Tab", "figures"},
+    {"H", "this help"},
+    {"Esc", "quit"},
+    {NULL, NULL},
+};
+
+static Label *add_label(Picture *picture, int row, Color color) {
+    array_push(&picture->labels, (Label){.row = row, .color = color});
+    return &picture->labels.items[picture->labels.count - 1];
+}
+
+__attribute__((format(printf, 2, 3))) static void append(Label *label, const char *format, ...) {
+    size_t length = strlen(label->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(label->text + length, sizeof label->text - length, format, arguments);
+    va_end(arguments);
+}
+
+static void write_figures(const Viewer *viewer, const Mirror *world, Label *label) {
+    const Figures *figures = &viewer->scene.figures;
+    append(label, "%s   tick %" PRIu64 "%s   %u bodies   %" PRIu64 " awake", world->name, world->frame->tick,
+           figures->paused ? " (paused)" : "", world->frame->count, figures->awake);
+    append(label, "   %" PRIu64 " islands   %" PRIu64 " contacts   step %.2f ms", figures->islands, figures->contacts,
+           1000 * figures->step_time);
+    if (viewer->frame_rate > 0) append(label, "   %.0f fps", viewer->frame_rate);
+}
+
+static void write_modes(const Viewer *viewer, Label *label) {
+    append(label, "%scolour by %s", viewer->interactive ? "H for help   " : "", COLORING_NAMES[viewer->coloring]);
+    for (int kind = 0; kind < OVERLAY_COUNT; kind++)
+        if (viewer->overlays.shown >> kind & 1) append(label, "   +%s", OVERLAY_NAMES[kind]);
+    if (viewer->overlays.truncated) append(label, "   (too many lines: zoom in)");
+}
+
+void hud_paint(const Viewer *viewer, Picture *picture) {
+    const Scene *scene = &viewer->scene;
+    const Mirror *world = scene_world(scene);
+    int row = 0;
+    if (!world) {
+        append(add_label(picture, row++, WARNING), "waiting for %s: %s", scene->world, scene->absence);
+    } else if (viewer->shows_figures) {
+        write_figures(viewer, world, add_label(picture, row++, PLAIN));
+        write_modes(viewer, add_label(picture, -1, PLAIN));
+        if (scene->restraint[0] && viewer->interactive)
+            append(add_label(picture, row++, WARNING), "view only: %s", scene->restraint);
+    }
+    if (viewer->now < viewer->notice_end) append(add_label(picture, -2, WARNING), "%s", viewer->notice);
+    for (const KeyHelp *help = KEY_HELP; viewer->shows_help && help->key; help++) {
+        Label *label = add_label(picture, ++row, PLAIN);
+        snprintf(label->key, sizeof label->key, "%s", help->key);
+        append(label, "%s", help->text);
+    }
+}
+
+void hud_title(const Viewer *viewer, char *title, size_t size) {
+    const Scene *scene = &viewer->scene;
+    const char *standing = !scene_world(scene) ? " (waiting)" : scene->restraint[0] ? " (view only)" : "";
+    snprintf(title, size, "Atoll: %s%s", scene->world, standing);
+}

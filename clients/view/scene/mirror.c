@@ -1,0 +1,169 @@
+#include "clients/view/scene/mirror.h"
+
+#include "clients/view/scene/palette.h"
+#include "daemon/base/memory.h"
+#include "ipc/message.h"
+#include "jobs/clock.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+// A static body that reaches further than this, in metres, is coloured as ground.
+#define GROUND_REACH 10
+
+Body *mirror_find(const Mirror *mirror, uint64_t id) {
+    uint32_t index = map_get(&mirror->by_id, id);
+    return index == NONE ? NULL : &mirror->bodies.items[index];
+}
+
+const Body *mirror_body_at(Mirror *mirror, uint32_t row) {
+    uint64_t id = mirror->frame->id[row];
+    uint32_t *index = &mirror->by_row.items[row];
+    if (*index >= mirror->bodies.count || mirror->bodies.items[*index].id != id) *index = map_get(&mirror->by_id, id);
+    return *index == NONE ? NULL : &mirror->bodies.items[*index];
+}
+
+static void remove_body(Mirror *mirror, uint64_t id) {
+    uint32_t index = map_get(&mirror->by_id, id);
+    if (index == NONE) return;
+    Body *body = &mirror->bodies.items[index];
+    for (uint32_t i = 0; i < body->part_count; i++) body->parts[i].shape->users--;
+    free(body->parts);
+    map_set(&mirror->by_id, mirror->bodies.items[mirror->bodies.count - 1].id, index);
+    map_remove(&mirror->by_id, id);
+    array_remove(&mirror->bodies, index);
+}
+
+static void forget_all(Mirror *mirror) {
+    for (uint32_t i = 0; i < mirror->bodies.count; i++) free(mirror->bodies.items[i].parts);
+    array_free(&mirror->bodies);
+    map_free(&mirror->by_id);
+    map_free(&mirror->liquids);
+    shapes_free(&mirror->shapes);
+    mirror->revision = 0;
+    mirror->cursor[0] = '\0';
+    mirror->described = false;
+}
+
+static uint64_t hash_name(Datum name) {
+    return name.type == MSGPACK_OBJECT_STR ? hash_bytes(0, name.via.str.ptr, name.via.str.size) : 0;
+}
+
+static bool is_liquid(Mirror *mirror, Link *link, Datum surface) {
+    uint64_t key = hash_name(surface);
+    if (map_get(&mirror->liquids, key) == NONE) {
+        const char *name = link_quote(link, datum_as_text(link->zone, surface));
+        map_set(&mirror->liquids, key,
+                field_flag(link_call(link, mirror->name, "surface.get", "'surface': %s", name), "liquid"));
+    }
+    return map_get(&mirror->liquids, key) == 1;
+}
+
+static void add_part(Mirror *mirror, Link *link, Body *body, Datum collider) {
+    Shape *shape = shapes_find(&mirror->shapes, field_integer(collider, "shape"));
+    if (!shape || !field_flag(collider, "enabled")) return;
+    shape->users++;
+    Part part = {
+        .pose = {datum_as_vector(datum_get(collider, "position")), datum_as_rotation(datum_get(collider, "rotation"))},
+        .shape = shape,
+        .kind = field_flag(collider, "sensor") ? PART_SENSOR : PART_SOLID,
+        .layer = (uint32_t)hash_name(datum_get(collider, "layer")),
+    };
+    if (is_liquid(mirror, link, datum_get(collider, "surface"))) part.kind = PART_LIQUID;
+    body->reach = float_max(body->reach, vec_length(part.pose.position) + shape->reach);
+    body->parts[body->part_count++] = part;
+}
+
+static bool read_color(Datum user_data, Color *color) {
+    char text[9];
+    message_copy_text(message_find(&user_data, "color"), text, sizeof text);
+    if (strlen(text) != 7 || text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6) return false;
+    *color = color_hex((uint32_t)strtoul(text + 1, NULL, 16), 255);
+    return true;
+}
+
+static Color default_color(const Body *body) {
+    if (body->rig || body->kind == BODY_DYNAMIC) return palette_pleasant(body->rig ? body->rig : body->id);
+    if (body->kind == BODY_KINEMATIC) return COLOR_KINEMATIC;
+    return body->reach > GROUND_REACH ? COLOR_GROUND : COLOR_STATIC;
+}
+
+static void put_body(Mirror *mirror, Link *link, Datum report) {
+    Datum colliders = datum_get(report, "colliders");
+    Body body = {
+        .id = field_integer(report, "id"),
+        .rig = field_integer(report, "rig"),
+        .kind = field_is(report, "type", "dynamic") ? BODY_DYNAMIC : BODY_STATIC,
+        .mass = field_number(report, "mass"),
+        .reports_contacts = field_flag(report, "contact_events"),
+        .parts = memory_resize(NULL, datum_count(colliders) ? datum_count(colliders) : 1, sizeof(Part)),
+    };
+    if (field_is(report, "type", "kinematic")) body.kind = BODY_KINEMATIC;
+    for (uint32_t i = 0; i < datum_count(colliders); i++) add_part(mirror, link, &body, datum_at(colliders, i));
+    body.color = default_color(&body);
+    body.painted = read_color(datum_get(report, "user_data"), &body.color);
+    remove_body(mirror, body.id);
+    map_set(&mirror->by_id, body.id, mirror->bodies.count);
+    array_push(&mirror->bodies, body);
+}
+
+// Returns false if it is no use asking again for now.
+static bool read_page(Mirror *mirror, Link *link) {
+    bool first = mirror->revision == 0 && !mirror->cursor[0];
+    Datum page = mirror->cursor[0]
+                     ? link_call(link, mirror->name, "world.describe", "'cursor': %s", link_quote(link, mirror->cursor))
+                     : link_call(link, mirror->name, "world.describe", "'since': %" PRIu64, mirror->revision);
+    if (link_failed(link)) {
+        // After a restore, or when we have fallen too far behind.
+        bool stale = link->error.status == ATOLL_REFUSED && strcmp(link->error.code, "stale") == 0;
+        if (stale) forget_all(mirror);
+        return stale && !first;
+    }
+    mirror->epoch = field_integer(page, "epoch");
+    Datum removed = datum_get(datum_get(page, "removed"), "bodies"), bodies = datum_get(page, "bodies");
+    for (uint32_t i = 0; i < datum_count(removed); i++) remove_body(mirror, datum_as_integer(datum_at(removed, i)));
+    shapes_fetch(&mirror->shapes, link, mirror->name, bodies);
+    for (uint32_t i = 0; i < datum_count(bodies); i++) put_body(mirror, link, datum_at(bodies, i));
+    if (!message_copy_text(message_find(&page, "cursor"), mirror->cursor, sizeof mirror->cursor)) {
+        mirror->revision = field_integer(page, "revision");
+        mirror->described = true;
+        shapes_drop_unused(&mirror->shapes);
+    }
+    link_forget(link);
+    return true;
+}
+
+static bool take_frame(Mirror *mirror, Link *link, double now, bool running) {
+    if (!link_check(link, atoll_frame(mirror->reader, &mirror->frame, &link->error)) ||
+        !link_check(link, atoll_drawn_pose(mirror->drawn, mirror->frame, now, &mirror->posed, &link->error)))
+        return false;
+    if (!running) mirror->posed = mirror->frame;
+    while (mirror->by_row.count < mirror->frame->count) array_push(&mirror->by_row, NONE);
+    return true;
+}
+
+bool mirror_update(Mirror *mirror, Link *link, double now, bool running, int64_t deadline) {
+    if (!take_frame(mirror, link, now, running)) return false;
+    while (!mirror->described || mirror->cursor[0] || mirror->revision < mirror->frame->revision)
+        if (!read_page(mirror, link) || clock_now() > deadline) break;
+    // A restore may have come between the frame and the pages. Its ids would then be of other bodies.
+    return !link->broken && (mirror->epoch <= mirror->frame->epoch || take_frame(mirror, link, now, running));
+}
+
+Mirror *mirror_open(Link *link, const char *name, bool cosmetic) {
+    AtollReader *reader = atoll_attach(link->client, name, &link->error);
+    if (!link_check(link, reader ? ATOLL_OK : link->error.status)) return NULL;
+    Mirror *mirror = memory_allocate(1, sizeof *mirror);
+    *mirror = (Mirror){.cosmetic = cosmetic, .reader = reader, .drawn = atoll_drawn_create(NULL)};
+    if (!mirror->drawn) memory_run_out(1, sizeof *mirror);
+    snprintf(mirror->name, sizeof mirror->name, "%s", name);
+    return mirror;
+}
+
+void mirror_close(Mirror *mirror) {
+    forget_all(mirror);
+    array_free(&mirror->by_row);
+    atoll_drawn_destroy(mirror->drawn);
+    atoll_detach(mirror->reader);
+    free(mirror);
+}

@@ -1,0 +1,104 @@
+#include "clients/view/scene/overlays.h"
+
+#include "jobs/clock.h"
+
+#include <inttypes.h>
+
+// After a fetch it rests so many times as long as that took, to leave time for drawing, and for the daemon's ticks.
+#define REST 4
+#define LINES_SECONDS (1.0 / 60)
+#define SLOW_SECONDS 0.2
+// Lines are fetched within so many times the camera's distance of its target.
+#define REGION 4
+#define WORLD_EDGE 1e7
+
+const char *const OVERLAY_NAMES[OVERLAY_COUNT] = {"contacts", "joints", "bounds", "drawn"};
+
+static double next_fetch(double now, int64_t began, double least) {
+    return now + fmax(least, (1 + REST) * (double)(clock_now() - began) / CLOCK_SECOND);
+}
+
+static double within_world(double coordinate) {
+    return fmin(fmax(coordinate, -WORLD_EDGE), WORLD_EDGE);
+}
+
+static const char *corner(Link *link, Position middle, double offset) {
+    return link_position(link, (Position){within_world(middle.x + offset), within_world(middle.y + offset),
+                                          within_world(middle.z + offset)});
+}
+
+void overlays_fetch_lines(Overlays *overlays, Scene *scene, const Camera *camera, double now) {
+    if (now < overlays->next_lines) return;
+    overlays->segments.count = 0;
+    overlays->truncated = false;
+    if (!overlays->shown || !scene_world(scene)) return;
+
+    Link *link = &scene->link;
+    const char *kinds = "";
+    for (int kind = 0; kind < OVERLAY_COUNT; kind++)
+        if (overlays->shown >> kind & 1)
+            kinds = zone_format(link->zone, "%s%s'%s'", kinds, *kinds ? ", " : "", OVERLAY_NAMES[kind]);
+    int64_t began = clock_now();
+    double reach = REGION * camera->distance;
+    Datum reply = link_call(link, scene->world, "debug.lines", "'kinds': [%s], 'region': [%s, %s]", kinds,
+                            corner(link, camera->target, -reach), corner(link, camera->target, reach));
+    AtollBytes points = field_bytes(reply, "points"), colors = field_bytes(reply, "colors");
+    uint32_t count = (uint32_t)(points.size / sizeof(Segment));
+    if (count > 0 && colors.size == count * sizeof(Color)) {
+        array_resize(&overlays->segments, count);
+        array_resize(&overlays->colors, count);
+        memcpy(overlays->segments.items, points.data, count * sizeof(Segment));
+        memcpy(overlays->colors.items, colors.data, colors.size);
+    }
+    overlays->truncated = field_flag(reply, "truncated");
+    overlays->next_lines = next_fetch(now, began, count > 0 ? LINES_SECONDS : SLOW_SECONDS);
+}
+
+// The daemon's numbers change as islands merge and split. The lowest id in each keeps its colour steadier.
+static void fetch_islands(Mirror *mirror, Link *link) {
+    IndexArray numbers = {0}; // by body
+    Map lowest = {0};         // the index of a body, by its island's number
+    while (numbers.count < mirror->bodies.count) array_push(&numbers, NONE);
+    uint64_t offset = 0;
+    do {
+        Datum page = link_call(link, mirror->name, "world.islands", "'offset': %" PRIu64, offset);
+        AtollBytes ids = field_bytes(page, "id"), islands = field_bytes(page, "island");
+        for (size_t i = 0; i < ids.size / sizeof(uint64_t) && i < islands.size / sizeof(uint32_t); i++) {
+            uint64_t id;
+            uint32_t number;
+            memcpy(&id, ids.data + i * sizeof id, sizeof id);
+            memcpy(&number, islands.data + i * sizeof number, sizeof number);
+            uint32_t index = map_get(&mirror->by_id, id), first = map_get(&lowest, number);
+            if (index >= numbers.count) continue;
+            numbers.items[index] = number;
+            if (first == NONE || id < mirror->bodies.items[first].id) map_set(&lowest, number, index);
+        }
+        offset = field_integer(page, "next");
+    } while (offset > 0);
+    Body *bodies = mirror->bodies.items;
+    for (uint32_t i = 0; i < numbers.count; i++)
+        bodies[i].island = numbers.items[i] == NONE ? 0 : bodies[map_get(&lowest, numbers.items[i])].id;
+    array_free(&numbers);
+    map_free(&lowest);
+}
+
+void overlays_fetch_islands(Overlays *overlays, Scene *scene, double now) {
+    if (now < overlays->next_islands) return;
+    int64_t began = clock_now();
+    for (uint32_t i = 0; i < scene->mirrors.count; i++) fetch_islands(scene->mirrors.items[i], &scene->link);
+    overlays->next_islands = next_fetch(now, began, SLOW_SECONDS);
+}
+
+void overlays_paint(const Overlays *overlays, Picture *picture) {
+    Position eye = camera_eye(&picture->camera);
+    for (uint32_t i = 0; i < overlays->segments.count; i++) {
+        const Segment *segment = &overlays->segments.items[i];
+        array_push(&picture->lines,
+                   (Line){position_sub(segment->from, eye), position_sub(segment->to, eye), overlays->colors.items[i]});
+    }
+}
+
+void overlays_free(Overlays *overlays) {
+    array_free(&overlays->segments);
+    array_free(&overlays->colors);
+}

@@ -1,0 +1,11 @@
+// Puts the scene's bodies into a picture.
+#pragma once
+
+#include "clients/view/scene/scene.h"
+
+typedef enum { BY_BODY, BY_ISLAND, BY_SLEEP, BY_LAYER, BY_WORLD, COLORING_COUNT } Coloring;
+
+extern const char *const COLORING_NAMES[COLORING_COUNT];
+
+// The named world's body `held`, unless that is 0, stands out.
+void paint_bodies(Picture *picture, const Scene *scene, Coloring coloring, uint64_t held);

@@ -1,0 +1,123 @@
+#include "tests/import/shell.h"
+#include "tests/view/pixels.h"
+
+#include <stb/stb_image.h>
+#include <stdio.h>
+#include <string.h>
+
+#define AHEAD "--quality fast --eye 0,0,10"
+
+static const Pixels *shoot(const char *flags) {
+    static Pixels pixels;
+    Ran ran = shell_run("atoll-view --screenshot shot.png --size %dx%d %s", WIDTH, HEIGHT, flags);
+    ck_assert_msg(ran.status == 0, "%s", ran.err);
+    int width, height;
+    uint8_t *rgb = stbi_load("shot.png", &width, &height, NULL, 3);
+    EXPECT(rgb && width == WIDTH && height == HEIGHT);
+    memcpy(&pixels, rgb, sizeof pixels);
+    stbi_image_free(rgb);
+    return &pixels;
+}
+
+// Only what lies in a square of 2.4 m about a place.
+static Patch find_near(const Pixels *pixels, double x, double y) {
+    static Pixels cut;
+    cut = *pixels;
+    for (int row = 0; row < HEIGHT; row++)
+        for (int column = 0; column < WIDTH; column++)
+            if (fmax(fabs((column - WIDTH / 2.0) / PIXELS_PER_METRE - x),
+                     fabs((HEIGHT / 2.0 - row) / PIXELS_PER_METRE - y)) > 1.2)
+                memset(cut.rgb[row][column], 0, 3);
+    return pixels_find(&cut, RED);
+}
+
+TEST(every_shape_has_its_outline_even_9000_km_away) {
+    // Those with a flat side turn it to the camera. The heightfield has four cells, and one is a hole.
+    const struct {
+        const char *colliders;
+        double area;
+    } shapes[] = {
+        {"{'shape': " SLAB "}", 4},
+        {"{'shape': {'type': 'sphere', 'radius': 0.5}}", M_PI / 4},
+        {"{'shape': {'type': 'capsule', 'radius': 0.3, 'half_height': 0.7}}", 0.84 + M_PI * 0.09},
+        {"{'shape': {'type': 'cylinder', 'radius': 1, 'half_height': 0.01}, 'rotation': [1, 0, 0, 1]}", M_PI},
+        {"{'shape': {'type': 'hull', 'points': [[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0], [0, 0, 0.1]]}}", 2},
+        {"{'shape': {'type': 'mesh', 'vertices': [[-1, -1, 0], [1, 0, 0], [0, 1, 0]], 'triangles': [[0, 1, 2]]}}", 1.5},
+        {"{'shape': {'type': 'heightfield', 'rows': 3, 'columns': 3, 'spacing': [1, 1], 'heights': [0, 0, 0, 0, 0, 0, "
+         "0, "
+         "0, 0], 'holes': [1, 0, 0, 0, 0, 0, 0, 0, 0]}, 'position': [-1, 1, 0], 'rotation': [1, 0, 0, 1]}",
+         3},
+        {"{'shape': {'type': 'box', 'half_extents': [1, 0.25, 0.01]}, 'position': [0, 0.5, 0]}, "
+         "{'shape': {'type': 'box', 'half_extents': [0.5, 0.25, 0.01]}, 'position': [0, -0.5, 0]}, "
+         "{'shape': " SLAB ", 'enabled': false}",
+         1.5},
+    };
+    Daemon daemon = stage_start();
+    for (int i = 0; i < 8; i++)
+        CALL(daemon.peer, "body.create",
+             "{'type': 'static', 'position': [%.3f, %g, -9e6], 'user_data': {'color': '#ff0000'}, 'colliders': [%s]}",
+             9e6 + 0.3 + 2.6 * (i % 4 - 1.5), i < 4 ? 1.3 : -1.3, shapes[i].colliders);
+    const Pixels *pixels = shoot("--quality fast --eye 9000000.3,0,-8999990 --target 9000000.3,0,-9e6");
+    for (int i = 0; i < 8; i++) {
+        double x = 2.6 * (i % 4 - 1.5), y = i < 4 ? 1.3 : -1.3;
+        Patch patch = find_near(pixels, x, y);
+        EXPECT_NEAR(patch_area(patch) / shapes[i].area, 1, 0.07);
+        // The hole takes away the upper left quarter, which moves the middle by a sixth.
+        EXPECT_NEAR(patch.x, x + (i == 6) / 6.0, 0.03);
+        EXPECT_NEAR(patch.y, y - (i == 6) / 6.0 + (i == 7) / 6.0, 0.03);
+    }
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TEST(it_frames_the_scene_and_casts_shadows) {
+    Daemon daemon = stage_start();
+    stage_add(&daemon, "ground", "#00ff00", "{'type': 'box', 'half_extents': [900, 1, 900]}",
+              ", 'type': 'static', 'position': [0, -1, 0]");
+    stage_add(&daemon, "ball", "#ff0000", BALL, ", 'position': [300, 1, 200]");
+    const Pixels *pixels = shoot("--angles 0,0.9");
+    Patch ball = pixels_find(pixels, RED);
+    EXPECT(ball.count > WIDTH * HEIGHT / 10 && ball.count < WIDTH * HEIGHT / 2 && hypot(ball.x, ball.y) < 0.1);
+    // The sun is behind the camera's left shoulder.
+    const uint8_t *lit = pixels->rgb[HEIGHT / 2][WIDTH / 2 - 72], *shaded = pixels->rgb[HEIGHT / 2][WIDTH / 2 + 72];
+    EXPECT(lit[1] > 200 && shaded[1] > 80 && shaded[1] < 170);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TEST(it_shows_cosmetic_worlds_and_drawings_to_an_observer) {
+    Daemon daemon = stage_start();
+    stage_add(&daemon, "slab", "#ff0000", SLAB, ", 'position': [-3, 0, 0]");
+    CALL(daemon.peer, "world.create", "{'name': 'f\\u0027x', 'kind': 'cosmetic'}");
+    CALL(daemon.peer, "body.create", "{'world': 'f\\u0027x', 'position': [3, 0, 0], 'shape': " SLAB "}");
+    CALL(daemon.peer, "debug.draw",
+         "{'lines': [{'from': [-1, 2, 0], 'to': [1, 2, 0]}], 'color': [0, 255, 0], 'seconds': 99}");
+    const Pixels *pixels = shoot(AHEAD " --role observer --color world");
+    EXPECT(pixels_find(pixels, RED).count == 0);
+    EXPECT_NEAR(pixels_find(pixels, BLUE).x, -3, 0.05);
+    EXPECT_NEAR(pixels_find(pixels, MAGENTA).x, 3, 0.05);
+    EXPECT_NEAR(pixels_find(pixels, GREEN).y, 2, 0.05);
+    pixels = shoot(AHEAD " --world \"f'x\" --overlays none");
+    EXPECT_NEAR(find_near(pixels, -3, 0).x, -3, 0.05);
+    EXPECT(pixels_find(pixels, GREEN).count == 0);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TEST(mistakes_are_explained) {
+    Daemon daemon = stage_start();
+    EXPECT_SAYS("atoll-view --help", "--screenshot FILE.png");
+    EXPECT_SAYS("atoll-view --version", "atoll-view " ATOLL_VERSION);
+    EXPECT_FAILS("atoll-view --colour sleep", 2, "--colour is not an option");
+    EXPECT_FAILS("atoll-view --world", 2, "--world needs a value");
+    EXPECT_FAILS("atoll-view --size 0x9", 2, "--size takes WxH");
+    EXPECT_FAILS("atoll-view --eye 1,nan,3", 2, "--eye takes X,Y,Z");
+    EXPECT_FAILS("atoll-view --eye 0,0,0", 2, "from the target");
+    EXPECT_FAILS("atoll-view --overlays joints,", 2, "--overlays takes");
+    EXPECT_FAILS("atoll-view --socket none.sock", 1, "none.sock");
+    EXPECT_FAILS("atoll-view --world mian", 1, "mian");
+    EXPECT_FAILS("atoll-view", 1, "--screenshot FILE.png needs no display");
+    EXPECT_FAILS("atoll-view --screenshot no/such.png --size 16x16 " AHEAD, 1, "no/such.png: No such file");
+    daemon_stop(&daemon);
+}
+END_TEST
