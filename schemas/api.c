@@ -52,7 +52,7 @@ static void pack_type(msgpack_packer *out, const SchemaType *type, uint32_t more
     bool ranged = type->low != 0 || type->high != 0, spelled_out = type->kind == KIND_RECORD && !type->name;
     msgpack_pack_map(out, 1 + more_entries + 2 * ranged + spelled_out + (type->unit != NULL) + (type->choices != NULL) +
                               (type->item != NULL) + (type->most != 0) + type->or_name + type->or_number +
-                              type->or_free + type->or_nil);
+                              type->or_free + type->or_nil + 2 * (type->cell != NULL));
     put_string(out, "type", type->name ? type->name : kind_names[type->kind]);
     if (ranged) put_number(out, "min", type->low);
     if (ranged) put_number(out, "max", type->high);
@@ -62,6 +62,8 @@ static void pack_type(msgpack_packer *out, const SchemaType *type, uint32_t more
     if (type->item) pack_string(out, "item");
     if (type->item) pack_type(out, type->item, 0);
     if (type->most) put_integer(out, "max_items", type->most);
+    if (type->cell) put_string(out, "cell", type->cell);
+    if (type->cell) put_integer(out, "width", type->width);
     if (type->or_name) put_flag(out, "or_name", true);
     if (type->or_number) put_flag(out, "or_number", true);
     if (type->or_free) put_choices(out, "or_words", (const char *const[]){"free", "locked", NULL}, UINT32_MAX);

@@ -11,7 +11,7 @@ static const SchemaType any = {.kind = KIND_ANY};
 #define CLONES(...) FIELD(ClonesParams, __VA_ARGS__)
 #define NAME CLONES(name, &type_name, "The set's.", REQUIRED)
 #define CLONE CLONES(clone, INTEGER(0, MAX_CLONES - 1), "Its index in the set.", REQUIRED)
-#define CHOSEN CLONES(clones, &any, "Indices, each once: a list, or packed uint64. Left out, all.")
+#define CHOSEN CLONES(clones, CELLS(u64, 1), "Indices, each once: a list, or packed uint64. Left out, all.")
 #define PACKED CLONES(packed, &type_boolean, "Whether to give `bin`, rather than a list of rows.", DEFAULT(.flag = true))
 #define RESET_PARAMS \
     CLONES(snapshot, &type_name, "Of the set's world, to reset to. Left out, the state that the set was made from."), \
@@ -59,7 +59,8 @@ static const SchemaField step_params[] = {
     NAME,
     CLONES(actions, &schema_clone_rows, "A row for each clone. Left out, none is applied."),
     CLONES(ticks, INTEGER(1, MAX_CLONE_TICKS), "How many each clone takes.", DEFAULT(.integer = 1)),
-    CLONES(reset, &any, "Clones to reset instead of stepping them. Indices, each once: a list, or packed uint64."),
+    CLONES(reset, CELLS(u64, 1),
+           "Clones to reset instead of stepping them. Indices, each once: a list, or packed uint64."),
     RESET_PARAMS,
     PACKED,
 };
@@ -69,7 +70,7 @@ static const SchemaField observe_params[] = {NAME, CHOSEN, PACKED};
 static const SchemaField hash_params[] = {NAME, CHOSEN};
 
 static const SchemaField observed[] = {
-    OUT("observations", &any, "float32: a row for each clone, or for each in `clones`.", REQUIRED)};
+    OUT("observations", CELLS(f32, 1), "float32: a row for each clone, or for each in `clones`.", REQUIRED)};
 
 static const SchemaField hashed[] = {
     OUT("ticks", LIST(&type_count, 0), "That each clone is at.", REQUIRED),

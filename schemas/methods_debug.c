@@ -4,7 +4,6 @@
 
 const SchemaType schema_line_kind = {CHOICES("drawn", "joints", "contacts", "bounds")};
 
-static const SchemaType packed = {.kind = KIND_BYTES};
 static const SchemaType color = {KIND_LIST, .item = INTEGER(0, 255), .most = 4};
 
 static const SchemaField lines_params[] = {
@@ -17,8 +16,8 @@ static const SchemaField lines_params[] = {
 static const SchemaField lines_result[] = {
     OUT("tick", &type_count, "That the last of them is from.", REQUIRED),
     OUT("count", &type_count, "Of the lines.", REQUIRED),
-    OUT("points", &packed, "float64 x, y, z: two points for each line.", REQUIRED),
-    OUT("colors", &packed, "uint8 red, green, blue and alpha for each line.", REQUIRED),
+    OUT("points", BIN_CELLS(f64, 3), "float64 x, y, z: two points for each line.", REQUIRED),
+    OUT("colors", BIN_CELLS(u8, 4), "uint8 red, green, blue and alpha for each line.", REQUIRED),
     OUT("truncated", &type_boolean, "Whether `limit` left any out.", REQUIRED),
 };
 
@@ -56,8 +55,8 @@ static const SchemaField islands_params[] = {PAGE_OFFSET};
 static const SchemaField islands_result[] = {
     OUT("tick", &type_count, "That this page is from.", REQUIRED),
     OUT("count", &type_count, "Of the bodies in this page.", REQUIRED),
-    OUT("id", &packed, "uint64: each enabled, dynamic body.", REQUIRED),
-    OUT("island", &packed, "uint32: its island. The numbers change as islands merge and split.", REQUIRED),
+    OUT("id", BIN_CELLS(u64, 1), "uint64: each enabled, dynamic body.", REQUIRED),
+    OUT("island", BIN_CELLS(u32, 1), "uint32: its island. The numbers change as islands merge and split.", REQUIRED),
     PAGE_NEXT,
 };
 

@@ -22,12 +22,9 @@ const SchemaType schema_load_column = {CHOICES("joint", "exists", "force", "torq
 const SchemaType schema_state_column = {
     CHOICES("joint", "exists", "position", "rate", "at_limit", "motor_force", "limit_force")};
 
-// It is checked as it is read: see entries.h.
-static const SchemaType array = {.kind = KIND_ANY};
-
 // clang-format off
 #define BATCH(...) FIELD(JointBatchParams, __VA_ARGS__)
-#define OBJECTS(key, ...) {LITERAL(key), &array, __VA_ARGS__, .offset = offsetof(JointBatchParams, objects)}
+#define OBJECTS(key, ...) {LITERAL(key), CELLS(u64, 1), __VA_ARGS__, .offset = offsetof(JointBatchParams, objects)}
 #define AXES(doc) BATCH(axes, LIST(&schema_axis_name, MAX_JOINT_BATCH), doc)
 
 #define READ_PARAMS(column) \
@@ -40,8 +37,8 @@ static const SchemaType array = {.kind = KIND_ANY};
     OUT("tick", &type_count, "That the answer is from.", REQUIRED), \
     OUT("count", &type_count, "Of the entries on this page.", REQUIRED), \
     PAGE_NEXT, \
-    OUT("joint", &array, "uint64: its id."), \
-    OUT("exists", &array, "uint8, or boolean. An id that has gone has zeros in the other columns.")
+    OUT("joint", CELLS(u64, 1), "uint64: its id."), \
+    OUT("exists", CELLS(bool, 1), "uint8, or boolean. An id that has gone has zeros in the other columns.")
 // clang-format on
 
 static const SchemaField loads_params[] = {
@@ -51,21 +48,21 @@ static const SchemaField loads_params[] = {
 
 static const SchemaField loads[] = {
     READ_FIELDS,
-    OUT("force", &array, "3 float32. This and the next six are as in `joint.get`."),
-    OUT("torque", &array, "3 float32."),
-    OUT("axial", &array, "float32."),
-    OUT("shear", &array, "float32."),
-    OUT("bending", &array, "float32."),
-    OUT("torsion", &array, "float32."),
-    OUT("break_share", &array, "float32."),
-    OUT("peak_force", &array, "float32: the greatest size of `force` in any tick since the last read."),
-    OUT("peak_torque", &array, "float32: the same of `torque`."),
-    OUT("peak_tension", &array, "float32: the greatest `axial`, or 0."),
-    OUT("peak_compression", &array, "float32: the size of the most negative `axial`, or 0."),
-    OUT("peak_shear", &array, "float32."),
-    OUT("peak_bending", &array, "float32."),
-    OUT("peak_torsion", &array, "float32: its greatest size, either way."),
-    OUT("peak_break_share", &array, "float32."),
+    OUT("force", CELLS(f32, 3), "3 float32. This and the next six are as in `joint.get`."),
+    OUT("torque", CELLS(f32, 3), "3 float32."),
+    OUT("axial", CELLS(f32, 1), "float32."),
+    OUT("shear", CELLS(f32, 1), "float32."),
+    OUT("bending", CELLS(f32, 1), "float32."),
+    OUT("torsion", CELLS(f32, 1), "float32."),
+    OUT("break_share", CELLS(f32, 1), "float32."),
+    OUT("peak_force", CELLS(f32, 1), "float32: the greatest size of `force` in any tick since the last read."),
+    OUT("peak_torque", CELLS(f32, 1), "float32: the same of `torque`."),
+    OUT("peak_tension", CELLS(f32, 1), "float32: the greatest `axial`, or 0."),
+    OUT("peak_compression", CELLS(f32, 1), "float32: the size of the most negative `axial`, or 0."),
+    OUT("peak_shear", CELLS(f32, 1), "float32."),
+    OUT("peak_bending", CELLS(f32, 1), "float32."),
+    OUT("peak_torsion", CELLS(f32, 1), "float32: its greatest size, either way."),
+    OUT("peak_break_share", CELLS(f32, 1), "float32."),
 };
 
 static const SchemaField states_params[] = {
@@ -75,28 +72,28 @@ static const SchemaField states_params[] = {
 
 static const SchemaField states[] = {
     READ_FIELDS,
-    OUT("position", &array, "float32: m or rad."),
-    OUT("rate", &array, "float32."),
-    OUT("at_limit", &array, "int8: -1 at the low one, 1 at the high one, or 0."),
-    OUT("motor_force", &array, "float32."),
-    OUT("limit_force", &array, "float32."),
+    OUT("position", CELLS(f32, 1), "float32: m or rad."),
+    OUT("rate", CELLS(f32, 1), "float32."),
+    OUT("at_limit", CELLS(i8, 1), "int8: -1 at the low one, 1 at the high one, or 0."),
+    OUT("motor_force", CELLS(f32, 1), "float32."),
+    OUT("limit_force", CELLS(f32, 1), "float32."),
 };
 
 static const SchemaField motors_params[] = {
     OBJECTS("joints", "Names or ids; packed, uint64. Give a joint once for each of its axes.", REQUIRED),
     AXES("One for each joint, or for all. Left out, each one's main axis."),
     BATCH(mode, &schema_motor_mode, "For all. Left out, each keeps its own, and a new motor's is inferred."),
-    BATCH(targets, &array, "A float32 each."),
-    BATCH(velocities, &array, "A float32 each."),
-    BATCH(max_forces, &array, "A float32 each."),
+    BATCH(targets, CELLS(f32, 1), "A float32 each."),
+    BATCH(velocities, CELLS(f32, 1), "A float32 each."),
+    BATCH(max_forces, CELLS(f32, 1), "A float32 each."),
 };
 
 static const SchemaField frames_params[] = {
     OBJECTS("drives", "Names or ids; packed, uint64.", REQUIRED),
-    BATCH(anchors_a, &array, "3 float64 each."),
-    BATCH(anchors_b, &array, "3 float64 each."),
-    BATCH(frames_a, &array, "4 float32 each."),
-    BATCH(frames_b, &array, "4 float32 each."),
+    BATCH(anchors_a, CELLS(f64, 3), "3 float64 each."),
+    BATCH(anchors_b, CELLS(f64, 3), "3 float64 each."),
+    BATCH(frames_a, CELLS(f32, 4), "4 float32 each."),
+    BATCH(frames_b, CELLS(f32, 4), "4 float32 each."),
 };
 
 static const char EDITS_DETAILS[] = "Each array is a list, little-endian `bin` or base64, with an item for each of up "

@@ -8,9 +8,6 @@ const SchemaType schema_query_column = {CHOICES("hit", "visible", "hits", "more"
                                                 "collider_user_id", "rig", "in_parent", "surface", "triangle",
                                                 "distance", "started_inside", "point", "normal", "depth")};
 
-// A batch's array, which is checked as it is read: see entries.h.
-static const SchemaType array = {.kind = KIND_ANY};
-
 // clang-format off
 #define QUERY(...) FIELD(QueryParams, __VA_ARGS__)
 
@@ -28,23 +25,24 @@ static const SchemaType array = {.kind = KIND_ANY};
 #define FRAME QUERY(frame, &type_reference, "A body in whose frame the query is given. The answer is in the world's.")
 #define SHAPE QUERY(shape, &schema_shape_or_name, "A convex shape, or its name.", REQUIRED)
 #define ROTATION QUERY(rotation, &type_rotation, "The shape's.", DEFAULT(.numbers = {0, 0, 0, 1}))
-#define ROTATIONS QUERY(rotations, &array, "The shape's: 4 float32 each. Left out, it is not turned.")
+#define ROTATIONS QUERY(rotations, CELLS(f32, 4), "The shape's: 4 float32 each. Left out, it is not turned.")
 
 #define RAY_PARAMS \
     QUERY(origin, &type_position, "Where it starts.", REQUIRED), \
     QUERY(direction, &schema_query_direction, "Of any length. A zero one hits nothing.", REQUIRED), \
     MAX_DISTANCE, FRAME
 
-#define FRAMES QUERY(frames, &array, "The body in whose frame each is given: a uint64 id, with 0 for the world.")
+#define FRAMES QUERY(frames, CELLS(u64, 1), "The body in whose frame each is given: a uint64 id, with 0 for the world.")
 
 #define RAYS_PARAMS \
-    QUERY(origins, &array, "3 float64 each.", REQUIRED), \
-    QUERY(directions, &array, "3 float32 each, of any length.", REQUIRED), \
-    QUERY(max_distances, &array, "A float32 each, in place of `max_distance`."), \
+    QUERY(origins, CELLS(f64, 3), "3 float64 each.", REQUIRED), \
+    QUERY(directions, CELLS(f32, 3), "3 float32 each, of any length.", REQUIRED), \
+    QUERY(max_distances, CELLS(f32, 1), "A float32 each, in place of `max_distance`."), \
     MAX_DISTANCE, FRAMES
 
 #define BATCH_PARAMS \
-    QUERY(excludes, &array, "What each passes over besides: a list each, or equally many uint64 ids, padded with 0."), \
+    QUERY(excludes, CELLS(u64, 1), \
+          "What each passes over besides: a list each, or equally many uint64 ids, padded with 0."), \
     QUERY(columns, LIST(&schema_query_column, 64), "The arrays of the result that are wanted. Left out, all."), \
     FILTER_PARAMS
 
@@ -72,28 +70,28 @@ static const SchemaType array = {.kind = KIND_ANY};
 
 #define BATCH_FIELDS \
     OUT("count", &type_count, "Of the entries.", REQUIRED), \
-    OUT("tick", &array, "uint64: the tick that each saw."), \
-    OUT("liquid_body", &array, "uint64: that of the first liquid crossed, or 0."), \
-    OUT("liquid_surface", &array, "uint32: its surface."), \
-    OUT("liquid_distance", &array, "float32: its distance."), \
-    OUT("body", &array, "uint64, or 0."), \
-    OUT("user_id", &array, "uint64."), \
-    OUT("collider", &array, "uint32."), \
-    OUT("collider_user_id", &array, "uint64."), \
-    OUT("rig", &array, "uint64, or 0."), \
-    OUT("in_parent", &array, "uint8."), \
-    OUT("surface", &array, "uint32: an index into `surface_names`."), \
-    OUT("triangle", &array, "uint32, with all bits set for none."), \
-    OUT("point", &array, "3 float64."), \
-    OUT("normal", &array, "3 float32."), \
+    OUT("tick", CELLS(u64, 1), "uint64: the tick that each saw."), \
+    OUT("liquid_body", CELLS(u64, 1), "uint64: that of the first liquid crossed, or 0."), \
+    OUT("liquid_surface", CELLS(u32, 1), "uint32: its surface."), \
+    OUT("liquid_distance", CELLS(f32, 1), "float32: its distance."), \
+    OUT("body", CELLS(u64, 1), "uint64, or 0."), \
+    OUT("user_id", CELLS(u64, 1), "uint64."), \
+    OUT("collider", CELLS(u32, 1), "uint32."), \
+    OUT("collider_user_id", CELLS(u64, 1), "uint64."), \
+    OUT("rig", CELLS(u64, 1), "uint64, or 0."), \
+    OUT("in_parent", CELLS(bool, 1), "uint8."), \
+    OUT("surface", CELLS(u32, 1), "uint32: an index into `surface_names`."), \
+    OUT("triangle", CELLS(u32, 1), "uint32, with all bits set for none."), \
+    OUT("point", CELLS(f64, 3), "3 float64."), \
+    OUT("normal", CELLS(f32, 3), "3 float32."), \
     OUT("surface_names", TYPE(KIND_LIST, .item = &type_text), "By index; empty where none was hit.", REQUIRED)
 
 #define CAST_FIELDS \
-    OUT("distance", &array, "float32."), \
-    OUT("started_inside", &array, "uint8.")
+    OUT("distance", CELLS(f32, 1), "float32."), \
+    OUT("started_inside", CELLS(bool, 1), "uint8.")
 
-#define HIT_COLUMN OUT("hit", &array, "uint8: whether each hit anything.")
-#define DEPTH_COLUMN OUT("depth", &array, "float32.")
+#define HIT_COLUMN OUT("hit", CELLS(bool, 1), "uint8: whether each hit anything.")
+#define DEPTH_COLUMN OUT("depth", CELLS(f32, 1), "float32.")
 // clang-format on
 
 static const SchemaField ray_params[] = {RAY_PARAMS, FILTER_PARAMS};
@@ -135,7 +133,7 @@ static const SchemaField sweeps_params[] = {SHAPE, ROTATIONS, RAYS_PARAMS, BATCH
 
 static const SchemaField overlaps_params[] = {
     SHAPE,
-    QUERY(positions, &array, "3 float64 each.", REQUIRED),
+    QUERY(positions, CELLS(f64, 3), "3 float64 each.", REQUIRED),
     ROTATIONS,
     FRAMES,
     QUERY(details, &type_boolean, "Whether to give points, normals and depths.", DEFAULT(.flag = false)),
@@ -144,10 +142,10 @@ static const SchemaField overlaps_params[] = {
 };
 
 static const SchemaField sights_params[] = {
-    QUERY(a_bodies, &array, "A uint64 id each, with 0 for none."),
-    QUERY(b_bodies, &array, "The same."),
-    QUERY(from_points, &array, "3 float64 each, as `from`."),
-    QUERY(to_points, &array, "3 float64 each, as `to`."),
+    QUERY(a_bodies, CELLS(u64, 1), "A uint64 id each, with 0 for none."),
+    QUERY(b_bodies, CELLS(u64, 1), "The same."),
+    QUERY(from_points, CELLS(f64, 3), "3 float64 each, as `from`."),
+    QUERY(to_points, CELLS(f64, 3), "3 float64 each, as `to`."),
     BATCH_PARAMS,
 };
 
@@ -176,11 +174,11 @@ static const SchemaField sight[] = {
 
 static const SchemaField rays[] = {HIT_COLUMN, CAST_FIELDS, BATCH_FIELDS};
 static const SchemaField sweeps[] = {HIT_COLUMN, CAST_FIELDS, DEPTH_COLUMN, BATCH_FIELDS};
-static const SchemaField sights[] = {OUT("visible", &array, "uint8."), CAST_FIELDS, BATCH_FIELDS};
+static const SchemaField sights[] = {OUT("visible", CELLS(bool, 1), "uint8."), CAST_FIELDS, BATCH_FIELDS};
 
 static const SchemaField overlaps[] = {
-    OUT("hits", &array, "uint32: how many of each entry's `max_hits` places are filled."),
-    OUT("more", &array, "uint8: whether any was left out."),
+    OUT("hits", CELLS(u32, 1), "uint32: how many of each entry's `max_hits` places are filled."),
+    OUT("more", CELLS(bool, 1), "uint8: whether any was left out."),
     DEPTH_COLUMN,
     BATCH_FIELDS,
 };

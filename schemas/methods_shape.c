@@ -26,8 +26,8 @@ static const SchemaField shape_result[] = {
     OUT("columns", &type_count, "Of a heightfield."),
     OUT("spacing", TYPE(KIND_PAIR, .unit = "m"), "Of a heightfield: [dx, dz]."),
     OUT("heights", TYPE(KIND_FLOATS, .unit = "m"), "One for each sample, from `offset` on."),
-    OUT("holes", TYPE(.kind = KIND_BYTES), "One for each sample, from `offset` on. Nil if there are none."),
-    OUT("materials", TYPE(.kind = KIND_BYTES), "One for each triangle or sample, from `offset` on. Nil if all are 0."),
+    OUT("holes", BIN_CELLS(u8, 1), "One for each sample, from `offset` on. Nil if there are none."),
+    OUT("materials", BIN_CELLS(u8, 1), "One for each triangle or sample, from `offset` on. Nil if all are 0."),
     OUT("next", &type_count, "The `offset` of the next chunk. Nil on the last."),
 };
 

@@ -194,5 +194,10 @@ const SchemaMethod world_methods[] = {
     {LITERAL("state.attach"), "Get the world's ring.",
      "Its descriptor comes with the reply, by `SCM_RIGHTS`. The result repeats the ring's own header.", &type_nothing,
      RESULT(attach_result), .alone = true},
+    {LITERAL("state.subscribe"), "Have this connection told when the world has a new frame.",
+     "It is told by a notification, `[2, \"frame\", [{world, sequence, ended}]]`, which may stand for several frames.",
+     .params = &type_nothing},
+    {LITERAL("state.unsubscribe"), "End this connection's subscription to the world's frames, if it has one.",
+     "No notification of that subscription follows the reply.", .params = &type_nothing},
     {.summary = NULL},
 };

@@ -126,9 +126,9 @@ static const SchemaField pose_fields[] = {
     POSE(space, TYPE(CHOICES("model", "world", "parent")),
          "The frame of `positions` and `rotations`. The root's parent is the model.", ZERO),
     POSE(bones, LIST(&type_reference, MAX_RAGDOLL_BONES), "Names or indices. Left out, all in order."),
-    POSE(positions, TYPE(.kind = KIND_ANY),
+    POSE(positions, CELLS(f64, 3),
          "One for each of those bones: a list, or packed float64. Left out, each stays on its pivot."),
-    POSE(rotations, TYPE(.kind = KIND_ANY), "One for each of those bones: a list, or packed float32."),
+    POSE(rotations, CELLS(f32, 4), "One for each of those bones: a list, or packed float32."),
     POSE(seconds, NUMBER(0, 1e6, "s"), "To reach it. It takes at least a tick.", ZERO),
     POSE(teleport, &type_boolean, "Put the bones there at once, and stop them. It works on a limp one too.", ZERO),
 };

@@ -106,6 +106,8 @@ struct SchemaType {
     bool or_nil;    // a result that may be nil
     const SchemaType *item;
     uint32_t most;
+    const char *cell; // of an array that can be a little-endian `bin`: "bool" (a byte), "i8", "u32", "f64" and so on
+    uint32_t width;   // the cells in one item of that
 };
 
 typedef enum { ROLE_OBSERVER, ROLE_COSMETIC, ROLE_AUTHORITY } Role;

@@ -10,6 +10,9 @@
 #define VECTOR(reach, in) TYPE(KIND_VECTOR, .low = -(reach), .high = (reach), .unit = (in))
 #define INTEGER(from, to) TYPE(KIND_INTEGER, .low = (from), .high = (to))
 #define LIST(of, limit) TYPE(KIND_LIST, .item = (of), .most = (limit))
+// An array that its handler checks or writes: a list, or a `bin` with so many cells for each item.
+#define CELLS(type, each) TYPE(KIND_ANY, .cell = #type, .width = (each))
+#define BIN_CELLS(type, each) TYPE(KIND_BYTES, .cell = #type, .width = (each))
 #define CHOICES(...) .kind = KIND_CHOICE, .choices = (const char *const[]){__VA_ARGS__, NULL}
 #define FIELDS(table) .kind = KIND_RECORD, .fields = (table), .field_count = sizeof(table) / sizeof *(table)
 #define FIELDS_FROM(table, first) \

@@ -90,13 +90,14 @@ bool audiences_serve(Service *service, int64_t deadline) {
         Host *host = service->hosts.items[(service->round + i) % service->hosts.count];
         if (host->away) continue;
         catch_up(host);
-        in_time = in_time && send_pages(host, end);
+        in_time = in_time && watchers_serve(host, end) && send_pages(host, end);
     }
     return !in_time;
 }
 
 void audience_forget(Host *host, uint64_t caller) {
     audience_unsubscribe(&host->audience, caller);
+    watchers_remove(host, caller);
     if (host->away)
         array_push(&host->audience.departed, caller);
     else
@@ -115,6 +116,7 @@ void audience_dismiss(Host *host) {
         uint64_t next = subscriber->cursor > audience->latest ? subscriber->cursor : audience->latest + 1;
         notify(host, subscriber, NULL, (EventPage){next, next, .lost = next - subscriber->cursor}, true);
     }
+    watchers_dismiss(host);
     array_free(&audience->subscribers);
     array_free(&audience->departed);
 }

@@ -6,6 +6,7 @@
 
 #include "daemon/base/array.h"
 #include "daemon/service/event_page.h"
+#include "daemon/service/watchers.h"
 #include "ipc/server.h"
 
 struct Host;
@@ -19,6 +20,7 @@ typedef struct {
     uint64_t latest;          // the log's, when the world was last at hand
     uint64_t all_sent;        // no subscriber is due any event up to this number
     uint32_t next_turn;
+    Watchers watchers; // of its frames
 } Audience;
 
 // It replaces any subscription that the caller has. `since` is at least 1.

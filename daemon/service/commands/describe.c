@@ -34,6 +34,20 @@ static bool attach(Call *call, const void *given) {
     return true;
 }
 
+static bool subscribe(Call *call, const void *given) {
+    (void)given;
+    call->caller->effects++;
+    watchers_add(call->host, call->caller->connection, call->caller->id);
+    return true;
+}
+
+static bool unsubscribe(Call *call, const void *given) {
+    (void)given;
+    call->caller->effects++;
+    watchers_remove(call->host, call->caller->id);
+    return true;
+}
+
 // A reader's place in a listing. All but the first are revisions.
 typedef struct {
     uint64_t epoch;
@@ -144,6 +158,8 @@ static bool describe(Call *call, const void *given) {
 
 const Command describe_commands[] = {
     {"state.attach", attach, ON_LOOP},
+    {"state.subscribe", subscribe, ON_LOOP},
+    {"state.unsubscribe", unsubscribe, ON_LOOP},
     {"world.describe", describe, CONFINED},
     {0},
 };
