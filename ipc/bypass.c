@@ -68,7 +68,8 @@ void bypass_heard(Bypass *bypass, ssize_t result) {
         bypass_check_bells(bypass, bypass->bells, (size_t)result);
     } else if (result != -EINTR && result != -EAGAIN) {
         bypass->hung_up = true;
-        bypass->left = lane_unread(&bypass->lane);
+        uint32_t unread = lane_unread(&bypass->lane);
+        bypass->left = unread < LANE_CAPACITY ? unread : LANE_CAPACITY;
     }
     connection_schedule(bypass->connection);
 }

@@ -241,6 +241,17 @@ TEST_ROUNDS(only_what_was_written_before_the_socket_closed_counts, 2) {
     finish(&bench);
 }
 
+TEST(a_false_count_as_the_socket_closes_buys_no_more_than_a_ring) {
+    Bench bench;
+    enter(&bench, 0, SERVER_DEFAULT_LIMITS);
+    connection_hold(bench.connection);
+    bench.lane.own->written = UINT32_MAX;
+    shutdown(bench.socket, SHUT_WR);
+    settle(&bench);
+    ck_assert_uint_eq(bench.connection->bypass->left, LANE_CAPACITY);
+    finish(&bench);
+}
+
 TEST_ROUNDS(the_gate_and_the_curfew_hold, 2) {
     Bench bench;
     enter(&bench, _i, SERVER_DEFAULT_LIMITS);
