@@ -148,12 +148,16 @@ void bypass_end_turn(Bypass *bypass) {
     if (bypass->polled) LIST_INSERT_HEAD(&connection->server->polled, bypass, in_polled);
 }
 
-// While its replies wait at the gate, the thread that will open that needs the core more.
+// While its replies wait at the gate, the thread that will open that needs the core more. One that yields may not put
+// a tick at risk.
 static bool bypass_is_worth_a_spin(Bypass *bypass, int64_t now) {
     const Connection *connection = bypass->connection;
     if (bypass->moved) bypass->spin_until = now + SPIN;
     bypass->moved = false;
-    return lane_runs_apart(&bypass->lane) && now < bypass->spin_until && connection->outbox.sent < connection->gate;
+    const Server *server = connection->server;
+    bool allowed = now >= server->calm_until && !(connection->yields && server->curfew != CLOCK_NEVER);
+    return lane_runs_apart(&bypass->lane) && allowed && now < bypass->spin_until &&
+           connection->outbox.sent < connection->gate;
 }
 
 void bypasses_poll(Server *server, int64_t now) {

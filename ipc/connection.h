@@ -56,7 +56,8 @@ struct Server {
 
     LIST_HEAD(, Bypass) polled; // the lanes that are waited for, and not parked
     uint32_t lane_count;
-    int64_t next_look; // until then, a busy loop with lanes does not ask the kernel about its sockets
+    int64_t calm_until; // no lane is spun for
+    int64_t next_look;  // until then, a busy loop with lanes does not ask the kernel about its sockets
 };
 
 // Whether its buffers may grow by so much.

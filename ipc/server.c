@@ -17,6 +17,10 @@
 // A look at the sockets is a system call, which a call by a lane should seldom wait for. This is less than waking a
 // thread takes.
 #define BETWEEN_LOOKS (10 * CLOCK_MICROSECOND)
+// The kernel favours a thread that sleeps over one that spins. So if spinning has lost the loop its core until this
+// long after a deadline, it goes back to sleeping for a while.
+#define OUSTED (500 * CLOCK_MICROSECOND)
+#define CALM (500 * CLOCK_MILLISECOND)
 
 enum { ACCEPTS_PER_ROUND = 16 };
 
@@ -72,8 +76,10 @@ static int64_t server_idle_until(const Server *server, int64_t deadline) {
 
 // Returns false once every lane is parked, if there is still nothing to do.
 static bool server_spin(Server *server, int64_t deadline) {
-    for (;; spin_pause()) {
+    for (int64_t before = CLOCK_NEVER;; spin_pause()) {
         int64_t now = clock_now();
+        if (before < deadline && now - deadline > OUSTED) server->calm_until = now + CALM;
+        before = now;
         if (now >= server->next_look) {
             server->io->wait(server->io, 0);
             server->next_look = clock_now() + BETWEEN_LOOKS;

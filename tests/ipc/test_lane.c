@@ -272,6 +272,21 @@ TEST_ROUNDS(the_gate_and_the_curfew_hold, 2) {
     finish(&bench);
 }
 
+TEST(one_that_yields_is_not_spun_for_ahead_of_a_curfew) {
+    Bench bench;
+    enter(&bench, 0, SERVER_DEFAULT_LIMITS);
+    connection_yield(bench.connection);
+    for (int curfew = 0; curfew < 2; curfew++) {
+        server_set_curfew(bench.server, curfew ? CLOCK_NEVER - 1 : CLOCK_NEVER);
+        EXPECT(lane_write(&bench.lane, "a", 1) == 1);
+        connection_schedule(bench.connection);
+        while (bench.server->due_count > 0) connection_take_turn(bench.server, 0);
+        bypasses_poll(bench.server, clock_now());
+        EXPECT(bench.lane.other->waits == (curfew ? LANE_FOR_BYTES : 0));
+    }
+    finish(&bench);
+}
+
 TEST_ROUNDS(a_lane_that_is_never_idle_leaves_the_sockets_their_turns, 2) {
     Bench bench;
     enter(&bench, _i, SERVER_DEFAULT_LIMITS);
