@@ -124,6 +124,8 @@ bool lane_owes_bell(Lane *lane) {
 }
 
 bool lane_is_ready(const Lane *lane, uint32_t waits) {
+    // The bytes then cross between the cores beside their count, and not after it.
+    __builtin_prefetch(lane->in + (lane->read & (lane->capacity - 1)));
     return ((waits & LANE_FOR_BYTES) && lane_unread(lane) != 0) ||
            ((waits & LANE_FOR_ROOM) && lane->written - atomic_load(&lane->other->read) != lane->capacity);
 }
