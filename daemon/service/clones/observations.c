@@ -153,7 +153,7 @@ static void rays(Subject *subject, const Signal *signal, float *numbers) {
                        .ray = {position_add(body.position, quat_rotate(turn, ray.point)),
                                quat_rotate(turn, ray.direction), signal->max_distance}};
         QueryHit hit;
-        QueryAnswer answer = {.hits = {&hit, 1}};
+        QueryAnswer answer = {.hits = {.items = &hit, .room = 1}};
         numbers[i] = query_run(world, &query, &filter, &answer) ? hit.distance : signal->max_distance;
     }
 }
