@@ -9,9 +9,10 @@
 # make bench    races Bullet, and checks accuracy
 # make soak     checks that ten minutes of busy clients leave the daemon no larger
 # make lint     checks the format and runs the analysers; `make format` mends the format
+# make python   writes the Python package's methods anew from the schema; `make docs` does that and docs/methods.md
 # make pin      stores the hashes that a new VERSION must keep giving
 #
-# All but `make`, `make install` and `make pin` install any package that they lack.
+# All but `make`, `make install`, `make python` and `make pin` install any package that they lack.
 # Each folder's build.mk adds its own libraries, programs and test suites.
 
 VERSION := 0.1.0

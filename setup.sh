@@ -54,6 +54,13 @@ test library check check
 test program Xvfb xvfb
 test program xdotool xdotool
 test module pynvim python3-pynvim
+test module msgpack python3-msgpack
+test module numpy python3-numpy
+test module pytest python3-pytest
+test module pip python3-pip
+test module setuptools python3-setuptools
+test module wheel python3-wheel
+test program git git
 deb program dpkg-shlibdeps dpkg-dev
 accept program dpkg-shlibdeps dpkg-dev
 accept program git git
@@ -78,6 +85,7 @@ lint program clang-format clang-format
 lint program clang-tidy clang-tidy
 lint program flake8 flake8
 lint program mypy mypy
+lint module numpy python3-numpy
 lint program shellcheck shellcheck
 END
 }

@@ -49,6 +49,7 @@ const SchemaType *const schema_named_types[] = {
     &schema_joint_report,
     &schema_drive_report,
     &schema_rig_report,
+    &schema_hit,
     NULL,
 };
 

@@ -12,7 +12,8 @@ $(SUITE_PROGRAMS): $(BUILD)/obj/tests/support/main.o
 	$(LINK) $(shell pkg-config --libs check)
 
 # The suites that `make test` runs, side by side. SUITE/CASE is one file of a suite, such as physics/test_joint.
-TESTS ?= $(SUITES)
+# The suite `python` is pytest's, with its rule in clients/python/build.mk. It has nothing for a sanitizer to see.
+TESTS ?= $(SUITES) $(if $(SANITIZE),,python)
 suite_of = $(firstword $(subst /, ,$(1)))
 
 .PHONY: run-test $(TESTS:%=test/%)
@@ -20,5 +21,5 @@ suite_of = $(firstword $(subst /, ,$(1)))
 run-test: $(TESTS:%=test/%) $(if $(filter file,$(origin TESTS)),programs)
 
 .SECONDEXPANSION:
-$(TESTS:%=test/%): test/%: $(BUILD)/tests/$$(call suite_of,$$*)
+$(filter-out test/python,$(TESTS:%=test/%)): test/%: $(BUILD)/tests/$$(call suite_of,$$*)
 	@$(if $(findstring /,$*),CK_RUN_CASE=$(notdir $*)) $(BUILD)/tests/$(call suite_of,$*)

@@ -1,0 +1,239 @@
+"""MessagePack-RPC on a Unix socket: calls, the descriptors that come with replies, and notifications."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import os
+import select
+import socket
+import stat
+import threading
+import time
+import weakref
+from collections import deque
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import msgpack  # type: ignore
+
+from .errors import Disconnected, ProtocolError, Timeout, refusal
+from .values import Record, plain
+
+REQUEST, RESPONSE, NOTIFICATION = range(3)
+READ_SIZE = 1 << 16
+
+
+class Notification(NamedTuple):
+    method: str
+    params: dict[str, Any]
+
+
+def default_socket() -> str:
+    """Where a daemon listens unless it is told otherwise."""
+    if chosen := os.environ.get("ATOLL_SOCKET"):
+        return chosen
+    runtime = os.environ.get("XDG_RUNTIME_DIR")
+    folder = f"{runtime}/atoll" if runtime else f"/tmp/atoll-{os.geteuid()}"
+    # Anyone can make a folder in /tmp first, and so pose as the daemon.
+    with contextlib.suppress(FileNotFoundError):
+        status = os.lstat(folder)
+        if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.geteuid() or status.st_mode & 0o077:
+            raise Disconnected(f"{folder} is not a private folder of your own; remove it, or choose another socket")
+    return f"{folder}/atoll.sock"
+
+
+def deadline_after(timeout: float | None) -> float:
+    return math.inf if timeout is None else time.monotonic() + timeout
+
+
+def await_readable(descriptor: int, deadline: float) -> bool:
+    """Whether it became readable in time."""
+    poller = select.poll()
+    poller.register(descriptor, select.POLLIN)
+    return bool(poller.poll(None if deadline == math.inf else 1000 * max(deadline - time.monotonic(), 0)))
+
+
+class Inbox:
+    """The notifications that one reader has yet to take.
+
+    Any call may take some off the socket on its way to its reply. So the descriptor joins the socket with a bell,
+    which rings for as long as the inbox holds any.
+    """
+
+    def __init__(self, connection: Connection, wants: Callable[[Notification], bool] | None = None) -> None:
+        """Without `wants` it has all that no other inbox wants."""
+        self.wants = wants
+        self._connection = connection
+        self._waiting: deque[Notification] = deque()
+        self._kept = self._ringing = False
+        self._lock = threading.Lock()
+        self._bell, self._rope = (open(end, mode, buffering=0) for end, mode in zip(os.pipe(), ("rb", "wb")))
+        self._either = select.epoll()
+        self._either.register(self._bell, select.EPOLLIN)
+        self._either.register(connection.fileno(), select.EPOLLIN)
+        connection.inboxes.add(self)
+
+    def fileno(self) -> int:
+        return self._either.fileno()
+
+    def put(self, notification: Notification) -> None:
+        self._waiting.append(notification)
+        self.set_bell()
+
+    def take(self) -> Notification | None:
+        """The oldest, if there is any. All that came are given before a lost connection is reported."""
+        if not self._waiting:
+            self._connection.collect()
+        if not self._waiting:
+            self._connection.check_open()
+            return None
+        notification = self._waiting.popleft()
+        self.set_bell()
+        return notification
+
+    def keep_readable(self, kept: bool) -> None:
+        """For a reader that has something of its own to give."""
+        self._kept = kept
+        self.set_bell()
+
+    def set_bell(self) -> None:
+        with self._lock:
+            due = bool(self._waiting) or self._kept or self._connection.closed
+            if due == self._ringing or self._bell.closed:
+                return
+            if due:
+                self._rope.write(b"!")
+            else:
+                self._bell.read(1)
+            self._ringing = due
+
+    def close(self) -> None:
+        self._connection.inboxes.discard(self)
+        self._either.close()
+        with self._lock:
+            self._bell.close()
+            self._rope.close()
+
+
+class Connection:
+    """One socket to a daemon. Threads may share it, and their calls take turns."""
+
+    def __init__(self, path: str, timeout: float | None = None, keeps: object = None) -> None:
+        """`keeps` is held for as long as the connection is: a private daemon's process."""
+        self.path, self.timeout, self.keeps = path, timeout, keeps
+        self.inboxes: weakref.WeakSet[Inbox] = weakref.WeakSet()
+        self._ending: str | None = None
+        self._process = os.getpid()
+        self._lock = threading.Lock()
+        self._last_id = 0
+        self._reply: list[Any] | None = None
+        self._packer = msgpack.Packer(default=plain)
+        self._unpacker = msgpack.Unpacker(max_buffer_size=0, strict_map_key=False)
+        self._socket = socket.socket(socket.AF_UNIX)
+        try:
+            self._socket.connect(path)
+        except OSError as error:
+            self._socket.close()
+            raise Disconnected(f"no daemon answers at {path} ({error.strerror or error}); "
+                               "start one with `atollctl start`, or use atoll.launch()") from None
+        self._poller = select.poll()
+        self._poller.register(self._socket, select.POLLIN)
+
+    @property
+    def closed(self) -> bool:
+        return self._ending is not None
+
+    def fileno(self) -> int:
+        self.check_open()
+        return self._socket.fileno()
+
+    def check_open(self) -> None:
+        if self._ending is not None:
+            raise Disconnected(self._ending)
+
+    def check_daemon(self) -> None:
+        """A daemon that ends says that its worlds have, perhaps before it hangs up. A call tells the two apart."""
+        self.call("hello", {})
+
+    def close(self, reason: str = "the connection is closed") -> None:
+        if self._ending is not None:
+            return
+        self._ending = reason
+        if self._process == os.getpid():
+            with contextlib.suppress(OSError):
+                self._socket.shutdown(socket.SHUT_RDWR)  # wakes any thread that waits for a reply
+            for inbox in list(self.inboxes):
+                inbox.set_bell()
+        self._socket.close()
+
+    def call(self, method: str, params: Record, descriptors: list[int] | None = None) -> Any:
+        """Any descriptor that comes with the reply is added to `descriptors`, and is the caller's to close."""
+        if self._process != os.getpid():
+            raise Disconnected("a connection cannot be used across a fork; make another with `connect_again`")
+        with self._lock:
+            self.check_open()
+            # The reply to a call that was interrupted, or that timed out, is known by its id and passed over.
+            self._last_id = (self._last_id + 1) % 2**32
+            self._reply = None
+            self._send(self._packer.pack((REQUEST, self._last_id, method, (params,))))
+            deadline = deadline_after(self.timeout)
+            while self._reply is None:
+                self.check_open()
+                if not await_readable(self._socket.fileno(), deadline):
+                    raise Timeout(f"{method} got no answer in {self.timeout} s; it may still be done")
+                self._receive(descriptors)
+            _, _, error, result = self._reply
+        if error is not None:
+            raise refusal(error)
+        return result
+
+    def collect(self) -> None:
+        """Delivers the notifications that have come, without waiting. A call on another thread does that itself."""
+        if self._lock.acquire(blocking=False):
+            try:
+                if not self.closed and self._poller.poll(0):
+                    self._receive(None)
+            finally:
+                self._lock.release()
+
+    def _send(self, message: bytes) -> None:
+        try:
+            self._socket.sendall(message, socket.MSG_NOSIGNAL)
+        except OSError:
+            pass  # the daemon has hung up, and reading tells why
+        except BaseException:
+            self.close("a call was interrupted while it was being sent")
+            raise
+
+    def _receive(self, descriptors: list[int] | None) -> None:
+        try:
+            if descriptors is None:
+                data = self._socket.recv(READ_SIZE)
+            else:
+                data, received, _, _ = socket.recv_fds(self._socket, READ_SIZE, 1)
+                descriptors += received
+        except OSError:
+            data = b""
+        if not data:
+            self.close(f"the daemon at {self.path} has closed the connection")
+        self._unpacker.feed(data)
+        try:
+            for message in self._unpacker:
+                self._deliver(message)
+        except (ValueError, TypeError, LookupError) as error:
+            complaint = f"what answers at {self.path} does not speak MessagePack-RPC"
+            self.close(complaint)
+            raise ProtocolError(complaint) from error
+
+    def _deliver(self, message: list[Any]) -> None:
+        if message[0] == NOTIFICATION:
+            notification = Notification(message[1], message[2][0])
+            inboxes = list(self.inboxes)
+            takers = [inbox for inbox in inboxes if inbox.wants and inbox.wants(notification)]
+            for inbox in takers or [inbox for inbox in inboxes if not inbox.wants]:
+                inbox.put(notification)
+        elif message[0] != RESPONSE or len(message) != 4:
+            raise ValueError(message)
+        elif message[1] in (self._last_id, None):  # without an id, it refuses a message that could not be read
+            self._reply = message

@@ -1,0 +1,2315 @@
+"""The types of the methods' results, which are plain dicts. Made from the schema by `make python`; do not edit."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+ColliderReportShapeType = Literal["sphere", "capsule", "box", "hull", "mesh", "cylinder", "heightfield"]
+JointReportType = Literal["ball", "hinge", "cone_twist", "fixed", "slider", "distance", "hinge2", "generic"]
+BodySetUnset = Literal["mass", "centre_of_mass", "inertia", "sleep_speed", "sleep_delay", "lifetime"]
+JointSetUnset = Literal["limit", "swing_limit", "spring", "motor", "break_force", "break_torque"]
+JointLoadsColumns = Literal["joint", "exists", "force", "torque", "axial", "shear", "bending", "torsion",
+                            "break_share", "peak_force", "peak_torque", "peak_tension", "peak_compression",
+                            "peak_shear", "peak_bending", "peak_torsion", "peak_break_share"]
+JointStatesColumns = Literal["joint", "exists", "position", "rate", "at_limit", "motor_force", "limit_force"]
+JointStatesAxes = Literal["turn_x", "turn_y", "turn_z", "slide_x", "slide_y", "slide_z"]
+EventType = Literal["contact_begin", "contact_end", "sensor_enter", "sensor_leave", "sleep", "wake", "created",
+                    "destroyed", "expired", "out_of_bounds", "not_finite", "joint_break"]
+QueryRaysColumns = Literal["hit", "visible", "hits", "more", "tick", "liquid_body", "liquid_surface",
+                           "liquid_distance", "body", "user_id", "collider", "collider_user_id", "rig", "in_parent",
+                           "surface", "triangle", "distance", "started_inside", "point", "normal", "depth"]
+
+
+class LaneOpenResult(TypedDict):
+    version: int
+    """Of the lane's layout."""
+    file_size: int
+    """Bytes to map."""
+    capacity: int
+    """Bytes in each of its two rings. A longer message streams through."""
+
+
+class DaemonStatusResult(TypedDict):
+    pid: int
+    """Its process id."""
+    version: str
+    """Its version."""
+    protocol: int
+    """The protocol's version."""
+    io: str
+    """The event loop's back end: `uring` or `epoll`."""
+    simd: str
+    """The kernels' instruction set."""
+    threads: int
+    """That step authoritative worlds."""
+    connections: int
+    """Open now, this one included."""
+    worlds: int
+    """Of both kinds."""
+    rejected: int
+    """Commands that were refused, those in batches too."""
+    memory: int
+    """Bytes that are resident."""
+    spare_memory: int
+    """Bytes that requests may yet take, under the tightest limit."""
+    limits: DaemonStatusResultLimits
+    """As configured."""
+    state_dir: DaemonStatusResultStateDir | None
+    """Nil without `--state-dir`."""
+    uptime: float
+    """Since it started. (s)"""
+
+
+class DaemonStatusResultLimits(TypedDict):
+    message_size: int
+    """Bytes in a message."""
+    message_values: int
+    """Values and keys in a message."""
+    nesting: int
+    """Levels of lists and maps in a message."""
+    connections: int
+    """That are open at once."""
+    reply_backlog: int
+    """Unread bytes of replies at which a connection's requests wait."""
+    queued_replies: int
+    """Unread bytes at which it is closed."""
+    worlds: int
+    """Of all kinds."""
+    cosmetic_worlds: int
+    """Among those."""
+    bodies: int
+    """In each world."""
+    contacts: int
+    """The highest `max_pairs` of any world."""
+    memory: int
+    """Resident bytes."""
+
+
+class DaemonStatusResultStateDir(TypedDict):
+    path: str
+    """As it was given."""
+    journal_bytes: int
+    """Written since the daemon started, as are the next three."""
+    journal_writes: int
+    """Groups of commands and ticks."""
+    checkpoints: int
+    """That were written."""
+    failed_checkpoints: int
+    """That could not be; the log says why."""
+    writable: bool
+    """False while changes are being refused."""
+    trouble: str
+    """Why they are, such as a full disk."""
+
+
+class WorldCreateResult(TypedDict):
+    name: str
+    """The new world."""
+
+
+class WorldListResult(TypedDict):
+    worlds: list[WorldListResultWorldsItem]
+    """Oldest first."""
+
+
+class WorldListResultWorldsItem(TypedDict):
+    name: str
+    """Its name."""
+    kind: Literal["authoritative", "cosmetic", "replica"]
+    """Its kind."""
+    parent: str | None
+    """Nil unless it is cosmetic."""
+    paused: bool
+    """Whether it waits for `world.step`."""
+    tick: int
+    """Ticks so far."""
+    bodies: int
+    """Of all types."""
+
+
+class WorldLoadResult(TypedDict):
+    bodies: int
+    """Added."""
+    colliders: int
+    """Added."""
+    joints: int
+    """Added."""
+    drives: int
+    """Added."""
+    follows: int
+    """Added."""
+    ragdolls: int
+    """Added. Their bones and joints are counted above."""
+    ragdoll_definitions: int
+    """Named."""
+    shapes: int
+    """Named."""
+    surfaces: int
+    """Defined."""
+    dropped_triangles: int
+    """Left out of its meshes for having no area."""
+
+
+class WorldStepResult(TypedDict):
+    tick: int
+    """The tick that was reached."""
+
+
+class WorldStateResult(TypedDict):
+    name: str
+    """Its name."""
+    kind: Literal["authoritative", "cosmetic", "replica"]
+    """Its kind."""
+    parent: str | None
+    """Nil unless it is cosmetic."""
+    paused: bool
+    """Whether it waits for `world.step`."""
+    tick: int
+    """Ticks so far."""
+    bodies: int
+    """Of all types."""
+    time: float
+    """Simulated so far. (s)"""
+    tick_rate: float
+    """As in its settings. (Hz)"""
+    awake: int
+    """Dynamic bodies that are not asleep, and kinematic ones that move."""
+    islands: int
+    """Asleep ones too."""
+    awake_islands: int
+    """Those that a tick solves."""
+    joints: int
+    """Those of rigs too."""
+    drives: int
+    """Of all modes."""
+    contacts: int
+    """Manifolds between colliders."""
+    pairs: int
+    """Of colliders whose bounds overlap."""
+    pairs_refused: int
+    """Those that were over `max_pairs`, and so passed through each other, since the world began."""
+    held_forces: int
+    """On all bodies."""
+    colliders: int
+    """On all bodies."""
+    shapes: int
+    """Distinct ones."""
+    rigs: int
+    """Of all types."""
+    stand_ins: int
+    """The parent's bodies that a cosmetic world feels."""
+    layers: list[str]
+    """All that have been named."""
+    step_time: float
+    """What the last step took. (s)"""
+    mean_step_time: float
+    """The mean of all its steps. (s)"""
+    mean_publish_time: float
+    """What follows a step: writing its frame, and waking readers. (s)"""
+    received_time: float
+    """Of all the ticks that have come due: simulated, dropped or behind. (s)"""
+    simulated_time: float
+    """Of all the steps that it has taken. Unlike `time`, it never goes back. (s)"""
+    dropped_time: float
+    """Not simulated, because the world could not keep up. (s)"""
+    ticks_behind: int
+    """That are due, or owed to `world.step`, and not yet taken."""
+    published_steps: int
+    """Between its last frame and the one before; 0 after an edit."""
+    rejected: int
+    """Commands that named it and were refused, those in batches too."""
+    lateness: WorldStateResultLateness
+    """How long after they were due its ticks began. Those of `world.step` and of a cosmetic world do not count."""
+    edit_revision: int
+    """Counts its edits, for `if_revision`. Forces and steering leave it alone."""
+    queued_commands: int
+    """That wait for their `at_tick`."""
+    stale_commands: int
+    """Refused so far for being late or outdated."""
+    failed_queued_commands: int
+    """Refused so far when their ticks came; `queue.get` says why."""
+    missed_hooks: int
+    """Calls of step hooks that were not answered in time."""
+    revision: int
+    """Of its structure, as in frames. It is not for `if_revision`."""
+    epoch: int
+    """An id means one object for a whole epoch."""
+
+
+class WorldStateResultLateness(TypedDict):
+    ticks: int
+    """That these figures cover: the last 1,000 at most, since it was made or resumed."""
+    late_ticks: int
+    """Those of them that began over a millisecond late."""
+    median: float
+    """Half of them were no later than this. (s)"""
+    p99: float
+    """99% of them were no later than this. (s)"""
+    worst: float
+    """The latest of them. (s)"""
+
+
+class Settings(TypedDict):
+    gravity: list[float]
+    """A new world has [0, -9.81, 0]. (m/s²)"""
+    tick_rate: float
+    """A new world has 60. A cosmetic world keeps its parent's. (Hz)"""
+    time_scale: float
+    """Simulated seconds for each real one. A new world has 1. It and the next two pace the clock: they are not in
+    the hash, and a cosmetic world keeps its parent's.
+    """
+    max_catch_up_time: float
+    """A world that falls behind catches up on this much real time, and drops the rest. A new world has 0.1. (s)"""
+    max_catch_up_ticks: int
+    """It catches up on this many ticks, if that is more. A new world has 4."""
+    substeps: int
+    """More makes stacks and joints stiffer, and costs in proportion."""
+    substep_boost: int
+    """An island that sags under a heavy load has its substeps doubled, up to this many times as many. A new world
+    has 8.
+    """
+    max_tree_joints: int
+    """An assembly with no loops and at most this many joints is solved exactly, if it has a weld, a rigid motor, a
+    threshold or very unequal masses. A new world has 128.
+    """
+    sleep: bool
+    """Whether islands at rest stop being simulated. In a new world they do."""
+    sleep_speed: float
+    """A body is at rest while no point of it moves faster. (m/s)"""
+    sleep_delay: float
+    """How long a whole island rests before it sleeps. (s)"""
+    contact_hertz: float
+    """Stiffness of contacts, capped by the rate of substeps. (Hz)"""
+    contact_damping_ratio: float
+    """Higher parts overlapping bodies more slowly."""
+    joint_hertz: float
+    """Stiffness of joints, capped by the rate of substeps. (Hz)"""
+    joint_damping_ratio: float
+    """Higher closes a stretched joint more slowly."""
+    max_push_speed: float
+    """The fastest that overlapping bodies are parted. (m/s)"""
+    bounce_threshold: float
+    """Slower impacts do not bounce. (m/s)"""
+    max_speed: float
+    """Faster dynamic bodies are slowed to it. (m/s)"""
+    max_spin: float
+    """The same for turning; a lone sphere may spin 20 times faster. (rad/s)"""
+    recycle_distance: float
+    """How far touching bodies move before they are collided afresh. (m)"""
+    bounds: list[list[float]]
+    """The low and high corners of a box, ±1,000 km in a new world. A moving body whose origin leaves it is disabled."""
+    max_pairs: int
+    """Of colliders that are near each other. Past it, the newest pass through each other. A new world has the most."""
+
+
+class WorldDescribeResult(TypedDict):
+    bodies: list[BodyReport]
+    """Added or changed."""
+    joints: list[JointReport]
+    """Added or changed."""
+    drives: list[DriveReport]
+    """Added or changed."""
+    rigs: list[RigReport]
+    """Added or changed."""
+    removed: WorldDescribeResultRemoved
+    """It may name objects that you never saw."""
+    cursor: str | None
+    """Pass it back for the next page. Nil on the last."""
+    revision: int
+    """The world's. On the last page, keep it for the next `since`."""
+    epoch: int
+    """The world's."""
+    tick: int
+    """That the poses on this page are from."""
+
+
+class BodyReport(TypedDict):
+    id: int
+    """As in frames."""
+    name: str | None
+    """Nil if it has none."""
+    type: Literal["static", "kinematic", "dynamic"]
+    """Its type."""
+    position: list[float]
+    """Of its origin. (m)"""
+    rotation: list[float]
+    """About its origin."""
+    velocity: list[float]
+    """Of its centre of mass. (m/s)"""
+    angular_velocity: list[float]
+    """In the world's frame. (rad/s)"""
+    kinetic_energy: float
+    """Of its motion and its spin. (J)"""
+    asleep: bool
+    """Only an enabled, dynamic body sleeps."""
+    mass: float
+    """What it has, or would have if it were dynamic. (kg)"""
+    centre_of_mass: list[float]
+    """In the body's frame. (m)"""
+    inertia: list[list[float]]
+    """About the centre of mass, in the body's axes. What a float32 cannot hold is given as the most that it can."""
+    overrides: list[Literal["mass", "centre_of_mass", "inertia"]]
+    """Which of those three were given, rather than come from the colliders."""
+    linear_damping: float
+    """The rate at which it loses speed. (1/s)"""
+    angular_damping: float
+    """The rate at which it loses spin. (1/s)"""
+    gravity_scale: float
+    """How much of the world's gravity it feels."""
+    translation_locks: list[Literal["x", "y", "z"]]
+    """The world's axes that it cannot move along."""
+    rotation_locks: list[Literal["x", "y", "z"]]
+    """The world's axes that it cannot turn about."""
+    sleep_speed: float | None
+    """Nil if it follows the world's. (m/s)"""
+    sleep_delay: float | None
+    """Nil if it follows the world's. (s)"""
+    never_sleep: bool
+    """Whether it keeps its island awake."""
+    enabled: bool
+    """A body that leaves the world's bounds is disabled."""
+    ccd: bool
+    """Whether it is swept against moving bodies too."""
+    ghost: bool
+    """Whether it is solid to nothing."""
+    contact_events: bool
+    """Whether its contacts are reported as events."""
+    impact_threshold: float
+    """Contacts that begin more slowly are not reported. (m/s)"""
+    solver_order: int
+    """Its place in the solver's order."""
+    lifetime: float | None
+    """What is left of it. Nil if it never expires. (s)"""
+    expiry: Literal["remove", "freeze"] | None
+    """Nil if it never expires."""
+    layer: str
+    """Its layer."""
+    colliders: list[ColliderReport]
+    """In the order that they were given in."""
+    follow: FollowReport | None
+    """Nil if it follows nothing."""
+    rig: int | None
+    """The id of the rig that it is part of, or nil."""
+    user_id: int
+    """Yours."""
+    user_data: Any
+    """Yours, or nil."""
+    added: bool
+    """In `world.describe`: whether it was created after `since`."""
+
+
+class ColliderReport(TypedDict):
+    shape: int
+    """Its shape's id, for `shape.get`. Equal shapes have the same one."""
+    shape_type: ColliderReportShapeType
+    """Its shape's type."""
+    position: list[float]
+    """In the body's frame. (m)"""
+    rotation: list[float]
+    """In the body's frame."""
+    surface: str
+    """Its surface."""
+    surfaces: list[str]
+    """Of its materials, from 0 up."""
+    density: float
+    """Its density. (kg/m³)"""
+    sensor: bool
+    """Whether it only reports what enters it."""
+    enabled: bool
+    """Otherwise nothing meets it or finds it."""
+    layer: str
+    """Its own layer, or else its body's."""
+    own_layer: bool
+    """Whether it was given a layer, rather than follows its body's."""
+    groups: int
+    """A bit for each group that it is in."""
+    filter: int
+    """A bit for each group that it collides with."""
+    contact_tag: str
+    """Its contact tag."""
+    channels: list[Literal["physics", "view", "fire"]]
+    """That it is in."""
+    surface_velocity: list[float]
+    """In the body's frame. (m/s)"""
+    one_way: list[float] | None
+    """Unit, in the body's frame. Nil if it is solid from all sides."""
+    user_id: int
+    """Yours."""
+
+
+class FollowReport(TypedDict):
+    leader: int | None
+    """A body's id. Nil if it only looks."""
+    copy: Literal["pose", "position", "rotation"]
+    """What it takes from `leader`."""
+    offset: list[float] | None
+    """Nil unless it takes a position. (m)"""
+    offset_frame: Literal["leader", "world"]
+    """The axes of `offset`."""
+    rotation_offset: list[float] | None
+    """Nil unless it takes a rotation."""
+    look_at: int | None
+    """A body's id. Nil, like the next three, unless it looks."""
+    look_point: list[float]
+    """In that body's frame. (m)"""
+    forward: list[float]
+    """Unit, in its own frame."""
+    up: list[float]
+    """Unit."""
+
+
+class JointReport(TypedDict):
+    id: int
+    """Its id."""
+    name: str | None
+    """Nil if it has none."""
+    a: int
+    """A body's id."""
+    b: int | None
+    """The other body's id, or nil for the world."""
+    anchor_a: list[float]
+    """In a's frame. (m)"""
+    anchor_b: list[float]
+    """In b's frame, or the world's. (m)"""
+    frame_a: list[float]
+    """In a's frame."""
+    frame_b: list[float]
+    """In b's frame, or the world's."""
+    solver_order: int
+    """Its place in the solver's order."""
+    user_id: int
+    """Yours."""
+    type: JointReportType
+    """Its type."""
+    limit: list[float] | None
+    """Of the main axis, or nil. (m or rad)"""
+    friction: float | None
+    """Of the main axis, or nil if the type has none. (N or N·m)"""
+    spring: Spring | None
+    """Of the main axis, or nil."""
+    motor: Motor | None
+    """Of the main axis, or nil."""
+    axes: JointAxes
+    """All that its type opens."""
+    swing_limit: Any
+    """One number if the two are equal. Nil if it has none. (rad)"""
+    mode: Literal["rod", "rope", "spring"] | None
+    """Nil but for a distance joint."""
+    length: float | None
+    """Nil but for a distance joint. (m)"""
+    break_force: float | None
+    """Nil if it has none. (N)"""
+    break_torque: float | None
+    """Nil if it has none. (N·m)"""
+    collide_connected: bool
+    """Whether the two bodies still collide."""
+    added: bool
+    """In `world.describe`: whether it was created after `since`."""
+
+
+class Spring(TypedDict):
+    stiffness: float
+    """At first 0. (N/m or N·m/rad)"""
+    damping: float
+    """At first 0. (N·s/m or N·m·s/rad)"""
+    rest: float
+    """Where it gives no force. At first 0. (m or rad)"""
+
+
+class Motor(TypedDict):
+    mode: Literal["off", "velocity", "position", "spring"]
+    """Left out of a new motor: `spring` with a stiffness or a damping, else `position` with a target, else
+    `velocity`.
+    """
+    velocity: float
+    """The rate to reach; with a target, the rate at which that moves. (m/s or rad/s)"""
+    target: float
+    """The position to reach, in the modes `position` and `spring`. (m or rad)"""
+    max_force: float | None
+    """The most that it gives. Left out or nil, there is no limit. (N or N·m)"""
+    max_speed: float | None
+    """The fastest that `position` nears its target. Left out or nil, 8 rad/s or 20 m/s. (m/s or rad/s)"""
+    stiffness: float
+    """Of the mode `spring`. (N/m or N·m/rad)"""
+    damping: float
+    """Of the mode `spring`. (N·s/m or N·m·s/rad)"""
+
+
+class JointAxes(TypedDict):
+    turn_x: JointAxis
+    """Of all but a slider, a distance and a fixed joint."""
+    turn_y: JointAxis
+    """Of a ball, a cone, a hinge2 (its steering) or a generic joint."""
+    turn_z: JointAxis
+    """Of a ball, a cone or a generic joint."""
+    slide_x: JointAxis
+    """Of a slider, a distance or a generic joint."""
+    slide_y: JointAxis
+    """Of a generic joint."""
+    slide_z: JointAxis
+    """Of a generic joint."""
+
+
+class JointAxis(TypedDict):
+    limit: Any
+    """On its position. Nil is `free`. (m or rad)"""
+    friction: float
+    """What it takes to move it. (N or N·m)"""
+    spring: Spring | None
+    """Nil is none."""
+    motor: Motor | None
+    """Nil is none."""
+
+
+class DriveReport(TypedDict):
+    id: int
+    """Its id."""
+    name: str | None
+    """Nil if it has none."""
+    a: int
+    """A body's id."""
+    b: int | None
+    """The other body's id, or nil for the world."""
+    anchor_a: list[float]
+    """In a's frame. (m)"""
+    anchor_b: list[float]
+    """In b's frame, or the world's. (m)"""
+    frame_a: list[float]
+    """In a's frame."""
+    frame_b: list[float]
+    """In b's frame, or the world's."""
+    solver_order: int
+    """Its place in the solver's order."""
+    user_id: int
+    """Yours."""
+    linear: DriveHalf | None
+    """With three strengths, or nil."""
+    angular: DriveHalf | None
+    """With three strengths, or nil."""
+    added: bool
+    """In `world.describe`: whether it was created after `since`."""
+
+
+class DriveHalf(TypedDict):
+    mode: Literal["disabled", "soft", "hard"]
+    """Left out of a new half: `soft` with a spring or a damping, else `hard`."""
+    spring: float
+    """Of the mode `soft`. (N/m or N·m/rad)"""
+    damping: float
+    """Of the mode `soft`. (N·s/m or N·m·s/rad)"""
+    max_speed: float | None
+    """The fastest that `hard` corrects an error. Left out or nil, 8 rad/s or 20 m/s. (m/s or rad/s)"""
+    strength: Any
+    """The most that it gives on each axis. Left out or nil, there is no limit. (N or N·m)"""
+
+
+class RigReport(TypedDict):
+    id: int
+    """Its id."""
+    name: str
+    """Its name."""
+    type: Literal["ragdoll"]
+    """Its type."""
+    definition: str | None
+    """The name that its definition had. Nil if that was given inline."""
+    mode: Literal["animated", "limp", "powered", "simple"]
+    """Its mode."""
+    enabled: bool
+    """Whether it is in any mode but `animated`."""
+    bodies: list[int]
+    """The ids of the bones that it still has, the root first."""
+    joints: list[int]
+    """The ids of the joints that it still has."""
+    drive: int
+    """While it is powered, the id of its root's drive."""
+    simple_body: int
+    """While it is simple, the id of the body that stands for its bones."""
+    blend_time: float
+    """From a pose that it held into the poses that follow. (s)"""
+    get_up_delay: float
+    """It cannot get up for so long after it fell. (s)"""
+    get_up_speed: float
+    """It cannot get up while it is faster. (m/s)"""
+    user_id: int
+    """Yours."""
+    added: bool
+    """In `world.describe`: whether it was created after `since`."""
+
+
+class WorldDescribeResultRemoved(TypedDict):
+    bodies: list[int]
+    """Ids."""
+    joints: list[int]
+    """Ids."""
+    drives: list[int]
+    """Ids."""
+    rigs: list[int]
+    """Ids."""
+
+
+class WorldHashResult(TypedDict):
+    tick: int
+    """That the hash is of."""
+    hash: str
+    """16 hex digits."""
+
+
+class WorldDeltaResult(TypedDict):
+    delta: bytes
+    """For `world.apply`."""
+    cursor: str
+    """What a replica's will be, once it has applied this."""
+    tick: int
+    """That it is of."""
+    whole: bool
+    """Whether it replaces all that a replica has, and so needs nothing before it."""
+    bodies: int
+    """That it adds, changes or removes."""
+
+
+class WorldApplyResult(TypedDict):
+    outcome: Literal["applied", "old", "ahead"]
+    """Nothing changes if it is `old`, being late or repeated, or `ahead`, assuming what the replica does not have."""
+    cursor: str
+    """What the replica now has, whatever the outcome: the `since` of its next delta."""
+    source_tick: int
+    """Of the newest delta that it has applied."""
+
+
+class WorldIslandsResult(TypedDict):
+    tick: int
+    """That this page is from."""
+    count: int
+    """Of the bodies in this page."""
+    id: NDArray[np.uint64]
+    """uint64: each enabled, dynamic body."""
+    island: NDArray[np.uint32]
+    """uint32: its island. The numbers change as islands merge and split."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+
+
+class StateAttachResult(TypedDict):
+    version: int
+    """Of the layout."""
+    size: int
+    """Bytes to map."""
+    capacity: int
+    """Rows in a slot."""
+    slot_count: int
+    """Frames that it holds."""
+    slots_offset: int
+    """Of the first slot, in bytes."""
+    slot_size: int
+    """In bytes."""
+    columns: list[StateAttachResultColumnsItem]
+    """The flat arrays of a frame."""
+
+
+class StateAttachResultColumnsItem(TypedDict):
+    name: str
+    """Such as `position`."""
+    type: Literal["u32", "u64", "f32", "f64"]
+    """Of each number."""
+    width: int
+    """Numbers in a row."""
+    offset: int
+    """In a slot, in bytes."""
+
+
+class SnapshotTakeResult(TypedDict):
+    tick: int
+    """That it was taken at."""
+
+
+class SnapshotRestoreResult(TypedDict):
+    tick: int
+    """That the world is now at."""
+    epoch: int
+    """The new one."""
+
+
+class SnapshotListResult(TypedDict):
+    snapshots: list[SnapshotListResultSnapshotsItem]
+    """In the order in which they were named."""
+
+
+class SnapshotListResultSnapshotsItem(TypedDict):
+    name: str
+    """As it was given."""
+    tick: int
+    """That it was taken at."""
+    time: float
+    """Simulated, at that tick. (s)"""
+    bodies: int
+    """How many it has."""
+    bytes: int
+    """About how much memory it takes, without its shapes."""
+
+
+class SnapshotExportResult(TypedDict):
+    size: int
+    """Of the file, in bytes."""
+    tick: int
+    """That the world is at, in the file."""
+    bodies: int
+    """How many it has there."""
+
+
+class SnapshotDownloadResult(TypedDict):
+    data: bytes
+    """The file's bytes, from `offset` on."""
+    next: int | None
+    """The `offset` of the next chunk. Nil on the last."""
+
+
+class SnapshotImportResult(TypedDict):
+    tick: int
+    """That the world is at, in the file."""
+    bodies: int
+    """How many it has there."""
+    engine: str
+    """The version that wrote the file."""
+    exact: bool
+    """Whether the world will go on bit for bit as the saved one did."""
+
+
+class RecordStartResult(TypedDict):
+    tick: int
+    """At which the recording begins."""
+    hash_every: int
+    """Ticks from one hash to the next."""
+
+
+class RecordReadResult(TypedDict):
+    data: bytes
+    """The file's next bytes, or none."""
+    more: bool
+    """Whether there are more already."""
+    state: Literal["running", "stopped", "destroyed", "full"]
+    """`running`, or why it has ended: `record.stop`, the world's end, or a limit on its size or on memory."""
+    tick: int
+    """That it has reached."""
+
+
+class ReplayOpenResult(TypedDict):
+    world: str
+    """The name of the world that was recorded."""
+    tick: int
+    """At which the recording begins."""
+    engine: str
+    """The version that recorded it."""
+    exact: bool
+    """Whether that is this version. If not, its hashes are not compared."""
+
+
+class ReplayRunResult(TypedDict):
+    tick: int
+    """That the replay is at."""
+    ticks: int
+    """Steps taken so far."""
+    commands: int
+    """Done so far."""
+    hashes: int
+    """Found to be the same so far."""
+    arrived: bool
+    """Whether it has stopped at `until`."""
+    done: bool
+    """Whether nothing is left to play, or the world differs."""
+    whole: bool
+    """Whether it has met the recording's end, which one that was cut off lacks."""
+    difference: ReplayRunResultDifference
+    """If the world is not as it was at this `tick`."""
+
+
+class ReplayRunResultDifference(TypedDict):
+    agreed: int
+    """The tick of the last hash that was the same."""
+    reason: str
+    """The two hashes, or the command that is now refused."""
+
+
+class ReplayExportResult(TypedDict):
+    size: int
+    """Of the file, in bytes."""
+    tick: int
+    """That the replay is at."""
+
+
+class ShapeGetResult(TypedDict):
+    id: int
+    """It means this geometry for a whole epoch."""
+    type: ColliderReportShapeType
+    """It decides the other fields."""
+    bounds: list[list[float]]
+    """The low and high corners of a box around it."""
+    radius: float
+    """Of a sphere, a capsule or a cylinder. (m)"""
+    half_height: float
+    """Of a capsule or a cylinder. (m)"""
+    half_extents: list[float]
+    """Of a box. (m)"""
+    points: NDArray[np.float32]
+    """A hull's corners, from `offset` on. (m)"""
+    vertices: NDArray[np.float32]
+    """A mesh's vertices, from `offset` on. (m)"""
+    triangles: NDArray[np.uint32]
+    """The surface of a hull or a mesh, from `offset` on."""
+    vertex_count: int
+    """Of the whole hull or mesh."""
+    triangle_count: int
+    """Of the whole hull or mesh."""
+    dropped_triangles: int
+    """How many that had no area were left out when the mesh was first given."""
+    rows: int
+    """Of a heightfield."""
+    columns: int
+    """Of a heightfield."""
+    spacing: list[float]
+    """Of a heightfield: [dx, dz]. (m)"""
+    heights: NDArray[np.float32]
+    """One for each sample, from `offset` on. (m)"""
+    holes: NDArray[np.uint8] | None
+    """One for each sample, from `offset` on. Nil if there are none."""
+    materials: NDArray[np.uint8] | None
+    """One for each triangle or sample, from `offset` on. Nil if all are 0."""
+    next: int | None
+    """The `offset` of the next chunk. Nil on the last."""
+
+
+class BodyCreateResult(TypedDict):
+    id: int
+    """The new body."""
+
+
+class BodyVelocityAtResult(TypedDict):
+    velocity: list[float]
+    """Of that point. (m/s)"""
+
+
+class BodyForcesResult(TypedDict):
+    forces: list[BodyForcesResultForcesItem]
+    """The oldest, in order."""
+    count: int
+    """Of all that it holds."""
+
+
+class BodyForcesResultForcesItem(TypedDict):
+    force: list[float]
+    """As it was given. (N)"""
+    point: list[float] | None
+    """Where it now acts. Nil for the centre of mass. (m)"""
+    torque: list[float]
+    """As it was given. (N·m)"""
+    seconds: float
+    """That are left. (s)"""
+
+
+class BodyDropThroughResult(TypedDict):
+    colliders: int
+    """How many it drops through."""
+
+
+class BodyContactsResult(TypedDict):
+    tick: int
+    """That the answer is from."""
+    count: int
+    """How many there are in all."""
+    contacts: list[BodyContactsResultContactsItem]
+    """One for each pair of colliders and each normal."""
+
+
+class BodyContactsResultContactsItem(TypedDict):
+    a: int
+    """The body that was asked about."""
+    name_a: str | None
+    """Its name, or nil."""
+    user_id_a: int
+    """Its user id."""
+    collider_a: int
+    """Its collider's index within it."""
+    collider_user_id_a: int
+    """That collider's user id."""
+    surface_a: str
+    """Its surface there."""
+    rig_a: int | None
+    """The id of its rig, or nil."""
+    rig_user_id_a: int | None
+    """The rig's, or nil."""
+    in_parent_a: bool
+    """In a cosmetic world: whether it is the parent's body."""
+    b: int
+    """The other body."""
+    name_b: str | None
+    """Its name, or nil."""
+    user_id_b: int
+    """Its user id."""
+    collider_b: int
+    """Its collider's index within it."""
+    collider_user_id_b: int
+    """That collider's user id."""
+    surface_b: str
+    """Its surface there."""
+    rig_b: int | None
+    """The id of its rig, or nil."""
+    rig_user_id_b: int | None
+    """The rig's, or nil."""
+    in_parent_b: bool
+    """In a cosmetic world: whether it is the parent's body."""
+    point: list[float]
+    """Where they touch. (m)"""
+    normal: list[float]
+    """From `a` toward `b`."""
+    depth: float
+    """Of the overlap after the tick; negative across a gap. (m)"""
+    impulse: float
+    """Along the normal, in one tick. (N·s)"""
+    velocity: list[float]
+    """Of `b` against `a` at the point, after the tick. (m/s)"""
+
+
+class BodyTouchingResult(TypedDict):
+    tick: int
+    """That the answer is from."""
+    touching: bool
+    """Whether they do."""
+    contact: Any
+    """The strongest, as in `body.contacts`, with the impulse of all; or nil."""
+
+
+class BodyStandingOnResult(TypedDict):
+    tick: int
+    """That the answer is from."""
+    body: int
+    """The body's id."""
+    name: str | None
+    """The body's name, or nil."""
+    user_id: int
+    """The body's."""
+    rig: int | None
+    """The id of the body's rig, or nil."""
+    rig_user_id: int | None
+    """The rig's, or nil."""
+    in_parent: bool
+    """In a cosmetic world: whether `body` is an id in the parent."""
+    collider: int
+    """The collider's index within the body."""
+    collider_user_id: int
+    """The collider's."""
+    surface: str
+    """Underfoot."""
+    point: list[float]
+    """Where they touch. (m)"""
+    normal: list[float]
+    """Out of what it stands on."""
+
+
+class BodyPeakImpulseResult(TypedDict):
+    tick: int
+    """That the answer is from."""
+    since: int
+    """The answer covers the ticks after this one."""
+    impulse: float
+    """The most that one other body gave it in one tick, or 0. (N·s)"""
+    peak_tick: int | None
+    """When that was, or nil."""
+    contact: Any
+    """As `body.contacts` gave it then, or nil."""
+
+
+class BodySensedResult(TypedDict):
+    tick: int
+    """That the answer is from."""
+    count: int
+    """How many there are in all."""
+    bodies: list[BodySensedResultBodiesItem]
+    """Each once, sleeping ones too."""
+
+
+class BodySensedResultBodiesItem(TypedDict):
+    body: int
+    """The body's id."""
+    name: str | None
+    """The body's name, or nil."""
+    user_id: int
+    """The body's."""
+    rig: int | None
+    """The id of the body's rig, or nil."""
+    rig_user_id: int | None
+    """The rig's, or nil."""
+    in_parent: bool
+    """In a cosmetic world: whether `body` is an id in the parent."""
+
+
+class ColliderCreateResult(TypedDict):
+    collider: int
+    """Its index within the body."""
+
+
+class SurfaceReport(TypedDict):
+    name: str
+    """Its name."""
+    friction: float
+    """Coulomb's coefficient."""
+    static_friction: float
+    """As it was given. One below `friction` counts as `friction`."""
+    restitution: float
+    """The share of speed that a bounce keeps."""
+    rolling_resistance: float
+    """A body that rolls on level ground slows by so many g."""
+    spinning_resistance: float
+    """The same for a spin about the normal."""
+    liquid: bool
+    """Whether bodies and rays pass into it."""
+    tags: list[str]
+    """Yours."""
+    properties: dict[str, float]
+    """Yours."""
+
+
+class SurfaceListResult(TypedDict):
+    surfaces: list[SurfaceReport]
+    """`default` is the first."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+
+
+class LayerListResult(TypedDict):
+    layers: list[LayerListResultLayersItem]
+    """Oldest first."""
+
+
+class LayerListResultLayersItem(TypedDict):
+    name: str
+    """A layer."""
+    collides_with: list[str]
+    """The layers that it collides with."""
+
+
+class PairListResult(TypedDict):
+    pairs: list[PairListResultPairsItem]
+    """Each once."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+
+
+class PairListResultPairsItem(TypedDict):
+    a: int
+    """A body's id."""
+    b: int
+    """The other body's id."""
+
+
+class ContactTagListResult(TypedDict):
+    rules: list[ContactTagRule]
+    """Oldest first."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+
+
+class ContactTagRule(TypedDict):
+    a: str
+    """A contact tag."""
+    b: str
+    """A contact tag, or the same one."""
+    rule: Literal["solid", "sensor", "ignore"]
+    """With `sensor` they pass through each other, and that is reported."""
+
+
+class JointCreateResult(TypedDict):
+    id: int
+    """The new joint."""
+
+
+class JointGetResult(TypedDict):
+    id: int
+    """Its id."""
+    name: str | None
+    """Nil if it has none."""
+    a: int
+    """A body's id."""
+    b: int | None
+    """The other body's id, or nil for the world."""
+    anchor_a: list[float]
+    """In a's frame. (m)"""
+    anchor_b: list[float]
+    """In b's frame, or the world's. (m)"""
+    frame_a: list[float]
+    """In a's frame."""
+    frame_b: list[float]
+    """In b's frame, or the world's."""
+    solver_order: int
+    """Its place in the solver's order."""
+    user_id: int
+    """Yours."""
+    type: JointReportType
+    """Its type."""
+    limit: list[float] | None
+    """Of the main axis, or nil. (m or rad)"""
+    friction: float | None
+    """Of the main axis, or nil if the type has none. (N or N·m)"""
+    spring: Spring | None
+    """Of the main axis, or nil."""
+    motor: Motor | None
+    """Of the main axis, or nil."""
+    axes: JointAxes
+    """All that its type opens."""
+    swing_limit: Any
+    """One number if the two are equal. Nil if it has none. (rad)"""
+    mode: Literal["rod", "rope", "spring"] | None
+    """Nil but for a distance joint."""
+    length: float | None
+    """Nil but for a distance joint. (m)"""
+    break_force: float | None
+    """Nil if it has none. (N)"""
+    break_torque: float | None
+    """Nil if it has none. (N·m)"""
+    collide_connected: bool
+    """Whether the two bodies still collide."""
+    tick: int
+    """That the answer is from."""
+    point_a: list[float]
+    """Where a's anchor is in the world. (m)"""
+    point_b: list[float]
+    """Where the other anchor is. (m)"""
+    force: list[float]
+    """On b, or without `b` on a: the mean of the last tick that it was awake. (N)"""
+    torque: list[float]
+    """On that body, about its anchor. (N·m)"""
+    axial: float
+    """The force along the member. Tension is positive. (N)"""
+    shear: float
+    """The size of the force across it. (N)"""
+    bending: float
+    """The size of the torque across it. (N·m)"""
+    torsion: float
+    """The torque along it. (N·m)"""
+    break_share: float
+    """The greater share of its two thresholds, or 0."""
+    angle: float
+    """The position of `turn_x`. (rad)"""
+    angle_rate: float
+    """Its rate. (rad/s)"""
+    travel: float
+    """The position of `slide_x`; in a distance joint, the distance. (m)"""
+    travel_rate: float
+    """Its rate. (m/s)"""
+    swing: float
+    """The angle between the two +X axes. (rad)"""
+    swing_rate: float
+    """Its rate. (rad/s)"""
+    twist: float
+    """`angle`, by the name that it has in a ball or a cone. (rad)"""
+    twist_rate: float
+    """Its rate. (rad/s)"""
+    at_limit: bool
+    """Whether any axis, or the swing, is at a limit."""
+    motor_force: float | None
+    """What the main axis's motor applied, or nil. (N or N·m)"""
+    limit_force: float | None
+    """What the main axis's limit applied, or nil. (N or N·m)"""
+    at_swing_limit: bool
+    """Whether the swing is at its limit."""
+    swing_limit_torque: float
+    """The size of what that limit applied. (N·m)"""
+    axis_states: dict[str, JointGetResultAxisStatesItem]
+    """All six, locked ones too."""
+
+
+class JointGetResultAxisStatesItem(TypedDict):
+    position: float
+    """Of b against a. (m or rad)"""
+    rate: float
+    """Of that. (m/s or rad/s)"""
+    at_limit: Literal["low", "high"] | None
+    """Nil if it is at neither, or is locked."""
+    motor_force: float
+    """What its motor applied. (N or N·m)"""
+    limit_force: float
+    """What its limit or its lock applied. (N or N·m)"""
+
+
+class JointListResult(TypedDict):
+    joints: list[JointReport]
+    """Each once."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+
+
+class JointLoadsResult(TypedDict):
+    tick: int
+    """That the answer is from."""
+    count: int
+    """Of the entries on this page."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+    joint: NDArray[np.uint64]
+    """uint64: its id."""
+    exists: NDArray[np.bool_]
+    """uint8, or boolean. An id that has gone has zeros in the other columns."""
+    force: NDArray[np.float32]
+    """3 float32. This and the next six are as in `joint.get`."""
+    torque: NDArray[np.float32]
+    """3 float32."""
+    axial: NDArray[np.float32]
+    """float32."""
+    shear: NDArray[np.float32]
+    """float32."""
+    bending: NDArray[np.float32]
+    """float32."""
+    torsion: NDArray[np.float32]
+    """float32."""
+    break_share: NDArray[np.float32]
+    """float32."""
+    peak_force: NDArray[np.float32]
+    """float32: the greatest size of `force` in any tick since the last read."""
+    peak_torque: NDArray[np.float32]
+    """float32: the same of `torque`."""
+    peak_tension: NDArray[np.float32]
+    """float32: the greatest `axial`, or 0."""
+    peak_compression: NDArray[np.float32]
+    """float32: the size of the most negative `axial`, or 0."""
+    peak_shear: NDArray[np.float32]
+    """float32."""
+    peak_bending: NDArray[np.float32]
+    """float32."""
+    peak_torsion: NDArray[np.float32]
+    """float32: its greatest size, either way."""
+    peak_break_share: NDArray[np.float32]
+    """float32."""
+
+
+class JointStatesResult(TypedDict):
+    tick: int
+    """That the answer is from."""
+    count: int
+    """Of the entries on this page."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+    joint: NDArray[np.uint64]
+    """uint64: its id."""
+    exists: NDArray[np.bool_]
+    """uint8, or boolean. An id that has gone has zeros in the other columns."""
+    position: NDArray[np.float32]
+    """float32: m or rad."""
+    rate: NDArray[np.float32]
+    """float32."""
+    at_limit: NDArray[np.int8]
+    """int8: -1 at the low one, 1 at the high one, or 0."""
+    motor_force: NDArray[np.float32]
+    """float32."""
+    limit_force: NDArray[np.float32]
+    """float32."""
+
+
+class DriveCreateResult(TypedDict):
+    id: int
+    """The new drive."""
+
+
+class DriveGetResult(TypedDict):
+    id: int
+    """Its id."""
+    name: str | None
+    """Nil if it has none."""
+    a: int
+    """A body's id."""
+    b: int | None
+    """The other body's id, or nil for the world."""
+    anchor_a: list[float]
+    """In a's frame. (m)"""
+    anchor_b: list[float]
+    """In b's frame, or the world's. (m)"""
+    frame_a: list[float]
+    """In a's frame."""
+    frame_b: list[float]
+    """In b's frame, or the world's."""
+    solver_order: int
+    """Its place in the solver's order."""
+    user_id: int
+    """Yours."""
+    linear: DriveHalf | None
+    """With three strengths, or nil."""
+    angular: DriveHalf | None
+    """With three strengths, or nil."""
+    tick: int
+    """That the answer is from."""
+    point_a: list[float]
+    """Where a's anchor is in the world. (m)"""
+    point_b: list[float]
+    """Where the other anchor is. (m)"""
+    force: list[float]
+    """On b, or without `b` on a: the mean of the last tick that it was awake. (N)"""
+    torque: list[float]
+    """On that body, about its anchor. (N·m)"""
+    linear_error: list[float]
+    """Of b's anchor in a's frame; without `b`, of a's in the world's. (m)"""
+    angular_error: list[float]
+    """The rotation vector between the frames, likewise. (rad)"""
+
+
+class DriveListResult(TypedDict):
+    drives: list[DriveReport]
+    """Each once."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+
+
+class EventsReadResult(TypedDict):
+    events: list[Event]
+    """The oldest first."""
+    next: int
+    """The `since` of the next read."""
+    lost: int
+    """How many events since the cursor, of any type or body, are no longer kept."""
+    more: bool
+    """Whether some are left for the next read."""
+
+
+class Event(TypedDict):
+    type: EventType
+    """Skip those that you do not know."""
+    number: int
+    """A world's events count from 1."""
+    tick: int
+    """Of the step that raised it; for an edit's, the world's tick at the time."""
+    epoch: int
+    """That its ids belong to."""
+    body: int
+    """The body's id."""
+    name: str | None
+    """The body's name, or nil."""
+    user_id: int
+    """The body's."""
+    rig: int | None
+    """The id of the body's rig, or nil."""
+    rig_user_id: int | None
+    """The rig's, or nil."""
+    position: list[float]
+    """The body's. Only an event of one body has this and the five above. (m)"""
+    a: int
+    """Of a contact, a body with `contact_events`; of a sensor's event, the sensor's body."""
+    name_a: str | None
+    """Its name, or nil."""
+    user_id_a: int
+    """Its user id."""
+    collider_a: int
+    """Its collider's index within it."""
+    collider_user_id_a: int
+    """That collider's user id."""
+    surface_a: str
+    """Its surface there."""
+    rig_a: int | None
+    """The id of its rig, or nil."""
+    rig_user_id_a: int | None
+    """The rig's, or nil."""
+    in_parent_a: bool
+    """In a cosmetic world: whether it is the parent's body."""
+    b: int | None
+    """The other body; nil for a joint to the world."""
+    name_b: str | None
+    """Its name, or nil."""
+    user_id_b: int
+    """Its user id."""
+    collider_b: int
+    """Its collider's index within it."""
+    collider_user_id_b: int
+    """That collider's user id."""
+    surface_b: str
+    """Its surface there."""
+    rig_b: int | None
+    """The id of its rig, or nil."""
+    rig_user_id_b: int | None
+    """The rig's, or nil."""
+    in_parent_b: bool
+    """In a cosmetic world: whether it is the parent's body."""
+    point: list[float]
+    """Where they touch. (m)"""
+    normal: list[float]
+    """From `a` toward `b`."""
+    depth: float
+    """Of the overlap after the tick; negative across a gap. (m)"""
+    impulse: float
+    """Along the normal, in one tick. (N·s)"""
+    speed: float
+    """At which they were closing along the normal, before the tick. (m/s)"""
+    velocity_before: list[float]
+    """Of `b` against `a` at the point, before the tick. (m/s)"""
+    velocity_after: list[float]
+    """The same after it. Only a contact has this and the six above. (m/s)"""
+    joint: int
+    """The id of the joint that broke. Its event has `point`, and its bodies as `a` and `b`."""
+    joint_name: str | None
+    """Its name, or nil."""
+    joint_user_id: int
+    """Its user id."""
+    force: list[float]
+    """That it bore in its last tick, as in `joint.get`. (N)"""
+    torque: list[float]
+    """The same. (N·m)"""
+
+
+class EventsSubscribeResult(TypedDict):
+    next: int
+    """The cursor that it begins at."""
+
+
+class EventsAttachResult(TypedDict):
+    version: int
+    """Of the layout."""
+    size: int
+    """Bytes to map."""
+    slot_count: int
+    """Events that it holds."""
+    next: int
+    """The number that the next event will have."""
+
+
+class QueryRayResult(TypedDict):
+    body: int
+    """The id of the body that was hit."""
+    name: str | None
+    """The body's name, or nil."""
+    user_id: int
+    """The body's."""
+    collider: int
+    """The collider's index within the body."""
+    collider_user_id: int
+    """The collider's."""
+    rig: int | None
+    """The id of the body's rig, or nil."""
+    rig_user_id: int | None
+    """The rig's, or nil."""
+    in_parent: bool
+    """In a cosmetic world: whether `body` is an id in the parent."""
+    distance: float
+    """From the start; for a sweep, how far the shape travels. (m)"""
+    point: list[float]
+    """On what was hit; from inside, the start. (m)"""
+    normal: list[float]
+    """Unit and outward; from inside, that of the shortest way out."""
+    depth: float
+    """The length of that way out; 0 from outside, and for a ray. (m)"""
+    surface: str
+    """The collider's surface, or its triangle's."""
+    triangle: int | None
+    """The index of a mesh's or a heightfield's triangle, or nil."""
+    started_inside: bool
+    """Of a solid shape. The distance is then 0."""
+    liquids: list[Hit]
+    """The liquids that it crossed or overlapped, nearest first."""
+    tick: int
+    """That the answer is from."""
+
+
+class Hit(TypedDict):
+    body: int
+    """The id of the body that was hit."""
+    name: str | None
+    """The body's name, or nil."""
+    user_id: int
+    """The body's."""
+    collider: int
+    """The collider's index within the body."""
+    collider_user_id: int
+    """The collider's."""
+    rig: int | None
+    """The id of the body's rig, or nil."""
+    rig_user_id: int | None
+    """The rig's, or nil."""
+    in_parent: bool
+    """In a cosmetic world: whether `body` is an id in the parent."""
+    distance: float
+    """From the start; for a sweep, how far the shape travels. (m)"""
+    point: list[float]
+    """On what was hit; from inside, the start. (m)"""
+    normal: list[float]
+    """Unit and outward; from inside, that of the shortest way out."""
+    depth: float
+    """The length of that way out; 0 from outside, and for a ray. (m)"""
+    surface: str
+    """The collider's surface, or its triangle's."""
+    triangle: int | None
+    """The index of a mesh's or a heightfield's triangle, or nil."""
+    started_inside: bool
+    """Of a solid shape. The distance is then 0."""
+
+
+class QueryRayAnyResult(TypedDict):
+    hit: bool
+    """Whether it hit anything."""
+    liquids: list[Hit]
+    """The liquids that it crossed or overlapped, nearest first."""
+    tick: int
+    """That the answer is from."""
+
+
+class QueryRayAllResult(TypedDict):
+    hits: list[Hit]
+    """Nearest first."""
+    more: bool
+    """Whether `max_hits` left any out."""
+    liquids: list[Hit]
+    """The liquids that it crossed or overlapped, nearest first."""
+    tick: int
+    """That the answer is from."""
+
+
+class QuerySweepResult(TypedDict):
+    body: int
+    """The id of the body that was hit."""
+    name: str | None
+    """The body's name, or nil."""
+    user_id: int
+    """The body's."""
+    collider: int
+    """The collider's index within the body."""
+    collider_user_id: int
+    """The collider's."""
+    rig: int | None
+    """The id of the body's rig, or nil."""
+    rig_user_id: int | None
+    """The rig's, or nil."""
+    in_parent: bool
+    """In a cosmetic world: whether `body` is an id in the parent."""
+    distance: float
+    """From the start; for a sweep, how far the shape travels. (m)"""
+    point: list[float]
+    """On what was hit; from inside, the start. (m)"""
+    normal: list[float]
+    """Unit and outward; from inside, that of the shortest way out."""
+    depth: float
+    """The length of that way out; 0 from outside, and for a ray. (m)"""
+    surface: str
+    """The collider's surface, or its triangle's."""
+    triangle: int | None
+    """The index of a mesh's or a heightfield's triangle, or nil."""
+    started_inside: bool
+    """Of a solid shape. The distance is then 0."""
+    liquids: list[Hit]
+    """The liquids that it crossed or overlapped, nearest first."""
+    tick: int
+    """That the answer is from."""
+
+
+class QueryOverlapResult(TypedDict):
+    bodies: list[int]
+    """Their ids, each once."""
+    hits: list[Hit] | None
+    """With `details`, one for each collider, whose `point` is on it; otherwise nil."""
+    more: bool
+    """Whether `max_hits` left any out."""
+    liquids: list[Hit]
+    """The liquids that it crossed or overlapped, nearest first."""
+    tick: int
+    """That the answer is from."""
+
+
+class QueryClosestResult(TypedDict):
+    body: int
+    """The id of the body that was hit."""
+    name: str | None
+    """The body's name, or nil."""
+    user_id: int
+    """The body's."""
+    collider: int
+    """The collider's index within the body."""
+    collider_user_id: int
+    """The collider's."""
+    rig: int | None
+    """The id of the body's rig, or nil."""
+    rig_user_id: int | None
+    """The rig's, or nil."""
+    in_parent: bool
+    """In a cosmetic world: whether `body` is an id in the parent."""
+    distance: float
+    """From the start; for a sweep, how far the shape travels. (m)"""
+    point: list[float]
+    """On what was hit; from inside, the start. (m)"""
+    normal: list[float]
+    """Unit and outward; from inside, that of the shortest way out."""
+    depth: float
+    """The length of that way out; 0 from outside, and for a ray. (m)"""
+    surface: str
+    """The collider's surface, or its triangle's."""
+    triangle: int | None
+    """The index of a mesh's or a heightfield's triangle, or nil."""
+    started_inside: bool
+    """Of a solid shape. The distance is then 0."""
+    liquids: list[Hit]
+    """The liquids that it crossed or overlapped, nearest first."""
+    tick: int
+    """That the answer is from."""
+
+
+class QuerySightResult(TypedDict):
+    visible: bool
+    """Whether nothing is in the way."""
+    distance: float
+    """From end to end. (m)"""
+    hit: Hit | None
+    """The first thing in the way, or nil."""
+    liquids: list[Hit]
+    """The liquids that it crossed or overlapped, nearest first."""
+    tick: int
+    """That the answer is from."""
+
+
+class QueryRaysResult(TypedDict):
+    hit: NDArray[np.bool_]
+    """uint8: whether each hit anything."""
+    distance: NDArray[np.float32]
+    """float32."""
+    started_inside: NDArray[np.bool_]
+    """uint8."""
+    count: int
+    """Of the entries."""
+    tick: NDArray[np.uint64]
+    """uint64: the tick that each saw."""
+    liquid_body: NDArray[np.uint64]
+    """uint64: that of the first liquid crossed, or 0."""
+    liquid_surface: NDArray[np.uint32]
+    """uint32: its surface."""
+    liquid_distance: NDArray[np.float32]
+    """float32: its distance."""
+    body: NDArray[np.uint64]
+    """uint64, or 0."""
+    user_id: NDArray[np.uint64]
+    """uint64."""
+    collider: NDArray[np.uint32]
+    """uint32."""
+    collider_user_id: NDArray[np.uint64]
+    """uint64."""
+    rig: NDArray[np.uint64]
+    """uint64, or 0."""
+    in_parent: NDArray[np.bool_]
+    """uint8."""
+    surface: NDArray[np.uint32]
+    """uint32: an index into `surface_names`."""
+    triangle: NDArray[np.uint32]
+    """uint32, with all bits set for none."""
+    point: NDArray[np.float64]
+    """3 float64."""
+    normal: NDArray[np.float32]
+    """3 float32."""
+    surface_names: list[str]
+    """By index; empty where none was hit."""
+
+
+class QuerySweepsResult(TypedDict):
+    hit: NDArray[np.bool_]
+    """uint8: whether each hit anything."""
+    distance: NDArray[np.float32]
+    """float32."""
+    started_inside: NDArray[np.bool_]
+    """uint8."""
+    depth: NDArray[np.float32]
+    """float32."""
+    count: int
+    """Of the entries."""
+    tick: NDArray[np.uint64]
+    """uint64: the tick that each saw."""
+    liquid_body: NDArray[np.uint64]
+    """uint64: that of the first liquid crossed, or 0."""
+    liquid_surface: NDArray[np.uint32]
+    """uint32: its surface."""
+    liquid_distance: NDArray[np.float32]
+    """float32: its distance."""
+    body: NDArray[np.uint64]
+    """uint64, or 0."""
+    user_id: NDArray[np.uint64]
+    """uint64."""
+    collider: NDArray[np.uint32]
+    """uint32."""
+    collider_user_id: NDArray[np.uint64]
+    """uint64."""
+    rig: NDArray[np.uint64]
+    """uint64, or 0."""
+    in_parent: NDArray[np.bool_]
+    """uint8."""
+    surface: NDArray[np.uint32]
+    """uint32: an index into `surface_names`."""
+    triangle: NDArray[np.uint32]
+    """uint32, with all bits set for none."""
+    point: NDArray[np.float64]
+    """3 float64."""
+    normal: NDArray[np.float32]
+    """3 float32."""
+    surface_names: list[str]
+    """By index; empty where none was hit."""
+
+
+class QueryOverlapsResult(TypedDict):
+    hits: NDArray[np.uint32]
+    """uint32: how many of each entry's `max_hits` places are filled."""
+    more: NDArray[np.bool_]
+    """uint8: whether any was left out."""
+    depth: NDArray[np.float32]
+    """float32."""
+    count: int
+    """Of the entries."""
+    tick: NDArray[np.uint64]
+    """uint64: the tick that each saw."""
+    liquid_body: NDArray[np.uint64]
+    """uint64: that of the first liquid crossed, or 0."""
+    liquid_surface: NDArray[np.uint32]
+    """uint32: its surface."""
+    liquid_distance: NDArray[np.float32]
+    """float32: its distance."""
+    body: NDArray[np.uint64]
+    """uint64, or 0."""
+    user_id: NDArray[np.uint64]
+    """uint64."""
+    collider: NDArray[np.uint32]
+    """uint32."""
+    collider_user_id: NDArray[np.uint64]
+    """uint64."""
+    rig: NDArray[np.uint64]
+    """uint64, or 0."""
+    in_parent: NDArray[np.bool_]
+    """uint8."""
+    surface: NDArray[np.uint32]
+    """uint32: an index into `surface_names`."""
+    triangle: NDArray[np.uint32]
+    """uint32, with all bits set for none."""
+    point: NDArray[np.float64]
+    """3 float64."""
+    normal: NDArray[np.float32]
+    """3 float32."""
+    surface_names: list[str]
+    """By index; empty where none was hit."""
+
+
+class QuerySightsResult(TypedDict):
+    visible: NDArray[np.bool_]
+    """uint8."""
+    distance: NDArray[np.float32]
+    """float32."""
+    started_inside: NDArray[np.bool_]
+    """uint8."""
+    count: int
+    """Of the entries."""
+    tick: NDArray[np.uint64]
+    """uint64: the tick that each saw."""
+    liquid_body: NDArray[np.uint64]
+    """uint64: that of the first liquid crossed, or 0."""
+    liquid_surface: NDArray[np.uint32]
+    """uint32: its surface."""
+    liquid_distance: NDArray[np.float32]
+    """float32: its distance."""
+    body: NDArray[np.uint64]
+    """uint64, or 0."""
+    user_id: NDArray[np.uint64]
+    """uint64."""
+    collider: NDArray[np.uint32]
+    """uint32."""
+    collider_user_id: NDArray[np.uint64]
+    """uint64."""
+    rig: NDArray[np.uint64]
+    """uint64, or 0."""
+    in_parent: NDArray[np.bool_]
+    """uint8."""
+    surface: NDArray[np.uint32]
+    """uint32: an index into `surface_names`."""
+    triangle: NDArray[np.uint32]
+    """uint32, with all bits set for none."""
+    point: NDArray[np.float64]
+    """3 float64."""
+    normal: NDArray[np.float32]
+    """3 float32."""
+    surface_names: list[str]
+    """By index; empty where none was hit."""
+
+
+class RagdollCreateResult(TypedDict):
+    id: int
+    """The new ragdoll."""
+    bodies: list[int]
+    """Its bones' ids, the root first."""
+
+
+class RagdollSpawnResult(TypedDict):
+    id: int
+    """The new ragdoll."""
+    bodies: list[int]
+    """Its bones' ids, the root first."""
+
+
+class RagdollGetResult(TypedDict):
+    id: int
+    """Its id."""
+    name: str
+    """Its name."""
+    type: Literal["ragdoll"]
+    """Its type."""
+    definition: str | None
+    """The name that its definition had. Nil if that was given inline."""
+    mode: Literal["animated", "limp", "powered", "simple"]
+    """Its mode."""
+    enabled: bool
+    """Whether it is in any mode but `animated`."""
+    bodies: list[int]
+    """The ids of the bones that it still has, the root first."""
+    joints: list[int]
+    """The ids of the joints that it still has."""
+    drive: int
+    """While it is powered, the id of its root's drive."""
+    simple_body: int
+    """While it is simple, the id of the body that stands for its bones."""
+    blend_time: float
+    """From a pose that it held into the poses that follow. (s)"""
+    get_up_delay: float
+    """It cannot get up for so long after it fell. (s)"""
+    get_up_speed: float
+    """It cannot get up while it is faster. (m/s)"""
+    user_id: int
+    """Yours."""
+    position: list[float]
+    """Animated, of the model's frame. Otherwise under its root, level with its lowest point. (m)"""
+    rotation: list[float]
+    """Animated, of the model's frame. Otherwise upright, as it would rise."""
+    speed: float
+    """The greater of its root's and its centre of mass's. (m/s)"""
+    asleep: bool
+    """Whether all of it is."""
+    bones: list[RagdollGetResultBonesItem]
+    """Those that it still has."""
+
+
+class RagdollGetResultBonesItem(TypedDict):
+    index: int
+    """In the definition."""
+    name: str
+    """In the definition."""
+    body: int
+    """Its id."""
+    joint: int | None
+    """The id of the joint to its parent, or nil."""
+    strength: float
+    """When powered. The root's is that of its drive."""
+    position: list[float]
+    """In the world, in the simple mode too. (m)"""
+    rotation: list[float]
+    """Likewise."""
+    velocity: list[float]
+    """What it would keep on going limp. (m/s)"""
+    angular_velocity: list[float]
+    """Likewise. (rad/s)"""
+
+
+class RagdollListResult(TypedDict):
+    ragdolls: list[RigReport]
+    """In no fixed order."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+
+
+class RagdollGetUpResult(TypedDict):
+    allowed: bool
+    """If not, nothing has changed."""
+    reason: Literal["too_soon", "too_fast", "no_ground", "no_room"] | None
+    """Nil if it is allowed."""
+    detail: str
+    """The reason, as a sentence."""
+    wait: float
+    """What is left of `get_up_delay`. (s)"""
+    speed: float
+    """The greater of its root's and its centre of mass's. (m/s)"""
+    face_up: bool
+    """Whether it lies on its back."""
+    position: list[float] | None
+    """Between the feet. Nil unless it is allowed. (m)"""
+    rotation: list[float] | None
+    """Upright, facing the way that it rises. Nil unless it is allowed."""
+
+
+class RagdollDefinition(TypedDict):
+    bones: list[Bone]
+    """The root first."""
+
+
+class Bone(TypedDict):
+    name: str
+    """Unique in the definition."""
+    parent: str
+    """An earlier bone. Only the first has none."""
+    position: list[float]
+    """Standing, in the model's frame. (m; default [0.0, 0.0, 0.0])"""
+    rotation: list[float]
+    """Standing, in the model's frame. (default [0.0, 0.0, 0.0, 1.0])"""
+    mass: float
+    """Left out, it comes from the densities. (kg)"""
+    colliders: list[Collider]
+    """In the bone's frame."""
+    joint: BoneJoint
+    """Every bone but the first has one."""
+
+
+class Collider(TypedDict):
+    shape: Shape
+    """A shape, or the name that a scene gave one."""
+    position: list[float]
+    """In the body's frame. (m; default [0.0, 0.0, 0.0])"""
+    rotation: list[float]
+    """In the body's frame. (default [0.0, 0.0, 0.0, 1.0])"""
+    surface: str
+    """A surface that has been defined. (default "default")"""
+    surfaces: list[str]
+    """For a mesh or a heightfield: the surface of each material, from 0 up. The rest have `surface`."""
+    density: float
+    """It gives the body its mass, centre of mass and inertia. (kg/m³; default 1000.0)"""
+    sensor: bool
+    """It reports the bodies that enter it, and stops none. (default False)"""
+    enabled: bool
+    """Otherwise nothing meets it or finds it. (default True)"""
+    layer: str
+    """Left out, it is on the body's layer."""
+    groups: int
+    """A bit for each of the 32 groups that it is in. (default 4294967295)"""
+    filter: int
+    """A bit for each group that it collides with. (default 4294967295)"""
+    contact_tag: str
+    """What `contact_tag.set` knows it by. (default "default")"""
+    channels: list[Literal["physics", "view", "fire"]]
+    """Bodies meet it in `physics`, and a query looks in one channel. Left out, all three."""
+    surface_velocity: list[float]
+    """In the body's frame. Friction drags what touches it, as a conveyor does. (m/s; default [0.0, 0.0, 0.0])"""
+    one_way: list[float]
+    """In the body's frame: a direction along which bodies pass through it. Zero is none."""
+    user_id: int
+    """Yours; hits carry it. (default 0)"""
+
+
+class Shape(TypedDict):
+    type: ColliderReportShapeType
+    """It decides the other fields."""
+    radius: float
+    """Of the ball, or of the caps. (m)"""
+    half_height: float
+    """Half the distance between the caps' centres, along Y. A cylinder's is at least 0.0001. (m)"""
+    half_extents: list[float]
+    """Half its size along each axis. (m)"""
+    points: NDArray[np.float32]
+    """The shape is their convex hull, with at most 256 corners. (m)"""
+    vertices: NDArray[np.float32]
+    """The triangles' corners. (m)"""
+    triangles: NDArray[np.uint32]
+    """Indices of vertices, counter-clockwise seen from outside. Those with no area are dropped."""
+    rows: int
+    """Samples along Z."""
+    columns: int
+    """Samples along X."""
+    spacing: list[float]
+    """[dx, dz]: from one column to the next, and from one row to the next. (m)"""
+    heights: NDArray[np.float32]
+    """Row by row. Sample (r, c) is at (c*dx, height, r*dz), and a cell is split from (r, c+1) to (r+1, c). (m)"""
+    holes: bytes
+    """One for each sample. 1, or true, leaves out the cell from (r, c) to (r+1, c+1)."""
+    materials: bytes
+    """An index into the collider's `surfaces` for each triangle, or for each sample and the cell that it begins.
+    Left out, all are 0.
+    """
+
+
+class BoneJoint(TypedDict):
+    type: Literal["ball", "hinge", "cone_twist", "fixed", "generic"]
+    """As a joint's."""
+    name: str
+    """Unique among the definition's joints. Left out, its bone's."""
+    pivot: list[float]
+    """In the model's frame. Left out, its bone's position. (m)"""
+    frame: list[float]
+    """In the model's frame. Its +X is the axis of the hinge or the twist. (default [0.0, 0.0, 0.0, 1.0])"""
+    cone: list[float]
+    """The parent's frame, where the range is not centred on the standing pose."""
+    limit: Any
+    """On the turn about +X. (m or rad)"""
+    swing_limit: Any
+    """On the angle between the two +X axes: about Y, and about Z. (rad)"""
+    axes: JointAxes
+    """As a joint's, but with no motors."""
+    friction: float
+    """Of each turn that has none of its own. (N or N·m)"""
+    stiffness: float
+    """When powered. Left out, it suits the mass that the joint carries. (N·m/rad)"""
+    damping: float
+    """When powered. Left out, critical. (N·m·s/rad)"""
+    strength: float
+    """When powered: the most about each axis. Left out, it suits that mass. (N·m)"""
+    break_force: float
+    """It breaks at this force. Left out, at none. (N)"""
+    break_torque: float
+    """It breaks at this torque. Left out, at none. (N·m)"""
+    collide_connected: bool
+    """Whether the bone still collides with its parent. (default False)"""
+
+
+class RagdollDefinitionsResult(TypedDict):
+    definitions: list[RagdollDefinitionsResultDefinitionsItem]
+    """A cosmetic world has its parent's too."""
+
+
+class RagdollDefinitionsResultDefinitionsItem(TypedDict):
+    name: str
+    """Its name."""
+    bones: int
+    """How many it has."""
+    bundled: bool
+    """Whether it comes with the daemon."""
+
+
+class AuthorityGetResult(TypedDict):
+    holder: AuthorityGetResultHolder | None
+    """Nil unless the world is claimed."""
+    grants: list[AuthorityGetResultGrantsItem]
+    """One for each body or rig."""
+    hooks: list[AuthorityGetResultHooksItem]
+    """Its step hooks."""
+
+
+class AuthorityGetResultHolder(TypedDict):
+    connection: int
+    """Its id."""
+    name: str | None
+    """Nil unless it gave `hello` one."""
+    pid: int
+    """Of the process that opened it."""
+
+
+class AuthorityGetResultGrantsItem(TypedDict):
+    connection: int
+    """Its id."""
+    name: str | None
+    """Nil unless it gave `hello` one."""
+    pid: int
+    """Of the process that opened it."""
+    body: int
+    """The id of what it controls, if that is a body."""
+    rig: int
+    """Or else of the rig."""
+
+
+class AuthorityGetResultHooksItem(TypedDict):
+    connection: int
+    """Its id."""
+    name: str | None
+    """Nil unless it gave `hello` one."""
+    pid: int
+    """Of the process that opened it."""
+    before: bool
+    """As it was set."""
+    after: bool
+    """As it was set."""
+    deadline: float
+    """As it was set. (s)"""
+    missed: int
+    """Calls that it did not answer in time."""
+
+
+class QueueGetResult(TypedDict):
+    status: Literal["waiting", "done", "failed"]
+    """What has become of it."""
+    tick: int
+    """Its `at_tick`."""
+    result: Any
+    """If it was done."""
+    error: Any
+    """If it failed."""
+
+
+class QueueListResult(TypedDict):
+    count: int
+    """Of all that wait."""
+    commands: list[QueueListResultCommandsItem]
+    """The first 256, in the order that they will apply."""
+
+
+class QueueListResultCommandsItem(TypedDict):
+    queued: int
+    """Its number."""
+    tick: int
+    """Its `at_tick`."""
+    method: str
+    """What it calls."""
+
+
+class ClonesCreateResult(TypedDict):
+    name: str
+    """The set's."""
+    world: str
+    """That it was made from."""
+    count: int
+    """Of its clones."""
+    tick_rate: float
+    """Of the state that it was made from. (Hz)"""
+    action_size: int
+    """The numbers in a row of actions."""
+    observation_size: int
+    """In a row of observations."""
+    start_size: int
+    """In a row of starts."""
+    ticks: int
+    """That its clones have taken, in all."""
+    resets: int
+    """The same of resets."""
+    action_labels: list[str]
+    """One for each number in a row, such as `cart.force.x`."""
+    action_low: list[float]
+    """The least that each may be."""
+    action_high: list[float]
+    """The most."""
+    start_labels: list[str]
+    """As for actions."""
+    start_low: list[float]
+    """As for actions."""
+    start_high: list[float]
+    """As for actions."""
+    observation_labels: list[str]
+    """As for actions."""
+
+
+class ClonesStepResult(TypedDict):
+    observations: NDArray[np.float32]
+    """float32: a row for each clone, or for each in `clones`."""
+
+
+class ClonesResetResult(TypedDict):
+    observations: NDArray[np.float32]
+    """float32: a row for each clone, or for each in `clones`."""
+
+
+class ClonesObserveResult(TypedDict):
+    observations: NDArray[np.float32]
+    """float32: a row for each clone, or for each in `clones`."""
+
+
+class ClonesHashResult(TypedDict):
+    ticks: list[int]
+    """That each clone is at."""
+    hashes: list[str]
+    """As `world.hash` gives them."""
+
+
+class ClonesCallResult(TypedDict):
+    result: Any
+    """The method's."""
+
+
+class ClonesCopyResult(TypedDict):
+    name: str
+    """The world's."""
+    tick: int
+    """That it is at."""
+
+
+class ClonesShowResult(TypedDict):
+    name: str
+    """The world's."""
+    tick: int
+    """That it is at."""
+
+
+class ClonesGetResult(TypedDict):
+    name: str
+    """The set's."""
+    world: str
+    """That it was made from."""
+    count: int
+    """Of its clones."""
+    tick_rate: float
+    """Of the state that it was made from. (Hz)"""
+    action_size: int
+    """The numbers in a row of actions."""
+    observation_size: int
+    """In a row of observations."""
+    start_size: int
+    """In a row of starts."""
+    ticks: int
+    """That its clones have taken, in all."""
+    resets: int
+    """The same of resets."""
+    action_labels: list[str]
+    """One for each number in a row, such as `cart.force.x`."""
+    action_low: list[float]
+    """The least that each may be."""
+    action_high: list[float]
+    """The most."""
+    start_labels: list[str]
+    """As for actions."""
+    start_low: list[float]
+    """As for actions."""
+    start_high: list[float]
+    """As for actions."""
+    observation_labels: list[str]
+    """As for actions."""
+
+
+class ClonesListResult(TypedDict):
+    sets: list[ClonesListResultSetsItem]
+    """The oldest first."""
+
+
+class ClonesListResultSetsItem(TypedDict):
+    name: str
+    """The set's."""
+    world: str
+    """That it was made from."""
+    count: int
+    """Of its clones."""
+    tick_rate: float
+    """Of the state that it was made from. (Hz)"""
+    action_size: int
+    """The numbers in a row of actions."""
+    observation_size: int
+    """In a row of observations."""
+    start_size: int
+    """In a row of starts."""
+    ticks: int
+    """That its clones have taken, in all."""
+    resets: int
+    """The same of resets."""
+
+
+class DebugLinesResult(TypedDict):
+    tick: int
+    """That the last of them is from."""
+    count: int
+    """Of the lines."""
+    points: NDArray[np.float64]
+    """float64 x, y, z: two points for each line."""
+    colors: NDArray[np.uint8]
+    """uint8 red, green, blue and alpha for each line."""
+    truncated: bool
+    """Whether `limit` left any out."""
+
+
+class DebugDrawResult(TypedDict):
+    kept: int
+    """The lines and spheres that now stand in the caller's share."""
+    dropped: int
+    """The oldest ones that had to make room."""
+
+
+class HelloResult(TypedDict):
+    connection: int
+    """This connection's id."""
+    protocol: int
+    """The protocol's version."""
+    version: str
+    """The daemon's version."""
+    role: Literal["observer", "cosmetic", "authority"]
+    """The connection's role from now on."""
+
+
+class ApiResult(TypedDict):
+    protocol: int
+    """The protocol's version."""
+    version: str
+    """The daemon's version."""
+    methods: dict[str, Any]
+    """Each method's access, params and result."""
+    types: dict[str, Any]
+    """The records that methods refer to by name."""
