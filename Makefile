@@ -45,7 +45,7 @@ all: programs
 # Make asks pkg-config and the compiler as it starts, so the work goes to a new make that starts after the install.
 # That one uses every core, unless -j was given.
 deb accept demo test cross fuzz bench soak lint format:
-	@sh setup.sh install $(subst soak,bench,$(subst format,lint,$@)) $(if $(filter test,$@),view)
+	@sh setup.sh install $(subst soak,bench,$(subst format,lint,$@)) $(if $(filter test accept,$@),view)
 	@$(if $(filter demo,$@),sh setup.sh install view || echo "The demo goes on without the viewer." >&2)
 	@$(MAKE) --silent --no-print-directory $(if $(filter test,$@),--keep-going --output-sync) \
 		$(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) run-$@
