@@ -1,10 +1,16 @@
 // The methods that make, read and push bodies.
+#include "schemas/params_diagnosis.h"
 #include "schemas/tables.h"
 
 #define ZERO DEFAULT(.numbers = {0})
 
 static const SchemaField target[] = {{LITERAL("body"), &type_reference, "The body.", REQUIRED}};
 static const SchemaField created[] = {OUT("id", &type_count, "The new body.", REQUIRED)};
+
+static const SchemaField get_params[] = {
+    FIELD(BodyGetParams, body, &type_reference, "The body.", REQUIRED),
+    FIELD(BodyGetParams, detail, &type_boolean, "Whether to add what the solver holds for it.", DEFAULT(.flag = false)),
+};
 
 static const SchemaField impulse_params[] = {
     FIELD(ImpulseParams, body, &type_reference, "A dynamic body.", REQUIRED),
@@ -64,7 +70,7 @@ static const SchemaField move_params[] = {
 
 const SchemaMethod body_methods[] = {
     {LITERAL("body.create"), "Make a body.", .params = &schema_body, .result = RESULT(created), .access = ACCESS_WRITE},
-    {LITERAL("body.get"), "Get all about a body.", .params = PARAMS(TargetParams, target),
+    {LITERAL("body.get"), "Get all about a body.", .params = PARAMS(BodyGetParams, get_params),
      .result = &schema_body_report},
     {LITERAL("body.set"), "Change any of a body's fields.",
      "What is left out stays. A new pose is a teleport that keeps the velocity. `shape` or `colliders` replaces all "

@@ -1,4 +1,5 @@
 // How the daemon reports surfaces, bodies and rigs.
+#include "schemas/params_diagnosis.h"
 #include "schemas/tables.h"
 
 #define ADDED OUT("added", &type_boolean, "In `world.describe`: whether it was created after `since`.")
@@ -81,6 +82,7 @@ static const SchemaField body_fields[] = {
     OUT("rig", &type_count, "The id of the rig that it is part of, or nil."),
     OUT("user_id", &type_count, "Yours.", REQUIRED),
     OUT("user_data", &type_user_data, "Yours, or nil."),
+    OUT("detail", &schema_body_detail, "From `body.get`, if it was asked for."),
     ADDED,
 };
 

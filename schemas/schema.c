@@ -1,4 +1,5 @@
 #include "schemas/params_clones.h"
+#include "schemas/params_diagnosis.h"
 #include "schemas/tables.h"
 
 const SchemaType type_boolean = {.kind = KIND_BOOLEAN};
@@ -44,6 +45,7 @@ const SchemaType *const schema_named_types[] = {
     &schema_pair_rule,
     &schema_surface_report,
     &schema_body_report,
+    &schema_body_detail,
     &schema_collider_report,
     &schema_follow_report,
     &schema_joint_report,
@@ -57,7 +59,7 @@ static const SchemaMethod *const groups[] = {
     daemon_methods,  world_methods,     snapshot_methods, snapshot_file_methods, recording_methods,
     replica_methods, shape_methods,     body_methods,     follow_methods,        collider_methods,
     surface_methods, relation_methods,  joint_methods,    event_methods,         query_methods,
-    rig_methods,     authority_methods, clones_methods,   debug_methods,         NULL};
+    rig_methods,     authority_methods, clones_methods,   diagnosis_methods, debug_methods,         NULL};
 
 uint32_t schema_method_count(void) {
     uint32_t count = 0;

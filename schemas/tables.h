@@ -41,7 +41,7 @@ extern const SchemaType schema_body_changes, schema_new_collider, schema_collide
 extern const SchemaType type_serial;
 
 // Each ends with a method that has no name.
-extern const SchemaMethod debug_methods[];
+extern const SchemaMethod debug_methods[], diagnosis_methods[];
 extern const SchemaMethod authority_methods[], clones_methods[], recording_methods[];
 extern const SchemaMethod daemon_methods[], world_methods[], body_methods[], relation_methods[], joint_methods[],
     query_methods[], rig_methods[], collider_methods[], surface_methods[], shape_methods[], event_methods[],

@@ -116,6 +116,15 @@ void support_show(Session *session, Datum arguments, Datum result);
 Datum sensed_run(Session *session, Datum arguments);
 void sensed_show(Session *session, Datum arguments, Datum result);
 
+// why.c
+void why_show(Session *session, Datum arguments, Datum result);
+Datum why_not_run(Session *session, Datum arguments);
+void reasons_show(Session *session, Datum arguments, Datum result);
+Datum state_run(Session *session, Datum arguments);
+void state_show(Session *session, Datum arguments, Datum result);
+Datum draw_run(Session *session, Datum arguments);
+void detail_show(Session *session, Datum detail);
+
 // deltas.c
 Datum delta_run(Session *session, Datum arguments);
 void delta_show(Session *session, Datum arguments, Datum result);

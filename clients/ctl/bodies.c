@@ -137,16 +137,26 @@ static bool is_ragdoll(Datum report) {
 
 Datum get_run(Session *session, Datum arguments) {
     Datum report = call_on_body_or_ragdoll(session, "body.get", "ragdoll.get", datum_get(arguments, "body"));
+    if (datum_is_true(datum_get(arguments, "detail")) && !is_ragdoll(report)) {
+        Datum params = datum_pair(session->zone, "body", datum_get(report, "id"));
+        datum_put(session->zone, &params, "detail", datum_flag(true));
+        report = session_call(session, "body.get", params);
+    }
     return show_pick(session, report, datum_get(arguments, "field"));
 }
 
 void get_show(Session *session, Datum arguments, Datum result) {
     if (show_picked(session, arguments, result)) return;
+    Datum detail = datum_take(session->zone, &result, "detail");
     show_result(session, is_ragdoll(result) ? "ragdoll.get" : "body.get", result);
     if (is_ragdoll(result)) bones_show(session, result);
-    if (datum_count(datum_get(result, "colliders")) == 0) return;
+    if (datum_count(datum_get(result, "colliders")) > 0) {
+        putchar('\n');
+        colliders_show(session, arguments, result);
+    }
+    if (datum_is_nil(detail)) return;
     putchar('\n');
-    colliders_show(session, arguments, result);
+    detail_show(session, detail);
 }
 
 Datum set_run(Session *session, Datum arguments) {

@@ -114,9 +114,12 @@ static bool is_list_of_records(const SchemaType *type) {
 }
 
 void show_result(Session *session, const char *method, Datum result) {
-    msgpack_zone *zone = session->zone;
     Refusal unused;
-    const SchemaType *record = schema_find_method(text_of(method), &unused)->result;
+    show_fields(session, schema_find_method(text_of(method), &unused)->result, result);
+}
+
+void show_fields(Session *session, const SchemaType *record, Datum result) {
+    msgpack_zone *zone = session->zone;
     Table table = table_begin(zone, "ll");
     for (const SchemaField *field = record->fields; field < record->fields + record->field_count; field++) {
         Datum value = datum_get(result, field->name.data);

@@ -25,6 +25,7 @@ void show_json(Session *session, Datum value);
 
 // A line for each member of a method's result, with its unit. Lists that are empty, or of records, are left out.
 void show_result(Session *session, const char *method, Datum result);
+void show_fields(Session *session, const SchemaType *record, Datum result);
 
 // Prints a line from a template (see Verb.says), with values from the first of the maps that has each.
 void show_sentence(Session *session, const char *template, const Datum *maps, int map_count);

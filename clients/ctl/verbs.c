@@ -33,6 +33,7 @@ static const Verb *const tables[] = {
     making_verbs,
     looking_verbs,
     searching_verbs,
+    asking_verbs,
     body_verbs,
     joint_verbs,
     ragdoll_verbs,

@@ -11,5 +11,6 @@
 #include "daemon/physics/api/follow.h"
 #include "daemon/physics/api/inspect.h"
 #include "daemon/physics/api/joint.h"
+#include "daemon/physics/api/obstacle.h"
 #include "daemon/physics/api/query.h"
 #include "daemon/physics/api/world.h"

@@ -89,7 +89,7 @@ extern const Command daemon_commands[], world_commands[], describe_commands[], b
     snapshot_file_commands[];
 
 extern const Command queue_commands[], authority_commands[], hook_commands[], recording_commands[], replay_commands[];
-extern const Command debug_commands[];
+extern const Command debug_commands[], why_commands[];
 
 extern const Command clones_commands[];
 

@@ -144,6 +144,10 @@ const Summary *host_summary(Host *host) {
     *summary = (Summary){.counts = counts_of(host),
                          .tick_rate = world_settings(realm->world)->tick_rate,
                          .shapes = realm->catalog.shapes.entries.count,
+                         .totals = world_totals(realm->world),
+                         .surfaces = realm->catalog.surface_count,
+                         .contact_tags = realm->catalog.contact_tags.entries.count,
+                         .snapshots = realm->snapshots.list.count,
                          .rigs = realm->rigs.count,
                          .stand_ins = realm->stand_ins,
                          .revision = realm->history.revision,
@@ -151,6 +155,9 @@ const Summary *host_summary(Host *host) {
                          .queued = realm->queue.commands.count,
                          .step_times = realm->step_times,
                          .layers = summary->layers};
+    summary->totals.of_type[BODY_STATIC] -= realm->static_stand_ins;
+    summary->totals.of_type[BODY_KINEMATIC] -= realm->stand_ins - realm->static_stand_ins;
+    for (uint32_t i = 0; i < summary->snapshots; i++) summary->snapshot_bytes += realm->snapshots.list.items[i]->bytes;
     const Directory *layers = &realm->catalog.layers;
     for (uint32_t i = summary->layers.entries.count; i < layers->entries.count; i++)
         directory_add(&summary->layers, directory_name(layers, i), 0);

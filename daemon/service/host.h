@@ -29,8 +29,10 @@ struct Caller {
 // How a world is doing.
 typedef struct {
     WorldCounts counts; // without stand-ins
+    WorldTotals totals; // likewise for its types
     float tick_rate;
-    uint32_t shapes, rigs, stand_ins;
+    uint32_t shapes, surfaces, contact_tags, rigs, stand_ins, snapshots;
+    uint64_t snapshot_bytes;
     uint64_t revision;
     CommandCounts commands;
     uint32_t queued;

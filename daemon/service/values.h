@@ -51,6 +51,13 @@ static inline void put_float_if(msgpack_packer *out, const char *key, bool prese
         put_nil(out, key);
 }
 
+static inline void put_integer_if(msgpack_packer *out, const char *key, bool present, uint64_t integer) {
+    if (present)
+        put_integer(out, key, integer);
+    else
+        put_nil(out, key);
+}
+
 static inline void pack_vec(msgpack_packer *out, Vec3 v) {
     pack_floats(out, (float[]){v.x, v.y, v.z}, 3);
 }

@@ -104,7 +104,7 @@ static void audit_tallies(const World *world) {
         EXPECT(detail->lifetime == NONE || world->lifetimes.items[detail->lifetime].body == body);
     }
     EXPECT(belts == world->belts && ccd_users == world->ccd_users && lifetimes == world->lifetimes.count);
-    EXPECT(sensings <= world->sensings);
+    EXPECT(sensings <= world->sensings && sensings == world->sensors);
     EACH_SLOT(index, &world->encounter_slots) {
         const Touch *touch = &world->encounters.items[index].touch;
         EXPECT(body_exists(world, touch->a) && body_exists(world, touch->b));
@@ -127,7 +127,20 @@ static void audit_followers(const World *world) {
     }
 }
 
+static void audit_totals(const World *world) {
+    WorldTotals totals = world_totals(world);
+    EACH_SLOT(index, &world->body_slots) {
+        BodyState state = body_state(world, slots_id(&world->body_slots, index));
+        totals.of_type[body_type(world, state.id)]--;
+        totals.asleep -= state.asleep;
+        totals.disabled -= state.disabled;
+    }
+    EXPECT(totals.asleep == 0 && totals.disabled == 0);
+    for (int type = 0; type < BODY_TYPES; type++) EXPECT(totals.of_type[type] == 0);
+}
+
 void audit_records(const World *world) {
+    audit_totals(world);
     audit_tallies(world);
     Recount recount = {calloc(world->bodies.count + 1, sizeof(uint64_t)),
                        calloc(world->islands.count + 1, sizeof(uint32_t)), 0};

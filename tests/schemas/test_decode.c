@@ -60,7 +60,7 @@ static const struct {
     {"body.get", "{'body': ''}", "body", "1 to 255 bytes"},
     {"body.get", "{'body': 'a\\u001b'}", "body", "a\\x1b"},
     {"body.get", "{'body': 1, 'wrold': 'x'}", "wrold", "did you mean \"world\"?"},
-    {"body.get", "{'body': 1, 'colour': 'x'}", "colour", "the fields here are body, world"},
+    {"body.get", "{'body': 1, 'colour': 'x'}", "colour", "the fields here are body, detail, world"},
     {"body.get", "{'body': 1, 'world': 7}", "world", "must be a name"},
     {"body.create", "{'position': [1, 2]}", "position", "[x, y, z], not a list of 2"},
     {"body.create", "{'position': [0, 1e38, 0]}", "position", "to 10000000 m"},

@@ -23,6 +23,7 @@ extern const Verb daemon_verbs[];
 extern const Verb making_verbs[];
 extern const Verb looking_verbs[];
 extern const Verb searching_verbs[];
+extern const Verb asking_verbs[];
 extern const Verb body_verbs[];
 extern const Verb joint_verbs[];
 extern const Verb ragdoll_verbs[];

@@ -135,25 +135,39 @@ bool probe_sweep(const Probe *probe, Vec3 direction, float max_distance, const S
 
 // Closest points
 
+// Beside an edge, a probe can be behind a triangle's plane and yet outside the mesh. So the way to it must be square.
+static bool is_behind(const Couple *couple, const ProbeHit *hit) {
+    Precise normal = precise_normalize(triangle_area(couple->corners));
+    if (hit->distance == 0) return precise_dot(precise_sub(couple->centroid, couple->corners[0]), normal) < 0;
+    return precise_dot(precise_from(hit->normal), normal) < -0.99;
+}
+
 static void approach_triangle(void *context, const LeafTriangle *triangle) {
     Search *search = context;
-    Vec3 gap = vec_max(vec_max(triangle->bounds.low, vec_negate(triangle->bounds.high)), (Vec3){0, 0, 0});
+    Bounds around = search->range.around;
+    Vec3 gap = vec_max(vec_max(vec_sub(triangle->bounds.low, around.high), vec_sub(around.low, triangle->bounds.high)),
+                       (Vec3){0, 0, 0});
     if (vec_length(gap) * (1 - 0x1p-20F) > search->range.reach) return;
     search->couple.corners = triangle->corners;
     ProbeHit hit;
     double distance;
     if (!couple_closest(&search->couple, search->range.reach, &hit, &distance) || !comes_sooner(search, distance))
         return;
+    hit.from_behind = is_behind(&search->couple, &hit);
     keep(search, triangle, hit);
     search->distance = distance;
     search->range.reach = hit.distance;
 }
 
+bool probe_nearest(const Probe *probe, float max_distance, const Shape *target, ProbeHit *hit) {
+    Search search = search_of(probe, target, max_distance, hit);
+    if (!target->mesh) return couple_closest(&search.couple, max_distance, hit, &search.distance);
+    leaves_visit(target->mesh, probe, &search.range, approach_triangle, &search);
+    return search.found;
+}
+
 bool probe_closest(const Probe *probe, float max_distance, const Shape *target, ProbeHit *hit) {
     static const Shape point = {.type = SHAPE_SPHERE};
     Probe at = {&point, probe->position, QUAT_IDENTITY, probe->hidden, probe->work};
-    Search search = search_of(&at, target, max_distance, hit);
-    if (!target->mesh) return couple_closest(&search.couple, max_distance, hit, &search.distance);
-    leaves_visit(target->mesh, &at, &search.range, approach_triangle, &search);
-    return search.found;
+    return probe_nearest(&at, max_distance, target, hit);
 }

@@ -27,6 +27,7 @@ typedef struct {
     Precise point; // on the target, relative to the probe's position
     Vec3 normal;   // unit, and out of the target; from inside, that of the shortest way out
     bool started_inside;
+    bool from_behind; // of probe_nearest: it faces the triangle's back, or cuts it with its middle behind
     uint8_t material; // these two are for a mesh
     uint32_t triangle;
 } ProbeHit;
@@ -40,6 +41,9 @@ bool probe_overlap(const Probe *probe, bool measure, const Shape *target, ProbeH
 
 // The target's point nearest the probe's position, on either side of a mesh. The probe needs no shape.
 bool probe_closest(const Probe *probe, float max_distance, const Shape *target, ProbeHit *hit);
+
+// The same for the point nearest the whole probe. Where they overlap, the distance is 0.
+bool probe_nearest(const Probe *probe, float max_distance, const Shape *target, ProbeHit *hit);
 
 // Bounds relative to the probe's position, with room for rounding.
 static inline Bounds probe_bounds(const Shape *shape, Quat rotation) {

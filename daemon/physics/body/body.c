@@ -25,7 +25,13 @@ void body_outdate_contacts(World *world, uint32_t body) {
     world->odometers.items[body] += 2 * CONTACT_MARGIN;
 }
 
+static uint32_t *tally_of(World *world, uint32_t body) {
+    return &(node_at(world, body)->disabled ? world->disabled_bodies
+                                            : world->enabled_bodies)[detail_at(world, body)->type];
+}
+
 void body_enter(World *world, uint32_t body) {
+    ++*tally_of(world, body);
     EACH_COLLIDER(index, world, body) collider_enter_tree(world, index);
     if (body_is_dynamic(world, body)) island_add_body(world, island_create(world), body);
     if (node_at(world, body)->type == BODY_KINEMATIC) kinematic_review(world, body);
@@ -35,6 +41,7 @@ void body_enter(World *world, uint32_t body) {
 }
 
 void body_leave(World *world, uint32_t body) {
+    --*tally_of(world, body);
     pairs_destroy_of_body(world, body);
     joints_unlink(world, body);
     kinematic_drop_target(world, body);

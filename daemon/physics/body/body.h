@@ -251,6 +251,8 @@ Vec3 mass_spin_from(const Body *body, Vec3 angular_impulse);
 
 // force.c
 
+// All of its torque about the centre of mass.
+Vec3 force_torque(const Body *body, const HeldForce *held);
 // Sums the held forces into their bodies' loads, and later clears those and drops the forces that are spent.
 void forces_begin_tick(World *world);
 void forces_end_tick(World *world);

@@ -94,6 +94,7 @@ static void define(World *world, uint32_t index, const ColliderDef *def) {
                          .palette = collider->has_palette ? create_palette(world, def) : NONE};
     world->belts += collider->is_belt;
     world->sensings += collider->sensor;
+    world->sensors += collider->sensor;
 }
 
 static void release(World *world, const Collider *collider, uint32_t palette) {
@@ -104,6 +105,7 @@ static void release(World *world, const Collider *collider, uint32_t palette) {
     }
     world->belts -= collider->is_belt;
     world->sensings -= collider->sensor;
+    world->sensors -= collider->sensor;
 }
 
 static uint64_t rank_key(uint32_t body, uint32_t rank) {

@@ -51,17 +51,19 @@ void body_clear_forces(World *world, BodyId id) {
     forces_release(world, slot_of_id(id));
 }
 
+Vec3 force_torque(const Body *body, const HeldForce *held) {
+    if (!held->at_point) return held->torque;
+    Vec3 lever = quat_rotate(body->attitude.rotation, vec_sub(held->point, body->centre));
+    return vec_add(held->torque, vec_cross(lever, held->force));
+}
+
 void forces_begin_tick(World *world) {
     double tick = world_tick_seconds(world);
     for (uint32_t i = 0; i < world->held_forces.count; i++) {
         const HeldForce *held = &world->held_forces.items[i];
         body_wake(world, held->body);
         Body *body = body_at(world, held->body);
-        Vec3 torque = held->torque;
-        if (held->at_point) {
-            Vec3 lever = quat_rotate(body->attitude.rotation, vec_sub(held->point, body->centre));
-            torque = vec_add(torque, vec_cross(lever, held->force));
-        }
+        Vec3 torque = force_torque(body, held);
         // A force that ends within this tick acts for its part of it.
         float share = held->seconds > 0 && held->seconds < tick ? (float)(held->seconds / tick) : 1;
         body->load.force = vec_add_scaled(body->load.force, held->force, share);

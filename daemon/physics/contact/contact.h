@@ -104,6 +104,8 @@ static inline uint64_t pair_key(uint32_t collider_a, uint32_t collider_b) {
 
 // pair.c
 
+// What pair_create would make.
+Pair pair_draft(const World *world, uint64_t key);
 void pair_create(World *world, uint64_t key);
 void pair_destroy(World *world, uint32_t pair);
 // Lists or unlists it as awake, as its bodies require.
@@ -157,7 +159,19 @@ void contact_destroy(World *world, uint32_t pair, uint32_t contact);
 
 // filter.c
 
-Relation filter_judge(const World *world, const Collider *a, const Collider *b);
+typedef struct {
+    Relation relation;
+    Obstacle obstacle; // the rule that keeps them from being solid
+} Ruling;
+
+Ruling filter_rule(const World *world, const Collider *a, const Collider *b);
+
+static inline Relation filter_judge(const World *world, const Collider *a, const Collider *b) {
+    return filter_rule(world, a, b).relation;
+}
+
+// A joint between two bodies that keeps them from colliding, or NONE.
+uint32_t filter_parting_joint(const World *world, uint32_t a, uint32_t b);
 // False for one that no rule could make solid.
 bool filter_may_be_solid(const World *world, const Collider *collider);
 // Destroys those of a body's pairs that the rules now judge otherwise, and has it search for new ones.

@@ -6,11 +6,11 @@ static uint32_t find_block(const World *world, uint32_t a, uint32_t b) {
     return end == NONE ? NONE : graph_edge(end);
 }
 
-static bool joint_forbids(const World *world, uint32_t a, uint32_t b) {
+uint32_t filter_parting_joint(const World *world, uint32_t a, uint32_t b) {
     GRAPH_EACH_BETWEEN(end, &world->joint_graph, a, b) {
-        if (!joint_at(world, graph_edge(end))->collide_connected) return true;
+        if (!joint_at(world, graph_edge(end))->collide_connected) return graph_edge(end);
     }
-    return false;
+    return NONE;
 }
 
 bool layer_collides(const World *world, uint32_t a, uint32_t b) {
@@ -34,30 +34,42 @@ bool filter_may_be_solid(const World *world, const Collider *collider) {
     return takes_part(world, collider) && !is_sensor(world, collider) && !node_at(world, collider->body)->ghost;
 }
 
-static bool are_kept_apart(const World *world, const Collider *a, const Collider *b) {
-    if (a->body == b->body || !takes_part(world, a) || !takes_part(world, b)) return true;
-    if (!layer_collides(world, a->layer, b->layer) || !(a->groups & b->filter) || !(b->groups & a->filter)) return true;
-    if (world->joint_slots.live > 0 && joint_forbids(world, a->body, b->body)) return true;
-    return world->block_slots.live > 0 && find_block(world, a->body, b->body) != NONE;
+// What keeps two colliders from even sensing each other, if anything.
+static Obstacle find_barrier(const World *world, const Collider *a, const Collider *b) {
+    if (a->body == b->body) return OBSTACLE_SAME_BODY;
+    if (!collider_in_tree(world, a) || !collider_in_tree(world, b)) return OBSTACLE_DISABLED;
+    if (!(a->channels & b->channels & CHANNEL_PHYSICS)) return OBSTACLE_CHANNEL;
+    BodyType type_a = node_at(world, a->body)->type, type_b = node_at(world, b->body)->type;
+    if (type_a == BODY_STATIC && type_b == BODY_STATIC) return OBSTACLE_BOTH_STATIC;
+    if (type_a != BODY_DYNAMIC && type_b != BODY_DYNAMIC && collider_shape(world, a)->mesh &&
+        collider_shape(world, b)->mesh)
+        return OBSTACLE_BOTH_MESHES;
+    if (!layer_collides(world, a->layer, b->layer)) return OBSTACLE_LAYERS;
+    if (!(a->groups & b->filter) || !(b->groups & a->filter)) return OBSTACLE_GROUPS;
+    if (world->joint_slots.live > 0 && filter_parting_joint(world, a->body, b->body) != NONE) return OBSTACLE_JOINT;
+    if (world->block_slots.live > 0 && find_block(world, a->body, b->body) != NONE) return OBSTACLE_PAIR_BLOCK;
+    return OBSTACLE_NONE;
 }
 
-Relation filter_judge(const World *world, const Collider *a, const Collider *b) {
-    const BodyNode *node_a = node_at(world, a->body), *node_b = node_at(world, b->body);
-    bool dynamic = node_a->type == BODY_DYNAMIC || node_b->type == BODY_DYNAMIC;
-    if (node_a->type == BODY_STATIC && node_b->type == BODY_STATIC) return RELATION_NONE;
-    if (!dynamic && collider_shape(world, a)->mesh && collider_shape(world, b)->mesh) return RELATION_NONE;
-    if (are_kept_apart(world, a, b)) return RELATION_NONE;
+Ruling filter_rule(const World *world, const Collider *a, const Collider *b) {
+    Obstacle barrier = find_barrier(world, a, b);
+    if (barrier != OBSTACLE_NONE) return (Ruling){RELATION_NONE, barrier};
 
+    const BodyNode *node_a = node_at(world, a->body), *node_b = node_at(world, b->body);
     TagRule rule = world->tag_rules.count > 0 ? tag_rule(world, a->tag, b->tag) : TAG_SOLID;
-    if (rule == TAG_IGNORE) return RELATION_NONE;
+    if (rule == TAG_IGNORE) return (Ruling){RELATION_NONE, OBSTACLE_TAG};
     bool a_senses = is_sensor(world, a), b_senses = is_sensor(world, b);
-    if (a_senses != b_senses) return a_senses ? RELATION_A_SENSES : RELATION_B_SENSES;
+    if (a_senses != b_senses) return (Ruling){a_senses ? RELATION_A_SENSES : RELATION_B_SENSES, OBSTACLE_SENSOR};
     if (rule == TAG_SENSOR) {
         a_senses = node_a->type != node_b->type ? node_a->type < node_b->type : a->body < b->body;
-        return a_senses ? RELATION_A_SENSES : RELATION_B_SENSES;
+        return (Ruling){a_senses ? RELATION_A_SENSES : RELATION_B_SENSES, OBSTACLE_TAG};
     }
-    if (follow_binds(world, a->body, b->body)) return RELATION_NONE;
-    return dynamic && !a_senses && !node_a->ghost && !node_b->ghost ? RELATION_SOLID : RELATION_NONE;
+    if (a_senses) return (Ruling){RELATION_NONE, OBSTACLE_SENSOR};
+    if (follow_binds(world, a->body, b->body)) return (Ruling){RELATION_NONE, OBSTACLE_FOLLOWER};
+    if (node_a->type != BODY_DYNAMIC && node_b->type != BODY_DYNAMIC)
+        return (Ruling){RELATION_NONE, OBSTACLE_NOT_DYNAMIC};
+    if (node_a->ghost || node_b->ghost) return (Ruling){RELATION_NONE, OBSTACLE_GHOST};
+    return (Ruling){RELATION_SOLID, OBSTACLE_NONE};
 }
 
 static void drop_if_changed(World *world, uint32_t pair) {

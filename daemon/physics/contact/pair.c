@@ -21,21 +21,27 @@ static uint8_t needs_of(const World *world, const Pair *pair) {
                      (a->is_one_way || b->is_one_way ? PAIR_ONE_WAY : 0));
 }
 
-void pair_create(World *world, uint64_t key) {
+Pair pair_draft(const World *world, uint64_t key) {
     uint32_t low = (uint32_t)(key >> 32), high = (uint32_t)key;
     uint32_t a = goes_first(world, collider_at(world, low), collider_at(world, high)) ? low : high;
-    uint32_t b = a == low ? high : low, index = slots_take(&world->pair_slots);
+    uint32_t b = a == low ? high : low;
+    Pair pair = {.due = -1,
+                 .body_a = collider_at(world, a)->body,
+                 .body_b = collider_at(world, b)->body,
+                 .collider_a = a,
+                 .collider_b = b,
+                 .first_contact = NONE,
+                 .awake = NONE,
+                 .relation = (uint8_t)filter_judge(world, collider_at(world, a), collider_at(world, b))};
+    pair.needs = needs_of(world, &pair);
+    return pair;
+}
+
+void pair_create(World *world, uint64_t key) {
+    uint32_t index = slots_take(&world->pair_slots);
     table_cover(&world->pairs, index);
     Pair *pair = pair_at(world, index);
-    *pair = (Pair){.due = -1,
-                   .body_a = collider_at(world, a)->body,
-                   .body_b = collider_at(world, b)->body,
-                   .collider_a = a,
-                   .collider_b = b,
-                   .first_contact = NONE,
-                   .awake = NONE,
-                   .relation = (uint8_t)filter_judge(world, collider_at(world, a), collider_at(world, b))};
-    pair->needs = needs_of(world, pair);
+    *pair = pair_draft(world, key);
     map_set(&world->pair_indices, key, index);
     graph_connect(&world->pair_graph, index, pair->body_a, pair->body_b);
     pair_review(world, index);

@@ -55,3 +55,17 @@ bool world_bounds_in_slot(const World *world, uint32_t slot, BoundsReading *read
                         .sensor = collider->sensor || collider_is_liquid(world, collider)};
     return collider_in_tree(world, collider);
 }
+
+WorldTotals world_totals(const World *world) {
+    WorldTotals totals = {.asleep = world->enabled_bodies[BODY_DYNAMIC] - world->awake_bodies.count,
+                          .followers = world->follows.slots.live,
+                          .lifetimes = world->lifetimes.count,
+                          .sensors = world->sensors,
+                          .blocked_pairs = world->block_slots.live,
+                          .tag_rules = world->tag_rules.count};
+    for (int type = 0; type < BODY_TYPES; type++) {
+        totals.of_type[type] = world->enabled_bodies[type] + world->disabled_bodies[type];
+        totals.disabled += world->disabled_bodies[type];
+    }
+    return totals;
+}

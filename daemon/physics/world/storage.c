@@ -24,7 +24,7 @@
 #define EACH_PRIVATE_STORE(DO) DO(array, palettes); DO(array, found); DO(array, keys); DO(array, key_scratch)
 // clang-format on
 
-_Static_assert(sizeof(World) == 2104, "put a new member that owns memory in a list above; then correct this size");
+_Static_assert(sizeof(World) == 2136, "put a new member that owns memory in a list above; then correct this size");
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define COPY(kind, member) kind##_copy(&to->member, &from->member)

@@ -74,6 +74,9 @@ struct World {
     uint32_t sensings;        // sensors, liquid surfaces and TAG_SENSOR rules
     uint32_t ccd_users;       // bodies with `ccd`, and kinematic meshes in the tree
 
+    // Only for world_totals.
+    uint32_t enabled_bodies[BODY_TYPES], disabled_bodies[BODY_TYPES], sensors;
+
     Slots pair_slots;
     Array(Pair) pairs;
     Map pair_indices; // by pair_key

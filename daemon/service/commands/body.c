@@ -2,6 +2,7 @@
 #include "daemon/service/commands/follow.h"
 #include "daemon/service/commands/reports.h"
 #include "daemon/service/draft/draft.h"
+#include "schemas/params_diagnosis.h"
 
 // The same bounds that a body's `velocity` and `angular_velocity` have.
 #define MAX_SPEED 1e5F
@@ -36,9 +37,11 @@ static bool create(Call *call, const void *given) {
 }
 
 static bool get(Call *call, const void *given) {
+    const BodyGetParams *params = given;
     BodyId id = 0;
-    if (!call_find_body(call, &((const TargetParams *)given)->target, "body", &id)) return false;
-    report_body(call->out, call->realm, id, 0);
+    if (!call_find_body(call, &params->body, "body", &id)) return false;
+    report_body(call->out, call->realm, id, params->detail.flag);
+    if (params->detail.flag) report_body_detail(call, id);
     return true;
 }
 

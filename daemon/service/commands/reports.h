@@ -9,6 +9,9 @@ void report_joint(msgpack_packer *out, const Realm *realm, JointId id, uint32_t 
 void report_drive(msgpack_packer *out, const Realm *realm, JointId id, uint32_t extra);
 void report_rig(msgpack_packer *out, const Realm *realm, uint64_t id, uint32_t extra);
 
+// The entry `detail` of a body's report.
+void report_body_detail(const Call *call, BodyId id);
+
 // With where it stands, and what it bears.
 void report_joint_reading(msgpack_packer *out, const Realm *realm, JointId id);
 void report_drive_reading(msgpack_packer *out, const Realm *realm, JointId id);

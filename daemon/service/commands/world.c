@@ -161,6 +161,27 @@ static void put_clock(msgpack_packer *out, const Host *host, const Summary *summ
     put_lateness(out, &host->lateness);
 }
 
+enum { TOTAL_ENTRIES = 15 };
+
+static void put_totals(msgpack_packer *out, const Host *host, const Summary *summary) {
+    const WorldTotals *totals = &summary->totals;
+    put_integer(out, "static_bodies", totals->of_type[BODY_STATIC]);
+    put_integer(out, "kinematic_bodies", totals->of_type[BODY_KINEMATIC]);
+    put_integer(out, "dynamic_bodies", totals->of_type[BODY_DYNAMIC]);
+    put_integer(out, "asleep", totals->asleep);
+    put_integer(out, "disabled", totals->disabled);
+    put_integer(out, "followers", totals->followers);
+    put_integer(out, "lifetimes", totals->lifetimes);
+    put_integer(out, "sensors", totals->sensors);
+    put_integer(out, "surfaces", summary->surfaces);
+    put_integer(out, "contact_tags", summary->contact_tags);
+    put_integer(out, "contact_tag_rules", totals->tag_rules);
+    put_integer(out, "blocked_pairs", totals->blocked_pairs);
+    put_integer(out, "snapshots", summary->snapshots);
+    put_integer(out, "snapshot_bytes", summary->snapshot_bytes);
+    put_integer(out, "cosmetic_worlds", host->children.count);
+}
+
 static bool state(Call *call, const void *given) {
     (void)given;
     const Summary *summary = host_summary(call->host);
@@ -168,7 +189,8 @@ static bool state(Call *call, const void *given) {
     WorldCounts counts = summary->counts;
     StepTimes times = summary->step_times;
     msgpack_packer *out = call->out;
-    pack_summary(out, call->host, 26 + CLOCK_ENTRIES);
+    pack_summary(out, call->host, 26 + CLOCK_ENTRIES + TOTAL_ENTRIES);
+    put_totals(out, call->host, summary);
     put_number(out, "time", counts.time);
     put_float(out, "tick_rate", summary->tick_rate);
     put_integer(out, "awake", counts.awake);

@@ -90,7 +90,7 @@ typedef struct Realm {
     Array(Rig) rigs;
     Map rig_of_id;
     uint64_t last_rig_id;
-    uint32_t stand_ins, stand_in_colliders;
+    uint32_t stand_ins, static_stand_ins, stand_in_colliders;
     bool cosmetic;
     bool quiet; // it logs no events
     // Of a cosmetic world, and only while the loop runs a command on it; otherwise NULL.

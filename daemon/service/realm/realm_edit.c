@@ -218,12 +218,14 @@ BodyId realm_add_stand_in(Realm *realm, const BodyDef *def, BodyId original) {
     BodyId id = body_create(realm->world, def);
     own_extras(realm, id)->stands_in_for = original;
     realm->stand_ins++;
+    realm->static_stand_ins += def->type == BODY_STATIC;
     realm->stand_in_colliders += def->collider_count;
     return id;
 }
 
 void realm_remove_stand_in(Realm *realm, BodyId id) {
     realm->stand_ins--;
+    realm->static_stand_ins -= body_type(realm->world, id) == BODY_STATIC;
     realm->stand_in_colliders -= body_collider_count(realm->world, id);
     body_destroy(realm->world, id);
     drop_extras(realm, realm_body(realm, id));
