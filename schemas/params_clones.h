@@ -7,6 +7,7 @@ enum {
     MAX_CLONE_SETS = 64,
     MAX_CLONES = 1 << 16,       // in a set
     MAX_CLONE_BODIES = 1 << 14, // since one worker takes a clone's tick whole, and other worlds wait for it
+    MAX_SET_BODIES = 1 << 21,   // in all its clones, whose large arrays each take one of the process's mappings
     MAX_CLONE_TICKS = 10000,    // of one call
     MAX_SIGNALS = 1024,         // in each of a set's three lists
     MAX_SIGNAL_RAYS = 1024,

@@ -10,6 +10,10 @@
 
 enum { LEAST_MAPPED_BYTES = 64 * 1024 };
 
+// An array of small items starts with room for a few. One of large items does not, since thousands of tiny worlds would
+// be mostly that room.
+enum { LEAST_ITEMS = 8, MOST_FIRST_BYTES = 256 };
+
 static bool is_mapped(size_t bytes) {
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
     // They guard only the heap, and lose track of memory that is remapped.
@@ -41,7 +45,7 @@ static void *move_to_larger(void *items, size_t old_bytes, size_t bytes) {
 void *array_grow(void *items, uint32_t *capacity, uint32_t wanted, size_t item_size) {
     uint64_t grown = (uint64_t)*capacity * 2;
     if (grown < wanted) grown = wanted;
-    if (grown < 8) grown = 8;
+    if (grown < LEAST_ITEMS && LEAST_ITEMS * item_size <= MOST_FIRST_BYTES) grown = LEAST_ITEMS;
     if (grown > UINT32_MAX) grown = UINT32_MAX;
     void *moved = move_to_larger(items, *capacity * item_size, grown * item_size);
     if (!moved) memory_run_out(grown, item_size);

@@ -10,15 +10,25 @@ static void cover_pairs(Host *host, WorldCounts counts) {
     budget_promise(&host->service->budget, &host->ration.pairs, most * PAIR_COST - taken);
 }
 
-// Returns the number of pairs that the bytes held it to, or 0 if they were enough.
-static uint32_t step_within(Realm *realm, Stepper *stepper, uint64_t bytes) {
-    WorldCounts before = world_counts(realm->world);
+// Returns the pairs that the world has refused so far.
+static uint64_t impose_limit(const Realm *realm, Stepper *stepper, uint64_t bytes) {
+    WorldCounts counts = world_counts(realm->world);
     // max_pairs cannot be 0.
-    stepper_limit_pairs(stepper, before.pairs + bytes / PAIR_COST + (before.pairs == 0));
-    realm_step(realm, stepper);
+    stepper_limit_pairs(stepper, counts.pairs + bytes / PAIR_COST + (counts.pairs == 0));
+    return counts.pairs_refused;
+}
+
+// These two return the number of pairs that the bytes held it to, or 0 if they were enough.
+static uint32_t lift_limit(const Realm *realm, Stepper *stepper, uint64_t refused_before) {
     uint64_t most = stepper_lift_limit(stepper);
     bool binds = most < world_settings(realm->world)->max_pairs;
-    return binds && world_counts(realm->world).pairs_refused > before.pairs_refused ? (uint32_t)most : 0;
+    return binds && world_counts(realm->world).pairs_refused > refused_before ? (uint32_t)most : 0;
+}
+
+static uint32_t step_within(Realm *realm, Stepper *stepper, uint64_t bytes) {
+    uint64_t refused = impose_limit(realm, stepper, bytes);
+    realm_step(realm, stepper);
+    return lift_limit(realm, stepper, refused);
 }
 
 static void lower_max_pairs(Host *host, uint32_t most) {
@@ -51,13 +61,20 @@ bool ration_repeat_step(Realm *realm, Stepper *stepper, Refusal *refusal) {
            refuse(refusal, REFUSED_LIMIT, NULL, "a tick has more pairs of colliders than the daemon has memory for");
 }
 
-bool ration_step_clone(Realm *realm, Stepper *stepper, uint64_t bytes) {
-    uint32_t held_to = step_within(realm, stepper, bytes);
-    if (held_to == 0) return true;
-    WorldSettings settings = *world_settings(realm->world);
-    settings.max_pairs = held_to;
-    world_configure(realm->world, &settings);
-    return false;
+uint32_t ration_step_clones(Realm *const *realms, Stepper *const *steppers, uint32_t count, uint64_t bytes) {
+    uint64_t refused[CONVOY_MAX_WORLDS];
+    for (uint32_t i = 0; i < count; i++) refused[i] = impose_limit(realms[i], steppers[i], bytes / count);
+    realm_step_convoy(realms, steppers, count);
+    uint32_t lowered = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t held_to = lift_limit(realms[i], steppers[i], refused[i]);
+        if (held_to == 0) continue;
+        WorldSettings settings = *world_settings(realms[i]->world);
+        settings.max_pairs = held_to;
+        world_configure(realms[i]->world, &settings);
+        lowered++;
+    }
+    return lowered;
 }
 
 // Only a restore adds many pairs, and any command can remove them.

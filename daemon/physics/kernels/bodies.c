@@ -60,11 +60,12 @@ LANE_FUNCTION Wide decay(Wide x) {
 static void prepare(const Batch *batch, BodyBlock *block, uint32_t seat) {
     const Tuning *tuning = &batch->tuning;
     const uint32_t *bodies = &batch->rows.bodies.items[seat];
+    LaneWorlds worlds = worlds_of_seats(batch, seat);
     Wide velocity[ROW_FLOATS], attitude[ROW_FLOATS], inertia[ROW_FLOATS], load[ROW_FLOATS];
-    GATHER(batch->world->bodies, velocity, bodies, velocity);
-    GATHER(batch->world->bodies, attitude, bodies, attitude);
-    GATHER(batch->world->bodies, inertia, bodies, inertia);
-    GATHER(batch->world->bodies, load, bodies, load);
+    READ_RECORDS(worlds, bodies, velocity, bodies, velocity);
+    READ_RECORDS(worlds, bodies, attitude, bodies, attitude);
+    READ_RECORDS(worlds, bodies, inertia, bodies, inertia);
+    READ_RECORDS(worlds, bodies, load, bodies, load);
 
     block->principal = wquat_multiply(wquat_from(attitude), wquat_from(inertia));
     block->inverse_mass = inertia[4];
@@ -195,7 +196,8 @@ void WITH_LANES(bodies_run)(const Batch *batch, BodyPass pass, uint32_t begin, u
         BodyBlock *block = (BodyBlock *)batch->body_data + index;
         uint32_t seat = batch->first_seat + index * LANES;
         for (int lane = 0; pass == BODIES_PREPARE && index + 1 < end && lane < LANES; lane++)
-            prefetch_to_read(body_at(batch->world, batch->rows.bodies.items[seat + LANES + lane]),
+            prefetch_to_read(body_at(batch_seat_world(batch, seat + LANES + lane),
+                                     batch->rows.bodies.items[seat + LANES + lane]),
                              offsetof(Body, position));
         switch (pass) {
         case BODIES_PREPARE: prepare(batch, block, seat); break;

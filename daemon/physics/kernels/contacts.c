@@ -138,12 +138,13 @@ LANE_FUNCTION void prepare_responses(ContactBlock *block) {
 }
 
 LANE_FUNCTION void prepare(const Batch *batch, ContactBlock *block, LinkLanes lanes, int count) {
+    LaneWorlds worlds = worlds_of_links(batch, lanes.records);
     Wide frame[ROW_FLOATS], at[2 * ROW_FLOATS], points[ROW_FLOATS], grip[ROW_FLOATS];
-    GATHER(batch->world->contacts, frame, lanes.records, frame);
-    GATHER(batch->world->contacts, anchors, lanes.records, at);
-    GATHER(batch->world->contacts, anchors.at[2].z, lanes.records, at + ROW_FLOATS);
-    GATHER(batch->world->contacts, points, lanes.records, points);
-    GATHER(batch->world->contacts, grip, lanes.records, grip);
+    READ_RECORDS(worlds, contacts, frame, lanes.records, frame);
+    READ_RECORDS(worlds, contacts, anchors, lanes.records, at);
+    READ_RECORDS(worlds, contacts, anchors.at[2].z, lanes.records, at + ROW_FLOATS);
+    READ_RECORDS(worlds, contacts, points, lanes.records, points);
+    READ_RECORDS(worlds, contacts, grip, lanes.records, grip);
     WideVec anchors[MANIFOLD_POINTS] = {wvec_from(at), wvec_from(at + 3), wvec_from(at + 6), wvec_from(at + 9)};
 
     if (batch->tuning.boost > 1) {
@@ -277,12 +278,12 @@ LANE_FUNCTION Wide relax(const Batch *batch, ContactBlock *block, LinkLanes lane
 }
 
 // What gravity and held forces would do to a body that touched nothing.
-static WideVec free_acceleration(const Batch *batch, const Side *side, const uint32_t *seats) {
+static WideVec free_acceleration(const Batch *batch, LaneWorlds worlds, const Side *side, const uint32_t *seats) {
     uint32_t bodies[LANES];
     for (int lane = 0; lane < LANES; lane++)
         bodies[lane] = seats[lane] == STILL_SEAT ? 0 : batch->rows.bodies.items[seats[lane]];
     Wide load[ROW_FLOATS];
-    GATHER(batch->world->bodies, load, bodies, load);
+    READ_RECORDS(worlds, bodies, load, bodies, load);
     WideVec inverse = side->inverse_mass;
     Wide mass = wide_reciprocal(wide_max(inverse.x, wide_max(inverse.y, inverse.z)));
     return wvec_multiply(wvec_add_scaled(wvec_from(load), wvec(batch->tuning.gravity), load[6] * mass), inverse);
@@ -292,8 +293,8 @@ static WideVec free_acceleration(const Batch *batch, const Side *side, const uin
 // acceleration. A velocity is that of half a substep ago.
 static void find_leaving_speeds(const Batch *batch, const ContactBlock *block, LinkLanes lanes, int count,
                                 Wide *speeds) {
-    WideVec of_a = free_acceleration(batch, &block->a, lanes.seats_a);
-    WideVec of_b = free_acceleration(batch, &block->b, lanes.seats_b);
+    WideVec of_a = free_acceleration(batch, worlds_of_links(batch, lanes.records), &block->a, lanes.seats_a);
+    WideVec of_b = free_acceleration(batch, worlds_of_links(batch, lanes.records), &block->b, lanes.seats_b);
     Wide closing = wvec_dot(wvec_sub(of_a, of_b), block->normal), lag = closing * (batch->tuning.substep / 2);
     Wide first_gap = wide(UNUSED_SEPARATION), gap = first_gap;
     for (int i = 0; i < count; i++) {
@@ -352,7 +353,8 @@ LANE_FUNCTION void store(const Batch *batch, const ContactBlock *block, LinkLane
         total += block->points[i].total;
     }
     if (batch->tuning.boost > 1) scale_columns(points + MANIFOLD_POINTS, MANIFOLD_POINTS, batch->tuning.boost);
-    SCATTER(batch->world->contacts, points, lanes.records, points);
+    LaneWorlds worlds = worlds_of_links(batch, lanes.records);
+    WRITE_RECORDS(worlds, contacts, points, lanes.records, points);
 
     WideVec slide =
         wvec_settle(wvec_add_scaled(wvec_scale(block->u, block->grip.slide_u), block->v, block->grip.slide_v));
@@ -362,7 +364,7 @@ LANE_FUNCTION void store(const Batch *batch, const ContactBlock *block, LinkLane
     Wide twist = wide_settle(block->grip.twist);
     Wide grip[ROW_FLOATS] = {slide.x, slide.y, slide.z, twist, roll.x, roll.y, roll.z, wide_settle(total)};
     if (batch->tuning.boost > 1) scale_columns(grip, KEPT_GRIPS, batch->tuning.boost);
-    SCATTER(batch->world->contacts, grip, lanes.records, grip);
+    WRITE_RECORDS(worlds, contacts, grip, lanes.records, grip);
 }
 
 LANE_FUNCTION Wide run(const Batch *batch, LinkPass pass, const Block *place, LinkLanes lanes, int count) {

@@ -13,9 +13,10 @@ LANE_FUNCTION Wide least_mass(Wide uu, Wide uv, Wide vv) {
 }
 
 // Belts are few, so they are looked up lane by lane.
-static WideVec gather_belts(const World *world, const uint32_t *contacts) {
+static WideVec gather_belts(LaneWorlds worlds, const uint32_t *contacts) {
     float rows[LANES][ROW_FLOATS] = {0};
     for (int lane = 0; lane < LANES; lane++) {
+        const World *world = world_in_lane(worlds, lane);
         const Contact *contact = contact_at(world, contacts[lane]);
         if (!contact->on_belt) continue;
         Vec3 velocity = pair_belt_velocity(world, pair_at(world, contact->pair));
@@ -61,7 +62,7 @@ static void prepare_drag(const Batch *batch, ContactBlock *block, LinkLanes lane
                          const Wide rare[3], WideVec roll) {
     MotionPair velocities = motions_gather(batch->rows.velocities.items, lanes);
     WideMotion relative = motion_relative(&velocities, &block->a, &block->b);
-    WideVec belt = batch->world->belts > 0 ? gather_belts(batch->world, lanes.records) : wvec_zero();
+    WideVec belt = batch->world->belts > 0 ? gather_belts(worlds_of_links(batch, lanes.records), lanes.records) : wvec_zero();
     block->drag = (Drag){.roll_u = wvec_dot(roll, block->u),
                          .roll_v = wvec_dot(roll, block->v),
                          .belt_u = wvec_dot(belt, block->u),

@@ -118,9 +118,10 @@ typedef struct {
 } Parts;
 
 // Returns how far apart the bodies' origins are. Positions are doubles, so this much is done lane by lane.
-static WideVec find_parts(const World *world, const uint32_t *joints, Parts *parts) {
+static WideVec find_parts(LaneWorlds worlds, const uint32_t *joints, Parts *parts) {
     float rows[LANES][ROW_FLOATS] = {0};
     for (int lane = 0; lane < LANES; lane++) {
+        const World *world = world_in_lane(worlds, lane);
         const Joint *joint = joint_at(world, joints[lane]);
         parts->a[lane] = joint->a, parts->b[lane] = joint->b, parts->axes[lane] = joint->axes;
         Position origin = joints[lane] == 0 ? (Position){0, 0, 0} : joint_origin(world, joint);
@@ -134,12 +135,12 @@ static WideVec find_parts(const World *world, const uint32_t *joints, Parts *par
     return wvec_from(columns);
 }
 
-LANE_FUNCTION void prepare_rows(const Batch *batch, JointBlock *block, Build build, const uint32_t *records,
+LANE_FUNCTION void prepare_rows(const Batch *batch, JointBlock *block, Build build, LaneWorlds worlds, const uint32_t *records,
                                 const Wide state[ROW_FLOATS]) {
     Wide form[ROW_FLOATS], limits[2][ROW_FLOATS];
-    GATHER(batch->world->joint_axes, form, records, form);
-    GATHER(batch->world->joint_axes, limits[0], records, limits[0]);
-    if (!is_pinned(build)) GATHER(batch->world->joint_axes, limits[1], records, limits[1]);
+    READ_RECORDS(worlds, joint_axes, form, records, form);
+    READ_RECORDS(worlds, joint_axes, limits[0], records, limits[0]);
+    if (!is_pinned(build)) READ_RECORDS(worlds, joint_axes, limits[1], records, limits[1]);
     block->form = (JointForm){form[0], form[1], form[2], form[3]};
     block->cone.scale_y = limits[0][6], block->cone.scale_z = limits[0][7], block->cone.impulse = state[6];
     UNROLLED
@@ -149,7 +150,7 @@ LANE_FUNCTION void prepare_rows(const Batch *batch, JointBlock *block, Build bui
         row->impulse = state[(i + 3) % JOINT_AXES];
         row->position = form[4 + i % 3];
     }
-    for (int i = 0; build.actuated && i < build.rows; i++) actuator_gather(&block->actuators[i], batch, records, i);
+    for (int i = 0; build.actuated && i < build.rows; i++) actuator_gather(&block->actuators[i], batch, worlds, records, i);
 
     Wide held = block->cone.scale_y, play = wide(is_pinned(build) ? 0 : 1);
     for (int i = 0; i < 3; i++) {
@@ -164,15 +165,15 @@ LANE_FUNCTION void prepare_rows(const Batch *batch, JointBlock *block, Build bui
 }
 
 LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build) {
-    const World *world = batch->world;
+    LaneWorlds worlds = worlds_of_links(batch, lanes.records);
     Parts parts;
-    WideVec apart = find_parts(world, lanes.records, &parts);
+    WideVec apart = find_parts(worlds, lanes.records, &parts);
     Wide body_a[ROW_FLOATS], body_b[ROW_FLOATS], side_a[ROW_FLOATS], side_b[ROW_FLOATS], state[ROW_FLOATS];
-    GATHER(world->bodies, attitude, parts.a, body_a);
-    GATHER(world->bodies, attitude, parts.b, body_b);
-    GATHER(world->joints, sides[0], lanes.records, side_a);
-    GATHER(world->joints, sides[1], lanes.records, side_b);
-    GATHER(world->joints, state, lanes.records, state);
+    READ_RECORDS(worlds, bodies, attitude, parts.a, body_a);
+    READ_RECORDS(worlds, bodies, attitude, parts.b, body_b);
+    READ_RECORDS(worlds, joints, sides[0], lanes.records, side_a);
+    READ_RECORDS(worlds, joints, sides[1], lanes.records, side_b);
+    READ_RECORDS(worlds, joints, state, lanes.records, state);
     if (batch->tuning.boost > 1) scale_columns(state, KEPT_IMPULSES, 1 / batch->tuning.boost);
 
     WideVec anchor_a = wquat_rotate(wquat_from(body_a), wvec_from(side_a));
@@ -187,7 +188,7 @@ LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lane
         block->total_turn = wvec_zero();
         block->first_frame_a = wquat_multiply(wquat_from(body_a), wquat_from(side_a + 3));
         block->first_frame_b = wquat_multiply(wquat_from(body_b), wquat_from(side_b + 3));
-        prepare_rows(batch, block, build, parts.axes, state);
+        prepare_rows(batch, block, build, worlds, parts.axes, state);
     }
     if (build.actuated) {
         block->strength.force = side_a[7] * batch->tuning.substep;
@@ -299,11 +300,12 @@ LANE_FUNCTION Wide solve(const Batch *batch, JointBlock *block, LinkLanes lanes,
     return wvec_length(upset);
 }
 
-static void keep_awake(const World *world, const uint32_t *joints, Wide working) {
+static void keep_awake(LaneWorlds worlds, const uint32_t *joints, Wide working) {
     float flags[LANES];
     memcpy(flags, &working, sizeof flags);
     for (int lane = 0; lane < LANES; lane++) {
         if (!(flags[lane] > 0)) continue;
+        const World *world = world_in_lane(worlds, lane);
         uint32_t body = link_dynamic_body(&joint_at(world, joints[lane])->home.link);
         island_mark_restless(island_at(world, node_at(world, body)->island));
     }
@@ -311,6 +313,7 @@ static void keep_awake(const World *world, const uint32_t *joints, Wide working)
 
 static void store_efforts(const Batch *batch, JointBlock *block, const uint32_t *joints, const uint32_t *records,
                           int count) {
+    LaneWorlds worlds = worlds_of_links(batch, joints);
     Wide working = wide(0);
     for (int first = 0; first < count; first += 3) {
         Wide columns[ROW_FLOATS] = {0};
@@ -323,22 +326,23 @@ static void store_efforts(const Batch *batch, JointBlock *block, const uint32_t 
             working += wide_pick(open, actuator_progress(&block->actuators[first + i]), wide(0));
         }
         scale_columns(columns, 6, batch->tuning.boost);
-        SCATTER(batch->world->joint_axes, efforts[first / 3], records, columns);
+        WRITE_RECORDS(worlds, joint_axes, efforts[first / 3], records, columns);
     }
-    if (mask_any(wide_positive(working))) keep_awake(batch->world, joints, working);
+    if (mask_any(wide_positive(working))) keep_awake(worlds, joints, working);
 }
 
 LANE_FUNCTION void store_rows(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build,
                               Wide state[ROW_FLOATS]) {
+    LaneWorlds worlds = worlds_of_links(batch, lanes.records);
     uint32_t records[LANES];
-    for (int lane = 0; lane < LANES; lane++) records[lane] = joint_at(batch->world, lanes.records[lane])->axes;
+    for (int lane = 0; lane < LANES; lane++) records[lane] = joint_at(world_in_lane(worlds, lane), lanes.records[lane])->axes;
     Wide form[ROW_FLOATS] = {block->form.turns, block->form.first, block->form.last, block->form.radial};
     UNROLLED
     for (int i = 0; i < build.rows; i++) state[(i + 3) % JOINT_AXES] = wide_settle(row_at(block, i)->impulse);
     UNROLLED
     for (int i = 0; i < 3; i++) form[4 + i] = wide_settle(block->turns[i].position);
     state[6] = wide_settle(block->cone.impulse);
-    SCATTER(batch->world->joint_axes, form, records, form);
+    WRITE_RECORDS(worlds, joint_axes, form, records, form);
     if (build.actuated) store_efforts(batch, block, lanes.records, records, build.rows);
 }
 
@@ -353,8 +357,9 @@ LANE_FUNCTION Wide store(const Batch *batch, JointBlock *block, LinkLanes lanes,
     load[7] = block->pin.softness;
     if (build.actuated) state[7] = block->strength.strain, load[6] = block->strength.broken;
     if (batch->tuning.boost > 1) scale_columns(state, KEPT_IMPULSES, batch->tuning.boost);
-    SCATTER(batch->world->joints, state, lanes.records, state);
-    SCATTER(batch->world->joints, load, lanes.records, load);
+    LaneWorlds worlds = worlds_of_links(batch, lanes.records);
+    WRITE_RECORDS(worlds, joints, state, lanes.records, state);
+    WRITE_RECORDS(worlds, joints, load, lanes.records, load);
     return load[6];
 }
 

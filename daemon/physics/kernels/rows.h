@@ -5,11 +5,10 @@
 #pragma once
 
 #include "daemon/physics/kernels/locks.h"
-#include "daemon/physics/solver/batch.h"
+#include "daemon/physics/kernels/records.h"
 
 // Gathers a row, named as a member, from the records of a table.
 #define GATHER(table, row, index, columns) wide_gather(&(table).items->row, sizeof *(table).items, index, columns)
-#define SCATTER(table, row, index, columns) wide_scatter(&(table).items->row, sizeof *(table).items, index, columns)
 
 LANE_FUNCTION void scale_columns(Wide *columns, int count, float factor) {
     for (int i = 0; i < count; i++) columns[i] *= factor;

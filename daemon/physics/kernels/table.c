@@ -67,18 +67,20 @@ static bool echo_block(const Batch *batch, LinkPass pass, const Block *block) {
 static void prefetch_records(const Batch *batch, LinkPass pass, const Block *block) {
     LinkLanes lanes = lanes_of_block(batch, block);
     const uint32_t *records = lanes.records;
+    LaneWorlds worlds = worlds_of_links(batch, lanes.records);
     for (int lane = 0; lane < LANES && records[lane] != 0; lane++) {
+        const World *world = world_in_lane(worlds, lane);
         if (block->kind < LINK_CONTACT_4) {
-            const Joint *joint = joint_at(batch->world, records[lane]);
+            const Joint *joint = joint_at(world, records[lane]);
             if (pass == PASS_PREPARE) {
                 prefetch_to_read(joint, sizeof *joint);
-                const Body *body = body_at(batch->world, batch->rows.bodies.items[lanes.seats_b[lane]]);
+                const Body *body = body_at(world, batch->rows.bodies.items[lanes.seats_b[lane]]);
                 prefetch_to_read(&body->attitude, 1);
                 prefetch_to_read(&body->position, 1);
             }
             if (pass == PASS_STORE) prefetch_to_write(&joint->state, CACHE_LINE);
         } else {
-            const Contact *contact = contact_at(batch->world, records[lane]);
+            const Contact *contact = contact_at(world, records[lane]);
             if (pass == PASS_PREPARE) prefetch_to_read(contact, CACHE_LINE);
             prefetch_to_write(&contact->points, TWO_LINES);
         }

@@ -13,13 +13,13 @@ static void turn_anchors(World *world, Contact *contact, Quat turn) {
 }
 
 void batch_turn_anchors(const Batch *batch) {
-    World *world = batch->world;
-    if (world->joint_slots.live == 0) return;
+    if (!batch->has_contacts || (batch->part_count == 1 && batch->world->joint_slots.live == 0)) return;
     const Rows *rows = &batch->rows;
     for (uint32_t lane = 0; lane < batch->records.count; lane++) {
         uint32_t seat = batch->seats_a.items[lane];
         if (seat == STILL_SEAT || rows->masses.items[batch->seats_b.items[lane]].inverse_mass > 0) continue;
         if (batch_place_of(batch, lane).block->kind < LINK_CONTACT_4) continue;
+        World *world = batch_lane_world(batch, lane);
         Quat turn = rows->poses.items[seat].turn;
         if (body_is_jointed(world, rows->bodies.items[seat]) && isfinite(turn.w))
             turn_anchors(world, contact_at(world, batch->records.items[lane]), turn);

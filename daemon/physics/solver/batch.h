@@ -1,5 +1,5 @@
 // The solver works on batches: whole islands or regions of large ones, copied into dense rows and lane-wide blocks for
-// one tick.
+// one tick. A batch may hold islands of several worlds, since one small world leaves most lanes empty.
 #pragma once
 
 #include "daemon/physics/world/world.h"
@@ -106,8 +106,21 @@ extern const Kernels kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512,
 // NULL if they cannot run here.
 const Kernels *kernels_for(Simd simd);
 
-struct Batch {
+// One world's share of a batch: the portions [first, end) of its plan.
+typedef struct {
     World *world;
+    struct Plan *plan;
+    struct Worker *worker; // that keeps what the batch has to report of it
+    uint32_t first, end;
+    uint32_t end_seat; // of its dynamic bodies
+} BatchPart;
+
+struct Batch {
+    BatchPart *parts;
+    uint32_t part_count;
+    World *world; // the first part's. The others have the same tuning and tick rate, and belts and bounce if it has
+    // By seat and by lane, if it has several parts: whose records they stand for.
+    Array(World *) seat_worlds, lane_worlds;
     const Kernels *kernels;
     Tuning tuning;
     bool has_joints, has_contacts; // in a team, any member has
@@ -121,8 +134,6 @@ struct Batch {
     // seat. Body 0 fills the gaps.
     Rows rows; // borrowed, and in a team shared
     uint32_t first_seat, inner_seat, kinematic_seat, end_seat;
-
-    IndexArray picked; // its bodies' places in the awake list, and later its links'
 
     // By lane. Record 0 fills up each colour's blocks.
     IndexArray records, seats_a, seats_b;
@@ -146,6 +157,20 @@ struct Batch {
     KeyArray wedge_keys; // empty until the tick's first wedge
 };
 
+static inline World *batch_seat_world(const Batch *batch, uint32_t seat) {
+    return batch->part_count > 1 ? batch->seat_worlds.items[seat] : batch->world;
+}
+
+static inline World *batch_lane_world(const Batch *batch, uint32_t lane) {
+    return batch->part_count > 1 ? batch->lane_worlds.items[lane] : batch->world;
+}
+
+static inline uint32_t batch_part_of(const Batch *batch, const World *world) {
+    uint32_t part = 0;
+    while (batch->parts[part].world != world) part++;
+    return part;
+}
+
 // The blocks of bodies before one of its seats.
 static inline uint32_t batch_blocks_to(const Batch *batch, uint32_t seat) {
     return (seat - batch->first_seat) / batch->kernels->lanes;
@@ -159,7 +184,7 @@ static inline bool batch_echoes_in(const Batch *batch, uint32_t lane) {
 }
 
 static inline bool batch_has_other_links(const Batch *batch, uint32_t seat) {
-    uint64_t colours = node_at(batch->world, batch->rows.bodies.items[seat])->colours;
+    uint64_t colours = node_at(batch_seat_world(batch, seat), batch->rows.bodies.items[seat])->colours;
     return (colours & (colours - 1)) != 0;
 }
 
@@ -204,9 +229,16 @@ void batch_turn_anchors(const Batch *batch);
 // finish.c
 
 // Moves the dynamic bodies to where the solver has brought them.
-void batch_finish_bodies(const Batch *batch, struct Worker *worker);
-void batch_note_breaks(const Batch *batch, struct Worker *worker);
+void batch_finish_bodies(const Batch *batch);
+void batch_note_breaks(const Batch *batch);
 
 // solve.c
 
 void solver_advance(World *world, Stepper *stepper);
+// Solves parts that are one portion each, and of one rung, in the first one's worker.
+void solver_run_batch(BatchPart *parts, uint32_t count, const Kernels *kernels, uint32_t rung);
+
+// convoy.c
+
+// As solver_advance, for each world and its stepper.
+void solver_advance_convoy(World *const *worlds, Stepper *const *steppers, uint32_t count);

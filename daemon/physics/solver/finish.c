@@ -109,25 +109,29 @@ static void prefetch_collider(World *world, uint32_t index, Vec3 travel) {
         prefetch_to_read(collider_at(world, body->first_collider), TWO_LINES);
 }
 
-void batch_finish_bodies(const Batch *batch, Worker *worker) {
-    World *world = batch->world;
-    const Rows *rows = &batch->rows;
+static void finish_part(const Rows *rows, const BatchPart *part, uint32_t first_seat) {
+    World *world = part->world;
     const uint32_t *bodies = rows->bodies.items;
-    for (uint32_t seat = batch->first_seat, end = batch->kinematic_seat; seat < end; seat++) {
+    for (uint32_t seat = first_seat, end = part->end_seat; seat < end; seat++) {
         uint32_t far = seat + 2 * SEATS_AHEAD, near = seat + SEATS_AHEAD;
         if (far < end && bodies[far] != 0) prefetch_body(world, bodies[far]);
         if (near < end) prefetch_collider(world, bodies[near], rows->poses.items[near].travel);
         if (bodies[seat] != 0)
-            finish_body(world, bodies[seat], &rows->velocities.items[seat], &rows->poses.items[seat], worker);
+            finish_body(world, bodies[seat], &rows->velocities.items[seat], &rows->poses.items[seat], part->worker);
     }
 }
 
-void batch_note_breaks(const Batch *batch, Worker *worker) {
-    for (uint32_t i = 0; i < batch->blocks.count; i++) {
-        const Block *block = &batch->blocks.items[i];
-        if (block->kind >= LINK_CONTACT_4) continue;
-        const uint32_t *joints = batch->records.items + block->first_lane;
-        for (uint32_t lane = 0; lane < (i < batch->wide_blocks ? batch->kernels->lanes : 1); lane++)
-            if (joint_at(batch->world, joints[lane])->load.broken > 0) array_push(&worker->broken, joints[lane]);
+void batch_finish_bodies(const Batch *batch) {
+    for (uint32_t i = 0; i < batch->part_count; i++)
+        finish_part(&batch->rows, &batch->parts[i], i == 0 ? batch->first_seat : batch->parts[i - 1].end_seat);
+}
+
+void batch_note_breaks(const Batch *batch) {
+    for (uint32_t lane = 0; lane < batch->records.count; lane++) {
+        if (batch_place_of(batch, lane).block->kind >= LINK_CONTACT_4) continue;
+        const World *world = batch_lane_world(batch, lane);
+        uint32_t joint = batch->records.items[lane];
+        if (joint_at(world, joint)->load.broken > 0)
+            array_push(&batch->parts[batch_part_of(batch, world)].worker->broken, joint);
     }
 }

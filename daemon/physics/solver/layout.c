@@ -10,13 +10,12 @@ static uint32_t round_up(uint32_t count, uint32_t unit) {
     return (count + unit - 1) / unit * unit;
 }
 
-uint32_t seats_needed(const World *world, const Stepper *stepper, uint32_t first, uint32_t end) {
-    const Plan *plan = &stepper->plan;
+uint32_t seats_needed(const World *world, const Plan *plan, uint32_t lanes, uint32_t first, uint32_t end) {
     uint32_t seats = 0;
     for (uint32_t portion = first; portion < end; portion++) {
         uint32_t bodies = deal_count(&plan->bodies, portion, portion + 1);
         uint32_t copies = world->moving_kinematics.count > 0 ? deal_count(&plan->links, portion, portion + 1) : 0;
-        uint32_t gaps = (portion < plan->regions ? bodies : 0) + 2 * stepper->kernels->lanes;
+        uint32_t gaps = (portion < plan->regions ? bodies : 0) + 2 * lanes;
         seats += round_up(bodies + copies + gaps, SEATS_APART);
     }
     return seats;
@@ -64,41 +63,54 @@ static void seat_in_crowd(Batch *batch, Plan *plan, uint32_t body) {
 }
 
 // Leaves the others in `picked`.
-static void seat_seam_bodies(Batch *batch, Plan *plan) {
+static void seat_seam_bodies(Batch *batch, Plan *plan, IndexArray *picked) {
     uint32_t others = 0;
-    for (uint32_t i = 0; i < batch->picked.count; i++) {
-        uint32_t body = batch->world->awake_bodies.items[batch->picked.items[i]];
+    for (uint32_t i = 0; i < picked->count; i++) {
+        uint32_t body = batch->world->awake_bodies.items[picked->items[i]];
         if (!atomic_load_explicit(&plan->on_seam.items[body], memory_order_relaxed)) {
-            batch->picked.items[others++] = batch->picked.items[i];
+            picked->items[others++] = picked->items[i];
             continue;
         }
         atomic_store_explicit(&plan->on_seam.items[body], false, memory_order_relaxed);
         seat_in_crowd(batch, plan, body);
         fill_seats(batch, SEATS_ON_A_LINE);
     }
-    batch->picked.count = others;
+    picked->count = others;
     fill_seats(batch, batch->kernels->lanes);
 }
 
-void batch_seat_bodies(Batch *batch, Plan *plan, uint32_t first, uint32_t end) {
-    deal_take(&plan->bodies, first, end, &batch->picked);
-    batch->end_seat = batch->first_seat;
-    if (first < plan->regions) seat_seam_bodies(batch, plan);
-    batch->inner_seat = batch->end_seat;
-    for (uint32_t i = 0; i < batch->picked.count; i++) {
-        uint32_t body = batch->world->awake_bodies.items[batch->picked.items[i]];
-        if (first < plan->regions) {
-            seat_in_crowd(batch, plan, body);
-        } else {
-            plan->seats.items[body] = take_seat(batch, body);
+// Such a part is its batch's only one.
+static bool is_in_crowd(const BatchPart *part) {
+    return part->first < part->plan->regions;
+}
+
+void batch_seat_bodies(Batch *batch) {
+    batch->end_seat = batch->inner_seat = batch->first_seat;
+    for (BatchPart *part = batch->parts; part < batch->parts + batch->part_count; part++) {
+        Plan *plan = part->plan;
+        IndexArray *picked = &part->worker->picked;
+        bool crowded = is_in_crowd(part);
+        deal_take(&plan->bodies, part->first, part->end, picked);
+        if (crowded) {
+            seat_seam_bodies(batch, plan, picked);
+            batch->inner_seat = batch->end_seat;
         }
+        for (uint32_t i = 0; i < picked->count; i++) {
+            uint32_t body = part->world->awake_bodies.items[picked->items[i]];
+            if (crowded) {
+                seat_in_crowd(batch, plan, body);
+            } else {
+                plan->seats.items[body] = take_seat(batch, body);
+            }
+        }
+        part->end_seat = batch->end_seat;
     }
     batch->kinematic_seat = batch->end_seat;
 }
 
-static uint32_t seat_of(Batch *batch, const Plan *plan, uint32_t body, bool dynamic) {
-    if (dynamic) return plan->seats.items[body];
-    return body_is_awake(batch->world, body) ? take_seat(batch, body) : STILL_SEAT;
+static uint32_t seat_of(Batch *batch, const BatchPart *part, uint32_t body, bool dynamic) {
+    if (dynamic) return part->plan->seats.items[body];
+    return body_is_awake(part->world, body) ? take_seat(batch, body) : STILL_SEAT;
 }
 
 // Lanes
@@ -156,8 +168,11 @@ static void clear_indices(IndexArray *indices, uint32_t count) {
 
 enum { RANK_BITS = 10, LANE_BITS = 64 - SLOT_BITS - RANK_BITS };
 
-static uint64_t tree_key(const Branch *branch, uint32_t lane) {
-    return ((uint64_t)branch->tree << RANK_BITS | branch->rank) << LANE_BITS | lane;
+// A tree goes by one of its bodies or, since those of two worlds can have the same slot, by that body's seat.
+static uint64_t tree_key(const Batch *batch, const BatchPart *part, const Link *link, uint32_t lane) {
+    const Branch *branch = &joint_at(part->world, link->record)->branch;
+    uint64_t tree = batch->part_count > 1 ? part->plan->seats.items[branch->tree] : branch->tree;
+    return (tree << RANK_BITS | branch->rank) << LANE_BITS | lane;
 }
 
 static void lay_out_trees(Batch *batch) {
@@ -166,7 +181,7 @@ static void lay_out_trees(Batch *batch) {
     for (uint32_t i = 0; i < batch->tree_keys.count; i++) {
         uint32_t lane = (uint32_t)(batch->tree_keys.items[i] % (UINT64_C(1) << LANE_BITS));
         LanePlace place = batch_place_of(batch, lane);
-        const Branch *branch = &joint_at(batch->world, batch->records.items[lane])->branch;
+        const Branch *branch = &joint_at(batch_lane_world(batch, lane), batch->records.items[lane])->branch;
         if (branch->rank == 0) array_push(&batch->trees, i);
         array_push(&batch->tree_links, (TreeLink){place.data, place.stride, lane, branch->size, branch->parent,
                                                   (uint8_t)place.block->kind, branch->child_is_a});
@@ -186,44 +201,76 @@ static size_t body_floats(const Batch *batch) {
     return batch_blocks_to(batch, batch->end_seat) * batch->kernels->body_floats;
 }
 
-void batch_lay_out_links(Batch *batch, const Plan *plan, uint32_t first, uint32_t end) {
-    deal_take(&plan->links, first, end, &batch->picked);
-    const Link *links = batch->world->awake_links.items;
-    uint32_t *picked = batch->picked.items;
-    uint32_t count = batch->picked.count, serial_count = 0;
-    bool has_seams = first < plan->regions;
-    Tally tally = {0};
-    uint64_t colours = 0;
+// Returns how many of its links are serial.
+static uint32_t count_links(Batch *batch, const BatchPart *part, Tally tally) {
+    deal_take(&part->plan->links, part->first, part->end, &part->worker->picked);
+    const Link *links = part->world->awake_links.items;
+    uint32_t *picked = part->worker->picked.items;
+    uint32_t count = part->worker->picked.count, serial_count = 0;
+    bool has_seams = is_in_crowd(part);
+    uint64_t colours = batch->colours;
     for (uint32_t i = 0; i < count; i++) {
         const Link *link = &links[picked[i]];
         if (link->colour == SERIAL_COLOUR) {
             serial_count++;
             continue;
         }
+        if (!(colours >> link->colour & 1)) memset(tally[link->colour], 0, sizeof tally[0]);
         colours |= UINT64_C(1) << link->colour;
-        bool on_seam = has_seams && is_on_seam(batch, plan, link);
+        bool on_seam = has_seams && is_on_seam(batch, part->plan, link);
         picked[i] += on_seam ? ON_SEAM : 0;
         tally[link->colour][on_seam][link->kind]++;
     }
-
     batch->colours = colours;
+    return serial_count;
+}
+
+static void place_links(Batch *batch, const BatchPart *part, Tally tally, Extent *extent) {
+    const Link *links = part->world->awake_links.items;
+    uint32_t *picked = part->worker->picked.items;
+    bool has_company = batch->part_count > 1;
+    for (uint32_t i = 0, count = part->worker->picked.count; i < count; i++) {
+        bool on_seam = picked[i] >= ON_SEAM;
+        const Link *link = &links[picked[i] %= ON_SEAM];
+        uint32_t lane = link->colour == SERIAL_COLOUR ? extent->lanes : tally[link->colour][on_seam][link->kind]++;
+        if (link->colour == SERIAL_COLOUR) add_block(batch, &kernels_scalar, extent, link->kind);
+        batch->records.items[lane] = link->record;
+        batch->seats_a.items[lane] = seat_of(batch, part, link->a, link->a_is_dynamic);
+        batch->seats_b.items[lane] = seat_of(batch, part, link->b, link->b_is_dynamic);
+        if (link->in_tree) array_push(&batch->tree_keys, tree_key(batch, part, link, lane));
+        if (has_company) batch->lane_worlds.items[lane] = part->world;
+    }
+}
+
+// A spare lane takes the world of the one before it, which is sure to have a record 0 of their kind.
+static void name_worlds(Batch *batch) {
+    array_resize(&batch->seat_worlds, batch->end_seat);
+    World **of_seat = batch->seat_worlds.items, **of_lane = batch->lane_worlds.items;
+    uint32_t seat = 0;
+    for (const BatchPart *part = batch->parts; part < batch->parts + batch->part_count; part++)
+        while (seat < part->end_seat) of_seat[seat++] = part->world;
+    while (seat < batch->end_seat) of_seat[seat++] = batch->world;
+    for (uint32_t lane = 0; lane < batch->records.count; lane++) {
+        if (batch->records.items[lane] == 0) of_lane[lane] = of_lane[lane - 1];
+        of_seat[batch->seats_a.items[lane]] = of_seat[batch->seats_b.items[lane]] = of_lane[lane];
+    }
+}
+
+void batch_lay_out_links(Batch *batch) {
+    Tally tally; // a colour's is zeroed when it is first met
+    uint32_t serial_count = 0;
+    batch->colours = 0;
+    for (uint32_t i = 0; i < batch->part_count; i++) serial_count += count_links(batch, &batch->parts[i], tally);
     Extent extent = add_colours(batch, tally);
     clear_indices(&batch->records, extent.lanes + serial_count);
     clear_indices(&batch->seats_a, extent.lanes + serial_count);
     clear_indices(&batch->seats_b, extent.lanes + serial_count);
+    if (batch->part_count > 1) array_resize(&batch->lane_worlds, batch->records.count);
     batch->tree_keys.count = batch->wedge_keys.count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        bool on_seam = picked[i] >= ON_SEAM;
-        const Link *link = &links[picked[i] %= ON_SEAM];
-        uint32_t lane = link->colour == SERIAL_COLOUR ? extent.lanes : tally[link->colour][on_seam][link->kind]++;
-        if (link->colour == SERIAL_COLOUR) add_block(batch, &kernels_scalar, &extent, link->kind);
-        batch->records.items[lane] = link->record;
-        batch->seats_a.items[lane] = seat_of(batch, plan, link->a, link->a_is_dynamic);
-        batch->seats_b.items[lane] = seat_of(batch, plan, link->b, link->b_is_dynamic);
-        if (link->in_tree) array_push(&batch->tree_keys, tree_key(&joint_at(batch->world, link->record)->branch, lane));
-    }
-    lay_out_trees(batch);
+    for (uint32_t i = 0; i < batch->part_count; i++) place_links(batch, &batch->parts[i], tally, &extent);
     fill_seats(batch, batch->kernels->lanes);
+    if (batch->part_count > 1) name_worlds(batch);
+    lay_out_trees(batch);
     batch->floats = body_floats(batch) + extent.floats;
 }
 
@@ -233,7 +280,8 @@ void batch_take_floats(Batch *batch, float *floats) {
 }
 
 void batch_free(Batch *batch) {
-    array_free(&batch->picked);
+    array_free(&batch->seat_worlds);
+    array_free(&batch->lane_worlds);
     array_free(&batch->records);
     array_free(&batch->seats_a);
     array_free(&batch->seats_b);

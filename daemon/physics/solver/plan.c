@@ -1,10 +1,6 @@
 // Deals the awake bodies and links out to portions.
 #include "daemon/physics/world/stepper.h"
 
-// A batch's weight is its bodies plus its links. At the greater of these its numbers fill about half a megabyte, and
-// stay in one core's cache through all the substeps; under the lesser, its colours no longer fill the lanes.
-enum { LEAST_WEIGHT = 400, MOST_WEIGHT = 1400 };
-
 // A region lighter than this has too little work in each colour to pay for its seams.
 enum { LEAST_REGION_WEIGHT = 1000 };
 

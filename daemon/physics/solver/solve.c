@@ -137,16 +137,18 @@ static void run_tick(Run *run) {
     run_at_once(run, PASS_PREPARE);
     for (batch->substep = 0; batch->substep < batch->tuning.substeps; batch->substep++) run_substep(run);
     if (batch->world->lively_surfaces > 0) run_sweep(run, PASS_BOUNCE);
-    if (run_at_once(run, PASS_STORE)) batch_note_breaks(batch, run->worker);
+    if (run_at_once(run, PASS_STORE)) batch_note_breaks(batch);
     batch_turn_anchors(batch);
-    batch_finish_bodies(batch, run->worker);
+    batch_finish_bodies(batch);
 }
 
-static Batch *begin_batch(const Step *step, Worker *worker, const Rows *rows, uint32_t rung) {
-    Batch *batch = &worker->batch;
-    batch->world = step->world;
-    batch->kernels = step->stepper->kernels;
-    batch->tuning = tuning_of(&step->world->settings, rung);
+static Batch *begin_batch(BatchPart *parts, uint32_t count, const Kernels *kernels, const Rows *rows, uint32_t rung) {
+    Batch *batch = &parts->worker->batch;
+    batch->parts = parts;
+    batch->part_count = count;
+    batch->world = parts->world;
+    batch->kernels = kernels;
+    batch->tuning = tuning_of(&parts->world->settings, rung);
     batch->sweep = 0;
     batch->rows = *rows;
     batch->first_seat = FIRST_SEAT;
@@ -174,33 +176,43 @@ static void crowd_task(void *context, Member *member) {
     uint32_t first = plan->regions * member->rank / member->size;
     uint32_t end = plan->regions * (member->rank + 1) / member->size;
     Worker *worker = &step->stepper->workers[member->worker];
-    Batch *batch = begin_batch(step, worker, &step->stepper->workers[0].rows, 0);
-    batch->first_seat += seats_needed(step->world, step->stepper, 0, first);
-    batch_seat_bodies(batch, plan, first, end);
+    BatchPart part = {step->world, plan, worker, first, end, 0};
+    Batch *batch = begin_batch(&part, 1, step->stepper->kernels, &step->stepper->workers[0].rows, 0);
+    batch->first_seat += seats_needed(step->world, plan, batch->kernels->lanes, 0, first);
+    batch_seat_bodies(batch);
     Run run = {batch, worker, member, .turn = 1};
     member_await(member, run.turn);
-    batch_lay_out_links(batch, plan, first, end);
+    batch_lay_out_links(batch);
     share_floats(&run, step->stepper);
     batch->has_joints = member_vote(member, ++run.turn, batch->has_joints);
     batch->has_contacts = member_vote(member, ++run.turn, batch->has_contacts);
     run_tick(&run);
 }
 
-static void portion_task(void *context, uint32_t index, uint32_t end, uint32_t worker_index) {
-    (void)end;
-    const Step *step = context;
-    Plan *plan = &step->stepper->plan;
-    Worker *worker = &step->stepper->workers[worker_index];
-    uint32_t portion = plan->regions + index;
-    rows_reserve(&worker->rows, seats_needed(step->world, step->stepper, portion, portion + 1));
-    Batch *batch = begin_batch(step, worker, &worker->rows, plan->rungs.items[index]);
-    batch_seat_bodies(batch, plan, portion, portion + 1);
-    batch_lay_out_links(batch, plan, portion, portion + 1);
+void solver_run_batch(BatchPart *parts, uint32_t count, const Kernels *kernels, uint32_t rung) {
+    Worker *worker = parts->worker;
+    uint32_t seats = 0;
+    for (const BatchPart *part = parts; part < parts + count; part++)
+        seats += seats_needed(part->world, part->plan, kernels->lanes, part->first, part->end);
+    rows_reserve(&worker->rows, seats);
+    Batch *batch = begin_batch(parts, count, kernels, &worker->rows, rung);
+    batch_seat_bodies(batch);
+    batch_lay_out_links(batch);
     array_reserve(&worker->floats, (uint32_t)batch->floats);
     batch_take_floats(batch, worker->floats.items);
     run_tick(&(Run){.batch = batch, .worker = worker});
-    Give give = tuning_give(&step->world->settings);
-    boost_weigh(step->world, &batch->picked, &give);
+    Give give = tuning_give(&batch->world->settings);
+    for (const BatchPart *part = parts; part < parts + count; part++)
+        boost_weigh(part->world, &part->worker->picked, &give);
+}
+
+static void portion_task(void *context, uint32_t index, uint32_t end, uint32_t worker) {
+    (void)end;
+    const Step *step = context;
+    Plan *plan = &step->stepper->plan;
+    uint32_t portion = plan->regions + index;
+    BatchPart part = {step->world, plan, &step->stepper->workers[worker], portion, portion + 1, 0};
+    solver_run_batch(&part, 1, step->stepper->kernels, plan->rungs.items[index]);
 }
 
 void solver_advance(World *world, Stepper *stepper) {
@@ -210,7 +222,7 @@ void solver_advance(World *world, Stepper *stepper) {
     plan_make(world, stepper);
     stepper_enter(stepper, STEP_SOLVE);
     if (plan->regions > 0) {
-        rows_reserve(&stepper->workers[0].rows, seats_needed(world, stepper, 0, plan->regions));
+        rows_reserve(&stepper->workers[0].rows, seats_needed(world, plan, stepper->kernels->lanes, 0, plan->regions));
         team_run(stepper->team, plan->indivisible ? 1 : plan->regions, crowd_task, &step);
     }
     pool_for(stepper->pool, plan->rungs.count, 1, portion_task, &step);

@@ -22,20 +22,36 @@ static void take_body(TreeNode *node, Spatial *velocity, const Side *side, const
     *velocity = spatial_of(wvec(row->linear), wvec(row->angular));
 }
 
-static void read_joint(const Batch *batch, const TreeLink *link, const Solving *tree, uint32_t index) {
-    TreeJoint *joint = &tree->joints[index];
+// Copies the numbers [begin, end) of a block, in bytes, out of its lane.
+static void read_numbers(const Batch *batch, const TreeLink *link, void *block, size_t begin, size_t end) {
     const float *lane = batch->link_data + link->data;
-    float numbers[sizeof(JointBlock) / sizeof(float)];
-    size_t count = kernels_scalar.link_floats[link->kind];
-    for (size_t i = 0; i < count; i++) numbers[i] = lane[i * link->stride];
+    size_t stride = link->stride;
+#pragma GCC unroll 4
+    for (size_t i = begin / sizeof(float); i < end / sizeof(float); i++)
+        memcpy((char *)block + i * sizeof(float), &lane[i * stride], sizeof(float));
+}
+
+// Half of a block is its actuators, and only PASS_PREPARE looks at those of locked rows.
+static void read_block(const Batch *batch, LinkPass pass, const TreeLink *link, TreeJoint *joint) {
+    JointBlock *block = &joint->block;
     if (link->kind == LINK_BALL_JOINT) {
         BallBlock ball;
-        memcpy(&ball, numbers, sizeof ball);
-        ball_unpack(batch, &ball, lanes_of_block(batch, &(Block){.first_lane = link->lane}), &joint->block);
-    } else {
-        memcpy(&joint->block, numbers, count * sizeof(float));
+        read_numbers(batch, link, &ball, 0, sizeof ball);
+        ball_unpack(batch, &ball, lanes_of_block(batch, &(Block){.first_lane = link->lane}), block);
+        return;
     }
+    size_t size = kernels_scalar.link_floats[link->kind] * sizeof(float), first = offsetof(JointBlock, actuators);
+    read_numbers(batch, link, block, 0, size < first ? size : first);
+    read_numbers(batch, link, block, first + sizeof block->actuators, size);
+    for (int row = 0; joint->build.actuated && row < joint->build.rows; row++, first += sizeof(Actuator))
+        if (pass == PASS_PREPARE || !is_locked(row_at(block, row)))
+            read_numbers(batch, link, block, first, first + sizeof(Actuator));
+}
+
+static void read_joint(const Batch *batch, LinkPass pass, const TreeLink *link, const Solving *tree, uint32_t index) {
+    TreeJoint *joint = &tree->joints[index];
     joint->build = build_of(link->kind);
+    read_block(batch, pass, link, joint);
     joint->child_is_a = link->child_is_a;
     joint->child_seat = (link->child_is_a ? batch->seats_a : batch->seats_b).items[link->lane];
     joint->parent_seat = (link->child_is_a ? batch->seats_b : batch->seats_a).items[link->lane];
@@ -68,7 +84,7 @@ static bool is_torn(const Batch *batch, const TreeLink *links, const Solving *tr
 }
 
 static bool write_velocity(const Batch *batch, uint32_t seat, const Spatial *velocity) {
-    if (!body_is_dynamic(batch->world, batch->rows.bodies.items[seat])) return false;
+    if (!body_is_dynamic(batch_seat_world(batch, seat), batch->rows.bodies.items[seat])) return false;
     MotionRow *row = &batch->rows.velocities.items[seat];
     Vec3 linear = {(float)velocity->at[0], (float)velocity->at[1], (float)velocity->at[2]};
     bool shaken = vec_length(vec_sub(linear, row->linear)) > (batch->echoing ? ECHO_SPEED : SHAKING_SPEED);
@@ -99,7 +115,7 @@ bool tree_solve(const Batch *batch, LinkPass pass, uint32_t first, void *scratch
     if (batch->echoing && !is_shaken(batch, links, count)) return false;
     TreeNode *nodes = scratch;
     Solving tree = {(TreeJoint *)(nodes + count + 1), nodes, count, correction_of(&batch->tuning, pass)};
-    for (uint32_t i = 0; i < count; i++) read_joint(batch, &links[i], &tree, i);
+    for (uint32_t i = 0; i < count; i++) read_joint(batch, pass, &links[i], &tree, i);
     if (pass == PASS_PREPARE) write_eases(batch, links, &tree);
     if (is_torn(batch, links, &tree) || pass == PASS_PREPARE) return false;
     const TreeJoint *last = &tree.joints[count - 1];

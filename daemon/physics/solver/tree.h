@@ -42,6 +42,9 @@ typedef struct {
     bool yields;      // it is at a threshold, and gives no more
     uint32_t dropped; // a bit for each impulse that is left to the sweep
     Law laws[IMPULSES];
+    struct {
+        Spatial child, parent;
+    } rows[IMPULSES];             // along which they act
     uint8_t held[MOST_TREE_ROWS]; // the impulse that each of its node's rows stands for
     Bulk bulk;
     Spatial velocity; // of its child; the root has one of these too

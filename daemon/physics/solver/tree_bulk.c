@@ -22,7 +22,8 @@ void tree_weigh_branches(const Batch *batch, const Solving *tree) {
     for (uint32_t i = 0; i <= tree->count; i++) tree->joints[i].bulk = (Bulk){0};
     for (uint32_t i = 0; i < tree->count; i++) {
         TreeJoint *joint = &tree->joints[i];
-        const BodyInertia *inertia = &body_at(batch->world, batch->rows.bodies.items[joint->child_seat])->inertia;
+        const World *world = batch_seat_world(batch, joint->child_seat);
+        const BodyInertia *inertia = &body_at(world, batch->rows.bodies.items[joint->child_seat])->inertia;
         joint->bulk.mass += 1 / inertia->inverse_mass;
         joint->bulk.turning += 1 / inertia->inverse_moment;
         Vec3 arm_a = vec_of(joint->block.a.arm), arm_b = vec_of(joint->block.b.arm);

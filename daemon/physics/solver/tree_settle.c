@@ -6,21 +6,34 @@
 // impulse that still changes its piece is held constant, and left to the sweep.
 enum { FREE_ROUNDS = 4, MOST_ROUNDS = 12 };
 
-// The row along which one of a joint's impulses acts.
-static TreeRow row_of(TreeJoint *joint, int index) {
-    JointBlock *block = &joint->block;
-    WideVec linear = wvec_zero(), angular = wvec_zero();
-    if (index >= ANCHORS) {
-        linear = (WideVec[]){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}[index - ANCHORS];
-    } else if (index == CONE) {
-        angular = wvec_add_scaled(wvec_scale(block->turns[TURN_Y].axis, block->cone.normal_y),
-                                  block->turns[TURN_Z].axis, block->cone.normal_z);
-    } else {
-        *(index < SLIDE_X ? &angular : &linear) = row_at(block, index)->axis;
+static inline void set_row(TreeJoint *joint, int index, WideVec linear, WideVec angular) {
+    const JointBlock *block = &joint->block;
+    Spatial *child = &joint->rows[index].child, *parent = &joint->rows[index].parent;
+    *(joint->child_is_a ? child : parent) =
+        spatial_of(wvec_scale(linear, -1), wvec_sub(wvec_cross(linear, block->a.arm), angular));
+    *(joint->child_is_a ? parent : child) = spatial_of(linear, wvec_add(wvec_cross(block->b.arm, linear), angular));
+}
+
+static void find_rows(TreeJoint *joint) {
+    static const WideVec units[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const JointBlock *block = &joint->block;
+    for (int i = 0; i < 3; i++) {
+        if (joint->build.rows > 0) set_row(joint, TURN_X + i, wvec_zero(), block->turns[i].axis);
+        if (is_pinned(joint->build))
+            set_row(joint, ANCHORS + i, units[i], wvec_zero());
+        else
+            set_row(joint, SLIDE_X + i, block->slides[i].axis, wvec_zero());
     }
-    Spatial on_a = spatial_of(wvec_scale(linear, -1), wvec_sub(wvec_cross(linear, block->a.arm), angular));
-    Spatial on_b = spatial_of(linear, wvec_add(wvec_cross(block->b.arm, linear), angular));
-    return joint->child_is_a ? (TreeRow){.child = on_a, .parent = on_b} : (TreeRow){.child = on_b, .parent = on_a};
+    if (joint->build.rows == 0) return;
+    set_row(joint, CONE, wvec_zero(),
+            wvec_add_scaled(wvec_scale(block->turns[TURN_Y].axis, block->cone.normal_y), block->turns[TURN_Z].axis,
+                            block->cone.normal_z));
+}
+
+static double rate_of(const Solving *tree, uint32_t node, int index) {
+    const TreeJoint *joint = &tree->joints[node];
+    return spatial_dot(&joint->rows[index].child, &joint->velocity) +
+           spatial_dot(&joint->rows[index].parent, &tree->joints[tree->nodes[node].parent].velocity);
 }
 
 static bool is_constant(const Law *law) {
@@ -59,19 +72,22 @@ static Law open_row_law(TreeJoint *joint, int index, float rate, Correction corr
     return law;
 }
 
-static Law law_of(TreeJoint *joint, int index, float rate, Correction correction) {
+static Law law_of(const Solving *tree, uint32_t node, int index) {
+    TreeJoint *joint = &tree->joints[node];
+    Correction correction = tree->correction;
     JointBlock *block = &joint->block;
     if (index >= ANCHORS) {
         WideVec closing = anchors_closing(block, correction.rate);
         return (Law){.piece = PIECE_LOCKED, .rate = -(float[]){closing.x, closing.y, closing.z}[index - ANCHORS]};
     }
     if (index == CONE) {
-        float most = closing(block->cone.room, correction, MAX_CORRECTION_SPIN);
+        float most = closing(block->cone.room, correction, MAX_CORRECTION_SPIN),
+              rate = (float)rate_of(tree, node, CONE);
         bool presses = block->cone.impulse + block->cone.mass * (most - rate) < 0;
         return presses ? (Law){.piece = PIECE_HIGH, .rate = most} : constant_law(rate, 0);
     }
     const JointRow *row = row_at(block, index);
-    if (!is_locked(row)) return open_row_law(joint, index, rate, correction);
+    if (!is_locked(row)) return open_row_law(joint, index, (float)rate_of(tree, node, index), correction);
     return (Law){.piece = PIECE_LOCKED, .rate = locked_rate(row, index, correction)};
 }
 
@@ -83,15 +99,9 @@ static void push_body(const Solving *tree, uint32_t node, const Spatial *impulse
 static void set_impulse(const Solving *tree, uint32_t node, int index, float impulse) {
     float *kept = impulse_at(&tree->joints[node].block, index);
     if (impulse == *kept) return;
-    TreeRow row = row_of(&tree->joints[node], index);
-    push_body(tree, node, &row.child, (double)impulse - *kept);
-    push_body(tree, tree->nodes[node].parent, &row.parent, (double)impulse - *kept);
+    push_body(tree, node, &tree->joints[node].rows[index].child, (double)impulse - *kept);
+    push_body(tree, tree->nodes[node].parent, &tree->joints[node].rows[index].parent, (double)impulse - *kept);
     *kept = impulse;
-}
-
-static double rate_of(const Solving *tree, uint32_t node, const TreeRow *row) {
-    return spatial_dot(&row->child, &tree->joints[node].velocity) +
-           spatial_dot(&row->parent, &tree->joints[tree->nodes[node].parent].velocity);
 }
 
 // Finds each impulse's law, and gives the joint's node a row for each that is not constant. The anchors
@@ -104,18 +114,19 @@ static bool choose_pieces(const Solving *tree, uint32_t index, bool freely) {
     for (int step = 0; step < IMPULSES && !joint->yields; step++) {
         int i = (step + ANCHORS) % IMPULSES;
         if (!has_impulse(joint->build, i) || (joint->dropped >> i & 1)) continue;
-        TreeRow row = row_of(joint, i);
-        Law law = law_of(joint, i, (float)rate_of(tree, index, &row), tree->correction);
+        // A lock's law does not depend on the velocities.
+        if (joint->laws[i].piece == PIECE_LOCKED) {
+            joint->held[node->row_count++] = (uint8_t)i;
+            continue;
+        }
+        Law law = law_of(tree, index, i);
         changed |= law.piece != joint->laws[i].piece;
         if (!freely && law.piece != joint->laws[i].piece) {
             law = constant_law(0, law.bearable);
             joint->dropped |= 1U << i;
         }
         joint->laws[i] = law;
-        if (is_constant(&law)) continue;
-        row.slack = law.piece == PIECE_SLOPED ? 1.0 / law.drag : 0;
-        joint->held[node->row_count] = (uint8_t)i;
-        node->rows[node->row_count++] = row;
+        if (!is_constant(&law)) joint->held[node->row_count++] = (uint8_t)i;
     }
     return changed;
 }
@@ -131,9 +142,13 @@ static void solve_pieces(const Solving *tree) {
         TreeJoint *joint = &tree->joints[node];
         for (uint32_t i = 0; i < tree->nodes[node].row_count; i++) {
             TreeRow *row = &tree->nodes[node].rows[i];
-            const Law *law = &joint->laws[joint->held[i]];
-            double short_by = (double)law->impulse - *impulse_at(&joint->block, joint->held[i]);
-            row->wanted = law->rate - rate_of(tree, node, row) + row->slack * short_by;
+            int held = joint->held[i];
+            const Law *law = &joint->laws[held];
+            double short_by = (double)law->impulse - *impulse_at(&joint->block, held);
+            row->child = joint->rows[held].child;
+            row->parent = joint->rows[held].parent;
+            row->slack = law->piece == PIECE_SLOPED ? 1.0 / law->drag : 0;
+            row->wanted = law->rate - rate_of(tree, node, held) + row->slack * short_by;
         }
     }
     elimination_factor(tree->nodes, tree->count);
@@ -166,6 +181,7 @@ static bool give_way(const Solving *tree) {
 }
 
 bool tree_settle(const Solving *tree) {
+    for (uint32_t i = 0; i < tree->count; i++) find_rows(&tree->joints[i]);
     for (int round = 0; round < MOST_ROUNDS; round++) {
         bool changed = false;
         for (uint32_t i = 0; i < tree->count; i++) changed |= choose_pieces(tree, i, round < FREE_ROUNDS);

@@ -52,8 +52,14 @@ size_t wedge_scratch_bytes(void) {
     return sizeof(Wedge);
 }
 
+// Its slot, below the number of its world's part of the batch.
 static uint32_t island_of_seat(const Batch *batch, uint32_t seat) {
-    return node_at(batch->world, batch->rows.bodies.items[seat])->island;
+    const World *world = batch_seat_world(batch, seat);
+    return batch_part_of(batch, world) << SLOT_BITS | node_at(world, batch->rows.bodies.items[seat])->island;
+}
+
+static const Island *island_in(const Batch *batch, uint32_t island) {
+    return island_at(batch->parts[island >> SLOT_BITS].world, slot_of_id(island));
 }
 
 static bool is_dynamic_seat(const Batch *batch, uint32_t seat) {
@@ -68,7 +74,7 @@ bool wedge_note(const Batch *batch, uint32_t seat_a, uint32_t seat_b) {
     if (!is_dynamic_seat(batch, seat_b)) return false;
     bool a_is_light = batch->rows.masses.items[seat_a].inverse_mass > batch->rows.masses.items[seat_b].inverse_mass;
     uint32_t light = a_is_light ? seat_a : seat_b;
-    if (!is_small(island_at(batch->world, island_of_seat(batch, light)))) return false;
+    if (!is_small(island_in(batch, island_of_seat(batch, light)))) return false;
     if (batch->rows.wedgings.items[light].solves >= MOST_SOLVES || !batch_has_other_links(batch, light)) return false;
     batch->rows.wedgings.items[light].sweep = batch->sweep;
     return true;
@@ -138,7 +144,7 @@ static void add_row(const Wedge *wedge, const WedgeContact *contact, NewtonTerm 
 // present impulse, which is all that a rigid point has.
 static void add_points(const Batch *batch, LinkPass pass, Wedge *wedge, WedgeContact *contact) {
     const ContactBlock *block = &contact->block;
-    int count = contact_at(batch->world, batch->records.items[contact->lane])->point_count;
+    int count = contact_at(batch_lane_world(batch, contact->lane), batch->records.items[contact->lane])->point_count;
     PointAims aims = {0};
     (pass == PASS_PUSH ? aim_push : aim_relax)(batch, block, count, &aims);
     for (int i = 0; i < count; i++) {
@@ -336,7 +342,7 @@ static void sort_contacts(Batch *batch) {
         uint32_t seat = batch->seats_a.items[lane];
         if (!is_dynamic_seat(batch, seat)) continue;
         uint32_t island = island_of_seat(batch, seat);
-        if (is_small(island_at(batch->world, island)) && batch_place_of(batch, lane).block->kind >= LINK_CONTACT_4)
+        if (is_small(island_in(batch, island)) && batch_place_of(batch, lane).block->kind >= LINK_CONTACT_4)
             array_push(&batch->wedge_keys, (uint64_t)island << 32 | lane);
     }
     sort_keys(&batch->wedge_keys, &batch->key_scratch);
@@ -370,7 +376,7 @@ void wedges_solve(Batch *batch, LinkPass pass, void *scratch) {
         uint64_t keys[MOST_WEDGE_CONTACTS];
         uint32_t island = island_of_seat(batch, seat), count = list_contacts(batch, island, keys);
         // Any other link is a joint, which this would break.
-        bool solvable = count == island_at(batch->world, island)->link_count;
+        bool solvable = count == island_in(batch, island)->link_count;
         Wedging spent = {.solves = solvable ? batch->rows.wedgings.items[seat].solves + 1 : MOST_SOLVES};
         for (uint32_t i = 0; i < 2 * count; i++) batch->rows.wedgings.items[seat_of_key(batch, keys, i)] = spent;
         if (solvable) solve_island(batch, pass, scratch, keys, count);

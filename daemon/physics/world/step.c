@@ -21,7 +21,7 @@ static void disable_strays(World *world, Stepper *stepper) {
     }
 }
 
-void world_step(World *world, Stepper *stepper) {
+static void begin_step(World *world, Stepper *stepper) {
     world->stepping = true;
     stepper_enter(stepper, STEP_INPUTS);
     assemblies_begin_tick(world, stepper);
@@ -31,8 +31,9 @@ void world_step(World *world, Stepper *stepper) {
     broad_phase_reach_ahead(world, stepper);
     find_contacts(world, stepper);
     watch_begin_tick(world, stepper);
+}
 
-    solver_advance(world, stepper);
+static void end_step(World *world, Stepper *stepper) {
     kinematics_advance(world, &stepper->workers[0]);
     follows_end_tick(world, &stepper->workers[0]);
     forces_end_tick(world);
@@ -51,4 +52,16 @@ void world_step(World *world, Stepper *stepper) {
     stepper_enter(stepper, STEP_STAGES);
     world->stepping = false;
     world->tick++;
+}
+
+void world_step(World *world, Stepper *stepper) {
+    begin_step(world, stepper);
+    solver_advance(world, stepper);
+    end_step(world, stepper);
+}
+
+void world_step_convoy(World *const *worlds, Stepper *const *steppers, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) begin_step(worlds[i], steppers[i]);
+    solver_advance_convoy(worlds, steppers, count);
+    for (uint32_t i = 0; i < count; i++) end_step(worlds[i], steppers[i]);
 }

@@ -28,6 +28,7 @@ typedef struct Worker {
     KeyArray broken;  // joints
     Array(PairChange) pair_changes;
     Array(double) exact_scratch; // for a tree or a wedge
+    IndexArray picked;           // its part of a batch: the bodies' places in the awake list, and later the links'
     // What a batch borrows. A team shares worker 0's.
     Rows rows;
     Array(float) floats;

@@ -13,11 +13,14 @@ uint64_t clone_cost(const Realm *state) {
     return CLONE_OVERHEAD + realm_bytes(state) + (uint64_t)counts.awake * PAIR_COST;
 }
 
-bool clone_check_state(const Realm *state, const char *field, Refusal *refusal) {
+bool clone_check_state(const Realm *state, uint32_t count, const char *field, Refusal *refusal) {
     uint32_t bodies = world_counts(state->world).bodies;
     if (bodies > MAX_CLONE_BODIES)
         return refuse(refusal, REFUSED_LIMIT, field, "has %u bodies, and a clone has at most %d", bodies,
                       MAX_CLONE_BODIES);
+    if ((uint64_t)bodies * count > MAX_SET_BODIES)
+        return refuse(refusal, REFUSED_LIMIT, field, "has %u bodies, and a set's clones have at most %d in all", bodies,
+                      MAX_SET_BODIES);
     return state->queue.commands.count == 0 ||
            refuse(refusal, REFUSED_INVALID, field, "has commands queued for later ticks, which a clone cannot run");
 }
@@ -36,14 +39,14 @@ void clone_set_fill(CloneSet *set, uint32_t count, Service *service) {
     for (Hand *hand = set->hands; hand < set->hands + set->hand_count; hand++) {
         hand->pool = pool_create(1);
         if (!hand->pool) memory_run_out(1, CACHE_LINE);
-        hand->stepper = stepper_create(hand->pool, service->simd);
+        for (uint32_t i = 0; i < CONVOY_MAX_WORLDS; i++) hand->steppers[i] = stepper_create(hand->pool, service->simd);
     }
 }
 
 void clone_set_free(void *garbage) {
     CloneSet *set = garbage;
     for (uint32_t i = 0; i < set->hand_count; i++) {
-        stepper_destroy(set->hands[i].stepper);
+        for (uint32_t k = 0; k < CONVOY_MAX_WORLDS; k++) stepper_destroy(set->hands[i].steppers[k]);
         pool_destroy(set->hands[i].pool);
         subject_free(&set->hands[i].subject);
     }

@@ -23,7 +23,8 @@ typedef struct {
 // What one of the pool's workers steps clones with.
 typedef struct {
     _Alignas(CACHE_LINE) Pool *pool; // of itself alone
-    Stepper *stepper;
+    Stepper *steppers[CONVOY_MAX_WORLDS];
+    int64_t tick_time; // nanoseconds for each clone of its last convoy, or 0
     Subject subject;
     uint64_t ticks, resets;
     uint32_t starved; // clones whose `max_pairs` it has lowered, until the log has told of that
@@ -45,8 +46,8 @@ typedef struct CloneSet {
 
 // About what each clone of this state will take, once it has been stepped.
 uint64_t clone_cost(const Realm *state);
-// Refuses, in the name of `field`, a state that a clone cannot have.
-bool clone_check_state(const Realm *state, const char *field, Refusal *refusal);
+// Refuses, in the name of `field`, a state that so many clones cannot have.
+bool clone_check_state(const Realm *state, uint32_t count, const char *field, Refusal *refusal);
 
 // Gives a set that has its `start` its clones and its hands. Any thread may, before the service lists it.
 void clone_set_fill(CloneSet *set, uint32_t count, Service *service);

@@ -81,14 +81,14 @@ static bool check_vacancy(const Call *call, Text name) {
            refuse(call->refusal, REFUSED_LIMIT, NULL, "there can be at most %d sets of clones", MAX_CLONE_SETS);
 }
 
-static Realm *find_state(const Call *call, const Value *name) {
+static Realm *find_state(const Call *call, const Value *name, uint32_t count) {
     if (call->realm->cosmetic) {
         refuse(call->refusal, REFUSED_INVALID, "world", "a cosmetic world follows its parent, and has no clones");
         return NULL;
     }
-    if (!name->given) return clone_check_state(call->realm, "world", call->refusal) ? call->realm : NULL;
+    if (!name->given) return clone_check_state(call->realm, count, "world", call->refusal) ? call->realm : NULL;
     const Snapshot *snapshot = snapshot_find(call->realm, name->text, call->refusal);
-    if (snapshot) return clone_check_state(snapshot->realm, "snapshot", call->refusal) ? snapshot->realm : NULL;
+    if (snapshot) return clone_check_state(snapshot->realm, count, "snapshot", call->refusal) ? snapshot->realm : NULL;
     strcpy(call->refusal->field, "snapshot");
     return NULL;
 }
@@ -108,11 +108,12 @@ static bool read_layouts(CloneSet *set, const Call *call, const ClonesParams *pa
 }
 
 static bool begin_making(Call *call, const ClonesParams *params) {
-    Realm *state = check_vacancy(call, params->name.text) ? find_state(call, &params->snapshot) : NULL;
+    uint32_t count = (uint32_t)params->count.integer;
+    Realm *state = check_vacancy(call, params->name.text) ? find_state(call, &params->snapshot, count) : NULL;
     if (!state) return false;
     CloneSet *set = memory_allocate(1, sizeof *set);
     Making *making = memory_allocate(1, sizeof *making);
-    *making = (Making){call->service, set, (uint32_t)params->count.integer, {0}};
+    *making = (Making){call->service, set, count, {0}};
     // It has no epoch, since a restore in the meantime does it no harm.
     call->task = (Task){.state = making, .release = release_making};
     if (!read_layouts(set, call, params, state) ||

@@ -97,7 +97,7 @@ static bool hold_snapshot(Round *round, const Call *call, const CloneSet *set, T
                       set->world_name);
     Snapshot *snapshot = snapshot_find(host->realm, name, call->refusal);
     if (!snapshot) strcpy(call->refusal->field, "snapshot");
-    if (!snapshot || !clone_check_state(snapshot->realm, "snapshot", call->refusal)) return false;
+    if (!snapshot || !clone_check_state(snapshot->realm, set->clones.count, "snapshot", call->refusal)) return false;
     round->snapshot = snapshot_hold(snapshot);
     uint64_t cost = clone_cost(snapshot->realm), paid = clone_cost(set->start);
     return cost <= paid || budget_check(&call->service->budget, (cost - paid) * resets, call->refusal);

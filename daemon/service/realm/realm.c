@@ -52,10 +52,24 @@ void realm_destroy(Realm *realm) {
     free(realm);
 }
 
-void realm_step(Realm *realm, Stepper *stepper) {
-    int64_t start = clock_now();
+static void begin_tick(Realm *realm) {
     for (uint32_t i = 0; i < realm->rigs.count; i++) ragdoll_advance(realm->world, &realm->rigs.items[i].ragdoll);
     if (realm->replica) replica_coast(realm);
+}
+
+void realm_step_convoy(Realm *const *realms, Stepper *const *steppers, uint32_t count) {
+    World *worlds[CONVOY_MAX_WORLDS] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        begin_tick(realms[i]);
+        worlds[i] = realms[i]->world;
+    }
+    world_step_convoy(worlds, steppers, count);
+    for (uint32_t i = 0; i < count; i++) peaks_update(realms[i]);
+}
+
+void realm_step(Realm *realm, Stepper *stepper) {
+    int64_t start = clock_now();
+    begin_tick(realm);
     world_step(realm->world, stepper);
     peaks_update(realm);
     realm->step_times.last = clock_now() - start;

@@ -109,6 +109,8 @@ typedef struct Realm {
 Realm *realm_create(const WorldSettings *settings, bool cosmetic, uint64_t epoch, RingWriter *ring);
 void realm_destroy(Realm *realm);
 
+// Takes one tick of each, by world_step_convoy, and does not time them.
+void realm_step_convoy(Realm *const *realms, Stepper *const *steppers, uint32_t count);
 // Takes one tick. The caller publishes it, with the help of a pool unless that is NULL.
 void realm_step(Realm *realm, Stepper *stepper);
 void realm_publish_tick(Realm *realm, Pool *pool);
