@@ -40,6 +40,7 @@ static const Verb *const tables[] = {
     collision_verbs,
     world_verbs,
     snapshot_verbs,
+    clones_verbs,
     other_verbs,
     NULL,
 };

@@ -30,3 +30,4 @@ extern const Verb ragdoll_verbs[];
 extern const Verb collision_verbs[];
 extern const Verb world_verbs[];
 extern const Verb snapshot_verbs[];
+extern const Verb clones_verbs[];
