@@ -62,6 +62,8 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/isolation.py --build $(BUILD)
 	@echo "== Snapshots, against a step; and memory over 100,000 resets"
 	python3 tests/bench/snapshots.py --build $(BUILD)
+	@echo "== Clones, for training"
+	$$(sh setup.sh python_with msgpack) tests/bench/clones.py --build $(BUILD)
 	@echo "== Queries, alone and in batches beside a running world"
 	python3 tests/bench/queries.py --build $(BUILD)
 	@echo "== Pipelined impulses to a running world"

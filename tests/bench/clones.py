@@ -1,6 +1,6 @@
 """Measure how many steps a second sets of clones take, in a real daemon, with random actions and resets.
 
-Usage: clones.py [--build DIR] [--tasks a,b] [--counts 1,256] [--threads 1,2] [--seconds S]
+Usage: clones.py [--build DIR] [--tasks a,b] [--counts 1,256] [--threads 1,2] [--seconds S] [--settings JSON]
 
 A step is one tick of one clone, with its actions and its observations. Each call also resets one clone in 64, which is
 not counted. It needs Python's msgpack. Run `make` first.
@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import argparse
 import array
+import json
 import random
 import re
 import tempfile
@@ -65,6 +66,10 @@ def resident_kib(pid: int) -> int:
     return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
 
 
+def processor_seconds(pid: int) -> float:
+    return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+
+
 def plan_call(made: dict[str, Any], phase: int) -> dict[str, Any]:
     bounds = list(zip(made["action_low"], made["action_high"]))
     reset = range(phase, made["count"], EPISODE_CALLS)
@@ -74,21 +79,23 @@ def plan_call(made: dict[str, Any], phase: int) -> dict[str, Any]:
             "starts": array.array("f", starts).tobytes()}
 
 
-def measure(daemon: Daemon, task: str, count: int, threads: str, seconds: float) -> None:
+def measure(daemon: Daemon, task: str, count: int, threads: str, args: argparse.Namespace) -> None:
     with daemon.run("atolld", "--socket", daemon.socket, "--threads", threads, "--paused") as process:
         daemon.await_start(process)
         signals = TASKS[task](daemon)
+        daemon.call("world.settings", **args.settings)
         client, before = Client(daemon.socket), resident_kib(process.pid)
         made, _ = client.call("clones.create", name=task, count=count, **signals)
         plans = [plan_call(made, phase) for phase in range(EPISODE_CALLS)]
-        calls, start = 0, time.monotonic()
-        while (elapsed := time.monotonic() - start) < seconds:
+        calls, spent, start = 0, processor_seconds(process.pid), time.monotonic()
+        while (elapsed := time.monotonic() - start) < args.seconds:
             client.call("clones.step", **plans[calls % EPISODE_CALLS])
             calls += 1
+        spent = processor_seconds(process.pid) - spent
         steps = client.call("clones.get", name=task)[0]["ticks"]
         memory = f"{(resident_kib(process.pid) - before) / count:.0f}" if count >= 256 else ""
-        print(f"{task:9} {count:6} {threads:>7} {steps / elapsed:10,.0f} {1e6 * elapsed / calls:10.0f} {memory:>11}",
-              flush=True)
+        print(f"{task:9} {count:6} {threads:>7} {steps / elapsed:10,.0f} {1e6 * elapsed / calls:10.0f}",
+              f"{1e6 * spent / steps:15.2f} {memory:>12}", flush=True)
 
 
 def main() -> None:
@@ -98,14 +105,15 @@ def main() -> None:
     parser.add_argument("--counts", default="1,256,4096", help="default: %(default)s")
     parser.add_argument("--threads", default="1,2", help="default: %(default)s")
     parser.add_argument("--seconds", type=float, default=0.5, metavar="S", help="for each (default: %(default)s)")
+    parser.add_argument("--settings", type=json.loads, default={}, metavar="JSON", help="of the world, to change")
     args = parser.parse_args()
-    print("task      clones threads    steps/s   call, us  KiB a clone")
+    print("task      clones threads    steps/s   call, us  CPU us a step  KiB a clone")
     with tempfile.TemporaryDirectory(prefix="atoll-clones-") as folder:
         daemon = Daemon(args.build, Path(folder) / "atoll.sock")
         for task in args.tasks.split(","):
             for count in args.counts.split(","):
                 for threads in args.threads.split(","):
-                    measure(daemon, task, int(count), threads, args.seconds)
+                    measure(daemon, task, int(count), threads, args)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ static const struct {
     {{"snapshot"}, {0}},
     {{"layer"}, {"default", "cargo"}},
     {{"tag"}, {"steel", "ghostly"}},
+    {{"clones"}, {0}},
     {{"world"}, {"main"}},
 };
 
