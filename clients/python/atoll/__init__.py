@@ -20,9 +20,10 @@ from .hooks import HookCall, StepHook
 from .layouts import VERSION as __version__
 from .results import Event
 from .streams import Notifications, Stream
+from .tasks import Episodes, Task
 
 __all__ = [
-    "__version__", "connect", "launch", "Client", "Batch", "Pending", "Clones",
+    "__version__", "connect", "launch", "Client", "Batch", "Pending", "Clones", "Episodes", "Task",
     "Stream", "Frame", "FrameReader", "Event", "EventCursor", "EventStream", "HookCall", "StepHook", "Notification",
     "Notifications",
     "Error", "Disconnected", "Timeout", "LaunchFailed", "ProtocolError", "WorldGone", "Refused", "BadRequest",

@@ -180,7 +180,7 @@ class Connection:
             deadline = deadline_after(self.timeout)
             while self._reply is None:
                 self.check_open()
-                if not await_readable(self._socket.fileno(), deadline):
+                if self.timeout is not None and not await_readable(self._socket.fileno(), deadline):
                     raise Timeout(f"{method} got no answer in {self.timeout} s; it may still be done")
                 self._receive(descriptors)
             _, _, error, result = self._reply

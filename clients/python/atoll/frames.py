@@ -173,7 +173,10 @@ class FrameReader(Stream[Frame]):
             self._connection.call("state.attach", {"world": self._world}, descriptors)
             if not descriptors:
                 raise ProtocolError("the ring's descriptor did not come; this process may have too many open files")
-            return Ring(descriptors[0])
+            ring = Ring(descriptors[0])
+            if ring.latest == 0:  # attaching publishes one, unless the daemon lacks the memory
+                raise Timeout(f'the world "{self._world}" has no frame yet')
+            return ring
         finally:
             for descriptor in descriptors:
                 os.close(descriptor)
@@ -189,7 +192,7 @@ class FrameReader(Stream[Frame]):
         return self._inbox
 
     def _catch_up(self) -> None:
-        """Comes to a live ring that has a frame. Notifications are taken first, so none for a later frame is lost."""
+        """Comes to the live ring. Notifications are taken first, so none for a later frame is lost."""
         if self._inbox:
             while notification := self._inbox.take():
                 self._gone |= notification.params["ended"]
@@ -197,7 +200,7 @@ class FrameReader(Stream[Frame]):
         elif self._ring.latest == self._taken:
             self._connection.collect()  # a daemon that is killed leaves its ring looking live
         self._connection.check_open()
-        while self._gone or self._ring.state != LIVE or self._ring.latest == 0:
+        while self._gone or self._ring.state != LIVE:
             self._follow()
 
     def _follow(self) -> None:
