@@ -585,15 +585,16 @@ class BodyMethods(Namespace):
         return result
 
     def get(
-        self, body: Reference, *, world: str | None = None,
+        self, body: Reference, *, detail: Flag | None = None, world: str | None = None,
     ) -> results.BodyReport:
         """Get all about a body.
 
         Args:
             body: The body.
+            detail: Whether to add what the solver holds for it. (default False)
         """
         result: results.BodyReport = self._call("body.get", {
-            "body": body, "world": world})
+            "body": body, "detail": detail, "world": world})
         return result
 
     def set(
@@ -948,6 +949,20 @@ class BodyMethods(Namespace):
             "body": body, "offset": offset, "limit": limit, "world": world})
         return result
 
+    def why_still(
+        self, body: Reference, *, world: str | None = None,
+    ) -> results.BodyWhyStillResult:
+        """Say why a body is not moving.
+
+        A body that does not exist is an answer, not an error.
+
+        Args:
+            body: A body, or the name of a ragdoll for its root.
+        """
+        result: results.BodyWhyStillResult = self._call("body.why_still", {
+            "body": body, "world": world})
+        return result
+
 
 class ColliderMethods(Namespace):
     def create(
@@ -1212,6 +1227,25 @@ class PairMethods(Namespace):
         """
         result: results.PairListResult = self._call("pair.list", {
             "body": body, "offset": offset, "world": world})
+        return result
+
+    def why_not(
+        self, a: Reference, b: Reference, *, collider_a: Integer | None = None, collider_b: Integer | None = None,
+        world_b: str | None = None, world: str | None = None,
+    ) -> results.PairWhyNotResult:
+        """Say why two bodies do not collide, or that they do.
+
+        It is refused if it needs more work than a query may take; naming a collider then helps.
+
+        Args:
+            a: A body.
+            b: Another body.
+            collider_a: Only this one of a's. Left out, all.
+            collider_b: The same for b.
+            world_b: The world that `b` is in, if another: a cosmetic world's parent, say.
+        """
+        result: results.PairWhyNotResult = self._call("pair.why_not", {
+            "a": a, "b": b, "collider_a": collider_a, "collider_b": collider_b, "world_b": world_b, "world": world})
         return result
 
 
@@ -2650,6 +2684,14 @@ class ClonesMethods(Namespace):
 
 
 class DebugMethods(Namespace):
+    def reasons(
+        self, *, world: str | None = None,
+    ) -> results.DebugReasonsResult:
+        """List every reason that `body.why_still` and `pair.why_not` can give."""
+        result: results.DebugReasonsResult = self._call("debug.reasons", {
+            "world": world})
+        return result
+
     def lines(
         self, *, kinds: Sequence[Literal["drawn", "joints", "contacts", "bounds"]] | None = None,
         region: Sequence[Vector] | NDArray[Any] | None = None, limit: Integer | None = None, world: str | None = None,

@@ -10,6 +10,11 @@ from numpy.typing import NDArray
 ColliderReportShapeType = Literal["sphere", "capsule", "box", "hull", "mesh", "cylinder", "heightfield"]
 JointReportType = Literal["ball", "hinge", "cone_twist", "fixed", "slider", "distance", "hinge2", "generic"]
 BodySetUnset = Literal["mass", "centre_of_mass", "inertia", "sleep_speed", "sleep_delay", "lifetime"]
+BodyWhyStillResultReason = Literal["no_such_body", "expired", "disabled", "static", "replica", "following", "animated",
+                                   "kinematic", "locked", "asleep", "held", "resting", "no_force", "paused"]
+PairWhyNotResultReason = Literal["no_colliders", "other_world", "disabled", "channel", "both_static", "both_meshes",
+                                 "layers", "groups", "joint", "pair_block", "tag", "sensor", "follower", "not_dynamic",
+                                 "ghost", "apart", "mesh_back", "liquid", "one_way", "asleep", "max_pairs"]
 JointSetUnset = Literal["limit", "swing_limit", "spring", "motor", "break_force", "break_torque"]
 JointLoadsColumns = Literal["joint", "exists", "force", "torque", "axial", "shear", "bending", "torsion",
                             "break_share", "peak_force", "peak_torque", "peak_tension", "peak_compression",
@@ -171,12 +176,26 @@ class WorldStateResult(TypedDict):
     """Ticks so far."""
     bodies: int
     """Of all types."""
+    static_bodies: int
+    """Of those. Disabled ones count under their types too."""
+    kinematic_bodies: int
+    """Likewise."""
+    dynamic_bodies: int
+    """Likewise."""
     time: float
     """Simulated so far. (s)"""
     tick_rate: float
     """As in its settings. (Hz)"""
     awake: int
     """Dynamic bodies that are not asleep, and kinematic ones that move."""
+    asleep: int
+    """Dynamic bodies that are."""
+    disabled: int
+    """Bodies that are, and stand-ins that have left the bounds."""
+    followers: int
+    """Bodies that follow another."""
+    lifetimes: int
+    """Bodies that will expire."""
     islands: int
     """Asleep ones too."""
     awake_islands: int
@@ -195,8 +214,24 @@ class WorldStateResult(TypedDict):
     """On all bodies."""
     colliders: int
     """On all bodies."""
+    sensors: int
+    """Colliders with `sensor`, those of stand-ins too."""
     shapes: int
     """Distinct ones."""
+    surfaces: int
+    """With `default`."""
+    contact_tags: int
+    """All that have been named, with `default`."""
+    contact_tag_rules: int
+    """Those that are not `solid`."""
+    blocked_pairs: int
+    """Of bodies."""
+    snapshots: int
+    """That it keeps in memory."""
+    snapshot_bytes: int
+    """What those take."""
+    cosmetic_worlds: int
+    """That it is the parent of."""
     rigs: int
     """Of all types."""
     stand_ins: int
@@ -397,6 +432,8 @@ class BodyReport(TypedDict):
     """Yours."""
     user_data: Any
     """Yours, or nil."""
+    detail: BodyDetail
+    """From `body.get`, if it was asked for."""
     added: bool
     """In `world.describe`: whether it was created after `since`."""
 
@@ -459,6 +496,104 @@ class FollowReport(TypedDict):
     """Unit, in its own frame."""
     up: list[float]
     """Unit."""
+
+
+class BodyDetail(TypedDict):
+    island: int | None
+    """As in `world.islands`. This and the next three are nil unless it is enabled and dynamic."""
+    island_bodies: int
+    """That sleep and wake with it, itself included."""
+    island_links: int
+    """The island's contacts and joints."""
+    boost: int
+    """What the island's substeps are multiplied by, because it sags."""
+    rest_time: float
+    """Its sleep timer: how long it has been slower than `sleep_speed`. (s)"""
+    restless: bool
+    """Whether it keeps its island awake."""
+    point_speed: float
+    """The most that any point of it can have. (m/s)"""
+    inverse_mass: float
+    """0 if nothing can push it. (1/kg)"""
+    inverse_inertia: list[list[float]]
+    """In the world's axes, with its locks."""
+    centre: list[float]
+    """Of its mass, in the world. (m)"""
+    force: list[float]
+    """The sum of its held forces. (N)"""
+    torque: list[float]
+    """Their torque about its centre. (N·m)"""
+    bounds: list[list[float]] | None
+    """The loose box within which it finds pairs. Nil if it finds none."""
+    reach: float
+    """From its centre to its farthest point. (m)"""
+    thickness: float | None
+    """Its least inner radius: a move of half this is swept. Nil without colliders. (m)"""
+    odometer: float
+    """How far any point of it can have travelled. (m)"""
+    target: list[float] | None
+    """Of its `body.move_to`, or nil. (m)"""
+    target_seconds: float | None
+    """Until it is there, or nil. (s)"""
+    joints: list[BodyDetailJointsItem]
+    """And drives: those that the solver has."""
+    contacts: list[BodyDetailContactsItem]
+    """Its manifolds, those that are yet to touch too."""
+    more: bool
+    """Whether those two lists were cut short. Together they hold up to 256."""
+
+
+class BodyDetailJointsItem(TypedDict):
+    other: int | None
+    """The other body's id, or nil for the world."""
+    other_name: str | None
+    """Its name, or nil."""
+    in_parent: bool
+    """In a cosmetic world: whether `other` is an id in the parent."""
+    color: int | None
+    """Links are solved in the order of their colours, 0 to 63. Nil for one that found none."""
+    joint: int
+    """The id of the joint or the drive."""
+    name: str | None
+    """Its name, or nil."""
+    force: list[float]
+    """On this body. (N)"""
+    torque: list[float]
+    """On this body, about the point that `joint.get` takes. (N·m)"""
+    exact: bool
+    """Whether it is solved at once with the rest of its assembly."""
+
+
+class BodyDetailContactsItem(TypedDict):
+    other: int | None
+    """The other body's id, or nil for the world."""
+    other_name: str | None
+    """Its name, or nil."""
+    in_parent: bool
+    """In a cosmetic world: whether `other` is an id in the parent."""
+    color: int | None
+    """Links are solved in the order of their colours, 0 to 63. Nil for one that found none."""
+    normal: list[float]
+    """From this body toward the other."""
+    impulse: float
+    """Along the normal, in the last tick that it was awake. (N·s)"""
+    friction_impulse: list[float]
+    """On this body, in the last substep. (N·s)"""
+    friction: float
+    """Of the two surfaces together."""
+    restitution: float
+    """Likewise."""
+    points: list[BodyDetailContactsItemPointsItem]
+    """Up to four, those that are yet to touch too."""
+
+
+class BodyDetailContactsItemPointsItem(TypedDict):
+    position: list[float]
+    """In the world. (m)"""
+    separation: float
+    """Negative in an overlap. (m)"""
+    impulse: float
+    """Its share of the contact's. (N·s)"""
 
 
 class JointReport(TypedDict):
@@ -1044,6 +1179,30 @@ class BodySensedResultBodiesItem(TypedDict):
     """In a cosmetic world: whether `body` is an id in the parent."""
 
 
+class BodyWhyStillResult(TypedDict):
+    reason: BodyWhyStillResultReason | None
+    """The first that holds. Nil for a moving body."""
+    detail: str
+    """The same in words, with the particulars."""
+    other: int | None
+    """The id of the body that it rests on, is joined to or follows; or nil."""
+    in_parent: bool
+    """In a cosmetic world: whether `other` is an id in the parent."""
+    joint: int | None
+    """The id of the joint or the drive that bears it, or nil."""
+    also: list[BodyWhyStillResultAlsoItem]
+    """The other reasons that hold."""
+    tick: int
+    """That the answer is from."""
+
+
+class BodyWhyStillResultAlsoItem(TypedDict):
+    reason: BodyWhyStillResultReason
+    """Another that holds."""
+    detail: str
+    """In words."""
+
+
 class ColliderCreateResult(TypedDict):
     collider: int
     """Its index within the body."""
@@ -1101,6 +1260,23 @@ class PairListResultPairsItem(TypedDict):
     """A body's id."""
     b: int
     """The other body's id."""
+
+
+class PairWhyNotResult(TypedDict):
+    reason: PairWhyNotResultReason | None
+    """Nil if they do collide."""
+    detail: str
+    """The same in words, with the particulars."""
+    collider_a: int | None
+    """The index of a's collider that this is about, or nil."""
+    collider_b: int
+    """The same for b."""
+    distance: float | None
+    """Between those two; 0 if they overlap. Nil for two meshes. (m)"""
+    joint: int | None
+    """The id of the joint that keeps them apart, or nil."""
+    tick: int
+    """That the answer is from."""
 
 
 class ContactTagListResult(TypedDict):
@@ -2271,6 +2447,27 @@ class ClonesListResultSetsItem(TypedDict):
     """That its clones have taken, in all."""
     resets: int
     """The same of resets."""
+
+
+class DebugReasonsResult(TypedDict):
+    why_still: list[DebugReasonsResultWhyStillItem]
+    """Those of `body.why_still`, in the order of precedence."""
+    why_not: list[DebugReasonsResultWhyNotItem]
+    """Those of `pair.why_not`."""
+
+
+class DebugReasonsResultWhyStillItem(TypedDict):
+    reason: str
+    """As a result gives it."""
+    meaning: str
+    """In words."""
+
+
+class DebugReasonsResultWhyNotItem(TypedDict):
+    reason: str
+    """As a result gives it."""
+    meaning: str
+    """In words."""
 
 
 class DebugLinesResult(TypedDict):
