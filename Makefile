@@ -5,6 +5,7 @@
 # make deb      makes a Debian package in build/
 # make accept   installs in scratch folders, and runs the README's and the tutorials' commands
 # make cross    checks that aarch64 and x86-64 give the same hashes, with the other one under qemu
+# make sanitize runs the tests under ASan and UBSan
 # make fuzz     runs each fuzz target, or those in FUZZ, for FUZZ_SECONDS
 # make bench    races Bullet, and checks accuracy
 # make soak     checks that ten minutes of busy clients leave the daemon no larger
@@ -37,14 +38,14 @@ archives = $(patsubst %,$(BUILD)/lib/lib%.a,$(1))
 PROGRAMS :=
 SUITES :=
 
-.PHONY: all programs clean deb accept demo test cross fuzz bench soak lint format run-demo
+.PHONY: all programs clean deb accept demo test cross sanitize fuzz bench soak lint format run-demo
 .SECONDARY:
 .DELETE_ON_ERROR:
 all: programs
 
 # Make asks pkg-config and the compiler as it starts, so the work goes to a new make that starts after the install.
 # That one uses every core, unless -j was given.
-deb accept demo test cross fuzz bench soak lint format:
+deb accept demo test cross sanitize fuzz bench soak lint format:
 	@sh setup.sh install $(subst soak,bench,$(subst format,lint,$@)) $(if $(filter test accept,$@),view)
 	@$(if $(filter demo,$@),sh setup.sh install view || echo "The demo goes on without the viewer." >&2)
 	@$(MAKE) --silent --no-print-directory $(if $(filter test,$@),--keep-going --output-sync) \

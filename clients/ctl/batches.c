@@ -200,7 +200,7 @@ void batch_show(Session *session, Datum arguments, Datum result) {
                               {"SURFACE", "surface", 'l', NULL},
                               {"POINT", "point", 'm', NULL},
                               {"NORMAL", "normal", 'm', NULL},
-                              {NULL}};
+                              {0}};
     show_rows(zone, hits, columns);
     printf("%s for %s.\n", show_count(zone, datum_count(hits), "hit", "hits"),
            show_count(zone, datum_as_integer(datum_get(result, "count")), "entry", "entries"));

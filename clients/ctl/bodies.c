@@ -223,7 +223,7 @@ void forces_show(Session *session, Datum arguments, Datum result) {
                                      {"TORQUE (N·m)", "torque", 'm', NULL},
                                      {"POINT", "point", 'm', NULL},
                                      {"SECONDS LEFT", "seconds", 'm', NULL},
-                                     {NULL}};
+                                     {0}};
     uint64_t count = datum_as_integer(datum_get(result, "count"));
     if (datum_is_true(datum_get(arguments, "clear"))) {
         printf("Cleared %s.\n", show_count(session->zone, count, "force", "forces"));

@@ -65,7 +65,7 @@ Datum tags_run(Session *session, Datum arguments) {
 void tags_show(Session *session, Datum arguments, Datum result) {
     (void)arguments;
     static const Column columns[] = {
-        {"TAG", "a", 'l', NULL}, {"TAG", "b", 'l', NULL}, {"RULE", "rule", 'l', NULL}, {NULL}};
+        {"TAG", "a", 'l', NULL}, {"TAG", "b", 'l', NULL}, {"RULE", "rule", 'l', NULL}, {0}};
     if (!show_rows(session->zone, datum_get(result, "rules"), columns))
         printf("Every contact tag is solid to every other. `%s` changes that.\n",
                session_command(session, "tag A B ignore"));

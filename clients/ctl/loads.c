@@ -43,12 +43,12 @@ static const Column NOW[] = {{"AXIAL (N)", "axial", 'r', NULL},
                              {"SHEAR (N)", "shear", 'r', NULL},
                              {"BENDING (N·m)", "bending", 'r', NULL},
                              {"TORSION (N·m)", "torsion", 'r', NULL},
-                             {NULL}};
+                             {0}};
 
 static const Column PEAKS[] = {
     {"TENSION (N)", "peak_tension", 'r', NULL},   {"COMPRESSION (N)", "peak_compression", 'r', NULL},
     {"SHEAR (N)", "peak_shear", 'r', NULL},       {"BENDING (N·m)", "peak_bending", 'r', NULL},
-    {"TORSION (N·m)", "peak_torsion", 'r', NULL}, {NULL}};
+    {"TORSION (N·m)", "peak_torsion", 'r', NULL}, {0}};
 
 static void add_load_row(Table *table, Datum load, const Column *columns) {
     msgpack_zone *zone = table->zone;

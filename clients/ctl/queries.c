@@ -29,7 +29,7 @@ static void show_hits(Session *session, Datum result, const char *heading, const
                               {"SURFACE", "surface", 'l', NULL},
                               {"POINT", "point", 'm', NULL},
                               {"NORMAL", "normal", 'm', NULL},
-                              {NULL}};
+                              {0}};
     if (!show_rows(session->zone, datum_get(result, "hits"), columns)) puts("No hit.");
     if (datum_is_true(datum_get(result, "more"))) puts("There are more; raise --max-hits to see them.");
     show_liquids(session, result);

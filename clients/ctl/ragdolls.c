@@ -30,7 +30,7 @@ void ragdolls_show(Session *session, Datum arguments, Datum result) {
                                      {"NAME", "name", 'l', NULL},
                                      {"DEFINITION", "definition", 'l', NULL},
                                      {"MODE", "mode", 'l', NULL},
-                                     {NULL}};
+                                     {0}};
     (void)arguments;
     if (!show_rows(session->zone, datum_get(result, "ragdolls"), columns))
         printf("There are no ragdolls. `%s` makes one.\n", session_command(session, "spawn ragdoll NAME"));
@@ -41,7 +41,7 @@ void bones_show(Session *session, Datum ragdoll) {
                                      {"BODY", "body", 'r', NULL},
                                      {"STRENGTH", "strength", 'r', NULL},
                                      {"POSITION", "position", 'm', NULL},
-                                     {NULL}};
+                                     {0}};
     putchar('\n');
     show_rows(session->zone, datum_get(ragdoll, "bones"), columns);
 }
@@ -95,7 +95,7 @@ Datum definitions_run(Session *session, Datum arguments) {
 
 void definitions_show(Session *session, Datum arguments, Datum result) {
     static const Column columns[] = {
-        {"NAME", "name", 'l', NULL}, {"BONES", "bones", 'r', NULL}, {"BUNDLED", "bundled", 'l', NULL}, {NULL}};
+        {"NAME", "name", 'l', NULL}, {"BONES", "bones", 'r', NULL}, {"BUNDLED", "bundled", 'l', NULL}, {0}};
     if (datum_is_nil(datum_get(arguments, "name")))
         show_rows(session->zone, datum_get(result, "definitions"), columns);
     else

@@ -26,7 +26,7 @@ void contacts_show(Session *session, Datum arguments, Datum result) {
                                      {"NORMAL", "normal", 'm', NULL},
                                      {"DEPTH", "depth", 'm', NULL},
                                      {"IMPULSE (N·s)", "impulse", 'm', NULL},
-                                     {NULL}};
+                                     {0}};
     if (!show_rows(session->zone, datum_get(result, "contacts"), columns))
         show_sentence(session, "{body} touches nothing.", &arguments, 1);
 }
@@ -65,7 +65,7 @@ Datum sensed_run(Session *session, Datum arguments) {
 }
 
 void sensed_show(Session *session, Datum arguments, Datum result) {
-    static const Column columns[] = {{"ID", "body", 'r', NULL}, {"NAME", "name", 'l', NULL}, {NULL}};
+    static const Column columns[] = {{"ID", "body", 'r', NULL}, {"NAME", "name", 'l', NULL}, {0}};
     if (!show_rows(session->zone, datum_get(result, "bodies"), columns))
         show_sentence(session, "{body} senses nothing.", &arguments, 1);
 }

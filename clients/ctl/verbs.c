@@ -25,7 +25,7 @@ static const Verb other_verbs[] = {
      .examples = "help spawn\nhelp methods\nhelp body.create", .places = {{"topic", "[VERB|METHOD]"}},
      OWN(OUT("topic", LIST(&type_text, 0), "Left out, it lists the verbs.")), .run = help_run, .prints = true},
 
-    {NULL},
+    {0},
 };
 
 static const Verb *const tables[] = {

@@ -49,10 +49,10 @@ Datum why_not_run(Session *session, Datum arguments) {
 void reasons_show(Session *session, Datum arguments, Datum result) {
     (void)arguments;
     show_rows(session->zone, datum_get(result, "why_still"),
-              (Column[]){{"WHY", "reason", 'l', NULL}, {"MEANING", "meaning", 'l', NULL}, {NULL}});
+              (Column[]){{"WHY", "reason", 'l', NULL}, {"MEANING", "meaning", 'l', NULL}, {0}});
     putchar('\n');
     show_rows(session->zone, datum_get(result, "why_not"),
-              (Column[]){{"WHY-NOT", "reason", 'l', NULL}, {"MEANING", "meaning", 'l', NULL}, {NULL}});
+              (Column[]){{"WHY-NOT", "reason", 'l', NULL}, {"MEANING", "meaning", 'l', NULL}, {0}});
 }
 
 Datum state_run(Session *session, Datum arguments) {
@@ -102,11 +102,11 @@ void detail_show(Session *session, Datum detail) {
                                     {"EXACT", "exact", 'l', NULL},
                                     {"FORCE (N)", "force", 'm', NULL},
                                     {"TORQUE (N·m)", "torque", 'm', NULL},
-                                    {NULL}};
+                                    {0}};
     static const Column contacts[] = {{"CONTACT", "other_name", 'l', "other"}, {"COLOUR", "color", 'r', NULL},
                                       {"POINTS", "points", 'r', NULL},         {"GAP", "gap", 'r', NULL},
                                       {"NORMAL", "normal", 'm', NULL},         {"IMPULSE (N·s)", "impulse", 'm', NULL},
-                                      {"FRICTION", "friction", 'r', NULL},     {NULL}};
+                                      {"FRICTION", "friction", 'r', NULL},     {0}};
     msgpack_zone *zone = session->zone;
     bool more = datum_is_true(datum_take(zone, &detail, "more"));
     show_fields(session, &schema_body_detail, detail);

@@ -30,7 +30,11 @@ $(FUZZ_FOLDER)/%/target: $(BUILD)/obj/tests/fuzz/%.o $(FUZZ_SUPPORT) $(SERVICE)
 	@mkdir -p $(@D)
 	$(LINK) -fsanitize=fuzzer -Wl,--wrap=clock_gettime,--wrap=robot_meshes_read $(IPC_LIBS) $(IMPORT_LIBS)
 
-.PHONY: run-fuzz $(FUZZ:%=fuzz/%)
+# The test suites run in the same build, so that it is made once.
+run-sanitize:
+	$(MAKE) $(FUZZ_SETTINGS) --keep-going --output-sync run-test
+
+.PHONY: run-sanitize run-fuzz $(FUZZ:%=fuzz/%)
 run-fuzz:
 	$(MAKE) $(FUZZ_SETTINGS) --keep-going $(FUZZ:%=fuzz/%)
 

@@ -30,6 +30,6 @@ const Verb asking_verbs[] = {
          COLOR),
      .run = draw_run, .says = "Drew a sphere."},
 
-    {NULL},
+    {0},
 };
 // clang-format on

@@ -59,6 +59,6 @@ const Verb body_verbs[] = {
     {"enable", .summary = "Bring a disabled body back.", .examples = "enable crate",
      .places = {{"body", "BODY"}}, OWN(BODY), .run = enable_run, .says = "Enabled {body}."},
 
-    {NULL},
+    {0},
 };
 // clang-format on

@@ -77,6 +77,6 @@ const Verb clones_verbs[] = {
     {"clones rm", {"clones destroy"}, .summary = "Destroy a set of clones.", .examples = "clones rm poles",
      .places = {{"name", "NAME"}}, .method = "clones.destroy", .says = "Destroyed the clones {name}."},
 
-    {NULL},
+    {0},
 };
 // clang-format on

@@ -63,6 +63,6 @@ const Verb collision_verbs[] = {
      .places = {{"a", "BODY"}, {"b", "BODY"}, {"collide", "on|off"}}, .method = "pair.set",
      .says = "The bodies {a} and {b} {collide?may collide|pass through each other}."},
 
-    {NULL},
+    {0},
 };
 // clang-format on

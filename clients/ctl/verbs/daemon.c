@@ -19,6 +19,6 @@ const Verb daemon_verbs[] = {
     {"metrics", .summary = "Print its figures and its worlds', as Prometheus text.", .examples = "metrics",
      .run = status_run, .show = metrics_show},
 
-    {NULL},
+    {0},
 };
 // clang-format on

@@ -80,6 +80,6 @@ const Verb joint_verbs[] = {
      OWN(OUT("drives", LIST(&type_reference, MAX_BATCH_CALLS), "Names or ids.")),
      .run = drive_rm_run, .says = "Removed {removed}."},
 
-    {NULL},
+    {0},
 };
 // clang-format on

@@ -61,6 +61,6 @@ const Verb looking_verbs[] = {
     {"sensed", .summary = "List the bodies in a body's sensors.", .examples = "sensed finish",
      .places = {{"body", "BODY"}}, OWN(BODY), .run = sensed_run, .show = sensed_show},
 
-    {NULL},
+    {0},
 };
 // clang-format on

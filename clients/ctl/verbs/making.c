@@ -45,6 +45,6 @@ const Verb making_verbs[] = {
      .places = {{"bodies", "BODY..."}}, OWN(BODIES("Bodies, or names of ragdolls.")),
      .run = rm_run, .says = "Removed {removed}."},
 
-    {NULL},
+    {0},
 };
 // clang-format on

@@ -55,6 +55,6 @@ const Verb ragdoll_verbs[] = {
      .places = {{"name", "[NAME]"}}, OWN(OUT("name", &type_name, "The one to print, as JSON.")),
      .run = definitions_run, .show = definitions_show},
 
-    {NULL},
+    {0},
 };
 // clang-format on

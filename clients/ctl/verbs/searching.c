@@ -49,6 +49,6 @@ const Verb searching_verbs[] = {
      .places = {{"file", "FILE"}}, .method = "query.sights", .supplied = {"from_points", "to_points", "columns"},
      OWN(ENTRIES("X Y Z X Y Z")), .run = sights_run, .show = batch_show},
 
-    {NULL},
+    {0},
 };
 // clang-format on

@@ -45,6 +45,6 @@ const Verb snapshot_verbs[] = {
          OUT("save", &type_text, "Write that state to this snapshot file.")),
      .run = replay_run, .show = replay_show},
 
-    {NULL},
+    {0},
 };
 // clang-format on

@@ -48,6 +48,6 @@ const Verb world_verbs[] = {
      .places = {{"world", "NAME"}}, .method = "world.destroy", OWN(OUT("world", &type_text, "Any but main.")),
      .says = "Destroyed the world {world}."},
 
-    {NULL},
+    {0},
 };
 // clang-format on
