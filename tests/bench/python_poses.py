@@ -101,6 +101,14 @@ def time_atoll(build: Path, count: int, seconds: float) -> dict[str, list[float]
                 if frame.valid:
                     return copies
 
+        def poses_by_id() -> object:
+            while True:
+                frame = frames.view()
+                rows = frame.rows(ids)
+                copies = frame.position.take(rows, axis=0), frame.rotation.take(rows, axis=0)
+                if frame.valid:
+                    return copies
+
         def await_tick() -> None:
             tick = frames.view().tick
             while frames.view().tick == tick:
@@ -108,6 +116,7 @@ def time_atoll(build: Path, count: int, seconds: float) -> dict[str, list[float]
 
         return {"poses copied from a view": times(poses, seconds),
                 "the same, once for each new tick": times(poses, seconds, await_tick),
+                "poses from a view, by shuffled ids": times(poses_by_id, seconds),
                 "a copy of every column": times(frames.copy, seconds),
                 "the same, by shuffled ids": times(lambda: frames.copy(ids), seconds)}
 
