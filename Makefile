@@ -43,10 +43,17 @@ SUITES :=
 .DELETE_ON_ERROR:
 all: programs
 
+# What setup.sh calls the needs of a target, where that is not its name.
+JOBS_OF_test := test view
+JOBS_OF_accept := accept view
+JOBS_OF_sanitize := test view fuzz
+JOBS_OF_soak := bench
+JOBS_OF_format := lint
+
 # Make asks pkg-config and the compiler as it starts, so the work goes to a new make that starts after the install.
 # That one uses every core, unless -j was given.
 deb accept demo test cross sanitize fuzz bench soak lint format:
-	@sh setup.sh install $(subst soak,bench,$(subst format,lint,$@)) $(if $(filter test accept,$@),view)
+	@sh setup.sh install $(or $(JOBS_OF_$@),$@)
 	@$(if $(filter demo,$@),sh setup.sh install view || echo "The demo goes on without the viewer." >&2)
 	@$(MAKE) --silent --no-print-directory $(if $(filter test,$@),--keep-going --output-sync) \
 		$(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) run-$@

@@ -58,6 +58,8 @@ TEST(a_tick_that_wants_too_many_pairs_goes_as_if_max_pairs_had_been_lowered_befo
     daemon_stop(&tight);
 }
 
+// TSan's shadow memory is resident too, and several times what the estimates allow for.
+#ifndef __SANITIZE_THREAD__
 TEST(a_cosmetic_heap_is_cut_short_and_its_parent_is_not) {
     Daemon daemon = start_with_spare(48 * MIB);
     Peer *peer = daemon.peer;
@@ -72,6 +74,7 @@ TEST(a_cosmetic_heap_is_cut_short_and_its_parent_is_not) {
     EXPECT(max_pairs(peer, "main") == most && integer_at(CALL(peer, "world.state", "{}"), "contacts") == 1);
     daemon_stop(&daemon);
 }
+#endif
 
 // 25,000 bodies are taken to need 25 MiB.
 TEST(a_load_must_fit_with_its_stand_ins) {
