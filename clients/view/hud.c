@@ -61,7 +61,7 @@ void hud_paint(const Viewer *viewer, Picture *picture) {
     const Mirror *world = scene_world(scene);
     int row = 0;
     if (!world) {
-        append(add_label(picture, row++, WARNING), "waiting for %s: %s", scene->world, scene->absence);
+        append(add_label(picture, row++, WARNING), "waiting (%s)", scene->absence);
     } else if (viewer->shows_figures) {
         write_figures(viewer, world, add_label(picture, row++, PLAIN));
         write_modes(viewer, add_label(picture, -1, PLAIN));

@@ -18,7 +18,7 @@ static const char USAGE[] =
     "  --size WxH             in pixels, 16 to 8192 each; by default 1280x720\n"
     "  --eye X,Y,Z            where the camera is; by default it frames the scene\n"
     "  --target X,Y,Z         what it looks at from --eye; by default 0,0,0\n"
-    "  --angles YAW,PITCH     or frame the scene from this side, in radians; by default 0.55,0.28\n"
+    "  --angles YAW,PITCH     or frame the scene from this side, in radians\n"
     "  --color MODE           body (the default), island, sleep, layer or world\n"
     "  --overlays LIST        of contacts, joints, bounds and drawn, with commas; or none. By default drawn\n"
     "  --quality LEVEL        fine, fast, or auto: fast only for a window with no graphics card\n"

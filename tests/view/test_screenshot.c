@@ -2,7 +2,7 @@
 #include "tests/view/pixels.h"
 
 #include <stb/stb_image.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define AHEAD "--quality fast --eye 0,0,10"
@@ -100,6 +100,29 @@ TEST(it_shows_cosmetic_worlds_and_drawings_to_an_observer) {
     pixels = shoot(AHEAD " --world \"f'x\" --overlays none");
     EXPECT_NEAR(find_near(pixels, -3, 0).x, -3, 0.05);
     EXPECT(pixels_find(pixels, GREEN).count == 0);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+// But for the gloss.
+static bool match(const Pixels *pixels, double x, double other_x) {
+    const uint8_t *a = pixels->rgb[HEIGHT / 2][(int)(WIDTH / 2.0 + x * PIXELS_PER_METRE)];
+    const uint8_t *b = pixels->rgb[HEIGHT / 2][(int)(WIDTH / 2.0 + other_x * PIXELS_PER_METRE)];
+    return abs(a[0] - b[0]) + abs(a[1] - b[1]) + abs(a[2] - b[2]) < 15;
+}
+
+TEST(islands_and_layers_have_colors_of_their_own) {
+    Daemon daemon = stage_start();
+    CALL(daemon.peer, "world.settings", "{'gravity': [0, 0, 0]}");
+    stage_add(&daemon, "left", "#ff0000", SLAB, ", 'position': [-3, 0, 0], 'layer': 'toys'");
+    stage_add(&daemon, "middle", "#00ff00", SLAB, "");
+    stage_add(&daemon, "right", "#0000ff", SLAB, ", 'position': [3, 0, 0]");
+    CALL(daemon.peer, "joint.create", "{'type': 'ball', 'a': 'left', 'b': 'middle', 'anchor_a': [3, 0, 0]}");
+    CALL(daemon.peer, "world.step", "{}");
+    const Pixels *pixels = shoot(AHEAD " --color island");
+    EXPECT(match(pixels, -3, 0) && !match(pixels, 0, 3));
+    pixels = shoot(AHEAD " --color layer");
+    EXPECT(!match(pixels, -3, 0) && match(pixels, 0, 3));
     daemon_stop(&daemon);
 }
 END_TEST

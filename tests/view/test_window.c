@@ -67,8 +67,23 @@ static void check_throw_and_debris(const Daemon *daemon) {
     AWAIT(debris_count(daemon) > 0);
     desk_do("key c c c c");
     AWAIT(seen(MAGENTA).count > 0 && seen(RED).count == 0);
+    CALL(daemon->peer, "body.destroy", "{'body': %llu}",
+         integer_at(CALL(daemon->peer, "world.describe", "{}"), "bodies.2.id"));
     desk_do("key b c");
     AWAIT(count_at(CALL(daemon->peer, "world.list", "{}"), "worlds") == 1);
+}
+
+// A body without contact events.
+static void check_debris_from_a_stop(const Daemon *daemon) {
+    stage_add(daemon, "stone", "#0040ff", BALL, ", 'position': [-4, 0, 2], 'velocity': [0, 0, -6]");
+    desk_do("key b");
+    CALL(daemon->peer, "world.step", "{}");
+    desk_do("key h");
+    AWAIT(seen(DARK).count > 10000);
+    desk_do("key h");
+    EXPECT(debris_count(daemon) == 0);
+    CALL(daemon->peer, "world.step", "{'ticks': 12}");
+    AWAIT(debris_count(daemon) > 0);
 }
 
 TEST(keys_and_the_mouse_change_the_world) {
@@ -81,6 +96,7 @@ TEST(keys_and_the_mouse_change_the_world) {
     check_drag(&daemon);
     check_ragdoll(&daemon);
     check_throw_and_debris(&daemon);
+    check_debris_from_a_stop(&daemon);
 
     // It leaves nothing behind, even if it is told to end while it holds a body.
     desk_point(3, 0);
@@ -89,6 +105,7 @@ TEST(keys_and_the_mouse_change_the_world) {
     kill(desk.viewer, SIGTERM);
     desk_await_exit(&desk);
     EXPECT(state(&daemon, "drives") == 0);
+    AWAIT(count_at(CALL(daemon.peer, "world.list", "{}"), "worlds") == 1);
     daemon_stop(&daemon);
 }
 END_TEST

@@ -5,7 +5,7 @@
 #include <stb/stb_easy_font.h>
 
 // In the font's own pixels.
-enum { ROW_HEIGHT = 13, MARGIN = 5, KEY_WIDTH = 66, MOST_STROKES = 4096 };
+enum { ROW_HEIGHT = 13, MARGIN = 5, KEY_WIDTH = 78, MOST_STROKES = 4096 };
 
 // As stb_easy_font writes them.
 typedef struct {

@@ -53,6 +53,11 @@ const char *hand_grab(Hand *hand, Scene *scene, Ray ray) {
               "'linear': {'spring': %g, 'damping': %g}, 'angular': {'spring': 0, 'damping': %g}",
               scene->own_name, body->id, link_vector(link, point_on_body(scene, body, point)),
               link_position(link, point), mass * GRIP_RATE * GRIP_RATE, 2 * mass * GRIP_RATE, inertia * SPIN_DECAY);
+    // A restore can bring an old one back, and a claim can keep one from being destroyed. The next grab will work.
+    if (link_failed(link) && strcmp(link->error.code, "exists") == 0) {
+        link_call(link, scene->world, "drive.destroy", "'drive': '%s'", scene->own_name);
+        return "let go of what was still held";
+    }
     if (!link_failed(link))
         *hand = (Hand){body->id, scene->attachments, world->epoch, field_number(hit, "distance"), point};
     return outcome(scene);

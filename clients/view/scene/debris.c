@@ -7,7 +7,7 @@
 enum {
     BUDGET = 600,
     CHIPS = 8,        // from each impact
-    MOST_IMPACTS = 3, // that are looked into for each frame
+    MOST_IMPACTS = 3, // that are taken from the events of one picture
     MOST_BODIES = 20000,
 };
 
@@ -17,6 +17,13 @@ typedef struct {
     float speed;
     const Body *body;
 } Impact;
+
+typedef struct {
+    const Body *body;
+    uint32_t row;
+    Vec3 lost; // of its velocity
+    float weight;
+} Stop;
 
 const char *debris_obstacle(const Scene *scene) {
     const Mirror *world = scene_world(scene);
@@ -39,7 +46,7 @@ static Vec3 scatter_vector(Debris *debris) {
 
 static const char *chip(Debris *debris, Link *link, const Impact *impact) {
     // Sizes are powers of two apart, so that the chips share a few shapes.
-    float size = exp2f(roundf(log2f(float_clamp(impact->body->reach, 0.1F, 10) / 12) + 0.6F * scatter(debris)));
+    float size = exp2f(roundf(log2f(float_clamp(impact->body->reach, 0.1F, 10) / 9) + 0.6F * scatter(debris)));
     Vec3 outward = vec_normalize(vec_cross(impact->normal, scatter_vector(debris)));
     Vec3 offset = vec_add_scaled(vec_scale(impact->normal, 2 * size), outward, 0.7F * impact->body->reach);
     float speed = float_min(impact->speed, 12) * (0.3F + 0.12F * scatter(debris));
@@ -68,7 +75,8 @@ static void burst(Debris *debris, Scene *scene, const Impact *impact) {
 }
 
 // Bodies with `contact_events` tell of their impacts exactly.
-static void follow_events(Debris *debris, Scene *scene, int *allowance) {
+static void follow_events(Debris *debris, Scene *scene) {
+    int allowance = MOST_IMPACTS;
     const Mirror *world = scene_world(scene);
     const AtollEvent *event;
     while (debris->events && atoll_events_next(debris->events, 0, &event, NULL) == ATOLL_OK) {
@@ -81,7 +89,7 @@ static void follow_events(Debris *debris, Scene *scene, int *allowance) {
             impact.normal = vec_negate(impact.normal);
             impact.body = mirror_find(world, event->b.id);
         }
-        if (impact.body && (*allowance)-- > 0) burst(debris, scene, &impact);
+        if (impact.body && allowance-- > 0) burst(debris, scene, &impact);
     }
 }
 
@@ -99,24 +107,28 @@ static void look_into_stop(Debris *debris, Scene *scene, const Body *body, uint3
                     vec_length(lost), body});
 }
 
-// For the other bodies, an impact shows in the frames as a sudden stop.
-static void follow_frames(Debris *debris, Scene *scene, int *allowance) {
+// For the other bodies, an impact shows in the frames as a sudden stop. Each frame's weightiest is looked into.
+static void follow_frames(Debris *debris, Scene *scene) {
     Mirror *world = scene_world(scene);
     const AtollFrame *frame = world->frame;
     if (frame->tick == debris->tick && frame->epoch == debris->epoch) return;
     uint32_t known = frame->epoch == debris->epoch ? debris->motions.count : 0;
     array_resize(&debris->motions, frame->count);
+    Stop worst = {0};
     for (uint32_t row = 0; row < frame->count; row++) {
-        Motion *last = &debris->motions.items[row], motion = {frame->id[row], vec_from(frame->velocity[row])};
-        if (row < known && last->id == motion.id && !(frame->flags[row] & ATOLL_TELEPORTED)) {
-            Vec3 lost = vec_sub(last->velocity, motion.velocity);
-            bool stopped = vec_length(lost) > LEAST_SPEED && vec_dot(last->velocity, vec_normalize(lost)) > LEAST_SPEED;
-            const Body *body = stopped ? mirror_body_at(world, row) : NULL;
-            if (body && body->kind == BODY_DYNAMIC && !body->reports_contacts && !body->rig && (*allowance)-- > 0)
-                look_into_stop(debris, scene, body, row, lost);
-        }
-        *last = motion;
+        Motion motion = {frame->id[row], vec_from(frame->velocity[row])};
+        Motion last = row < known ? debris->motions.items[row] : motion;
+        debris->motions.items[row] = motion;
+        Vec3 lost = vec_sub(last.velocity, motion.velocity);
+        if (last.id != motion.id || frame->flags[row] & ATOLL_TELEPORTED || vec_length(lost) < LEAST_SPEED ||
+            vec_dot(last.velocity, vec_normalize(lost)) < LEAST_SPEED)
+            continue;
+        const Body *body = mirror_body_at(world, row);
+        if (!body || body->kind != BODY_DYNAMIC || body->reports_contacts || body->rig) continue;
+        float weight = vec_length(lost) * body->reach;
+        if (weight > worst.weight) worst = (Stop){body, row, lost, weight};
     }
+    if (worst.body) look_into_stop(debris, scene, worst.body, worst.row, worst.lost);
     debris->tick = frame->tick;
     debris->epoch = frame->epoch;
     debris->time = frame->time;
@@ -141,9 +153,8 @@ void debris_update(Debris *debris, Scene *scene) {
         debris->attachment = scene->attachments;
         debris->events = atoll_events_attach(scene->link.client, scene->world, ATOLL_FROM_NOW, NULL);
     }
-    int allowance = MOST_IMPACTS;
-    follow_events(debris, scene, &allowance);
-    follow_frames(debris, scene, &allowance);
+    follow_events(debris, scene);
+    follow_frames(debris, scene);
 }
 
 void debris_free(Debris *debris) {

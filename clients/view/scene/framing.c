@@ -2,8 +2,11 @@
 
 // The share of bodies at each end of each axis that may be left out, as having fallen off the world.
 #define STRAYS 0.01F
-// A static body counts if it fits in the movers' box, grown by half its diagonal or by this many metres.
+// Those, and static bodies, count after all if they fit in the rest's box, grown by a share of its diagonal or else by
+// so many metres.
+#define SURROUNDINGS 0.15F
 #define LEAST_SURROUNDINGS 4.0F
+#define FLAT_PITCH 0.5F
 #define PITCH_STEP 0.35F
 
 enum { MOST_SAMPLES = 4096 };
@@ -46,7 +49,8 @@ static Bounds trimmed(const Boxes *boxes) {
 
 // Grows the core to hold those of the boxes that lie about it.
 static Bounds gather(Bounds core, const Boxes *boxes) {
-    Bounds around = bounds_grow(core, float_max(vec_length(vec_sub(core.high, core.low)) / 2, LEAST_SURROUNDINGS));
+    Bounds around =
+        bounds_grow(core, float_max(SURROUNDINGS * vec_length(vec_sub(core.high, core.low)), LEAST_SURROUNDINGS));
     for (uint32_t i = 0; i < boxes->count; i++)
         if (bounds_contain(around, boxes->items[i])) core = bounds_union(core, boxes->items[i]);
     return core;
@@ -87,6 +91,10 @@ bool framing_fit(Camera *camera, Scene *scene, float aspect) {
     if (any) {
         Bounds core = trimmed(movers.count ? &movers : &fixed), box = gather(gather(core, &movers), &fixed);
         Position middle = position_add(origin, vec_scale(vec_add(core.low, core.high), 0.5F));
+        // What is spread out flat is better seen from higher up.
+        Vec3 size = vec_sub(box.high, box.low);
+        if (!camera->angled && size.y < float_min(size.x, size.z) / 5)
+            camera->pitch = float_max(camera->pitch, FLAT_PITCH);
         camera_frame(camera, origin, box, aspect);
         if (movers.count && !camera->angled) look_over_walls(camera, scene, origin, box, middle, aspect);
     }

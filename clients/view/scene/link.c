@@ -3,10 +3,13 @@
 #include "daemon/base/memory.h"
 #include "ipc/json.h"
 #include "ipc/message.h"
+#include "jobs/clock.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#define LONGEST_REST 2.0 // s
 
 bool link_check(Link *link, AtollStatus status) {
     link->error.status = status;
@@ -64,6 +67,10 @@ const char *link_vector(Link *link, Vec3 vector) {
 
 void link_forget(Link *link) {
     msgpack_zone_clear(link->zone);
+}
+
+double link_next_turn(double now, int64_t began, double least, double share) {
+    return now + fmax(least, fmin((double)(clock_now() - began) / CLOCK_SECOND / share, LONGEST_REST));
 }
 
 uint64_t field_integer(Datum map, const char *key) {

@@ -32,6 +32,10 @@ const char *link_vector(Link *link, Vec3 vector);
 
 void link_forget(Link *link);
 
+// When to repeat calls that began at `began`, by clock_now: `least` seconds after `now`, or later, so that they take no
+// more than `share` of the time. A busy daemon answers only between its steps.
+double link_next_turn(double now, int64_t began, double least, double share);
+
 // Fields of a result, which are zero if absent.
 uint64_t field_integer(Datum map, const char *key);
 float field_number(Datum map, const char *key);

@@ -34,15 +34,24 @@ static void remove_body(Mirror *mirror, uint64_t id) {
     array_remove(&mirror->bodies, index);
 }
 
-static void forget_all(Mirror *mirror) {
-    for (uint32_t i = 0; i < mirror->bodies.count; i++) free(mirror->bodies.items[i].parts);
-    array_free(&mirror->bodies);
-    map_free(&mirror->by_id);
+// After a restore, or when we have fallen too far behind. Most ids still mean what they did, so the old bodies stand in
+// until the new list is whole, and a world that is reset many times a second does not flicker.
+static void begin_relisting(Mirror *mirror) {
     map_free(&mirror->liquids);
-    shapes_free(&mirror->shapes);
+    shapes_forget_ids(&mirror->shapes);
     mirror->revision = 0;
     mirror->cursor[0] = '\0';
-    mirror->described = false;
+    mirror->listing++;
+    mirror->relisting = true;
+}
+
+static void end_pages(Mirror *mirror, uint64_t revision) {
+    for (uint32_t i = mirror->relisting ? mirror->bodies.count : 0; i-- > 0;)
+        if (mirror->bodies.items[i].listing != mirror->listing) remove_body(mirror, mirror->bodies.items[i].id);
+    shapes_drop_unused(&mirror->shapes);
+    mirror->revision = revision;
+    mirror->relisting = false;
+    mirror->described = true;
 }
 
 static uint64_t hash_name(Datum name) {
@@ -96,6 +105,7 @@ static void put_body(Mirror *mirror, Link *link, Datum report) {
         .kind = field_is(report, "type", "dynamic") ? BODY_DYNAMIC : BODY_STATIC,
         .mass = field_number(report, "mass"),
         .reports_contacts = field_flag(report, "contact_events"),
+        .listing = mirror->listing,
         .parts = memory_resize(NULL, datum_count(colliders) ? datum_count(colliders) : 1, sizeof(Part)),
     };
     if (field_is(report, "type", "kinematic")) body.kind = BODY_KINEMATIC;
@@ -114,9 +124,8 @@ static bool read_page(Mirror *mirror, Link *link) {
                      ? link_call(link, mirror->name, "world.describe", "'cursor': %s", link_quote(link, mirror->cursor))
                      : link_call(link, mirror->name, "world.describe", "'since': %" PRIu64, mirror->revision);
     if (link_failed(link)) {
-        // After a restore, or when we have fallen too far behind.
         bool stale = link->error.status == ATOLL_REFUSED && strcmp(link->error.code, "stale") == 0;
-        if (stale) forget_all(mirror);
+        if (stale) begin_relisting(mirror);
         return stale && !first;
     }
     mirror->epoch = field_integer(page, "epoch");
@@ -124,30 +133,25 @@ static bool read_page(Mirror *mirror, Link *link) {
     for (uint32_t i = 0; i < datum_count(removed); i++) remove_body(mirror, datum_as_integer(datum_at(removed, i)));
     shapes_fetch(&mirror->shapes, link, mirror->name, bodies);
     for (uint32_t i = 0; i < datum_count(bodies); i++) put_body(mirror, link, datum_at(bodies, i));
-    if (!message_copy_text(message_find(&page, "cursor"), mirror->cursor, sizeof mirror->cursor)) {
-        mirror->revision = field_integer(page, "revision");
-        mirror->described = true;
-        shapes_drop_unused(&mirror->shapes);
-    }
+    if (!message_copy_text(message_find(&page, "cursor"), mirror->cursor, sizeof mirror->cursor))
+        end_pages(mirror, field_integer(page, "revision"));
     link_forget(link);
     return true;
 }
 
-static bool take_frame(Mirror *mirror, Link *link, double now, bool running) {
+static bool take_frame(Mirror *mirror, Link *link, double now) {
     if (!link_check(link, atoll_frame(mirror->reader, &mirror->frame, &link->error)) ||
         !link_check(link, atoll_drawn_pose(mirror->drawn, mirror->frame, now, &mirror->posed, &link->error)))
         return false;
-    if (!running) mirror->posed = mirror->frame;
     while (mirror->by_row.count < mirror->frame->count) array_push(&mirror->by_row, NONE);
     return true;
 }
 
-bool mirror_update(Mirror *mirror, Link *link, double now, bool running, int64_t deadline) {
-    if (!take_frame(mirror, link, now, running)) return false;
+bool mirror_update(Mirror *mirror, Link *link, double now, int64_t deadline) {
+    if (!take_frame(mirror, link, now)) return false;
     while (!mirror->described || mirror->cursor[0] || mirror->revision < mirror->frame->revision)
         if (!read_page(mirror, link) || clock_now() > deadline) break;
-    // A restore may have come between the frame and the pages. Its ids would then be of other bodies.
-    return !link->broken && (mirror->epoch <= mirror->frame->epoch || take_frame(mirror, link, now, running));
+    return !link->broken;
 }
 
 Mirror *mirror_open(Link *link, const char *name, bool cosmetic) {
@@ -161,7 +165,11 @@ Mirror *mirror_open(Link *link, const char *name, bool cosmetic) {
 }
 
 void mirror_close(Mirror *mirror) {
-    forget_all(mirror);
+    for (uint32_t i = 0; i < mirror->bodies.count; i++) free(mirror->bodies.items[i].parts);
+    array_free(&mirror->bodies);
+    map_free(&mirror->by_id);
+    map_free(&mirror->liquids);
+    shapes_free(&mirror->shapes);
     array_free(&mirror->by_row);
     atoll_drawn_destroy(mirror->drawn);
     atoll_detach(mirror->reader);

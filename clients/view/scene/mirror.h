@@ -25,6 +25,7 @@ typedef struct {
     bool painted; // that colour is from its user_data
     float mass, reach;
     bool reports_contacts;
+    uint32_t listing; // the mirror's, when it was last described
     uint32_t part_count;
     Part *parts;
 } Body;
@@ -44,6 +45,8 @@ typedef struct {
 
     uint64_t epoch, revision; // that the bodies are from
     char cursor[NAME_SIZE];   // of the next page, or ""
+    uint32_t listing;         // counts the times that it had to start again
+    bool relisting;           // bodies of an earlier listing may remain
     bool described;           // once, to the end
 } Mirror;
 
@@ -51,9 +54,9 @@ typedef struct {
 Mirror *mirror_open(Link *link, const char *name, bool cosmetic);
 void mirror_close(Mirror *mirror);
 
-// Takes the newest frame, and then pages of what has changed until the deadline, by clock_now. Only a `running` world
-// is blended. Returns false once the world or the daemon has gone.
-bool mirror_update(Mirror *mirror, Link *link, double now, bool running, int64_t deadline);
+// Takes the newest frame, and then pages of what has changed until the deadline, by clock_now.
+// Returns false once the world or the daemon has gone.
+bool mirror_update(Mirror *mirror, Link *link, double now, int64_t deadline);
 
 // These give NULL for a body that is not yet described.
 Body *mirror_find(const Mirror *mirror, uint64_t id);

@@ -4,8 +4,9 @@
 
 #include <inttypes.h>
 
-// After a fetch it rests so many times as long as that took, to leave time for drawing, and for the daemon's ticks.
-#define REST 4
+// Of the viewer's time: for fetching what is on show, and for looking whether there is anything.
+#define BUSY_SHARE 0.2
+#define IDLE_SHARE 0.02
 #define LINES_SECONDS (1.0 / 60)
 #define SLOW_SECONDS 0.2
 // Lines are fetched within so many times the camera's distance of its target.
@@ -13,10 +14,6 @@
 #define WORLD_EDGE 1e7
 
 const char *const OVERLAY_NAMES[OVERLAY_COUNT] = {"contacts", "joints", "bounds", "drawn"};
-
-static double next_fetch(double now, int64_t began, double least) {
-    return now + fmax(least, (1 + REST) * (double)(clock_now() - began) / CLOCK_SECOND);
-}
 
 static double within_world(double coordinate) {
     return fmin(fmax(coordinate, -WORLD_EDGE), WORLD_EDGE);
@@ -51,7 +48,8 @@ void overlays_fetch_lines(Overlays *overlays, Scene *scene, const Camera *camera
         memcpy(overlays->colors.items, colors.data, colors.size);
     }
     overlays->truncated = field_flag(reply, "truncated");
-    overlays->next_lines = next_fetch(now, began, count > 0 ? LINES_SECONDS : SLOW_SECONDS);
+    overlays->next_lines = count > 0 ? link_next_turn(now, began, LINES_SECONDS, BUSY_SHARE)
+                                     : link_next_turn(now, began, SLOW_SECONDS, IDLE_SHARE);
 }
 
 // The daemon's numbers change as islands merge and split. The lowest id in each keeps its colour steadier.
@@ -86,7 +84,7 @@ void overlays_fetch_islands(Overlays *overlays, Scene *scene, double now) {
     if (now < overlays->next_islands) return;
     int64_t began = clock_now();
     for (uint32_t i = 0; i < scene->mirrors.count; i++) fetch_islands(scene->mirrors.items[i], &scene->link);
-    overlays->next_islands = next_fetch(now, began, SLOW_SECONDS);
+    overlays->next_islands = link_next_turn(now, began, SLOW_SECONDS, BUSY_SHARE);
 }
 
 void overlays_paint(const Overlays *overlays, Picture *picture) {

@@ -25,7 +25,6 @@ static uint32_t part_mark(const Body *body, const Part *part) {
 
 static void paint_world(Picture *picture, Mirror *mirror, Coloring coloring, uint64_t held) {
     const AtollFrame *frame = mirror->posed;
-    if (frame->epoch != mirror->epoch) return;
     Position eye = camera_eye(&picture->camera);
     for (uint32_t row = 0; row < frame->count; row++) {
         const Body *body = mirror_body_at(mirror, row);

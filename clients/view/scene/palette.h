@@ -3,7 +3,7 @@
 
 #include "clients/view/picture.h"
 
-#define COLOR_GROUND color_hex(0xc9c2b4, 255)
+#define COLOR_GROUND color_hex(0xc6c3b6, 255)
 #define COLOR_STATIC color_hex(0x8f96a0, 255)
 #define COLOR_KINEMATIC color_hex(0x56688a, 255)
 #define COLOR_AWAKE color_hex(0xf08a3c, 255)

@@ -8,6 +8,8 @@
 #include <unistd.h>
 
 #define POLL_SECONDS 0.25
+#define POLL_SHARE 0.04
+#define SETTLE_SECONDS 0.5
 #define CALL_TIMEOUT 10.0
 
 static void close_mirrors(Scene *scene) {
@@ -113,19 +115,23 @@ void scene_update(Scene *scene, double now, double patience) {
     link_forget(&scene->link);
     if (scene->link.broken && scene->mirrors.count > 0) lose_world(scene);
     if (now >= scene->next_poll) {
-        scene->next_poll = now + POLL_SECONDS;
+        int64_t began = clock_now();
         if (!poll_daemon(scene)) lose_world(scene);
+        scene->next_poll = link_next_turn(now, began, POLL_SECONDS, POLL_SHARE);
     }
     int64_t deadline = clock_now() + (int64_t)(patience * CLOCK_SECOND);
-    // A replica counts as paused, though deltas move it.
-    bool running = !scene->figures.paused || scene->figures.replica;
+    // The drawn pose takes a pause for a late frame at first, but we know better. Later, a client may be stepping it.
+    if (!scene->figures.paused) scene->last_running = now;
+    bool just_paused = scene->figures.paused && now < scene->last_running + SETTLE_SECONDS;
     for (uint32_t i = 0; i < scene->mirrors.count;) {
-        if (mirror_update(scene->mirrors.items[i], &scene->link, now, running, deadline)) {
+        Mirror *mirror = scene->mirrors.items[i];
+        if (mirror_update(mirror, &scene->link, now, deadline)) {
+            if (just_paused) mirror->posed = mirror->frame;
             i++;
         } else if (i == 0 || scene->link.broken) {
             lose_world(scene);
         } else {
-            mirror_close(scene->mirrors.items[i]);
+            mirror_close(mirror);
             array_remove(&scene->mirrors, i);
         }
     }

@@ -23,7 +23,7 @@ typedef struct {
     char absence[sizeof((AtollError){0}).message]; // why there is no world, or ""
     char restraint[NAME_SIZE + 64];                // why it cannot be changed, or ""
     char granted_role[16];
-    double next_poll;
+    double next_poll, last_running; // the second is when the world was last thought to be so
 } Scene;
 
 // Returns false, with `absence` set, if there is no such daemon or world. Close it either way.

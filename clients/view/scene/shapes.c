@@ -97,12 +97,17 @@ static void shape_free(Shape *shape) {
     free(shape);
 }
 
+void shapes_forget_ids(Shapes *shapes) {
+    map_free(&shapes->by_id);
+}
+
 void shapes_drop_unused(Shapes *shapes) {
     for (uint32_t i = shapes->list.count; i-- > 0;) {
         Shape *shape = shapes->list.items[i];
         if (shape->users > 0) continue;
-        map_set(&shapes->by_id, shapes->list.items[shapes->list.count - 1]->id, i);
-        map_remove(&shapes->by_id, shape->id);
+        const Shape *last = shapes->list.items[shapes->list.count - 1];
+        if (shapes_find(shapes, shape->id) == shape) map_remove(&shapes->by_id, shape->id);
+        if (shapes_find(shapes, last->id) == last) map_set(&shapes->by_id, last->id, i);
         array_remove(&shapes->list, i);
         shape_free(shape);
     }

@@ -25,5 +25,7 @@ typedef struct {
 void shapes_fetch(Shapes *shapes, Link *link, const char *world, Datum bodies);
 // NULL if it was gone before it could be fetched.
 Shape *shapes_find(const Shapes *shapes, uint64_t id);
+// For a new epoch. The shapes themselves last while they are used.
+void shapes_forget_ids(Shapes *shapes);
 void shapes_drop_unused(Shapes *shapes);
 void shapes_free(Shapes *shapes);
