@@ -24,6 +24,14 @@ static double debris_count(const Daemon *daemon) {
     return count_at(list, "worlds") > 1 ? number_at(list, "worlds.1.bodies") : 0;
 }
 
+// By showing the help, and hiding it again.
+static void await_new_picture(void) {
+    desk_do("key h");
+    AWAIT(seen(DARK).count > 15000);
+    desk_do("key h");
+    AWAIT(seen(DARK).count < 15000);
+}
+
 static void check_pause_and_step(const Daemon *daemon) {
     desk_do("key period period");
     AWAIT(state(daemon, "tick") == 2);
@@ -63,7 +71,9 @@ static void check_throw_and_debris(const Daemon *daemon) {
     desk_point(-4, 0);
     desk_do("key t");
     AWAIT(state(daemon, "bodies") == 3);
-    CALL(daemon->peer, "world.step", "{'ticks': 30}");
+    CALL(daemon->peer, "world.step", "{'ticks': 5}");
+    await_new_picture();
+    CALL(daemon->peer, "world.step", "{'ticks': 25}");
     AWAIT(debris_count(daemon) > 0);
     desk_do("key c c c c");
     AWAIT(seen(MAGENTA).count > 0 && seen(RED).count == 0);
@@ -78,9 +88,7 @@ static void check_debris_from_a_stop(const Daemon *daemon) {
     stage_add(daemon, "stone", "#0040ff", BALL, ", 'position': [-4, 0, 2], 'velocity': [0, 0, -6]");
     desk_do("key b");
     CALL(daemon->peer, "world.step", "{}");
-    desk_do("key h");
-    AWAIT(seen(DARK).count > 10000);
-    desk_do("key h");
+    await_new_picture();
     EXPECT(debris_count(daemon) == 0);
     CALL(daemon->peer, "world.step", "{'ticks': 12}");
     AWAIT(debris_count(daemon) > 0);
