@@ -33,8 +33,11 @@ typedef struct {
 
 typedef struct {
     alignas(APART) _Atomic uint64_t cursor;
+    alignas(APART) int64_t busy;
     Pool *pool;
     pthread_t thread;
+    pid_t id; // and name, in a trace; the driver has its own
+    char name[24];
 } Worker;
 
 struct Pool {
@@ -47,6 +50,9 @@ struct Pool {
     _Atomic uint32_t count, grain;
     atomic_bool stopping;
     _Atomic uint64_t last_before_rest; // a generation
+    // Of the loop's meter. A worker reads these only while it has a unit, when the driver cannot move on.
+    const char *name;
+    Trace *trace;
 
     // Units that workers other than the driver have ever finished. It wraps.
     alignas(APART) _Atomic uint32_t finished;
@@ -55,7 +61,7 @@ struct Pool {
     alignas(APART) _Atomic uint32_t bell;
     atomic_bool worker_parked;
     uint32_t awaited; // what `finished` comes to when the current loop is done
-    int64_t *loop_time;
+    PoolMeter meter;
 
     Worker workers[];
 };
@@ -79,6 +85,16 @@ static uint32_t share_start(const Pool *pool, const Loop *loop, uint32_t share) 
     return (loop->units * share + pool->threads - 1) / pool->threads;
 }
 
+static void worker_note_tasks(Pool *pool, uint32_t index, int64_t began, uint32_t units) {
+    static const SpanKind tasks = {"task", .number = "tasks"};
+    Worker *worker = &pool->workers[index];
+    int64_t now = clock_now();
+    worker->busy += now - began;
+    if (!pool->trace) return;
+    Track track = index == 0 ? pool->meter.track : trace_join(pool->trace, worker->id, worker->name);
+    track_add(track, &tasks, pool->name, began, now, NULL, units);
+}
+
 // Runs what is left of a share, and returns how many units that was. Nobody resets the cursors: the first claim of a
 // loop does, which saves the driver a cache miss for each worker.
 static uint32_t share_drain(Pool *pool, const Loop *loop, uint32_t share, uint32_t worker) {
@@ -86,18 +102,22 @@ static uint32_t share_drain(Pool *pool, const Loop *loop, uint32_t share, uint32
     if (size == 0) return 0;
     uint64_t tag = loop->generation << TAKEN_BITS, unit_items = (uint64_t)loop->pieces_per_unit * loop->grain;
     _Atomic uint64_t *cursor = &pool->workers[share].cursor;
+    int64_t began = 0;
     for (;;) {
         uint64_t seen = atomic_load(cursor), taken = seen ^ tag;
         if (taken > MAX_UNITS) {
             // Another loop's tag. While ours is still current, that can only be an earlier one.
-            if (atomic_load(&pool->generation) != loop->generation) return done;
+            if (atomic_load(&pool->generation) != loop->generation) break;
             taken = 0;
         }
-        if (taken == size) return done;
+        if (taken == size) break;
         if (!atomic_compare_exchange_weak(cursor, &seen, tag | (taken + 1))) continue;
+        if (done == 0 && pool->name) began = clock_now();
         loop_run(loop, (first + taken) * unit_items, (first + taken + 1) * unit_items, worker);
         done++;
     }
+    if (began) worker_note_tasks(pool, worker, began, done);
+    return done;
 }
 
 // Returns false if the driver has moved on, which it only does once the loop is finished.
@@ -121,6 +141,8 @@ static void loop_publish(Pool *pool, Loop *loop) {
     atomic_store_explicit(&pool->context, loop->context, memory_order_release);
     atomic_store_explicit(&pool->count, loop->count, memory_order_release);
     atomic_store_explicit(&pool->grain, loop->grain, memory_order_release);
+    pool->name = pool->meter.name;
+    pool->trace = pool->meter.track.trace;
     atomic_store(&pool->generation, loop->generation);
 
     if (atomic_load(&pool->worker_parked)) {
@@ -173,6 +195,8 @@ static void worker_help(Pool *pool, const Loop *loop, uint32_t worker) {
 static void *worker_run(void *context) {
     Worker *worker = context;
     Pool *pool = worker->pool;
+    worker->id = gettid();
+    snprintf(worker->name, sizeof worker->name, "worker %d", (int)(worker - pool->workers));
     for (uint64_t seen = 0;;) {
         worker_await(pool, seen);
         if (atomic_load(&pool->stopping)) return NULL;
@@ -204,7 +228,7 @@ void pool_for(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, void *
         loop_run(&loop, 0, count, 0);
         return;
     }
-    int64_t start = pool->loop_time ? clock_now() : 0;
+    int64_t start = pool->meter.name ? clock_now() : 0;
     loop_divide(&loop);
     loop_publish(pool, &loop);
     uint32_t awaited = pool->awaited + loop.units;
@@ -214,7 +238,7 @@ void pool_for(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, void *
     }
     pool->awaited = awaited;
     driver_await(pool);
-    if (pool->loop_time) *pool->loop_time += clock_now() - start;
+    if (pool->meter.name) *pool->meter.time += clock_now() - start;
 }
 
 void pool_for_last(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, void *context) {
@@ -224,8 +248,12 @@ void pool_for_last(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, v
     pool_for(pool, count, grain, task, context);
 }
 
-void pool_time_loops(Pool *pool, int64_t *total) {
-    pool->loop_time = total;
+void pool_meter(Pool *pool, PoolMeter meter) {
+    pool->meter = meter;
+}
+
+int64_t pool_busy_time(const Pool *pool, uint32_t worker) {
+    return pool->workers[worker].busy;
 }
 
 static void pool_stop(Pool *pool, uint32_t started) {

@@ -1,7 +1,7 @@
 // A pool of threads that share out loops. One thread at a time drives a pool, and works as worker 0.
 #pragma once
 
-#include <stdint.h>
+#include "jobs/trace.h"
 
 enum { POOL_MAX_THREADS = 256 };
 
@@ -30,5 +30,14 @@ void pool_for(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, void *
 // that is woken next finds an idle core, and does not take the driver's.
 void pool_for_last(Pool *pool, uint32_t count, uint32_t grain, PoolTask *task, void *context);
 
-// From now on, adds the nanoseconds of each loop that is shared out to `*total`. NULL ends that.
-void pool_time_loops(Pool *pool, int64_t *total);
+// What is noted of the loops that are shared out. A zeroed PoolMeter notes nothing, and reads no clock.
+typedef struct {
+    const char *name; // of the work
+    int64_t *time;    // that each loop's nanoseconds are added to
+    Track track;      // the driver's; if it is on, its trace gets a span for each worker's run of tasks
+} PoolMeter;
+
+// It holds from now on.
+void pool_meter(Pool *pool, PoolMeter meter);
+// For the driver: the nanoseconds that a worker has ever spent in the tasks of metered loops.
+int64_t pool_busy_time(const Pool *pool, uint32_t worker);

@@ -49,10 +49,6 @@ static const SchemaField revoke_params[] = {
     FIELD(GrantParams, rigs, &granted, "The rigs that it loses."),
 };
 
-#define CONNECTION_FIELDS                                                                                              \
-    OUT("connection", &type_count, "Its id.", REQUIRED), OUT("name", &type_name, "Nil unless it gave `hello` one."),   \
-        OUT("pid", &type_count, "Of the process that opened it.", REQUIRED)
-
 static const SchemaField holder[] = {CONNECTION_FIELDS};
 
 static const SchemaField grant[] = {

@@ -33,6 +33,11 @@
 #define PAGE_NEXT OUT("next", &type_count, "The `offset` of the next page. Nil on the last.")
 // clang-format on
 
+// What names a connection in a result.
+#define CONNECTION_FIELDS                                                                                              \
+    OUT("connection", &type_count, "Its id.", REQUIRED), OUT("name", &type_name, "Nil unless it gave `hello` one."),   \
+        OUT("pid", &type_count, "Of the process that opened it.", REQUIRED)
+
 extern const SchemaType type_boolean, type_count, type_name, type_text, type_reference, type_position, type_rotation,
     type_user_data, type_nothing;
 extern const SchemaType schema_body_changes, schema_new_collider, schema_collider_changes, schema_surface_report,
@@ -43,6 +48,7 @@ extern const SchemaType type_serial;
 // Each ends with a method that has no name.
 extern const SchemaMethod debug_methods[], diagnosis_methods[];
 extern const SchemaMethod authority_methods[], clones_methods[], recording_methods[];
+extern const SchemaMethod profile_methods[];
 extern const SchemaMethod daemon_methods[], world_methods[], body_methods[], relation_methods[], joint_methods[],
     query_methods[], rig_methods[], collider_methods[], surface_methods[], shape_methods[], event_methods[],
     follow_methods[], snapshot_methods[], replica_methods[], snapshot_file_methods[];

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "daemon/physics/api/body.h"
+#include "daemon/physics/api/census.h"
 #include "daemon/physics/api/collider.h"
 #include "daemon/physics/api/event.h"
 #include "daemon/physics/api/follow.h"

@@ -93,6 +93,7 @@ bool ticket_fill(Ticket *ticket, const Invocation *invocation, size_t size, Refu
     const SchemaMethod *method = invocation->method;
     ticket->only_reads = command_access(invocation) == ACCESS_READ && !method->worldless;
     if (method->reads_if_empty && ticket->only_reads) ticket->place = CONFINED;
+    if (is_named(method->name, "world.cost")) return true; // which the loop knows, wherever the world is
     if (!method->worldless) {
         add_world(ticket, invocation->world.text);
     } else if (is_named(method->name, "world.create")) {

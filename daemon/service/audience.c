@@ -26,6 +26,10 @@ void audience_unsubscribe(Audience *audience, uint64_t caller) {
         if (audience->subscribers.items[i].caller == caller) array_remove(&audience->subscribers, i);
 }
 
+uint64_t audience_caller(const Audience *audience, uint32_t subscriber) {
+    return audience->subscribers.items[subscriber].caller;
+}
+
 void audience_subscribe(Audience *audience, Connection *connection, uint64_t caller, uint64_t since,
                         EventFilter filter) {
     audience_unsubscribe(audience, caller);

@@ -27,6 +27,7 @@ typedef struct {
 void audience_subscribe(Audience *audience, Connection *connection, uint64_t caller, uint64_t since,
                         EventFilter filter);
 void audience_unsubscribe(Audience *audience, uint64_t caller);
+uint64_t audience_caller(const Audience *audience, uint32_t subscriber);
 
 // Publishes the events of edits, and sends subscribers what they are due, for a short time that ends by `deadline`
 // unless that is 0. Returns whether there is more that could be sent at once.

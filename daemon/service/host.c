@@ -164,6 +164,11 @@ const Summary *host_summary(Host *host) {
     return summary;
 }
 
+const char *host_kind_name(const Host *host) {
+    if (host->parent) return schema_world_kind.choices[WORLD_COSMETIC];
+    return schema_world_kind.choices[host->is_replica ? WORLD_REPLICA : WORLD_AUTHORITATIVE];
+}
+
 bool host_is_large(const Host *host) {
     return (int64_t)world_counts(host->realm->world).bodies * LENGTHY_BODY_TIME > CLOCK_MILLISECOND;
 }
@@ -222,5 +227,9 @@ void host_set_paused(Host *host, bool paused) {
 
 void host_publish_edits(Host *host) {
     bool still = host->paused || (host->parent && host->parent->paused);
-    if (still && !host->away && host->realm->unpublished) realm_publish(host->realm);
+    if (!still || host->away || !host->realm->unpublished) return;
+    static const SpanKind edits = {"edits", .subject = "world"};
+    int64_t began = track_now(host->service->track);
+    realm_publish(host->realm);
+    track_end(host->service->track, &edits, "publish", began, host->name, 0);
 }

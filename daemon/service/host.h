@@ -5,11 +5,20 @@
 #include "daemon/service/authority/claim.h"
 #include "daemon/service/authority/hooks.h"
 #include "daemon/service/lateness.h"
+#include "daemon/service/profile/costs.h"
 #include "daemon/service/ration.h"
 #include "daemon/service/realm/realm.h"
 #include "daemon/service/service.h"
 
 typedef struct Cosmetic Cosmetic;
+
+// What a connection has been doing. It is the loop's, even while another thread works for the caller.
+typedef struct {
+    int64_t opened;
+    uint64_t calls, refused, bytes;
+    const char *method;              // the last to begin, or NULL
+    bool records, replays, has_file; // as its last request left it
+} Traffic;
 
 // Who is calling.
 struct Caller {
@@ -24,6 +33,7 @@ struct Caller {
     struct Reel *reel;     // its recording, or NULL
     struct Replay *replay; // or NULL
     bool awaits_journal;   // its request in hand has changed a world that is kept
+    Traffic traffic;
 };
 
 // How a world is doing.
@@ -69,6 +79,7 @@ struct Host {
     uint64_t steps_ended; // counts the times that owed ticks were cancelled
     double dropped_time;  // seconds
     Lateness lateness;
+    Costs costs;               // of a cosmetic world, as of its last return
     _Atomic uint64_t rejected; // commands; the thread that has the realm counts too
 
     Audience audience;
@@ -116,6 +127,9 @@ uint64_t host_tick(const Host *host);
 uint32_t host_bodies(const Host *host);
 // The same for all that `world.state` tells.
 const Summary *host_summary(Host *host);
+
+// "authoritative", "cosmetic" or "replica".
+const char *host_kind_name(const Host *host);
 
 // Whether a pass over its bodies, stand-ins included, takes over a millisecond.
 bool host_is_large(const Host *host);

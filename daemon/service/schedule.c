@@ -2,6 +2,7 @@
 
 #include "daemon/service/authority/terms.h"
 #include "daemon/service/cosmetic/cosmetic.h"
+#include "daemon/service/profile/tracing.h"
 
 // No step begins this long after the first of a round, so that clients are served in between.
 #define SLICE (500 * CLOCK_MICROSECOND)
@@ -101,20 +102,24 @@ static void advance_clock(Host *host, int64_t now) {
 
 static void take_tick(Host *host, int64_t now) {
     Service *service = host->service;
+    int64_t began = track_now(service->track);
     if (host->paused)
         host->ticks_owed--;
     else
         advance_clock(host, now);
-    ration_step(host, service->stepper);
+    costs_step(&host->costs, host, service->stepper, service->pool, service->track);
     ration_report(host);
     terms_apply_due(host);
     cosmetic_note_tick(host);
-    realm_publish_tick(host->realm, service->pool);
+    costs_publish(&host->costs, host, service->pool, service->track);
     if (host->realm->followers) cosmetic_pass_tick(host, host->paused ? CLOCK_NEVER : schedule_next_tick(service));
     tape_check(host->realm);
     if (!host->paused) service->tick_ended = clock_now();
     hooks_after_tick(host);
     service->progress |= service->waiting.count > 0;
+    if (!service->track.trace) return;
+    costs_trace_tick(host, service->track, began);
+    tracing_tend(service);
 }
 
 // Each world has a slice of its own, so that a light one can catch up beside a heavy one. Returns the time.

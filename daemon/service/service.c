@@ -5,6 +5,7 @@
 #include "daemon/service/host.h"
 #include "daemon/service/journal/collector.h"
 #include "daemon/service/journal/store.h"
+#include "daemon/service/profile/tracing.h"
 #include "daemon/service/schedule.h"
 #include "daemon/service/session.h"
 #include "daemon/service/standalone.h"
@@ -139,6 +140,7 @@ static bool serve_round(Service *service, int64_t deadline) {
 
 void service_turn(Service *service) {
     errands_finish(&service->errands);
+    if (service->track.trace) tracing_tend(service);
     // A checkpoint has its turn at a world that has come back, ahead of the commands that wait for it.
     pass_on_records(service);
     // Events go out ahead of the answer to the `world.step` that raised them.
@@ -189,6 +191,7 @@ void service_discard(Service *service, void (*release)(void *), void *garbage) {
 }
 
 void service_forget_caller(Service *service, uint64_t caller) {
+    if (service->tracing && service->tracing->owner->id == caller) tracing_forget(service);
     for (uint32_t i = 0; i < service->hosts.count; i++) {
         Host *host = service->hosts.items[i];
         audience_forget(host, caller);

@@ -34,7 +34,9 @@ typedef struct Service {
     const Guests *guests;
     Limits limits;
     Budget budget;
-    struct Store *store; // NULL without a state directory
+    struct Store *store;     // NULL without a state directory
+    struct Tracing *tracing; // or NULL
+    Track track;             // the loop's, which is on while that runs
 
     Array(Host *) hosts;             // oldest first
     uint32_t next_turn, next_launch; // of the hosts: to step, and to go to its cosmetic thread

@@ -9,6 +9,7 @@
 #include "daemon/service/journal/replay.h"
 #include "daemon/service/journal/store.h"
 #include "daemon/service/output.h"
+#include "daemon/service/profile/tracing.h"
 #include "daemon/service/request.h"
 #include "daemon/service/schedule.h"
 #include "ipc/buffer.h"
@@ -146,8 +147,16 @@ static void await_journal(Session *session) {
     session->awaited_group = group;
 }
 
+static void note_outcome(Caller *caller, const Request *request) {
+    caller->traffic.refused += !request->sound;
+    caller->traffic.records = caller->reel != NULL;
+    caller->traffic.replays = caller->replay != NULL;
+    caller->traffic.has_file = caller->file.size > 0;
+}
+
 static void finish(Session *session) {
     Request *request = &session->request;
+    note_outcome(&session->caller, request);
     if (session->caller.awaits_journal && request->sound) await_journal(session);
     session->caller.awaits_journal = false;
     if (!request->is_notification) send_reply(session);
@@ -161,17 +170,18 @@ static void finish(Session *session) {
 }
 
 // On the loop, or on the thread that the world is lent to.
-static void run_command(Session *session) {
+static void run_command(Session *session, const Track *track) {
     Request *request = &session->request;
     if (!session->call.task.unfinished) request_begin_reply(request, &session->packer);
-    request->sound = command_run(&session->call, &request->invocation);
+    request->sound = track->trace ? tracing_run_command(&session->call, &request->invocation, track)
+                                  : command_run(&session->call, &request->invocation);
 }
 
 static void run_lent(void *context) {
     Session *session = context;
     Realm *realm = session->call.realm;
     session->call.deadline = CLOCK_NEVER;
-    do run_command(session);
+    do run_command(session, &session->errand.track);
     while (session->call.task.unfinished && !session->call.task.aside);
     if (realm->unpublished && session->publishes) realm_publish(realm);
 }
@@ -223,7 +233,8 @@ static void lend(Session *session, Host *host) {
     session->publishes = !host->parent || host->paused || host->parent->paused;
     hold(session);
     take_world(session, host);
-    errand_send(&session->service->errands, &session->errand, host->thread, run_lent, finish_lent, session);
+    errand_send_for(host->name, &session->service->errands, &session->errand, host->thread, run_lent, finish_lent,
+                    session);
 }
 
 // A client that waits for each reply finds its edit in the ring. Of pipelined edits, the rest follow as the round ends.
@@ -282,12 +293,13 @@ static Stage begin_command(Session *session) {
                    .lacks_room = room == ROOM_LACKING ? &session->lack_of_room : NULL,
                    .descriptor = -1};
     session->effects_before = session->caller.effects;
+    session->caller.traffic.method = request->invocation.method->name.data;
     if (lent && host_start_thread(lent)) {
         lend(session, lent);
         return SETTLED;
     }
     if (request->ticket.place == SLICED || request->ticket.calls > 0) call->deadline = slice_end(session);
-    run_command(session);
+    run_command(session, &service->track);
     if (call->answer_tick) {
         session->step = (StepWait){call->host->epoch, call->answer_tick, call->host->steps_ended};
         return WAITING;
@@ -314,7 +326,7 @@ static Stage continue_command(Session *session) {
     }
     if (!session->call.lent && !admission_ready_again(session->service, &session->request.ticket)) return WAITING;
     session->call.deadline = slice_end(session);
-    run_command(session);
+    run_command(session, &session->service->track);
     if (session->call.task.aside) return go_aside(session);
     return session->call.task.unfinished ? WORKING : end_command(session);
 }
@@ -445,6 +457,8 @@ static void on_message(void *context, Connection *connection, const char *bytes,
     Request *request = &session->request;
     request->bytes = bytes;
     request->size = size;
+    session->caller.traffic.calls++;
+    session->caller.traffic.bytes += size;
     session->message_values = connection_message_values(connection);
     if (!is_long(session)) request_decode(request);
     if (!is_long(session) && !needs_builds(request)) {
@@ -473,7 +487,7 @@ static void on_opened(void *context, Connection *connection) {
     Session *session = memory_allocate(1, sizeof *session);
     session->service = service;
     session->connection = connection;
-    session->caller = (Caller){.id = ++service->last_session, .connection = connection};
+    session->caller = (Caller){.id = ++service->last_session, .connection = connection, .traffic.opened = clock_now()};
     session->request.zone = new_zone();
     session->packer = output_packer(&session->reply);
     connection_set_data(connection, session);

@@ -167,7 +167,7 @@ static bool race(const Options *options, const Standalone *standalone) {
     }
     Stepper *stepper = stepper_create(pool, options->simd);
     StepCost cost = {0};
-    stepper_measure(stepper, &cost);
+    stepper_measure(stepper, &cost, (Track){0});
     uint32_t steps = options->steps;
     double *ms = memory_allocate(steps, sizeof *ms), total = 0;
     reset_peak_memory();

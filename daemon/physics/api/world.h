@@ -60,8 +60,9 @@ typedef struct {
     int64_t whole[STEP_STAGES], shared[STEP_STAGES];
 } StepCost;
 
-// From now on, each step adds its cost to `*cost`. NULL ends that.
-void stepper_measure(Stepper *stepper, StepCost *cost);
+// From now on, each step adds its cost to `*cost`, and its stages and tasks to `track`, which is the stepping thread's.
+// NULL ends both. Until this is called, a step reads no clock for them.
+void stepper_measure(Stepper *stepper, StepCost *cost, Track track);
 
 // Worlds
 

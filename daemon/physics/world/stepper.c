@@ -70,16 +70,23 @@ const char *stage_name(StepStage stage) {
     return names[stage];
 }
 
-void stepper_measure(Stepper *stepper, StepCost *cost) {
+void stepper_measure(Stepper *stepper, StepCost *cost, Track track) {
     stepper->cost = cost;
+    stepper->track = track;
     stepper->stage = STEP_STAGES;
 }
 
-void stepper_enter(Stepper *stepper, StepStage stage) {
-    if (!stepper->cost) return;
+void stepper_change_stage(Stepper *stepper, StepStage stage) {
+    static const SpanKind stages = {.category = "stage"};
     int64_t now = clock_now();
-    if (stepper->stage != STEP_STAGES) stepper->cost->whole[stepper->stage] += now - stepper->stage_began;
+    if (stepper->stage != STEP_STAGES) {
+        stepper->cost->whole[stepper->stage] += now - stepper->stage_began;
+        if (stepper->track.trace)
+            track_add(stepper->track, &stages, stage_name(stepper->stage), stepper->stage_began, now, NULL, 0);
+    }
     stepper->stage = stage;
     stepper->stage_began = now;
-    pool_time_loops(stepper->pool, stage == STEP_STAGES ? NULL : &stepper->cost->shared[stage]);
+    PoolMeter meter = {0};
+    if (stage != STEP_STAGES) meter = (PoolMeter){stage_name(stage), &stepper->cost->shared[stage], stepper->track};
+    pool_meter(stepper->pool, meter);
 }

@@ -56,12 +56,17 @@ struct Stepper {
     Array(Prior) priors; // by body; set only for those that an event may need
 
     StepCost *cost; // or NULL
+    Track track;
     StepStage stage;
     int64_t stage_began;
 };
 
+void stepper_change_stage(Stepper *stepper, StepStage stage);
+
 // Charges the time from now on to a stage, or with STEP_STAGES to none.
-void stepper_enter(Stepper *stepper, StepStage stage);
+static inline void stepper_enter(Stepper *stepper, StepStage stage) {
+    if (stepper->cost) stepper_change_stage(stepper, stage);
+}
 
 // Moves one of the workers' lists, named by its offset, into `keys`, and sorts that.
 void stepper_collect(Stepper *stepper, size_t list, KeyArray *keys);

@@ -69,10 +69,7 @@ static bool destroy(Call *call, const void *given) {
 static void pack_summary(msgpack_packer *out, const Host *host, uint32_t extra) {
     msgpack_pack_map(out, 6 + extra);
     put_string(out, "name", host->name);
-    put_string(out, "kind",
-               schema_world_kind.choices[host->parent       ? WORLD_COSMETIC
-                                         : host->is_replica ? WORLD_REPLICA
-                                                            : WORLD_AUTHORITATIVE]);
+    put_string(out, "kind", host_kind_name(host));
     put_string(out, "parent", host->parent ? host->parent->name : NULL);
     put_flag(out, "paused", host->paused);
     put_integer(out, "tick", host_tick(host));

@@ -31,6 +31,7 @@ struct Cosmetic {
     Stepper *stepper;
     StandIns stand_ins;
     Easing easing;
+    Costs costs;
     Parcel *taken, *rest;
     uint64_t ticks_wanted, ticks_taken;
 };
@@ -187,10 +188,13 @@ static void run_outing(void *context) {
             cosmetic->rest = parcel->next;
         }
         if (parcel && !parcel->steps) continue;
-        ration_step(host, cosmetic->stepper);
+        Track track = cosmetic->errand.track;
+        int64_t began = track_now(track);
+        costs_step(&cosmetic->costs, host, cosmetic->stepper, cosmetic->pool, track);
         easing_update(&cosmetic->easing, host->realm);
         terms_apply_due(host);
-        realm_publish_tick(host->realm, NULL);
+        costs_publish(&cosmetic->costs, host, NULL, track);
+        costs_trace_tick(host, track, began);
         cosmetic->ticks_taken++;
     }
 }
@@ -200,6 +204,7 @@ static void finish_outing(void *context) {
     Cosmetic *cosmetic = host->cosmetic;
     feed_return(&cosmetic->feed, cosmetic->taken, cosmetic->rest);
     if (host->paused) host->ticks_owed -= cosmetic->ticks_taken;
+    if (cosmetic->ticks_taken > 0) host->costs = cosmetic->costs;
     ration_report(host);
     host_return(host);
 }
@@ -226,5 +231,6 @@ void cosmetic_launch(Host *child) {
     cosmetic->hurried = false;
     ration_share(child);
     host_leave(child);
-    errand_send(&child->service->errands, &cosmetic->errand, child->thread, run_outing, finish_outing, child);
+    errand_send_for(child->name, &child->service->errands, &cosmetic->errand, child->thread, run_outing, finish_outing,
+                    child);
 }

@@ -190,8 +190,8 @@ static void take_world(Checkpointer *checkpointer, Host *host, bool hurries) {
     if (host_is_large(host) && host_start_thread(host)) {
         host_leave(host);
         checkpointer->clerk.busy = true;
-        errand_send(&service->errands, &checkpointer->clerk.errand, host->thread, copy_world, finish_copy,
-                    checkpointer);
+        errand_send_for(host->name, &service->errands, &checkpointer->clerk.errand, host->thread, copy_world,
+                        finish_copy, checkpointer);
     } else {
         copy_world(checkpointer);
         send_clerk(checkpointer, write_world, finish_world);
