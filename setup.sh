@@ -45,6 +45,7 @@ build library assimp libassimp-dev
 build library expat libexpat1-dev
 build library stb libstb-dev
 build library zlib zlib1g-dev
+build library ncursesw libncurses-dev
 view library glfw3 libglfw3-dev
 view library epoxy libepoxy-dev
 view shared libGL.so.1 libgl1

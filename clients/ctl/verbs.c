@@ -41,6 +41,7 @@ static const Verb *const tables[] = {
     world_verbs,
     snapshot_verbs,
     clones_verbs,
+    profile_verbs,
     other_verbs,
     NULL,
 };

@@ -31,3 +31,4 @@ extern const Verb collision_verbs[];
 extern const Verb world_verbs[];
 extern const Verb snapshot_verbs[];
 extern const Verb clones_verbs[];
+extern const Verb profile_verbs[];
