@@ -77,7 +77,7 @@ static bool print_trace(FILE *stream, const Events *events, Datum summary) {
     char *about = json_from_msgpack(&summary, JSON_STYLE_LINE);
     fputs("{\"traceEvents\": [", stream);
     for (size_t i = 0; i < events->count; i++) fprintf(stream, "%s\n%s", i > 0 ? "," : "", events->items[i].json);
-    fprintf(stream, "\n], \"displayTimeUnit\": \"ms\", \"otherData\": %s}\n", about ? about : "{}");
+    fprintf(stream, "\n], \"otherData\": %s}\n", about ? about : "{}");
     free(about);
     return fflush(stream) == 0 && !ferror(stream);
 }

@@ -7,13 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 // What an xterm is sent to clear the screen, and to go back to the shell's screen.
 #define CLEAR_SCREEN "\033[2J"
 #define LEAVE_SCREEN "\033[?1049l"
 
-enum { PATIENCE_MILLISECONDS = 20000 };
+enum { PATIENCE_SECONDS = 10 };
 
 typedef struct {
     pid_t pid;
@@ -42,8 +43,9 @@ static Top top_start(void) {
 static const char *top_await(const Top *top, const char *text) {
     static char shown[1 << 18];
     size_t length = 0;
+    time_t end = time(NULL) + PATIENCE_SECONDS;
     do {
-        if (poll(&(struct pollfd){top->terminal, POLLIN, 0}, 1, PATIENCE_MILLISECONDS) == 0)
+        if (time(NULL) > end || poll(&(struct pollfd){top->terminal, POLLIN, 0}, 1, 1000 * PATIENCE_SECONDS) == 0)
             ck_abort_msg("top has not shown %s", text);
         ssize_t size = read(top->terminal, shown + length, sizeof shown - 1 - length);
         EXPECT(size > 0);
@@ -107,7 +109,7 @@ TEST(top_follows_keys_sizes_and_a_daemon_that_goes) {
     top_resize(&top, 1, 100);
     top_await(&top, "%n%s世界"); // one row names only the chosen world
     top_resize(&top, 20, 100);
-    top_type(&top, "\t\t");
+    top_type(&top, "\t\t\f"); // with Ctrl-L, since otherwise only the letters that differ are sent
     top_await(&top, "scroll");
     daemon_stop(&daemon);
     top_await(&top, "Waiting");
