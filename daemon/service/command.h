@@ -90,7 +90,6 @@ extern const Command daemon_commands[], world_commands[], describe_commands[], b
 
 extern const Command queue_commands[], authority_commands[], hook_commands[], recording_commands[], replay_commands[];
 extern const Command debug_commands[], why_commands[];
-extern const Command debug_commands[];
 extern const Command cost_commands[], connection_commands[], trace_commands[];
 
 extern const Command clones_commands[];

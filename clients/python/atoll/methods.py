@@ -279,6 +279,45 @@ class WorldMethods(Namespace):
             "offset": offset, "world": world})
         return result
 
+    def cost(
+        self, *, world: str | None = None,
+    ) -> results.WorldCostResult:
+        """Get the last step's cost, by stage and by worker.
+
+        It does not wait for a world that another thread has.
+        """
+        result: results.WorldCostResult = self._call("world.cost", {
+            "world": world})
+        return result
+
+    def costs(
+        self, *, offset: Integer | None = None, world: str | None = None,
+    ) -> results.WorldCostsResult:
+        """List every world's size, and the time that it has taken.
+
+        It waits for none of them.
+
+        Args:
+            offset: The `next` of the page before. (default 0)
+        """
+        result: results.WorldCostsResult = self._call("world.costs", {
+            "offset": offset, "world": world})
+        return result
+
+    def largest_islands(
+        self, *, count: Integer | None = None, world: str | None = None,
+    ) -> results.WorldLargestIslandsResult:
+        """List the islands that have the most bodies.
+
+        Without authority, a very large world may tick while they are counted.
+
+        Args:
+            count: The most to list. (default 10)
+        """
+        result: results.WorldLargestIslandsResult = self._call("world.largest_islands", {
+            "count": count, "world": world})
+        return result
+
 
 class StateMethods(Namespace):
     def attach(
@@ -2733,6 +2772,57 @@ class DebugMethods(Namespace):
         return result
 
 
+class ConnectionMethods(Namespace):
+    def list(
+        self, *, offset: Integer | None = None, world: str | None = None,
+    ) -> results.ConnectionListResult:
+        """List the open connections, their traffic, and what they hold.
+
+        Args:
+            offset: The `next` of the page before. (default 0)
+        """
+        result: results.ConnectionListResult = self._call("connection.list", {
+            "offset": offset, "world": world})
+        return result
+
+
+class TraceMethods(Namespace):
+    def start(
+        self, *, seconds: Number | None = None, ticks: Integer | None = None, spans: Integer | None = None,
+        world: str | None = None,
+    ) -> None:
+        """Begin to note what each of the daemon's threads does.
+
+        The daemon has one trace, which ends with its connection. It takes the place of that connection's own, or of
+        one that a lower role began.
+
+        Args:
+            seconds: It stops after so long. (s; default 10.0)
+            ticks: Or sooner, once `world` has taken so many.
+            spans: Or once it holds so many, of 88 bytes each. (default 262144)
+        """
+        self._call("trace.start", {
+            "seconds": seconds, "ticks": ticks, "spans": spans, "world": world})
+
+    def stop(
+        self, *, world: str | None = None,
+    ) -> None:
+        """End the connection's trace now, and keep it to be read."""
+        self._call("trace.stop", {
+            "world": world})
+
+    def read(
+        self, *, world: str | None = None,
+    ) -> results.TraceReadResult:
+        """See how the connection's trace is doing and, once it has ended, get its next events.
+
+        Call it until it is `done`.
+        """
+        result: results.TraceReadResult = self._call("trace.read", {
+            "world": world})
+        return result
+
+
 class Methods(Namespace):
     def __init__(self, send: Send, world: str) -> None:
         super().__init__(send, world)
@@ -2761,6 +2851,8 @@ class Methods(Namespace):
         self.queue = QueueMethods(send, world)
         self.clones = ClonesMethods(send, world)
         self.debug = DebugMethods(send, world)
+        self.connection = ConnectionMethods(send, world)
+        self.trace = TraceMethods(send, world)
 
     def hello(
         self, *, role: Literal["observer", "cosmetic", "authority"] | None = None, name: str | None = None,

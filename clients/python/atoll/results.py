@@ -26,6 +26,8 @@ EventType = Literal["contact_begin", "contact_end", "sensor_enter", "sensor_leav
 QueryRaysColumns = Literal["hit", "visible", "hits", "more", "tick", "liquid_body", "liquid_surface",
                            "liquid_distance", "body", "user_id", "collider", "collider_user_id", "rig", "in_parent",
                            "surface", "triangle", "distance", "started_inside", "point", "normal", "depth"]
+ConnectionListResultConnectionsItemHoldsItemKind = Literal["claim", "grant", "hook", "subscription", "world",
+                                                           "recording", "replay", "file", "trace"]
 
 
 class LaneOpenResult(TypedDict):
@@ -825,6 +827,114 @@ class WorldIslandsResult(TypedDict):
     """uint32: its island. The numbers change as islands merge and split."""
     next: int | None
     """The `offset` of the next page. Nil on the last."""
+
+
+class WorldCostResult(TypedDict):
+    tick: int | None
+    """That the step led to. Nil before the first."""
+    step_time: float
+    """The sum of the stages. (s)"""
+    publish_time: float
+    """Writing the frame, after that. (s)"""
+    stages: list[WorldCostResultStagesItem]
+    """In the order of a step."""
+    workers: list[float]
+    """How long each was at work. The first has all that is not shared."""
+    total: WorldCostResultTotal
+    """The sums over all measured steps. Two readings give the mean between them."""
+    recent: list[float]
+    """The `step_time` of up to 240 measured steps, the newest last."""
+
+
+class WorldCostResultStagesItem(TypedDict):
+    name: str
+    """Such as `collide` or `solve`."""
+    time: float
+    """By the wall's clock. (s)"""
+    shared_time: float
+    """The part of that in which its work was shared out among the workers. (s)"""
+
+
+class WorldCostResultTotal(TypedDict):
+    steps: int
+    """That were measured."""
+    step_time: float
+    """The sum of the stages. (s)"""
+    publish_time: float
+    """Writing the frame, after that. (s)"""
+    stages: list[WorldCostResultTotalStagesItem]
+    """In the order of a step."""
+    workers: list[float]
+    """How long each was at work. The first has all that is not shared."""
+
+
+class WorldCostResultTotalStagesItem(TypedDict):
+    name: str
+    """Such as `collide` or `solve`."""
+    time: float
+    """By the wall's clock. (s)"""
+    shared_time: float
+    """The part of that in which its work was shared out among the workers. (s)"""
+
+
+class WorldCostsResult(TypedDict):
+    worlds: list[WorldCostsResultWorldsItem]
+    """Oldest first."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+
+
+class WorldCostsResultWorldsItem(TypedDict):
+    name: str
+    """The world's."""
+    kind: Literal["authoritative", "cosmetic", "replica"]
+    """As it was made."""
+    paused: bool
+    """Whether its clock is stopped."""
+    tick: int
+    """That it is at."""
+    tick_rate: float
+    """Its setting. (Hz)"""
+    bodies: int
+    """Of all types."""
+    awake: int
+    """Bodies that move."""
+    islands: int
+    """Asleep ones too."""
+    contacts: int
+    """Manifolds between colliders."""
+    joints: int
+    """Those of rigs too."""
+    steps: int
+    """That it has ever taken."""
+    busy_time: float
+    """That those took, with their publishing. (s)"""
+    lateness: float
+    """The 99th percentile of how late its last 1,000 ticks began. (s)"""
+    dropped_time: float
+    """That it has given up, to keep up. (s)"""
+
+
+class WorldLargestIslandsResult(TypedDict):
+    islands: list[WorldLargestIslandsResultIslandsItem]
+    """By bodies, and then by contacts and joints."""
+
+
+class WorldLargestIslandsResultIslandsItem(TypedDict):
+    body: int
+    """The id of one of its bodies."""
+    name: str
+    """That body's, if it has one."""
+    bodies: int
+    """All are dynamic."""
+    contacts: int
+    """Manifolds, those with static and kinematic bodies too."""
+    joints: int
+    """And drives."""
+    substeps: int
+    """With its boost."""
+    asleep: bool
+    """If so, it costs nothing."""
 
 
 class StateAttachResult(TypedDict):
@@ -2488,6 +2598,64 @@ class DebugDrawResult(TypedDict):
     """The lines and spheres that now stand in the caller's share."""
     dropped: int
     """The oldest ones that had to make room."""
+
+
+class ConnectionListResult(TypedDict):
+    connections: list[ConnectionListResultConnectionsItem]
+    """Oldest first."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+
+
+class ConnectionListResultConnectionsItem(TypedDict):
+    connection: int
+    """Its id."""
+    name: str | None
+    """Nil unless it gave `hello` one."""
+    pid: int
+    """Of the process that opened it."""
+    role: Literal["observer", "cosmetic", "authority"]
+    """As it is now."""
+    age: float
+    """Since it opened. (s)"""
+    calls: int
+    """Messages that it has sent. A batch is one."""
+    refused: int
+    """Among those."""
+    bytes_in: int
+    """In those."""
+    bytes_out: int
+    """Of replies and notifications for it."""
+    backlog: int
+    """Bytes of those that its socket has yet to take."""
+    method: str
+    """The last that began to run for it."""
+    holds: list[ConnectionListResultConnectionsItemHoldsItem]
+    """What the daemon keeps for it."""
+
+
+class ConnectionListResultConnectionsItemHoldsItem(TypedDict):
+    kind: ConnectionListResultConnectionsItemHoldsItemKind
+    """`world` is one that ends with it, or a cosmetic one that it made."""
+    count: int
+    """How many it has."""
+    world: str
+    """Of the first, if they belong to worlds."""
+
+
+class TraceReadResult(TypedDict):
+    state: Literal["running", "stopped", "full"]
+    """`running`, or why it has ended."""
+    events: list[Any]
+    """The next ones, in Chrome's Trace Event Format; none while it runs."""
+    done: bool
+    """Whether these are the last. The daemon then forgets the trace."""
+    seconds: float
+    """That it has run for. (s)"""
+    spans: int
+    """That it holds."""
+    dropped: int
+    """Spans that it had no room for."""
 
 
 class HelloResult(TypedDict):
