@@ -15,7 +15,8 @@ static uint32_t *ends_of(const Deal *deal, uint32_t hand) {
 }
 
 static uint32_t part_start(const Deal *deal, uint32_t hand, uint32_t pile) {
-    return pile == 0 ? deal_hand_start(deal, hand) : ends_of(deal, hand)[pile - 1];
+    if (pile > 0) return ends_of(deal, hand)[pile - 1];
+    return hand == 0 ? 0 : deal_hand_start(deal, hand);
 }
 
 void deal_begin(Deal *deal, uint32_t count, uint32_t piles, uint32_t hands) {
@@ -24,6 +25,12 @@ void deal_begin(Deal *deal, uint32_t count, uint32_t piles, uint32_t hands) {
     array_resize(&deal->pile_of, count);
     array_resize(&deal->sorted, count);
     array_resize(&deal->ends, hands * row_length(deal));
+}
+
+void deal_all(Deal *deal, uint32_t count) {
+    deal_begin(deal, count, 1, 1);
+    for (uint32_t item = 0; item < count; item++) deal->sorted.items[item] = item;
+    deal->ends.items[0] = count;
 }
 
 void deal_free(Deal *deal) {
@@ -49,6 +56,7 @@ void deal_sort_hand(Deal *deal, uint32_t hand) {
 }
 
 uint32_t deal_count(const Deal *deal, uint32_t first, uint32_t end) {
+    if (deal->piles == 1 && end > first) return deal->pile_of.count;
     uint32_t count = 0;
     for (uint32_t hand = 0; hand < deal->hands; hand++)
         count += part_start(deal, hand, end) - part_start(deal, hand, first);

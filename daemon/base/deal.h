@@ -12,6 +12,8 @@ typedef struct {
 } Deal;
 
 void deal_begin(Deal *deal, uint32_t count, uint32_t piles, uint32_t hands);
+// Begins, and sorts, a deal that has one pile and one hand.
+void deal_all(Deal *deal, uint32_t count);
 void deal_free(Deal *deal);
 
 // A hand ends where the next begins.

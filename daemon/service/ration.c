@@ -62,8 +62,8 @@ bool ration_repeat_step(Realm *realm, Stepper *stepper, Refusal *refusal) {
 }
 
 uint32_t ration_step_clones(Realm *const *realms, Stepper *const *steppers, uint32_t count, uint64_t bytes) {
-    uint64_t refused[CONVOY_MAX_WORLDS];
-    for (uint32_t i = 0; i < count; i++) refused[i] = impose_limit(realms[i], steppers[i], bytes / count);
+    uint64_t refused[CONVOY_MAX_WORLDS], share = bytes / count;
+    for (uint32_t i = 0; i < count; i++) refused[i] = impose_limit(realms[i], steppers[i], share);
     realm_step_convoy(realms, steppers, count);
     uint32_t lowered = 0;
     for (uint32_t i = 0; i < count; i++) {

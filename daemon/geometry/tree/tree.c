@@ -448,6 +448,7 @@ static void put_back_strays(Tree *tree) {
 
 void tree_tidy(Tree *tree) {
     tree_refit(tree);
+    if (tree->changes == 0 && tree->strays.count == 0 && !node_at(tree, 0)->flaws && !tree->pieces.items) return;
     // Strays go first, since a rebuild would keep them in the subtree that they have left.
     put_back_strays(tree);
     uint32_t items = node_at(tree, 0)->count, changes = tree->changes < items ? tree->changes : items;

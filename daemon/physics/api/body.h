@@ -100,6 +100,8 @@ BodyOptions body_options(const World *world, BodyId id);
 MassOverrides body_mass_overrides(const World *world, BodyId id);
 // Of a body that is not static.
 double body_kinetic_energy(const World *world, BodyId id);
+// In the world.
+Position body_centre_of_mass(const World *world, BodyId id);
 // Of the point of the body that is now at this place in the world.
 Vec3 body_velocity_at(const World *world, BodyId id, Position point);
 

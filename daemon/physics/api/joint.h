@@ -120,10 +120,11 @@ typedef struct {
     float position, rate;
     Position anchor; // b's
     Vec3 gradient;   // its dot with b's spin or velocity against a's is the rate; so an effort acts along it
-    Vec3 motion;     // the spin or the velocity of b that gives this axis a rate of 1, and the other two none
 } JointBearing;
 
 JointBearing joint_bearing(const World *world, JointId id, JointAxisName axis);
+// The spin or the velocity of b that gives an axis a rate of 1, and the other two of its sort none.
+Vec3 joint_unit_motion(const World *world, JointId id, JointAxisName axis);
 
 // Joints have slots as bodies do. An empty one gives 0.
 uint32_t joint_slot(JointId id);

@@ -113,10 +113,12 @@ const WorldSettings *world_settings(const World *world);
 void world_configure(World *world, const WorldSettings *settings);
 void world_step(World *world, Stepper *stepper);
 // Steps up to CONVOY_MAX_WORLDS different worlds on this thread, each exactly as world_step would. Small ones with the
-// same settings go several times faster, since their bodies and links share the lanes of the kernels. Each has a stepper
-// of its own, and those have the same instruction set and a pool of one thread.
+// same settings go several times faster, since their bodies and links share the lanes of the kernels. Each has a
+// stepper of its own, and those have the same instruction set and a pool of one thread.
 enum { CONVOY_MAX_WORLDS = 16 };
 void world_step_convoy(World *const *worlds, Stepper *const *steppers, uint32_t count);
+// Begins to fetch what a step reads first. It is for small worlds that take turns, and so never stay in the cache.
+void world_prefetch(const World *world);
 // After many bodies are made, does at once what would stall the next step. That finds the same pairs either way.
 void world_prepare(World *world);
 WorldCounts world_counts(const World *world);

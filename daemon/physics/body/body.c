@@ -149,6 +149,10 @@ BodyOptions body_options(const World *world, BodyId id) {
     return detail_at(world, slot_of_id(id))->options;
 }
 
+Position body_centre_of_mass(const World *world, BodyId id) {
+    return body_centre(body_at(world, slot_of_id(id)));
+}
+
 Vec3 body_velocity_at(const World *world, BodyId id, Position point) {
     const Body *body = body_at(world, slot_of_id(id));
     return vec_add(body->velocity.linear, vec_cross(body->velocity.angular, position_sub(point, body_centre(body))));

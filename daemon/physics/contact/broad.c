@@ -28,10 +28,7 @@ void broad_phase_update(World *world, Stepper *stepper) {
         }
         worker->escaped.count = 0;
     }
-    for (int type = 0; type < BODY_TYPES; type++) {
-        tree_refit(world->trees[type]);
-        tree_tidy(world->trees[type]);
-    }
+    for (int type = 0; type < BODY_TYPES; type++) tree_tidy(world->trees[type]);
 }
 
 static bool is_fast_and_jointed(const World *world, uint32_t index) {

@@ -8,12 +8,12 @@
 // m: a shorter member has no direction.
 #define LEAST_MEMBER 1e-4F
 
-static WideQuat frame_of(const World *world, uint32_t body, Pose frame) {
+LANE_FUNCTION WideQuat frame_of(const World *world, uint32_t body, Pose frame) {
     Quat q = quat_multiply(body_at(world, body)->attitude.rotation, frame.rotation);
     return (WideQuat){{q.x, q.y, q.z}, q.w};
 }
 
-static Position anchor_of(const World *world, const Joint *joint, int side) {
+LANE_FUNCTION Position anchor_of(const World *world, const Joint *joint, int side) {
     uint32_t index = side == 0 ? joint->a : joint->b;
     const Body *body = body_at(world, index);
     return position_add(index == 0 ? joint_origin(world, joint) : body->position,
@@ -53,8 +53,10 @@ JointLoad joint_load(const World *world, JointId id) {
     };
 }
 
-static Vec3 velocity_at(const World *world, uint32_t body, Position point) {
-    return body == 0 ? (Vec3){0, 0, 0} : body_velocity_at(world, slots_id(&world->body_slots, body), point);
+LANE_FUNCTION Vec3 velocity_at(const World *world, uint32_t index, Position point) {
+    if (index == 0) return (Vec3){0, 0, 0};
+    const Body *body = body_at(world, index);
+    return vec_add(body->velocity.linear, vec_cross(body->velocity.angular, position_sub(point, body_centre(body))));
 }
 
 static int limit_reached(float position, float low, float high) {
@@ -84,42 +86,64 @@ static const JointAxes *axes_of(const World *world, const Joint *joint) {
     return joint->axes != 0 ? joint_axes(world, joint) : &plain;
 }
 
+LANE_FUNCTION JointForm form_of(const JointAxes *axes) {
+    return (JointForm){axes->form.turns, axes->form.first, axes->form.last, axes->form.radial};
+}
+
+LANE_FUNCTION Measures turns_of(const World *world, const Joint *joint) {
+    const JointAxes *axes = axes_of(world, joint);
+    JointForm form = form_of(axes);
+    return measure_turns(frame_of(world, joint->a, joint->sides[0].frame),
+                         frame_of(world, joint->b, joint->sides[1].frame), &form, axes->form.angles);
+}
+
+LANE_FUNCTION Measures slides_of(const World *world, const Joint *joint, Position anchor_b) {
+    JointForm form = form_of(axes_of(world, joint));
+    return measure_slides(frame_of(world, joint->a, joint->sides[0].frame),
+                          wvec(position_sub(anchor_b, anchor_of(world, joint, 0))), &form);
+}
+
+LANE_FUNCTION Vec3 relative_spin(const World *world, const Joint *joint) {
+    return vec_sub(body_at(world, joint->b)->velocity.angular, body_at(world, joint->a)->velocity.angular);
+}
+
+LANE_FUNCTION Vec3 relative_velocity(const World *world, const Joint *joint, Position point) {
+    return vec_sub(velocity_at(world, joint->b, point), velocity_at(world, joint->a, point));
+}
+
+LANE_FUNCTION JointBearing bearing_among(Measures three, uint32_t index, Position anchor, Vec3 relative) {
+    Vec3 gradient = vec_of(three.axes[index]);
+    return (JointBearing){three.positions[index], vec_dot(gradient, relative), anchor, gradient};
+}
+
 JointBearing joint_bearing(const World *world, JointId id, JointAxisName axis) {
     const Joint *joint = joint_at(world, slot_of_id(id));
-    const JointAxes *axes = axes_of(world, joint);
-    JointForm form = {axes->form.turns, axes->form.first, axes->form.last, axes->form.radial};
-    WideQuat frame_a = frame_of(world, joint->a, joint->sides[0].frame);
     Position anchor = anchor_of(world, joint, 1);
-    Measures three;
-    Vec3 relative;
-    if (axis < SLIDE_X) {
-        three = measure_turns(frame_a, frame_of(world, joint->b, joint->sides[1].frame), &form, axes->form.angles);
-        relative = vec_sub(body_at(world, joint->b)->velocity.angular, body_at(world, joint->a)->velocity.angular);
-    } else {
-        three = measure_slides(frame_a, wvec(position_sub(anchor, anchor_of(world, joint, 0))), &form);
-        relative = vec_sub(velocity_at(world, joint->b, anchor), velocity_at(world, joint->a, anchor));
-    }
-    uint32_t i = axis % 3;
-    Vec3 gradient = vec_of(three.axes[i]), motion = gradient;
-    // The slides are square to each other, and so their own duals.
-    Vec3 dual = vec_cross(vec_of(three.axes[(i + 1) % 3]), vec_of(three.axes[(i + 2) % 3]));
+    if (axis >= SLIDE_X)
+        return bearing_among(slides_of(world, joint, anchor), axis - SLIDE_X, anchor,
+                             relative_velocity(world, joint, anchor));
+    // With a constant index, the compiler leaves out the swings, which are most of the work.
+    if (axis == TURN_X) return bearing_among(turns_of(world, joint), TURN_X, anchor, relative_spin(world, joint));
+    return bearing_among(turns_of(world, joint), axis, anchor, relative_spin(world, joint));
+}
+
+// It is the gradient's dual. The slides are square to each other, and so are their own.
+Vec3 joint_unit_motion(const World *world, JointId id, JointAxisName axis) {
+    if (axis >= SLIDE_X) return joint_bearing(world, id, axis).gradient;
+    Measures turns = turns_of(world, joint_at(world, slot_of_id(id)));
+    Vec3 gradient = vec_of(turns.axes[axis]);
+    Vec3 dual = vec_cross(vec_of(turns.axes[(axis + 1) % 3]), vec_of(turns.axes[(axis + 2) % 3]));
     float volume = vec_dot(dual, gradient);
-    if (axis < SLIDE_X && fabsf(volume) > LEAST_DIVISOR) motion = vec_scale(dual, 1 / volume);
-    return (JointBearing){three.positions[i], vec_dot(gradient, relative), anchor, gradient, motion};
+    return fabsf(volume) > LEAST_DIVISOR ? vec_scale(dual, 1 / volume) : gradient;
 }
 
 JointState joint_state(const World *world, JointId id) {
     const Joint *joint = joint_at(world, slot_of_id(id));
-    const JointAxes *axes = axes_of(world, joint);
     JointState state = {.anchor_a = anchor_of(world, joint, 0), .anchor_b = anchor_of(world, joint, 1)};
     WideQuat frame_a = frame_of(world, joint->a, joint->sides[0].frame);
     WideQuat frame_b = frame_of(world, joint->b, joint->sides[1].frame);
-    JointForm form = {axes->form.turns, axes->form.first, axes->form.last, axes->form.radial};
-    Measures turns = measure_turns(frame_a, frame_b, &form, axes->form.angles);
-    Measures slides = measure_slides(frame_a, wvec(position_sub(state.anchor_b, state.anchor_a)), &form);
-
-    Vec3 spin = vec_sub(body_at(world, joint->b)->velocity.angular, body_at(world, joint->a)->velocity.angular);
-    Vec3 velocity = vec_sub(velocity_at(world, joint->b, state.anchor_b), velocity_at(world, joint->a, state.anchor_b));
+    Measures turns = turns_of(world, joint), slides = slides_of(world, joint, state.anchor_b);
+    Vec3 spin = relative_spin(world, joint), velocity = relative_velocity(world, joint, state.anchor_b);
     for (int i = 0; i < 3; i++) {
         state.axes[i] = (JointAxisState){turns.positions[i], vec_dot(vec_of(turns.axes[i]), spin), 0, 0, 0};
         state.axes[SLIDE_X + i] =

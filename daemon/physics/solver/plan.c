@@ -104,6 +104,11 @@ void plan_make(World *world, Stepper *stepper) {
         atomic_store_explicit(&plan->indivisible, false, memory_order_relaxed);
     }
     array_reserve(&plan->seats, world->bodies.count);
+    if (portions == 1 && plan->regions == 0) {
+        deal_all(&plan->bodies, world->awake_bodies.count);
+        deal_all(&plan->links, world->awake_links.count);
+        return;
+    }
     uint32_t weight = world->awake_bodies.count + world->awake_links.count;
     uint32_t hands = lesser(weight / LEAST_HAND + 1, stepper->worker_count);
     deal_begin(&plan->bodies, world->awake_bodies.count, portions, hands);

@@ -61,7 +61,7 @@ void stepper_collect(Stepper *stepper, size_t list, KeyArray *keys) {
         for (uint32_t i = 0; i < own->count; i++) array_push(keys, own->items[i]);
         own->count = 0;
     }
-    sort_keys(keys, &stepper->key_scratch);
+    if (keys->count > 1) sort_keys(keys, &stepper->key_scratch);
 }
 
 const char *stage_name(StepStage stage) {

@@ -22,7 +22,15 @@
 
 // Those that it owns, but that are not copied as they stand: scratch, and pointers.
 #define EACH_PRIVATE_STORE(DO) DO(array, palettes); DO(array, found); DO(array, keys); DO(array, key_scratch)
+
+// The arrays that nearly every step reads.
+#define EACH_STEPPED_ARRAY(DO)                                                                                         \
+    DO(body_slots.ages); DO(joint_slots.ages); DO(bodies); DO(nodes); DO(details); DO(odometers); DO(awake_bodies);    \
+    DO(colliders); DO(shapes); DO(joints); DO(joint_graph.first); DO(joint_axes); DO(islands); DO(awake_islands);      \
+    DO(awake_links)
 // clang-format on
+
+enum { MOST_PREFETCHED = 2048 }; // bytes of each
 
 _Static_assert(sizeof(World) == 2136, "put a new member that owns memory in a list above; then correct this size");
 
@@ -31,6 +39,7 @@ _Static_assert(sizeof(World) == 2136, "put a new member that owns memory in a li
 #define KEEP(kind, member) copy.member = to->member
 #define COUNT(kind, member) bytes += kind##_bytes(&world->member)
 #define FREE(kind, member) kind##_free(&world->member)
+#define PREFETCH(member) prefetch_start(world->member.items, array_bytes(&world->member))
 // NOLINTEND(bugprone-macro-parentheses)
 
 static Shape *shape_in_slot(const World *world, uint32_t index) {
@@ -65,6 +74,17 @@ void world_copy(World *to, const World *from) {
     copy.event_sink = to->event_sink;
     copy.event_context = to->event_context;
     *to = copy;
+}
+
+static void prefetch_start(const void *items, size_t bytes) {
+    for (size_t at = 0; at < bytes && at < MOST_PREFETCHED; at += CACHE_LINE)
+        __builtin_prefetch((const char *)items + at);
+}
+
+void world_prefetch(const World *world) {
+    prefetch_start(world, sizeof *world);
+    EACH_STEPPED_ARRAY(PREFETCH);
+    for (int type = 0; type < BODY_TYPES; type++) __builtin_prefetch(world->trees[type]);
 }
 
 size_t world_bytes(const World *world) {

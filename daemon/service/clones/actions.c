@@ -72,7 +72,7 @@ static void angular_impulse(Subject *subject, const Signal *signal, const float 
 static void set_motion(World *world, const Signal *signal, const BodyState *old, Vec3 linear, Vec3 angular) {
     body_set_velocity(world, signal->body, linear, angular);
     if (signal->linkage.count == 1) return;
-    Twist change = {centre_of(world, signal->body), vec_sub(linear, old->velocity),
+    Twist change = {body_centre_of_mass(world, signal->body), vec_sub(linear, old->velocity),
                     vec_sub(angular, old->angular_velocity)};
     linkage_push(world, &signal->linkage, change, signal->body);
 }
@@ -165,7 +165,8 @@ static void joint_position(Subject *subject, const Signal *signal, const float *
         float way = numbers[0] - bearing.position;
         if (turns) way = remainderf(way, 2 * PI);
         if (fabsf(way) <= (i == 0 ? 0 : PLACING_TOLERANCE)) return;
-        Vec3 move = vec_scale(bearing.motion, signal->moves_a ? -way : way);
+        Vec3 move = vec_scale(joint_unit_motion(subject->realm->world, signal->joint, signal->axis),
+                              signal->moves_a ? -way : way);
         Placement from = {bearing.anchor, QUAT_IDENTITY}, to = from;
         if (turns)
             to.rotation = quat_from_turn(move);
@@ -179,7 +180,8 @@ static void joint_position(Subject *subject, const Signal *signal, const float *
 static void joint_rate(Subject *subject, const Signal *signal, const float *numbers) {
     World *world = subject->realm->world;
     JointBearing bearing = joint_bearing(world, signal->joint, signal->axis);
-    Vec3 change = vec_scale(bearing.motion, signal->moves_a ? bearing.rate - numbers[0] : numbers[0] - bearing.rate);
+    Vec3 change = vec_scale(joint_unit_motion(world, signal->joint, signal->axis),
+                            signal->moves_a ? bearing.rate - numbers[0] : numbers[0] - bearing.rate);
     bool turns = signal->axis < SLIDE_X;
     linkage_push(world, &signal->linkage, (Twist){bearing.anchor, turns ? ZERO : change, turns ? change : ZERO}, 0);
 }

@@ -44,11 +44,6 @@ bool linkage_has(const BodyList *linkage, BodyId body) {
     return bsearch(&body, linkage->items, linkage->count, sizeof body, body_ids_rising) != NULL;
 }
 
-Position centre_of(const World *world, BodyId body) {
-    BodyState state = body_state(world, body);
-    return position_add(state.position, quat_rotate(state.rotation, body_properties(world, body).centre_of_mass));
-}
-
 static bool is_at_liberty(const World *world, BodyId body) {
     return body_exists(world, body) && !body_is_follower(world, body);
 }
@@ -68,14 +63,15 @@ void linkage_carry(Realm *realm, const BodyList *linkage, Placement from, Placem
         BodyId body = linkage->items[i];
         if (!is_at_liberty(world, body)) continue;
         BodyState old = body_state(world, body);
-        Vec3 own_velocity = vec_sub(old.velocity, velocity_at(ground, centre_of(world, body)));
+        Vec3 own_velocity = vec_sub(old.velocity, velocity_at(ground, body_centre_of_mass(world, body)));
         Vec3 own_spin = vec_sub(old.angular_velocity, ground.angular);
         Placement place = placement_compose(to, placement_within(from, (Placement){old.position, old.rotation}));
         realm_teleport(realm, body, place.position, place.rotation, true);
         if (body_type(world, body) == BODY_STATIC) continue;
-        body_set_velocity(world, body,
-                          vec_add(velocity_at(ground, centre_of(world, body)), quat_rotate(turn, own_velocity)),
-                          vec_add(ground.angular, quat_rotate(turn, own_spin)));
+        body_set_velocity(
+            world, body,
+            vec_add(velocity_at(ground, body_centre_of_mass(world, body)), quat_rotate(turn, own_velocity)),
+            vec_add(ground.angular, quat_rotate(turn, own_spin)));
     }
 }
 
@@ -84,7 +80,7 @@ void linkage_push(World *world, const BodyList *linkage, Twist twist, BodyId exc
         BodyId body = linkage->items[i];
         if (body == except || !is_at_liberty(world, body) || body_type(world, body) == BODY_STATIC) continue;
         BodyState old = body_state(world, body);
-        body_set_velocity(world, body, vec_add(old.velocity, velocity_at(twist, centre_of(world, body))),
+        body_set_velocity(world, body, vec_add(old.velocity, velocity_at(twist, body_centre_of_mass(world, body))),
                           vec_add(old.angular_velocity, twist.angular));
     }
 }

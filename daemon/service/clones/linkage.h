@@ -25,6 +25,3 @@ typedef struct {
 void linkage_carry(Realm *realm, const BodyList *linkage, Placement from, Placement to, BodyId base);
 // Adds a rigid motion to that of each body but `except`.
 void linkage_push(World *world, const BodyList *linkage, Twist twist, BodyId except);
-
-// Of a body's mass.
-Position centre_of(const World *world, BodyId body);

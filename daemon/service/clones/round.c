@@ -39,7 +39,8 @@ static void reset(const Slice *slice, Hand *hand, uint32_t index) {
     const Layout *layout = &slice->set->layouts[LAYOUT_STARTS];
     clone_reset(slice->set, take_in_hand(slice, hand, index), round->snapshot ? round->snapshot->realm : NULL);
     if (round->starts)
-        layout_act(layout, &hand->subject, round->starts + (size_t)round->turns.items[index].start * layout->size, false);
+        layout_act(layout, &hand->subject, round->starts + (size_t)round->turns.items[index].start * layout->size,
+                   false);
     hand->resets++;
 }
 
@@ -56,6 +57,7 @@ static uint32_t tick(const Slice *slice, Hand *hand, uint32_t begin, uint32_t en
     for (uint32_t index = begin; index < end; index++) {
         Turn *turn = &round->turns.items[index];
         if (!has_ticks_left(round, turn)) continue;
+        if (turn->ticks == 0 && index + 1 < end) world_prefetch(slice->set->clones.items[turn[1].clone].realm->world);
         convoy[count++] = take_in_hand(slice, hand, index)->realm;
         if (round->actions)
             layout_act(layout, &hand->subject, round->actions + (size_t)index * layout->size, turn->ticks > 0);

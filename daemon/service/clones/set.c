@@ -5,8 +5,8 @@
 
 #include <inttypes.h>
 
-// Bytes that a tiny world takes beyond its contents, since each array has room for at least eight.
-enum { CLONE_OVERHEAD = 24 << 10 };
+// Bytes that a tiny world takes beyond its contents, in the spare room and the padding of its many arrays.
+enum { CLONE_OVERHEAD = 12 << 10 };
 
 uint64_t clone_cost(const Realm *state) {
     WorldCounts counts = world_counts(state->world);
