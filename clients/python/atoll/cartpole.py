@@ -25,7 +25,8 @@ class CartPole(Task):
     """
 
     scene = {
-        "settings": {"tick_rate": 50, "gravity": [0, -9.8, 0], "sleep": False},
+        "settings": {"tick_rate": 50, "gravity": [0, -9.8, 0], "sleep": False, "substeps": 2, "substep_boost": 1,
+                     "max_tree_joints": 0},
         "bodies": [
             {"name": "ground", "type": "static", "position": [0, -1, 0], "shape": _box(50, 1, 50)},
             {"name": "track", "type": "static", "position": [0, 1.2, 0], "shape": _box(3, 0.02, 0.02)},
