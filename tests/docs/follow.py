@@ -114,6 +114,7 @@ def main() -> None:
     parser.add_argument("page", type=Path)
     parser.add_argument("--build", type=Path, default=SOURCE / "build")
     options = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the page's daemon is still stopped
     with tempfile.TemporaryDirectory() as scratch:
         if fault := follow(options.page, options.build.resolve(), Path(scratch)):
             sys.exit(fault)
