@@ -27,6 +27,6 @@ const Verb profile_verbs[] = {
          OUT("seconds", NUMBER(0.001, MAX_TRACE_SECONDS, "s"), "How long to trace. Left out, 1; or with --ticks, 600.")),
      .run = trace_run, .prints = true},
 
-    {NULL},
+    {0},
 };
 // clang-format on
