@@ -72,7 +72,10 @@ TEST(a_subset_resets_in_place_of_its_step_or_alone) {
     expect_within(CALL(peer, "clones.observe", "{'name': 'c', 'clones': [2, 0], 'packed': false}"),
                   "{'observations': [[7], [0]]}");
     Reply packed = value_at(CALL(peer, "clones.reset", "{'name': 'c', 'clones': [0]}"), "observations");
-    EXPECT(packed->via.bin.size == sizeof(float) && memcmp(packed->via.bin.ptr, &(float){0.5F}, sizeof(float)) == 0);
+    float height = 0;
+    EXPECT(packed->via.bin.size == sizeof height);
+    memcpy(&height, packed->via.bin.ptr, sizeof height);
+    EXPECT(height == 0.5F);
     EXPECT_SAME(clone_hash(peer, 0), start);
     CALL(peer, "clones.call", "{'name': 'c', 'clone': 0, 'method': 'body.get', 'params': {'body': 'crate'}}");
 

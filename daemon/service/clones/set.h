@@ -51,8 +51,8 @@ bool clone_check_state(const Realm *state, uint32_t count, const char *field, Re
 
 // Gives a set that has its `start` its clones and its hands. Any thread may, before the service lists it.
 void clone_set_fill(CloneSet *set, uint32_t count, Service *service);
-// For any thread, once the service does not list it.
-void clone_set_free(void *set);
+// Frees a set on any thread, once the service does not list it.
+void clone_set_free(void *garbage);
 // Ends a set that the service lists, with the worlds that show it.
 void clone_set_destroy(Service *service, CloneSet *set);
 // Those of a connection that has closed, or with 0 all.
