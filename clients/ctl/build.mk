@@ -4,7 +4,7 @@ $(BUILD)/obj/clients/ctl/top/terminal.o: EXTRA_CFLAGS += $(shell pkg-config --cf
 # It reads scene files as the daemon does, and takes nothing else from the service.
 $(BUILD)/atollctl: $(call objects,clients/ctl clients/ctl/top clients/ctl/verbs) \
 		$(addprefix $(BUILD)/obj/daemon/service/,scene_file.o scene_arrays.o) \
-		$(addprefix $(BUILD)/obj/clients/import/,progress.o output.o) $(call archives,atoll schemas ipc)
+		$(addprefix $(BUILD)/obj/clients/import/,progress.o output.o) $(call archives,atoll schemas ipc jobs)
 	$(LINK) $(ATOLL_LIBS) $(shell pkg-config --libs ncursesw)
 
 SUITES += ctl

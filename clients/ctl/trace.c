@@ -3,6 +3,7 @@
 #include "clients/ctl/show.h"
 #include "clients/import/output.h"
 #include "ipc/json.h"
+#include "jobs/background.h"
 #include "jobs/clock.h"
 #include "schemas/params_profile.h"
 
@@ -115,7 +116,8 @@ Datum trace_run(Session *session, Datum arguments) {
         datum_is_true(datum_get(session_call(session, "world.state", DATUM_MAP), "paused")))
         fputs("The world is paused, so this waits for its steps. Ctrl-C ends the trace.\n", stderr);
     session_call(session, "trace.start", arguments);
-    // From here on it gives way to the ticks.
+    // From here on it gives way to the ticks, in the daemon and for a core.
+    priority_lower(PRIORITY_LOW);
     session_call(session, "hello", observer_hello(zone, "atollctl trace"));
 
     Events events = {0};
