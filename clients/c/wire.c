@@ -17,6 +17,9 @@ enum { FIRST_CAPACITY = 1 << 14 };
 // About what it costs to sleep and be woken.
 #define SPIN (50 * CLOCK_MICROSECOND)
 
+// A lane takes bytes even if the daemon has gone. Only the socket tells of that, at the cost of a system call.
+#define BETWEEN_LOOKS CLOCK_MILLISECOND
+
 // Wider than the daemon's own, which can be raised.
 static const FramingLimits REPLY_LIMITS = {.bytes = 1 << 30, .elements = 1 << 28, .depth = FRAMING_MAX_DEPTH};
 
@@ -222,5 +225,9 @@ AtollStatus wire_next(Wire *wire, int64_t deadline, AtollBytes *message, AtollEr
 }
 
 AtollStatus wire_flush(Wire *wire, int64_t deadline, AtollBytes *message, AtollError *error) {
+    if (wire->in_lane && clock_now() >= wire->next_look) {
+        wire->next_look = clock_now() + BETWEEN_LOOKS;
+        bells_take(wire);
+    }
     return wire_run(wire, true, deadline, message, error);
 }

@@ -24,6 +24,7 @@ typedef struct {
     bool in_lane;         // that has come, and the socket carries no more messages
     bool hung_up;         // the socket has ended since, though the lane may still hold replies
     uint32_t descriptors; // the daemon's count of them, when the socket was last emptied
+    int64_t next_look;    // when a flush is next to look for the socket's end
 } Wire;
 
 Wire wire_open(int socket);

@@ -128,6 +128,16 @@ TEST(the_daemons_last_reply_comes_and_then_its_end) {
     peer_close(peer);
 }
 
+TEST_ROUNDS(a_client_that_only_sends_learns_that_the_daemon_has_gone, 2) {
+    Daemon daemon = stage_start(1, "--paused --threads 1");
+    Peer *peer = connect_by(&daemon, NULL, _i);
+    EXPECT(atoll_notify(peer->client, "daemon.stop", NULL, 0, NULL) == ATOLL_OK);
+    daemon_await_exit(&daemon);
+    usleep(1000);
+    EXPECT(atoll_notify(peer->client, "hello", NULL, 0, NULL) == ATOLL_DISCONNECTED);
+    peer_close(peer);
+}
+
 // The nanoseconds that its loop has run for.
 static unsigned long long time_run(const Daemon *daemon) {
     char text[64];

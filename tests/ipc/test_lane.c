@@ -148,6 +148,18 @@ TEST_ROUNDS(each_side_rings_only_for_one_that_has_parked, 2) {
     finish(&bench);
 }
 
+TEST(a_message_may_straddle_the_end_of_the_ring_and_of_the_counts) {
+    Bench bench;
+    enter(&bench, 0, SERVER_DEFAULT_LIMITS);
+    Lane *ends[] = {&bench.lane, &bench.connection->bypass->lane};
+    for (int end = 0; end < 2; end++)
+        ends[end]->own->written = ends[end]->own->read = ends[end]->written = ends[end]->read = UINT32_MAX - 2;
+    post(&bench, "\xa5uvxyz");
+    expect_in_lane(&bench, "\xa5uvxyz");
+    EXPECT(bench.messages == 1 && bench.lane.other->written == 3 && bench.lane.other->read == 3);
+    finish(&bench);
+}
+
 TEST(the_file_cannot_be_resized_or_have_holes_punched) {
     Bench bench;
     enter(&bench, 0, SERVER_DEFAULT_LIMITS);
