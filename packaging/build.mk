@@ -23,12 +23,15 @@ $(BUILD)/man/%.1: $(BUILD)/% $(MAN_TOOLS)
 $(BUILD)/man/%.3: clients/c/atoll.h Makefile $(MAN_TOOLS)
 	$(WRITE_MAN)
 
+quoted = '$(subst ','\'',$(1))'
+
+# Plain `make` builds it all, so that `sudo make install` leaves no files of root's in the build.
 .PHONY: install uninstall run-deb
-install: $(if $(MISSING),programs,$(INSTALLED))
+all install: $(if $(MISSING),programs,$(INSTALLED))
 install uninstall:
 	@BUILD='$(BUILD)' VERSION=$(VERSION) SONAME=$(ATOLL_SONAME) LIBS='$(strip $(ATOLL_LIBS)) -lm' \
-		PROGRAMS='$(INSTALLED_PROGRAMS)' PREFIX='$(PREFIX)' LIBDIR='$(LIBDIR)' DESTDIR='$(DESTDIR)' \
-		sh packaging/install.sh $@
+		PROGRAMS='$(INSTALLED_PROGRAMS)' PREFIX=$(call quoted,$(PREFIX)) LIBDIR=$(call quoted,$(LIBDIR)) \
+		DESTDIR=$(call quoted,$(DESTDIR)) sh packaging/install.sh $@
 
 run-deb: $(INSTALLED)
 	rm -rf $(BUILD)/deb

@@ -6,11 +6,20 @@ action=$1
 : "${BUILD:?}" "${VERSION:?}" "${SONAME:?}" "${LIBS?}" "${PROGRAMS?}" "${PREFIX?}" "${LIBDIR?}" "${DESTDIR=}"
 umask 022
 
+# Not every shell expands the tilde in `make PREFIX=~/.local`.
+plain_path() {
+    case $1 in
+    \~ | \~/*) set -- "$HOME${1#?}" ;;
+    esac
+    printf '%s\n' "$1" | sed 's|//*|/|g; s|\(.\)/$|\1|'
+}
+PREFIX=$(plain_path "$PREFIX") LIBDIR=$(plain_path "$LIBDIR") DESTDIR=$(plain_path "$DESTDIR")
+
 # They are written into files that have no common way to quote.
 for folder in "$PREFIX" "$LIBDIR"; do
     case $folder in
-    '' | [!/]* | *[[:space:]\"\'\\\$%#,:]*)
-        echo "PREFIX and LIBDIR must begin with /, and have no spaces and none of \"'\\\$%#,: in them: $folder" >&2
+    '' | [!/]* | *[[:cntrl:]\"\'\\\$%#,:]*)
+        echo "PREFIX and LIBDIR must begin with /, and have none of \"'\\\$%#,: in them: $folder" >&2
         exit 2
         ;;
     esac
@@ -38,8 +47,10 @@ copy() {
 write_pkg_config() {
     # Only the loader's own folders need no help.
     rpath=" -Wl,-rpath,\${libdir}"
-    [ "$PREFIX" != /usr ] || rpath=
-    cat >"$1" <<END
+    case $PREFIX:$LIBDIR in
+    /usr:/usr/lib | /usr:/usr/lib64 | /usr:/usr/lib/*-linux-*) rpath= ;;
+    esac
+    sed '/^[a-z]*=/s/ /\\ /g' >"$1" <<END
 prefix=$PREFIX
 libdir=$LIBDIR
 includedir=\${prefix}/include
@@ -54,7 +65,11 @@ END
 }
 
 write_service() {
-    awk -v program="$PREFIX/bin/atolld" '/^ExecStart=/ { $0 = "ExecStart=" program } 1' examples/atoll.service >"$1"
+    command=$PREFIX/bin/atolld
+    case $command in
+    *' '*) command="\"$command\"" ;;
+    esac
+    awk -v program="$command" '/^ExecStart=/ { $0 = "ExecStart=" program } 1' examples/atoll.service >"$1"
 }
 
 # Usage: write_example SOURCE TARGET. Outside the checkout the header has its short name.

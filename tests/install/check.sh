@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Installs Atoll in a scratch folder, and uses it there, away from the checkout and from any daemon of the user's.
-# Usage: check.sh package|clone BUILD VERSION
+# Usage: check.sh package|clone|stage BUILD VERSION
 set -euo pipefail
-way=$1 build=$(realpath "$2") version=$3 source=$PWD
+way=$1 build_name=$2 build=$(realpath "$2") version=$3 source=$PWD
 scratch=$(mktemp -d)
 export ATOLL_SOCKET=$scratch/atoll.sock
 unset MAKEFLAGS MAKELEVEL DESTDIR PREFIX LIBDIR BUILD
@@ -100,6 +100,21 @@ check_clone() {
     rm -r moved/build
     make -s -C moved uninstall PREFIX="$prefix"
     diff /dev/null <(find "$prefix" ! -type d -o -name atoll)
+}
+
+check_stage() {
+    local stage="$scratch/someone's stage"
+    prefix="$scratch/my tools"
+    # shellcheck disable=SC2088 # as a shell that leaves the tilde alone would pass it
+    HOME=$scratch make -s -C "$source" BUILD="$build_name" install DESTDIR="$stage" PREFIX="~/my tools/"
+    diff /dev/null <(grep -rlF "$stage" "$stage" || true)
+    cp -a "$stage$prefix" "$prefix"
+    grep -qxF "ExecStart=\"$prefix/bin/atolld\"" "$prefix/share/systemd/user/atoll.service"
+    eval "cc \"\$source/tests/install/user.c\" $(PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig pkg-config --cflags --libs atoll) -o shared"
+    "$prefix/bin/atollctl" start --paused --threads 1 >/dev/null
+    says "$version 1" ./shared
+    make -s -C "$source" BUILD="$build_name" uninstall DESTDIR="$stage" PREFIX="$prefix"
+    diff /dev/null <(find "$stage" ! -type d -o -name atoll)
 }
 
 cd "$scratch"
