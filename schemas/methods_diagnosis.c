@@ -17,7 +17,7 @@
     REASON("held", "A joint or a drive bears it.") \
     REASON("resting", "A contact bears it.") \
     REASON("no_force", "It feels no gravity and no force, or they cancel.") \
-    REASON("paused", "Its world is paused, or that world's parent is.")
+    REASON("paused", "Its world is paused, or that world's parent is, and no `world.step` is moving it.")
 
 #define PARTING(REASON) \
     REASON("no_colliders", "One has no colliders.") \

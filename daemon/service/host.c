@@ -222,6 +222,7 @@ void host_set_paused(Host *host, bool paused) {
     }
     if (host->parent && paused) cosmetic_cancel_ticks(host);
     host->paused = paused;
+    host->stepped = false;
     host->service->progress = true;
 }
 

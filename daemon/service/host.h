@@ -74,6 +74,7 @@ struct Host {
     Summary summary;               // for host_summary
 
     bool paused;
+    bool stepped;         // by `world.step`, since it was last paused or resumed
     int64_t due, period;  // when its next tick is, if it runs, and how long that is after the last
     uint64_t ticks_owed;  // to `world.step`
     uint64_t steps_ended; // counts the times that owed ticks were cancelled

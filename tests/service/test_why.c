@@ -40,10 +40,10 @@ TEST(each_still_body_has_the_reason_that_must_be_put_right_first) {
          "disabled", "`bounds` at tick 2"},
         {"'bodies': [{" FLOATING ", 'type': 'static'}]", 1, "static", "is static"},
         {"'bodies': [{" FLOATING ", 'type': 'kinematic'}]", 1, "kinematic", "no target"},
-        {"'bodies': [{" FLOATING ", 'type': 'kinematic', 'velocity': [0.001, 0, 0]}]", 1, "paused", "1 mm/s"},
+        {"'bodies': [{" FLOATING ", 'type': 'kinematic', 'velocity': [0.001, 0, 0]}]", 1, NULL, "1 mm/s"},
         {"'ragdolls': [{'name': 'x', 'position': [5, 0, 0]}]", 1, "animated", "ragdoll x"},
         {"'bodies': [{" FLOATING ", 'translation_locks': ['y']}]", 60, "locked", "along y"},
-        {"'bodies': [{" FLOATING ", 'translation_locks': ['x']}]", 6, "paused", "0.981 m/s"},
+        {"'bodies': [{" FLOATING ", 'translation_locks': ['x']}]", 6, NULL, "0.981 m/s"},
         {"'bodies': [{" FLOATING ", 'asleep': true}]", 1, "asleep", "nothing holds it"},
         {"'bodies': [{" FLOATING "}], 'joints': [{" HUNG ", 'type': 'ball'}]", 20, "held", "hook, which bears 19.6 N"},
         {"'bodies': [{" FLOATING "}], 'joints': [{" HUNG ", 'type': 'ball'}]", 90, "asleep", "wakes it"},
@@ -77,6 +77,25 @@ TEST(a_moving_body_has_no_reason_and_a_follower_has_its_leaders) {
     expect_answer(why(peer, "flag"), NULL, "flag is");
     CALL(peer, "body.destroy", "{'body': 'bird'}");
     expect_answer(why(peer, "bird"), "no_such_body", "was destroyed");
+    daemon_stop(&daemon);
+}
+
+TEST(a_falling_body_moves_while_its_world_is_stepped_and_is_paused_when_that_is) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    const char *chip = "{'world': 'fx', 'body': 'x'}";
+    CALL(peer, "world.create", "{'name': 'fx', 'kind': 'cosmetic'}");
+    CALL(peer, "body.create", "{'world': 'fx', " FLOATING "}");
+    CALL(peer, "body.create", "{" FLOATING ", 'velocity': [0, -1, 0]}");
+    expect_answer(why(peer, "x"), "paused", "will go on at 1 m/s");
+    for (int round = 0; round < 2; round++) {
+        CALL(peer, "world.step", "{'ticks': 6}");
+        expect_answer(why(peer, "x"), NULL, "is stepped");
+        expect_answer(CALL(peer, "body.why_still", "%s", chip), NULL, "is stepped");
+        CALL(peer, "world.pause", "{}");
+        expect_answer(why(peer, "x"), "paused", "will go on");
+        expect_answer(CALL(peer, "body.why_still", "%s", chip), "paused", "ticks only with it");
+    }
     daemon_stop(&daemon);
 }
 

@@ -125,6 +125,7 @@ static bool step(Call *call, const void *given) {
         return refuse(call->refusal, REFUSED_INVALID, NULL, "the world \"%s\" is running; pause it first", host->name);
     if (ticks > 0) {
         host->ticks_owed += ticks;
+        host->stepped = true;
         call->answer_tick = host_tick(host) + host->ticks_owed;
         return true;
     }

@@ -190,6 +190,12 @@ static void describe_motion(const Patient *patient, const char *verb, Wording *w
         wording_add(words, "%s spinning at %s", speed > 0 ? "," : "", label_of_amount(spin, "rad/s").string);
 }
 
+// A paused world that a client is stepping goes at that client's pace, and what moves in it is moving.
+static bool is_in_lockstep(const Host *host) {
+    const Host *pacer = host->parent && !host->paused ? host->parent : host;
+    return pacer->stepped || pacer->shows_clone;
+}
+
 static void explain_pause(const Patient *patient, const Host *host) {
     bool is_answer = patient->stillness->count == 0;
     Wording *words = &add_cause(patient->stillness, STILL_PAUSED)->words;
@@ -241,7 +247,9 @@ void stillness_explain(Stillness *stillness, const Host *host, Reference body, u
         explain_dynamic(&patient);
     else if (patient.internals.speed <= (body_is_follower(realm->world, id) ? TREMBLE : 0) && !is_led_on(&patient))
         explain_kinematic(&patient);
-    if (host->paused || (host->parent && host->parent->paused)) explain_pause(&patient, host);
+    bool paused = host->paused || (host->parent && host->parent->paused);
+    bool moves_in_steps = stillness->count == 0 && patient.internals.speed > 0 && is_in_lockstep(host);
+    if (paused && !moves_in_steps) explain_pause(&patient, host);
     describe_motion(&patient, patient.internals.speed > 0 ? "is moving" : "is about to move", &stillness->motion);
-    wording_add(&stillness->motion, ".");
+    wording_add(&stillness->motion, paused ? ", whenever its paused world is stepped." : ".");
 }
