@@ -1,5 +1,6 @@
 #include "daemon/service/admission.h"
 
+#include "daemon/service/commands/crowds.h"
 #include "daemon/service/commands/query_terms.h"
 #include "daemon/service/cosmetic/cosmetic.h"
 #include "daemon/service/journal/store.h"
@@ -158,20 +159,20 @@ static bool are_worlds_ready(Service *service, const Caller *caller, Text method
     return ready;
 }
 
-static int64_t time_needed(const Service *service, const SchemaMethod *method, const Ticket *ticket) {
+static int64_t time_needed(const Service *service, const Invocation *invocation, const Ticket *ticket) {
     if (ticket->calls > 0) return ticket->calls * CALL_TIME + (ticket->has_query ? QUERY_TIME : 0);
     if (ticket->has_query) return QUERY_TIME;
     if (ticket->place == SLICED) return 0;
-    const Host *host = ticket->place == LENGTHY ? host_at(service, ticket, 0) : NULL;
-    if (host) return (int64_t)host_bodies(host) * LENGTHY_BODY_TIME;
-    return method->heavy ? HEAVY_TIME : (int64_t)ticket->size * BYTE_TIME;
+    const Host *host = ticket->worlds.count > 0 ? host_at(service, ticket, 0) : NULL;
+    if (host && ticket->place == LENGTHY) return (int64_t)host_bodies(host) * LENGTHY_BODY_TIME;
+    int64_t crowd = host && !host->away ? crowd_time_needed(host, invocation) : 0;
+    return crowd + (invocation->method->heavy ? HEAVY_TIME : (int64_t)ticket->size * BYTE_TIME);
 }
 
 bool admission_ready(Service *service, const Caller *caller, const Invocation *invocation, Ticket *ticket) {
-    bool ready =
-        are_worlds_ready(service, caller, invocation->method->name, ticket) &&
-        (caller->role == ROLE_AUTHORITY || admission_world_to_lend(service, caller, ticket) ||
-         schedule_has_time(service, time_needed(service, invocation->method, ticket) + ticket->spawns * SPAWN_TIME));
+    bool ready = are_worlds_ready(service, caller, invocation->method->name, ticket) &&
+                 (caller->role == ROLE_AUTHORITY || admission_world_to_lend(service, caller, ticket) ||
+                  schedule_has_time(service, time_needed(service, invocation, ticket) + ticket->spawns * SPAWN_TIME));
     return ready || want_worlds(service, ticket);
 }
 

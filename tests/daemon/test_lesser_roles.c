@@ -91,6 +91,37 @@ TEST(a_cosmetic_world_waits_for_its_makers_batch) {
     daemon_stop(&daemon);
 }
 
+// In round 0 the floor is static, and has a pair for each ball. In round 1 all were made asleep, and it has none.
+TEST_ROUNDS(only_authority_goes_through_a_crowd_that_there_is_no_time_for, 2) {
+    static const char *const reads[] = {"body.contacts", "body.standing_on", "body.sensed", "body.peak_impulse"};
+    enum { BALLS = 9000 };
+    Daemon daemon = stage_start(1, "--paused --threads 1");
+    Peer *peer = daemon.peer, *observer = peer_connect(&daemon, "observer");
+    char *balls = repeat(_i ? "{'asleep': true, 'position': [" : "{'position': [",
+                         "e-1, 0.04, 0], 'shape': {'type': 'sphere', 'radius': 0.04}}", BALLS);
+    CALL(peer, "body.create",
+         "{'name': 'floor', %s, 'position': [450, -1, 0], 'shape': {'type': 'box', 'half_extents': [451, 1, 1]}}",
+         _i ? "'asleep': true" : "'type': 'static'");
+    CALL(peer, "world.load", "{'scene': {'bodies': [%s]}}", balls);
+    free(balls);
+    CALL(peer, "body.create", "{'name': 'loner', 'type': 'kinematic'}");
+    CALL(peer, "world.step", "{}");
+    EXPECT(integer_at(CALL(observer, "body.contacts", "{'body': 'floor', 'limit': 1}"), "count") == BALLS);
+
+    CALL(peer, "world.create", "{'name': 'busy', 'settings': {'tick_rate': 1000}}");
+    for (size_t i = 0; i < sizeof reads / sizeof *reads; i++) {
+        REFUSED(observer, "limit", "body", reads[i], "{'body': 'floor'}");
+        CALL(observer, reads[i], "{'body': 'loner'}");
+        CALL(peer, reads[i], "{'body': 'floor'}");
+    }
+    if (_i)
+        REFUSED(observer, "limit", "body", "body.why_still", "{'body': 'floor'}");
+    else
+        EXPECT(text_at_is(CALL(observer, "body.why_still", "{'body': 'floor'}"), "reason", "static"));
+    peer_close(observer);
+    daemon_stop(&daemon);
+}
+
 TEST(only_authority_hashes_a_world_that_has_no_time_for_it) {
     Daemon daemon = start_town(8000, 1000);
     Peer *observer = peer_connect(&daemon, "observer");

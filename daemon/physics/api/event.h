@@ -59,6 +59,8 @@ void world_set_event_sink(World *world, EventSink *sink, void *context);
 
 // Writes up to `room` of its touches, one for each collider pair and normal, with itself as `a`. Returns their count.
 uint32_t body_touches(const World *world, BodyId id, Touch *touches, uint32_t room);
+// The same, from the touch of index `first`.
+uint32_t body_touches_from(const World *world, BodyId id, uint32_t first, Touch *touches, uint32_t room);
 bool bodies_touch(const World *world, BodyId a, BodyId b, Touch *touch);
 // The touch that best holds it up against gravity (or along +Y, without any), if one is on a slope of under 60 degrees.
 bool body_support(const World *world, BodyId id, Touch *touch);
@@ -66,3 +68,8 @@ bool body_support(const World *world, BodyId id, Touch *touch);
 bool body_strongest_touch(const World *world, BodyId id, Touch *touch);
 // Writes up to `room` of the bodies that are in this one's sensors, each once, and returns how many there are.
 uint32_t body_sensed(const World *world, BodyId id, BodyId *bodies, uint32_t room);
+
+// What each of these reads of a body costs: 1 for each of its pairs and encounters and, if it is asleep, REST_WORK for
+// each collider that may lie against it without a pair. The count stops soon after it is over `most`.
+enum { REST_WORK = 16 };
+uint64_t body_touch_work(const World *world, BodyId id, uint64_t most);

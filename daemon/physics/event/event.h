@@ -36,6 +36,8 @@ typedef Array(Rest) Rests;
 
 // The caller frees them. There are none unless the body is asleep.
 Rests rests_of_body(const World *world, uint32_t body);
+// Its share of body_touch_work.
+uint64_t rests_work(const World *world, uint32_t body, uint64_t most);
 
 // touch.c
 

@@ -1,4 +1,5 @@
 // What a body that was made asleep lies against. No tick has looked, so it is worked out whenever someone asks.
+#include "daemon/geometry/tree/walk.h"
 #include "daemon/physics/world/world.h"
 
 static void add_rests(const World *world, uint32_t own, uint32_t other, Rests *rests) {
@@ -35,4 +36,35 @@ Rests rests_of_body(const World *world, uint32_t body) {
     }
     array_free(&found);
     return rests;
+}
+
+typedef struct {
+    const World *world;
+    uint32_t own;
+    uint64_t work, most;
+} Tally;
+
+static float count_neighbour(void *context, uint32_t other, float max_distance) {
+    Tally *tally = context;
+    const World *world = tally->world;
+    bool settled = collider_at(world, other)->body == collider_at(world, tally->own)->body ||
+                   map_get(&world->pair_indices, pair_key(tally->own, other)) != NONE;
+    tally->work += settled ? 2 : REST_WORK;
+    return tally->work > tally->most ? -1 : max_distance;
+}
+
+uint64_t rests_work(const World *world, uint32_t body, uint64_t most) {
+    if (!body_is_dynamic(world, body) || body_is_awake(world, body)) return 0;
+    const Node *roots[BODY_TYPES];
+    Forest forest = {roots, .count = 0};
+    for (int type = 0; type < BODY_TYPES; type++)
+        if (tree_nodes(world->trees[type])->count) roots[forest.count++] = tree_nodes(world->trees[type]);
+    Tally tally = {.world = world, .most = most};
+    EACH_COLLIDER(own, world, body) {
+        const Collider *collider = collider_at(world, own);
+        tally.own = own;
+        if (filter_may_be_solid(world, collider)) forest_near(&forest, collider->bounds, 0, count_neighbour, &tally);
+        if (tally.work > most) break;
+    }
+    return tally.work;
 }

@@ -99,19 +99,36 @@ static Touch read_rest(const World *world, const Rest *rest, uint32_t body) {
     return touch;
 }
 
-uint32_t body_touches(const World *world, BodyId id, Touch *touches, uint32_t room) {
+uint32_t body_touches_from(const World *world, BodyId id, uint32_t first, Touch *touches, uint32_t room) {
     uint32_t count = 0;
     GRAPH_EACH(end, &world->pair_graph, slot_of_id(id)) {
         EACH_TOUCH(contact, world, end) {
-            if (count < room) touches[count] = read_touch(world, contact, slot_of_id(id));
+            if (count >= first && count - first < room)
+                touches[count - first] = read_touch(world, contact, slot_of_id(id));
             count++;
         }
     }
     Rests rests = rests_of_body(world, slot_of_id(id));
     for (uint32_t i = 0; i < rests.count; i++, count++)
-        if (count < room) touches[count] = read_rest(world, &rests.items[i], slot_of_id(id));
+        if (count >= first && count - first < room)
+            touches[count - first] = read_rest(world, &rests.items[i], slot_of_id(id));
     array_free(&rests);
     return count;
+}
+
+uint32_t body_touches(const World *world, BodyId id, Touch *touches, uint32_t room) {
+    return body_touches_from(world, id, 0, touches, room);
+}
+
+uint64_t body_touch_work(const World *world, BodyId id, uint64_t most) {
+    uint64_t work = 0;
+    GRAPH_EACH(end, &world->pair_graph, slot_of_id(id)) {
+        if (++work > most) return work;
+    }
+    GRAPH_EACH(end, &world->encounter_graph, slot_of_id(id)) {
+        if (++work > most) return work;
+    }
+    return work + rests_work(world, slot_of_id(id), most - work);
 }
 
 // The touches between two bodies: the strongest, or NONE, and the sum of their impulses.

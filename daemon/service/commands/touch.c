@@ -1,6 +1,6 @@
 // Reads of what bodies touch.
 #include "daemon/base/memory.h"
-#include "daemon/service/command.h"
+#include "daemon/service/commands/crowds.h"
 #include "schemas/params_event.h"
 
 // Enough for most bodies, so that they are walked only once.
@@ -9,6 +9,10 @@ enum { FIRST_ROOM = 32 };
 static void begin_result(const Call *call, uint32_t more_entries) {
     msgpack_pack_map(call->out, 1 + more_entries);
     put_integer(call->out, "tick", world_counts(call->realm->world).tick);
+}
+
+static bool find_affordable(const Call *call, const Value *body, BodyId *id) {
+    return call_find_body(call, body, "body", id) && call_affords_crowd(call, *id, "body");
 }
 
 static void pack_touch(const Call *call, const Touch *touch) {
@@ -31,15 +35,13 @@ static uint32_t begin_page(const Call *call, const BodyPageParams *params, const
 static bool contacts(Call *call, const void *given) {
     const BodyPageParams *params = given;
     BodyId id = 0;
-    if (!call_find_body(call, &params->body, "body", &id)) return false;
-    Touch few[FIRST_ROOM], *touches = few;
-    uint32_t end = begin_page(call, params, "contacts", body_touches(call->realm->world, id, few, FIRST_ROOM));
-    if (end > FIRST_ROOM) {
-        touches = memory_resize(NULL, end, sizeof *touches);
-        body_touches(call->realm->world, id, touches, end);
-    }
-    for (uint64_t i = params->offset.integer; i < end; i++) pack_touch(call, &touches[i]);
-    if (touches != few) free(touches);
+    if (!find_affordable(call, &params->body, &id)) return false;
+    uint32_t first = (uint32_t)params->offset.integer, room = (uint32_t)params->limit.integer;
+    Touch *touches = memory_resize(NULL, room + 1, sizeof *touches);
+    uint32_t end =
+        begin_page(call, params, "contacts", body_touches_from(call->realm->world, id, first, touches, room));
+    for (uint32_t i = first; i < end; i++) pack_touch(call, &touches[i - first]);
+    free(touches);
     return true;
 }
 
@@ -62,7 +64,7 @@ static bool touching(Call *call, const void *given) {
 
 static bool standing_on(Call *call, const void *given) {
     BodyId id = 0;
-    if (!call_find_body(call, &((const BodyPageParams *)given)->body, "body", &id)) return false;
+    if (!find_affordable(call, &((const BodyPageParams *)given)->body, &id)) return false;
     msgpack_packer *out = call->out;
     Touch touch;
     if (!body_support(call->realm->world, id, &touch)) {
@@ -108,6 +110,7 @@ static bool peak_impulse(Call *call, const void *given) {
         return refuse(call->refusal, REFUSED_LIMIT, "body",
                       "%s can watch at most %d bodies of a world; let some go with `forget`",
                       authority ? "a connection" : "all connections without authority together", MAX_WATCHED_BODIES);
+    if (!peak && !call_affords_crowd(call, id, "body")) return false;
     if (!peak) peak = peaks_watch(realm, id, caller, authority);
     call->caller->effects++;
     pack_peak(call, peak);
@@ -120,7 +123,7 @@ static bool peak_impulse(Call *call, const void *given) {
 static bool sensed(Call *call, const void *given) {
     const BodyPageParams *params = given;
     BodyId id = 0;
-    if (!call_find_body(call, &params->body, "body", &id)) return false;
+    if (!find_affordable(call, &params->body, &id)) return false;
     BodyId few[FIRST_ROOM], *bodies = few;
     uint32_t end = begin_page(call, params, "bodies", body_sensed(call->realm->world, id, few, FIRST_ROOM));
     if (end > FIRST_ROOM) {

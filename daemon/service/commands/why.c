@@ -1,4 +1,5 @@
 // Why a body is still, and why two do not collide.
+#include "daemon/service/commands/crowds.h"
 #include "daemon/service/commands/query_terms.h"
 #include "daemon/service/cosmetic/cosmetic.h"
 #include "daemon/service/diagnosis/fate.h"
@@ -7,11 +8,24 @@
 
 _Static_assert((int)PARTING_OTHER_WORLD == OBSTACLE_SAME_BODY, "the other choices are Obstacle");
 
+static bool explain(const Call *call, Reference body, Stillness *stillness) {
+    uint64_t event_reach = call_affords(call, FATE_EVENT_TIME, EVENTS_KEPT);
+    Refusal absence;
+    BodyId id = 0;
+    if (!stillness_find_body(call->realm, body, &id, &absence)) {
+        stillness_explain_absence(stillness, call->realm, body, &absence, event_reach);
+        return true;
+    }
+    // Only a dynamic body's contacts are weighed.
+    if (body_type(call->realm->world, id) == BODY_DYNAMIC && !call_affords_crowd(call, id, "body")) return false;
+    stillness_explain(stillness, call->host, id, event_reach);
+    return true;
+}
+
 static bool why_still(Call *call, const void *given) {
     msgpack_packer *out = call->out;
     Stillness stillness;
-    stillness_explain(&stillness, call->host, ((const TargetParams *)given)->target.reference,
-                      call_affords(call, FATE_EVENT_TIME, EVENTS_KEPT));
+    if (!explain(call, ((const TargetParams *)given)->target.reference, &stillness)) return false;
     const Cause *causes = stillness.causes, *end = causes + stillness.count, *linked = causes;
     while (linked < end && !linked->other && !linked->joint) linked++;
     msgpack_pack_map(out, 7);

@@ -29,7 +29,10 @@ static Cause *add_cause(Stillness *stillness, StillReason reason) {
 #define SAY(patient, reason, format, ...)                                                                              \
     wording_add(&add_cause((patient)->stillness, reason)->words, "%s " format, (patient)->name.string, __VA_ARGS__)
 
-static void explain_absence(Stillness *stillness, Reference body, const Refusal *refusal, Fate fate) {
+void stillness_explain_absence(Stillness *stillness, const Realm *realm, Reference body, const Refusal *refusal,
+                               uint64_t event_reach) {
+    Fate fate = fate_of(realm, body, event_reach);
+    stillness->count = 0;
     Wording *words =
         &add_cause(stillness, fate.known && fate.type == LOGGED_EXPIRED ? STILL_EXPIRED : STILL_NO_SUCH_BODY)->words;
     if (!fate.known) {
@@ -210,8 +213,7 @@ static void explain_pause(const Patient *patient, const Host *host) {
     wording_add(words, ".");
 }
 
-// A ragdoll's name stands for its root, or for the one body that stands for its bones.
-static bool find_patient(const Realm *realm, Reference body, BodyId *id, Refusal *refusal) {
+bool stillness_find_body(const Realm *realm, Reference body, BodyId *id, Refusal *refusal) {
     if (realm_find(realm, OBJECT_BODY, body, NULL, id, refusal)) return true;
     uint32_t index = body.name.data ? directory_find(&realm->names[OBJECT_RIG], body.name) : NONE;
     if (index == NONE) return false;
@@ -222,16 +224,10 @@ static bool find_patient(const Realm *realm, Reference body, BodyId *id, Refusal
     return true;
 }
 
-void stillness_explain(Stillness *stillness, const Host *host, Reference body, uint64_t event_reach) {
+void stillness_explain(Stillness *stillness, const Host *host, BodyId id, uint64_t event_reach) {
     const Realm *realm = host->realm;
     stillness->count = 0;
     stillness->motion = (Wording){0};
-    Refusal refusal;
-    BodyId id = 0;
-    if (!find_patient(realm, body, &id, &refusal)) {
-        explain_absence(stillness, body, &refusal, fate_of(realm, body, event_reach));
-        return;
-    }
     Patient patient = {stillness,
                        realm,
                        body_state(realm->world, id),

@@ -20,5 +20,11 @@ typedef struct {
     Wording motion; // of a moving body
 } Stillness;
 
-// For the loop, with the world at hand. It looks at no more than `event_reach` past events.
-void stillness_explain(Stillness *stillness, const Host *host, Reference body, uint64_t event_reach);
+// A ragdoll's name stands for its root, or for the one body that stands for its bones.
+bool stillness_find_body(const Realm *realm, Reference body, BodyId *id, Refusal *refusal);
+
+// For the loop, with the world at hand. They look at no more than `event_reach` past events.
+void stillness_explain(Stillness *stillness, const Host *host, BodyId id, uint64_t event_reach);
+// Of one that could not be found, with that refusal.
+void stillness_explain_absence(Stillness *stillness, const Realm *realm, Reference body, const Refusal *refusal,
+                               uint64_t event_reach);
