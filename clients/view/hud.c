@@ -1,11 +1,16 @@
 #include "clients/view/hud.h"
 
+#include "ipc/text.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 #define PLAIN color_hex(0xf2f5f8, 255)
 #define WARNING color_hex(0xffb38a, 255)
+
+// Bytes of a world's name, so that a long one leaves room for the figures.
+enum { NAME_ROOM = 24 };
 
 const KeyHelp KEY_HELP[] = {
     {"left drag", "move a body, or elsewhere orbit"},
@@ -40,12 +45,20 @@ __attribute__((format(printf, 2, 3))) static void append(Label *label, const cha
     va_end(arguments);
 }
 
+static void append_count(Label *label, uint64_t count, const char *one, const char *many) {
+    append(label, "   %" PRIu64 " %s", count, count == 1 ? one : many);
+}
+
 static void write_figures(const Viewer *viewer, const Mirror *world, Label *label) {
     const Figures *figures = &viewer->scene.figures;
-    append(label, "%s   tick %" PRIu64 "%s   %u bodies   %" PRIu64 " awake", world->name, world->frame->tick,
-           figures->paused ? " (paused)" : "", world->frame->count, figures->awake);
-    append(label, "   %" PRIu64 " islands   %" PRIu64 " contacts   step %.2f ms", figures->islands, figures->contacts,
-           1000 * figures->step_time);
+    char name[NAME_ROOM];
+    append(label, "%s   tick %" PRIu64 "%s", text_escape(world->name, strlen(world->name), name, sizeof name),
+           world->frame->tick, figures->paused ? " (paused)" : "");
+    append_count(label, world->frame->count, "body", "bodies");
+    append_count(label, figures->awake, "awake", "awake");
+    append_count(label, figures->islands, "island", "islands");
+    append_count(label, figures->contacts, "contact", "contacts");
+    append(label, "   step %.2f ms", 1000 * figures->step_time);
     if (viewer->frame_rate > 0) append(label, "   %.0f fps", viewer->frame_rate);
 }
 
@@ -67,6 +80,8 @@ void hud_paint(const Viewer *viewer, Picture *picture) {
         write_modes(viewer, add_label(picture, -1, PLAIN));
         if (scene->restraint[0] && viewer->interactive)
             append(add_label(picture, row++, WARNING), "view only: %s", scene->restraint);
+        if (world->frame->count == 0 && scene->mirrors.count == 1 && viewer->interactive)
+            append(add_label(picture, row++, PLAIN), "the world is empty: `atollctl load FILE` adds a scene");
     }
     if (viewer->now < viewer->notice_end) append(add_label(picture, -2, WARNING), "%s", viewer->notice);
     for (const KeyHelp *help = KEY_HELP; viewer->shows_help && help->key; help++) {

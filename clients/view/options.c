@@ -129,7 +129,7 @@ Options options_read(int argc, char **argv) {
     Options options = {
         .world = "main", .width = 1280, .height = 720, .camera = camera_default(), .overlays = 1U << OVERLAY_DRAWN};
     const char *eye = NULL, *target = NULL;
-    for (int flag; (flag = getopt_long(argc, argv, ":h", flags, NULL)) != -1;) {
+    for (int flag, word = optind; (flag = getopt_long(argc, argv, "+:h", flags, NULL)) != -1; word = optind) {
         switch (flag) {
         case 's': options.socket = optarg; break;
         case 'w': options.world = optarg; break;
@@ -149,11 +149,12 @@ Options options_read(int argc, char **argv) {
         case 'd': options.no_debris = true; break;
         case 'h': print_help();
         case 'v': printf("atoll-view %s\n", atoll_version()); exit(EXIT_SUCCESS);
-        case ':': complain(argv[optind - 1], "needs a value");
-        default: complain(argv[optind - 1], "is not an option");
+        case ':': complain(argv[word], "needs a value");
+        default: complain(argv[word], "is not an option");
         }
     }
     if (optind < argc) complain(argv[optind], "is not an option");
+    if (!text_is_utf8(options.world, strlen(options.world))) reject("--world", "takes a name in UTF-8", options.world);
     place_camera(&options.camera, eye, target);
     return options;
 }

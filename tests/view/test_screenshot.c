@@ -132,6 +132,8 @@ TEST(mistakes_are_explained) {
     EXPECT_SAYS("atoll-view --help", "--screenshot FILE.png");
     EXPECT_SAYS("atoll-view --version", "atoll-view " ATOLL_VERSION);
     EXPECT_FAILS("atoll-view --colour sleep", 2, "--colour is not an option");
+    EXPECT_FAILS("atoll-view --figures -xy", 2, "-xy is not an option");
+    EXPECT_FAILS("atoll-view --world a\xff", 2, "--world takes a name in UTF-8");
     EXPECT_FAILS("atoll-view --world", 2, "--world needs a value");
     EXPECT_FAILS("atoll-view --size 0x9", 2, "--size takes WxH");
     EXPECT_FAILS("atoll-view --eye 1,nan,3", 2, "--eye takes X,Y,Z");

@@ -1,6 +1,5 @@
 #include "clients/view/draw/lettering.h"
 
-#include <stdio.h>
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb/stb_easy_font.h>
 
@@ -18,9 +17,12 @@ typedef struct {
 // The font has only printable ASCII, and reads past its table for anything else.
 static float add_text(Plates *plates, const char *text, float x, float y, Color color) {
     char plain[sizeof((Label){0}).text];
-    snprintf(plain, sizeof plain, "%s", text);
-    for (char *letter = plain; *letter; letter++)
-        if (*letter < ' ' || *letter > '~') *letter = '?';
+    size_t length = 0;
+    for (; *text && length < sizeof plain - 1; text++) {
+        bool continues_character = (*text & 0xc0) == 0x80;
+        if (!continues_character) plain[length++] = (char)(*text < ' ' || *text > '~' ? '?' : *text);
+    }
+    plain[length] = '\0';
     Stroke strokes[MOST_STROKES];
     int count = stb_easy_font_print(x, y, plain, NULL, strokes, sizeof strokes);
     for (const Stroke *stroke = strokes; stroke < strokes + count; stroke++)
