@@ -27,7 +27,8 @@ typedef struct {
     _Atomic int64_t held, promised; // the sums of the Holds of each sort
 } Budget;
 
-// Bytes that are set aside, by budget_hold or else by budget_promise. It starts zeroed, and one thread at a time has it.
+// Bytes that are set aside, by budget_hold or else by budget_promise. It starts zeroed, and one thread at a time has
+// it.
 typedef struct {
     int64_t bytes;
 } Hold;

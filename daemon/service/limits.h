@@ -35,8 +35,8 @@ enum {
     JOINT_COST = 768,
     PAIR_COST = 2048,    // with a contact and its events, and room for their arrays to double
     CONTACT_COST = 1024, // of that, what is taken once the contact has formed
-    GROWTH_COST = 512, // for each body that a world has already, since its arrays may double
-    BUILD_COST = 12,   // for each byte of a message that holds a hull, a mesh or a heightfield
+    GROWTH_COST = 512,   // for each body that a world has already, since its arrays may double
+    BUILD_COST = 12,     // for each byte of a message that holds a hull, a mesh or a heightfield
 };
 
 static inline uint64_t objects_cost(uint64_t bodies, uint64_t colliders, uint64_t joints) {

@@ -23,8 +23,8 @@ void ration_step(Host *host, Stepper *stepper);
 // time, and is refused if that was too little.
 bool ration_repeat_step(Realm *realm, Stepper *stepper, Refusal *refusal);
 
-// Takes a tick of each of a convoy of clones, which may take so many bytes between them. Returns how many have had their
-// `max_pairs` lowered for that.
+// Takes a tick of each of a convoy of clones, which may take so many bytes between them. Returns how many have had
+// their `max_pairs` lowered for that.
 uint32_t ration_step_clones(Realm *const *realms, Stepper *const *steppers, uint32_t count, uint64_t bytes);
 
 // Call it on the thread that has the realm, when a command has run. `host` is NULL for the first scene.

@@ -26,7 +26,8 @@ typedef struct {
 } Crowd;
 
 // Returns when its time is up, or with the error that ended it.
-static void follow(Crowd *crowd, AtollReader *reader, AtollEvents *events, bool copies, int64_t end, AtollError *error) {
+static void follow(Crowd *crowd, AtollReader *reader, AtollEvents *events, bool copies, int64_t end,
+                   AtollError *error) {
     uint64_t sequence = 0;
     while (clock_now() < end && !crowd->ending) {
         AtollStatus status = atoll_wait(reader, 0.1, error);

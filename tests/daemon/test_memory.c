@@ -23,8 +23,9 @@ static void load_heap(Peer *peer, const char *world) {
     char bodies[HEAP * 64];
     int size = 0;
     for (int i = 0; i < HEAP; i++)
-        size += snprintf(bodies + size, sizeof bodies - size, "%s{'shape': 's', 'position': [%de-4, 0, 0], 'asleep': %s}",
-                         i ? "," : "", i, i % 8 ? "true" : "false");
+        size +=
+            snprintf(bodies + size, sizeof bodies - size, "%s{'shape': 's', 'position': [%de-4, 0, 0], 'asleep': %s}",
+                     i ? "," : "", i, i % 8 ? "true" : "false");
     CALL(peer, "world.load",
          "{'world': '%s', 'scene': {'shapes': {'s': {'type': 'sphere', 'radius': 1}}, 'bodies': [%s]}}", world, bodies);
 }

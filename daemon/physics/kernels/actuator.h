@@ -20,7 +20,8 @@ LANE_FUNCTION float fastest_correction(int row) {
     return row < SLIDE_X ? MAX_CORRECTION_SPIN : MAX_CORRECTION_SPEED;
 }
 
-SHARED_LANE_FUNCTION void actuator_gather(Actuator *actuator, const Batch *batch, LaneWorlds worlds, const uint32_t *records, int axis) {
+SHARED_LANE_FUNCTION void actuator_gather(Actuator *actuator, const Batch *batch, LaneWorlds worlds,
+                                          const uint32_t *records, int axis) {
     Wide passive[ROW_FLOATS], motor[ROW_FLOATS];
     READ_RECORDS(worlds, joint_axes, given[axis].passive, records, passive);
     READ_RECORDS(worlds, joint_axes, given[axis].motor, records, motor);

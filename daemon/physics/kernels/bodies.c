@@ -196,9 +196,9 @@ void WITH_LANES(bodies_run)(const Batch *batch, BodyPass pass, uint32_t begin, u
         BodyBlock *block = (BodyBlock *)batch->body_data + index;
         uint32_t seat = batch->first_seat + index * LANES;
         for (int lane = 0; pass == BODIES_PREPARE && index + 1 < end && lane < LANES; lane++)
-            prefetch_to_read(body_at(batch_seat_world(batch, seat + LANES + lane),
-                                     batch->rows.bodies.items[seat + LANES + lane]),
-                             offsetof(Body, position));
+            prefetch_to_read(
+                body_at(batch_seat_world(batch, seat + LANES + lane), batch->rows.bodies.items[seat + LANES + lane]),
+                offsetof(Body, position));
         switch (pass) {
         case BODIES_PREPARE: prepare(batch, block, seat); break;
         case BODIES_ACCELERATE: accelerate(batch, block, seat); break;

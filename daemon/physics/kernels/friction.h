@@ -62,7 +62,8 @@ static void prepare_drag(const Batch *batch, ContactBlock *block, LinkLanes lane
                          const Wide rare[3], WideVec roll) {
     MotionPair velocities = motions_gather(batch->rows.velocities.items, lanes);
     WideMotion relative = motion_relative(&velocities, &block->a, &block->b);
-    WideVec belt = batch->world->belts > 0 ? gather_belts(worlds_of_links(batch, lanes.records), lanes.records) : wvec_zero();
+    WideVec belt =
+        batch->world->belts > 0 ? gather_belts(worlds_of_links(batch, lanes.records), lanes.records) : wvec_zero();
     block->drag = (Drag){.roll_u = wvec_dot(roll, block->u),
                          .roll_v = wvec_dot(roll, block->v),
                          .belt_u = wvec_dot(belt, block->u),

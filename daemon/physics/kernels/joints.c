@@ -135,8 +135,8 @@ static WideVec find_parts(LaneWorlds worlds, const uint32_t *joints, Parts *part
     return wvec_from(columns);
 }
 
-LANE_FUNCTION void prepare_rows(const Batch *batch, JointBlock *block, Build build, LaneWorlds worlds, const uint32_t *records,
-                                const Wide state[ROW_FLOATS]) {
+LANE_FUNCTION void prepare_rows(const Batch *batch, JointBlock *block, Build build, LaneWorlds worlds,
+                                const uint32_t *records, const Wide state[ROW_FLOATS]) {
     Wide form[ROW_FLOATS], limits[2][ROW_FLOATS];
     READ_RECORDS(worlds, joint_axes, form, records, form);
     READ_RECORDS(worlds, joint_axes, limits[0], records, limits[0]);
@@ -150,7 +150,8 @@ LANE_FUNCTION void prepare_rows(const Batch *batch, JointBlock *block, Build bui
         row->impulse = state[(i + 3) % JOINT_AXES];
         row->position = form[4 + i % 3];
     }
-    for (int i = 0; build.actuated && i < build.rows; i++) actuator_gather(&block->actuators[i], batch, worlds, records, i);
+    for (int i = 0; build.actuated && i < build.rows; i++)
+        actuator_gather(&block->actuators[i], batch, worlds, records, i);
 
     Wide held = block->cone.scale_y, play = wide(is_pinned(build) ? 0 : 1);
     for (int i = 0; i < 3; i++) {
@@ -335,7 +336,8 @@ LANE_FUNCTION void store_rows(const Batch *batch, JointBlock *block, LinkLanes l
                               Wide state[ROW_FLOATS]) {
     LaneWorlds worlds = worlds_of_links(batch, lanes.records);
     uint32_t records[LANES];
-    for (int lane = 0; lane < LANES; lane++) records[lane] = joint_at(world_in_lane(worlds, lane), lanes.records[lane])->axes;
+    for (int lane = 0; lane < LANES; lane++)
+        records[lane] = joint_at(world_in_lane(worlds, lane), lanes.records[lane])->axes;
     Wide form[ROW_FLOATS] = {block->form.turns, block->form.first, block->form.last, block->form.radial};
     UNROLLED
     for (int i = 0; i < build.rows; i++) state[(i + 3) % JOINT_AXES] = wide_settle(row_at(block, i)->impulse);

@@ -44,6 +44,7 @@ void solver_advance_convoy(World *const *worlds, Stepper *const *steppers, uint3
     for (uint32_t i = 0; i < count; i++) {
         const IndexArray *rungs = &steppers[i]->plan.rungs;
         for (uint32_t portion = 0; portion < rungs->count; portion++)
-            if (rungs->items[portion] != NONE) solve_together(worlds + i, steppers + i, count - i, rungs->items[portion]);
+            if (rungs->items[portion] != NONE)
+                solve_together(worlds + i, steppers + i, count - i, rungs->items[portion]);
     }
 }

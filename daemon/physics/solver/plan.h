@@ -40,8 +40,8 @@ uint32_t seats_needed(const World *world, const Plan *plan, uint32_t lanes, uint
 void rows_reserve(Rows *rows, uint32_t seats);
 void rows_free(Rows *rows);
 
-// Its `parts`, `world`, `kernels`, `rows` and `first_seat` are already set. Its links can be laid out once every body of
-// their islands is seated.
+// Its `parts`, `world`, `kernels`, `rows` and `first_seat` are already set. Its links can be laid out once every body
+// of their islands is seated.
 void batch_seat_bodies(Batch *batch);
 void batch_lay_out_links(Batch *batch);
 // Gives it room for as many as it has then counted, aligned for its lanes.

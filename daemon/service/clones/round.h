@@ -1,5 +1,6 @@
 // A round is one call's work on some of a set's clones. The pool does it a slice at a time, and each worker steps a
-// few whole clones at once, as a convoy. No result depends on how many clones or workers there are, or on who goes with whom.
+// few whole clones at once, as a convoy. No result depends on how many clones or workers there are, or on who goes with
+// whom.
 #pragma once
 
 #include "daemon/service/clones/set.h"

@@ -103,7 +103,8 @@ static bool begin_export(Call *call, const Value *name) {
     Snapshot *snapshot = name->given ? snapshot_find(call->realm, name->text, call->refusal) : NULL;
     if (name->given && !snapshot) return false;
     Hold hold = {0};
-    if (!budget_hold(call->realm->budget, &hold, snapshot_file_cost(snapshot ? snapshot->realm : call->realm), call->refusal))
+    if (!budget_hold(call->realm->budget, &hold, snapshot_file_cost(snapshot ? snapshot->realm : call->realm),
+                     call->refusal))
         return false;
     Conversion *conversion = convert_aside(call, encode);
     conversion->hold = hold;

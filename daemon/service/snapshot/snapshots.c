@@ -86,8 +86,7 @@ Snapshot *snapshot_take(Realm *realm, Text name, Refusal *refusal) {
     Snapshot *snapshot = index < snapshots->list.count ? snapshots->list.items[index] : NULL;
     // One that is far larger would keep memory that the limit no longer counts.
     bool afresh = !snapshot || is_held_by_others(snapshot) || snapshot->bytes / 2 > bytes;
-    if ((afresh || bytes > snapshot->bytes) && !realm_afford(realm, bytes, refusal))
-        return NULL;
+    if ((afresh || bytes > snapshot->bytes) && !realm_afford(realm, bytes, refusal)) return NULL;
     if (afresh) snapshot = install(snapshots, index, name, realm_create(world_settings(realm->world), false, 0, NULL));
     Marks marks = current_marks(realm);
     realm_copy(snapshot->realm, realm, difference(snapshot->marks, marks));
