@@ -13,8 +13,9 @@
 // What an xterm is sent to clear the screen, and to go back to the shell's screen.
 #define CLEAR_SCREEN "\033[2J"
 #define LEAVE_SCREEN "\033[?1049l"
+#define CONTROL_L "\f"
 
-enum { PATIENCE_SECONDS = 10 };
+enum { PATIENCE_SECONDS = 30 };
 
 typedef struct {
     pid_t pid;
@@ -39,23 +40,36 @@ static Top top_start(void) {
     _exit(127);
 }
 
-// Gives what it has written since the last time.
+// Reads up to the end of `text`, and no further. It gives what it has read.
 static const char *top_await(const Top *top, const char *text) {
     static char shown[1 << 18];
-    size_t length = 0;
+    size_t length = 0, size = strlen(text);
     time_t end = time(NULL) + PATIENCE_SECONDS;
-    do {
-        if (time(NULL) > end || poll(&(struct pollfd){top->terminal, POLLIN, 0}, 1, 1000 * PATIENCE_SECONDS) == 0)
-            ck_abort_msg("top has not shown %s", text);
-        ssize_t size = read(top->terminal, shown + length, sizeof shown - 1 - length);
-        EXPECT(size > 0);
-        shown[length += (size_t)size] = '\0';
-    } while (!strstr(shown, text));
+    while (length < size || memcmp(shown + length - size, text, size) != 0) {
+        if (time(NULL) > end || length == sizeof shown - 1 ||
+            poll(&(struct pollfd){top->terminal, POLLIN, 0}, 1, 1000 * PATIENCE_SECONDS) == 0 ||
+            read(top->terminal, shown + length++, 1) != 1)
+            ck_abort_msg("top has not sent %s", text);
+    }
+    shown[length] = '\0';
     return shown;
 }
 
 static void top_type(const Top *top, const char *keys) {
     EXPECT(write(top->terminal, keys, strlen(keys)) > 0);
+}
+
+// Waits for a screen that has one text and lacks another, which may be NULL. Only the cells that differ are sent as a
+// rule, so it has the screen drawn afresh, and judges what comes between one clearing and the next.
+static void top_await_screen(const Top *top, const char *has, const char *lacks) {
+    top_type(top, CONTROL_L);
+    top_await(top, CLEAR_SCREEN);
+    for (time_t end = time(NULL) + PATIENCE_SECONDS; time(NULL) <= end;) {
+        top_type(top, CONTROL_L);
+        const char *screen = top_await(top, CLEAR_SCREEN);
+        if (strstr(screen, has) && !(lacks && strstr(screen, lacks))) return;
+    }
+    ck_abort_msg("top has not shown %s", has);
 }
 
 static void top_resize(const Top *top, unsigned short rows, unsigned short columns) {
@@ -98,21 +112,22 @@ TEST(top_follows_keys_sizes_and_a_daemon_that_goes) {
     CALL(daemon.peer, "world.create",
          "{'name': '%%n%%s世界世界世界世界世界世界世界世界世界世界世界世界世界', 'paused': true}");
     Top top = top_start();
-    EXPECT(strstr(top_await(&top, "observer"), "collide"));
+    top_await(&top, "quit");
+    top_await_screen(&top, "collide", "LATE P99");
     top_type(&top, "j");
     for (unsigned short size = 1; size < 12; size += 5) {
         top_resize(&top, size, 3 * size);
         top_await(&top, CLEAR_SCREEN);
     }
     top_resize(&top, 20, 160);
-    top_await(&top, "LATE P99");
+    top_await_screen(&top, "LATE P99", NULL);
     top_resize(&top, 1, 100);
-    top_await(&top, "%n%s世界"); // one row names only the chosen world
+    top_await_screen(&top, "%n%s世界", "atolld"); // one row has only the chosen world
     top_resize(&top, 20, 100);
-    top_type(&top, "\t\t\f"); // with Ctrl-L, since otherwise only the letters that differ are sent
-    top_await(&top, "scroll");
+    top_type(&top, "\t\t");
+    top_await_screen(&top, "observer", "STAGE");
     daemon_stop(&daemon);
-    top_await(&top, "Waiting");
+    top_await_screen(&top, "Waiting", NULL);
     top_type(&top, "q");
     EXPECT(top_await_end(&top) == 0);
 }

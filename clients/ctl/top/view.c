@@ -128,7 +128,7 @@ static bool share_rows(const int wanted[PARTS], int left, int rows[PARTS]) {
     int gaps = -1;
     for (Part part = PART_GRAPH; part < PARTS; part++) gaps += rows[part] > 0;
     bool spaced = left >= gaps;
-    if (spaced) left -= gaps;
+    if (spaced && gaps > 0) left -= gaps;
     for (int round = left; round > 0; round--)
         for (Part part = 0; part < PARTS && left > 0; part++)
             if (rows[part] > 0 && rows[part] < wanted[part]) rows[part]++, left--;
