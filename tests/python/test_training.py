@@ -66,3 +66,26 @@ def test_an_episode_that_ends_begins_again_at_the_next_step(sim):
 def test_the_example_learns_to_balance(root):
     output = subprocess.run([sys.executable, root / "examples/balance.py"], check=True, capture_output=True, text=True)
     assert "Balanced" in output.stdout
+
+
+def test_a_seed_gives_the_same_episodes_whatever_was_played_before():
+    def play(episodes):
+        episodes.random = np.random.default_rng(5)
+        episodes.reset()
+        return np.array([episodes.step(np.ones(6, np.uint64))[0] for _ in range(37)])
+
+    with Episodes(CartPole(), 6) as episodes:
+        first, second = play(episodes), play(episodes)
+    starts = first[np.abs(first).max(axis=2) <= 0.0501]
+    assert np.array_equal(first, second) and len(np.unique(starts, axis=0)) == len(starts) >= 12
+
+
+def test_a_reset_by_a_mask_leaves_the_other_endings_due():
+    class Momentary(CartPole):
+        max_steps = 1
+
+    with Episodes(Momentary(), 2) as episodes:
+        episodes.reset()
+        assert episodes.step([1, 1])[3].all()
+        episodes.reset([True, False])
+        assert episodes.step([1, 1])[1].tolist() == [1, 0]

@@ -17,6 +17,8 @@ from .layouts import PARAMS, RESULTS
 from .streams import Closing
 from .values import Record
 
+FLOAT = np.dtype("<f4")
+
 
 class Clones(Closing):
     """Copies of a client's world as it is now, or of one of its snapshots. They end with the client's connection.
@@ -33,6 +35,9 @@ class Clones(Closing):
         self.description = client.clones.create(self.name, count, actions=actions, observations=observations,
                                                 starts=starts, snapshot=snapshot, owned=True)
         """The sizes of the rows, and the label and range of each number in them."""
+        self._action_size, self._start_size = self.description["action_size"], self.description["start_size"]
+        self._observation_size = self.description["observation_size"]
+        self._call = client._connection.call
 
     def __len__(self) -> int:
         return self.count
@@ -43,12 +48,13 @@ class Clones(Closing):
 
         The clones in `reset` are reset instead of stepped, each with its row of `starts`.
         """
+        # This is a training loop's one call, so it packs its own params rather than go by the method's layout.
         chosen = self._indices(reset)
-        resets = 0 if chosen is None else len(chosen)
-        result = self.client.clones.step(
-            self.name, _rows("actions", actions, self.count, self.description["action_size"]), ticks=ticks,
-            reset=chosen, starts=_rows("starts", starts, resets, self.description["start_size"]), snapshot=snapshot)
-        return result["observations"].reshape(self.count, self.description["observation_size"])
+        result = self._call("clones.step", {
+            "name": self.name, "actions": _pack_rows("actions", actions, self.count, self._action_size), "ticks": ticks,
+            "reset": chosen, "starts": _pack_rows("starts", starts, len(chosen or ()), self._start_size),
+            "snapshot": snapshot, "packed": True})
+        return np.ndarray((self.count, self._observation_size), FLOAT, bytearray(result["observations"]))
 
     def reset(self, clones: ArrayLike | None = None, *, starts: ArrayLike | None = None,
               snapshot: str | None = None) -> NDArray[np.float32]:
@@ -56,14 +62,14 @@ class Clones(Closing):
         chosen = self._indices(clones)
         count = self.count if chosen is None else len(chosen)
         result = self.client.clones.reset(self.name, clones=chosen, snapshot=snapshot,
-                                          starts=_rows("starts", starts, count, self.description["start_size"]))
-        return result["observations"].reshape(count, self.description["observation_size"])
+                                          starts=_pack_rows("starts", starts, count, self._start_size))
+        return result["observations"].reshape(count, self._observation_size)
 
     def observe(self, clones: ArrayLike | None = None) -> NDArray[np.float32]:
         chosen = self._indices(clones)
         result = self.client.clones.observe(self.name, clones=chosen)
         count = self.count if chosen is None else len(chosen)
-        return result["observations"].reshape(count, self.description["observation_size"])
+        return result["observations"].reshape(count, self._observation_size)
 
     def hashes(self, clones: ArrayLike | None = None) -> list[str]:
         return self.client.clones.hash(self.name, clones=self._indices(clones))["hashes"]
@@ -83,22 +89,23 @@ class Clones(Closing):
         with contextlib.suppress(NotFound, Disconnected):
             self.client.clones.destroy(self.name)
 
-    def _indices(self, clones: ArrayLike | None) -> NDArray[Any] | None:
+    def _indices(self, clones: ArrayLike | None) -> list[int] | None:
         if clones is None:
             return None
         chosen = np.asarray(clones)
-        if chosen.dtype != bool:
-            return chosen.ravel()
-        if chosen.shape != (self.count,):
-            raise ValueError(f"a mask of clones must have the shape ({self.count},), not {chosen.shape}")
-        return chosen.nonzero()[0].astype(np.uint64)
+        if chosen.dtype.kind == "b":
+            if chosen.shape != (self.count,):
+                raise ValueError(f"a mask of clones must have the shape ({self.count},), not {chosen.shape}")
+            chosen = chosen.nonzero()[0]
+        indices: list[int] = chosen.ravel().tolist()
+        return indices
 
 
-def _rows(name: str, given: ArrayLike | None, count: int, size: int) -> NDArray[np.float32] | None:
+def _pack_rows(name: str, given: ArrayLike | None, count: int, size: int) -> bytes | None:
     """The daemon sees only how many numbers there are, and so would take a transposed array."""
     if given is None:
         return None
-    rows = np.asarray(given, np.float32)
+    rows = np.asarray(given, FLOAT)
     if rows.shape != (count, size) and (rows.ndim != 1 or min(count, size) > 1 or len(rows) != count * size):
         raise ValueError(f"{name} must have the shape ({count}, {size}), not {rows.shape}")
-    return rows
+    return rows.tobytes()

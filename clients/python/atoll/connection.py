@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import math
 import os
 import select
@@ -22,6 +23,7 @@ from .values import Record, plain
 
 REQUEST, RESPONSE, NOTIFICATION = range(3)
 READ_SIZE = 1 << 16
+SENT_WHOLE = 1 << 15  # Linux puts this many bytes on a Unix socket at one go, or none
 
 
 class Notification(NamedTuple):
@@ -51,7 +53,11 @@ def await_readable(descriptor: int, deadline: float) -> bool:
     """Whether it became readable in time."""
     poller = select.poll()
     poller.register(descriptor, select.POLLIN)
-    return bool(poller.poll(None if deadline == math.inf else 1000 * max(deadline - time.monotonic(), 0)))
+    return bool(poller.poll(_milliseconds_until(deadline)))
+
+
+def _milliseconds_until(deadline: float) -> float | None:
+    return None if deadline == math.inf else 1000 * max(deadline - time.monotonic(), 0)
 
 
 class Inbox:
@@ -115,6 +121,10 @@ class Inbox:
             self._bell.close()
             self._rope.close()
 
+    def disown(self) -> None:
+        self._lock = threading.Lock()
+        self.close()
+
 
 class Connection:
     """One socket to a daemon. Threads may share it, and their calls take turns."""
@@ -124,7 +134,6 @@ class Connection:
         self.path, self.timeout, self.keeps = path, timeout, keeps
         self.inboxes: weakref.WeakSet[Inbox] = weakref.WeakSet()
         self._ending: str | None = None
-        self._process = os.getpid()
         self._lock = threading.Lock()
         self._last_id = 0
         self._reply: list[Any] | None = None
@@ -139,6 +148,9 @@ class Connection:
                                "start one with `atollctl start`, or use atoll.launch()") from None
         self._poller = select.poll()
         self._poller.register(self._socket, select.POLLIN)
+        # Each item is one read, fed to the unpacker. No Python code runs in between, so Ctrl-C cannot lose the bytes.
+        self._reads = map(self._unpacker.feed, iter(functools.partial(self._socket.recv, READ_SIZE), b""))
+        _connections.add(self)
 
     @property
     def closed(self) -> bool:
@@ -160,27 +172,32 @@ class Connection:
         if self._ending is not None:
             return
         self._ending = reason
-        if self._process == os.getpid():
-            with contextlib.suppress(OSError):
-                self._socket.shutdown(socket.SHUT_RDWR)  # wakes any thread that waits for a reply
-            for inbox in list(self.inboxes):
-                inbox.set_bell()
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)  # wakes any thread that waits for a reply
+        for inbox in list(self.inboxes):
+            inbox.set_bell()
         self._socket.close()
+
+    def disown(self) -> None:
+        """In a forked child, which must neither take what is sent to its parent nor keep the connection alive."""
+        self._ending = self._ending or "a connection cannot be used across a fork; make another with `connect_again`"
+        self._lock = threading.Lock()  # a thread that the child lacks may have held it
+        self._socket.close()
+        for inbox in list(self.inboxes):
+            inbox.disown()
 
     def call(self, method: str, params: Record, descriptors: list[int] | None = None) -> Any:
         """Any descriptor that comes with the reply is added to `descriptors`, and is the caller's to close."""
-        if self._process != os.getpid():
-            raise Disconnected("a connection cannot be used across a fork; make another with `connect_again`")
         with self._lock:
             self.check_open()
             # The reply to a call that was interrupted, or that timed out, is known by its id and passed over.
             self._last_id = (self._last_id + 1) % 2**32
             self._reply = None
             self._send(self._packer.pack((REQUEST, self._last_id, method, (params,))))
-            deadline = deadline_after(self.timeout)
+            deadline = None if self.timeout is None else deadline_after(self.timeout)
             while self._reply is None:
                 self.check_open()
-                if self.timeout is not None and not await_readable(self._socket.fileno(), deadline):
+                if deadline is not None and not self._poller.poll(_milliseconds_until(deadline)):
                     raise Timeout(f"{method} got no answer in {self.timeout} s; it may still be done")
                 self._receive(descriptors)
             _, _, error, result = self._reply
@@ -203,21 +220,18 @@ class Connection:
         except OSError:
             pass  # the daemon has hung up, and reading tells why
         except BaseException:
-            self.close("a call was interrupted while it was being sent")
+            if len(message) > SENT_WHOLE:
+                self.close("a long call was interrupted while it was being sent")
             raise
 
     def _receive(self, descriptors: list[int] | None) -> None:
         try:
             if descriptors is None:
-                data = self._socket.recv(READ_SIZE)
+                next(self._reads)
             else:
-                data, received, _, _ = socket.recv_fds(self._socket, READ_SIZE, 1)
-                descriptors += received
-        except OSError:
-            data = b""
-        if not data:
+                self._read_with(descriptors)
+        except (OSError, StopIteration):
             self.close(f"the daemon at {self.path} has closed the connection")
-        self._unpacker.feed(data)
         try:
             for message in self._unpacker:
                 self._deliver(message)
@@ -225,6 +239,13 @@ class Connection:
             complaint = f"what answers at {self.path} does not speak MessagePack-RPC"
             self.close(complaint)
             raise ProtocolError(complaint) from error
+
+    def _read_with(self, descriptors: list[int]) -> None:
+        data, received, _, _ = socket.recv_fds(self._socket, READ_SIZE, 1)
+        descriptors += received
+        if not data:
+            raise ConnectionResetError
+        self._unpacker.feed(data)
 
     def _deliver(self, message: list[Any]) -> None:
         if message[0] == NOTIFICATION:
@@ -237,3 +258,12 @@ class Connection:
             raise ValueError(message)
         elif message[1] in (self._last_id, None):  # without an id, it refuses a message that could not be read
             self._reply = message
+
+
+def _disown_all() -> None:
+    for connection in _connections:
+        connection.disown()
+
+
+_connections: weakref.WeakSet[Connection] = weakref.WeakSet()
+os.register_at_fork(after_in_child=_disown_all)

@@ -19,6 +19,7 @@ from .values import Record
 
 Rows = NDArray[np.float32]
 """A row for each world."""
+NO_WORLDS = np.zeros(0, np.intp)
 
 
 class Task(abc.ABC):
@@ -48,7 +49,7 @@ class Task(abc.ABC):
         return False
 
     def draw_starts(self, random: np.random.Generator, count: int, low: Rows, high: Rows) -> ArrayLike:
-        """So many rows of starts. By default they are uniform within their ranges."""
+        """So many rows of starts, by default uniform within their ranges. Steps draw ahead, a row for each world."""
         return low + (high - low) * random.random((count, len(low)), np.float32)
 
 
@@ -76,50 +77,69 @@ class Episodes(Closing):
             np.array(bound, np.float32) for bound in
             (described["action_low"], described["action_high"], described["start_low"], described["start_high"]))
         self._choices = None if task.choices is None else np.array(task.choices, np.float32)
-        self._steps = np.zeros(count, np.int64)
-        self._ended = np.zeros(count, bool)
+        self._clock = 0  # in steps
+        self._began = np.zeros(count, np.int64)
+        self._ended = NO_WORLDS
+        self._spare_starts: Rows | None = None
 
     def reset(self, mask: ArrayLike | None = None, *, starts: ArrayLike | None = None) -> Rows:
         """Begins new episodes, in all worlds or where `mask` is true, and gives all the worlds' observations."""
         chosen = np.ones(self.count, bool) if mask is None else np.asarray(mask, bool)
-        rows = self._draw_starts(chosen) if starts is None else starts
+        rows = self._draw_starts(int(np.count_nonzero(chosen))) if starts is None else starts
         observations = self.clones.reset(chosen, starts=rows)
-        self._steps[chosen], self._ended[chosen] = 0, False
+        self._began[chosen] = self._clock
+        self._ended = self._ended[~chosen[self._ended]]
+        self._spare_starts = None  # `random` may have been seeded afresh
         return observations if mask is None else self.clones.observe()
 
     def step(self, actions: ArrayLike, *,
              autoreset: bool = True) -> tuple[Rows, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_]]:
         """Gives the observations, the rewards, and whether each episode has terminated or been truncated."""
-        rows = self._action_rows(np.asarray(actions))
-        fresh = self._ended if autoreset else np.zeros(self.count, bool)
-        starts = self._draw_starts(fresh)
-        observations = self.clones.step(rows, ticks=self.task.ticks, reset=fresh, starts=starts)
-        going = ~fresh
-        self._steps = (self._steps + 1) * going
-        rewards = np.where(going, np.asarray(self.task.reward(observations, rows), np.float64), 0.0)
-        terminated = going & np.asarray(self.task.terminated(observations), bool)
-        truncated = self._steps >= (self.task.max_steps or np.inf)
-        self._ended = terminated | truncated
+        task, rows = self.task, self._action_rows(np.asarray(actions))
+        fresh = self._ended if autoreset else NO_WORLDS
+        observations = self.clones.step(rows, ticks=task.ticks, reset=fresh, starts=self._take_starts(len(fresh)))
+        self._clock += 1
+        self._began[fresh] = self._clock
+        rewards, terminated = np.empty(self.count), np.empty(self.count, bool)
+        rewards[...], terminated[...] = task.reward(observations, rows), task.terminated(observations)
+        rewards[fresh], terminated[fresh] = 0.0, False
+        truncated = self._began <= (self._clock - task.max_steps if task.max_steps else -1)
+        self._ended = (terminated | truncated).nonzero()[0]
         return observations, rewards, terminated, truncated
 
     def close(self) -> None:
         self._daemon.close()
 
-    def _draw_starts(self, chosen: NDArray[np.bool_]) -> ArrayLike | None:
-        count = int(np.count_nonzero(chosen))
+    def _draw_starts(self, count: int) -> Rows | None:
         if count == 0 or not self.task.starts:
             return None
-        return self.task.draw_starts(self.random, count, self._start_low, self._start_high)
+        return np.asarray(self.task.draw_starts(self.random, count, self._start_low, self._start_high), np.float32)
+
+    def _take_starts(self, count: int) -> Rows | None:
+        """To draw a row for every world costs little more than to draw one."""
+        if count == 0:
+            return None
+        spare = self._spare_starts
+        if spare is None or len(spare) < count:
+            spare = self._draw_starts(self.count)
+            if spare is None:
+                return None
+        self._spare_starts = spare[count:]
+        return spare[:count]
 
     def _action_rows(self, actions: NDArray[Any]) -> Rows:
         if self._choices is None:
             rows = actions[:, None] if actions.ndim == 1 else actions
             if rows.shape != (self.count, len(self.action_low)):
                 raise ValueError(f"actions must have the shape {self.count, len(self.action_low)}, not {actions.shape}")
-            clipped: Rows = np.minimum(np.maximum(rows, self.action_low), self.action_high).astype(np.float32)
+            clipped: Rows = np.minimum(np.maximum(rows, self.action_low), self.action_high, dtype=np.float32)
             return clipped
         if actions.shape != (self.count,) or actions.dtype.kind not in "biu":
             raise ValueError(f"actions must be {self.count} integers, not {actions.dtype} of shape {actions.shape}")
-        if actions.min() < 0 or actions.max() >= len(self._choices):
-            raise ValueError(f"an action must be from 0 to {len(self._choices) - 1}")
-        return self._choices.take(actions, axis=0)
+        indices = actions.astype(np.intp, copy=False)
+        try:
+            if indices.item(indices.argmin()) >= 0:  # in a quarter of the time of `min`
+                return self._choices.take(indices, 0)
+        except IndexError:
+            pass
+        raise ValueError(f"an action must be from 0 to {len(self._choices) - 1}")
