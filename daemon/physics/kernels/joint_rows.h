@@ -47,6 +47,15 @@ LANE_FUNCTION Mask is_locked(const JointRow *row) {
     return wide_less(row->high - row->low, wide(1e-9F));
 }
 
+LANE_FUNCTION bool any_open(const JointRow *row) {
+    return mask_any(wide_less(wide(0), wide_pick(is_locked(row), wide(0), wide(1))));
+}
+
+// A cone that has just been taken away still has its impulse.
+LANE_FUNCTION bool any_cone(const JointBlock *block) {
+    return mask_any(wide_positive(block->cone.scale_y - block->cone.impulse));
+}
+
 // One step of Gauss-Jordan elimination, in the form that keeps a matrix symmetric.
 LANE_FUNCTION void eliminate(JointBlock *block, int count, int pivot, Wide whole) {
     Mask locked = is_locked(row_at(block, pivot));
@@ -81,6 +90,8 @@ LANE_FUNCTION void rows_weigh(JointBlock *block, int count, const Wide whole[JOI
         row->mass = wide_pick(is_locked(row), wide(0), inverse);
         row->yield = wide_clamp(row->yield, wide(0), wide_pick(is_locked(row), inverse, row->compliance));
     }
+    block->cone.mass = wide(0);
+    if (!any_cone(block)) return;
     Wide y = block->cone.normal_y, z = block->cone.normal_z;
     const JointRow *row_y = &block->turns[TURN_Y], *row_z = &block->turns[TURN_Z];
     Wide alone = y * y * row_y->compliance + z * z * row_z->compliance;
@@ -142,7 +153,8 @@ LANE_FUNCTION Wide solve_open_row(JointBlock *block, Build build, int index, Wid
     return impulse;
 }
 
-LANE_FUNCTION void solve_cone(JointBlock *block, int count, Correction correction, Wide outcomes[JOINT_AXES],
+// Returns the change of its impulse.
+LANE_FUNCTION Wide solve_cone(JointBlock *block, int count, Correction correction, Wide outcomes[JOINT_AXES],
                               Wide changes[JOINT_AXES]) {
     Wide y = block->cone.normal_y, z = block->cone.normal_z, rate = y * outcomes[TURN_Y] + z * outcomes[TURN_Z];
     Wide most = closing(block->cone.room, correction, MAX_CORRECTION_SPIN);
@@ -153,6 +165,27 @@ LANE_FUNCTION void solve_cone(JointBlock *block, int count, Correction correctio
     changes[TURN_Y] += y * change, changes[TURN_Z] += z * change;
     respond(block, count, TURN_Y, y * change, outcomes);
     respond(block, count, TURN_Z, z * change, outcomes);
+    return change;
+}
+
+// Returns whether it changed any impulse. If not, another sweep would only do the same.
+LANE_FUNCTION bool sweep_open_rows(JointBlock *block, Build build, Correction correction, Wide outcomes[JOINT_AXES],
+                                   Wide changes[JOINT_AXES]) {
+    Wide changed = wide(0);
+    UNROLLED
+    for (int i = build.rows - 1; i >= 0; i--) {
+        JointRow *row = row_at(block, i);
+        Mask open = wide_positive(row->mass);
+        if (!mask_any(open)) continue;
+        Wide impulse = wide_pick(open, solve_open_row(block, build, i, outcomes[i], correction), row->impulse);
+        Wide change = impulse - row->impulse;
+        changes[i] += change;
+        changed += wide_abs(change);
+        respond(block, build.rows, i, change, outcomes);
+        row->impulse = impulse;
+    }
+    if (any_cone(block)) changed += wide_abs(solve_cone(block, build.rows, correction, outcomes, changes));
+    return mask_any(wide_positive(changed));
 }
 
 // From the rows' rates, finds the changes of their impulses, and adds those to the ones that are kept.
@@ -175,19 +208,8 @@ LANE_FUNCTION void rows_solve(JointBlock *block, Build build, const Wide rates[J
         respond(block, count, i, wide_pick(is_locked(row), wanted - rates[i], wide(0)), outcomes);
     }
     // The open rows are solved one by one. Motors and slides bear on each other more than limits on turns do.
-    for (int sweep = 0; sweep < (count == JOINT_AXES ? 4 : build.actuated ? 2 : 1); sweep++) {
-        UNROLLED
-        for (int i = count - 1; i >= 0; i--) {
-            JointRow *row = row_at(block, i);
-            Mask open = wide_positive(row->mass);
-            if (!mask_any(open)) continue;
-            Wide impulse = wide_pick(open, solve_open_row(block, build, i, outcomes[i], correction), row->impulse);
-            changes[i] += impulse - row->impulse;
-            respond(block, count, i, impulse - row->impulse, outcomes);
-            row->impulse = impulse;
-        }
-        solve_cone(block, count, correction, outcomes, changes);
-    }
+    for (int sweep = 0; sweep < (count == JOINT_AXES ? 4 : build.actuated ? 2 : 1); sweep++)
+        if (!sweep_open_rows(block, build, correction, outcomes, changes)) break;
     UNROLLED
     for (int i = 0; i < count; i++) {
         JointRow *row = row_at(block, i);

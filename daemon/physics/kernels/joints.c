@@ -74,7 +74,9 @@ LANE_FUNCTION void refresh_rows(JointBlock *block, Build build, WideQuat turn_a,
         WideQuat rail = {wvec_pick(rides_on_b, frame_b.v, frame_a.v), wide_pick(rides_on_b, frame_b.w, frame_a.w)};
         take_measures(block->slides, measure_slides(rail, block->pin.error, &block->form));
     }
-    ConeEdge edge = cone_edge(turns[TURN_Y].position, turns[TURN_Z].position, block->cone.scale_y, block->cone.scale_z);
+    ConeEdge edge = {wide(NO_LIMIT), wide(0), wide(0)};
+    if (any_cone(block))
+        edge = cone_edge(turns[TURN_Y].position, turns[TURN_Z].position, block->cone.scale_y, block->cone.scale_z);
     block->cone.room = edge.room, block->cone.normal_y = edge.normal_y, block->cone.normal_z = edge.normal_z;
     UNROLLED
     for (int i = 0; i < build.rows; i++) {
@@ -150,15 +152,16 @@ LANE_FUNCTION void prepare_rows(const Batch *batch, JointBlock *block, Build bui
         row->impulse = state[(i + 3) % JOINT_AXES];
         row->position = form[4 + i % 3];
     }
+    // A locked row's actuator is never used, and so is not even set.
     for (int i = 0; build.actuated && i < build.rows; i++)
-        actuator_gather(&block->actuators[i], batch, worlds, records, i);
+        if (any_open(row_at(block, i))) actuator_gather(&block->actuators[i], batch, worlds, records, i);
 
     Wide held = block->cone.scale_y, play = wide(is_pinned(build) ? 0 : 1);
     for (int i = 0; i < 3; i++) {
         Wide range = block->turns[i].high - block->turns[i].low;
         const Actuator *actuator = &block->actuators[i];
         held += 2 * NO_LIMIT - range;
-        if (build.actuated) held += actuator->friction + actuator->stiffness + actuator->damping + actuator->most;
+        if (build.actuated && any_open(&block->turns[i])) held += actuator->friction + actuator->stiffness + actuator->damping + actuator->most;
         play += range;
     }
     block->is_held = wide_pick(wide_positive(held), wide(1), wide(0));
@@ -223,12 +226,14 @@ static void aim_actuators(const Batch *batch, JointBlock *block, int count) {
     for (int first = 0; first < count; first += 3) {
         Actuator *actuators = &block->actuators[first];
         const JointRow *rows = row_at(block, first);
-        Wide errors[3];
-        for (int i = 0; i < 3; i++) errors[i] = wide_abs(actuators[i].target - rows[i].position);
-        Wide per_error = wide_reciprocal(wvec_length(wvec_from(errors)));
+        Wide shares[3] = {wide(1), wide(1), wide(1)};
+        if (mask_any(is_drive)) {
+            for (int i = 0; i < 3; i++) shares[i] = wide_abs(actuators[i].target - rows[i].position);
+            Wide per_error = wide_reciprocal(wvec_length(wvec_from(shares)));
+            for (int i = 0; i < 3; i++) shares[i] = wide_pick(is_drive, shares[i] * per_error, wide(1));
+        }
         for (int i = 0; i < 3; i++)
-            actuator_aim(&actuators[i], &rows[i], wide_pick(is_drive, errors[i] * per_error, wide(1)),
-                         softness_of(block), batch);
+            if (any_open(&rows[i])) actuator_aim(&actuators[i], &rows[i], shares[i], softness_of(block), batch);
     }
 }
 
@@ -320,8 +325,10 @@ static void store_efforts(const Batch *batch, JointBlock *block, const uint32_t 
         Wide columns[ROW_FLOATS] = {0};
         for (int i = 0; i < 3; i++) {
             const JointRow *row = row_at(block, first + i);
-            Efforts efforts = actuator_efforts(&block->actuators[first + i], row);
             Mask open = wide_positive(row->mass);
+            columns[3 + i] = wide_settle(row->impulse);
+            if (!mask_any(open)) continue;
+            Efforts efforts = actuator_efforts(&block->actuators[first + i], row);
             columns[i] = wide_pick(open, wide_settle(efforts.motor), wide(0));
             columns[3 + i] = wide_settle(wide_pick(open, efforts.limit, row->impulse));
             working += wide_pick(open, actuator_progress(&block->actuators[first + i]), wide(0));
