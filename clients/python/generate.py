@@ -28,6 +28,10 @@ ALSO_POSITIONAL = {"body.create": "name", "body.impulse": "impulse", "body.force
 BY_HAND = {"batch"}
 # Better names than those that would be made.
 RENAMED = {"EventsReadResultEventsItem": "Event"}
+# What a command that has no result of its own gives, when `at_tick` queues it.
+QUEUED: Schema = {"type": "record", "or_nil": True, "fields": {
+    "queued": {"type": "integer", "doc": "Its number, for `queue.get` and `queue.cancel`."},
+    "tick": {"type": "integer", "doc": "At which it will be applied."}}}
 
 PARAM_TYPES = {"boolean": "Flag", "integer": "Integer", "number": "Number", "name": "str", "text": "str",
                "reference": "Reference", "any": "Any", "user_data": "Any",
@@ -180,8 +184,9 @@ class Generator:
             kind = self.param_type(params[key], camel(name) + camel(key))
             return f"{identifier(key)}: {kind}{'' if params[key]['required'] else ' | None = None'}"
 
-        result = method["result"]
-        returns = self.result_type(result, camel(name) + "Result", "results.") if result else "None"
+        result = method["result"] or (QUEUED if "at_tick" in params else None)
+        title = "Queued" if result is QUEUED else camel(name) + "Result"
+        returns = self.result_type(result, title, "results.") if result else "None"
         returns += " | None" if result and "or_nil" in result else ""
         yield f"    def {identifier(name.rpartition('.')[2])}("
         yield from fill(" " * 8, ["self", *map(declare, first), "*", *map(declare, rest)], ",")
@@ -193,10 +198,9 @@ class Generator:
         yield from docstring(method["summary"], 8, notes)
         entries = [f'"{key}": {identifier(key)}' for key in first + rest]
         entries += ['"packed": True'] * ("packed" in method["params"])
-        yield f'        {f"result: {returns} = " if result else ""}self._call("{name}", {{'
+        yield f'        result: {returns} = self._call("{name}", {{'
         yield from fill(" " * 12, entries, "})")
-        if result:
-            yield "        return result"
+        yield "        return result"
 
     def namespaces(self) -> Iterator[str]:
         nouns: dict[str, list[str]] = {}

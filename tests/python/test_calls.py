@@ -1,6 +1,10 @@
 import inspect
+import itertools
+import os
 import pickle
+import signal
 import socket
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -37,6 +41,8 @@ def test_numpy_values_are_accepted(sim):
     sim.body.impulse(np.uint64(made["id"]), np.array([8.0, 0, 0]))
     crate = sim.body.get("crate")
     assert (crate["position"], crate["velocity"], crate["user_id"]) == ([0, 1, 2], [2, 0, 0], 2**64 - 1)
+    sim.body.set("crate", mass=np.longdouble(3), velocity=np.ones(3, np.longdouble))
+    assert sim.body.get("crate")["mass"] == 3
     with pytest.raises(TypeError, match="cannot send"):
         sim.body.set("crate", user_data=object())
     assert sim.body.get("crate")["ccd"]
@@ -54,6 +60,20 @@ def test_refusals_are_raised_by_code(sim):
     pytest.raises(atoll.Stale, sim.body.impulse, "ball", [0, 1, 0], at_tick=1)
     with sim.connect_again(role="observer") as observer:
         pytest.raises(atoll.Denied, observer.body.destroy, "ball")
+
+
+def test_another_connection_keeps_a_lowered_role(sim):
+    with sim.connect_again(role="observer") as observer:
+        with observer.connect_again() as same, observer.connect_again(role="authority") as other:
+            assert (same.hello()["role"], other.hello()["role"]) == ("observer", "authority")
+
+
+def test_a_queued_command_gives_its_number(sim):
+    assert sim.body.impulse("ball", [0, 1, 0]) is None
+    queued = sim.body.destroy("ball", at_tick=2)
+    sim.queue.cancel(queued["queued"])
+    sim.world.step(3)
+    assert queued["tick"] == 2 and sim.body.get("ball")
 
 
 def test_packed_columns_are_arrays(sim):
@@ -124,6 +144,42 @@ def test_a_late_reply_is_not_taken_for_the_next(sim):
         hook.done()
         hasty.timeout = None
         assert hasty.body.get("ball")["name"] == "ball"
+
+
+def test_a_timeout_covers_sending(sim):
+    pid = sim.daemon.status()["pid"]
+    with sim.connect_again() as hasty:
+        hasty.timeout = 1e12
+        assert hasty.hello()
+        os.kill(pid, signal.SIGSTOP)
+        try:
+            os.waitid(os.P_PID, pid, os.WSTOPPED)
+            hasty.timeout = 0.001
+            pytest.raises(atoll.Timeout, hasty.query.rays, np.zeros((60000, 3)), [0, 1, 0]).match("did not take")
+        finally:
+            os.kill(pid, signal.SIGCONT)
+        pytest.raises(atoll.Disconnected, hasty.hello).match("connect_again")
+    assert len(sim.query.rays(np.zeros((60000, 3)), [0, 1, 0])["hit"]) == 60000
+
+
+def test_an_interrupt_at_any_point_of_a_call_leaves_the_client_usable(sim):
+    """A profiler's hook raises it after each call of a built-in in turn, which is where Python acts on a signal."""
+    def interrupt(frame, event, argument):
+        if event == "c_return" and next(returns) == point:
+            raise KeyboardInterrupt
+
+    for point in itertools.count():
+        returns = itertools.count()
+        try:
+            sys.setprofile(interrupt)
+            sim.api()  # its reply takes several reads
+            break
+        except KeyboardInterrupt:
+            pass
+        finally:
+            sys.setprofile(None)
+        assert sim.body.get("ball")["name"] == "ball"
+    assert point > 5
 
 
 def test_a_later_daemon_is_reached_by_call(tmp_path):

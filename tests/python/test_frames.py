@@ -23,7 +23,8 @@ def test_a_view_is_read_only_and_knows_when_it_is_overwritten(sim):
     with sim.frames() as frames:
         view, copy = frames.view(), frames.copy()
         pytest.raises(ValueError, view.position.fill, 0)
-        assert view.valid and len(view) == 2
+        view.columns.pop("flags")
+        assert view.valid and len(view) == 2 and not frames.view().disabled.any()
         for _ in range(8):
             sim.world.step()
         assert not view.valid and copy.valid and copy.position[copy.rows(2)].tolist() == [0, 5, 0]

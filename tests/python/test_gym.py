@@ -63,6 +63,29 @@ def test_many_worlds_work_under_a_wrapper_and_reset_by_a_mask():
     envs.close()
 
 
+class Brief(Hover):
+    max_steps = 3
+
+
+atoll.gym.register("test/Brief-v0", Brief())
+
+
+@pytest.mark.parametrize("limit", [None, 2, 5])
+def test_the_time_limit_is_the_tasks_unless_another_is_asked_for(limit):
+    options = {"max_episode_steps": limit} if limit else {}
+    one, many = gymnasium.make("test/Brief-v0", **options), gymnasium.make_vec("test/Brief-v0", 1, **options)
+    for env in (gymnasium.wrappers.TimeAwareObservation(one), many):
+        env.reset()
+        truncations = [bool(np.any(env.step(env.action_space.sample())[3])) for _ in range(limit or 3)]
+        assert truncations[-1] and not any(truncations[:-1])
+        env.close()
+    pytest.raises(atoll.Disconnected, many.step, many.action_space.sample())
+
+
+def test_a_vector_environment_that_cannot_be_made_raises_one_error():
+    pytest.raises(atoll.Invalid, atoll.gym.VectorEnv, Hover(), 0)
+
+
 def test_actions_are_clipped_to_their_range():
     with atoll.gym.Env(Hover()) as env:
         env.reset(options={"starts": [0, 0, 0]})

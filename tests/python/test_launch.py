@@ -37,6 +37,27 @@ def test_the_daemon_ends_with_a_process_that_is_killed():
             time.sleep(0.005)
 
 
+FORKER = """
+import atoll, os, select
+with atoll.launch(paused=True, threads=1) as sim, sim.event_stream() as events:
+    sim.body.create("first", type="static")
+    select.select([events], [], [])
+    if os.fork() == 0:
+        try:
+            events.poll()
+        except atoll.Disconnected as error:
+            print(error, sim.connect_again().body.get("first")["name"])
+    else:
+        os.wait()
+        print(events.next(10)["name"], sim.world.step()["tick"])
+"""
+
+
+def test_a_forked_child_takes_nothing_from_its_parent():
+    output = subprocess.run([sys.executable, "-c", FORKER], check=True, stdout=subprocess.PIPE, text=True).stdout
+    assert output.endswith("`connect_again` first\nfirst 1\n")
+
+
 def test_the_daemon_outlasts_its_thread_and_ends_with_its_last_user():
     with ThreadPoolExecutor() as pool:
         sim = pool.submit(atoll.launch, threads=1).result()
@@ -59,6 +80,8 @@ def test_closing_ends_the_daemon(root):
 def test_a_failure_to_start_is_explained(tmp_path):
     pytest.raises(atoll.LaunchFailed, atoll.launch, tmp_path / "missing.json").match("missing.json")
     pytest.raises(atoll.LaunchFailed, atoll.launch, threads=0).match("--threads takes 1 to 256")
+    pytest.raises(atoll.LaunchFailed, atoll.launch, flags=["--threads", 0]).match("--threads takes 1 to 256")
+    pytest.raises(atoll.Invalid, atoll.launch, [{"type": "static"}])
 
 
 def test_atolld_is_found_by_variable_then_checkout_then_path(tmp_path, monkeypatch):

@@ -61,6 +61,14 @@ def test_a_wait_under_asyncio_can_be_cancelled_and_taken_up_again(sim):
         assert asyncio.run(wait(events))["name"] == "ball"
 
 
+@pytest.mark.parametrize("kind", ["frames", "event_stream", "notifications", "step_hook"])
+def test_a_closed_stream_says_so(sim, kind):
+    with getattr(sim, kind)() as stream:
+        stream.poll()
+    for use in (stream.poll, stream.fileno, stream.next):
+        pytest.raises(atoll.Disconnected, use).match("is closed")
+
+
 def test_a_hook_holds_a_ball_up(sim):
     with sim.connect_again() as stepper, ThreadPoolExecutor() as pool:
         with sim.step_hook(after=True, deadline=30) as hook:

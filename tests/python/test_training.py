@@ -80,6 +80,14 @@ def test_a_seed_gives_the_same_episodes_whatever_was_played_before():
     assert np.array_equal(first, second) and len(np.unique(starts, axis=0)) == len(starts) >= 12
 
 
+def test_starts_without_a_range_are_not_drawn(sim):
+    class Boundless(CartPole):
+        starts = CartPole.observations
+
+    with Episodes(Boundless(), 2, client=sim) as episodes:
+        pytest.raises(ValueError, episodes.reset).match("`range`")
+
+
 def test_a_reset_by_a_mask_leaves_the_other_endings_due():
     class Momentary(CartPole):
         max_steps = 1

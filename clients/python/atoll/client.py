@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from . import files, values
@@ -62,12 +62,15 @@ class Client(Methods, Closing):
         return self._send(method, {"world": self._world, **(params or {}), **more})
 
     def in_world(self, name: str) -> Client:
-        """A client on this same connection, whose calls go to another world."""
+        """A client on this same connection, whose calls go to another world. Closing either closes both."""
         return Client(self._connection, name)
 
     def connect_again(self, *, role: Role | None = None, name: str | None = None) -> Client:
-        """A client of this world with a connection of its own, for another thread or a forked process."""
-        with self._another_connection(role, name) as connection:
+        """A client of this world with a connection of its own, for another thread or a forked process.
+
+        By default it has the role that this one was made with.
+        """
+        with self._another_connection(role or self._connection.role, name) as connection:
             return Client(connection, self._world)
 
     def close(self) -> None:
@@ -126,16 +129,17 @@ class Client(Methods, Closing):
         return params
 
     @contextlib.contextmanager
-    def _another_connection(self, role: Role | None, name: str | None = None) -> Iterator[Connection]:
+    def _another_connection(self, role: str | None, name: str | None = None) -> Iterator[Connection]:
         with _greeting(Connection(self.socket, self._connection.timeout, self._connection.keeps), role, name) as made:
             yield made
 
 
 @contextlib.contextmanager
-def _greeting(connection: Connection, role: Role | None, name: str | None) -> Iterator[Connection]:
+def _greeting(connection: Connection, role: str | None, name: str | None) -> Iterator[Connection]:
     """Says hello, and closes the connection if that or the block fails."""
     try:
         connection.call("hello", {"role": role, "name": name})
+        connection.role = role
         yield connection
     except BaseException:
         connection.close()
@@ -163,7 +167,8 @@ def connect(socket: PathLike | None = None, *, world: str = "main", role: Role |
 
 
 def launch(scene: PathLike | Record | None = None, *, paused: bool = False, threads: int | None = None,
-           flags: Sequence[str] = (), atolld: PathLike | None = None, timeout: float | None = None) -> Client:
+           flags: Sequence[PathLike | float] = (), atolld: PathLike | None = None,
+           timeout: float | None = None) -> Client:
     """Starts a private daemon, and connects to it. It ends when the client is closed, and at the latest with Python.
 
     Args:
@@ -174,13 +179,18 @@ def launch(scene: PathLike | Record | None = None, *, paused: bool = False, thre
         atolld: The program. By default $ATOLLD, else the one built in this package's checkout, else the one on PATH.
         timeout: As for `connect`.
     """
-    words = [*flags, *["--paused"] * paused, *([] if threads is None else ["--threads", str(threads)])]
+    words = [str(flag) for flag in flags]
+    if paused:
+        words += ["--paused"]
+    if threads is not None:
+        words += ["--threads", str(threads)]
     if isinstance(scene, (str, os.PathLike)):
         words += ["--scene", os.fspath(scene)]
+        scene = None
     process = Process(find_atolld(atolld), words)
     try:
         client = Client(process.connect(timeout), process=process)
-        if isinstance(scene, Mapping):
+        if scene is not None:
             client.load(scene)
         return client
     except BaseException:

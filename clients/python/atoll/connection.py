@@ -23,6 +23,7 @@ from .values import Record, plain
 
 REQUEST, RESPONSE, NOTIFICATION = range(3)
 READ_SIZE = 1 << 16
+SEND_FLAGS = int(socket.MSG_NOSIGNAL | socket.MSG_DONTWAIT)
 SENT_WHOLE = 1 << 15  # Linux puts this many bytes on a Unix socket at one go, or none
 
 
@@ -49,15 +50,16 @@ def deadline_after(timeout: float | None) -> float:
     return math.inf if timeout is None else time.monotonic() + timeout
 
 
-def await_readable(descriptor: int, deadline: float) -> bool:
-    """Whether it became readable in time."""
+def await_ready(descriptor: int, deadline: float, events: int = select.POLLIN) -> bool:
+    """Whether it became ready in time."""
     poller = select.poll()
-    poller.register(descriptor, select.POLLIN)
+    poller.register(descriptor, events)
     return bool(poller.poll(_milliseconds_until(deadline)))
 
 
 def _milliseconds_until(deadline: float) -> float | None:
-    return None if deadline == math.inf else 1000 * max(deadline - time.monotonic(), 0)
+    left = 1000 * max(deadline - time.monotonic(), 0)
+    return left if left < 2**31 - 1 else None  # poll can count no further than 24 days
 
 
 class Inbox:
@@ -81,7 +83,13 @@ class Inbox:
         connection.inboxes.add(self)
 
     def fileno(self) -> int:
+        self.check_open()
         return self._either.fileno()
+
+    def check_open(self) -> None:
+        if self._either.closed:
+            self._connection.check_open()
+            raise Disconnected("the stream is closed")
 
     def put(self, notification: Notification) -> None:
         self._waiting.append(notification)
@@ -89,6 +97,7 @@ class Inbox:
 
     def take(self) -> Notification | None:
         """The oldest, if there is any. All that came are given before a lost connection is reported."""
+        self.check_open()
         if not self._waiting:
             self._connection.collect()
         if not self._waiting:
@@ -133,6 +142,8 @@ class Connection:
         """`keeps` is held for as long as the connection is: a private daemon's process."""
         self.path, self.timeout, self.keeps = path, timeout, keeps
         self.inboxes: weakref.WeakSet[Inbox] = weakref.WeakSet()
+        self.role: str | None = None
+        """The one that it has asked for."""
         self._ending: str | None = None
         self._lock = threading.Lock()
         self._last_id = 0
@@ -193,11 +204,11 @@ class Connection:
             # The reply to a call that was interrupted, or that timed out, is known by its id and passed over.
             self._last_id = (self._last_id + 1) % 2**32
             self._reply = None
-            self._send(self._packer.pack((REQUEST, self._last_id, method, (params,))))
-            deadline = None if self.timeout is None else deadline_after(self.timeout)
+            deadline = deadline_after(self.timeout)
+            self._send(self._packer.pack((REQUEST, self._last_id, method, (params,))), deadline)
             while self._reply is None:
                 self.check_open()
-                if deadline is not None and not self._poller.poll(_milliseconds_until(deadline)):
+                if deadline != math.inf and not self._poller.poll(_milliseconds_until(deadline)):
                     raise Timeout(f"{method} got no answer in {self.timeout} s; it may still be done")
                 self._receive(descriptors)
             _, _, error, result = self._reply
@@ -214,15 +225,25 @@ class Connection:
             finally:
                 self._lock.release()
 
-    def _send(self, message: bytes) -> None:
+    def _send(self, message: bytes, deadline: float) -> None:
         try:
-            self._socket.sendall(message, socket.MSG_NOSIGNAL)
-        except OSError:
-            pass  # the daemon has hung up, and reading tells why
+            sent = self._send_some(message)
+            while sent < len(message):
+                if not await_ready(self.fileno(), deadline, select.POLLOUT):
+                    raise Timeout(f"the daemon did not take a call in {self.timeout} s")
+                sent += self._send_some(memoryview(message)[sent:])
         except BaseException:
             if len(message) > SENT_WHOLE:
-                self.close("a long call was interrupted while it was being sent")
+                self.close("a long call was cut off while it was being sent; go on with `connect_again`")
             raise
+
+    def _send_some(self, data: bytes | memoryview) -> int:
+        try:
+            return self._socket.send(data, SEND_FLAGS)
+        except BlockingIOError:
+            return 0
+        except OSError:
+            return len(data)  # the daemon has hung up, and reading tells why
 
     def _receive(self, descriptors: list[int] | None) -> None:
         try:

@@ -54,6 +54,7 @@ class EventStream(Stream[Event]):
         connection.call("events.subscribe", params)
 
     def poll(self) -> Event | None:
+        self._inbox.check_open()
         while not self._unread and not self._ended and (notification := self._inbox.take()):
             self._unread += notification.params["events"]
             self.lost += notification.params["lost"]

@@ -54,11 +54,13 @@ class VectorEnv(gymnasium.vector.VectorEnv[Rows, Any, NDArray[Any]]):
     """Many worlds of a task, stepped by one call. `reset` takes the options `reset_mask` and `starts`."""
 
     metadata = {"render_modes": [], "autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}
+    closed = True  # until it is made, since Gymnasium also closes one that could not be
 
     def __init__(self, task: Task, num_envs: int, *, client: Client | None = None, threads: int | None = None,
-                 render_mode: None = None) -> None:
+                 max_episode_steps: int | None = None, render_mode: None = None) -> None:
         self.episodes = Episodes(task, num_envs, client=client, threads=threads)
-        self.num_envs = num_envs
+        self.episodes.max_steps = max_episode_steps or task.max_steps
+        self.num_envs, self.closed = num_envs, False
         self.single_action_space, self.single_observation_space = _spaces(self.episodes)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
@@ -76,10 +78,17 @@ class VectorEnv(gymnasium.vector.VectorEnv[Rows, Any, NDArray[Any]]):
         self.episodes.close()
 
 
+def _endless_env(task: Task, **options: Any) -> Env:
+    """`gymnasium.make` adds the time limit, which its caller may then lengthen too."""
+    env = Env(task, **options)
+    env.episodes.max_steps = None
+    return env
+
+
 def register(name: str, task: Task) -> None:
     """Lets `gymnasium.make` and `gymnasium.make_vec` make a task by this name."""
-    gymnasium.register(name, entry_point=functools.partial(Env, task),
-                       vector_entry_point=functools.partial(VectorEnv, task))
+    gymnasium.register(name, entry_point=functools.partial(_endless_env, task),
+                       vector_entry_point=functools.partial(VectorEnv, task), max_episode_steps=task.max_steps)
 
 
 register("atoll/CartPole-v0", CartPole())

@@ -45,6 +45,7 @@ class StepHook(Stream[HookCall]):
                 self._ended = True
 
     def poll(self) -> HookCall | None:
+        self._inbox.check_open()
         self.done()
         if not self._ended and (notification := self._inbox.take()):
             call = notification.params

@@ -41,8 +41,9 @@ class DaemonMethods(Namespace):
 
         It answers first.
         """
-        self._call("daemon.stop", {
+        result: None = self._call("daemon.stop", {
             "world": world})
+        return result
 
 
 class WorldMethods(Namespace):
@@ -73,13 +74,14 @@ class WorldMethods(Namespace):
 
     def destroy(
         self, *, world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Destroy a world, and its cosmetic worlds.
 
         `main` cannot be destroyed.
         """
-        self._call("world.destroy", {
+        result: results.Queued | None = self._call("world.destroy", {
             "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def list(
         self, *, world: str | None = None,
@@ -104,23 +106,25 @@ class WorldMethods(Namespace):
 
     def pause(
         self, *, world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Stop the world's clock.
 
         It also ends any `world.step` in progress, which answers with the tick that it reached.
         """
-        self._call("world.pause", {
+        result: results.Queued | None = self._call("world.pause", {
             "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def resume(
         self, *, world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Start the world's clock.
 
         It also ends any `world.step` in progress, which answers with the tick that it reached.
         """
-        self._call("world.resume", {
+        result: results.Queued | None = self._call("world.resume", {
             "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def step(
         self, ticks: Integer | None = None, *, world: str | None = None, at_tick: Integer | None = None,
@@ -338,8 +342,9 @@ class StateMethods(Namespace):
 
         It is told by a notification, `[2, "frame", [{world, sequence, ended}]]`, which may stand for several frames.
         """
-        self._call("state.subscribe", {
+        result: None = self._call("state.subscribe", {
             "world": world})
+        return result
 
     def unsubscribe(
         self, *, world: str | None = None,
@@ -348,8 +353,9 @@ class StateMethods(Namespace):
 
         No notification of that subscription follows the reply.
         """
-        self._call("state.unsubscribe", {
+        result: None = self._call("state.unsubscribe", {
             "world": world})
+        return result
 
 
 class SnapshotMethods(Namespace):
@@ -394,14 +400,15 @@ class SnapshotMethods(Namespace):
     def drop(
         self, name: str, *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Forget a snapshot, and free its memory.
 
         Args:
             name: The snapshot's.
         """
-        self._call("snapshot.drop", {
+        result: results.Queued | None = self._call("snapshot.drop", {
             "name": name, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def export(
         self, *, name: str | None = None, world: str | None = None,
@@ -443,8 +450,9 @@ class SnapshotMethods(Namespace):
             data: The file's next bytes.
             offset: How many have been sent before. 0 begins a new file. (default 0)
         """
-        self._call("snapshot.upload", {
+        result: None = self._call("snapshot.upload", {
             "data": data, "offset": offset, "world": world})
+        return result
 
     def import_(
         self, name: str, *, world: str | None = None, at_tick: Integer | None = None,
@@ -495,8 +503,9 @@ class RecordMethods(Namespace):
 
         `record.read` gives the rest.
         """
-        self._call("record.stop", {
+        result: None = self._call("record.stop", {
             "world": world})
+        return result
 
 
 class ReplayMethods(Namespace):
@@ -654,7 +663,7 @@ class BodyMethods(Namespace):
         density: Number | None = None, sensor: Flag | None = None, user_id: Integer | None = None,
         user_data: Any | None = None, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Change any of a body's fields.
 
         What is left out stays. A new pose is a teleport that keeps the velocity. `shape` or `colliders` replaces all
@@ -701,7 +710,7 @@ class BodyMethods(Namespace):
             user_id: Yours; frames and hits carry it.
             user_data: Yours; `body.get` and `world.describe` give it back.
         """
-        self._call("body.set", {
+        result: results.Queued | None = self._call("body.set", {
             "body": body, "unset": unset, "name": name, "type": type, "position": position, "rotation": rotation,
             "velocity": velocity, "angular_velocity": angular_velocity, "mass": mass,
             "centre_of_mass": centre_of_mass, "inertia": inertia, "linear_damping": linear_damping,
@@ -713,11 +722,12 @@ class BodyMethods(Namespace):
             "colliders": colliders, "shape": shape, "surface": surface, "density": density, "sensor": sensor,
             "user_id": user_id, "user_data": user_data, "world": world, "at_tick": at_tick,
             "if_revision": if_revision})
+        return result
 
     def destroy(
         self, body: Reference, *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Destroy a body, and its joints.
 
         A ragdoll goes on without a destroyed bone, and ends with its last.
@@ -725,14 +735,15 @@ class BodyMethods(Namespace):
         Args:
             body: The body.
         """
-        self._call("body.destroy", {
+        result: results.Queued | None = self._call("body.destroy", {
             "body": body, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def impulse(
         self, body: Reference, impulse: Vector | None = None, *, point: Vector | None = None,
         angular: Vector | None = None, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Strike a body, and wake it.
 
         Args:
@@ -741,14 +752,15 @@ class BodyMethods(Namespace):
             point: Where it strikes. Left out, at the centre of mass. (m)
             angular: A change in angular momentum. (N·m·s; default [0.0, 0.0, 0.0])
         """
-        self._call("body.impulse", {
+        result: results.Queued | None = self._call("body.impulse", {
             "body": body, "impulse": impulse, "point": point, "angular": angular, "world": world, "at_tick": at_tick,
             "if_revision": if_revision})
+        return result
 
     def add_velocity(
         self, body: Reference, velocity: Vector | None = None, *, angular_velocity: Vector | None = None,
         world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Change a body's velocity by so much, whatever its mass, and wake it.
 
         It ends a kinematic body's `body.move_to`.
@@ -758,9 +770,10 @@ class BodyMethods(Namespace):
             velocity: Added to that of its centre of mass. (m/s; default [0.0, 0.0, 0.0])
             angular_velocity: Added to its spin. (rad/s; default [0.0, 0.0, 0.0])
         """
-        self._call("body.add_velocity", {
+        result: results.Queued | None = self._call("body.add_velocity", {
             "body": body, "velocity": velocity, "angular_velocity": angular_velocity, "world": world,
             "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def velocity_at(
         self, body: Reference, point: Vector, *, world: str | None = None,
@@ -779,7 +792,7 @@ class BodyMethods(Namespace):
         self, body: Reference, force: Vector | None = None, *, point: Vector | None = None,
         torque: Vector | None = None, seconds: Number | None = None, world: str | None = None,
         at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Push a body for a time.
 
         Forces add up.
@@ -791,9 +804,10 @@ class BodyMethods(Namespace):
             torque: A torque as well. (N·m; default [0.0, 0.0, 0.0])
             seconds: How long it is held. Left out, for one tick. (s)
         """
-        self._call("body.force", {
+        result: results.Queued | None = self._call("body.force", {
             "body": body, "force": force, "point": point, "torque": torque, "seconds": seconds, "world": world,
             "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def forces(
         self, body: Reference, *, world: str | None = None,
@@ -810,14 +824,15 @@ class BodyMethods(Namespace):
     def clear_forces(
         self, body: Reference, *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """End all the forces that a body holds.
 
         Args:
             body: The body.
         """
-        self._call("body.clear_forces", {
+        result: results.Queued | None = self._call("body.clear_forces", {
             "body": body, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def drop_through(
         self, body: Reference, *, world: str | None = None, at_tick: Integer | None = None,
@@ -838,7 +853,7 @@ class BodyMethods(Namespace):
         self, body: Reference, position: Vector | None = None, *, rotation: Vector | None = None,
         keep_velocity: Flag | None = None, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Put a body somewhere else at once.
 
         Frames flag it as teleported, to the end of the next tick.
@@ -849,14 +864,15 @@ class BodyMethods(Namespace):
             rotation: Left out, it stays.
             keep_velocity: Otherwise it arrives at rest. (default False)
         """
-        self._call("body.teleport", {
+        result: results.Queued | None = self._call("body.teleport", {
             "body": body, "position": position, "rotation": rotation, "keep_velocity": keep_velocity, "world": world,
             "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def move_to(
         self, body: Reference, seconds: Number, *, position: Vector | None = None, rotation: Vector | None = None,
         world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Carry a kinematic body to a pose at a steady rate.
 
         It pushes what is in its way, and stops there.
@@ -867,9 +883,10 @@ class BodyMethods(Namespace):
             position: Left out, it stays. (m)
             rotation: Left out, it stays.
         """
-        self._call("body.move_to", {
+        result: results.Queued | None = self._call("body.move_to", {
             "body": body, "seconds": seconds, "position": position, "rotation": rotation, "world": world,
             "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def follow(
         self, body: Reference, *, leader: Reference | None = None,
@@ -878,7 +895,7 @@ class BodyMethods(Namespace):
         look_at: Reference | None = None, look_point: Vector | None = None, forward: Vector | None = None,
         up: Vector | None = None, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Have a kinematic body follow another's position or rotation, or look at it.
 
         It replaces all that the body followed before, and teleports it into place. A cycle is refused.
@@ -895,15 +912,16 @@ class BodyMethods(Namespace):
             forward: The direction that faces it, in its own frame. Left out, +Z.
             up: What its +Y then leans towards, or its +Z if `forward` is along Y. Left out, +Y.
         """
-        self._call("body.follow", {
+        result: results.Queued | None = self._call("body.follow", {
             "body": body, "leader": leader, "copy": copy, "offset": offset, "offset_frame": offset_frame,
             "rotation_offset": rotation_offset, "look_at": look_at, "look_point": look_point, "forward": forward,
             "up": up, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def unfollow(
         self, body: Reference, *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Stop a follower where it is.
 
         It does nothing to any other body.
@@ -911,8 +929,9 @@ class BodyMethods(Namespace):
         Args:
             body: The body.
         """
-        self._call("body.unfollow", {
+        result: results.Queued | None = self._call("body.unfollow", {
             "body": body, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def contacts(
         self, body: Reference, *, offset: Integer | None = None, limit: Integer | None = None,
@@ -1067,7 +1086,7 @@ class ColliderMethods(Namespace):
         channels: Sequence[Literal["physics", "view", "fire"]] | None = None, surface_velocity: Vector | None = None,
         one_way: Vector | None = None, user_id: Integer | None = None, world: str | None = None,
         at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Change any of a collider's fields.
 
         What is left out stays. A change of `surface_velocity` alone keeps its contacts, and is cheap enough for
@@ -1094,17 +1113,18 @@ class ColliderMethods(Namespace):
             one_way: In the body's frame: a direction along which bodies pass through it. Zero is none.
             user_id: Yours; hits carry it.
         """
-        self._call("collider.set", {
+        result: results.Queued | None = self._call("collider.set", {
             "body": body, "collider": collider, "unset": unset, "shape": shape, "position": position,
             "rotation": rotation, "surface": surface, "surfaces": surfaces, "density": density, "sensor": sensor,
             "enabled": enabled, "layer": layer, "groups": groups, "filter": filter, "contact_tag": contact_tag,
             "channels": channels, "surface_velocity": surface_velocity, "one_way": one_way, "user_id": user_id,
             "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def destroy(
         self, body: Reference, *, collider: Integer | None = None, world: str | None = None,
         at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Remove a collider from its body.
 
         The indices of the later ones go down by one.
@@ -1113,8 +1133,9 @@ class ColliderMethods(Namespace):
             body: The body.
             collider: Its index within the body. It may be left out if the body has just one.
         """
-        self._call("collider.destroy", {
+        result: results.Queued | None = self._call("collider.destroy", {
             "body": body, "collider": collider, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
 
 class SurfaceMethods(Namespace):
@@ -1124,7 +1145,7 @@ class SurfaceMethods(Namespace):
         spinning_resistance: Number | None = None, liquid: Flag | None = None, tags: Sequence[str] | None = None,
         properties: Mapping[str, Number] | None = None, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Define a surface.
 
         Args:
@@ -1139,10 +1160,11 @@ class SurfaceMethods(Namespace):
             tags: Labels of yours, which have no effect on contacts.
             properties: Numbers of yours, such as a penetrability.
         """
-        self._call("surface.create", {
+        result: results.Queued | None = self._call("surface.create", {
             "name": name, "friction": friction, "static_friction": static_friction, "restitution": restitution,
             "rolling_resistance": rolling_resistance, "spinning_resistance": spinning_resistance, "liquid": liquid,
             "tags": tags, "properties": properties, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def get(
         self, surface: str, *, world: str | None = None,
@@ -1162,7 +1184,7 @@ class SurfaceMethods(Namespace):
         spinning_resistance: Number | None = None, liquid: Flag | None = None, tags: Sequence[str] | None = None,
         properties: Mapping[str, Number] | None = None, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Change any of a surface's fields, for every collider that has it.
 
         What is left out stays. `tags` and `properties` are each replaced whole.
@@ -1178,10 +1200,11 @@ class SurfaceMethods(Namespace):
             tags: Labels of yours, which have no effect on contacts.
             properties: Numbers of yours, such as a penetrability.
         """
-        self._call("surface.set", {
+        result: results.Queued | None = self._call("surface.set", {
             "surface": surface, "friction": friction, "static_friction": static_friction, "restitution": restitution,
             "rolling_resistance": rolling_resistance, "spinning_resistance": spinning_resistance, "liquid": liquid,
             "tags": tags, "properties": properties, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def list(
         self, *, offset: Integer | None = None, world: str | None = None,
@@ -1198,7 +1221,7 @@ class SurfaceMethods(Namespace):
     def destroy(
         self, surface: str, *, replacement: str | None = None, world: str | None = None,
         at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Remove a surface.
 
         One that a collider has needs a `replacement`.
@@ -1207,16 +1230,17 @@ class SurfaceMethods(Namespace):
             surface: Any surface but `default`.
             replacement: The surface that its colliders get instead.
         """
-        self._call("surface.destroy", {
+        result: results.Queued | None = self._call("surface.destroy", {
             "surface": surface, "replacement": replacement, "world": world, "at_tick": at_tick,
             "if_revision": if_revision})
+        return result
 
 
 class LayerMethods(Namespace):
     def set(
         self, a: str, b: str, collide: Flag, *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Say whether two layers collide.
 
         A layer comes into being when it is first named, up to 64, and collides with every layer until then.
@@ -1226,8 +1250,9 @@ class LayerMethods(Namespace):
             b: A layer, or the same one.
             collide: Whether they collide.
         """
-        self._call("layer.set", {
+        result: results.Queued | None = self._call("layer.set", {
             "a": a, "b": b, "collide": collide, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def list(
         self, *, world: str | None = None,
@@ -1242,7 +1267,7 @@ class PairMethods(Namespace):
     def set(
         self, a: Reference, b: Reference, collide: Flag, *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Say whether two bodies collide.
 
         Their layers and their joints can still keep them apart.
@@ -1252,8 +1277,9 @@ class PairMethods(Namespace):
             b: Another body.
             collide: False blocks the pair, and true lifts that block.
         """
-        self._call("pair.set", {
+        result: results.Queued | None = self._call("pair.set", {
             "a": a, "b": b, "collide": collide, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def list(
         self, *, body: Reference | None = None, offset: Integer | None = None, world: str | None = None,
@@ -1292,7 +1318,7 @@ class ContactTagMethods(Namespace):
     def set(
         self, a: str, b: str, rule: Literal["solid", "sensor", "ignore"], *, world: str | None = None,
         at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Say what happens where colliders with two contact tags meet.
 
         A contact tag comes into being when it is first named, and is solid to every tag until then.
@@ -1302,8 +1328,9 @@ class ContactTagMethods(Namespace):
             b: A contact tag, or the same one.
             rule: With `sensor` they pass through each other, and that is reported.
         """
-        self._call("contact_tag.set", {
+        result: results.Queued | None = self._call("contact_tag.set", {
             "a": a, "b": b, "rule": rule, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def list(
         self, *, offset: Integer | None = None, world: str | None = None,
@@ -1386,7 +1413,7 @@ class JointMethods(Namespace):
         length: Number | None = None, break_force: Number | None = None, break_torque: Number | None = None,
         collide_connected: Flag | None = None, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Change a joint.
 
         Only the fields that are given change, within an axis, a spring or a motor too. Nil removes a limit, a
@@ -1415,24 +1442,26 @@ class JointMethods(Namespace):
             break_torque: It breaks at this torque. Left out or nil, at none. (N·m)
             collide_connected: Whether the two bodies still collide.
         """
-        self._call("joint.set", {
+        result: results.Queued | None = self._call("joint.set", {
             "joint": joint, "unset": unset, "name": name, "anchor_a": anchor_a, "anchor_b": anchor_b,
             "frame_a": frame_a, "frame_b": frame_b, "solver_order": solver_order, "user_id": user_id, "limit": limit,
             "friction": friction, "spring": spring, "motor": motor, "axes": axes, "swing_limit": swing_limit,
             "mode": mode, "length": length, "break_force": break_force, "break_torque": break_torque,
             "collide_connected": collide_connected, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def destroy(
         self, joint: Reference, *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Destroy a joint.
 
         Args:
             joint: The joint.
         """
-        self._call("joint.destroy", {
+        result: results.Queued | None = self._call("joint.destroy", {
             "joint": joint, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def list(
         self, *, body: Reference | None = None, offset: Integer | None = None, world: str | None = None,
@@ -1489,7 +1518,7 @@ class JointMethods(Namespace):
         mode: Literal["off", "velocity", "position", "spring"] | None = None, targets: Array | None = None,
         velocities: Array | None = None, max_forces: Array | None = None, world: str | None = None,
         at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Set many motors' targets, velocities or forces.
 
         Each array is a list, little-endian `bin` or base64, with an item for each of up to 65,536 entries or one for
@@ -1503,9 +1532,10 @@ class JointMethods(Namespace):
             velocities: A float32 each.
             max_forces: A float32 each.
         """
-        self._call("joint.set_motors", {
+        result: results.Queued | None = self._call("joint.set_motors", {
             "joints": joints, "axes": axes, "mode": mode, "targets": targets, "velocities": velocities,
             "max_forces": max_forces, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
 
 class DriveMethods(Namespace):
@@ -1556,7 +1586,7 @@ class DriveMethods(Namespace):
         solver_order: Integer | None = None, user_id: Integer | None = None, linear: Record | None = None,
         angular: Record | None = None, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Change a drive.
 
         Only the fields that are given change, within a half too.
@@ -1574,22 +1604,24 @@ class DriveMethods(Namespace):
             linear: It brings the anchors together. At first it is disabled.
             angular: It aligns the frames. At first it is disabled.
         """
-        self._call("drive.set", {
+        result: results.Queued | None = self._call("drive.set", {
             "drive": drive, "name": name, "anchor_a": anchor_a, "anchor_b": anchor_b, "frame_a": frame_a,
             "frame_b": frame_b, "solver_order": solver_order, "user_id": user_id, "linear": linear,
             "angular": angular, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def destroy(
         self, drive: Reference, *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Destroy a drive.
 
         Args:
             drive: The drive.
         """
-        self._call("drive.destroy", {
+        result: results.Queued | None = self._call("drive.destroy", {
             "drive": drive, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def list(
         self, *, body: Reference | None = None, offset: Integer | None = None, world: str | None = None,
@@ -1608,7 +1640,7 @@ class DriveMethods(Namespace):
         self, drives: Array, *, anchors_a: Array | None = None, anchors_b: Array | None = None,
         frames_a: Array | None = None, frames_b: Array | None = None, world: str | None = None,
         at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Move many drives' anchors and frames.
 
         Each array is a list, little-endian `bin` or base64, with an item for each of up to 65,536 entries or one for
@@ -1621,9 +1653,10 @@ class DriveMethods(Namespace):
             frames_a: 4 float32 each.
             frames_b: 4 float32 each.
         """
-        self._call("drive.set_frames", {
+        result: results.Queued | None = self._call("drive.set_frames", {
             "drives": drives, "anchors_a": anchors_a, "anchors_b": anchors_b, "frames_a": frames_a,
             "frames_b": frames_b, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
 
 class EventsMethods(Namespace):
@@ -1670,8 +1703,9 @@ class EventsMethods(Namespace):
 
         No notification of that subscription follows the reply.
         """
-        self._call("events.unsubscribe", {
+        result: None = self._call("events.unsubscribe", {
             "world": world})
+        return result
 
     def attach(
         self, *, world: str | None = None,
@@ -2194,15 +2228,16 @@ class RagdollMethods(Namespace):
     def toggle(
         self, ragdoll: Reference, enabled: Flag, *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Let a ragdoll fall, or hold it where it is.
 
         Args:
             ragdoll: The ragdoll.
             enabled: On, it is limp; off, animated, and it holds its pose.
         """
-        self._call("ragdoll.toggle", {
+        result: results.Queued | None = self._call("ragdoll.toggle", {
             "ragdoll": ragdoll, "enabled": enabled, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def set(
         self, ragdoll: Reference, *, mode: Literal["animated", "limp", "powered", "simple"] | None = None,
@@ -2210,7 +2245,7 @@ class RagdollMethods(Namespace):
         bone_strengths: Mapping[str, Number] | None = None, blend_time: Number | None = None,
         get_up_delay: Number | None = None, get_up_speed: Number | None = None, world: str | None = None,
         at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Change a ragdoll's mode, strengths or settings.
 
         Args:
@@ -2223,10 +2258,11 @@ class RagdollMethods(Namespace):
             get_up_delay: It cannot get up for so long after it fell. At first 2. (s)
             get_up_speed: It cannot get up while it is faster. At first 1. (m/s)
         """
-        self._call("ragdoll.set", {
+        result: results.Queued | None = self._call("ragdoll.set", {
             "ragdoll": ragdoll, "mode": mode, "strength": strength, "root_strength": root_strength,
             "bone_strengths": bone_strengths, "blend_time": blend_time, "get_up_delay": get_up_delay,
             "get_up_speed": get_up_speed, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def pose(
         self, ragdoll: Reference, *, position: Vector | None = None, rotation: Vector | None = None,
@@ -2234,7 +2270,7 @@ class RagdollMethods(Namespace):
         bones: Sequence[Reference] | NDArray[Any] | None = None, positions: Array | None = None,
         rotations: Array | None = None, seconds: Number | None = None, teleport: Flag | None = None,
         world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Give a ragdoll a pose to follow.
 
         A limp or simple one takes no notice.
@@ -2250,28 +2286,30 @@ class RagdollMethods(Namespace):
             seconds: To reach it. It takes at least a tick. (s; default 0.0)
             teleport: Put the bones there at once, and stop them. It works on a limp one too. (default False)
         """
-        self._call("ragdoll.pose", {
+        result: results.Queued | None = self._call("ragdoll.pose", {
             "ragdoll": ragdoll, "position": position, "rotation": rotation, "space": space, "bones": bones,
             "positions": positions, "rotations": rotations, "seconds": seconds, "teleport": teleport, "world": world,
             "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def set_poses(
         self, poses: Sequence[Record], *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Give many ragdolls their poses.
 
         Args:
             poses: Applied in order, all or none.
         """
-        self._call("ragdoll.set_poses", {
+        result: results.Queued | None = self._call("ragdoll.set_poses", {
             "poses": poses, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def impulse(
         self, ragdoll: Reference, *, bone: Reference | None = None, impulse: Vector | None = None,
         point: Vector | None = None, angular: Vector | None = None, world: str | None = None,
         at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Hit one bone, or a whole ragdoll.
 
         It must not be animated.
@@ -2283,15 +2321,16 @@ class RagdollMethods(Namespace):
             point: Left out, the centre of mass of the bone, or of the whole. (m)
             angular: An angular impulse as well. (N·m·s; default [0.0, 0.0, 0.0])
         """
-        self._call("ragdoll.impulse", {
+        result: results.Queued | None = self._call("ragdoll.impulse", {
             "ragdoll": ragdoll, "bone": bone, "impulse": impulse, "point": point, "angular": angular, "world": world,
             "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def teleport(
         self, ragdoll: Reference, *, bone: Reference | None = None, carry: Flag | None = None,
         position: Vector | None = None, rotation: Vector | None = None, keep_velocity: Flag | None = None,
         world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Move one bone, or a whole ragdoll, at once.
 
         Args:
@@ -2302,9 +2341,10 @@ class RagdollMethods(Namespace):
             rotation: Likewise.
             keep_velocity: Otherwise it stops. The whole's velocities turn with it. (default False)
         """
-        self._call("ragdoll.teleport", {
+        result: results.Queued | None = self._call("ragdoll.teleport", {
             "ragdoll": ragdoll, "bone": bone, "carry": carry, "position": position, "rotation": rotation,
             "keep_velocity": keep_velocity, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def get_up(
         self, ragdoll: Reference, *, dry_run: Flag | None = None, mode: Literal["animated", "powered"] | None = None,
@@ -2333,32 +2373,34 @@ class RagdollMethods(Namespace):
     def destroy(
         self, ragdoll: Reference, *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Destroy a ragdoll, with its bones and joints.
 
         Args:
             ragdoll: The ragdoll.
         """
-        self._call("ragdoll.destroy", {
+        result: results.Queued | None = self._call("ragdoll.destroy", {
             "ragdoll": ragdoll, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def define(
         self, name: str, definition: Record, *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Name a ragdoll definition.
 
         Args:
             name: One that exists is replaced, and its ragdolls stay as they are.
             definition: The definition.
         """
-        self._call("ragdoll.define", {
+        result: results.Queued | None = self._call("ragdoll.define", {
             "name": name, "definition": definition, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def undefine(
         self, name: str, *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Forget a ragdoll definition.
 
         Its ragdolls stay as they are.
@@ -2366,8 +2408,9 @@ class RagdollMethods(Namespace):
         Args:
             name: The definition.
         """
-        self._call("ragdoll.undefine", {
+        result: results.Queued | None = self._call("ragdoll.undefine", {
             "name": name, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def definition(
         self, name: str, *, world: str | None = None,
@@ -2393,26 +2436,28 @@ class RagdollMethods(Namespace):
 class AuthorityMethods(Namespace):
     def claim(
         self, *, world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Become the only connection that can change a world.
 
         It lasts until this connection releases it, lowers its role or closes.
         """
-        self._call("authority.claim", {
+        result: results.Queued | None = self._call("authority.claim", {
             "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def release(
         self, *, world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Give up a claim, and revoke its grants."""
-        self._call("authority.release", {
+        result: results.Queued | None = self._call("authority.release", {
             "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def grant(
         self, to: Reference, *, bodies: Sequence[Reference] | NDArray[Any] | None = None,
         rigs: Sequence[Reference] | NDArray[Any] | None = None, world: str | None = None,
         at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Let another connection steer some bodies and rigs of a world that this one has claimed.
 
         Args:
@@ -2420,14 +2465,15 @@ class AuthorityMethods(Namespace):
             bodies: With the motors and drives that move only its bodies.
             rigs: With their bodies.
         """
-        self._call("authority.grant", {
+        result: results.Queued | None = self._call("authority.grant", {
             "to": to, "bodies": bodies, "rigs": rigs, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
     def revoke(
         self, from_: Reference, *, bodies: Sequence[Reference] | NDArray[Any] | None = None,
         rigs: Sequence[Reference] | NDArray[Any] | None = None, world: str | None = None,
         at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Take back what was granted.
 
         The inputs held on what it has steered are stopped, and all its queued commands in this world are cancelled.
@@ -2437,9 +2483,10 @@ class AuthorityMethods(Namespace):
             bodies: With neither these nor `rigs`, it loses all that it has.
             rigs: The rigs that it loses.
         """
-        self._call("authority.revoke", {
+        result: results.Queued | None = self._call("authority.revoke", {
             "from": from_, "bodies": bodies, "rigs": rigs, "world": world, "at_tick": at_tick,
             "if_revision": if_revision})
+        return result
 
     def get(
         self, *, world: str | None = None,
@@ -2458,7 +2505,7 @@ class InputMethods(Namespace):
         drives: Sequence[Reference] | NDArray[Any] | None = None,
         queued: Sequence[Integer] | NDArray[Any] | None = None, world: str | None = None,
         at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Stop held inputs: forces, moves, motors, drives and poses.
 
         It is what the end of a grant does.
@@ -2470,16 +2517,17 @@ class InputMethods(Namespace):
             drives: Their frame b comes to where their frame a is.
             queued: Commands to cancel, if they still wait.
         """
-        self._call("input.stop", {
+        result: results.Queued | None = self._call("input.stop", {
             "bodies": bodies, "rigs": rigs, "joints": joints, "drives": drives, "queued": queued, "world": world,
             "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
 
 class HookMethods(Namespace):
     def set(
         self, *, before: Flag | None = None, after: Flag | None = None, deadline: Number | None = None,
         world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Have this connection called before or after each tick of a world.
 
         A call is the notification `hook`, with `world`, `phase`, `tick` and `call`. It replaces this connection's
@@ -2490,9 +2538,10 @@ class HookMethods(Namespace):
             after: Call it when a tick has been published. (default False)
             deadline: How long the world waits for each answer. (s; default 0.005)
         """
-        self._call("hook.set", {
+        result: results.Queued | None = self._call("hook.set", {
             "before": before, "after": after, "deadline": deadline, "world": world, "at_tick": at_tick,
             "if_revision": if_revision})
+        return result
 
     def done(
         self, call: Integer, *, world: str | None = None,
@@ -2504,15 +2553,17 @@ class HookMethods(Namespace):
         Args:
             call: As in the notification.
         """
-        self._call("hook.done", {
+        result: None = self._call("hook.done", {
             "call": call, "world": world})
+        return result
 
     def clear(
         self, *, world: str | None = None,
     ) -> None:
         """End this connection's hook on a world, if it has one."""
-        self._call("hook.clear", {
+        result: None = self._call("hook.clear", {
             "world": world})
+        return result
 
 
 class QueueMethods(Namespace):
@@ -2541,14 +2592,15 @@ class QueueMethods(Namespace):
     def cancel(
         self, queued: Integer, *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,
-    ) -> None:
+    ) -> results.Queued | None:
         """Take a waiting command out of the queue.
 
         Args:
             queued: The number that the command was answered with.
         """
-        self._call("queue.cancel", {
+        result: results.Queued | None = self._call("queue.cancel", {
             "queued": queued, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
 
 
 class ClonesMethods(Namespace):
@@ -2718,8 +2770,9 @@ class ClonesMethods(Namespace):
         Args:
             name: The set's.
         """
-        self._call("clones.destroy", {
+        result: None = self._call("clones.destroy", {
             "name": name, "world": world})
+        return result
 
 
 class DebugMethods(Namespace):
@@ -2801,15 +2854,17 @@ class TraceMethods(Namespace):
             ticks: Or sooner, once `world` has taken so many.
             spans: Or once it holds so many, of 88 bytes each. (default 262144)
         """
-        self._call("trace.start", {
+        result: None = self._call("trace.start", {
             "seconds": seconds, "ticks": ticks, "spans": spans, "world": world})
+        return result
 
     def stop(
         self, *, world: str | None = None,
     ) -> None:
         """End the connection's trace now, and keep it to be read."""
-        self._call("trace.stop", {
+        result: None = self._call("trace.stop", {
             "world": world})
+        return result
 
     def read(
         self, *, world: str | None = None,

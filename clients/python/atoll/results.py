@@ -117,6 +117,13 @@ class WorldCreateResult(TypedDict):
     """The new world."""
 
 
+class Queued(TypedDict):
+    queued: int
+    """Its number, for `queue.get` and `queue.cancel`."""
+    tick: int
+    """At which it will be applied."""
+
+
 class WorldListResult(TypedDict):
     worlds: list[WorldListResultWorldsItem]
     """Oldest first."""

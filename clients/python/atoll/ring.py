@@ -122,7 +122,7 @@ class Ring:
             self._views[slot] = rows, {
                 name: np.frombuffer(self._memory, dtype, rows * width, slot + offset).reshape(_shape(rows, width))
                 for name, dtype, width, offset in self._layout}
-        return self._views[slot][1]
+        return dict(self._views[slot][1])
 
 
 def _shape(rows: int, width: int) -> tuple[int, ...]:

@@ -7,7 +7,7 @@ import contextlib
 from collections.abc import AsyncIterator, Iterator
 from typing import Generic, TypeVar
 
-from .connection import Connection, Inbox, Notification, await_readable, deadline_after
+from .connection import Connection, Inbox, Notification, await_ready, deadline_after
 from .errors import Timeout, WorldGone
 
 Item = TypeVar("Item")
@@ -47,7 +47,7 @@ class Stream(Closing, Generic[Item]):
         """Waits for the next item, and raises `Timeout` after so many seconds."""
         deadline = deadline_after(timeout)
         while (item := self.poll()) is None:
-            if not await_readable(self.fileno(), deadline):
+            if not await_ready(self.fileno(), deadline):
                 raise Timeout(f"nothing came in {timeout} s")
         return item
 

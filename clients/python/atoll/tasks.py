@@ -50,6 +50,8 @@ class Task(abc.ABC):
 
     def draw_starts(self, random: np.random.Generator, count: int, low: Rows, high: Rows) -> ArrayLike:
         """So many rows of starts, by default uniform within their ranges. Steps draw ahead, a row for each world."""
+        if not all("range" in term for term in self.starts):
+            raise ValueError("give each of a task's starts a `range`, or override `draw_starts`")
         return low + (high - low) * random.random((count, len(low)), np.float32)
 
 
@@ -61,7 +63,7 @@ class Episodes(Closing):
 
     def __init__(self, task: Task, count: int, *, seed: int | None = None, client: Client | None = None,
                  threads: int | None = None) -> None:
-        self.task, self.count = task, count
+        self.task, self.count, self.max_steps = task, count, task.max_steps
         self.random = np.random.default_rng(seed)
         with contextlib.ExitStack() as made:
             # A connection of its own takes the world and the clones with it, however this process ends.
@@ -103,7 +105,7 @@ class Episodes(Closing):
         rewards, terminated = np.empty(self.count), np.empty(self.count, bool)
         rewards[...], terminated[...] = task.reward(observations, rows), task.terminated(observations)
         rewards[fresh], terminated[fresh] = 0.0, False
-        truncated = self._began <= (self._clock - task.max_steps if task.max_steps else -1)
+        truncated = self._began <= (self._clock - self.max_steps if self.max_steps else -1)
         self._ended = (terminated | truncated).nonzero()[0]
         return observations, rewards, terminated, truncated
 

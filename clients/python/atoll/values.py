@@ -82,6 +82,8 @@ def _entries(value: Record, layout: Layout) -> list[tuple[str, Cells | Layout]]:
 
 def plain(value: object) -> object:
     """What MessagePack is to write for a value that it does not know."""
+    if isinstance(value, np.floating):  # `tolist` leaves a long double as it is
+        return float(value)
     if hasattr(value, "tolist"):  # NumPy's arrays and scalars, and other libraries' tensors
         return value.tolist()
     if isinstance(value, Mapping):
