@@ -1,13 +1,15 @@
 """Cart-pole steps a second from Python: Atoll's clones, and PyBullet in this process, in one run.
 
 Both play the same game: random pushes of 10 N at 50 Hz, four numbers observed, and a reset when the pole has fallen.
-PyBullet is tried in each way that it can hold that many cart-poles, and its best counts. Needs NumPy and PyBullet.
+The pushes are drawn beforehand. PyBullet is tried in each way that it can hold that many cart-poles, and its best
+counts. It has no colliders, so Atoll is also tried without. Needs NumPy and PyBullet.
 """
 
 from __future__ import annotations
 
 import argparse
 import contextlib
+import itertools
 import math
 import statistics
 import sys
@@ -24,19 +26,35 @@ from atoll.cartpole import MAX_DISTANCE, MAX_LEAN, CartPole  # noqa: E402
 from atoll.tasks import Episodes  # noqa: E402
 
 TARGET = 10
+DRAWN_STEPS = 1000
 
 Step = Callable[[], int]
 """Steps some cart-poles, and says how many."""
 
 
+class BareCartPole(CartPole):
+    """Its shapes give the bodies their inertia, and meet nothing."""
+
+    scene = {**CartPole.scene,
+             "bodies": [{**{key: value for key, value in body.items() if key != "shape"},
+                         "colliders": [{"shape": body["shape"], "enabled": False}]}
+                        for body in CartPole.scene["bodies"]]}
+
+
+class ExactCartPole(CartPole):
+    """With the solver's default settings."""
+
+    scene = {**CartPole.scene, "settings": {key: CartPole.scene["settings"][key] for key in ("tick_rate", "gravity")}}
+
+
 def atoll_step(episodes: Episodes) -> Step:
-    random = np.random.default_rng(1)
+    choices = itertools.cycle(np.random.default_rng(1).integers(0, 2, (DRAWN_STEPS, episodes.count)))
     episodes.reset()
     resets = 0
 
     def step() -> int:
         nonlocal resets
-        _, _, terminated, truncated = episodes.step(random.integers(0, 2, episodes.count))
+        _, _, terminated, truncated = episodes.step(next(choices))
         stepped = episodes.count - resets  # a reset takes the place of a step, and does not count
         resets = int(np.count_nonzero(terminated | truncated))
         return stepped
@@ -44,7 +62,6 @@ def atoll_step(episodes: Episodes) -> Step:
 
 
 def bullet_cartpole(world: int, place: int) -> int:
-    """It has no colliders, which spares PyBullet work that Atoll's scene does."""
     level = [0, 0, 0, 1]
     body: int = pybullet.createMultiBody(
         0, basePosition=[0, 3 * place, 0], linkMasses=[1, 0.1], linkCollisionShapeIndices=[-1, -1],
@@ -66,10 +83,10 @@ def bullet_step(worlds: int, each: int) -> Step:
         pybullet.setGravity(0, 0, -9.8, physicsClientId=world)
         pybullet.setTimeStep(1 / 50, physicsClientId=world)
         bodies[world] = [bullet_cartpole(world, place) for place in range(each)]
-    rounds = math.ceil(256 / (worlds * each))  # so that drawing the pushes costs a lone cart-pole no more
+    rounds = math.ceil(256 / (worlds * each))  # so that timing costs a lone cart-pole no more
+    pushes = itertools.cycle(random.choice([-10.0, 10.0], DRAWN_STEPS * 256).tolist())
 
     def step() -> int:
-        pushes = iter(random.choice([-10.0, 10.0], rounds * worlds * each).tolist())
         for world, cartpoles in list(bodies.items()) * rounds:
             for body in cartpoles:
                 pybullet.setJointMotorControl2(body, 0, pybullet.TORQUE_CONTROL, force=next(pushes),
@@ -100,9 +117,11 @@ def main() -> None:
     options = parser.parse_args()
     with contextlib.ExitStack() as stack:
         ours = {}
-        for name, threads in (("Atoll, one thread", 1), ("Atoll, every core", None)):
+        for name, task, threads in (("Atoll, default settings", ExactCartPole(), None),
+                                    ("Atoll, one thread", CartPole(), 1), ("Atoll", CartPole(), None),
+                                    ("Atoll, no colliders", BareCartPole(), None)):
             daemon = stack.enter_context(atoll.launch(paused=True, threads=threads, atolld=options.build / "atolld"))
-            ours[name] = atoll_step(stack.enter_context(Episodes(CartPole(), options.worlds, seed=1, client=daemon)))
+            ours[name] = atoll_step(stack.enter_context(Episodes(task, options.worlds, seed=1, client=daemon)))
         theirs = {"PyBullet, one cart-pole": bullet_step(1, 1),
                   f"PyBullet, {options.apart} worlds of one": bullet_step(options.apart, 1),
                   f"PyBullet, {options.worlds} in one world": bullet_step(1, options.worlds)}
