@@ -167,16 +167,11 @@ static void worker_park(Pool *pool, uint64_t seen) {
 }
 
 static void worker_await(Pool *pool, uint64_t seen) {
-    for (int64_t start = 0, waited = 0; waited < WORKER_PATIENCE;) {
-        for (int spin = 0; spin < SPINS_PER_CLOCK_READ; spin++) {
-            if (worker_is_called(pool, seen)) return;
-            spin_pause();
-        }
+    for (Spin spin = {0}; spin.waited < WORKER_PATIENCE;) {
+        if (worker_is_called(pool, seen)) return;
+        if (!spin_once(&spin)) continue;
         if (atomic_load(&pool->last_before_rest) == seen) break;
-        int64_t now = clock_now();
-        if (!start) start = now;
-        waited = now - start;
-        if (waited > WORKER_SPIN) sched_yield();
+        if (spin.waited > WORKER_SPIN) sched_yield();
     }
     worker_park(pool, seen);
 }
@@ -207,15 +202,8 @@ static void *worker_run(void *context) {
 }
 
 static void driver_await(Pool *pool) {
-    for (int64_t start = 0, waited = 0; waited < DRIVER_SPIN;) {
-        for (int spin = 0; spin < SPINS_PER_CLOCK_READ; spin++) {
-            if (atomic_load(&pool->finished) == pool->awaited) return;
-            spin_pause();
-        }
-        int64_t now = clock_now();
-        if (!start) start = now;
-        waited = now - start;
-    }
+    for (Spin spin = {0}; spin.waited < DRIVER_SPIN; spin_once(&spin))
+        if (atomic_load(&pool->finished) == pool->awaited) return;
     atomic_store(&pool->driver_parked, true);
     for (uint32_t seen; (seen = atomic_load(&pool->finished)) != pool->awaited;)
         futex_wait(&pool->finished, seen, CLOCK_NEVER);

@@ -119,15 +119,9 @@ static bool laggard_shares_core(const Member *member, uint32_t turn) {
 }
 
 static void await_post(const Member *member, Post *post, uint32_t turn) {
-    for (int64_t start = 0, waited = 0; waited < PATIENCE;) {
-        for (int spin = 0; spin < SPINS_PER_CLOCK_READ; spin++) {
-            if (has_reached(post, turn)) return;
-            spin_pause();
-        }
-        if (laggard_shares_core(member, turn)) break;
-        int64_t now = clock_now();
-        if (!start) start = now;
-        waited = now - start;
+    for (Spin spin = {0}; spin.waited < PATIENCE;) {
+        if (has_reached(post, turn)) return;
+        if (spin_once(&spin) && laggard_shares_core(member, turn)) break;
     }
     atomic_fetch_add(&member->team->sleepers, 1);
     for (uint32_t seen; (seen = atomic_load(&post->turn)) < turn;)
