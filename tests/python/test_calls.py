@@ -196,6 +196,20 @@ def test_a_later_daemon_is_reached_by_call(tmp_path):
         assert pytest.raises(atoll.Refused, later.call, "cloth.tear").value.code == "novel"
 
 
+def test_a_long_call_is_sent_to_a_daemon_that_waits_to_be_read(tmp_path):
+    def serve(listener):
+        with listener, listener.accept()[0] as peer:
+            for _, number, _, (params,) in msgpack.Unpacker(peer.makefile("rb", buffering=0), read_size=1 << 16):
+                peer.sendall(msgpack.packb([1, number, None, len(params.get("data", ""))]))
+                if "data" not in params:
+                    peer.sendall(msgpack.packb([2, "news", [{"data": bytes(1 << 20)}]]))
+
+    listener = socket.create_server(str(tmp_path / "s"), family=socket.AF_UNIX)
+    threading.Thread(target=serve, args=(listener,), daemon=True).start()
+    with atoll.connect(tmp_path / "s", timeout=30) as client:
+        assert client.call("take", data=bytes(1 << 20)) == 1 << 20
+
+
 def test_the_default_socket_must_be_in_a_private_folder(tmp_path, monkeypatch):
     monkeypatch.delenv("ATOLL_SOCKET", raising=False)
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))

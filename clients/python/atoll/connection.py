@@ -229,8 +229,11 @@ class Connection:
         try:
             sent = self._send_some(message)
             while sent < len(message):
-                if not await_ready(self.fileno(), deadline, select.POLLOUT):
+                # The daemon stops reading from a client that has much unread, such as the reply to an interrupted call.
+                if not await_ready(self.fileno(), deadline, select.POLLIN | select.POLLOUT):
                     raise Timeout(f"the daemon did not take a call in {self.timeout} s")
+                if self._poller.poll(0):
+                    self._receive(None)
                 sent += self._send_some(memoryview(message)[sent:])
         except BaseException:
             if len(message) > SENT_WHOLE:
