@@ -2,7 +2,7 @@
 SERVICE := $(call archives,service rigs schemas ipc) $(ENGINE)
 
 $(BUILD)/obj/daemon/service/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
-SERVICE_FOLDERS := daemon/service $(patsubst %/,%,$(wildcard daemon/service/*/))
+SERVICE_FOLDERS := daemon/service $(patsubst %/,%,$(wildcard daemon/service/*/ daemon/service/rigs/*/))
 $(BUILD)/lib/libservice.a: $(filter-out %/main.o,$(call objects,$(SERVICE_FOLDERS)))
 
 PROGRAMS += $(BUILD)/atolld

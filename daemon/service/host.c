@@ -148,7 +148,7 @@ const Summary *host_summary(Host *host) {
                          .surfaces = realm->catalog.surface_count,
                          .contact_tags = realm->catalog.contact_tags.entries.count,
                          .snapshots = realm->snapshots.list.count,
-                         .rigs = realm->rigs.count,
+                         .rigs = rigs_count(&realm->rigs),
                          .stand_ins = realm->stand_ins,
                          .revision = realm->history.revision,
                          .commands = realm->tally.counts,

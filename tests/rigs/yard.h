@@ -1,7 +1,7 @@
 // A world for ragdolls to fall in.
 #pragma once
 
-#include "daemon/rigs/human.h"
+#include "daemon/rigs/ragdoll/human.h"
 #include "tests/support/test.h"
 
 enum { SECOND = 60 };

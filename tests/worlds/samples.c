@@ -1,6 +1,6 @@
 #include "tests/worlds/samples.h"
 
-#include "daemon/rigs/human.h"
+#include "daemon/rigs/ragdoll/human.h"
 #include "tests/worlds/crowd.h"
 #include "tests/worlds/edits.h"
 #include "tests/worlds/terrain.h"

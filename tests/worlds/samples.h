@@ -1,7 +1,7 @@
 // Small seeded worlds that between them reach every part of the engine and the rigs.
 #pragma once
 
-#include "daemon/rigs/ragdoll.h"
+#include "daemon/rigs/ragdoll/ragdoll.h"
 #include "tests/support/random.h"
 #include "tests/worlds/lab.h"
 

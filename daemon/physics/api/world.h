@@ -34,6 +34,7 @@ typedef struct Stepper Stepper;
 
 Stepper *stepper_create(Pool *pool, Simd simd);
 void stepper_destroy(Stepper *stepper);
+Pool *stepper_pool(const Stepper *stepper);
 
 // The one exception is a limit on the pairs of the next step's world, for want of memory. It falls further as the step
 // makes pairs with meshes, which can have several contacts each. Lifting it returns what it came to, and the step went

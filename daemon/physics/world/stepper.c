@@ -15,6 +15,10 @@ Stepper *stepper_create(Pool *pool, Simd simd) {
     return stepper;
 }
 
+Pool *stepper_pool(const Stepper *stepper) {
+    return stepper->pool;
+}
+
 void stepper_limit_pairs(Stepper *stepper, uint64_t most) {
     stepper->pair_limit = most;
     stepper->peak_pairs = 0;

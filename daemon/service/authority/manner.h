@@ -23,8 +23,8 @@ typedef enum {
     SCOPE_WORLD, // which cannot be granted
     SCOPE_ANYTHING,
     SCOPE_BODY, // its first param, as with the rest
-    SCOPE_RAGDOLL,
-    SCOPE_POSES,
+    SCOPE_RIG,
+    SCOPE_RIGS, // a list of records, each with a rig as its first field
     SCOPE_JOINTS,
     SCOPE_DRIVES,
 } Scope;

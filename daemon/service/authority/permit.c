@@ -30,11 +30,11 @@ static bool check_object(const Call *call, ObjectKind kind, Reference reference,
     return true;
 }
 
-static bool check_poses(const Call *call, const msgpack_object *poses) {
-    for (uint32_t i = 0; i < object_count(poses); i++)
-        if (!check_object(call, OBJECT_RIG, object_reference(object_find(&poses->via.array.ptr[i], "ragdoll")),
-                          "ragdoll"))
-            return refusal_at(call->refusal, i) || refusal_within(call->refusal, "poses");
+static bool check_rigs(const Call *call, const SchemaField *field, const msgpack_object *records) {
+    const char *noun = field->type->item->fields[0].name.data;
+    for (uint32_t i = 0; i < object_count(records); i++)
+        if (!check_object(call, OBJECT_RIG, object_reference(object_find(&records->via.array.ptr[i], noun)), noun))
+            return refusal_at(call->refusal, i) || refusal_within(call->refusal, field->name.data);
     return true;
 }
 
@@ -71,11 +71,12 @@ static bool check_joints(const Call *call, ObjectKind kind, const JointBatchPara
 static bool check_scope(const Call *call, const Invocation *invocation) {
     const void *params = &invocation->params;
     const Value *first = params;
+    const SchemaField *fields = invocation->method->params->fields;
     switch (invocation->manner->scope) {
     case SCOPE_ANYTHING: return claim_has_grantee(&call->host->claim, call->caller->id) || deny(call, NULL, "");
     case SCOPE_BODY: return check_object(call, OBJECT_BODY, first->reference, "body");
-    case SCOPE_RAGDOLL: return check_object(call, OBJECT_RIG, first->reference, "ragdoll");
-    case SCOPE_POSES: return check_poses(call, first->object);
+    case SCOPE_RIG: return check_object(call, OBJECT_RIG, first->reference, fields[0].name.data);
+    case SCOPE_RIGS: return check_rigs(call, &fields[0], first->object);
     case SCOPE_JOINTS: return check_joints(call, OBJECT_JOINT, params);
     case SCOPE_DRIVES: return check_joints(call, OBJECT_DRIVE, params);
     default: return deny(call, NULL, "");

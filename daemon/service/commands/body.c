@@ -2,6 +2,7 @@
 #include "daemon/service/commands/follow.h"
 #include "daemon/service/commands/reports.h"
 #include "daemon/service/draft/draft.h"
+#include "daemon/service/rigs/operations.h"
 #include "schemas/params_diagnosis.h"
 
 // The same bounds that a body's `velocity` and `angular_velocity` have.
@@ -13,10 +14,10 @@ static bool find_body_of_type(Call *call, const Value *body, BodyType wanted, Bo
     BodyType type = body_type(call->realm->world, *id);
     if (type == wanted) return true;
     const Rig *rig = realm_rig(call->realm, realm_extras(call->realm, *id)->rig);
-    return refuse(
-        call->refusal, REFUSED_INVALID, "body", "must be %s, and this one is %s%s", schema_body_type.choices[wanted],
-        schema_body_type.choices[type],
-        rig && rig->ragdoll.mode == RAGDOLL_ANIMATED && wanted == BODY_DYNAMIC ? "; toggle its ragdoll on first" : "");
+    const Restraint *restraint =
+        rig && wanted == BODY_DYNAMIC ? rig_operations[rig->type]->restraint(rig, false) : NULL;
+    return refuse(call->refusal, REFUSED_INVALID, "body", "must be %s, and this one is %s%s",
+                  schema_body_type.choices[wanted], schema_body_type.choices[type], restraint ? restraint->remedy : "");
 }
 
 static bool check_enabled(Call *call, BodyId id) {

@@ -1,5 +1,7 @@
 // Stops held inputs: forces, moves, motors, drives and poses. Everything is found before anything is stopped.
+#include "daemon/rigs/placement.h"
 #include "daemon/service/command.h"
+#include "daemon/service/rigs/operations.h"
 
 static void stop_body(Realm *realm, uint64_t id) {
     World *world = realm->world;
@@ -12,7 +14,7 @@ static void stop_rig(Realm *realm, uint64_t id) {
     Rig *rig = realm_rig(realm, id);
     BodyId bodies[RIG_MAX_BODIES];
     for (uint32_t i = 0, count = realm_rig_bodies(realm, rig, bodies); i < count; i++) stop_body(realm, bodies[i]);
-    ragdoll_stop(&rig->ragdoll);
+    rig_operations[rig->type]->stop(rig);
 }
 
 static void stop_joint(Realm *realm, uint64_t id) {

@@ -103,7 +103,7 @@ static const QueryHit MISS = {0};
 
 static void put_hit(const Row *row, const Realm *realm, const QueryHit *hit) {
     static const BodyExtras nobody = {0};
-    bool needs_extras = hit->body && (realm->cosmetic || realm->rigs.count);
+    bool needs_extras = hit->body && (realm->cosmetic || rigs_count(&realm->rigs));
     const BodyExtras *extras = needs_extras ? realm_extras(realm, hit->body) : &nobody;
     if (hit->body) note_surface(row->columns, hit->surface);
     put(row, COLUMN_BODY, extras->stands_in_for ? &extras->stands_in_for : &hit->body);

@@ -2,6 +2,7 @@
 
 #include "daemon/service/diagnosis/bearing.h"
 #include "daemon/service/diagnosis/fate.h"
+#include "daemon/service/rigs/operations.h"
 
 #include <inttypes.h>
 
@@ -48,11 +49,14 @@ void stillness_explain_absence(Stillness *stillness, const Realm *realm, Referen
                 fate.tick);
 }
 
-static Label rig_name(const Patient *patient) {
-    Label label;
-    Escaped name = name_escape(directory_name(&patient->realm->names[OBJECT_RIG], patient->rig->name));
-    memcpy(label.string, name.string, sizeof name.string);
-    return label;
+static const Restraint *restraint_on(const Patient *patient) {
+    const Rig *rig = patient->rig;
+    return rig ? rig_operations[rig->type]->restraint(rig, patient->state.disabled) : NULL;
+}
+
+static void explain_restraint(const Patient *patient, const Restraint *restraint) {
+    SAY(patient, restraint->reason, "%s%s%s", restraint->before_name,
+        name_escape(realm_rig_name(patient->realm, patient->rig)).string, restraint->after_name);
 }
 
 // A fate no longer explains a body that has been moved since.
@@ -61,15 +65,15 @@ static bool befell(const Patient *patient, Fate fate, LoggedType type) {
 }
 
 static void explain_disabled(const Patient *patient, Fate fate) {
+    const Restraint *restraint = restraint_on(patient);
     if (befell(patient, fate, LOGGED_OUT_OF_BOUNDS))
         SAY(patient, STILL_DISABLED,
             "left the world's `bounds` at tick %" PRIu64 ", and was disabled. Teleport it back, and enable it.",
             fate.tick);
     else if (befell(patient, fate, LOGGED_NOT_FINITE))
         SAY(patient, STILL_DISABLED, "was disabled at tick %" PRIu64 ", when its numbers overflowed.", fate.tick);
-    else if (patient->rig && patient->rig->ragdoll.mode == RAGDOLL_SIMPLE)
-        SAY(patient, STILL_DISABLED, "is disabled while the ragdoll %s is simple, and one body stands for its bones.",
-            rig_name(patient).string);
+    else if (restraint)
+        explain_restraint(patient, restraint);
     else
         SAY(patient, STILL_DISABLED, "%s", "is disabled, and takes no part in anything until it is enabled.");
 }
@@ -81,6 +85,7 @@ static void explain_static(const Patient *patient, Fate fate) {
 }
 
 static void explain_kinematic(const Patient *patient) {
+    const Restraint *restraint = restraint_on(patient);
     const Realm *realm = patient->realm;
     if (realm->replica) {
         SAY(patient, STILL_REPLICA, "%s",
@@ -91,10 +96,8 @@ static void explain_kinematic(const Patient *patient) {
         SAY(patient, STILL_FOLLOWING, "follows the %s of %s, and moves only as that does.",
             def.position_leader ? "position" : "rotation", label_of_body(realm, leader).string);
         patient->stillness->causes[0].other = leader;
-    } else if (patient->rig && patient->rig->ragdoll.mode == RAGDOLL_ANIMATED) {
-        SAY(patient, STILL_ANIMATED,
-            "is a bone of the ragdoll %s, which is animated: only poses move it, until it is toggled on.",
-            rig_name(patient).string);
+    } else if (restraint) {
+        explain_restraint(patient, restraint);
     } else {
         SAY(patient, STILL_KINEMATIC, "is kinematic, so no force moves it, and %s.",
             patient->internals.target_seconds > 0 ? "its target is where it already is"
@@ -220,7 +223,8 @@ bool stillness_find_body(const Realm *realm, Reference body, BodyId *id, Refusal
     const Rig *rig = realm_rig(realm, realm->names[OBJECT_RIG].entries.items[index].value);
     BodyId bodies[RIG_MAX_BODIES];
     realm_rig_bodies(realm, rig, bodies);
-    *id = realm_has_body(realm, rig->ragdoll.simple_body) ? rig->ragdoll.simple_body : bodies[0];
+    *id = rig_operations[rig->type]->main_body(rig);
+    if (!realm_has_body(realm, *id)) *id = bodies[0];
     return true;
 }
 

@@ -20,7 +20,7 @@ typedef struct {
     Wording motion; // of a moving body
 } Stillness;
 
-// A ragdoll's name stands for its root, or for the one body that stands for its bones.
+// A rig's name stands for its main body.
 bool stillness_find_body(const Realm *realm, Reference body, BodyId *id, Refusal *refusal);
 
 // For the loop, with the world at hand. They look at no more than `event_reach` past events.

@@ -3,6 +3,7 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/draft/build_shape.h"
 #include "daemon/service/draft/draft.h"
+#include "daemon/service/rigs/ragdoll/type.h"
 
 #include "schemas/decode.h"
 
@@ -111,7 +112,7 @@ bool check_bone_strengths(const Blueprint *blueprint, const RagdollParams *param
 }
 
 void change_ragdoll_tuning(Rig *rig, const RagdollParams *params) {
-    Ragdoll *ragdoll = &rig->ragdoll;
+    Ragdoll *ragdoll = ragdoll_of(rig);
     change_float(&ragdoll->settings.blend_time, &params->blend_time);
     change_float(&ragdoll->settings.get_up_delay, &params->get_up_delay);
     change_float(&ragdoll->settings.get_up_speed, &params->get_up_speed);
@@ -122,7 +123,7 @@ void change_ragdoll_tuning(Rig *rig, const RagdollParams *params) {
         const msgpack_object_kv *entry = &table->via.map.ptr[i];
         Value strength = {0};
         decode_leaf(&schema_bone_strength, &entry->val, &strength, &(Refusal){0});
-        uint32_t bone = directory_find(&rig->blueprint->bone_names, object_text(&entry->key));
+        uint32_t bone = directory_find(&blueprint_of(rig)->bone_names, object_text(&entry->key));
         ragdoll->bones.items[bone].strength = (float)strength.number;
     }
 }
@@ -177,17 +178,18 @@ static Rig *create_rig(Draft *draft, const DraftRagdoll *ragdoll) {
         if (bones[i].collider_count) bones[i].colliders = &draft->colliders.items[bodies[i].first_collider];
     }
     RagdollDef def = {bones, count, ragdoll->place, ragdoll->layer, ragdoll->params.user_id.integer};
-    Rig *rig = realm_add_rig(draft->realm, &def, ragdoll->blueprint, ragdoll->params.name.text);
-    for (uint32_t i = 0; i < count; i++) bodies[i].id = rig->ragdoll.bones.items[i].body;
+    Rig *rig = realm_add_ragdoll(draft->realm, &def, ragdoll->blueprint, ragdoll->params.name.text);
+    for (uint32_t i = 0; i < count; i++) bodies[i].id = ragdoll_of(rig)->bones.items[i].body;
     free(bones);
     return rig;
 }
 
 static void imitate(Realm *realm, Rig *rig, const Realm *source, const Rig *original) {
     uint32_t sources[RAGDOLL_MAX_BONES];
-    for (uint32_t i = 0; i < rig->ragdoll.bones.count; i++)
-        sources[i] = directory_find(&original->blueprint->bone_names, directory_name(&rig->blueprint->bone_names, i));
-    ragdoll_imitate(realm->world, &rig->ragdoll, source->world, &original->ragdoll, sources);
+    for (uint32_t i = 0; i < ragdoll_of(rig)->bones.count; i++)
+        sources[i] =
+            directory_find(&blueprint_of(original)->bone_names, directory_name(&blueprint_of(rig)->bone_names, i));
+    ragdoll_imitate(realm->world, ragdoll_of(rig), source->world, ragdoll_of(original), sources);
     realm_rig_teleported(realm, rig);
 }
 
@@ -200,10 +202,10 @@ static void commit_ragdoll(Draft *draft, DraftRagdoll *ragdoll) {
         imitate(realm, rig, ragdoll->source, realm_rig(ragdoll->source, ragdoll->original));
     } else {
         Position root = draft->bodies.items[ragdoll->first_body].def.position;
-        ragdoll_launch(realm->world, &rig->ragdoll, ragdoll->has_centre ? ragdoll->centre : root, ragdoll->velocity,
+        ragdoll_launch(realm->world, ragdoll_of(rig), ragdoll->has_centre ? ragdoll->centre : root, ragdoll->velocity,
                        ragdoll->angular_velocity);
     }
-    realm_set_rig_mode(realm, rig, ragdoll->mode);
+    realm_set_ragdoll_mode(realm, rig, ragdoll->mode);
 }
 
 void draft_commit_ragdolls(Draft *draft) {

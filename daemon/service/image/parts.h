@@ -36,5 +36,8 @@ bool import_catalog(RealmImport *import);
 // With their definitions. The import gives no body its rig.
 void export_rigs(const Realm *realm, Image *image, ShapeList *shapes);
 bool import_rigs(RealmImport *import);
+// By slot: the id of each body's rig. Returns NULL after a fault.
+const uint64_t *find_rigs_of_bodies(RealmImport *import);
+extern const TableForm rig_table;
 void export_queue(const Queue *queue, Image *image);
 bool import_queue(RealmImport *import);

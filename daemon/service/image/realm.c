@@ -68,27 +68,6 @@ bool check_new_name(Image *image, const TableForm *form, uint32_t row, const Dir
            image_refuse(image, form, row, "the name \"%s\" is taken", name_escape(text).string);
 }
 
-// By slot: the id of each body's rig. Returns NULL after a fault.
-static const uint64_t *find_rigs_of_bodies(RealmImport *import) {
-    const Realm *realm = import->realm;
-    uint64_t *rig_of_slot = image_allocate(import->image, world_body_slots(realm->world), sizeof *rig_of_slot);
-    for (uint32_t i = 0; i < realm->rigs.count; i++) {
-        const Ragdoll *ragdoll = &realm->rigs.items[i].ragdoll;
-        uint32_t bodies = 0, shared = 0;
-        for (uint32_t k = 0; k <= ragdoll->bones.count; k++) {
-            BodyId id = k < ragdoll->bones.count ? ragdoll->bones.items[k].body : ragdoll->simple_body;
-            if (!body_exists(realm->world, id)) continue;
-            bodies++;
-            shared += rig_of_slot[body_slot(id)] != 0;
-            rig_of_slot[body_slot(id)] = realm->rigs.items[i].id;
-        }
-        if (bodies > 0 && shared == 0) continue;
-        image_refuse(import->image, &(TableForm){.name = "rigs"}, i, "it must have bodies, which are its alone");
-        return NULL;
-    }
-    return rig_of_slot;
-}
-
 static bool check_colliders_of(RealmImport *import, BodyId id) {
     const Realm *realm = import->realm;
     const Catalog *catalog = &realm->catalog;

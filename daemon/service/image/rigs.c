@@ -1,31 +1,11 @@
-// Rigs, and the definitions that they were made from or that the world has named.
-#include "daemon/rigs/ragdoll_image.h"
-#include "daemon/service/draft/build_shape.h"
-#include "daemon/service/image/parts.h"
-#include "ipc/message.h"
-#include "schemas/params_ragdoll.h"
+// What rigs of all types have. Each type adds tables of its own, which have its rigs in the order that they have here.
+#include "daemon/service/rigs/operations.h"
 
-typedef struct {
-    Bytes definition; // as it was given, in MessagePack
-    Bytes name;
-    Bytes shapes; // a 32-bit row for each collider, or NONE
-    bool defined; // the world has it under its name
-} DefinitionRow;
-
-static const ColumnForm definition_columns[] = {
-    COLUMN(DefinitionRow, "definition", definition, BYTES, RANGE(1, MAX_RAGDOLL_DEFINITION_SIZE)),
-    NAME_COLUMN(DefinitionRow),
-    COLUMN(DefinitionRow, "shapes", shapes, BYTES, ANY_NUMBER),
-    COLUMN(DefinitionRow, "defined", defined, BOOL, ANY_FLAG),
-};
-static const TableForm definition_table = {
-    TABLE(DefinitionRow, "ragdoll_definitions", definition_columns, WORLD_MAX_BODIES)};
-
-// Each has the same row in the ragdolls' table.
 typedef struct {
     uint64_t id, user_id;
     Bytes name;
-    uint32_t definition;
+    uint32_t definition; // a row in its type's table of those, if that has one
+    uint32_t type;
 } RigRow;
 
 static const ColumnForm rig_columns[] = {
@@ -33,158 +13,82 @@ static const ColumnForm rig_columns[] = {
     COLUMN(RigRow, "user_id", user_id, U64, ANY_NUMBER),
     NAME_COLUMN(RigRow),
     COLUMN(RigRow, "definition", definition, U32, ANY_NUMBER),
+    COLUMN(RigRow, "type", type, U32, RANGE(0, RIG_TYPES - 1)),
 };
-static const TableForm rig_table = {TABLE(RigRow, "rigs", rig_columns, WORLD_MAX_BODIES)};
+const TableForm rig_table = {TABLE(RigRow, "rigs", rig_columns, WORLD_MAX_BODIES)};
 
 static const ColumnForm last_id_columns[] = {{"id", 0, sizeof(uint64_t), CELL_U64, RANGE(0, 0x1p52)}};
 static const TableForm last_id_table = {TABLE(uint64_t, "last_rig_id", last_id_columns, 1)};
 
-typedef struct {
-    Array(DefinitionRow) rows;
-    Map row_of_address;
-} Definitions;
-
-static uint32_t list_definition(Definitions *list, const Blueprint *blueprint, bool defined, Image *image,
-                                ShapeList *shapes) {
-    uint32_t row = map_get(&list->row_of_address, (uintptr_t)blueprint), count = blueprint->shapes.count;
-    if (row != NONE) return row;
-    uint32_t *rows = image_allocate(image, count, sizeof *rows);
-    for (uint32_t i = 0; i < count; i++)
-        rows[i] = blueprint->shapes.items[i] ? shape_list_row(shapes, blueprint->shapes.items[i]) : NONE;
-    map_set(&list->row_of_address, (uintptr_t)blueprint, list->rows.count);
-    array_push(&list->rows, (DefinitionRow){{blueprint->packed.data, (uint32_t)blueprint->packed.size},
-                                            {blueprint->name, (uint32_t)strlen(blueprint->name)},
-                                            {rows, count * (uint32_t)sizeof *rows},
-                                            defined});
-    return list->rows.count - 1;
-}
-
 void export_rigs(const Realm *realm, Image *image, ShapeList *shapes) {
-    Definitions definitions = {0};
-    for (uint32_t i = 0; i < realm->catalog.blueprints.count; i++)
-        if (realm->catalog.blueprints.items[i])
-            list_definition(&definitions, realm->catalog.blueprints.items[i], true, image, shapes);
-    Array(RigRow) rigs = {0};
-    Array(Ragdoll) ragdolls = {0};
-    Array(Bone) bones = {0};
-    for (uint32_t i = 0; i < realm->rigs.count; i++) {
-        const Rig *rig = &realm->rigs.items[i];
-        uint32_t definition = list_definition(&definitions, rig->blueprint, false, image, shapes);
-        array_push(&rigs,
-                   (RigRow){rig->id, rig->user_id, name_bytes(&realm->names[OBJECT_RIG], rig->name), definition});
-        array_push(&ragdolls, rig->ragdoll);
-        for (uint32_t k = 0; k < rig->ragdoll.bones.count; k++) array_push(&bones, rig->ragdoll.bones.items[k]);
-    }
-    map_free(&definitions.row_of_address);
-    image_put_array(image, &definition_table, &definitions.rows);
-    image_put(image, &last_id_table, &realm->last_rig_id, 1);
-    image_put_array(image, &rig_table, &rigs);
-    image_put_array(image, &ragdoll_table, &ragdolls);
-    image_put_array(image, &bone_table, &bones);
-}
-
-// Only a primitive that is written out in full is built afresh for each ragdoll.
-static bool needs_kept_shape(const msgpack_object *collider) {
-    const msgpack_object *shape = object_find(collider, "shape");
-    if (!shape || shape->type != MSGPACK_OBJECT_MAP) return true;
-    ShapeParams params;
-    schema_read(&schema_shape, shape, &params);
-    return shape_has_arrays(params.type.integer);
-}
-
-static bool give_shapes(Blueprint *blueprint, Bytes rows, const ShapeList *list) {
-    if (rows.size != blueprint->shapes.count * sizeof(uint32_t)) return false;
-    for (uint32_t i = 0; i < blueprint->bones.count; i++) {
-        const BlueprintBone *bone = &blueprint->bones.items[i];
-        for (uint32_t k = 0, row = 0; k < bone->def.collider_count; k++) {
-            memcpy(&row, (const char *)rows.data + (bone->first_shape + k) * sizeof row, sizeof row);
-            if (row == NONE ? needs_kept_shape(&bone->colliders->via.array.ptr[k]) : row >= list->shapes.count)
-                return false;
-            if (row != NONE) blueprint->shapes.items[bone->first_shape + k] = shape_retain(list->shapes.items[row]);
+    const RigList *lists = realm->rigs.of_type;
+    Array(RigRow) rows = {0};
+    for (RigType type = 0; type < RIG_TYPES; type++) {
+        const RigOperations *operations = rig_operations[type];
+        uint32_t *definitions = image_allocate(image, lists[type].count, sizeof *definitions);
+        if (operations->export_definitions) operations->export_definitions(realm, image, shapes, definitions);
+        for (uint32_t i = 0; i < lists[type].count; i++) {
+            const Rig *rig = &lists[type].items[i];
+            Bytes name = name_bytes(&realm->names[OBJECT_RIG], rig->name);
+            array_push(&rows, (RigRow){rig->id, rig->user_id, name, definitions[i], type});
         }
     }
-    return true;
+    image_put(image, &last_id_table, &realm->rigs.last_id, 1);
+    image_put_array(image, &rig_table, &rows);
+    for (RigType type = 0; type < RIG_TYPES; type++)
+        rig_operations[type]->export_states(lists[type].items, lists[type].count, image);
 }
 
-static bool is_bundled(const DefinitionRow *row) {
-    const Blueprint *human = blueprint_human();
-    return !row->defined && text_equal(bytes_text(row->name), text_of(human->name)) &&
-           text_equal(bytes_text(row->definition), (Text){human->packed.data, (uint32_t)human->packed.size});
-}
-
-// Gives `blueprint` a reference or NULL, whatever it returns.
-static bool import_definition(RealmImport *import, const DefinitionRow *row, uint32_t index, Blueprint **blueprint) {
-    Image *image = import->image;
-    Catalog *catalog = &import->realm->catalog;
-    if (is_bundled(row)) return (*blueprint = blueprint_retain(blueprint_human())) != NULL;
-    if ((row->defined || row->name.size) &&
-        !check_new_name(image, &definition_table, index, row->defined ? &catalog->blueprint_names : &(Directory){0},
-                        row->name))
-        return false;
-    msgpack_object definition;
-    Refusal refusal = {.message = "it is not MessagePack"};
-    msgpack_zone_clear(import->zone);
-    if (message_decode(row->definition.data, row->definition.size, import->zone, &definition) == FRAMING_COMPLETE &&
-        schema_check(&schema_ragdoll_definition, &definition, &refusal))
-        *blueprint = blueprint_read(bytes_text(row->name), &definition, &refusal);
-    if (!*blueprint) return image_refuse(image, &definition_table, index, "%s %s", refusal.field, refusal.message);
-    if (!give_shapes(*blueprint, row->shapes, &import->shapes))
-        return image_refuse(image, &definition_table, index, "`shapes` are not those of its colliders");
-    if (!row->defined) return true;
-    if (catalog->blueprint_count == MAX_RAGDOLL_DEFINITIONS)
-        return image_refuse(image, &definition_table, index, "a world defines at most %d", MAX_RAGDOLL_DEFINITIONS);
-    catalog_define_blueprint(catalog, *blueprint);
-    return true;
-}
-
-static bool import_rig(RealmImport *import, const RigRow *row, Blueprint *blueprint, Ragdoll ragdoll,
-                       const Bone *bones) {
+static bool import_type(RealmImport *import, RigType type, const RigRow *rows, uint32_t count) {
     Realm *realm = import->realm;
-    uint32_t index = realm->rigs.count;
-    if (row->id > realm->last_rig_id || realm_rig(realm, row->id))
-        return image_refuse(import->image, &rig_table, index, "its id is taken, or has yet to be given out");
-    if (!check_new_name(import->image, &rig_table, index, &realm->names[OBJECT_RIG], row->name)) return false;
-    for (uint32_t i = 0; i < blueprint->bones.count; i++) {
-        array_push(&ragdoll.bones, bones[i]);
-        ragdoll.bones.items[i].parent = blueprint->bones.items[i].def.parent;
-    }
-    map_set(&realm->rig_of_id, row->id, index);
-    array_push(&realm->rigs, (Rig){.id = row->id,
-                                   .user_id = row->user_id,
-                                   .name = directory_add(&realm->names[OBJECT_RIG], bytes_text(row->name), row->id),
-                                   .blueprint = blueprint_retain(blueprint),
-                                   .ragdoll = ragdoll});
-    const char *fault = ragdoll_fault(realm->world, &ragdoll);
-    realm->rigs.items[index].revision = history_add(&realm->history, OBJECT_RIG, row->id);
-    return !fault || image_refuse(import->image, &ragdoll_table, index, "%s", fault);
-}
-
-static bool import_instances(RealmImport *import, Blueprint *const *blueprints, uint32_t blueprint_count) {
-    Image *image = import->image;
-    uint32_t count = 0, bone_count = 0;
-    const RigRow *rows = image_get(image, &rig_table, &count);
+    const RigList *list = &realm->rigs.of_type[type];
+    uint32_t *definitions = image_allocate(import->image, count, sizeof *definitions);
     for (uint32_t i = 0; i < count; i++) {
-        if (rows[i].definition >= blueprint_count)
-            return image_refuse(image, &rig_table, i, "there is no such definition");
-        bone_count += blueprints[rows[i].definition]->bones.count;
+        const RigRow *row = &rows[i];
+        if (row->type != type) continue;
+        if (row->id > realm->rigs.last_id || realm_rig(realm, row->id))
+            return image_refuse(import->image, &rig_table, i, "its id is taken, or has yet to be given out");
+        if (!check_new_name(import->image, &rig_table, i, &realm->names[OBJECT_RIG], row->name)) return false;
+        definitions[list->count] = row->definition;
+        realm_insert_rig(realm, type, row->id, bytes_text(row->name), row->user_id);
     }
-    const uint64_t *last_id = image_get_exactly(image, &last_id_table, 1);
-    const Ragdoll *ragdolls = image_get_exactly(image, &ragdoll_table, count);
-    const Bone *bones = image_get_exactly(image, &bone_table, bone_count);
-    if (!last_id || !ragdolls || !bones) return false;
-    import->realm->last_rig_id = *last_id;
-    for (uint32_t i = 0; i < count; bones += blueprints[rows[i++].definition]->bones.count)
-        if (!import_rig(import, &rows[i], blueprints[rows[i].definition], ragdolls[i], bones)) return false;
-    return true;
+    return rig_operations[type]->import(import, list->items, list->count, definitions);
 }
 
 bool import_rigs(RealmImport *import) {
     uint32_t count = 0;
-    const DefinitionRow *rows = image_get(import->image, &definition_table, &count);
-    Blueprint **blueprints = (Blueprint **)image_allocate(import->image, count, sizeof(Blueprint *));
-    bool sound = true;
-    for (uint32_t i = 0; sound && i < count; i++) sound = import_definition(import, &rows[i], i, &blueprints[i]);
-    sound = sound && import_instances(import, blueprints, count);
-    for (uint32_t i = 0; i < count && blueprints[i]; i++) blueprint_release(blueprints[i]);
-    return sound;
+    const RigRow *rows = image_get(import->image, &rig_table, &count);
+    const uint64_t *last_id = image_get_exactly(import->image, &last_id_table, 1);
+    if (!last_id) return false;
+    import->realm->rigs.last_id = *last_id;
+    for (RigType type = 0; type < RIG_TYPES; type++)
+        if (!import_type(import, type, rows, count)) return false;
+    return true;
+}
+
+// Returns whether it has any bodies, and none that an earlier rig has.
+static bool mark_bodies(const World *world, const Rig *rig, uint64_t *rig_of_slot) {
+    BodyId bodies[RIG_MAX_BODIES];
+    bool any = false;
+    for (uint32_t i = rig_operations[rig->type]->list_bodies(rig, bodies); i-- > 0;) {
+        if (!body_exists(world, bodies[i])) continue;
+        if (rig_of_slot[body_slot(bodies[i])]) return false;
+        rig_of_slot[body_slot(bodies[i])] = rig->id;
+        any = true;
+    }
+    return any;
+}
+
+const uint64_t *find_rigs_of_bodies(RealmImport *import) {
+    const Realm *realm = import->realm;
+    uint64_t *rig_of_slot = image_allocate(import->image, world_body_slots(realm->world), sizeof *rig_of_slot);
+    uint32_t row = 0;
+    for (RigType type = 0; type < RIG_TYPES; type++) {
+        for (uint32_t i = 0; i < realm->rigs.of_type[type].count; i++, row++) {
+            if (mark_bodies(realm->world, &realm->rigs.of_type[type].items[i], rig_of_slot)) continue;
+            image_refuse(import->image, &rig_table, row, "it must have bodies, which are its alone");
+            return NULL;
+        }
+    }
+    return rig_of_slot;
 }

@@ -2,7 +2,7 @@
 // shared by counted reference between ragdolls, worlds and threads.
 #pragma once
 
-#include "daemon/rigs/ragdoll.h"
+#include "daemon/rigs/ragdoll/ragdoll.h"
 #include "daemon/service/realm/directory.h"
 #include "schemas/schema.h"
 

@@ -1,5 +1,5 @@
 // The rig's human, written out as a user would give it, so that it is read and read back like any other definition.
-#include "daemon/rigs/human.h"
+#include "daemon/rigs/ragdoll/human.h"
 #include "daemon/service/realm/blueprint.h"
 #include "daemon/service/values.h"
 #include "ipc/message.h"

@@ -45,33 +45,36 @@ void realm_destroy(Realm *realm) {
     array_free(&realm->extras);
     slots_free(&realm->extra_slots);
     array_free(&realm->joints);
-    for (uint32_t i = 0; i < realm->rigs.count; i++) rig_free(&realm->rigs.items[i]);
-    array_free(&realm->rigs);
+    rigs_free(&realm->rigs);
     array_free(&realm->notices);
-    map_free(&realm->rig_of_id);
     free(realm);
 }
 
-static void begin_tick(Realm *realm) {
-    for (uint32_t i = 0; i < realm->rigs.count; i++) ragdoll_advance(realm->world, &realm->rigs.items[i].ragdoll);
+static void begin_tick(Realm *realm, const Stepper *stepper) {
+    if (rigs_count(&realm->rigs) > 0) rigs_before_step(realm, stepper_pool(stepper));
     if (realm->replica) replica_coast(realm);
+}
+
+static void end_tick(Realm *realm, const Stepper *stepper) {
+    if (rigs_count(&realm->rigs) > 0) rigs_after_step(realm, stepper_pool(stepper));
+    peaks_update(realm);
 }
 
 void realm_step_convoy(Realm *const *realms, Stepper *const *steppers, uint32_t count) {
     World *worlds[CONVOY_MAX_WORLDS] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        begin_tick(realms[i]);
+        begin_tick(realms[i], steppers[i]);
         worlds[i] = realms[i]->world;
     }
     world_step_convoy(worlds, steppers, count);
-    for (uint32_t i = 0; i < count; i++) peaks_update(realms[i]);
+    for (uint32_t i = 0; i < count; i++) end_tick(realms[i], steppers[i]);
 }
 
 void realm_step(Realm *realm, Stepper *stepper) {
     int64_t start = clock_now();
-    begin_tick(realm);
+    begin_tick(realm, stepper);
     world_step(realm->world, stepper);
-    peaks_update(realm);
+    end_tick(realm, stepper);
     realm->step_times.last = clock_now() - start;
     realm->step_times.total += realm->step_times.last;
     realm->step_times.count++;
@@ -98,9 +101,8 @@ void realm_publish(Realm *realm) {
     publish(realm, NULL);
 }
 
-Rig *realm_rig(const Realm *realm, uint64_t id) {
-    uint32_t index = map_get(&realm->rig_of_id, id);
-    return index == NONE ? NULL : &realm->rigs.items[index];
+uint64_t realm_hash(const Realm *realm) {
+    return queue_hash(&realm->queue, rigs_hash(&realm->rigs, world_hash(realm->world)));
 }
 
 bool realm_has(const Realm *realm, ObjectKind kind, uint64_t id) {

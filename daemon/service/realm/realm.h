@@ -3,7 +3,6 @@
 #pragma once
 
 #include "daemon/base/slots.h"
-#include "daemon/rigs/ragdoll.h"
 #include "daemon/service/authority/queue.h"
 #include "daemon/service/authority/tally.h"
 #include "daemon/service/cosmetic/recycler.h"
@@ -15,6 +14,7 @@
 #include "daemon/service/realm/history.h"
 #include "daemon/service/realm/peaks.h"
 #include "daemon/service/realm/publisher.h"
+#include "daemon/service/rigs/rig.h"
 #include "daemon/service/snapshot/snapshots.h"
 #include "schemas/schema.h"
 
@@ -36,22 +36,6 @@ typedef struct {
     uint64_t revision;
     uint32_t name;
 } JointInfo;
-
-typedef struct {
-    uint64_t id, user_id, revision;
-    uint32_t name;
-    Blueprint *blueprint; // it has a reference
-    Ragdoll ragdoll;
-} Rig;
-
-enum { RIG_MAX_BODIES = RAGDOLL_MAX_BONES + 1 };
-
-typedef struct {
-    char string[2 * MAX_NAME_SIZE + 2];
-} PartName;
-
-// Such as "bob.head".
-PartName rig_part_name(Text rig, Text part);
 
 // An edit that cosmetic worlds must follow.
 typedef struct {
@@ -87,9 +71,7 @@ typedef struct Realm {
     Array(JointInfo) joints;       // by slot, drives too
     Array(BodyExtras) extras;
     Slots extra_slots;
-    Array(Rig) rigs;
-    Map rig_of_id;
-    uint64_t last_rig_id;
+    Rigs rigs;
     uint32_t stand_ins, static_stand_ins, stand_in_colliders;
     bool cosmetic;
     bool quiet; // it logs no events
@@ -146,9 +128,6 @@ static inline bool realm_has_body(const Realm *realm, BodyId id) {
     return body_exists(realm->world, id) && realm_body(realm, id)->revision != 0;
 }
 
-// NULL for an id that no rig has. It lasts until a rig is added or removed.
-Rig *realm_rig(const Realm *realm, uint64_t id);
-
 // A name may be empty. Where these take colliders, they swap their shapes for the realm's equal ones.
 BodyId realm_add_body(Realm *realm, BodyDef def, ColliderDef *colliders, Text name);
 void realm_remove_body(Realm *realm, BodyId id);
@@ -181,17 +160,6 @@ void realm_adopt_body(Realm *realm, BodyId id, Text name, uint64_t rig);
 void realm_adopt_joint(Realm *realm, JointId id, Text name);
 void realm_body_teleported(Realm *realm, BodyId id);
 
-// A rig ends when its last body is removed. The result lasts as realm_rig's does.
-Rig *realm_add_rig(Realm *realm, const RagdollDef *def, Blueprint *blueprint, Text name);
-// It must still have a bone.
-void realm_set_rig_mode(Realm *realm, Rig *rig, RagdollMode mode);
-// Lists the bodies that it still has, and returns how many they are.
-uint32_t realm_rig_bodies(const Realm *realm, const Rig *rig, BodyId bodies[RIG_MAX_BODIES]);
-// Call these after changing its settings, after changing its strengths, and after moving its bodies at once.
-void realm_rig_changed(Realm *realm, Rig *rig);
-void realm_rig_motors_changed(Realm *realm, const Rig *rig);
-void realm_rig_teleported(Realm *realm, const Rig *rig);
-
 BodyId realm_add_stand_in(Realm *realm, const BodyDef *def, BodyId original);
 void realm_remove_stand_in(Realm *realm, BodyId id);
 
@@ -203,6 +171,3 @@ void realm_log_creation(Realm *realm, BodyId id);
 void realm_expect_body(Realm *realm, BodyId id);
 void realm_forget_body(Realm *realm, BodyId id);
 void realm_forget_joint(Realm *realm, JointId id);
-void realm_rig_lost_body(Realm *realm, Rig *rig);
-void realm_rig_lost_joint(Realm *realm, Rig *rig, JointId id);
-void rig_free(Rig *rig);

@@ -3,7 +3,8 @@
 #include "daemon/base/copy.h"
 #include "daemon/base/memory.h"
 
-static_assert(sizeof(Realm) == 2336, "copy a new member here if it is simulated state; then correct this size");
+static_assert(sizeof(Realm) == 2296 + sizeof(Rigs),
+              "copy a new member here if it is simulated state; then correct this size");
 
 static void copy_extras(Realm *to, const Realm *from) {
     while (to->extras.count > from->extras.count) free(array_pop(&to->extras).user_data);
@@ -29,27 +30,12 @@ static void copy_structure(Realm *to, const Realm *from) {
     copy_extras(to, from);
 }
 
-static void copy_rigs(Realm *to, const Realm *from) {
-    while (to->rigs.count > from->rigs.count) rig_free(&array_pop(&to->rigs));
-    while (to->rigs.count < from->rigs.count) array_push(&to->rigs, (Rig){0});
-    for (uint32_t i = 0; i < from->rigs.count; i++) {
-        Rig *rig = &to->rigs.items[i], old = *rig;
-        *rig = from->rigs.items[i];
-        blueprint_retain(rig->blueprint);
-        if (old.blueprint) blueprint_release(old.blueprint);
-        array_copy(&old.ragdoll.bones, &rig->ragdoll.bones);
-        rig->ragdoll.bones = old.ragdoll.bones;
-    }
-    map_copy(&to->rig_of_id, &from->rig_of_id);
-    to->last_rig_id = from->last_rig_id;
-}
-
 void realm_copy(Realm *to, const Realm *from, RealmDifference difference) {
     world_copy(to->world, from->world);
     if (difference.catalog) catalog_copy(&to->catalog, &from->catalog);
     library_copy(&to->catalog.shapes, &from->catalog.shapes);
     if (difference.structure) copy_structure(to, from);
-    copy_rigs(to, from);
+    rigs_copy(&to->rigs, &from->rigs);
     queue_copy(&to->queue, &from->queue);
     to->history.revision = from->history.revision;
     to->epoch = from->epoch;
@@ -93,9 +79,8 @@ void realm_restore(Realm *realm, const Realm *from, RealmDifference difference, 
 size_t realm_bytes(const Realm *realm) {
     size_t bytes = sizeof *realm + world_bytes(realm->world) + catalog_bytes(&realm->catalog) +
                    array_bytes(&realm->history.entries) + array_bytes(&realm->bodies) + array_bytes(&realm->joints) +
-                   array_bytes(&realm->extras) + array_bytes(&realm->rigs) + realm->queue.bytes;
+                   array_bytes(&realm->extras) + rigs_bytes(&realm->rigs) + realm->queue.bytes;
     for (ObjectKind kind = 0; kind < OBJECT_KINDS; kind++) bytes += directory_bytes(&realm->names[kind]);
     for (uint32_t i = 0; i < realm->extras.count; i++) bytes += realm->extras.items[i].user_data_size;
-    for (uint32_t i = 0; i < realm->rigs.count; i++) bytes += array_bytes(&realm->rigs.items[i].ragdoll.bones);
     return bytes;
 }

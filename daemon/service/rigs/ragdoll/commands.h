@@ -1,10 +1,9 @@
 // What the commands on ragdolls share.
 #pragma once
 
-#include "daemon/service/command.h"
+#include "daemon/service/rigs/commands.h"
+#include "daemon/service/rigs/ragdoll/type.h"
 
-// Returns NULL, and refuses in the name of the field `ragdoll`.
-Rig *call_find_ragdoll(Call *call, const Value *ragdoll);
 // Refuses a mode that its bones, which may have been changed singly, cannot take.
 bool check_ragdoll_mode(const Realm *realm, const Rig *rig, RagdollMode mode, Refusal *refusal);
 

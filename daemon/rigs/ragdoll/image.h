@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/base/image.h"
-#include "daemon/rigs/ragdoll.h"
+#include "daemon/rigs/ragdoll/ragdoll.h"
 
 // A row of the first is a Ragdoll without its bones. Those are in the second, ragdoll after ragdoll, without `parent`.
 extern const TableForm ragdoll_table, bone_table;

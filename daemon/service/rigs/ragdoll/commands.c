@@ -1,29 +1,15 @@
-#include "daemon/service/commands/ragdoll.h"
+#include "daemon/service/rigs/ragdoll/commands.h"
 
-#include "daemon/service/commands/reports.h"
 #include "daemon/service/draft/draft.h"
 
-Rig *call_find_ragdoll(Call *call, const Value *ragdoll) {
-    uint64_t id = 0;
-    bool found = realm_find(call->realm, OBJECT_RIG, ragdoll->reference, "ragdoll", &id, call->refusal);
-    return found ? realm_rig(call->realm, id) : NULL;
-}
-
 static bool get(Call *call, const void *given) {
-    const Rig *rig = call_find_ragdoll(call, &((const TargetParams *)given)->target);
+    const Rig *rig = call_find_rig(call, RIG_RAGDOLL, &((const TargetParams *)given)->target);
     if (rig) report_ragdoll_reading(call->out, call->realm, rig);
     return rig != NULL;
 }
 
-static uint32_t pack_rig(msgpack_packer *out, const Realm *realm, uint32_t index) {
-    report_rig(out, realm, realm->rigs.items[index].id, 0);
-    return 1;
-}
-
 static bool list(Call *call, const void *given) {
-    uint32_t first = (uint32_t)((const ListParams *)given)->offset.integer;
-    report_page(call, "ragdolls", first, call->realm->rigs.count, pack_rig);
-    return true;
+    return rig_list_command(call, RIG_RAGDOLL, "ragdolls", given);
 }
 
 static bool check_bone(const World *world, BodyId bone, BodyType type, Refusal *refusal) {
@@ -38,8 +24,8 @@ static bool check_bone(const World *world, BodyId bone, BodyType type, Refusal *
 
 bool check_ragdoll_mode(const Realm *realm, const Rig *rig, RagdollMode mode, Refusal *refusal) {
     uint32_t bones = 0, colliders = 0;
-    for (uint32_t i = 0; i < rig->ragdoll.bones.count; i++) {
-        BodyId bone = rig->ragdoll.bones.items[i].body;
+    for (uint32_t i = 0; i < ragdoll_of(rig)->bones.count; i++) {
+        BodyId bone = ragdoll_of(rig)->bones.items[i].body;
         if (!body_exists(realm->world, bone)) continue;
         if (!check_bone(realm->world, bone, mode == RAGDOLL_ANIMATED ? BODY_KINEMATIC : BODY_DYNAMIC, refusal))
             return false;
@@ -56,36 +42,31 @@ bool check_ragdoll_mode(const Realm *realm, const Rig *rig, RagdollMode mode, Re
 
 static bool toggle(Call *call, const void *given) {
     const RagdollParams *params = given;
-    Rig *rig = call_find_ragdoll(call, &params->ragdoll);
+    Rig *rig = call_find_rig(call, RIG_RAGDOLL, &params->ragdoll);
     RagdollMode mode = params->enabled.flag ? RAGDOLL_LIMP : RAGDOLL_ANIMATED;
     if (!rig || !check_ragdoll_mode(call->realm, rig, mode, call->refusal)) return false;
-    realm_set_rig_mode(call->realm, rig, mode);
+    realm_set_ragdoll_mode(call->realm, rig, mode);
     return true;
 }
 
 static bool set(Call *call, const void *given) {
     const RagdollParams *params = given;
     Realm *realm = call->realm;
-    Rig *rig = call_find_ragdoll(call, &params->ragdoll);
+    Rig *rig = call_find_rig(call, RIG_RAGDOLL, &params->ragdoll);
     RagdollMode mode = (RagdollMode)params->mode.integer;
-    if (!rig || !check_bone_strengths(rig->blueprint, params, call->refusal) ||
+    if (!rig || !check_bone_strengths(blueprint_of(rig), params, call->refusal) ||
         (params->mode.given && !check_ragdoll_mode(realm, rig, mode, call->refusal)))
         return false;
-    if (params->mode.given) realm_set_rig_mode(realm, rig, mode);
+    if (params->mode.given) realm_set_ragdoll_mode(realm, rig, mode);
     change_ragdoll_tuning(rig, params);
-    ragdoll_apply_strengths(realm->world, &rig->ragdoll);
-    if (rig->ragdoll.mode == RAGDOLL_POWERED) realm_rig_motors_changed(realm, rig);
+    ragdoll_apply_strengths(realm->world, ragdoll_of(rig));
+    if (ragdoll_of(rig)->mode == RAGDOLL_POWERED) realm_ragdoll_motors_changed(realm, rig);
     realm_rig_changed(realm, rig);
     return true;
 }
 
 static bool destroy(Call *call, const void *given) {
-    const Rig *rig = call_find_ragdoll(call, &((const TargetParams *)given)->target);
-    if (!rig) return false;
-    BodyId bodies[RIG_MAX_BODIES];
-    for (uint32_t i = 0, count = realm_rig_bodies(call->realm, rig, bodies); i < count; i++)
-        realm_remove_body(call->realm, bodies[i]);
-    return true;
+    return rig_destroy_command(call, RIG_RAGDOLL, given);
 }
 
 const Command ragdoll_commands[] = {

@@ -1,6 +1,6 @@
 // Ragdolls, as `get`, `list` and `world.describe` give them.
-#include "daemon/service/commands/ragdoll.h"
 #include "daemon/service/commands/reports.h"
+#include "daemon/service/rigs/ragdoll/commands.h"
 
 static uint64_t part_of(const World *world, const Bone *bone, bool joint) {
     if (joint) return joint_exists(world, bone->joint) ? bone->joint : 0;
@@ -21,14 +21,9 @@ static void put_survivors(msgpack_packer *out, const World *world, const Ragdoll
     }
 }
 
-void report_rig(msgpack_packer *out, const Realm *realm, uint64_t id, uint32_t extra) {
-    const Rig *rig = realm_rig(realm, id);
-    const Ragdoll *ragdoll = &rig->ragdoll;
-    msgpack_pack_map(out, 14 + extra);
-    put_integer(out, "id", id);
-    put_text(out, "name", directory_name(&realm->names[OBJECT_RIG], rig->name));
-    put_string(out, "type", "ragdoll");
-    put_string(out, "definition", rig->blueprint->name[0] ? rig->blueprint->name : NULL);
+void report_ragdoll(msgpack_packer *out, const Realm *realm, const Rig *rig) {
+    const Ragdoll *ragdoll = ragdoll_of(rig);
+    put_string(out, "definition", blueprint_of(rig)->name[0] ? blueprint_of(rig)->name : NULL);
     put_string(out, "mode", schema_ragdoll_mode.choices[ragdoll->mode]);
     put_flag(out, "enabled", ragdoll->mode != RAGDOLL_ANIMATED);
     put_survivors(out, realm->world, ragdoll, false);
@@ -38,14 +33,13 @@ void report_rig(msgpack_packer *out, const Realm *realm, uint64_t id, uint32_t e
     put_float(out, "blend_time", ragdoll->settings.blend_time);
     put_float(out, "get_up_delay", ragdoll->settings.get_up_delay);
     put_float(out, "get_up_speed", ragdoll->settings.get_up_speed);
-    put_integer(out, "user_id", rig->user_id);
 }
 
 static void pack_bone(msgpack_packer *out, const World *world, const Rig *rig, uint32_t index, const BoneState *state) {
-    const Bone *bone = &rig->ragdoll.bones.items[index];
+    const Bone *bone = &ragdoll_of(rig)->bones.items[index];
     msgpack_pack_map(out, 9);
     put_integer(out, "index", index);
-    put_text(out, "name", directory_name(&rig->blueprint->bone_names, index));
+    put_text(out, "name", directory_name(&blueprint_of(rig)->bone_names, index));
     put_integer(out, "body", bone->body);
     put_id(out, "joint", part_of(world, bone, true));
     put_float(out, "strength", bone->strength);
@@ -67,7 +61,7 @@ static bool is_asleep(const Realm *realm, const Rig *rig) {
 }
 
 void report_ragdoll_reading(msgpack_packer *out, const Realm *realm, const Rig *rig) {
-    const Ragdoll *ragdoll = &rig->ragdoll;
+    const Ragdoll *ragdoll = ragdoll_of(rig);
     Placement place = ragdoll_place(realm->world, ragdoll);
     report_rig(out, realm, rig->id, 5);
     put_position(out, "position", place.position);

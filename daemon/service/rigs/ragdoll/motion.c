@@ -1,11 +1,11 @@
 // Hitting a ragdoll, moving it, and standing it up.
-#include "daemon/service/commands/ragdoll.h"
+#include "daemon/service/rigs/ragdoll/commands.h"
 
 #include <stdio.h>
 
 static bool find_bone(Call *call, const Rig *rig, const Value *bone, uint32_t *index, BoneState *state) {
-    if (!blueprint_find_bone(rig->blueprint, bone->reference, "bone", index, call->refusal)) return false;
-    return ragdoll_bone_state(call->realm->world, &rig->ragdoll, *index, state) ||
+    if (!blueprint_find_bone(blueprint_of(rig), bone->reference, "bone", index, call->refusal)) return false;
+    return ragdoll_bone_state(call->realm->world, ragdoll_of(rig), *index, state) ||
            refuse(call->refusal, REFUSED_NOT_FOUND, "bone", "has been destroyed");
 }
 
@@ -15,8 +15,8 @@ static bool hit_bone(Call *call, const Rig *rig, const RagdollImpulseParams *par
     uint32_t index = 0;
     BoneState state;
     if (!find_bone(call, rig, &params->bone, &index, &state)) return false;
-    const Bone *bone = &rig->ragdoll.bones.items[index];
-    BodyId body = bone->folded ? rig->ragdoll.simple_body : bone->body;
+    const Bone *bone = &ragdoll_of(rig)->bones.items[index];
+    BodyId body = bone->folded ? ragdoll_of(rig)->simple_body : bone->body;
     if (!body_exists(world, body) || body_type(world, body) != BODY_DYNAMIC)
         return refuse(call->refusal, REFUSED_INVALID, "bone", "is no longer a dynamic body");
     Position point =
@@ -28,13 +28,13 @@ static bool hit_bone(Call *call, const Rig *rig, const RagdollImpulseParams *par
 
 bool ragdoll_impulse_command(Call *call, const void *given) {
     const RagdollImpulseParams *params = given;
-    const Rig *rig = call_find_ragdoll(call, &params->ragdoll);
+    const Rig *rig = call_find_rig(call, RIG_RAGDOLL, &params->ragdoll);
     if (!rig) return false;
-    if (rig->ragdoll.mode == RAGDOLL_ANIMATED)
+    if (ragdoll_of(rig)->mode == RAGDOLL_ANIMATED)
         return refuse(call->refusal, REFUSED_INVALID, "ragdoll", "is animated; toggle it on, or set its `mode`, first");
     if (params->bone.given) return hit_bone(call, rig, params);
     Position point = value_position(&params->point);
-    ragdoll_apply_impulse(call->realm->world, &rig->ragdoll, value_vec(&params->impulse),
+    ragdoll_apply_impulse(call->realm->world, ragdoll_of(rig), value_vec(&params->impulse),
                           params->point.given ? &point : NULL, value_vec(&params->angular));
     return true;
 }
@@ -42,18 +42,18 @@ bool ragdoll_impulse_command(Call *call, const void *given) {
 bool ragdoll_teleport_command(Call *call, const void *given) {
     const RagdollTeleportParams *params = given;
     Realm *realm = call->realm;
-    Rig *rig = call_find_ragdoll(call, &params->ragdoll);
+    Rig *rig = call_find_rig(call, RIG_RAGDOLL, &params->ragdoll);
     if (!rig) return false;
     uint32_t index = 0;
-    BoneState from = {.place = ragdoll_place(realm->world, &rig->ragdoll)};
+    BoneState from = {.place = ragdoll_place(realm->world, ragdoll_of(rig))};
     if (params->bone.given && !find_bone(call, rig, &params->bone, &index, &from)) return false;
     Placement to = {params->position.given ? value_position(&params->position) : from.place.position,
                     params->rotation.given ? value_quat(&params->rotation) : from.place.rotation};
-    const Bone *bone = &rig->ragdoll.bones.items[index];
+    const Bone *bone = &ragdoll_of(rig)->bones.items[index];
     if (params->bone.given && !params->carry.flag && !bone->folded) {
         realm_teleport(realm, bone->body, to.position, to.rotation, params->keep_velocity.flag);
     } else {
-        ragdoll_teleport(realm->world, &rig->ragdoll, from.place, to, params->keep_velocity.flag);
+        ragdoll_teleport(realm->world, ragdoll_of(rig), from.place, to, params->keep_velocity.flag);
         realm_rig_teleported(realm, rig);
     }
     return true;
@@ -93,10 +93,10 @@ static void pack_plan(msgpack_packer *out, const Ragdoll *ragdoll, const GetUp *
 
 bool ragdoll_get_up_command(Call *call, const void *given) {
     const GetUpParams *params = given;
-    Rig *rig = call_find_ragdoll(call, &params->ragdoll);
+    Rig *rig = call_find_rig(call, RIG_RAGDOLL, &params->ragdoll);
     RagdollMode mode = params->mode.integer ? RAGDOLL_POWERED : RAGDOLL_ANIMATED;
     if (!rig || !check_ragdoll_mode(call->realm, rig, mode, call->refusal)) return false;
-    Ragdoll *ragdoll = &rig->ragdoll;
+    Ragdoll *ragdoll = ragdoll_of(rig);
     StandingRoom room = {ragdoll->radius, ragdoll->height, (float)params->max_slope.number,
                          (float)params->reach.number};
     change_float(&room.radius, &params->radius);
@@ -104,7 +104,7 @@ bool ragdoll_get_up_command(Call *call, const void *given) {
     GetUp plan = ragdoll_plan_get_up(call->realm->world, ragdoll, room);
     pack_plan(call->out, ragdoll, &plan, room);
     if (plan.verdict != GET_UP_ALLOWED || params->dry_run.flag) return true;
-    realm_set_rig_mode(call->realm, rig, mode);
+    realm_set_ragdoll_mode(call->realm, rig, mode);
     ragdoll_stand(ragdoll, plan.place, params->seconds.number);
     return true;
 }

@@ -1,5 +1,5 @@
 // Streaming poses. All of a call's poses are read and checked before any is applied.
-#include "daemon/service/commands/ragdoll.h"
+#include "daemon/service/rigs/ragdoll/commands.h"
 #include "schemas/entries.h"
 #include "schemas/tables.h"
 
@@ -29,7 +29,7 @@ static bool open_column(Entries *entries, const Value *given, const SchemaType *
 
 static bool find_listed_bone(const Rig *rig, const Value *list, uint32_t place, const BoneTarget *targets,
                              uint32_t *bone, Refusal *refusal) {
-    if (blueprint_find_bone(rig->blueprint, object_reference(&list->object->via.array.ptr[place]), NULL, bone,
+    if (blueprint_find_bone(blueprint_of(rig), object_reference(&list->object->via.array.ptr[place]), NULL, bone,
                             refusal)) {
         if (!targets[*bone].has_position && !targets[*bone].has_rotation) return true;
         refuse(refusal, REFUSED_INVALID, NULL, "is given twice");
@@ -38,7 +38,7 @@ static bool find_listed_bone(const Rig *rig, const Value *list, uint32_t place, 
 }
 
 static bool read_targets(const Rig *rig, const PoseParams *params, BoneTarget *targets, Refusal *refusal) {
-    uint32_t count = params->bones.given ? object_count(params->bones.object) : rig->ragdoll.bones.count;
+    uint32_t count = params->bones.given ? object_count(params->bones.object) : ragdoll_of(rig)->bones.count;
     if (params->bones.given && count > 0 && !params->positions.given && !params->rotations.given)
         return refuse(refusal, REFUSED_INVALID, "bones", "needs `rotations` or `positions`");
     Entries positions, rotations;
@@ -58,7 +58,7 @@ static bool read_targets(const Rig *rig, const PoseParams *params, BoneTarget *t
 }
 
 static bool check_reach(const World *world, const Posing *posing, const BoneTarget *targets, Refusal *refusal) {
-    const Ragdoll *ragdoll = &posing->rig->ragdoll;
+    const Ragdoll *ragdoll = ragdoll_of(posing->rig);
     if (posing->teleport && ragdoll->mode == RAGDOLL_SIMPLE)
         return refuse(refusal, REFUSED_INVALID, "teleport", "a simple ragdoll is rigid; `ragdoll.teleport` moves it");
     if (!posing->teleport && !ragdoll_follows_poses(ragdoll)) return true;
@@ -75,7 +75,7 @@ static bool check_reach(const World *world, const Posing *posing, const BoneTarg
 }
 
 static bool read_pose(Call *call, const PoseParams *params, Posings *all) {
-    Posing posing = {.rig = call_find_ragdoll(call, &params->ragdoll),
+    Posing posing = {.rig = call_find_rig(call, RIG_RAGDOLL, &params->ragdoll),
                      .pose = {.model = {{value_position(&params->position), value_quat(&params->rotation)},
                                         params->position.given,
                                         params->rotation.given},
@@ -84,7 +84,7 @@ static bool read_pose(Call *call, const PoseParams *params, Posings *all) {
                      .first_target = all->targets.count,
                      .teleport = params->teleport.flag};
     if (!posing.rig) return false;
-    uint32_t bones = posing.rig->ragdoll.bones.count;
+    uint32_t bones = ragdoll_of(posing.rig)->bones.count;
     BoneTarget targets[RAGDOLL_MAX_BONES];
     for (uint32_t i = 0; i < bones; i++) targets[i] = (BoneTarget){.place.rotation = QUAT_IDENTITY};
     if (!read_targets(posing.rig, params, targets, call->refusal) ||
@@ -100,10 +100,10 @@ static bool finish(Call *call, Posings *all, bool sound) {
         Posing *posing = &all->posings.items[i];
         posing->pose.bones = &all->targets.items[posing->first_target];
         if (posing->teleport) {
-            ragdoll_jump_to(call->realm->world, &posing->rig->ragdoll, &posing->pose);
+            ragdoll_jump_to(call->realm->world, ragdoll_of(posing->rig), &posing->pose);
             realm_rig_teleported(call->realm, posing->rig);
         } else {
-            ragdoll_pose(&posing->rig->ragdoll, &posing->pose);
+            ragdoll_pose(ragdoll_of(posing->rig), &posing->pose);
         }
     }
     array_free(&all->posings);

@@ -1,4 +1,4 @@
-#include "daemon/rigs/human.h"
+#include "daemon/rigs/ragdoll/human.h"
 
 #define DEGREE (PI / 180)
 

@@ -1,6 +1,6 @@
 // Whether a ragdoll may get up, and where. The search crawls outward along the ground from where it lies, so the place
 // that it finds is never through a wall or under the floor.
-#include "daemon/rigs/ragdoll_parts.h"
+#include "daemon/rigs/ragdoll/parts.h"
 
 enum { DIRECTIONS = 16, MOST_STEPS = 32 };
 

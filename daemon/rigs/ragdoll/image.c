@@ -1,4 +1,4 @@
-#include "daemon/rigs/ragdoll_image.h"
+#include "daemon/rigs/ragdoll/image.h"
 
 #include "daemon/physics/api/image.h"
 

@@ -1,5 +1,5 @@
 // A ragdoll taken as one thing: where it is, how it moves, and moving it.
-#include "daemon/rigs/ragdoll_parts.h"
+#include "daemon/rigs/ragdoll/parts.h"
 
 Position ragdoll_bone_centre(const World *world, const Bone *bone, Placement place) {
     return position_add(place.position, quat_rotate(place.rotation, body_properties(world, bone->body).centre_of_mass));

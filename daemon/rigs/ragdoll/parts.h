@@ -1,7 +1,7 @@
 // Between the ragdoll's own files.
 #pragma once
 
-#include "daemon/rigs/ragdoll.h"
+#include "daemon/rigs/ragdoll/ragdoll.h"
 
 #define NO_MOTION ((Vec3){0, 0, 0})
 

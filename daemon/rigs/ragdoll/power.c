@@ -1,5 +1,5 @@
 // The powered mode: soft motors on the joints' own turns, and a drive from the world to the root.
-#include "daemon/rigs/ragdoll_parts.h"
+#include "daemon/rigs/ragdoll/parts.h"
 
 // rad/s: a muscle that is left to suit its load makes it a critically damped spring of this frequency.
 #define JOINT_FREQUENCY 25.0F

@@ -1,5 +1,5 @@
-#include "daemon/service/commands/ragdoll.h"
 #include "daemon/service/draft/draft.h"
+#include "daemon/service/rigs/ragdoll/commands.h"
 
 bool ragdoll_define_command(Call *call, const void *given) {
     const DefineParams *params = given;

@@ -1,5 +1,5 @@
 // The simple mode: one rigid body with the bones' colliders, mass and momentum, and no joints to solve.
-#include "daemon/rigs/ragdoll_parts.h"
+#include "daemon/rigs/ragdoll/parts.h"
 
 typedef Array(ColliderDef) Colliders;
 

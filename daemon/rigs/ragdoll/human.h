@@ -1,7 +1,7 @@
 // The bundled definition: a human of eleven bones and 73.9 kg.
 #pragma once
 
-#include "daemon/rigs/ragdoll.h"
+#include "daemon/rigs/ragdoll/ragdoll.h"
 
 enum { HUMAN_BONES = 11 };
 

@@ -1,5 +1,5 @@
 // The poses that a ragdoll is given, and how it moves through them.
-#include "daemon/rigs/ragdoll_parts.h"
+#include "daemon/rigs/ragdoll/parts.h"
 
 #include <string.h>
 

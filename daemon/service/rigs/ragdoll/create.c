@@ -1,7 +1,7 @@
 // Making a ragdoll: where it is told, or after a body or another ragdoll.
-#include "daemon/service/commands/ragdoll.h"
 #include "daemon/service/cosmetic/cosmetic.h"
 #include "daemon/service/draft/draft.h"
+#include "daemon/service/rigs/ragdoll/commands.h"
 
 // Returns NULL if it is refused.
 static const Rig *make(Call *call, const DraftRagdoll *ragdoll) {
@@ -67,12 +67,12 @@ static uint32_t find_source(const Realm *source, DraftRagdoll *ragdoll, BodyId b
     }
     if (field_for_bodies_only(params))
         return refuse(refusal, REFUSED_INVALID, field_for_bodies_only(params), "goes only with `from_body`");
-    if (!realm_find(source, OBJECT_RIG, params->from_ragdoll.reference, NULL, &ragdoll->original, refusal))
-        return refusal_within(refusal, "from_ragdoll");
-    const Rig *original = realm_rig(source, ragdoll->original);
+    const Rig *original = realm_find_rig(source, RIG_RAGDOLL, params->from_ragdoll.reference, NULL, refusal);
+    if (!original) return refusal_within(refusal, "from_ragdoll");
+    ragdoll->original = original->id;
     ragdoll->source = source;
-    ragdoll->place = ragdoll_place(source->world, &original->ragdoll);
-    if (!params->definition.given) ragdoll->blueprint = original->blueprint;
+    ragdoll->place = ragdoll_place(source->world, ragdoll_of(original));
+    if (!params->definition.given) ragdoll->blueprint = blueprint_of(original);
     return realm_rig_bodies(source, original, bodies);
 }
 

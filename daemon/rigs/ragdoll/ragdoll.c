@@ -1,6 +1,6 @@
 // Making a ragdoll, and changing its mode.
 #include "daemon/base/map.h"
-#include "daemon/rigs/ragdoll_parts.h"
+#include "daemon/rigs/ragdoll/parts.h"
 
 // s: an animated bone that has stood still for no longer than this has only been waiting for a late pose.
 #define VELOCITY_MEMORY 0.04
