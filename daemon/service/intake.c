@@ -7,6 +7,7 @@
 #include "daemon/service/journal/store.h"
 #include "daemon/service/output.h"
 #include "daemon/service/session_parts.h"
+#include "daemon/service/zone.h"
 #include "ipc/buffer.h"
 
 #include <inttypes.h>
@@ -78,7 +79,7 @@ static void on_opened(void *context, Connection *connection) {
     session->service = service;
     session->connection = connection;
     session->caller = (Caller){.id = ++service->last_session, .connection = connection, .traffic.opened = clock_now()};
-    session->request.zone = request_new_zone();
+    session->request.zone = zone_create();
     session->packer = output_packer(&session->reply);
     connection_set_data(connection, session);
     service->connections++;

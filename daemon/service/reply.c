@@ -2,6 +2,7 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/journal/store.h"
 #include "daemon/service/session_parts.h"
+#include "daemon/service/zone.h"
 #include "ipc/buffer.h"
 
 #include <inttypes.h>
@@ -38,7 +39,7 @@ static void clear_request(Session *session) {
         *remains = (Remains){request->zone, request->builds, session->call.task,
                              .trims = has_authority(session) && request->size >= HUGE_MESSAGE};
         service_discard(session->service, free_remains, remains);
-        request->zone = request_new_zone();
+        request->zone = zone_create();
         request->builds = (Builds){0};
         session->call.task = (Task){0};
     }

@@ -1,14 +1,6 @@
 #include "daemon/service/request.h"
 
-#include "daemon/base/memory.h"
-
 enum { RPC_REQUEST, RPC_RESPONSE, RPC_NOTIFICATION };
-
-msgpack_zone *request_new_zone(void) {
-    msgpack_zone *zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
-    if (!zone) memory_run_out(1, MSGPACK_ZONE_CHUNK_SIZE);
-    return zone;
-}
 
 static bool is_integer(const msgpack_object *value) {
     return value->type == MSGPACK_OBJECT_POSITIVE_INTEGER || value->type == MSGPACK_OBJECT_NEGATIVE_INTEGER;

@@ -17,9 +17,6 @@ typedef struct {
     Refusal refusal;
 } Request;
 
-// For a request's `zone`.
-msgpack_zone *request_new_zone(void);
-
 // Unpacks `bytes` into the zone, and checks the envelope, the method and its params.
 void request_decode(Request *request);
 

@@ -1,6 +1,7 @@
 #include "daemon/service/authority/queue.h"
 
 #include "daemon/base/memory.h"
+#include "daemon/service/zone.h"
 
 static QueuedCall *new_call(const char *bytes, uint32_t size) {
     QueuedCall *call = memory_resize(NULL, 1, sizeof *call + size);
@@ -11,8 +12,7 @@ static QueuedCall *new_call(const char *bytes, uint32_t size) {
 
 // Returns its params, or NULL.
 static const msgpack_object *unpack_call(QueuedCall *call) {
-    call->zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
-    if (!call->zone) memory_run_out(1, MSGPACK_ZONE_CHUNK_SIZE);
+    call->zone = zone_create();
     const msgpack_object *whole = &call->call;
     bool sound = msgpack_unpack(call->bytes, call->size, NULL, call->zone, &call->call) == MSGPACK_UNPACK_SUCCESS &&
                  whole->type == MSGPACK_OBJECT_ARRAY && whole->via.array.size == 2 &&

@@ -3,6 +3,7 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/authority/permit.h"
 #include "daemon/service/output.h"
+#include "daemon/service/zone.h"
 
 #include <inttypes.h>
 
@@ -174,8 +175,7 @@ void terms_apply_due(Host *host) {
     if (queue->commands.count == 0) return;
     uint64_t tick = world_counts(host->realm->world).tick;
     if (queue->commands.items[0].tick > tick) return;
-    msgpack_zone zone;
-    if (!msgpack_zone_init(&zone, MSGPACK_ZONE_CHUNK_SIZE)) memory_run_out(1, MSGPACK_ZONE_CHUNK_SIZE);
+    msgpack_zone *zone = zone_create();
     // The calls of one batch share a guard, and do not outdate each other.
     uint64_t passed_guard = 0;
     while (queue->commands.count > 0 && queue->commands.items[0].tick <= tick) {
@@ -183,9 +183,9 @@ void terms_apply_due(Host *host) {
         tape_note_due(&host->realm->tape, command.number);
         bool outdated = command.guard && command.guard != passed_guard && command.guard <= queue->edited_after;
         if (command.guard && !outdated) passed_guard = command.guard;
-        apply(host, &command, outdated, &zone);
+        apply(host, &command, outdated, zone);
         queued_call_release(command.call);
-        msgpack_zone_clear(&zone);
+        msgpack_zone_clear(zone);
     }
-    msgpack_zone_destroy(&zone);
+    msgpack_zone_free(zone);
 }

@@ -1,6 +1,6 @@
 // The names and user data of bodies and joints, and the order in which a realm's parts are imported.
-#include "daemon/base/memory.h"
 #include "daemon/service/image/parts.h"
+#include "daemon/service/zone.h"
 #include "ipc/message.h"
 
 #include <inttypes.h>
@@ -139,8 +139,7 @@ static bool import_joints(RealmImport *import) {
 Realm *realm_import(Image *image) {
     WorldSettings settings = world_default_settings();
     Realm *realm = realm_create(&settings, false, 0, NULL);
-    RealmImport import = {realm, image, .zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE)};
-    if (!import.zone) memory_run_out(1, MSGPACK_ZONE_CHUNK_SIZE);
+    RealmImport import = {realm, image, .zone = zone_create()};
     world_set_event_sink(realm->world, NULL, NULL);
     realm->catalog.shapes.renumbers = false;
     bool sound = shapes_import(&import.shapes, image) && world_import(realm->world, image, &import.shapes) &&

@@ -1,7 +1,7 @@
 #include "daemon/service/journal/recovery.h"
 
-#include "daemon/base/memory.h"
 #include "daemon/service/journal/frames.h"
+#include "daemon/service/zone.h"
 #include "ipc/message.h"
 
 #include <inttypes.h>
@@ -147,8 +147,7 @@ static bool read_record(Reading *reading, const Record *record) {
 
 static bool read_frame(Reading *reading, const FrameReader *frames) {
     Recovery *recovery = reading->recovery;
-    if (!recovery->zone) recovery->zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
-    if (!recovery->zone) memory_run_out(1, MSGPACK_ZONE_CHUNK_SIZE);
+    if (!recovery->zone) recovery->zone = zone_create();
     Record record = {0};
     bool sound = true;
     for (size_t at = frames->start; sound && at < frames->end; at += record.size) {

@@ -2,6 +2,7 @@
 
 #include "daemon/base/memory.h"
 #include "daemon/service/journal/frames.h"
+#include "daemon/service/zone.h"
 #include "ipc/buffer.h"
 #include "ipc/message.h"
 
@@ -37,8 +38,7 @@ Replay *replay_open(msgpack_sbuffer *file, Simd simd, const Limits *limits, Budg
     Replay *replay = memory_allocate(1, sizeof *replay);
     replay->records = *file;
     *file = (msgpack_sbuffer){0};
-    replay->zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
-    if (!replay->zone) memory_run_out(1, MSGPACK_ZONE_CHUNK_SIZE);
+    replay->zone = zone_create();
     replay->pool = pool_create(1);
     replay->stepper = stepper_create(replay->pool, simd);
     Record record;

@@ -2,6 +2,7 @@
 
 #include "daemon/base/memory.h"
 #include "daemon/service/draft/joint_def.h"
+#include "daemon/service/zone.h"
 #include "ipc/message.h"
 
 #include <inttypes.h>
@@ -111,8 +112,7 @@ Blueprint *blueprint_read(Text name, const msgpack_object *definition, Refusal *
     Blueprint *blueprint = memory_allocate(1, sizeof *blueprint);
     atomic_init(&blueprint->references, 1);
     if (name.size) memcpy(blueprint->name, name.data, name.size);
-    blueprint->zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
-    if (!blueprint->zone) abort();
+    blueprint->zone = zone_create();
     msgpack_pack_object(&(msgpack_packer){&blueprint->packed, msgpack_sbuffer_write}, *definition);
     if (read_bones(blueprint, refusal)) return blueprint;
     blueprint_release(blueprint);

@@ -2,6 +2,7 @@
 #include "daemon/rigs/ragdoll/human.h"
 #include "daemon/service/realm/blueprint.h"
 #include "daemon/service/values.h"
+#include "daemon/service/zone.h"
 #include "ipc/message.h"
 
 #include <pthread.h>
@@ -73,9 +74,9 @@ static Blueprint *bundled;
 static void read_human(void) {
     msgpack_sbuffer packed = {0};
     pack_human(&(msgpack_packer){&packed, msgpack_sbuffer_write});
-    msgpack_zone *zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
+    msgpack_zone *zone = zone_create();
     msgpack_object definition;
-    if (!zone || message_decode(packed.data, packed.size, zone, &definition) != FRAMING_COMPLETE) abort();
+    if (message_decode(packed.data, packed.size, zone, &definition) != FRAMING_COMPLETE) abort();
     bundled = blueprint_read(text_of("human"), &definition, &(Refusal){0});
     msgpack_zone_free(zone);
     msgpack_sbuffer_destroy(&packed);

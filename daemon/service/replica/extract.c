@@ -1,6 +1,7 @@
 #include "daemon/service/replica/extract.h"
 
 #include "daemon/base/memory.h"
+#include "daemon/service/zone.h"
 
 // About what it takes to write a body, a collider or another record, and a byte: in nanoseconds, and in bytes.
 enum { RECORD_TIME = 300, BYTE_TIME = 2, RECORD_ROOM = 128, BYTE_ROOM = 3 };
@@ -72,8 +73,8 @@ static void copy_collider(Extract *extract, const Catalog *catalog, ColliderDef 
 
 static Text copy_text(Extract *extract, Text text) {
     if (text.size == 0) return (Text){0};
-    if (!extract->texts) extract->texts = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
-    char *copy = extract->texts ? msgpack_zone_malloc_no_align(extract->texts, text.size) : NULL;
+    if (!extract->texts) extract->texts = zone_create();
+    char *copy = msgpack_zone_malloc_no_align(extract->texts, text.size);
     if (!copy) memory_run_out(1, text.size);
     extract->bytes += text.size;
     return (Text){memcpy(copy, text.data, text.size), text.size};

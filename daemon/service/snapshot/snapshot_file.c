@@ -1,12 +1,12 @@
 #include "daemon/service/snapshot/snapshot_file.h"
 
 #include "daemon/base/checksum.h"
-#include "daemon/base/memory.h"
 #include "daemon/geometry/mesh.h"
 #include "daemon/service/image/parts.h"
 #include "daemon/service/output.h"
 #include "daemon/service/realm/realm_copy.h"
 #include "daemon/service/values.h"
+#include "daemon/service/zone.h"
 #include "ipc/message.h"
 #include "schemas/params_snapshot_file.h"
 
@@ -195,8 +195,7 @@ Realm *snapshot_file_decode(const char *bytes, size_t size, Budget *budget, Snap
     if (!check_envelope(bytes, size, refusal)) return NULL;
     Framing framing = {0};
     FramingLimits limits = {.bytes = MAX_SNAPSHOT_FILE_SIZE, .elements = MOST_VALUES, .depth = FRAMING_MAX_DEPTH};
-    msgpack_zone *zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
-    if (!zone) memory_run_out(1, MSGPACK_ZONE_CHUNK_SIZE);
+    msgpack_zone *zone = zone_create();
     msgpack_object file;
     Realm *realm = NULL;
     if (framing_scan(&framing, &limits, bytes, size) == FRAMING_COMPLETE && framing.size == size &&
