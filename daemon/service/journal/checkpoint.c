@@ -47,9 +47,7 @@ static void write_world(void *context) {
     Checkpointer *checkpointer = context;
     Spool records = {0};
     if (checkpointer->size == 0) record_file_begin(&records, "checkpoint", checkpointer->after_part);
-    msgpack_packer out = record_start(&records, RECORD_PART);
-    msgpack_pack_uint64(&out, checkpointer->key);
-    msgpack_pack_uint64(&out, checkpointer->part);
+    record_part(&records, checkpointer->key, checkpointer->part);
     bool done = true;
     while (done && !portrait_is_written(&checkpointer->portrait))
         done = portrait_write_next(&checkpointer->portrait, &records, &checkpointer->refusal) &&
@@ -144,12 +142,12 @@ static void destroy_realm(void *realm) {
 static void finish_world(void *context) {
     Checkpointer *checkpointer = context;
     Service *service = checkpointer->journal->service;
-    for (uint32_t i = 0; i < service->hosts.count; i++) {
-        if (service->hosts.items[i]->key != checkpointer->key) continue;
-        service->hosts.items[i]->spare = checkpointer->spare;
-        checkpointer->spare = NULL;
-    }
-    if (checkpointer->spare) service_discard(service, destroy_realm, checkpointer->spare);
+    Host *host = host_with_id(service, checkpointer->host_id);
+    if (host)
+        host->spare = checkpointer->spare;
+    else if (checkpointer->spare)
+        service_discard(service, destroy_realm, checkpointer->spare);
+    checkpointer->spare = NULL;
     finish_errand(checkpointer);
 }
 
@@ -184,6 +182,7 @@ static void take_world(Checkpointer *checkpointer, Host *host, bool hurries) {
     checkpointer->key = host->key;
     checkpointer->part = journal_cut(checkpointer->journal);
     checkpointer->host = host;
+    checkpointer->host_id = host->id;
     checkpointer->spare = host->spare;
     host->spare = NULL;
     checkpointer->keeps_spare = host_is_large(host);

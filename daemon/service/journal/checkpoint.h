@@ -26,7 +26,8 @@ typedef struct {
     int descriptor;
     Segment segment;
     uint64_t era, after_part, key, last_key, part, group;
-    Host *host;
+    Host *host;       // until it has been copied
+    uint64_t host_id; // to find it again afterwards
     Portrait portrait;
     Realm *spare;     // the host's, on its way to the portrait and back
     bool keeps_spare; // the world is large

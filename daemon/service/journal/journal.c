@@ -43,9 +43,7 @@ void journal_gather(Journal *journal, uint64_t key, Spool *records, uint64_t hig
         record_integer(&journal->gathering, RECORD_ERA, journal->era);
     }
     if (journal->open_key != key) {
-        msgpack_packer out = record_start(&journal->gathering, RECORD_PART);
-        msgpack_pack_uint64(&out, key);
-        msgpack_pack_uint64(&out, ++journal->last_part);
+        record_part(&journal->gathering, key, ++journal->last_part);
         journal->open_key = key;
     }
     spool_append(&journal->gathering, records);

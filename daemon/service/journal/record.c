@@ -32,6 +32,12 @@ void record_integer(Spool *spool, RecordKind kind, uint64_t value) {
     msgpack_pack_uint64(&out, value);
 }
 
+void record_part(Spool *spool, uint64_t key, uint64_t number) {
+    msgpack_packer out = record_start(spool, RECORD_PART);
+    msgpack_pack_uint64(&out, key);
+    msgpack_pack_uint64(&out, number);
+}
+
 void record_file_begin(Spool *spool, const char *what, uint64_t last_part) {
     msgpack_packer out = record_start(spool, RECORD_BEGIN);
     pack_string(&out, what);

@@ -36,6 +36,7 @@ const char *record_name(RecordKind kind);
 msgpack_packer record_start(Spool *spool, RecordKind kind);
 // A whole one, whose only value is an integer.
 void record_integer(Spool *spool, RecordKind kind, uint64_t value);
+void record_part(Spool *spool, uint64_t key, uint64_t number);
 // `what` is "journal", "checkpoint" or "recording".
 void record_file_begin(Spool *spool, const char *what, uint64_t last_part);
 // It takes over the file.

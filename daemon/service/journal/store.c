@@ -40,7 +40,9 @@ static int64_t next_checkpoint(const Store *store) {
 
 static int64_t tend_writers(Store *store, bool hurries) {
     collector_empty_tapes(store->journal.service);
-    journal_tend(&store->journal);
+    int64_t next_write = journal_tend(&store->journal);
+    if (store->checkpointer.stage == CHECKPOINT_IDLE) return next_write;
+    // A checkpoint waits on the journal, and may then leave it a group to write.
     checkpoint_tend(&store->checkpointer, hurries);
     return journal_tend(&store->journal);
 }
