@@ -25,8 +25,7 @@ void mirror_aim(CloneSet *set, Host *host, uint32_t clone) {
 }
 
 void mirror_copy(Host *host, const Clone *clone) {
-    realm_restore(host->realm, clone->realm, (RealmDifference){.catalog = true, .structure = true},
-                  service_new_epoch(host->service));
+    realm_restore(host->realm, clone->realm, REALM_ALL_DIFFERENT, service_new_epoch(host->service));
     ration_end_command(host->realm, host);
     host_follow_epoch(host);
     realm_publish(host->realm);

@@ -21,7 +21,7 @@ static Portrait outline(const Host *host) {
 void portrait_take(Portrait *portrait, const Host *host, Realm *spare) {
     const Snapshots *snapshots = &host->realm->snapshots;
     *portrait = outline(host);
-    if (spare) realm_copy(spare, host->realm, (RealmDifference){.catalog = true, .structure = true});
+    if (spare) realm_copy(spare, host->realm, REALM_ALL_DIFFERENT);
     portrait->state = spare ? spare : realm_clone(host->realm);
     for (uint32_t i = 0; i < snapshots->list.count; i++)
         array_push(&portrait->snapshots, snapshot_hold(snapshots->list.items[i]));

@@ -54,7 +54,7 @@ static bool install(Service *service, Recovered *world, uint64_t first_count, Re
     }
     Realm *realm = host->realm;
     realm->history.revision = realm->tally.counts.edit_revision = first_count;
-    realm_restore(realm, played->realm, (RealmDifference){true, true}, service_new_epoch(service));
+    realm_restore(realm, played->realm, REALM_ALL_DIFFERENT, service_new_epoch(service));
     snapshots_move(&realm->snapshots, &played->realm->snapshots);
     realm->pace = played->realm->pace;
     realm->tape.kept = true;

@@ -43,7 +43,7 @@ void realm_copy(Realm *to, const Realm *from, RealmDifference difference) {
 
 Realm *realm_clone(const Realm *realm) {
     Realm *clone = realm_create(world_settings(realm->world), false, 0, NULL);
-    realm_copy(clone, realm, (RealmDifference){.catalog = true, .structure = true});
+    realm_copy(clone, realm, REALM_ALL_DIFFERENT);
     return clone;
 }
 

@@ -9,6 +9,8 @@ typedef struct {
     bool structure; // all that goes with the revision: names, user data and history
 } RealmDifference;
 
+#define REALM_ALL_DIFFERENT ((RealmDifference){.catalog = true, .structure = true})
+
 // For a realm that nobody reads or follows. It reuses its memory.
 void realm_copy(Realm *to, const Realm *from, RealmDifference difference);
 // The same, into a new one.
