@@ -3,10 +3,8 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/authority/permit.h"
 #include "daemon/service/authority/terms.h"
-#include "daemon/service/clones/mirror.h"
 #include "daemon/service/cosmetic/cosmetic.h"
 #include "daemon/service/output.h"
-#include "daemon/service/replica/replica.h"
 #include "daemon/service/schedule.h"
 
 #include <pthread.h>
@@ -183,8 +181,7 @@ bool call_enter_journal(Call *call) {
 }
 
 static bool check_write(Call *call, const Invocation *invocation) {
-    return replica_allows(call->host, invocation->method, call->refusal) &&
-           mirror_allows(call->host, invocation->method, call->refusal) && check_claim(call, invocation) &&
+    return host_check_editable(call->host, invocation->method, call->refusal) && check_claim(call, invocation) &&
            (!call->realm->tape.kept || call_enter_journal(call));
 }
 

@@ -115,6 +115,24 @@ Host *host_with_id(const Service *service, uint64_t id) {
     return NULL;
 }
 
+static bool is_for_replicas(Text method) {
+    static const char *const methods[] = {"world.apply", "world.pause",     "world.resume",
+                                          "world.step",  "authority.claim", "authority.release"};
+    for (size_t i = 0; i < COUNT_OF(methods); i++)
+        if (text_equal(method, text_of(methods[i]))) return true;
+    return false;
+}
+
+bool host_check_editable(const Host *host, const SchemaMethod *method, Refusal *refusal) {
+    if (!host || !(host->is_replica || host->shows_clone) || text_equal(method->name, text_of("world.destroy")))
+        return true;
+    if (host->shows_clone)
+        return refuse(refusal, REFUSED_DENIED, NULL, "\"%s\" only shows a clone; change that with `clones.call`",
+                      host->name);
+    return is_for_replicas(method->name) ||
+           refuse(refusal, REFUSED_DENIED, NULL, "\"%s\" is a replica, which only `world.apply` changes", host->name);
+}
+
 bool host_check_epoch(const Host *host, uint64_t epoch, const char *when, Refusal *refusal) {
     if (!host || host->id > epoch)
         return refuse(refusal, REFUSED_NOT_FOUND, "world", "the world was destroyed %s", when);

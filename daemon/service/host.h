@@ -113,6 +113,10 @@ Host *host_with_id(const Service *service, uint64_t id);
 // has its name now, or NULL; `when` ends the message.
 bool host_check_epoch(const Host *host, uint64_t epoch, const char *when, Refusal *refusal);
 
+// For a method that changes a world. A replica and a world that shows a clone take their state from elsewhere, and
+// refuse edits. `host` may be NULL.
+bool host_check_editable(const Host *host, const SchemaMethod *method, Refusal *refusal);
+
 // Returns false if the thread cannot be started.
 bool host_start_thread(Host *host);
 

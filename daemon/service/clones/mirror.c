@@ -66,9 +66,3 @@ void mirrors_refresh(CloneSet *set, Service *service) {
     for (uint32_t i = 0; i < set->mirrors.count; i++)
         world_forget_changes(set->clones.items[set->mirrors.items[i].clone].realm->world);
 }
-
-bool mirror_allows(const Host *host, const SchemaMethod *method, Refusal *refusal) {
-    return !host || !host->shows_clone || text_equal(method->name, text_of("world.destroy")) ||
-           refuse(refusal, REFUSED_DENIED, NULL, "\"%s\" only shows a clone; change that with `clones.call`",
-                  host->name);
-}

@@ -12,6 +12,3 @@ void mirrors_refresh(CloneSet *set, Service *service);
 
 // Gives a world a clone's state, in a new epoch.
 void mirror_copy(Host *host, const Clone *clone);
-
-// Refuses a change to such a world. `host` may be NULL.
-bool mirror_allows(const Host *host, const SchemaMethod *method, Refusal *refusal);

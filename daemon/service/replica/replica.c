@@ -25,15 +25,6 @@ void replica_destroy(Replica *replica) {
     free(replica);
 }
 
-bool replica_allows(const Host *host, const SchemaMethod *method, Refusal *refusal) {
-    static const char *const allowed[] = {"world.apply",   "world.pause",     "world.resume",     "world.step",
-                                          "world.destroy", "authority.claim", "authority.release"};
-    if (!host || !host->is_replica) return true;
-    for (size_t i = 0; i < COUNT_OF(allowed); i++)
-        if (text_equal(method->name, text_of(allowed[i]))) return true;
-    return refuse(refusal, REFUSED_DENIED, NULL, "\"%s\" is a replica, which only `world.apply` changes", host->name);
-}
-
 static void place(Realm *realm, const BodyState *target) {
     BodyState now = body_state(realm->world, target->id);
     if (body_same_pose(&now, target)) return;

@@ -17,8 +17,6 @@ typedef struct Replica {
 void replica_begin(Host *host, uint32_t budget);
 // NULL is allowed.
 void replica_destroy(Replica *replica);
-// For a method that changes a world. It refuses an edit of a replica, and allows all else. `host` may be NULL.
-bool replica_allows(const Host *host, const SchemaMethod *method, Refusal *refusal);
 
 // In the order of schema_delta_outcome.
 typedef enum { DELTA_FITS, DELTA_OLD, DELTA_AHEAD } DeltaFit;
