@@ -47,6 +47,30 @@ TEST_ROUNDS(calls_frames_and_notifications_work_as_before, BACK_ENDS) {
     daemon_stop(&daemon);
 }
 
+// What a listing says of the second connection, less what it said before.
+static void count_traffic(const Daemon *daemon, double traffic[3]) {
+    Reply one = value_at(CALL(daemon->peer, "connection.list", "{}"), "connections.1");
+    const char *const keys[] = {"calls", "bytes_in", "bytes_out"};
+    for (int i = 0; i < 3; i++) traffic[i] = number_at(one, keys[i]) - traffic[i];
+}
+
+TEST(a_lanes_traffic_is_counted_as_a_sockets_is) {
+    Daemon daemon = stage_start(1, "--paused --threads 1");
+    Peer *peer = peer_connect(&daemon, "observer");
+    double traffic[2][3] = {0};
+    for (int lane = 0; lane < 2; lane++) {
+        if (lane) EXPECT(atoll_open_lane(peer->client, NULL) == ATOLL_OK);
+        CALL(peer, "world.hash", "{}");
+        count_traffic(&daemon, traffic[lane]);
+        for (int call = 0; call < 5; call++) CALL(peer, "world.hash", "{}");
+        count_traffic(&daemon, traffic[lane]);
+    }
+    EXPECT(traffic[0][0] == 5 && traffic[0][1] > 0 && traffic[0][2] > 0);
+    for (int i = 0; i < 3; i++) EXPECT(traffic[1][i] == traffic[0][i]);
+    peer_close(peer);
+    daemon_stop(&daemon);
+}
+
 TEST_ROUNDS(messages_may_be_longer_than_the_rings, BACK_ENDS) {
     enum { SIZE = 5 * LANE_CAPACITY };
     Daemon daemon = stage_start(_i, "--paused --threads 1");

@@ -75,6 +75,20 @@ TEST(a_cosmetic_heap_is_cut_short_and_its_parent_is_not) {
     EXPECT(max_pairs(peer, "main") == most && integer_at(CALL(peer, "world.state", "{}"), "contacts") == 1);
     daemon_stop(&daemon);
 }
+
+TEST(clones_that_outgrow_memory_can_still_be_read_and_destroyed) {
+    Daemon daemon = start_with_spare(16 * MIB);
+    Peer *peer = daemon.peer;
+    load_heap(peer, "main");
+    CALL(peer, "clones.create", "{'name': 'c', 'count': 12, 'observations': [{'type': 'time'}]}");
+    CALL(peer, "clones.step", "{'name': 'c'}");
+    CALL(peer, "clones.observe", "{'name': 'c'}");
+    // They began alike, and each was given the pairs that there was then room for.
+    Reply hashes = CALL(peer, "clones.hash", "{'name': 'c'}");
+    EXPECT(!text_at_is(hashes, "hashes.11", text_at(hashes, "hashes.0").string));
+    CALL(peer, "clones.destroy", "{'name': 'c'}");
+    daemon_stop(&daemon);
+}
 #endif
 
 // 25,000 bodies are taken to need 25 MiB.

@@ -176,6 +176,17 @@ TEST(a_clone_takes_commands_and_is_copied_into_a_world) {
     daemon_stop(&daemon);
 }
 
+TEST_ROUNDS(commands_cannot_take_a_clone_past_its_share_of_bodies, 2) {
+    uint32_t count = _i ? 1024 : 1, most = _i ? MAX_SET_BODIES / count : MAX_CLONE_BODIES;
+    Daemon daemon = start_with_clones(count);
+    char *bodies = repeat_json("{}", most - 2);
+    CALL(daemon.peer, "clones.call",
+         "{'name': 'c', 'clone': 0, 'method': 'world.load', 'params': {'scene': {'bodies': [%s]}}}", bodies);
+    REFUSED(daemon.peer, "limit", NULL, "clones.call", "{'name': 'c', 'clone': 0, 'method': 'body.create'}");
+    free(bodies);
+    daemon_stop(&daemon);
+}
+
 TEST(a_world_shows_a_clone_in_its_ring) {
     Daemon daemon = start_with_clones(2);
     Peer *peer = daemon.peer;

@@ -26,11 +26,14 @@ bool clone_check_state(const Realm *state, uint32_t count, const char *field, Re
 }
 
 void clone_set_fill(CloneSet *set, uint32_t count, Service *service) {
+    uint32_t share = MAX_SET_BODIES / count, most = share < MAX_CLONE_BODIES ? share : MAX_CLONE_BODIES;
+    set->limits = service->limits;
+    if (most < set->limits.bodies) set->limits.bodies = most;
     array_resize(&set->clones, count);
     for (uint32_t i = 0; i < count; i++) {
         Realm *realm = realm_clone(set->start);
         realm->quiet = true;
-        realm->limits = &service->limits;
+        realm->limits = &set->limits;
         realm->budget = &service->budget;
         set->clones.items[i] = (Clone){realm, world_counts(realm->world).time, .is_of_start = true};
     }

@@ -36,6 +36,7 @@ typedef struct CloneSet {
     uint64_t world; // the id of the host that it was made from, which may be gone
     uint64_t owner; // the id of the caller with whose connection it ends, or 0
     bool busy;      // a call that changes it is between slices
+    Limits limits;  // the daemon's, with the bodies that one of these clones may have
     Realm *start;
     Layout layouts[LAYOUTS];
     Array(Clone) clones;

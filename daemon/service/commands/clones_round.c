@@ -16,6 +16,9 @@ typedef enum { STEP, RESET, OBSERVE, HASH } Purpose;
 // Numbers that are put in a reply between two looks at the clock.
 enum { NUMBERS_AT_A_TIME = 1 << 13 };
 
+// Bytes that are left to the budget's reserve, so that clones which have taken all that is spare can still be used.
+enum { SMALL_REPLY = 1 << 20 };
+
 typedef struct {
     uint64_t set;
     Round round;
@@ -117,7 +120,8 @@ static bool plan(Work *work, const Call *call, const CloneSet *set, const Clones
     work->row_size = set->layouts[LAYOUT_OBSERVATIONS].size;
     size_t numbers = (size_t)count * work->row_size;
     // Once as they are found, and once in the reply, where a list takes five bytes for each.
-    if (!budget_check(&call->service->budget, numbers * (sizeof(float) + 5), refusal)) return false;
+    uint64_t bytes = numbers * (sizeof(float) + 5);
+    if (bytes > SMALL_REPLY && !budget_check(&call->service->budget, bytes, refusal)) return false;
     if (purpose == HASH)
         round->hashes = memory_resize(NULL, count + 1, sizeof(CloneHash));
     else
