@@ -92,9 +92,9 @@ static uint64_t print_notification(Session *session, AtollBytes bytes, uint64_t 
     print_lost(session, datum_as_integer(datum_get(news, "lost")));
     for (uint32_t i = 0; i < datum_count(events) && wanted > 0; i++, wanted--)
         print_event(session, datum_at(events, i));
-    if (wanted > 0 && datum_is_true(datum_get(news, "ended")))
-        session_fail(session, "world_gone", NULL, "the world %s was destroyed", session->world);
-    return wanted;
+    if (wanted == 0 || !datum_is_true(datum_get(news, "ended"))) return wanted;
+    session_call(session, "hello", DATUM_MAP); // a daemon that stops ends its worlds too, and this then says so
+    session_fail(session, "world_gone", NULL, "the world %s was destroyed", session->world);
 }
 
 static void follow(Session *session, Datum params, uint64_t limit, double seconds) {

@@ -57,6 +57,11 @@ TEST(the_jumper_passes_up_through_the_ledge_and_drops_back_when_told) {
     daemon_stop(&daemon);
 }
 
+TEST(events_tell_a_daemon_that_stops_from_a_world_that_is_destroyed) {
+    EXPECT_SAYS("atollctl start --paused --threads 1", "Started");
+    EXPECT_SAYS("atollctl events --follow 2>&1 | { read -r heading; atollctl stop; cat; }", "the daemon has gone");
+}
+
 TEST(events_are_followed_until_there_is_reason_to_end) {
     Daemon daemon = quarry_after(0);
     EXPECT_SAYS("atollctl events --follow --types destroyed --count 1 | { read -r heading; atollctl rm parcel; cat; }",
