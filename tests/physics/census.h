@@ -5,3 +5,5 @@
 
 uint32_t census_tree_joints(const World *world);
 uint32_t census_boosted_islands(const World *world);
+// Those that shared their lanes, in the first worker's last batch.
+uint32_t census_shared_trees(const Stepper *stepper);

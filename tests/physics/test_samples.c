@@ -3,6 +3,15 @@
 #include "tests/physics/lab.h"
 #include "tests/worlds/samples.h"
 
+TEST(the_trees_of_their_sample_share_lanes) {
+    const Sample *sample = SAMPLES;
+    while (strcmp(sample->name, "trees") != 0) sample++;
+    Trial trial = trial_open(sample, 1, simd_best());
+    trial_step(&trial);
+    EXPECT(census_shared_trees(trial.lab.stepper) >= 9 || simd_best() == SIMD_SCALAR);
+    trial_close(&trial);
+}
+
 // These are chosen by the world, so a sample could cease to reach them unnoticed.
 TEST(the_samples_reach_trees_boosts_and_sleep) {
     bool tree = false, boost = false, sleep = false;

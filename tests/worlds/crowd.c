@@ -3,7 +3,7 @@
 #include "tests/worlds/edits.h"
 
 // In cubes.
-enum { LENGTH = 38, WIDTH = 10, TREE_ROW = 2, FIRST_JOINED = 9, TREE_SPAN = 3, TIES = 3 };
+enum { LENGTH = 38, WIDTH = 10, TREE_ROWS = 3, FIRST_JOINED = 9, TREE_SPAN = 3, TIES = 3 };
 
 // The links that a body can have before the next is serial.
 enum { MOST_COLOURED = 64 };
@@ -26,7 +26,7 @@ static void add_cubes(Lab *lab, Random *random, double z, BodyId cubes[WIDTH][LE
     for (uint32_t row = 0; row < WIDTH; row++)
         for (uint32_t x = 0; x < LENGTH; x++) {
             Shape *shape = shape_box((Vec3){0.501F, 0.4F, 0.501F});
-            float mass = row == TREE_ROW && x == FIRST_JOINED ? 20 : 1;
+            float mass = row < TREE_ROWS && x == FIRST_JOINED ? 20 : 1;
             cubes[row][x] = add_weight(lab, shape, (Position){x, 0.4, z + row}, mass, random_vec(random, 0.02F));
         }
 }
@@ -66,8 +66,8 @@ static void add_hail(Lab *lab, Random *random, double z) {
 static void add_island(Lab *lab, Random *random, double z, uint32_t first_row) {
     BodyId cubes[WIDTH][LENGTH];
     add_cubes(lab, random, z, cubes);
-    add_tree(lab, cubes[TREE_ROW]);
-    for (uint32_t row = TREE_ROW + 1; row < WIDTH; row++) add_ties(lab, cubes[row], first_row + row);
+    for (uint32_t row = 0; row < TREE_ROWS; row++) add_tree(lab, cubes[row]);
+    for (uint32_t row = TREE_ROWS; row < WIDTH; row++) add_ties(lab, cubes[row], first_row + row);
     // A plank that lies on three rows has more links than there are colours.
     Position middle = {(LENGTH - 1) / 2.0, 0.9, z + 1};
     add_weight(lab, shape_box((Vec3){LENGTH / 2.0F, 0.1F, 1.3F}), middle, 10, (Vec3){0, -1, 0});

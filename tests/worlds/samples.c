@@ -129,6 +129,51 @@ static void build_joints(Trial *trial) {
     add_chain(trial, JOINT_BALL, (Position){-1, 3, 0}, false, 200);
 }
 
+// The numbers in which trees of one form can differ.
+static void vary_joint(Random *random, JointDef *joint) {
+    lab_load_axes(joint);
+    for (JointAxis *axis = joint->axes; axis < joint->axes + JOINT_AXES; axis++) {
+        if (axis->motor.mode == MOTOR_OFF) continue;
+        axis->motor.mode = (MotorMode)random_below(random, 4);
+        axis->motor.max_force *= random_between(random, 0.1F, 10);
+        if (random_below(random, 2)) axis->stiffness = axis->damping = 0;
+        if (random_below(random, 6) == 0) axis->low = axis->high = 0;
+    }
+    if (random_below(random, 2)) joint->break_force = random_between(random, 500, 20000);
+}
+
+// A trunk with two branches, which is held from a point in the air or is thrown at the floor.
+static void add_fork(Trial *trial, JointType trunk_type, JointType branch_type, Position place, bool held) {
+    Random *random = &trial->random;
+    BodyId trunk = 0;
+    for (int i = 0; i < 3; i++) {
+        Vec3 offset = {i == 0 ? 0 : 0.6F, 0, i == 0 ? 0 : 0.6F * ((float)i - 1.5F)};
+        BodyDef def = lab_def(BODY_DYNAMIC, position_add(place, offset));
+        def.mass = i == 2 ? 40 : random_between(random, 1, 2);
+        def.velocity = held ? random_vec(random, 2) : (Vec3){0, random_between(random, -15, 0), 0};
+        def.angular_velocity = random_vec(random, 4);
+        BodyId body = lab_add(&trial->lab, def, shape_box((Vec3){0.2F, 0.05F, 0.08F}));
+        JointDef joint = joint_default_def(i == 0 ? trunk_type : branch_type, trunk, body);
+        joint.origin = place;
+        joint.frame_a.position = vec_scale(offset, 0.5F);
+        // Some begin torn.
+        joint.frame_b.position = vec_scale(offset, random_below(random, 12) ? -0.5F : -0.8F);
+        if (joint.type != JOINT_BALL) vary_joint(random, &joint);
+        if (held || i > 0) joint_create(trial->lab.world, &joint);
+        if (i == 0) trunk = body;
+    }
+}
+
+// Trees that share lanes, and of which each goes its own way.
+static void build_trees(Trial *trial) {
+    static const JointType types[][2] = {
+        {JOINT_SLIDER, JOINT_HINGE}, {JOINT_BALL, JOINT_CONE_TWIST}, {JOINT_FIXED, JOINT_BALL}};
+    lab_floor(&trial->lab);
+    for (int form = 0; form < 3; form++)
+        for (int copy = 0; copy < 9; copy++)
+            add_fork(trial, types[form][0], types[form][1], (Position){3 * form - 3, 1.5, 2 * copy - 8}, form < 2);
+}
+
 // Pairs that are shot at each other, with `ccd` and without, between thin walls and over a turning bar.
 static void build_bullets(Trial *trial) {
     Lab *lab = &trial->lab;
@@ -184,6 +229,7 @@ const Sample SAMPLES[] = {
     {"stacks", build_stacks, restart, SAMPLE_PERIOD + 10, false},
     {"wedges", build_wedges, restart, 30, false},
     {"joints", build_joints, restart, 30, false},
+    {"trees", build_trees, restart, 20, false},
     {"bullets", build_bullets, restart, 30, false},
     {"ragdolls", build_ragdolls, pose_and_shove, 70, false},
     {0},

@@ -7,6 +7,7 @@
 
 typedef __m256 Wide;
 typedef __m256 Mask;
+typedef __m256d Doubles;
 
 LANE_FUNCTION Wide wide(float x) {
     return _mm256_set1_ps(x);
@@ -30,6 +31,18 @@ LANE_FUNCTION Mask wide_less(Wide a, Wide b) {
 
 LANE_FUNCTION Mask mask_and(Mask a, Mask b) {
     return _mm256_and_ps(a, b);
+}
+
+LANE_FUNCTION Mask mask_or(Mask a, Mask b) {
+    return _mm256_or_ps(a, b);
+}
+
+LANE_FUNCTION Mask mask_without(Mask a, Mask b) {
+    return _mm256_andnot_ps(b, a);
+}
+
+LANE_FUNCTION uint32_t mask_bits(Mask mask) {
+    return (uint32_t)_mm256_movemask_ps(mask);
 }
 
 LANE_FUNCTION bool mask_any(Mask mask) {
@@ -69,4 +82,12 @@ LANE_FUNCTION void wide_store_rows(float *const rows[LANES], const Wide columns[
         _mm256_storeu_ps(rows[i], _mm256_permute2f128_ps(front[i], back[i], 0x20));
         _mm256_storeu_ps(rows[i + 4], _mm256_permute2f128_ps(front[i], back[i], 0x31));
     }
+}
+
+LANE_FUNCTION Doubles doubles_load(const float *from) {
+    return _mm256_cvtps_pd(_mm_loadu_ps(from));
+}
+
+LANE_FUNCTION void doubles_store(float *to, Doubles x) {
+    _mm_storeu_ps(to, _mm256_cvtpd_ps(x));
 }

@@ -7,6 +7,7 @@
 
 typedef __m512 Wide;
 typedef __mmask16 Mask;
+typedef __m512d Doubles;
 
 LANE_FUNCTION Wide wide(float x) {
     return _mm512_set1_ps(x);
@@ -30,6 +31,18 @@ LANE_FUNCTION Mask wide_less(Wide a, Wide b) {
 
 LANE_FUNCTION Mask mask_and(Mask a, Mask b) {
     return a & b;
+}
+
+LANE_FUNCTION Mask mask_or(Mask a, Mask b) {
+    return a | b;
+}
+
+LANE_FUNCTION Mask mask_without(Mask a, Mask b) {
+    return a & (Mask)~b;
+}
+
+LANE_FUNCTION uint32_t mask_bits(Mask mask) {
+    return mask;
 }
 
 LANE_FUNCTION bool mask_any(Mask mask) {
@@ -82,4 +95,12 @@ LANE_FUNCTION void wide_store_rows(float *const rows[LANES], const Wide columns[
         store_two_rows(rows[i], rows[i + 4], _mm512_permutex2var_ps(front[i], first, back[i]));
         store_two_rows(rows[i + 8], rows[i + 12], _mm512_permutex2var_ps(front[i], second, back[i]));
     }
+}
+
+LANE_FUNCTION Doubles doubles_load(const float *from) {
+    return _mm512_cvtps_pd(_mm256_loadu_ps(from));
+}
+
+LANE_FUNCTION void doubles_store(float *to, Doubles x) {
+    _mm256_storeu_ps(to, _mm512_cvtpd_ps(x));
 }

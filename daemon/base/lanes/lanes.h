@@ -4,8 +4,10 @@
 //   wide(x)                              x in every lane
 //   wide_sqrt, wide_min, wide_max        min is a < b ? a : b, and max is a > b ? a : b
 //   wide_less, mask_and, mask_any        comparisons give a Mask
+//   mask_or, mask_without, mask_bits     a || b; a && !b; a bit for each lane, the first lowest
 //   wide_pick(mask, a, b)                mask ? a : b
 //   wide_load_rows, wide_store_rows      between a row of eight floats for each lane, and eight Wides
+//   doubles_load, doubles_store          between floats and a Doubles; see doubles.h
 #pragma once
 
 #include <stdbool.h>
@@ -83,6 +85,23 @@ LANE_FUNCTION Wide wide_clamp(Wide x, Wide low, Wide high) {
 
 LANE_FUNCTION Mask wide_positive(Wide x) {
     return wide_less(wide(0), x);
+}
+
+// Not so if either is not a number.
+LANE_FUNCTION Mask wide_differ(Wide a, Wide b) {
+    return mask_or(wide_less(a, b), wide_less(b, a));
+}
+
+LANE_FUNCTION Mask mask_none(void) {
+    return wide_positive(wide(0));
+}
+
+LANE_FUNCTION Mask mask_of_bits(uint32_t bits) {
+    float flags[LANES];
+    for (int lane = 0; lane < LANES; lane++) flags[lane] = (float)(bits >> lane & 1);
+    Wide all;
+    __builtin_memcpy(&all, flags, sizeof all);
+    return wide_positive(all);
 }
 
 // 1 / x where x is above zero, and otherwise 0.

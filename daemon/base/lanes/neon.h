@@ -7,6 +7,7 @@
 
 typedef float32x4_t Wide;
 typedef uint32x4_t Mask;
+typedef float64x2_t Doubles;
 
 LANE_FUNCTION Wide wide(float x) {
     return vdupq_n_f32(x);
@@ -31,6 +32,18 @@ LANE_FUNCTION Mask wide_less(Wide a, Wide b) {
 
 LANE_FUNCTION Mask mask_and(Mask a, Mask b) {
     return vandq_u32(a, b);
+}
+
+LANE_FUNCTION Mask mask_or(Mask a, Mask b) {
+    return vorrq_u32(a, b);
+}
+
+LANE_FUNCTION Mask mask_without(Mask a, Mask b) {
+    return vbicq_u32(a, b);
+}
+
+LANE_FUNCTION uint32_t mask_bits(Mask mask) {
+    return vaddvq_u32(vandq_u32(mask, (Mask){1, 2, 4, 8}));
 }
 
 LANE_FUNCTION bool mask_any(Mask mask) {
@@ -68,4 +81,12 @@ LANE_FUNCTION void wide_store_rows(float *const rows[LANES], const Wide columns[
         UNROLLED
         for (int i = 0; i < 4; i++) vst1q_f32(rows[i] + half, quads[i]);
     }
+}
+
+LANE_FUNCTION Doubles doubles_load(const float *from) {
+    return vcvt_f64_f32(vld1_f32(from));
+}
+
+LANE_FUNCTION void doubles_store(float *to, Doubles x) {
+    vst1_f32(to, vcvt_f32_f64(x));
 }

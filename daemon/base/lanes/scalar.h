@@ -7,6 +7,7 @@
 
 typedef float Wide;
 typedef bool Mask;
+typedef double Doubles;
 
 LANE_FUNCTION Wide wide(float x) {
     return x;
@@ -32,6 +33,18 @@ LANE_FUNCTION Mask mask_and(Mask a, Mask b) {
     return a && b;
 }
 
+LANE_FUNCTION Mask mask_or(Mask a, Mask b) {
+    return a || b;
+}
+
+LANE_FUNCTION Mask mask_without(Mask a, Mask b) {
+    return a && !b;
+}
+
+LANE_FUNCTION uint32_t mask_bits(Mask mask) {
+    return mask;
+}
+
 LANE_FUNCTION bool mask_any(Mask mask) {
     return mask;
 }
@@ -46,4 +59,12 @@ LANE_FUNCTION void wide_load_rows(const float *const rows[LANES], Wide columns[R
 
 LANE_FUNCTION void wide_store_rows(float *const rows[LANES], const Wide columns[ROW_FLOATS]) {
     __builtin_memcpy(rows[0], columns, sizeof(float[ROW_FLOATS]));
+}
+
+LANE_FUNCTION Doubles doubles_load(const float *from) {
+    return *from;
+}
+
+LANE_FUNCTION void doubles_store(float *to, Doubles x) {
+    *to = (float)x;
 }

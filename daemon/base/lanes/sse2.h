@@ -7,6 +7,7 @@
 
 typedef __m128 Wide;
 typedef __m128 Mask;
+typedef __m128d Doubles;
 
 LANE_FUNCTION Wide wide(float x) {
     return _mm_set1_ps(x);
@@ -30,6 +31,18 @@ LANE_FUNCTION Mask wide_less(Wide a, Wide b) {
 
 LANE_FUNCTION Mask mask_and(Mask a, Mask b) {
     return _mm_and_ps(a, b);
+}
+
+LANE_FUNCTION Mask mask_or(Mask a, Mask b) {
+    return _mm_or_ps(a, b);
+}
+
+LANE_FUNCTION Mask mask_without(Mask a, Mask b) {
+    return _mm_andnot_ps(b, a);
+}
+
+LANE_FUNCTION uint32_t mask_bits(Mask mask) {
+    return (uint32_t)_mm_movemask_ps(mask);
 }
 
 LANE_FUNCTION bool mask_any(Mask mask) {
@@ -68,4 +81,12 @@ LANE_FUNCTION void wide_store_rows(float *const rows[LANES], const Wide columns[
         UNROLLED
         for (int i = 0; i < 4; i++) _mm_storeu_ps(rows[i] + half, quads[i]);
     }
+}
+
+LANE_FUNCTION Doubles doubles_load(const float *from) {
+    return _mm_cvtps_pd(_mm_castsi128_ps(_mm_loadu_si64(from)));
+}
+
+LANE_FUNCTION void doubles_store(float *to, Doubles x) {
+    _mm_storeu_si64(to, _mm_castps_si128(_mm_cvtpd_ps(x)));
 }

@@ -3,7 +3,7 @@
 // Its colours. Links take those as they come, so ids and the order of making decide them, and through them the last
 // bits of every result. Where solver orders are given, they decide instead.
 //
-// Whether it is a tree that is solved exactly, and in what order: see solver/tree.c.
+// Whether it is a tree that is solved exactly, and in what order: see kernels/trees.c.
 #include "daemon/physics/world/stepper.h"
 
 // An item is a record's index, with this added for a contact.

@@ -1,5 +1,5 @@
 // Hands each block to its kernel, and keeps track of the bodies that they shake.
-#include "daemon/physics/kernels/blocks.h"
+#include "daemon/physics/kernels/tree.h"
 
 LANE_FUNCTION Wide run_block(const Batch *batch, LinkPass pass, const Block *block, LinkLanes lanes) {
     return block->kind >= LINK_CONTACT_4 ? WITH_LANES(contacts_run)(batch, pass, block, lanes)
@@ -117,6 +117,9 @@ const Kernels WITH_LANES(kernels) = {
                     [LINK_CONTACT_3] = sizeof(ContactBlock) / sizeof(float),
                     [LINK_CONTACT_2] = sizeof(ContactBlock) / sizeof(float),
                     [LINK_CONTACT_1] = sizeof(ContactBlock) / sizeof(float)},
+    .tree_floats = sizeof(KeptFactors) / sizeof(float),
+    .tree_scratch_bytes = sizeof(TreeNode) + sizeof(TreeJoint),
     .run_bodies = WITH_LANES(bodies_run),
     .run_links = run_links,
+    .run_trees = WITH_LANES(trees_run),
 };

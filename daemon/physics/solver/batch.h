@@ -81,14 +81,36 @@ typedef enum {
 
 typedef enum { BODIES_PREPARE, BODIES_ACCELERATE, BODIES_ADVANCE } BodyPass;
 
-// A joint of a tree, as its batch holds it.
+// Trees have the same form if this is the same for each of their joints, in the order of elimination.
 typedef struct {
-    size_t data;           // where its first number is in link_data
-    uint32_t stride, lane; // between its numbers; in the batch's lane arrays
     uint16_t size, parent; // as in its Branch
-    uint8_t kind;
-    bool child_is_a;
+    uint8_t kind, colour;
+    bool child_is_a, unused;
+} TreeForm;
+
+// A lone tree, or up to as many of one form as there are lanes.
+typedef struct {
+    uint32_t count, joints; // of its trees; in each
+    uint32_t first_link;    // in the batch's tree_links
+    size_t data;            // where its factors are kept, in floats from the start of link_data
+} TreeBlock;
+
+// One joint of each tree in a TreeBlock.
+typedef struct {
+    TreeForm form;
+    size_t data;           // where its first number is in link_data
+    uint32_t stride, lane; // between its numbers, in Wides; its first in the batch's lane arrays
+    bool shared;           // by several trees, and so it has a Block to itself
+    bool on_seam;
 } TreeLink;
+
+// One joint of one tree, while its batch is laid out.
+typedef struct {
+    TreeForm form;
+    uint32_t link; // in the batch's tree_links
+    uint8_t lane;  // of that link's
+    bool on_seam;
+} TreeMember;
 
 typedef struct Batch Batch;
 
@@ -96,10 +118,13 @@ typedef struct Batch Batch;
 typedef struct {
     uint32_t lanes;
     size_t body_floats, link_floats[LINK_KINDS]; // in one block
+    size_t tree_floats, tree_scratch_bytes; // for each joint of a TreeBlock, whose root needs scratch too
     // Each does blocks [begin, end).
     void (*run_bodies)(const Batch *batch, BodyPass pass, uint32_t begin, uint32_t end);
     // Returns whether it shook a body or, in PASS_STORE, found a joint broken.
     bool (*run_links)(const Batch *batch, LinkPass pass, uint32_t begin, uint32_t end);
+    // For PASS_PREPARE, PASS_PUSH and PASS_RELAX. Returns whether it shook a body.
+    bool (*run_trees)(const Batch *batch, LinkPass pass, const TreeBlock *trees, void *scratch);
 } Kernels;
 
 extern const Kernels kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512, kernels_neon;
@@ -149,13 +174,19 @@ struct Batch {
     float *body_data, *link_data; // borrowed
     size_t floats;                // in both
 
-    // Tree by tree, each in the order of elimination.
-    Array(TreeLink) tree_links;
-    IndexArray trees; // where each begins
-    KeyArray tree_keys, key_scratch;
+    Array(TreeBlock) trees;
+    Array(TreeLink) tree_links;     // block by block, each in the order of elimination
+    Array(TreeMember) tree_members; // in the order in which the batch meets its links
+    KeyArray tree_keys, form_keys, key_scratch;
 
     KeyArray wedge_keys; // empty until the tick's first wedge
 };
+
+// So many floats, rounded up to fill cache lines.
+static inline size_t whole_lines(size_t floats) {
+    enum { LINE = CACHE_LINE / sizeof(float) };
+    return (floats + LINE - 1) / LINE * LINE;
+}
 
 static inline World *batch_seat_world(const Batch *batch, uint32_t seat) {
     return batch->part_count > 1 ? batch->seat_worlds.items[seat] : batch->world;
@@ -188,6 +219,10 @@ static inline bool batch_has_other_links(const Batch *batch, uint32_t seat) {
     return (colours & (colours - 1)) != 0;
 }
 
+static inline const Kernels *batch_tree_kernels(const Batch *batch, const TreeBlock *trees) {
+    return trees->count > 1 ? batch->kernels : &kernels_scalar;
+}
+
 // Where a lane's numbers are in link_data.
 typedef struct {
     const Block *block;
@@ -207,11 +242,13 @@ static inline LanePlace batch_place_of(const Batch *batch, uint32_t lane) {
 Tuning tuning_of(const WorldSettings *settings, uint32_t rung);
 Give tuning_give(const WorldSettings *settings);
 
-// tree.c
+// trees.c
 
-size_t tree_scratch_bytes(uint32_t joints);
-// Prepares or solves the tree that begins at this one of the batch's tree_links. Returns whether it shook a body.
-bool tree_solve(const Batch *batch, LinkPass pass, uint32_t first, void *scratch);
+void trees_add_joint(Batch *batch, const BatchPart *part, const Link *link, bool on_seam);
+// Makes the batch's trees and tree_links from the joints that were added. Those have no lanes yet.
+void trees_form_blocks(Batch *batch);
+// Once they have, finds their places in link_data, of which so many floats are taken. Returns how many then are.
+size_t trees_take_floats(Batch *batch, size_t taken);
 
 // wedge.c
 

@@ -118,9 +118,9 @@ static uint32_t seat_of(Batch *batch, const BatchPart *part, uint32_t body, bool
 // For each colour's inner links and its links on a seam, by kind: first a count, and then the next free lane.
 typedef uint32_t Tally[COLOURS][2][LINK_KINDS];
 
-// How much of a batch's arrays its blocks have taken.
+// How much of a batch's arrays its links have taken.
 typedef struct {
-    uint32_t lanes;
+    uint32_t lanes, tree_members;
     size_t floats;
 } Extent;
 
@@ -166,28 +166,6 @@ static void clear_indices(IndexArray *indices, uint32_t count) {
     if (count > 0) memset(indices->items, 0, count * sizeof *indices->items);
 }
 
-enum { RANK_BITS = 10, LANE_BITS = 64 - SLOT_BITS - RANK_BITS };
-
-// A tree goes by one of its bodies or, since those of two worlds can have the same slot, by that body's seat.
-static uint64_t tree_key(const Batch *batch, const BatchPart *part, const Link *link, uint32_t lane) {
-    const Branch *branch = &joint_at(part->world, link->record)->branch;
-    uint64_t tree = batch->part_count > 1 ? part->plan->seats.items[branch->tree] : branch->tree;
-    return (tree << RANK_BITS | branch->rank) << LANE_BITS | lane;
-}
-
-static void lay_out_trees(Batch *batch) {
-    sort_keys(&batch->tree_keys, &batch->key_scratch);
-    batch->tree_links.count = batch->trees.count = 0;
-    for (uint32_t i = 0; i < batch->tree_keys.count; i++) {
-        uint32_t lane = (uint32_t)(batch->tree_keys.items[i] % (UINT64_C(1) << LANE_BITS));
-        LanePlace place = batch_place_of(batch, lane);
-        const Branch *branch = &joint_at(batch_lane_world(batch, lane), batch->records.items[lane])->branch;
-        if (branch->rank == 0) array_push(&batch->trees, i);
-        array_push(&batch->tree_links, (TreeLink){place.data, place.stride, lane, branch->size, branch->parent,
-                                                  (uint8_t)place.block->kind, branch->child_is_a});
-    }
-}
-
 // A link's place in `picked` has this added while it is known to be on a seam.
 #define ON_SEAM 0x80000000U
 
@@ -198,7 +176,7 @@ static bool is_on_seam(const Batch *batch, const Plan *plan, const Link *link) {
 }
 
 static size_t body_floats(const Batch *batch) {
-    return batch_blocks_to(batch, batch->end_seat) * batch->kernels->body_floats;
+    return whole_lines(batch_blocks_to(batch, batch->end_seat) * batch->kernels->body_floats);
 }
 
 // Returns how many of its links are serial.
@@ -211,18 +189,54 @@ static uint32_t count_links(Batch *batch, const BatchPart *part, Tally tally) {
     uint64_t colours = batch->colours;
     for (uint32_t i = 0; i < count; i++) {
         const Link *link = &links[picked[i]];
+        bool on_seam = has_seams && link->colour != SERIAL_COLOUR && is_on_seam(batch, part->plan, link);
+        if (link->in_tree) trees_add_joint(batch, part, link, on_seam);
         if (link->colour == SERIAL_COLOUR) {
             serial_count++;
             continue;
         }
         if (!(colours >> link->colour & 1)) memset(tally[link->colour], 0, sizeof tally[0]);
         colours |= UINT64_C(1) << link->colour;
-        bool on_seam = has_seams && is_on_seam(batch, part->plan, link);
         picked[i] += on_seam ? ON_SEAM : 0;
-        tally[link->colour][on_seam][link->kind]++;
+        tally[link->colour][on_seam][link->kind] += !link->in_tree;
     }
     batch->colours = colours;
     return serial_count;
+}
+
+static uint32_t *tally_of_tree_link(Tally tally, const TreeLink *link) {
+    return &tally[link->form.colour][link->on_seam][link->form.kind];
+}
+
+static void count_tree_links(const Batch *batch, Tally tally) {
+    for (uint32_t i = 0; i < batch->tree_links.count; i++) {
+        const TreeLink *link = &batch->tree_links.items[i];
+        if (link->form.colour == SERIAL_COLOUR) continue;
+        *tally_of_tree_link(tally, link) += link->shared ? batch->kernels->lanes : 1;
+    }
+}
+
+// They are the first of their kinds, and so begin where blocks do.
+static void place_shared_tree_links(Batch *batch, Tally tally) {
+    for (uint32_t i = 0; i < batch->tree_links.count; i++) {
+        TreeLink *link = &batch->tree_links.items[i];
+        if (!link->shared) continue;
+        link->lane = *tally_of_tree_link(tally, link);
+        *tally_of_tree_link(tally, link) += batch->kernels->lanes;
+    }
+}
+
+static inline uint32_t take_lane(Batch *batch, const Link *link, bool on_seam, Tally tally, Extent *extent) {
+    if (link->colour != SERIAL_COLOUR) return tally[link->colour][on_seam][link->kind]++;
+    add_block(batch, &kernels_scalar, extent, link->kind);
+    return extent->lanes - 1;
+}
+
+static uint32_t take_tree_lane(Batch *batch, const Link *link, Tally tally, Extent *extent) {
+    const TreeMember *member = &batch->tree_members.items[extent->tree_members++];
+    TreeLink *tree_link = &batch->tree_links.items[member->link];
+    if (!tree_link->shared) tree_link->lane = take_lane(batch, link, member->on_seam, tally, extent);
+    return tree_link->lane + member->lane;
 }
 
 static void place_links(Batch *batch, const BatchPart *part, Tally tally, Extent *extent) {
@@ -232,12 +246,10 @@ static void place_links(Batch *batch, const BatchPart *part, Tally tally, Extent
     for (uint32_t i = 0, count = part->worker->picked.count; i < count; i++) {
         bool on_seam = picked[i] >= ON_SEAM;
         const Link *link = &links[picked[i] %= ON_SEAM];
-        uint32_t lane = link->colour == SERIAL_COLOUR ? extent->lanes : tally[link->colour][on_seam][link->kind]++;
-        if (link->colour == SERIAL_COLOUR) add_block(batch, &kernels_scalar, extent, link->kind);
+        uint32_t lane = link->in_tree ? take_tree_lane(batch, link, tally, extent) : take_lane(batch, link, on_seam, tally, extent);
         batch->records.items[lane] = link->record;
         batch->seats_a.items[lane] = seat_of(batch, part, link->a, link->a_is_dynamic);
         batch->seats_b.items[lane] = seat_of(batch, part, link->b, link->b_is_dynamic);
-        if (link->in_tree) array_push(&batch->tree_keys, tree_key(batch, part, link, lane));
         if (has_company) batch->lane_worlds.items[lane] = part->world;
     }
 }
@@ -260,18 +272,20 @@ void batch_lay_out_links(Batch *batch) {
     Tally tally; // a colour's is zeroed when it is first met
     uint32_t serial_count = 0;
     batch->colours = 0;
+    batch->tree_members.count = batch->tree_keys.count = batch->wedge_keys.count = 0;
     for (uint32_t i = 0; i < batch->part_count; i++) serial_count += count_links(batch, &batch->parts[i], tally);
+    trees_form_blocks(batch);
+    count_tree_links(batch, tally);
     Extent extent = add_colours(batch, tally);
     clear_indices(&batch->records, extent.lanes + serial_count);
     clear_indices(&batch->seats_a, extent.lanes + serial_count);
     clear_indices(&batch->seats_b, extent.lanes + serial_count);
     if (batch->part_count > 1) array_resize(&batch->lane_worlds, batch->records.count);
-    batch->tree_keys.count = batch->wedge_keys.count = 0;
+    place_shared_tree_links(batch, tally);
     for (uint32_t i = 0; i < batch->part_count; i++) place_links(batch, &batch->parts[i], tally, &extent);
     fill_seats(batch, batch->kernels->lanes);
     if (batch->part_count > 1) name_worlds(batch);
-    lay_out_trees(batch);
-    batch->floats = body_floats(batch) + extent.floats;
+    batch->floats = body_floats(batch) + trees_take_floats(batch, extent.floats);
 }
 
 void batch_take_floats(Batch *batch, float *floats) {
@@ -288,7 +302,9 @@ void batch_free(Batch *batch) {
     array_free(&batch->blocks);
     array_free(&batch->tree_links);
     array_free(&batch->trees);
+    array_free(&batch->tree_members);
     array_free(&batch->tree_keys);
+    array_free(&batch->form_keys);
     array_free(&batch->wedge_keys);
     array_free(&batch->key_scratch);
 }

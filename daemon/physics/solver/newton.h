@@ -4,7 +4,10 @@
 // of the bodies' velocities. Those are scaled by the roots of the masses, which makes the mass matrix the identity.
 #pragma once
 
-#include "daemon/physics/solver/elimination.h"
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "daemon/physics/solver/spatial.h"
 
 enum { MOST_NEWTON_BODIES = 6 };
 

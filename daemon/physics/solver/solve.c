@@ -39,10 +39,11 @@ static bool run_trees(Run *run, LinkPass pass) {
     const Batch *batch = run->batch;
     bool shook = false;
     for (uint32_t i = 0; i < batch->trees.count; i++) {
-        uint32_t first = batch->trees.items[i];
-        size_t bytes = tree_scratch_bytes(batch->tree_links.items[first].size);
+        const TreeBlock *trees = &batch->trees.items[i];
+        const Kernels *kernels = batch_tree_kernels(batch, trees);
+        size_t bytes = (trees->joints + 1) * kernels->tree_scratch_bytes;
         array_reserve(&run->worker->exact_scratch, (uint32_t)(bytes / sizeof(double)));
-        shook |= tree_solve(batch, pass, first, run->worker->exact_scratch.items);
+        shook |= kernels->run_trees(batch, pass, trees, run->worker->exact_scratch.items);
     }
     return shook;
 }
@@ -157,9 +158,8 @@ static Batch *begin_batch(BatchPart *parts, uint32_t count, const Kernels *kerne
 
 // One array for all keeps the team's memory the same, however many turn up.
 static void share_floats(Run *run, Stepper *stepper) {
-    enum { LINE = CACHE_LINE / sizeof(float) };
     uint32_t *needs = stepper->plan.floats, rank = run->member->rank, before = 0, total = 0;
-    needs[rank] = (uint32_t)(run->batch->floats + LINE - 1) / LINE * LINE;
+    needs[rank] = (uint32_t)whole_lines(run->batch->floats);
     member_await(run->member, ++run->turn);
     for (uint32_t other = 0; other < run->member->size; other++) {
         if (other == rank) before = total;

@@ -1,0 +1,282 @@
+// The loops over a joint's rows are unrolled up to the most that it can have, and left at its count. A row that a lane
+// does not hold has a zero in D⁻¹ there, so all that it adds is zeros.
+#include "daemon/physics/kernels/elimination.h"
+
+// A row with less than this share of its response left says nothing that the rows before it do not, and is ignored.
+#define LEAST_PIVOT 1e-9
+
+// Where a symmetric matrix keeps an entry.
+LANE_FUNCTION int entry(int i, int j) {
+    return i >= j ? i * (i + 1) / 2 + j : j * (j + 1) / 2 + i;
+}
+
+// A joint's geometry, with its rows as its factors list them.
+typedef struct {
+    bool pinned;
+    int count;
+    Doubles arm[3], parent_arm[3], axes[TREE_ROWS][3];
+} Frame;
+
+LANE_FUNCTION void read_frame(Frame *frame, const TreeNode *node, const Factors *factors, int half) {
+    frame->pinned = node->pinned;
+    frame->count = factors->count;
+    doubles_read_vec(&node->side->arm, half, frame->arm);
+    doubles_read_vec(&node->parent_side->arm, half, frame->parent_arm);
+    for (int i = node->pinned ? ANGULAR : 0; i < factors->count; i++)
+        doubles_read_vec(node->rows[factors->rows[i]].axis, half, frame->axes[i]);
+}
+
+LANE_FUNCTION bool has_row(const Frame *frame, int row) {
+    return row < ANGULAR || row < frame->count;
+}
+
+// The rate that a motion at the joint gives a row.
+LANE_FUNCTION Doubles rate_along(const Frame *frame, int row, const Doubles motion[SPATIAL]) {
+    if (row >= ANGULAR) return doubles_dot(frame->axes[row], motion + ANGULAR);
+    return frame->pinned ? motion[row] : doubles_dot(frame->axes[row], motion);
+}
+
+// A body's motion, as the point at `arm` has it.
+LANE_FUNCTION void motion_at(const Doubles motion[SPATIAL], const Doubles arm[3], Doubles there[SPATIAL]) {
+    UNROLLED
+    for (int i = 0; i < SPATIAL; i++) there[i] = motion[i];
+    doubles_add_cross(there, motion + ANGULAR, arm);
+}
+
+// Factoring
+
+// The motion for a unit of each part of an impulse at a joint.
+typedef struct {
+    Doubles to[SPATIAL][SPATIAL];
+} Answers;
+
+// Finds how a body answers at its centre, and how it does at the joint itself.
+LANE_FUNCTION void find_answers(const Doubles response[BODY_TRIANGLE], const Doubles arm[3], Answers *at_centre,
+                                Answers *at_joint) {
+    UNROLLED
+    for (int i = 0; i < SPATIAL; i++) {
+        Doubles column[SPATIAL], there[SPATIAL];
+        UNROLLED
+        for (int k = 0; k < SPATIAL; k++) column[k] = response[entry(i, k)];
+        motion_at(column, arm, there);
+        UNROLLED
+        for (int k = 0; k < SPATIAL; k++) at_centre->to[k][i] = there[k];
+    }
+    UNROLLED
+    for (int k = 0; k < SPATIAL; k++) {
+        Doubles there[SPATIAL];
+        motion_at(at_centre->to[k], arm, there);
+        UNROLLED
+        for (int i = 0; i <= k; i++) {
+            at_joint->to[k][i] += there[i];
+            at_joint->to[i][k] = at_joint->to[k][i];
+        }
+    }
+}
+
+LANE_FUNCTION void answer_to_row(const Frame *frame, int row, const Answers *answers, Doubles answer[SPATIAL]) {
+    if (row < ANGULAR && frame->pinned) {
+        UNROLLED
+        for (int k = 0; k < SPATIAL; k++) answer[k] = answers->to[row][k];
+        return;
+    }
+    const Doubles(*to)[SPATIAL] = answers->to + (row < ANGULAR ? 0 : ANGULAR), *axis = frame->axes[row];
+    UNROLLED
+    for (int k = 0; k < SPATIAL; k++) answer[k] = to[0][k] * axis[0] + to[1][k] * axis[1] + to[2][k] * axis[2];
+}
+
+// Adds a row to L D Lᵀ.
+LANE_FUNCTION void factor_row(Doubles lower[ROWS_TRIANGLE], const Frame *frame, int row, const Answers *at_joint,
+                              Doubles slack) {
+    Doubles answer[SPATIAL], unscaled[TREE_ROWS];
+    answer_to_row(frame, row, at_joint, answer);
+    Doubles whole = rate_along(frame, row, answer) + slack, pivot = whole;
+    UNROLLED
+    for (int j = 0; j < row; j++) {
+        unscaled[j] = rate_along(frame, j, answer);
+        UNROLLED
+        for (int k = 0; k < j; k++) unscaled[j] -= unscaled[k] * lower[entry(j, k)];
+        lower[entry(row, j)] = unscaled[j] * lower[entry(j, j)];
+        pivot -= unscaled[j] * lower[entry(row, j)];
+    }
+    lower[entry(row, row)] = doubles_if_less(LEAST_PIVOT * whole, pivot, 1 / pivot);
+}
+
+// With A the rows' responses, the parent's response loses Uᵀ A⁻¹ U.
+LANE_FUNCTION void attach(Factors *restrict factors, const Frame *frame, const Answers *at_centre,
+                          Doubles response[restrict BODY_TRIANGLE]) {
+    for (int row = 0; row < frame->count; row++) {
+        const Doubles *lower = &factors->lower[entry(row, 0)];
+        Doubles answer[SPATIAL];
+        answer_to_row(frame, row, at_centre, answer);
+        for (int j = 0; j < row; j++) {
+            UNROLLED
+            for (int k = 0; k < SPATIAL; k++) answer[k] -= lower[j] * factors->answers[j][k];
+        }
+        UNROLLED
+        for (int k = 0; k < SPATIAL; k++) {
+            Doubles scaled = answer[k] * lower[row];
+            factors->answers[row][k] = answer[k];
+            UNROLLED
+            for (int i = 0; i <= k; i++) response[entry(k, i)] -= scaled * answer[i];
+        }
+    }
+}
+
+LANE_FUNCTION void list_rows(const TreeNode *node, Factors *factors, int half) {
+    int count = 0;
+    UNROLLED
+    for (int row = 0; row < TREE_ROWS; row++)
+        if (row < ANGULAR || (mask_bits(wide_less(node->rows[row].slack, wide(UNHELD))) & half_bits(half)))
+            factors->rows[count++] = (uint8_t)row;
+    factors->count = count;
+}
+
+static void factor_joint(const TreeNode *node, TreeNode *parent, Factors *restrict factors, int half) {
+    Frame frame;
+    list_rows(node, factors, half);
+    read_frame(&frame, node, factors, half);
+    Answers of_child, of_parent, at_joint;
+    UNROLLED
+    for (int k = 0; k < SPATIAL; k++) {
+        UNROLLED
+        for (int i = 0; i <= k; i++) at_joint.to[k][i] = (Doubles){0};
+    }
+    find_answers(node->response, frame.arm, &of_child, &at_joint);
+    if (parent->moves) find_answers(parent->response, frame.parent_arm, &of_parent, &at_joint);
+    UNROLLED
+    for (int row = 0; row < TREE_ROWS; row++) {
+        if (!has_row(&frame, row)) break;
+        factor_row(factors->lower, &frame, row, &at_joint, doubles_read(&node->rows[factors->rows[row]].slack, half));
+    }
+    if (parent->moves) attach(factors, &frame, &of_parent, parent->response);
+}
+
+// A body's response by itself.
+LANE_FUNCTION void read_response(const Side *side, int half, Doubles response[BODY_TRIANGLE]) {
+    const WideVec *m = &side->inverse_mass;
+    const WideSymmetric *t = &side->inverse_inertia;
+    UNROLLED
+    for (int i = 0; i < BODY_TRIANGLE; i++) response[i] = (Doubles){0};
+    response[entry(0, 0)] = doubles_read(&m->x, half), response[entry(1, 1)] = doubles_read(&m->y, half);
+    response[entry(2, 2)] = doubles_read(&m->z, half), response[entry(3, 3)] = doubles_read(&t->xx, half);
+    response[entry(4, 3)] = doubles_read(&t->xy, half), response[entry(4, 4)] = doubles_read(&t->yy, half);
+    response[entry(5, 3)] = doubles_read(&t->xz, half), response[entry(5, 4)] = doubles_read(&t->yz, half);
+    response[entry(5, 5)] = doubles_read(&t->zz, half);
+}
+
+static void factor(TreeNode *nodes, KeptFactors *kept, uint32_t joints, int half) {
+    for (uint32_t i = 0; i <= joints; i++) read_response(nodes[i].side, half, nodes[i].response);
+    for (uint32_t i = 0; i < joints; i++) factor_joint(&nodes[i], &nodes[nodes[i].parent], &kept[i].halves[half], half);
+}
+
+// Solving. Here a row is the child's motion against the parent's, and its impulse is the child's.
+
+LANE_FUNCTION double sign_of(const TreeNode *node) {
+    return node->child_is_a ? -1 : 1;
+}
+
+// Finds what the joint gives if no later one acts, and moves its parent by that.
+LANE_FUNCTION void solve_inward(TreeNode *restrict node, TreeNode *restrict parent, const Factors *factors, int half) {
+    Frame frame;
+    read_frame(&frame, node, factors, half);
+    Doubles relative[SPATIAL], of_parent[SPATIAL], lacking[TREE_ROWS];
+    motion_at(node->moved, frame.arm, relative);
+    motion_at(parent->moved, frame.parent_arm, of_parent);
+    UNROLLED
+    for (int k = 0; k < SPATIAL; k++) relative[k] -= of_parent[k];
+    UNROLLED
+    for (int row = 0; row < TREE_ROWS; row++) {
+        if (!has_row(&frame, row)) break;
+        Doubles wanted = sign_of(node) * doubles_read(&node->rows[factors->rows[row]].wanted, half);
+        lacking[row] = wanted - rate_along(&frame, row, relative);
+        UNROLLED
+        for (int j = 0; j < row; j++) lacking[row] -= factors->lower[entry(row, j)] * lacking[j];
+        node->impulses[row] = lacking[row] * factors->lower[entry(row, row)];
+        if (!parent->moves) continue;
+        UNROLLED
+        for (int k = 0; k < SPATIAL; k++) parent->moved[k] -= factors->answers[row][k] * node->impulses[row];
+    }
+}
+
+// Takes in what the later joints have given the parent, and adds its own impulse to both bodies'.
+LANE_FUNCTION void solve_outward(TreeNode *restrict node, TreeNode *restrict parent, const Factors *factors, int half) {
+    Frame frame;
+    read_frame(&frame, node, factors, half);
+    Doubles *impulses = node->impulses, sum[SPATIAL] = {0};
+    for (int row = 0; parent->moves && row < frame.count; row++) {
+        const Doubles *answer = factors->answers[row];
+        Doubles rate = doubles_dot(answer, parent->pushed) + doubles_dot(answer + ANGULAR, parent->pushed + ANGULAR);
+        impulses[row] += rate * factors->lower[entry(row, row)];
+    }
+    UNROLLED
+    for (int row = TREE_ROWS - 1; row >= 0; row--) {
+        if (!has_row(&frame, row)) continue;
+        UNROLLED
+        for (int j = 0; j < row; j++) impulses[j] -= factors->lower[entry(row, j)] * impulses[row];
+        doubles_write(&node->rows[factors->rows[row]].change, half, sign_of(node) * impulses[row]);
+        if (row < ANGULAR && frame.pinned) {
+            sum[row] = impulses[row];
+            continue;
+        }
+        UNROLLED
+        for (int k = 0; k < 3; k++) sum[row < ANGULAR ? k : ANGULAR + k] += frame.axes[row][k] * impulses[row];
+    }
+    UNROLLED
+    for (int k = 0; k < SPATIAL; k++) node->pushed[k] = sum[k], parent->pushed[k] -= sum[k];
+    doubles_add_cross(node->pushed + ANGULAR, frame.arm, sum);
+    doubles_add_cross(parent->pushed + ANGULAR, sum, frame.parent_arm);
+}
+
+LANE_FUNCTION void read_velocity(const TreeNode *node, int half, Doubles velocity[SPATIAL]) {
+    doubles_read_vec(&node->velocity.linear, half, velocity);
+    doubles_read_vec(&node->velocity.angular, half, velocity + ANGULAR);
+}
+
+LANE_FUNCTION void push_body(TreeNode *node, int half) {
+    Doubles velocity[SPATIAL], response[BODY_TRIANGLE];
+    read_velocity(node, half, velocity);
+    read_response(node->side, half, response);
+    UNROLLED
+    for (int i = 0; i < ANGULAR; i++) {
+        velocity[i] += response[entry(i, i)] * node->pushed[i];
+        UNROLLED
+        for (int k = ANGULAR; k < SPATIAL; k++)
+            velocity[ANGULAR + i] += response[entry(ANGULAR + i, k)] * node->pushed[k];
+    }
+    doubles_write_vec(&node->solved.linear, half, velocity);
+    doubles_write_vec(&node->solved.angular, half, velocity + ANGULAR);
+}
+
+static void solve(TreeNode *nodes, const KeptFactors *kept, uint32_t joints, int half) {
+    for (uint32_t i = 0; i <= joints; i++) read_velocity(&nodes[i], half, nodes[i].moved);
+    for (uint32_t i = 0; i < joints; i++) solve_inward(&nodes[i], &nodes[nodes[i].parent], &kept[i].halves[half], half);
+    UNROLLED
+    for (int k = 0; k < SPATIAL; k++) nodes[joints].pushed[k] = (Doubles){0};
+    for (uint32_t i = joints; i-- > 0;) solve_outward(&nodes[i], &nodes[nodes[i].parent], &kept[i].halves[half], half);
+    for (uint32_t i = 0; i <= joints; i++) push_body(&nodes[i], half);
+}
+
+static void note_slacks(const TreeNode *nodes, KeptFactors *kept, uint32_t joints) {
+    Mask changed = mask_none();
+    for (uint32_t i = 0; i < joints; i++) {
+        UNROLLED
+        for (int row = 0; row < TREE_ROWS; row++) {
+            changed = mask_or(changed, wide_differ(kept[i].slacks[row], nodes[i].rows[row].slack));
+            kept[i].slacks[row] = nodes[i].rows[row].slack;
+        }
+    }
+    kept->stale |= mask_bits(changed);
+}
+
+void WITH_LANES(elimination_solve)(TreeNode *nodes, KeptFactors *kept, uint32_t joints, Mask lanes) {
+    note_slacks(nodes, kept, joints);
+    for (int half = 0; half < HALVES; half++) {
+        uint32_t needed = mask_bits(lanes) & half_bits(half);
+        if (kept->stale & needed) {
+            factor(nodes, kept, joints, half);
+            kept->stale &= ~half_bits(half);
+        }
+        if (needed) solve(nodes, kept, joints, half);
+    }
+}
