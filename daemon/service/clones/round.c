@@ -130,8 +130,9 @@ bool round_work(Round *round, CloneSet *set, Service *service, int64_t deadline)
         pool_for(service->pool, left < WINDOW ? left : WINDOW, convoy_size(round, set), take_turns, &slice);
         while (round->finished < round->turns.count && round->turns.items[round->finished].done) round->finished++;
     }
+    if (round->finished < round->turns.count) return false;
     report_hunger(set, service);
-    return round->finished == round->turns.count;
+    return true;
 }
 
 void round_free(Round *round) {
