@@ -6,7 +6,11 @@ sources = $(sort $(shell find $(SOURCE_FOLDERS) -name '$(1)'))
 FORMATTED = $(call sources,*.[ch]) $(call sources,*.cpp)
 # The static analyser follows each function's paths up to a budget. Its own default would take most of CI's time.
 ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=15000
-TIDY = clang-tidy --quiet $(1) -- $(ANALYSER) $(LANGUAGE) $(TEST_DEFINES) $(SET_DEFINES) $(2)
+# Every check walks the system's headers too, and msgpack's inline packers are most of what they find there. So
+# clang-tidy reads a copy of those headers in which the packers are only declared.
+LEAN_HEADERS := $(BUILD)/lint
+TIDY = clang-tidy --quiet $(1) -- $(ANALYSER) -Wreserved-identifier -isystem $(LEAN_HEADERS) \
+	$(LANGUAGE) $(TEST_DEFINES) $(SET_DEFINES) $(2)
 
 # The kernels are analysed with one lane and with four. The wider sets differ only in their headers, which are slow to
 # read, and are checked once, through the kernels' table.
@@ -31,6 +35,13 @@ lint-python:
 
 lint-shell:
 	shellcheck setup.sh .ci/run $(call sources,*.sh) $(call sources,*.bash)
+
+$(LEAN_HEADERS)/msgpack.h:
+	@mkdir -p $(@D)
+	@cp -r $(addprefix $(shell pkg-config --variable=includedir $(MSGPACK_PACKAGE))/,msgpack msgpack.h) $(@D)
+	@: > $(@D)/msgpack/pack_template.h
+
+$(TIDY_PLAIN) $(TIDY_LANES): $(LEAN_HEADERS)/msgpack.h
 
 # Even with --quiet, clang-tidy counts aloud the warnings in system headers, so its output is shown only on failure.
 $(TIDY_PLAIN): tidy/%:

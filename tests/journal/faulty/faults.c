@@ -9,7 +9,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming): the linker's
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker's
 __typeof__(body_apply_impulse) __real_body_apply_impulse, __wrap_body_apply_impulse;
 __typeof__(world_step) __real_world_step, __wrap_world_step;
 __typeof__(disk_write) __real_disk_write, __wrap_disk_write;
@@ -56,4 +56,4 @@ int __wrap_disk_sync(Disk *disk, int descriptor) {
     wait_while_on("syncs-wait");
     return is_on("syncs-fail") ? EIO : __real_disk_sync(disk, descriptor);
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+// NOLINTEND(clang-diagnostic-reserved-identifier)
