@@ -5,16 +5,37 @@ SUITE_PROGRAMS := $(SUITES:%=$(BUILD)/tests/%)
 TEST_DEFINES := -DBUILD_DIR='"$(abspath $(BUILD))"' -DSOURCE_DIR='"$(CURDIR)"'
 
 $(BUILD)/obj/tests/%.o: EXTRA_CFLAGS += $(TEST_DEFINES)
-$(foreach suite,$(SUITES),$(eval $(BUILD)/tests/$(suite): $(call objects,tests/$(suite))))
 
-$(SUITE_PROGRAMS): $(BUILD)/obj/tests/support/main.o
-	@mkdir -p $(@D)
-	$(LINK) $(shell pkg-config --libs check)
+# Under a sanitizer, most tests take longer to optimise than to run. These are the starts of paths.
+UNOPTIMISED := $(if $(SANITIZE),$(patsubst %,tests/%/test_,$(filter-out base geometry,$(SUITES))))
+ifeq ($(SANITIZE),thread)
+# So does this code, which is optimised for UBSan only so that it knows the sizes of objects.
+UNOPTIMISED += schemas/ daemon/service/ clients/ctl/ clients/import/
+# Unlike GCC, clang does not define this name itself.
+EXTRA_CFLAGS += -D__SANITIZE_THREAD__
+endif
+$(foreach start,$(UNOPTIMISED),$(BUILD)/obj/$(start)%.o): EXTRA_CFLAGS += -O0
 
 # The suites that `make test` runs, side by side. SUITE/CASE is one file of a suite, such as physics/test_joint.
 # The suite `python` is pytest's, with its rule in clients/python/build.mk. It has nothing for a sanitizer to see.
 TESTS ?= $(SUITES) $(if $(SANITIZE),,python)
 suite_of = $(firstword $(subst /, ,$(1)))
+
+# Where TESTS names only some files of a suite, its other tests are left out of the program.
+named_cases = $(if $(filter $(1),$(TESTS)),,$(filter $(1)/%,$(TESTS)))
+other_cases = $(filter-out $(call named_cases,$(1)),$(patsubst tests/%.c,%,$(wildcard tests/$(1)/test_*.c)))
+left_out = $(if $(call named_cases,$(1)),$(patsubst %,$(BUILD)/obj/tests/%.o,$(call other_cases,$(1))))
+suite_objects = $(filter-out $(call left_out,$(1)),$(call objects,tests/$(1)))
+$(foreach suite,$(SUITES),$(eval $(BUILD)/tests/$(suite): $(call suite_objects,$(suite))))
+
+$(SUITE_PROGRAMS): %: %.objects $(BUILD)/obj/tests/support/main.o
+	$(LINK) $(shell pkg-config --libs check)
+
+# It changes when the choice does, so that the program is linked again.
+.PHONY: always
+$(SUITE_PROGRAMS:%=%.objects): $(BUILD)/tests/%.objects: always
+	@mkdir -p $(@D)
+	@list='$(call suite_objects,$*)'; echo "$$list" | cmp -s - $@ || echo "$$list" > $@
 
 .PHONY: run-test $(TESTS:%=test/%)
 # A suite names the programs that it runs, so testing a part builds no more than that part needs.

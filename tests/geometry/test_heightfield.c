@@ -1,6 +1,6 @@
 // A heightfield against the same surface built as a list of triangles.
 #include "daemon/geometry/mesh/triangles.h"
-#include "tests/geometry/test_mesh.h"
+#include "tests/geometry/meshes.h"
 
 #include <string.h>
 

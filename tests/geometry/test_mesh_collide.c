@@ -1,4 +1,4 @@
-#include "tests/geometry/test_mesh.h"
+#include "tests/geometry/meshes.h"
 
 #define MARGIN 0.02F
 

@@ -1,4 +1,4 @@
-#include "tests/geometry/test_mesh.h"
+#include "tests/geometry/meshes.h"
 
 static const Vec3 UP = {0, 1, 0};
 

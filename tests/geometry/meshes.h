@@ -21,5 +21,7 @@ Shape *mesh_terrain(Random *random, uint32_t cells, float cell, float roughness)
 // Two slopes that meet along the Z axis and rise from it by `slope`: a valley, or if that is negative a ridge.
 Shape *mesh_fold(float slope);
 
+void surface_corners(ShapeSurface surface, size_t triangle, Vec3 corners[3]);
+
 // The least distance from a shape to any triangle, or minus infinity if its core meets one.
 float mesh_distance(const Shape *mesh, const Placed *shape, Vec3 *toward_mesh);
