@@ -9,6 +9,10 @@ WIDE_SETS := $(WIDE_SETS_$(MACHINE))
 ifneq ($(and $(SANITIZE),$(filter x86_64,$(MACHINE))),)
 WIDE_SETS := $(lastword sse2 $(patsubst avx512vl,avx512,$(sort $(shell grep -owE 'avx2|avx512vl' /proc/cpuinfo))))
 endif
+# Clang's TSan does not see an access of more than 16 bytes.
+ifeq ($(SANITIZE),thread)
+WIDE_SETS := $(firstword $(WIDE_SETS_$(MACHINE)))
+endif
 INSTRUCTION_SETS := scalar $(WIDE_SETS)
 LANE_FLAGS_scalar := -DLANES=1
 LANE_FLAGS_sse2 := -DLANES=4
