@@ -14,12 +14,14 @@ LANE_FUNCTION int entry(int i, int j) {
 typedef struct {
     bool pinned;
     int count;
+    double sign; // of its rows, as the child's motion against the parent's
     Doubles arm[3], parent_arm[3], axes[TREE_ROWS][3];
 } Frame;
 
 LANE_FUNCTION void read_frame(Frame *frame, const TreeNode *node, const Factors *factors, int half) {
     frame->pinned = node->pinned;
     frame->count = factors->count;
+    frame->sign = node->child_is_a ? -1 : 1;
     doubles_read_vec(&node->side->arm, half, frame->arm);
     doubles_read_vec(&node->parent_side->arm, half, frame->parent_arm);
     for (int i = node->pinned ? ANGULAR : 0; i < factors->count; i++)
@@ -50,9 +52,8 @@ typedef struct {
     Doubles to[SPATIAL][SPATIAL];
 } Answers;
 
-// Finds how a body answers at its centre, and how it does at the joint itself.
-LANE_FUNCTION void find_answers(const Doubles response[BODY_TRIANGLE], const Doubles arm[3], Answers *at_centre,
-                                Answers *at_joint) {
+// How a body answers at its centre.
+LANE_FUNCTION void find_answers(const Doubles response[BODY_TRIANGLE], const Doubles arm[3], Answers *at_centre) {
     UNROLLED
     for (int i = 0; i < SPATIAL; i++) {
         Doubles column[SPATIAL], there[SPATIAL];
@@ -62,14 +63,21 @@ LANE_FUNCTION void find_answers(const Doubles response[BODY_TRIANGLE], const Dou
         UNROLLED
         for (int k = 0; k < SPATIAL; k++) at_centre->to[k][i] = there[k];
     }
+}
+
+// How it answers at the joint itself, which may be added to how the other body does.
+LANE_FUNCTION void answer_at_joint(const Doubles response[BODY_TRIANGLE], const Doubles arm[3], bool adds,
+                                   Answers *at_joint) {
+    Answers at_centre;
+    find_answers(response, arm, &at_centre);
     UNROLLED
     for (int k = 0; k < SPATIAL; k++) {
         Doubles there[SPATIAL];
-        motion_at(at_centre->to[k], arm, there);
+        motion_at(at_centre.to[k], arm, there);
         UNROLLED
         for (int i = 0; i <= k; i++) {
-            at_joint->to[k][i] += there[i];
-            at_joint->to[i][k] = at_joint->to[k][i];
+            if (adds) there[i] += at_joint->to[k][i];
+            at_joint->to[i][k] = at_joint->to[k][i] = there[i];
         }
     }
 }
@@ -103,20 +111,26 @@ LANE_FUNCTION void factor_row(Doubles lower[ROWS_TRIANGLE], const Frame *frame, 
 }
 
 // With A the rows' responses, the parent's response loses Uᵀ A⁻¹ U.
-LANE_FUNCTION void attach(Factors *restrict factors, const Frame *frame, const Answers *at_centre,
-                          Doubles response[restrict BODY_TRIANGLE]) {
-    for (int row = 0; row < frame->count; row++) {
-        const Doubles *lower = &factors->lower[entry(row, 0)];
+LANE_FUNCTION void attach(Factors *restrict factors, const Frame *frame, Doubles response[restrict BODY_TRIANGLE]) {
+    Answers at_centre;
+    find_answers(response, frame->parent_arm, &at_centre);
+    UNROLLED
+    for (int row = 0; row < TREE_ROWS; row++) {
+        if (!has_row(frame, row)) break;
         Doubles answer[SPATIAL];
-        answer_to_row(frame, row, at_centre, answer);
-        for (int j = 0; j < row; j++) {
-            UNROLLED
-            for (int k = 0; k < SPATIAL; k++) answer[k] -= lower[j] * factors->answers[j][k];
-        }
+        answer_to_row(frame, row, &at_centre, answer);
         UNROLLED
         for (int k = 0; k < SPATIAL; k++) {
-            Doubles scaled = answer[k] * lower[row];
+            UNROLLED
+            for (int j = 0; j < row; j++) answer[k] -= factors->lower[entry(row, j)] * factors->answers[j][k];
             factors->answers[row][k] = answer[k];
+        }
+    }
+    for (int row = 0; row < frame->count; row++) {
+        const Doubles *answer = factors->answers[row];
+        UNROLLED
+        for (int k = 0; k < SPATIAL; k++) {
+            Doubles scaled = answer[k] * factors->lower[entry(row, row)];
             UNROLLED
             for (int i = 0; i <= k; i++) response[entry(k, i)] -= scaled * answer[i];
         }
@@ -136,45 +150,41 @@ static void factor_joint(const TreeNode *node, TreeNode *parent, Factors *restri
     Frame frame;
     list_rows(node, factors, half);
     read_frame(&frame, node, factors, half);
-    Answers of_child, of_parent, at_joint;
-    UNROLLED
-    for (int k = 0; k < SPATIAL; k++) {
-        UNROLLED
-        for (int i = 0; i <= k; i++) at_joint.to[k][i] = (Doubles){0};
-    }
-    find_answers(node->response, frame.arm, &of_child, &at_joint);
-    if (parent->moves) find_answers(parent->response, frame.parent_arm, &of_parent, &at_joint);
+    Answers at_joint;
+    answer_at_joint(node->response, frame.arm, false, &at_joint);
+    if (parent->moves) answer_at_joint(parent->response, frame.parent_arm, true, &at_joint);
     UNROLLED
     for (int row = 0; row < TREE_ROWS; row++) {
         if (!has_row(&frame, row)) break;
         factor_row(factors->lower, &frame, row, &at_joint, doubles_read(&node->rows[factors->rows[row]].slack, half));
     }
-    if (parent->moves) attach(factors, &frame, &of_parent, parent->response);
+    if (parent->moves) attach(factors, &frame, parent->response);
 }
 
-// A body's response by itself.
-LANE_FUNCTION void read_response(const Side *side, int half, Doubles response[BODY_TRIANGLE]) {
+// An entry of a body's response by itself.
+LANE_FUNCTION Doubles own_response(const Side *side, int i, int j, int half) {
     const WideVec *m = &side->inverse_mass;
     const WideSymmetric *t = &side->inverse_inertia;
+    const Wide *masses[] = {&m->x, &m->y, &m->z}, *turning[] = {&t->xx, &t->xy, &t->yy, &t->xz, &t->yz, &t->zz};
+    if (i >= ANGULAR && j >= ANGULAR) return doubles_read(turning[entry(i - ANGULAR, j - ANGULAR)], half);
+    return i == j ? doubles_read(masses[i], half) : (Doubles){0};
+}
+
+LANE_FUNCTION void detach(TreeNode *node, int half) {
+    const Side *side = node->side;
     UNROLLED
-    for (int i = 0; i < BODY_TRIANGLE; i++) response[i] = (Doubles){0};
-    response[entry(0, 0)] = doubles_read(&m->x, half), response[entry(1, 1)] = doubles_read(&m->y, half);
-    response[entry(2, 2)] = doubles_read(&m->z, half), response[entry(3, 3)] = doubles_read(&t->xx, half);
-    response[entry(4, 3)] = doubles_read(&t->xy, half), response[entry(4, 4)] = doubles_read(&t->yy, half);
-    response[entry(5, 3)] = doubles_read(&t->xz, half), response[entry(5, 4)] = doubles_read(&t->yz, half);
-    response[entry(5, 5)] = doubles_read(&t->zz, half);
+    for (int i = 0; i < SPATIAL; i++) {
+        UNROLLED
+        for (int j = 0; j <= i; j++) node->response[entry(i, j)] = own_response(side, i, j, half);
+    }
 }
 
 static void factor(TreeNode *nodes, KeptFactors *kept, uint32_t joints, int half) {
-    for (uint32_t i = 0; i <= joints; i++) read_response(nodes[i].side, half, nodes[i].response);
+    for (uint32_t i = 0; i <= joints; i++) detach(&nodes[i], half);
     for (uint32_t i = 0; i < joints; i++) factor_joint(&nodes[i], &nodes[nodes[i].parent], &kept[i].halves[half], half);
 }
 
 // Solving. Here a row is the child's motion against the parent's, and its impulse is the child's.
-
-LANE_FUNCTION double sign_of(const TreeNode *node) {
-    return node->child_is_a ? -1 : 1;
-}
 
 // Finds what the joint gives if no later one acts, and moves its parent by that.
 LANE_FUNCTION void solve_inward(TreeNode *restrict node, TreeNode *restrict parent, const Factors *factors, int half) {
@@ -188,7 +198,7 @@ LANE_FUNCTION void solve_inward(TreeNode *restrict node, TreeNode *restrict pare
     UNROLLED
     for (int row = 0; row < TREE_ROWS; row++) {
         if (!has_row(&frame, row)) break;
-        Doubles wanted = sign_of(node) * doubles_read(&node->rows[factors->rows[row]].wanted, half);
+        Doubles wanted = frame.sign * doubles_read(&node->rows[factors->rows[row]].wanted, half);
         lacking[row] = wanted - rate_along(&frame, row, relative);
         UNROLLED
         for (int j = 0; j < row; j++) lacking[row] -= factors->lower[entry(row, j)] * lacking[j];
@@ -203,8 +213,12 @@ LANE_FUNCTION void solve_inward(TreeNode *restrict node, TreeNode *restrict pare
 LANE_FUNCTION void solve_outward(TreeNode *restrict node, TreeNode *restrict parent, const Factors *factors, int half) {
     Frame frame;
     read_frame(&frame, node, factors, half);
-    Doubles *impulses = node->impulses, sum[SPATIAL] = {0};
-    for (int row = 0; parent->moves && row < frame.count; row++) {
+    Doubles impulses[TREE_ROWS] = {0}, sum[SPATIAL] = {0};
+    UNROLLED
+    for (int row = 0; row < TREE_ROWS; row++) {
+        if (!has_row(&frame, row)) break;
+        impulses[row] = node->impulses[row];
+        if (!parent->moves) continue;
         const Doubles *answer = factors->answers[row];
         Doubles rate = doubles_dot(answer, parent->pushed) + doubles_dot(answer + ANGULAR, parent->pushed + ANGULAR);
         impulses[row] += rate * factors->lower[entry(row, row)];
@@ -214,7 +228,7 @@ LANE_FUNCTION void solve_outward(TreeNode *restrict node, TreeNode *restrict par
         if (!has_row(&frame, row)) continue;
         UNROLLED
         for (int j = 0; j < row; j++) impulses[j] -= factors->lower[entry(row, j)] * impulses[row];
-        doubles_write(&node->rows[factors->rows[row]].change, half, sign_of(node) * impulses[row]);
+        doubles_write(&node->rows[factors->rows[row]].change, half, frame.sign * impulses[row]);
         if (row < ANGULAR && frame.pinned) {
             sum[row] = impulses[row];
             continue;
@@ -234,15 +248,14 @@ LANE_FUNCTION void read_velocity(const TreeNode *node, int half, Doubles velocit
 }
 
 LANE_FUNCTION void push_body(TreeNode *node, int half) {
-    Doubles velocity[SPATIAL], response[BODY_TRIANGLE];
+    Doubles velocity[SPATIAL];
     read_velocity(node, half, velocity);
-    read_response(node->side, half, response);
     UNROLLED
-    for (int i = 0; i < ANGULAR; i++) {
-        velocity[i] += response[entry(i, i)] * node->pushed[i];
+    for (int i = 0; i < SPATIAL; i++) {
         UNROLLED
-        for (int k = ANGULAR; k < SPATIAL; k++)
-            velocity[ANGULAR + i] += response[entry(ANGULAR + i, k)] * node->pushed[k];
+        for (int k = 0; k < SPATIAL; k++)
+            if (i == k || (i >= ANGULAR && k >= ANGULAR))
+                velocity[i] += own_response(node->side, i, k, half) * node->pushed[k];
     }
     doubles_write_vec(&node->solved.linear, half, velocity);
     doubles_write_vec(&node->solved.angular, half, velocity + ANGULAR);
