@@ -36,31 +36,65 @@ static bool note_wedges(const Batch *batch, const Block *block, LinkLanes lanes,
     return any;
 }
 
-// Solves only the lanes that have a body shaken in this sweep or the last. The others are given no bodies, and their
-// numbers are put back, so that no link can tell which others share its block.
-static bool echo_block(const Batch *batch, LinkPass pass, const Block *block) {
-    LinkLanes all = lanes_of_block(batch, block);
+// Some of a block's lanes. The others are given no bodies, and their numbers must be put back after it is solved, so
+// that no link can tell which others share its block.
+typedef struct {
     uint32_t seats_a[LANES], seats_b[LANES];
-    float chosen[LANES];
-    int echoing = 0;
-    for (int lane = 0; lane < LANES; lane++) {
-        bool echoes = batch_echoes_in(batch, block->first_lane + (uint32_t)lane);
-        seats_a[lane] = echoes ? all.seats_a[lane] : STILL_SEAT;
-        seats_b[lane] = echoes ? all.seats_b[lane] : STILL_SEAT;
-        chosen[lane] = echoes;
-        echoing += echoes;
-    }
-    if (echoing == 0) return false;
-    LinkLanes lanes = {all.records, seats_a, seats_b};
-    if (echoing == LANES) return shake_lanes(batch, lanes, run_block(batch, pass, block, lanes), ECHO_SPEED);
+} Chosen;
 
-    Wide flags, before[sizeof(LinkBlock) / sizeof(Wide)], *numbers = (Wide *)(batch->link_data + block->data);
-    memcpy(&flags, chosen, sizeof flags);
+static LinkLanes choose_lanes(LinkLanes all, uint32_t bits, Chosen *chosen) {
+    for (int lane = 0; lane < LANES; lane++) {
+        chosen->seats_a[lane] = bits >> lane & 1 ? all.seats_a[lane] : STILL_SEAT;
+        chosen->seats_b[lane] = bits >> lane & 1 ? all.seats_b[lane] : STILL_SEAT;
+    }
+    return (LinkLanes){all.records, chosen->seats_a, chosen->seats_b};
+}
+
+// Solves only the lanes that have a body shaken in this sweep or the last.
+static bool echo_block(const Batch *batch, LinkPass pass, const Block *block) {
+    uint32_t echoing = 0;
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        echoing |= (uint32_t)batch_echoes_in(batch, block->first_lane + lane) << lane;
+    echoing &= ~(uint32_t)block->solved;
+    if (echoing == 0) return false;
+    Chosen chosen;
+    LinkLanes lanes = choose_lanes(lanes_of_block(batch, block), echoing, &chosen);
+    if (echoing == (1U << LANES) - 1)
+        return shake_lanes(batch, lanes, run_block(batch, pass, block, lanes), ECHO_SPEED);
+
+    Wide before[sizeof(LinkBlock) / sizeof(Wide)], *numbers = (Wide *)(batch->link_data + block->data);
     size_t count = WITH_LANES(kernels).link_floats[block->kind] / LANES;
     for (size_t i = 0; i < count; i++) before[i] = numbers[i];
     Wide change = run_block(batch, pass, block, lanes);
-    for (size_t i = 0; i < count; i++) numbers[i] = wide_pick(wide_positive(flags), numbers[i], before[i]);
+    Mask kept = mask_of_bits(echoing);
+    for (size_t i = 0; i < count; i++) numbers[i] = wide_pick(kept, numbers[i], before[i]);
     return shake_lanes(batch, lanes, change, ECHO_SPEED);
+}
+
+// Solves only the joints that their trees have not. Of what that changes, only the impulses and `strained` are read
+// before the tick's last sweep, which solves all.
+static bool sweep_unsolved(const Batch *batch, LinkPass pass, const Block *block) {
+    LinkLanes all = lanes_of_block(batch, block);
+    uint32_t unsolved = 0;
+    for (uint32_t lane = 0; lane < LANES; lane++) unsolved |= (uint32_t)(all.records[lane] != 0) << lane;
+    unsolved &= ~(uint32_t)block->solved;
+    if (unsolved == 0) return false;
+
+    JointBlock *joints = (JointBlock *)(batch->link_data + block->data);
+    Pin *pin = (Pin *)joints;
+    Build build = build_of(block->kind);
+    Wide *numbers[JOINT_AXES + 5] = {&pin->impulse.x, &pin->impulse.y, &pin->impulse.z}, before[COUNT_OF(numbers)];
+    int count = 3;
+    for (int row = 0; row < build.rows; row++) numbers[count++] = &row_at(joints, row)->impulse;
+    if (build.rows > 0) numbers[count++] = &joints->cone.impulse;
+    if (build.actuated) numbers[count++] = &joints->strength.strained;
+    for (int i = 0; i < count; i++) before[i] = *numbers[i];
+    Chosen chosen;
+    LinkLanes lanes = choose_lanes(all, unsolved, &chosen);
+    Wide change = run_block(batch, pass, block, lanes);
+    Mask kept = mask_of_bits(unsolved);
+    for (int i = 0; i < count; i++) *numbers[i] = wide_pick(kept, *numbers[i], before[i]);
+    return shake_lanes(batch, lanes, change, SHAKING_SPEED);
 }
 
 // Only the first pass and the last touch the world's records.
@@ -95,6 +129,10 @@ static bool run_links(const Batch *batch, LinkPass pass, uint32_t begin, uint32_
         if ((pass == PASS_PREPARE || pass == PASS_STORE) && i + 1 < end) prefetch_records(batch, pass, block + 1);
         if (batch->echoing) {
             shook |= echo_block(batch, pass, block);
+            continue;
+        }
+        if (block->solved != 0 && (pass == PASS_PUSH || pass == PASS_RELAX)) {
+            shook |= sweep_unsolved(batch, pass, block);
             continue;
         }
         Wide result = run_block(batch, pass, block, lanes);

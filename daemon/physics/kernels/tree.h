@@ -55,9 +55,13 @@ LANE_FUNCTION int axis_of(int row) {
     return row < ANGULAR ? SLIDE_X + row : row - ANGULAR;
 }
 
-// Solves these lanes, and changes their joints' impulses and their nodes' velocities. Returns where it has settled.
-// Elsewhere the impulses are as they were, and the velocities are not worth keeping.
-Mask WITH_LANES(tree_settle)(const Solving *tree, Mask lanes);
+typedef struct {
+    Mask settled; // elsewhere the impulses are as they were, and the velocities are not worth keeping
+    Mask exact;   // a sweep over its joints would change nothing
+} Outcome;
+
+// Solves these lanes, and changes their joints' impulses and their nodes' velocities.
+void WITH_LANES(tree_settle)(const Solving *tree, Mask lanes, Outcome *outcome);
 // Sets the `ease` of its joints' actuators.
 void WITH_LANES(tree_weigh_branches)(const Batch *batch, const Solving *tree);
 bool WITH_LANES(trees_run)(const Batch *batch, LinkPass pass, const TreeBlock *trees, void *scratch);

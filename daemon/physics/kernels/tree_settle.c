@@ -10,6 +10,9 @@ enum { FREE_ROUNDS = 4, MOST_ROUNDS = 12 };
 // A slope gentler than this is taken as flat.
 #define LEAST_DRAG 1e-20F
 
+// m/s or rad/s: a row that is further than this from its law is left something to do by the tree.
+#define MOST_MISS 1e-5F
+
 enum {
     PIECE_NONE,
     PIECE_BACKWARD, // these two have a constant impulse
@@ -26,11 +29,12 @@ typedef struct {
     Wide piece, rate, impulse;
     Wide slack;    // how the rate falls as the impulse rises
     Wide bearable; // an impulse that it could give without its limits
+    Wide swept;    // the rate that a sweep would give it
 } Law;
 
 LANE_FUNCTION Law constant_law(Wide rate, Wide impulse) {
     Wide piece = wide_pick(wide_positive(impulse), wide(PIECE_FORWARD), wide(PIECE_BACKWARD));
-    return (Law){piece, rate, impulse, wide(UNHELD), impulse};
+    return (Law){piece, rate, impulse, wide(UNHELD), impulse, rate};
 }
 
 LANE_FUNCTION void hold_rate(Law *law, Mask where, int piece, Wide rate) {
@@ -66,6 +70,7 @@ LANE_FUNCTION Law open_row_law(const TreeJoint *joint, int axis, Wide rate, Corr
     Wide unstopped = unforced + row->compliance * law.bearable;
     hold_rate(&law, wide_less(unstopped, lowest), PIECE_LOW, lowest);
     hold_rate(&law, wide_less(highest, unstopped), PIECE_HIGH, highest);
+    law.swept = wide_clamp(unstopped, lowest, highest);
     return law;
 }
 
@@ -73,6 +78,7 @@ LANE_FUNCTION Law cone_law(const JointBlock *block, Wide rate, Correction correc
     Wide most = closing(block->cone.room, correction, MAX_CORRECTION_SPIN);
     Law law = constant_law(rate, wide(0));
     hold_rate(&law, wide_less(block->cone.impulse + block->cone.mass * (most - rate), wide(0)), PIECE_HIGH, most);
+    law.swept = law.rate;
     return law;
 }
 
@@ -125,8 +131,9 @@ LANE_FUNCTION Ends ends_of(const Solving *tree, TreeNode *node) {
     return node->child_is_a ? (Ends){child, parent} : (Ends){parent, child};
 }
 
-// Puts each of a joint's open rows on its law. Returns where any is on a new piece.
-LANE_FUNCTION Mask choose_pieces(const Solving *tree, uint32_t index, Mask lanes, bool freely) {
+// Puts each of a joint's open rows on its law. Returns where any is on a new piece, and adds to `missed` where any was
+// off its law.
+LANE_FUNCTION Mask choose_pieces(const Solving *tree, uint32_t index, Mask lanes, bool freely, Mask *missed) {
     TreeJoint *joint = &tree->joints[index];
     TreeNode *node = &tree->nodes[index];
     Mask changed = mask_none();
@@ -144,6 +151,7 @@ LANE_FUNCTION Mask choose_pieces(const Solving *tree, uint32_t index, Mask lanes
                             : open_row_law(joint, axis_of(i), rate, tree->correction);
         Mask is_new = mask_and(open, wide_differ(law.piece, impulse->piece));
         changed = mask_or(changed, is_new);
+        *missed = mask_or(*missed, mask_and(open, wide_less(wide(MOST_MISS), wide_abs(law.swept - rate))));
         if (!freely) {
             law.slack = wide_pick(is_new, wide(UNHELD), law.slack);
             impulse->open = mask_without(impulse->open, is_new);
@@ -236,20 +244,26 @@ static Mask give_way(const Solving *tree, Mask lanes) {
     return overloaded;
 }
 
-Mask WITH_LANES(tree_settle)(const Solving *tree, Mask lanes) {
-    for (uint32_t i = 0; i < tree->count; i++) begin_joint(&tree->joints[i], &tree->nodes[i], lanes, tree->correction);
-    Mask unsettled = lanes;
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        Mask changed = round == 0 ? lanes : mask_none();
-        for (uint32_t i = 0; i < tree->count; i++)
-            changed = mask_or(changed, choose_pieces(tree, i, unsettled, round < FREE_ROUNDS));
-        Mask steady = mask_without(unsettled, changed);
-        unsettled = mask_any(steady) ? mask_or(changed, give_way(tree, steady)) : changed;
-        if (!mask_any(unsettled)) return lanes;
-        solve_pieces(tree, unsettled);
-    }
+static void undo_impulses(const Solving *tree, Mask lanes) {
     for (const TreeJoint *joint = tree->joints; joint < tree->joints + tree->count; joint++)
         for (const Impulse *impulse = joint->impulses; impulse < joint->impulses + joint->row_count; impulse++)
-            *impulse->kept = wide_pick(unsettled, impulse->first, *impulse->kept);
-    return mask_without(lanes, unsettled);
+            *impulse->kept = wide_pick(lanes, impulse->first, *impulse->kept);
+}
+
+void WITH_LANES(tree_settle)(const Solving *tree, Mask lanes, Outcome *outcome) {
+    for (uint32_t i = 0; i < tree->count; i++) begin_joint(&tree->joints[i], &tree->nodes[i], lanes, tree->correction);
+    Mask unsettled = lanes, exact = lanes;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        Mask changed = round == 0 ? lanes : mask_none(), missed = mask_none();
+        for (uint32_t i = 0; i < tree->count; i++)
+            changed = mask_or(changed, choose_pieces(tree, i, unsettled, round < FREE_ROUNDS, &missed));
+        Mask steady = mask_without(unsettled, changed), yielding = mask_any(steady) ? give_way(tree, steady) : steady;
+        exact = mask_without(exact, mask_or(mask_and(steady, missed), yielding));
+        if (round >= FREE_ROUNDS) exact = mask_without(exact, changed);
+        unsettled = mask_or(changed, yielding);
+        if (!mask_any(unsettled)) break;
+        solve_pieces(tree, unsettled);
+    }
+    if (mask_any(unsettled)) undo_impulses(tree, unsettled);
+    *outcome = (Outcome){mask_without(lanes, unsettled), exact};
 }

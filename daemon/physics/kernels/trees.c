@@ -24,7 +24,8 @@ LANE_FUNCTION void read_numbers(const Batch *batch, const TreeLink *link, void *
 LANE_FUNCTION void copy_block(const Batch *batch, LinkPass pass, const TreeLink *link, Build build, JointBlock *copy) {
     read_numbers(batch, link, copy, 0, offsetof(JointBlock, first_frame_a));
     read_numbers(batch, link, copy, offsetof(JointBlock, form), offsetof(JointBlock, turns));
-    if (build.actuated) read_numbers(batch, link, copy, offsetof(JointBlock, strength), offsetof(JointBlock, actuators));
+    if (build.actuated)
+        read_numbers(batch, link, copy, offsetof(JointBlock, strength), offsetof(JointBlock, actuators));
     for (int i = 0; i < build.rows; i++) {
         size_t row = (size_t)((char *)row_at(copy, i) - (char *)copy);
         size_t actuator = offsetof(JointBlock, actuators) + (size_t)i * sizeof(Actuator);
@@ -114,10 +115,37 @@ static bool write_velocity(const Batch *batch, const uint32_t *seats, const Wide
     return shaken != 0;
 }
 
-static bool solve(const Batch *batch, const TreeLink *links, const Solving *tree, Mask lanes) {
+// Sets the bits of a block's trees in their joints' Blocks.
+static void mark_solved(const Batch *batch, const TreeBlock *trees, uint32_t solved) {
+    for (uint32_t i = 0; i < trees->joints; i++) {
+        const TreeLink *link = &batch->tree_links.items[trees->first_link + i];
+        Block *block = &batch->blocks.items[link->block];
+        uint32_t shift = link->lane - block->first_lane, all = (1U << trees->count) - 1;
+        block->solved = (uint16_t)((block->solved & ~(all << shift)) | solved << shift);
+    }
+}
+
+// Returns where the sweep can pass over the joints, and does for those what else it would. It is still needed to make
+// a forced joint soft, and at the tick's end to tell each actuator's parts apart.
+static Mask spare_sweep(const Batch *batch, LinkPass pass, const TreeLink *links, const Solving *tree, Mask exact) {
+    if (pass == PASS_RELAX && batch->substep + 1 == batch->tuning.substeps) return mask_none();
+    for (uint32_t i = 0; i < tree->count; i++)
+        exact = mask_without(exact, wide_positive(tree->joints[i].block->pin.forced));
+    for (uint32_t i = 0; i < tree->count; i++) {
+        if (!tree->joints[i].build.actuated) continue;
+        Wide *strained = number_at(batch, &links[i], offsetof(JointBlock, strength.strained));
+        *strained = wide_pick(exact, wide(0), *strained);
+    }
+    return exact;
+}
+
+static bool solve(const Batch *batch, LinkPass pass, const TreeBlock *trees, const Solving *tree, Mask lanes) {
+    const TreeLink *links = batch->tree_links.items + trees->first_link;
     for (uint32_t i = 0; i <= tree->count; i++)
         tree->nodes[i].velocity = motion_gather(batch->rows.velocities.items, tree->joints[i].seats);
-    Mask settled = WITH_LANES(tree_settle)(tree, lanes);
+    Outcome outcome;
+    WITH_LANES(tree_settle)(tree, lanes, &outcome);
+    mark_solved(batch, trees, mask_bits(spare_sweep(batch, pass, links, tree, outcome.exact)));
     for (uint32_t i = 0; i < tree->count; i++) {
         const TreeJoint *joint = &tree->joints[i];
         for (int row = 0; (const void *)joint->block == joint->copy && row < joint->row_count; row++)
@@ -125,13 +153,16 @@ static bool solve(const Batch *batch, const TreeLink *links, const Solving *tree
     }
     bool shook = false;
     for (uint32_t i = 0; i <= tree->count; i++)
-        if (tree->nodes[i].moves) shook |= write_velocity(batch, tree->joints[i].seats, &tree->nodes[i].velocity, settled);
+        if (tree->nodes[i].moves)
+            shook |= write_velocity(batch, tree->joints[i].seats, &tree->nodes[i].velocity, outcome.settled);
     return shook;
 }
 
 bool WITH_LANES(trees_run)(const Batch *batch, LinkPass pass, const TreeBlock *trees, void *scratch) {
     const TreeLink *links = batch->tree_links.items + trees->first_link;
-    Mask all = mask_of_bits((1U << trees->count) - 1), lanes = batch->echoing ? echoing_lanes(batch, trees, links) : all;
+    Mask all = mask_of_bits((1U << trees->count) - 1),
+         lanes = batch->echoing ? echoing_lanes(batch, trees, links) : all;
+    mark_solved(batch, trees, 0);
     if (!mask_any(lanes)) return false;
     TreeNode *nodes = scratch;
     Solving tree = {(TreeJoint *)(nodes + trees->joints + 1), nodes, (KeptFactors *)(batch->link_data + trees->data),
@@ -141,5 +172,5 @@ bool WITH_LANES(trees_run)(const Batch *batch, LinkPass pass, const TreeBlock *t
     read_joints(batch, pass, links, &tree);
     lanes = mask_and(lanes, soften_torn(batch, links, &tree, all));
     if (pass == PASS_PREPARE) write_eases(batch, links, &tree);
-    return pass != PASS_PREPARE && mask_any(lanes) && solve(batch, links, &tree, lanes);
+    return pass != PASS_PREPARE && mask_any(lanes) && solve(batch, pass, trees, &tree, lanes);
 }

@@ -65,7 +65,8 @@ typedef struct {
 // As many links of one colour as there are lanes.
 typedef struct {
     uint32_t first_lane; // in the batch's lane arrays
-    uint32_t kind;       // of its first link; later contacts may have fewer points
+    uint16_t kind;       // of its first link; later contacts may have fewer points
+    uint16_t solved;     // a bit for each lane whose tree has left this sweep nothing to do
     size_t data;         // where the kernels keep its numbers, in floats from the start of link_data
 } Block;
 
@@ -100,7 +101,8 @@ typedef struct {
     TreeForm form;
     size_t data;           // where its first number is in link_data
     uint32_t stride, lane; // between its numbers, in Wides; its first in the batch's lane arrays
-    bool shared;           // by several trees, and so it has a Block to itself
+    uint32_t block;
+    bool shared; // by several trees, and so it has a Block to itself
     bool on_seam;
 } TreeLink;
 
@@ -118,7 +120,7 @@ typedef struct Batch Batch;
 typedef struct {
     uint32_t lanes;
     size_t body_floats, link_floats[LINK_KINDS]; // in one block
-    size_t tree_floats, tree_scratch_bytes; // for each joint of a TreeBlock, whose root needs scratch too
+    size_t tree_floats, tree_scratch_bytes;      // for each joint of a TreeBlock, whose root needs scratch too
     // Each does blocks [begin, end).
     void (*run_bodies)(const Batch *batch, BodyPass pass, uint32_t begin, uint32_t end);
     // Returns whether it shook a body or, in PASS_STORE, found a joint broken.

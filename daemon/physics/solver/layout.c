@@ -125,7 +125,7 @@ typedef struct {
 } Extent;
 
 static void add_block(Batch *batch, const Kernels *kernels, Extent *extent, uint32_t kind) {
-    array_push(&batch->blocks, (Block){.first_lane = extent->lanes, .kind = kind, .data = extent->floats});
+    array_push(&batch->blocks, (Block){.first_lane = extent->lanes, .kind = (uint16_t)kind, .data = extent->floats});
     extent->lanes += kernels->lanes;
     extent->floats += kernels->link_floats[kind];
     batch->has_joints |= kind < LINK_CONTACT_4;
@@ -246,7 +246,8 @@ static void place_links(Batch *batch, const BatchPart *part, Tally tally, Extent
     for (uint32_t i = 0, count = part->worker->picked.count; i < count; i++) {
         bool on_seam = picked[i] >= ON_SEAM;
         const Link *link = &links[picked[i] %= ON_SEAM];
-        uint32_t lane = link->in_tree ? take_tree_lane(batch, link, tally, extent) : take_lane(batch, link, on_seam, tally, extent);
+        uint32_t lane =
+            link->in_tree ? take_tree_lane(batch, link, tally, extent) : take_lane(batch, link, on_seam, tally, extent);
         batch->records.items[lane] = link->record;
         batch->seats_a.items[lane] = seat_of(batch, part, link->a, link->a_is_dynamic);
         batch->seats_b.items[lane] = seat_of(batch, part, link->b, link->b_is_dynamic);

@@ -11,9 +11,9 @@ void trees_add_joint(Batch *batch, const BatchPart *part, const Link *link, bool
     const Branch *branch = &joint_at(part->world, link->record)->branch;
     uint64_t tree = batch->part_count > 1 ? part->plan->seats.items[branch->tree] : branch->tree;
     array_push(&batch->tree_keys, (tree << RANK_BITS | branch->rank) << MEMBER_BITS | batch->tree_members.count);
-    array_push(&batch->tree_members, (TreeMember){.form = {branch->size, branch->parent, link->kind, link->colour,
-                                                           branch->child_is_a},
-                                                  .on_seam = on_seam});
+    array_push(&batch->tree_members,
+               (TreeMember){.form = {branch->size, branch->parent, link->kind, link->colour, branch->child_is_a},
+                            .on_seam = on_seam});
 }
 
 // A tree is known by the place of its first joint among the sorted tree_keys.
@@ -86,6 +86,7 @@ size_t trees_take_floats(Batch *batch, size_t taken) {
     for (uint32_t i = 0; i < batch->tree_links.count; i++) {
         TreeLink *link = &batch->tree_links.items[i];
         LanePlace place = batch_place_of(batch, link->lane);
+        link->block = (uint32_t)(place.block - batch->blocks.items);
         link->data = place.data, link->stride = link->shared ? 1 : place.stride;
     }
     for (uint32_t i = 0; i < batch->trees.count; i++) {
