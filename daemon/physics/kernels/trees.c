@@ -37,13 +37,15 @@ LANE_FUNCTION void copy_block(const Batch *batch, LinkPass pass, const TreeLink 
 
 LANE_FUNCTION JointBlock *find_block(const Batch *batch, LinkPass pass, const TreeLink *link, TreeJoint *joint) {
     JointBlock *copy = (JointBlock *)joint->copy;
+    bool in_place = LANES > 1 || link->stride == 1;
     if (link->form.kind == LINK_BALL_JOINT) {
         BallBlock ball;
-        read_numbers(batch, link, &ball, 0, sizeof ball);
-        ball_unpack(batch, &ball, lanes_of_block(batch, &(Block){.first_lane = link->lane}), copy);
+        if (!in_place) read_numbers(batch, link, &ball, 0, sizeof ball);
+        ball_unpack(batch, in_place ? (const BallBlock *)number_at(batch, link, 0) : &ball,
+                    lanes_of_block(batch, &(Block){.first_lane = link->lane}), copy);
         return copy;
     }
-    if (LANES > 1 || link->stride == 1) return (JointBlock *)number_at(batch, link, 0);
+    if (in_place) return (JointBlock *)number_at(batch, link, 0);
     copy_block(batch, pass, link, joint->build, copy);
     return copy;
 }
