@@ -18,18 +18,18 @@ typedef struct {
     Doubles arm[3], parent_arm[3], axes[TREE_ROWS][3];
 } Frame;
 
+LANE_FUNCTION bool has_row(const Frame *frame, int row) {
+    return row < ANGULAR || row < frame->count;
+}
+
 LANE_FUNCTION void read_frame(Frame *frame, const TreeNode *node, const Factors *factors, int half) {
     frame->pinned = node->pinned;
     frame->count = factors->count;
     frame->sign = node->child_is_a ? -1 : 1;
     doubles_read_vec(&node->side->arm, half, frame->arm);
     doubles_read_vec(&node->parent_side->arm, half, frame->parent_arm);
-    for (int i = node->pinned ? ANGULAR : 0; i < factors->count; i++)
+    for (int i = frame->pinned ? ANGULAR : 0; has_row(frame, i); i++)
         doubles_read_vec(node->rows[factors->rows[i]].axis, half, frame->axes[i]);
-}
-
-LANE_FUNCTION bool has_row(const Frame *frame, int row) {
-    return row < ANGULAR || row < frame->count;
 }
 
 // The rate that a motion at the joint gives a row.
