@@ -18,7 +18,9 @@ $(foreach start,$(UNOPTIMISED),$(BUILD)/obj/$(start)%.o): EXTRA_CFLAGS += -O0
 
 # The suites that `make test` runs, side by side. SUITE/CASE is one file of a suite, such as physics/test_joint.
 # The suite `python` is pytest's, with its rule in clients/python/build.mk. It has nothing for a sanitizer to see.
-TESTS ?= $(SUITES) $(if $(SANITIZE),,python)
+# The longest start first, so that no core is left idle at the end.
+LONGEST := physics $(if $(SANITIZE),,python) service daemon ctl journal
+TESTS ?= $(LONGEST) $(filter-out $(LONGEST),$(SUITES))
 suite_of = $(firstword $(subst /, ,$(1)))
 
 # Where TESTS names only some files of a suite, its other tests are left out of the program.
