@@ -12,7 +12,7 @@ void trees_add_joint(Batch *batch, const BatchPart *part, const Link *link, bool
     uint64_t tree = batch->part_count > 1 ? part->plan->seats.items[branch->tree] : branch->tree;
     array_push(&batch->tree_keys, (tree << RANK_BITS | branch->rank) << MEMBER_BITS | batch->tree_members.count);
     array_push(&batch->tree_members,
-               (TreeMember){.form = {branch->size, branch->parent, link->kind, link->colour, branch->child_is_a},
+               (TreeMember){.form = {branch->size, branch->parent, link->kind, link->colour, branch->child_is_a, false},
                             .on_seam = on_seam});
 }
 
