@@ -90,24 +90,34 @@ const SchemaType schema_body_report = {FIELDS(body_fields), .name = "body_report
                                        .doc = "A body, as the daemon reports it."};
 
 // clang-format off
-#define RIG_FIELDS \
+#define RIG_FIELDS(...) \
+    OUT("type", TYPE(CHOICES(__VA_ARGS__)), "Its type.", REQUIRED), \
     OUT("id", &type_count, "Its id.", REQUIRED), \
     OUT("name", &type_name, "Its name.", REQUIRED), \
-    OUT("type", TYPE(CHOICES("ragdoll")), "Its type.", REQUIRED), \
-    OUT("definition", &type_name, "The name that its definition had. Nil if that was given inline."), \
-    OUT("mode", &schema_ragdoll_mode, "Its mode.", REQUIRED), \
-    OUT("enabled", &type_boolean, "Whether it is in any mode but `animated`.", REQUIRED), \
-    OUT("bodies", LIST(&type_count, 0), "The ids of the bones that it still has, the root first.", REQUIRED), \
-    OUT("joints", LIST(&type_count, 0), "The ids of the joints that it still has.", REQUIRED), \
-    OUT("drive", &type_count, "While it is powered, the id of its root's drive."), \
-    OUT("simple_body", &type_count, "While it is simple, the id of the body that stands for its bones."), \
-    OUT("blend_time", OUT_NUMBER("s"), "From a pose that it held into the poses that follow.", REQUIRED), \
-    OUT("get_up_delay", OUT_NUMBER("s"), "It cannot get up for so long after it fell.", REQUIRED), \
-    OUT("get_up_speed", OUT_NUMBER("m/s"), "It cannot get up while it is faster.", REQUIRED), \
     OUT("user_id", &type_count, "Yours.", REQUIRED)
+
+#define ONLY(of) .variants = (of)
+#define RAGDOLL_FIELDS(of) \
+    OUT("definition", &type_name, "The name that its definition had. Nil if that was given inline.", ONLY(of)), \
+    OUT("mode", &schema_ragdoll_mode, "Its mode.", REQUIRED, ONLY(of)), \
+    OUT("enabled", &type_boolean, "Whether it is in any mode but `animated`.", REQUIRED, ONLY(of)), \
+    OUT("bodies", LIST(&type_count, 0), "The ids of the bones that it still has, the root first.", REQUIRED, ONLY(of)), \
+    OUT("joints", LIST(&type_count, 0), "The ids of the joints that it still has.", REQUIRED, ONLY(of)), \
+    OUT("drive", &type_count, "While it is powered, the id of its root's drive.", ONLY(of)), \
+    OUT("simple_body", &type_count, "While it is simple, the id of the body that stands for its bones.", ONLY(of)), \
+    OUT("blend_time", OUT_NUMBER("s"), "From a pose that it held into the poses that follow.", REQUIRED, ONLY(of)), \
+    OUT("get_up_delay", OUT_NUMBER("s"), "It cannot get up for so long after it fell.", REQUIRED, ONLY(of)), \
+    OUT("get_up_speed", OUT_NUMBER("m/s"), "It cannot get up while it is faster.", REQUIRED, ONLY(of))
 // clang-format on
 
-static const SchemaField rig_fields[] = {RIG_FIELDS, ADDED};
+// A bit for each choice of `type`. A name can appear only once, so a field that two types have takes both bits.
+enum { OF_RAGDOLL = 1 };
+
+static const SchemaField rig_fields[] = {
+    RIG_FIELDS("ragdoll"),
+    RAGDOLL_FIELDS(OF_RAGDOLL),
+    ADDED,
+};
 
 static const SchemaField bone_fields[] = {
     OUT("index", &type_count, "In the definition.", REQUIRED),
@@ -122,7 +132,8 @@ static const SchemaField bone_fields[] = {
 };
 
 static const SchemaField ragdoll_reading_fields[] = {
-    RIG_FIELDS,
+    RIG_FIELDS("ragdoll"),
+    RAGDOLL_FIELDS(0),
     OUT("position", OUT_VECTOR("m"),
         "Animated, of the model's frame. Otherwise under its root, level with its lowest point.", REQUIRED),
     OUT("rotation", &type_rotation, "Animated, of the model's frame. Otherwise upright, as it would rise.", REQUIRED),
@@ -134,4 +145,4 @@ static const SchemaField ragdoll_reading_fields[] = {
 const SchemaType schema_ragdoll_reading = {FIELDS(ragdoll_reading_fields)};
 
 const SchemaType schema_rig_report = {FIELDS(rig_fields), .name = "rig_report",
-                                      .doc = "A rig, as the daemon reports it."};
+                                      .doc = "A rig, as the daemon reports it. Its type says which fields it has."};

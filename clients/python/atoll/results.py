@@ -751,12 +751,14 @@ class DriveHalf(TypedDict):
 
 
 class RigReport(TypedDict):
+    type: Literal["ragdoll"]
+    """Its type."""
     id: int
     """Its id."""
     name: str
     """Its name."""
-    type: Literal["ragdoll"]
-    """Its type."""
+    user_id: int
+    """Yours."""
     definition: str | None
     """The name that its definition had. Nil if that was given inline."""
     mode: Literal["animated", "limp", "powered", "simple"]
@@ -777,8 +779,6 @@ class RigReport(TypedDict):
     """It cannot get up for so long after it fell. (s)"""
     get_up_speed: float
     """It cannot get up while it is faster. (m/s)"""
-    user_id: int
-    """Yours."""
     added: bool
     """In `world.describe`: whether it was created after `since`."""
 
@@ -2132,12 +2132,14 @@ class RagdollSpawnResult(TypedDict):
 
 
 class RagdollGetResult(TypedDict):
+    type: Literal["ragdoll"]
+    """Its type."""
     id: int
     """Its id."""
     name: str
     """Its name."""
-    type: Literal["ragdoll"]
-    """Its type."""
+    user_id: int
+    """Yours."""
     definition: str | None
     """The name that its definition had. Nil if that was given inline."""
     mode: Literal["animated", "limp", "powered", "simple"]
@@ -2158,8 +2160,6 @@ class RagdollGetResult(TypedDict):
     """It cannot get up for so long after it fell. (s)"""
     get_up_speed: float
     """It cannot get up while it is faster. (m/s)"""
-    user_id: int
-    """Yours."""
     position: list[float]
     """Animated, of the model's frame. Otherwise under its root, level with its lowest point. (m)"""
     rotation: list[float]
