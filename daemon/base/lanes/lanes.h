@@ -16,8 +16,8 @@
 
 enum { ROW_FLOATS = 8 };
 
-#ifdef __SANITIZE_ADDRESS__
-// Instrumenting every inlined or unrolled copy takes the compiler three times as long, and runs no faster.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+// Instrumenting every inlined or unrolled copy takes the compiler three times as long, and runs little faster.
 #define LANE_FUNCTION static inline
 #define UNROLLED
 #else
