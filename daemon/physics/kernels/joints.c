@@ -161,7 +161,8 @@ LANE_FUNCTION void prepare_rows(const Batch *batch, JointBlock *block, Build bui
         Wide range = block->turns[i].high - block->turns[i].low;
         const Actuator *actuator = &block->actuators[i];
         held += 2 * NO_LIMIT - range;
-        if (build.actuated && any_open(&block->turns[i])) held += actuator->friction + actuator->stiffness + actuator->damping + actuator->most;
+        if (build.actuated && any_open(&block->turns[i]))
+            held += actuator->friction + actuator->stiffness + actuator->damping + actuator->most;
         play += range;
     }
     block->is_held = wide_pick(wide_positive(held), wide(1), wide(0));

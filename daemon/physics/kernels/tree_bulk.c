@@ -12,9 +12,9 @@ static Bulk bulk_at(const Bulk *bulk, WideVec d) {
 }
 
 static void add_bulk(Bulk *whole, const Bulk *part) {
-    *whole = (Bulk){whole->mass + part->mass, whole->turning + part->turning,
-                    wvec_add(whole->first_moment, part->first_moment),
-                    wsym_add(whole->second_moment, part->second_moment)};
+    *whole =
+        (Bulk){whole->mass + part->mass, whole->turning + part->turning,
+               wvec_add(whole->first_moment, part->first_moment), wsym_add(whole->second_moment, part->second_moment)};
 }
 
 static void add_own_body(const Batch *batch, TreeJoint *joint) {
