@@ -42,6 +42,7 @@ static const SchemaField load_result[] = {
     OUT("follows", &type_count, "Added.", REQUIRED),
     OUT("ragdolls", &type_count, "Added. Their bones and joints are counted above.", REQUIRED),
     OUT("ragdoll_definitions", &type_count, "Named.", REQUIRED),
+    OUT("vehicles", &type_count, "Added. Their bodies are counted above.", REQUIRED),
     OUT("shapes", &type_count, "Named.", REQUIRED),
     OUT("surfaces", &type_count, "Defined.", REQUIRED),
     OUT("dropped_triangles", &type_count, "Left out of its meshes for having no area.", REQUIRED),

@@ -7,6 +7,7 @@
 #include "schemas/params_query.h"
 #include "schemas/params_ragdoll.h"
 #include "schemas/params_shape.h"
+#include "schemas/params_vehicle.h"
 
 // The orders of the choices.
 typedef enum { TYPE_STATIC, TYPE_KINEMATIC, TYPE_DYNAMIC } BodyChoice;
@@ -31,6 +32,7 @@ typedef struct {
     Value format, settings, surfaces, shapes, bodies, joints, drives, layer_rules, contact_tag_rules, pair_rules, bench;
     Value follows;
     Value ragdoll_definitions, ragdolls;
+    Value vehicles;
 } SceneParams;
 
 typedef struct {

@@ -108,14 +108,18 @@ const SchemaType schema_body_report = {FIELDS(body_fields), .name = "body_report
     OUT("blend_time", OUT_NUMBER("s"), "From a pose that it held into the poses that follow.", REQUIRED, ONLY(of)), \
     OUT("get_up_delay", OUT_NUMBER("s"), "It cannot get up for so long after it fell.", REQUIRED, ONLY(of)), \
     OUT("get_up_speed", OUT_NUMBER("m/s"), "It cannot get up while it is faster.", REQUIRED, ONLY(of))
+#define VEHICLE_FIELDS(of) \
+    OUT("chassis", &type_count, "Its body's id. Nil if that has been destroyed.", ONLY(of)), \
+    OUT("wheel_bodies", LIST(&type_count, 0), "The ids of the wheels that are on.", REQUIRED, ONLY(of))
 // clang-format on
 
 // A bit for each choice of `type`. A name can appear only once, so a field that two types have takes both bits.
-enum { OF_RAGDOLL = 1 };
+enum { OF_RAGDOLL = 1, OF_VEHICLE = 2 };
 
 static const SchemaField rig_fields[] = {
-    RIG_FIELDS("ragdoll"),
+    RIG_FIELDS("ragdoll", "vehicle"),
     RAGDOLL_FIELDS(OF_RAGDOLL),
+    VEHICLE_FIELDS(OF_VEHICLE),
     ADDED,
 };
 
@@ -143,6 +147,51 @@ static const SchemaField ragdoll_reading_fields[] = {
 };
 
 const SchemaType schema_ragdoll_reading = {FIELDS(ragdoll_reading_fields)};
+
+static const SchemaField wheel_fields[] = {
+    OUT("name", &type_name, "Within the vehicle.", REQUIRED),
+    OUT("body", &type_count, "Its id. Nil if it has been destroyed."),
+    OUT("attached", &type_boolean, "One that is off has only a pose and a `torque`, and zeros for the rest.", REQUIRED),
+    OUT("position", OUT_VECTOR("m"), "Of its centre.", REQUIRED),
+    OUT("rotation", &type_rotation, "Steered and rolled. Its axle is along +X.", REQUIRED),
+    OUT("contact", &type_boolean, "Whether it pressed on anything in the last tick that it was awake.", REQUIRED),
+    OUT("ground", &type_count, "That body's id. This, `surface`, `point` and `normal` are nil without one."),
+    OUT("ground_in_parent", &type_boolean, "Whether that id is of a cosmetic world's parent.", REQUIRED),
+    OUT("surface", &type_name, "Under it."),
+    OUT("point", OUT_VECTOR("m"), "Where it touches."),
+    OUT("normal", OUT_VECTOR(NULL), "Of the ground, over the way that it went in the tick."),
+    OUT("travel", OUT_NUMBER("m"), "From 0 as it hangs, to `max_travel` on its bump stop.", REQUIRED),
+    OUT("load", OUT_NUMBER("N"), "Along the normal. This and the next two are the tick's means.", REQUIRED),
+    OUT("traction", OUT_NUMBER("N"), "Forward, along its heading.", REQUIRED),
+    OUT("side_force", OUT_NUMBER("N"), "To its left.", REQUIRED),
+    OUT("slip_ratio", OUT_NUMBER(NULL), "How much faster it spins than it rolls: going forward, -1 is locked.",
+        REQUIRED),
+    OUT("slip_angle", OUT_NUMBER("rad"), "Positive if it slides to its left.", REQUIRED),
+    OUT("spin", OUT_NUMBER("rad/s"), "Forward, against the chassis.", REQUIRED),
+    OUT("steer", OUT_NUMBER("rad"), "To the left.", REQUIRED),
+    OUT("torque", OUT_NUMBER("N·m"), "Its input.", REQUIRED),
+};
+
+static const SchemaField vehicle_reading_fields[] = {
+    RIG_FIELDS("vehicle"),
+    VEHICLE_FIELDS(0),
+    OUT("position", OUT_VECTOR("m"), "Of its chassis, as are the next three.", REQUIRED),
+    OUT("rotation", &type_rotation, "About its origin.", REQUIRED),
+    OUT("velocity", OUT_VECTOR("m/s"), "Of its centre of mass.", REQUIRED),
+    OUT("angular_velocity", OUT_VECTOR("rad/s"), "In the world's frame.", REQUIRED),
+    OUT("speed", OUT_NUMBER("m/s"), "Forward, over what its wheels are on. Negative in reverse.", REQUIRED),
+    OUT("asleep", &type_boolean, "Whether its chassis is.", REQUIRED),
+    OUT("throttle", OUT_NUMBER(NULL), "Its input.", REQUIRED),
+    OUT("steering", OUT_NUMBER(NULL), "Its input.", REQUIRED),
+    OUT("brake", OUT_NUMBER(NULL), "Its input.", REQUIRED),
+    OUT("handbrake", OUT_NUMBER(NULL), "Its input.", REQUIRED),
+    OUT("gear", OUT_NUMBER(NULL), "That it is in: -1 is reverse, and 0 neutral.", REQUIRED),
+    OUT("shifting", &type_boolean, "Whether that gear has yet to bite.", REQUIRED),
+    OUT("engine_speed", OUT_NUMBER("rad/s"), "From its idle to its limit.", REQUIRED),
+    OUT("wheels", LIST(RESULT(wheel_fields), 0), "All of them, in order.", REQUIRED),
+};
+
+const SchemaType schema_vehicle_reading = {FIELDS(vehicle_reading_fields)};
 
 const SchemaType schema_rig_report = {FIELDS(rig_fields), .name = "rig_report",
                                       .doc = "A rig, as the daemon reports it. Its type says which fields it has."};

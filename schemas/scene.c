@@ -54,6 +54,7 @@ static const SchemaField scene_fields[] = {
     SCENE(ragdoll_definitions, TYPE(KIND_TABLE, .item = &schema_ragdoll_definition, .most = MAX_RAGDOLL_DEFINITIONS),
           "A name that exists is given to the new definition."),
     SCENE(ragdolls, LIST(&schema_ragdoll, 1 << 16), "Created after the bodies. Joints and rules can name their bones."),
+    SCENE(vehicles, LIST(&schema_vehicle, 1 << 16), "Created after the bodies. Joints and rules can name their own."),
     SCENE(joints, LIST(&schema_joint, 1 << 23), "Between these bodies, or ones already in the world."),
     SCENE(drives, LIST(&schema_drive, 1 << 23), "Between these bodies, or ones already in the world."),
     SCENE(follows, LIST(&schema_follow, 1 << 23), "In any order, and at most one for each body."),

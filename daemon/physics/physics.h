@@ -14,4 +14,5 @@
 #include "daemon/physics/api/joint.h"
 #include "daemon/physics/api/obstacle.h"
 #include "daemon/physics/api/query.h"
+#include "daemon/physics/api/wheel.h"
 #include "daemon/physics/api/world.h"

@@ -151,6 +151,12 @@ void audit_records(const World *world) {
         EXPECT(joint->linked == (enabled && (body_is_dynamic(world, joint->a) || body_is_dynamic(world, joint->b))));
         if (joint->linked) audit_link(world, &recount, &joint->home);
     }
+    EACH_SLOT(index, &world->wheel_slots) {
+        const Wheel *wheel = wheel_at(world, index);
+        EXPECT(wheel_of(world, wheel->body) == wheel && detail_at(world, wheel->body)->follow);
+        EXPECT(wheel->linked == (body_is_dynamic(world, wheel->chassis) && !node_at(world, wheel->body)->disabled));
+        if (wheel->linked) audit_link(world, &recount, &wheel->home);
+    }
     EXPECT(recount.awake_links == world->awake_links.count);
     audit_islands(world, &recount);
     free(recount.colours);

@@ -220,6 +220,37 @@ static void pose_and_shove(Trial *trial, uint32_t phase) {
     }
 }
 
+// Cars of each kind, dropped about a turning deck and a loose plank, with a crate beside a solid wheel of each.
+static void build_cars(Trial *trial) {
+    Lab *lab = &trial->lab;
+    lab_floor(lab);
+    add_terrain(trial, SHAPE_HEIGHTFIELD);
+    BodyDef deck = lab_def(BODY_KINEMATIC, (Position){12, 0.1, 0});
+    deck.angular_velocity.y = 0.5F;
+    lab_add(lab, deck, shape_box((Vec3){4, 0.1F, 4}));
+    lab_dynamic(lab, shape_box((Vec3){4, 0.05F, 3}), (Position){-12, 0.05, 0});
+    for (uint32_t i = 0; i < 9; i++) {
+        CarPlan plan = car_plan((Position){3.5 * i - 14, i % 3 ? 0.6 : 2, 0});
+        plan.spec.differential = (Differential)(i % 3);
+        plan.chassis.velocity = random_vec(&trial->random, 3);
+        for (int wheel = 0; wheel < CAR_WHEELS; wheel++) plan.wheels[wheel].by_shape = i % 2;
+        plan.wheels[0].solid = true;
+        plan.wheels[3].break_load = 15000;
+        array_push(&trial->cars, car_build(lab->world, plan));
+        lab_dynamic(lab, shape_box((Vec3){0.2F, 0.2F, 0.2F}),
+                    position_add(plan.chassis.position, (Vec3){1.12F, 0.2F, 1.3F}));
+    }
+}
+
+static void drive_about(Trial *trial, uint32_t phase) {
+    if (phase == 0) restart(trial, phase);
+    for (uint32_t i = 0; phase % 15 == 0 && i < trial->cars.count; i++) {
+        Vec3 pedals = random_vec(&trial->random, 1);
+        vehicle_set_input(trial->lab.world, &trial->cars.items[i],
+                          (VehicleInput){pedals.x, pedals.y, .handbrake = pedals.z > 0.5F});
+    }
+}
+
 const Sample SAMPLES[] = {
     {"edits", build_edits, edit, 48, true},
     {"walls", build_walls, restart, 2, false},
@@ -232,5 +263,6 @@ const Sample SAMPLES[] = {
     {"trees", build_trees, restart, 20, false},
     {"bullets", build_bullets, restart, 30, false},
     {"ragdolls", build_ragdolls, pose_and_shove, 70, false},
+    {"cars", build_cars, drive_about, 60, false},
     {0},
 };

@@ -3,6 +3,7 @@
 
 #include "daemon/rigs/ragdoll/ragdoll.h"
 #include "tests/support/random.h"
+#include "tests/worlds/cars.h"
 #include "tests/worlds/lab.h"
 
 // Ticks. A sample that is not edited is stirred up this often, and so never comes to rest for good.
@@ -29,6 +30,7 @@ struct Trial {
     uint32_t first_loose; // edits leave alone the bodies in slots below this
     Array(BodyState) starts;
     Array(Ragdoll) ragdolls;
+    Array(Vehicle) cars;
 };
 
 Trial trial_open(const Sample *sample, uint32_t threads, Simd simd);

@@ -18,6 +18,8 @@ Trial trial_open(const Sample *sample, uint32_t threads, Simd simd) {
 void trial_close(Trial *trial) {
     for (uint32_t i = 0; i < trial->ragdolls.count; i++) ragdoll_free(&trial->ragdolls.items[i]);
     array_free(&trial->ragdolls);
+    for (uint32_t i = 0; i < trial->cars.count; i++) vehicle_free(&trial->cars.items[i]);
+    array_free(&trial->cars);
     array_free(&trial->starts);
     lab_free(&trial->lab);
 }
@@ -28,7 +30,9 @@ void trial_stir(Trial *trial) {
 
 void trial_step(Trial *trial) {
     for (uint32_t i = 0; i < trial->ragdolls.count; i++) ragdoll_advance(trial->lab.world, &trial->ragdolls.items[i]);
+    cars_before_step(trial->lab.world, trial->cars.items, trial->cars.count);
     lab_run(&trial->lab, 1);
+    cars_after_step(trial->lab.world, trial->cars.items, trial->cars.count);
 }
 
 static uint64_t hash_events(uint64_t hash, EventLog *log) {
@@ -85,6 +89,7 @@ Hashes sample_hashes(const Sample *sample, uint32_t threads, Simd simd) {
         trial_step(&trial);
         uint64_t hash = hash_events(world_hash(world), trial.lab.log);
         for (uint32_t i = 0; i < trial.ragdolls.count; i++) hash = hash_ragdoll(hash, world, &trial.ragdolls.items[i]);
+        for (uint32_t i = 0; i < trial.cars.count; i++) hash = vehicle_hash(&trial.cars.items[i], hash);
         for (QueryKind kind = QUERY_RAY; kind <= QUERY_CLOSEST; kind++) hash = hash_query(hash, &trial, kind);
         array_push(&hashes, hash);
     }

@@ -13,8 +13,9 @@ _BODY: Layout = {"colliders": _COLLIDER, "shape": _SHAPE}
 _BONE: Layout = {"colliders": _COLLIDER}
 _RAGDOLL_DEFINITION: Layout = {"bones": _BONE}
 _RAGDOLL: Layout = {"definition": _RAGDOLL_DEFINITION}
+_VEHICLE: Layout = {"chassis": _BODY}
 _SCENE: Layout = {"shapes": {"*": _SHAPE}, "bodies": _BODY, "ragdoll_definitions": {"*": _RAGDOLL_DEFINITION},
-                  "ragdolls": _RAGDOLL}
+                  "ragdolls": _RAGDOLL, "vehicles": _VEHICLE}
 _RAGDOLL_POSE: Layout = {"positions": Cells("<f8", 3), "rotations": Cells("<f4", 4)}
 
 PARAMS: dict[str, Layout] = {
@@ -47,6 +48,7 @@ PARAMS: dict[str, Layout] = {
     "ragdoll.pose": {"positions": Cells("<f8", 3), "rotations": Cells("<f4", 4)},
     "ragdoll.set_poses": {"poses": _RAGDOLL_POSE},
     "ragdoll.define": {"definition": _RAGDOLL_DEFINITION},
+    "vehicle.create": {"chassis": _BODY},
     "clones.step": {"actions": Cells("<f4", 1), "reset": Cells("<u8", 1), "starts": Cells("<f4", 1)},
     "clones.reset": {"clones": Cells("<u8", 1), "starts": Cells("<f4", 1)},
     "clones.observe": {"clones": Cells("<u8", 1)},

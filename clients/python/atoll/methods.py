@@ -2433,6 +2433,220 @@ class RagdollMethods(Namespace):
         return result
 
 
+class VehicleMethods(Namespace):
+    def create(
+        self, name: str, *, position: Vector | None = None, rotation: Vector | None = None,
+        velocity: Vector | None = None, layer: str | None = None, user_id: Integer | None = None,
+        chassis: Record | None = None, body: Reference | None = None, frame: Vector | None = None,
+        wheels: Sequence[Record] | None = None, every_wheel: Record | None = None,
+        anti_roll_bars: Sequence[Record] | None = None, engine: Record | None = None, gearbox: Record | None = None,
+        differential: Literal["open", "limited", "locked"] | None = None, locking_torque: Number | None = None,
+        steer_rate: Number | None = None, ackermann: Number | None = None, cornering_limit: Number | None = None,
+        drag: Number | None = None, throttle: Number | None = None, steering: Number | None = None,
+        brake: Number | None = None, handbrake: Number | None = None, gear: Number | None = None,
+        torques: Sequence[Number] | NDArray[Any] | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.VehicleCreateResult:
+        """Make a vehicle.
+
+        Its chassis and its wheels are bodies, with names such as `NAME.chassis` and `NAME.front_left`.
+
+        Args:
+            name: Unique among the world's rigs.
+            position: Of a new chassis. The bundled one's origin is on the ground, between its wheels. (m)
+            rotation: Of a new chassis.
+            velocity: Of a new chassis. (m/s)
+            layer: Of a new chassis. The wheels start on their chassis's.
+            user_id: Yours. A new chassis starts with it, and the wheels with their chassis's. (default 0)
+            chassis: A new one. Without a shape or colliders, it is the bundled car's, of 1,200 kg.
+            body: Or a dynamic body that exists, and is in no rig.
+            frame: In the chassis's: its +Z is forward, and +Y up. (default [0.0, 0.0, 0.0, 1.0])
+            wheels: Left out, a car's four, fitted to the chassis.
+            every_wheel: What each wheel has where it says nothing itself.
+            anti_roll_bars: All of them. At first a car's four wheels have two, and others none.
+            engine: It drives the wheels that have a `drive`.
+            gearbox: Between the engine and the differential.
+            differential: Between all the driven wheels. At first `limited`.
+            locking_torque: The most that a limited one makes two wheels' torques differ by, in gear. (N·m)
+            steer_rate: How fast the wheels follow `steering`. At first 4. (1/s)
+            ackermann: At 0 the steered wheels are parallel. At first 1: all turn about one point.
+            cornering_limit: Full steering asks for no more than this; 0 is no limit. At first 10 with a car's four
+                wheels, or 0. (m/s²)
+            drag: The air's force over the speed squared. At first 0.45 for the bundled chassis, or 0. (kg/m)
+            throttle: In an automatic, one against its motion brakes, and a negative one then reverses.
+            steering: Positive is to the left.
+            brake: A share of each wheel's `brake_torque`.
+            handbrake: A share of each wheel's `handbrake_torque`.
+            gear: Of a gearbox that is not automatic: -1 is reverse, and 0 neutral.
+            torques: Beside the engine's: one for each wheel, or one for all.
+        """
+        result: results.VehicleCreateResult = self._call("vehicle.create", {
+            "name": name, "position": position, "rotation": rotation, "velocity": velocity, "layer": layer,
+            "user_id": user_id, "chassis": chassis, "body": body, "frame": frame, "wheels": wheels,
+            "every_wheel": every_wheel, "anti_roll_bars": anti_roll_bars, "engine": engine, "gearbox": gearbox,
+            "differential": differential, "locking_torque": locking_torque, "steer_rate": steer_rate,
+            "ackermann": ackermann, "cornering_limit": cornering_limit, "drag": drag, "throttle": throttle,
+            "steering": steering, "brake": brake, "handbrake": handbrake, "gear": gear, "torques": torques,
+            "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def drive(
+        self, vehicle: Reference, *, throttle: Number | None = None, steering: Number | None = None,
+        brake: Number | None = None, handbrake: Number | None = None, gear: Number | None = None,
+        torques: Sequence[Number] | NDArray[Any] | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Work a vehicle's throttle, steering, brakes, gear or wheels' torques.
+
+        Each holds until it is changed, and starts at 0.
+
+        Args:
+            vehicle: The vehicle.
+            throttle: In an automatic, one against its motion brakes, and a negative one then reverses.
+            steering: Positive is to the left.
+            brake: A share of each wheel's `brake_torque`.
+            handbrake: A share of each wheel's `handbrake_torque`.
+            gear: Of a gearbox that is not automatic: -1 is reverse, and 0 neutral.
+            torques: Beside the engine's: one for each wheel, or one for all.
+        """
+        result: results.Queued | None = self._call("vehicle.drive", {
+            "vehicle": vehicle, "throttle": throttle, "steering": steering, "brake": brake, "handbrake": handbrake,
+            "gear": gear, "torques": torques, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def get(
+        self, vehicle: Reference, *, world: str | None = None,
+    ) -> results.VehicleGetResult:
+        """Get a vehicle's motion, inputs, engine and wheels.
+
+        Args:
+            vehicle: The vehicle.
+        """
+        result: results.VehicleGetResult = self._call("vehicle.get", {
+            "vehicle": vehicle, "world": world})
+        return result
+
+    def list(
+        self, *, offset: Integer | None = None, world: str | None = None,
+    ) -> results.VehicleListResult:
+        """List the vehicles.
+
+        Args:
+            offset: The `next` of the page before. (default 0)
+        """
+        result: results.VehicleListResult = self._call("vehicle.list", {
+            "offset": offset, "world": world})
+        return result
+
+    def set(
+        self, vehicle: Reference, *, every_wheel: Record | None = None, wheels: Mapping[str, Record] | None = None,
+        anti_roll_bars: Sequence[Record] | None = None, engine: Record | None = None, gearbox: Record | None = None,
+        differential: Literal["open", "limited", "locked"] | None = None, locking_torque: Number | None = None,
+        steer_rate: Number | None = None, ackermann: Number | None = None, cornering_limit: Number | None = None,
+        drag: Number | None = None, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Tune a vehicle, or its wheels.
+
+        Only the fields that are given change.
+
+        Args:
+            vehicle: The vehicle.
+            every_wheel: For all of them.
+            wheels: And then for some, by name.
+            anti_roll_bars: All of them. At first a car's four wheels have two, and others none.
+            engine: It drives the wheels that have a `drive`.
+            gearbox: Between the engine and the differential.
+            differential: Between all the driven wheels. At first `limited`.
+            locking_torque: The most that a limited one makes two wheels' torques differ by, in gear. (N·m)
+            steer_rate: How fast the wheels follow `steering`. At first 4. (1/s)
+            ackermann: At 0 the steered wheels are parallel. At first 1: all turn about one point.
+            cornering_limit: Full steering asks for no more than this; 0 is no limit. At first 10 with a car's four
+                wheels, or 0. (m/s²)
+            drag: The air's force over the speed squared. At first 0.45 for the bundled chassis, or 0. (kg/m)
+        """
+        result: results.Queued | None = self._call("vehicle.set", {
+            "vehicle": vehicle, "every_wheel": every_wheel, "wheels": wheels, "anti_roll_bars": anti_roll_bars,
+            "engine": engine, "gearbox": gearbox, "differential": differential, "locking_torque": locking_torque,
+            "steer_rate": steer_rate, "ackermann": ackermann, "cornering_limit": cornering_limit, "drag": drag,
+            "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def definition(
+        self, vehicle: Reference, *, world: str | None = None,
+    ) -> results.VehicleDefinitionResult:
+        """Get a vehicle's wheels and tuning, as `vehicle.create` takes them.
+
+        Args:
+            vehicle: The vehicle.
+        """
+        result: results.VehicleDefinitionResult = self._call("vehicle.definition", {
+            "vehicle": vehicle, "world": world})
+        return result
+
+    def teleport(
+        self, vehicle: Reference, *, position: Vector | None = None, rotation: Vector | None = None,
+        upright: Flag | None = None, keep_velocity: Flag | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Move a vehicle at once, or put it back on its wheels.
+
+        Args:
+            vehicle: The vehicle.
+            position: Of its chassis. (m)
+            rotation: Of its chassis.
+            upright: Then turn it about its centre of mass until its wheels are down, on its heading. (default False)
+            keep_velocity: Otherwise it stops, wheels and all. Its velocities turn with it. (default False)
+        """
+        result: results.Queued | None = self._call("vehicle.teleport", {
+            "vehicle": vehicle, "position": position, "rotation": rotation, "upright": upright,
+            "keep_velocity": keep_velocity, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def detach_wheel(
+        self, vehicle: Reference, wheel: Reference, *, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.VehicleDetachWheelResult:
+        """Take a wheel off.
+
+        Its body turns dynamic, keeps its spin, and takes its mass from the chassis.
+
+        Args:
+            vehicle: The vehicle.
+            wheel: A name or an index.
+        """
+        result: results.VehicleDetachWheelResult = self._call("vehicle.detach_wheel", {
+            "vehicle": vehicle, "wheel": wheel, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def attach_wheel(
+        self, vehicle: Reference, wheel: Reference, *, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Put a wheel back, from wherever it is.
+
+        Args:
+            vehicle: The vehicle.
+            wheel: A name or an index.
+        """
+        result: results.Queued | None = self._call("vehicle.attach_wheel", {
+            "vehicle": vehicle, "wheel": wheel, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def destroy(
+        self, vehicle: Reference, *, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Destroy a vehicle, with its chassis and its wheels, on or off.
+
+        Args:
+            vehicle: The vehicle.
+        """
+        result: results.Queued | None = self._call("vehicle.destroy", {
+            "vehicle": vehicle, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+
 class AuthorityMethods(Namespace):
     def claim(
         self, *, world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
@@ -2900,6 +3114,7 @@ class Methods(Namespace):
         self.events = EventsMethods(send, world)
         self.query = QueryMethods(send, world)
         self.ragdoll = RagdollMethods(send, world)
+        self.vehicle = VehicleMethods(send, world)
         self.authority = AuthorityMethods(send, world)
         self.input = InputMethods(send, world)
         self.hook = HookMethods(send, world)

@@ -159,6 +159,8 @@ class WorldLoadResult(TypedDict):
     """Added. Their bones and joints are counted above."""
     ragdoll_definitions: int
     """Named."""
+    vehicles: int
+    """Added. Their bodies are counted above."""
     shapes: int
     """Named."""
     surfaces: int
@@ -751,7 +753,7 @@ class DriveHalf(TypedDict):
 
 
 class RigReport(TypedDict):
-    type: Literal["ragdoll"]
+    type: Literal["ragdoll", "vehicle"]
     """Its type."""
     id: int
     """Its id."""
@@ -779,6 +781,10 @@ class RigReport(TypedDict):
     """It cannot get up for so long after it fell. (s)"""
     get_up_speed: float
     """It cannot get up while it is faster. (m/s)"""
+    chassis: int | None
+    """Its body's id. Nil if that has been destroyed."""
+    wheel_bodies: list[int]
+    """The ids of the wheels that are on."""
     added: bool
     """In `world.describe`: whether it was created after `since`."""
 
@@ -2352,6 +2358,218 @@ class RagdollDefinitionsResultDefinitionsItem(TypedDict):
     """How many it has."""
     bundled: bool
     """Whether it comes with the daemon."""
+
+
+class VehicleCreateResult(TypedDict):
+    id: int
+    """The new vehicle."""
+    bodies: list[int]
+    """Its chassis's id, and then its wheels'."""
+
+
+class VehicleGetResult(TypedDict):
+    type: Literal["vehicle"]
+    """Its type."""
+    id: int
+    """Its id."""
+    name: str
+    """Its name."""
+    user_id: int
+    """Yours."""
+    chassis: int | None
+    """Its body's id. Nil if that has been destroyed."""
+    wheel_bodies: list[int]
+    """The ids of the wheels that are on."""
+    position: list[float]
+    """Of its chassis, as are the next three. (m)"""
+    rotation: list[float]
+    """About its origin."""
+    velocity: list[float]
+    """Of its centre of mass. (m/s)"""
+    angular_velocity: list[float]
+    """In the world's frame. (rad/s)"""
+    speed: float
+    """Forward, over what its wheels are on. Negative in reverse. (m/s)"""
+    asleep: bool
+    """Whether its chassis is."""
+    throttle: float
+    """Its input."""
+    steering: float
+    """Its input."""
+    brake: float
+    """Its input."""
+    handbrake: float
+    """Its input."""
+    gear: float
+    """That it is in: -1 is reverse, and 0 neutral."""
+    shifting: bool
+    """Whether that gear has yet to bite."""
+    engine_speed: float
+    """From its idle to its limit. (rad/s)"""
+    wheels: list[VehicleGetResultWheelsItem]
+    """All of them, in order."""
+
+
+class VehicleGetResultWheelsItem(TypedDict):
+    name: str
+    """Within the vehicle."""
+    body: int | None
+    """Its id. Nil if it has been destroyed."""
+    attached: bool
+    """One that is off has only a pose and a `torque`, and zeros for the rest."""
+    position: list[float]
+    """Of its centre. (m)"""
+    rotation: list[float]
+    """Steered and rolled. Its axle is along +X."""
+    contact: bool
+    """Whether it pressed on anything in the last tick that it was awake."""
+    ground: int | None
+    """That body's id. This, `surface`, `point` and `normal` are nil without one."""
+    ground_in_parent: bool
+    """Whether that id is of a cosmetic world's parent."""
+    surface: str
+    """Under it."""
+    point: list[float]
+    """Where it touches. (m)"""
+    normal: list[float]
+    """Of the ground, over the way that it went in the tick."""
+    travel: float
+    """From 0 as it hangs, to `max_travel` on its bump stop. (m)"""
+    load: float
+    """Along the normal. This and the next two are the tick's means. (N)"""
+    traction: float
+    """Forward, along its heading. (N)"""
+    side_force: float
+    """To its left. (N)"""
+    slip_ratio: float
+    """How much faster it spins than it rolls: going forward, -1 is locked."""
+    slip_angle: float
+    """Positive if it slides to its left. (rad)"""
+    spin: float
+    """Forward, against the chassis. (rad/s)"""
+    steer: float
+    """To the left. (rad)"""
+    torque: float
+    """Its input. (N·m)"""
+
+
+class VehicleListResult(TypedDict):
+    vehicles: list[RigReport]
+    """In no fixed order."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+
+
+class VehicleDefinitionResult(TypedDict):
+    frame: list[float]
+    """In the chassis's: its +Z is forward, and +Y up. (default [0.0, 0.0, 0.0, 1.0])"""
+    wheels: list[Wheel]
+    """Left out, a car's four, fitted to the chassis."""
+    anti_roll_bars: list[AntiRollBar]
+    """All of them. At first a car's four wheels have two, and others none."""
+    engine: Engine
+    """It drives the wheels that have a `drive`."""
+    gearbox: Gearbox
+    """Between the engine and the differential."""
+    differential: Literal["open", "limited", "locked"]
+    """Between all the driven wheels. At first `limited`."""
+    locking_torque: float
+    """The most that a limited one makes two wheels' torques differ by, in gear. (N·m)"""
+    steer_rate: float
+    """How fast the wheels follow `steering`. At first 4. (1/s)"""
+    ackermann: float
+    """At 0 the steered wheels are parallel. At first 1: all turn about one point."""
+    cornering_limit: float
+    """Full steering asks for no more than this; 0 is no limit. At first 10 with a car's four wheels, or 0. (m/s²)"""
+    drag: float
+    """The air's force over the speed squared. At first 0.45 for the bundled chassis, or 0. (kg/m)"""
+
+
+class Wheel(TypedDict):
+    name: str
+    """Unique in the vehicle, and at most 31 bytes. Left out, `wheel_` and its index."""
+    position: list[float]
+    """Of its centre as it hangs, in the chassis's frame. (m)"""
+    radius: float
+    """Left out, 0.33. (m)"""
+    width: float
+    """Left out, 0.7 radii. (m)"""
+    mass: float
+    """Part of the chassis's while it is on. Left out, they share 6% of that. (kg)"""
+    inertia: float
+    """About its axle. Left out, a solid disc's. (kg·m²)"""
+    cast: Literal["ray", "shape"]
+    """What finds the ground: a ray, or its body's first collider. Left out, a ray."""
+    solid: bool
+    """Whether dynamic bodies strike it, and so its chassis. Left out, they pass through."""
+    max_travel: float
+    """From where it hangs up to its bump stop. Left out, 0.75 radii. (m)"""
+    stiffness: float
+    """Of its spring. Left out, it rests at 45% of `max_travel`. (N/m)"""
+    damping: float
+    """Of its damper. Left out, 0.45 of critical. (N·s/m)"""
+    friction: float
+    """Of sliding on a surface of friction 0.6, and in proportion on others. Left out, 1."""
+    peak_grip: float
+    """The peak of its slip curves, over `friction`. Left out, 1.15."""
+    peak_slip_ratio: float
+    """Of that peak, in braking and driving. Left out, 0.1."""
+    peak_slip_angle: float
+    """Of that peak, in cornering. Left out, 0.12. (rad)"""
+    rolling_resistance: float
+    """A share of its load, beside the surface's. Left out, 0.015."""
+    max_steer: float
+    """At full steering; negative to steer the other way. Left out, 0. (rad)"""
+    drive: float
+    """Its weight in sharing the engine's torque. Left out, 1."""
+    brake_torque: float
+    """At full `brake`. Left out, it suits its load. (N·m)"""
+    handbrake_torque: float
+    """At full `handbrake`. Left out, enough to lock it unless it steers. (N·m)"""
+    break_load: float
+    """It comes off past this force. At 0, or left out, it never does. (N)"""
+
+
+class AntiRollBar(TypedDict):
+    a: int | str
+    """A wheel's name or index. A wheel has at most one bar."""
+    b: int | str
+    """Another's."""
+    stiffness: float
+    """For the difference of their travels. (N/m)"""
+
+
+class Engine(TypedDict):
+    max_torque: float
+    """At first it suits the vehicle's weight and its wheels' radius. (N·m)"""
+    torque_curve: list[float]
+    """Shares of that, at even steps from rest to `max_speed`. At first [0.6, 0.85, 1, 1, 0.95, 0.8]."""
+    idle_speed: float
+    """Under it the clutch slips. At first 90. (rad/s)"""
+    max_speed: float
+    """Its limiter. At first 680. (rad/s)"""
+    inertia: float
+    """Of its flywheel. At first it suits `max_torque`. (kg·m²)"""
+    braking: float
+    """With the throttle shut at `max_speed`, as a share of `max_torque`. At first 0.15."""
+
+
+class Gearbox(TypedDict):
+    gears: list[float]
+    """The forward ratios, falling. At first [3.4, 2.1, 1.45, 1.1, 0.87]."""
+    reverse: float
+    """At first 3.4."""
+    final_drive: float
+    """It multiplies them all. At first 3.7."""
+    shift_time: float
+    """Without torque, between two forward gears. At first 0.2. (s)"""
+    automatic: bool
+    """Whether it chooses its own gear. At first it does."""
+
+
+class VehicleDetachWheelResult(TypedDict):
+    body: int
+    """The wheel's id."""
 
 
 class AuthorityGetResult(TypedDict):

@@ -23,6 +23,7 @@ typedef struct {
     bool liquids;            // otherwise a liquid stops nothing, and is reported as crossed, be it a sensor or not
     QueryPredicate *accepts; // or NULL
     const void *context;
+    bool (*accepts_slot)(const void *context, uint32_t collider); // the same by its slot, for the engine itself
 } QueryFilter;
 
 // All that is in CHANNEL_PHYSICS, but for sensors and liquids.

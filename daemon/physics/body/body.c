@@ -36,12 +36,14 @@ void body_enter(World *world, uint32_t body) {
     if (body_is_dynamic(world, body)) island_add_body(world, island_create(world), body);
     if (node_at(world, body)->type == BODY_KINEMATIC) kinematic_review(world, body);
     joints_link(world, body);
+    wheels_enter(world, body);
     follows_settle(world, body);
     body_note_change(world, body);
 }
 
 void body_leave(World *world, uint32_t body) {
     --*tally_of(world, body);
+    wheels_leave(world, body);
     pairs_destroy_of_body(world, body);
     joints_unlink(world, body);
     kinematic_drop_target(world, body);

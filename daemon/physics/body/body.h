@@ -75,6 +75,7 @@ typedef struct {
     uint32_t held_count;          // of its HeldForces
     uint32_t lifetime, overrides; // the indices of its Lifetime and its MassOverrides, or NONE
     uint32_t follow;              // the index of its Follow, or 0
+    uint32_t wheel;               // the index of its Wheel, or 0
     uint32_t collider_count;
     BodyType type;
     BodyOptions options;

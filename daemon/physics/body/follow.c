@@ -246,6 +246,7 @@ static void settle_reached(World *world) {
 }
 
 static void disconnect(World *world, uint32_t body) {
+    wheel_forget(world, body);
     for (uint32_t half = 0; half < HALVES; half++)
         if (leader_of(follow_of(world, body), half))
             graph_disconnect(&world->follows.graph, HALVES * detail_at(world, body)->follow + half);

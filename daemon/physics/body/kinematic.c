@@ -88,6 +88,7 @@ void kinematic_wake_riders(World *world, uint32_t body) {
             body_wake(world, graph_across(&world->pair_graph, end));
     }
     GRAPH_EACH(end, &world->joint_graph, body) body_wake(world, graph_across(&world->joint_graph, end));
+    GRAPH_EACH(end, &world->wheel_graph, body) body_wake(world, graph_across(&world->wheel_graph, end));
 }
 
 void kinematics_begin_tick(World *world) {

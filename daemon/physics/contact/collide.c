@@ -119,11 +119,10 @@ static float find_meeting(const World *world, Pair *pair, float reach, Meeting *
         trust = 0;
     }
     if (meeting->count > 0 && foresee_misses(world, pair, trust, meeting)) trust = 0;
-    if (pair->needs & PAIR_ONE_WAY) {
-        uint32_t count = meeting->count;
-        one_way_sift(world, pair, meeting);
-        if (meeting->count < count) trust = 0;
-    }
+    uint32_t count = meeting->count;
+    if (pair->needs & PAIR_ONE_WAY) one_way_sift(world, pair, meeting);
+    if (pair->needs & PAIR_WHEEL) wheel_sift(world, pair, meeting);
+    if (meeting->count < count) trust = 0;
     return stands_on_cap(world, pair, meeting) ? float_min(trust, CAP_RECYCLE_SHARE * size) : trust;
 }
 

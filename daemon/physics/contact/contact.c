@@ -73,7 +73,7 @@ static void write_manifold(const World *world, Contact *contact, const Manifold 
     float size = collider_shape(world, collider_at(world, pair->collider_a))->inner_radius;
     contact->anchors.deepest = unyielding || size < THIN_RADIUS ? DEEPEST_SHARE * size : UNUSED_SEPARATION;
     if (is_static) return;
-    const Body *a = body_at(world, pair->body_a), *b = body_at(world, pair->body_b);
+    const Body *a = body_at(world, pair->body_a), *b = body_at(world, wheel_bearer(world, pair->body_b));
     Vec3 offset = vec_add_scaled(position_sub(body_centre(a), body_centre(b)), normal, gap);
     contact->frame.offset = vec_add_scaled(offset, vec_sub(a->velocity.linear, b->velocity.linear), ahead);
 }
@@ -92,7 +92,7 @@ void contact_create(World *world, uint32_t pair, const Manifold *manifold, float
     Pair *owner = pair_at(world, pair);
     *contact = (Contact){.pair = pair, .next = owner->first_contact};
     write_manifold(world, contact, manifold, ahead);
-    link_add(world, &contact->home, kind_of(manifold), index, owner->body_a, owner->body_b);
+    link_add(world, &contact->home, kind_of(manifold), index, owner->body_a, wheel_bearer(world, owner->body_b));
     owner->first_contact = index;
 }
 

@@ -27,6 +27,7 @@ enum {
     PAIR_CCD = 4,
     PAIR_ONE_WAY = 8,
     PAIR_JOINTED = 16, // a has joints, and b is not dynamic
+    PAIR_WHEEL = 32,   // b is a wheel that passes its contacts on to its chassis
 };
 
 // Of a pair with a one-way collider.

@@ -18,7 +18,8 @@ static uint8_t needs_of(const World *world, const Pair *pair) {
     return (uint8_t)((jointed ? PAIR_JOINTED : 0) | (of_a->contact_events || of_b->contact_events ? PAIR_WATCHED : 0) |
                      (a->is_belt || b->is_belt ? PAIR_BELT : 0) |
                      (of_a->ccd || of_b->ccd || moving_mesh ? PAIR_CCD : 0) |
-                     (a->is_one_way || b->is_one_way ? PAIR_ONE_WAY : 0));
+                     (a->is_one_way || b->is_one_way ? PAIR_ONE_WAY : 0) |
+                     (wheel_bearer(world, b->body) != b->body ? PAIR_WHEEL : 0));
 }
 
 Pair pair_draft(const World *world, uint64_t key) {

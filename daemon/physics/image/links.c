@@ -36,6 +36,10 @@ void export_links(const World *world, Image *image) {
         const LinkHome *home = &joint_at(world, index)->home;
         if (home->awake == NONE) array_push(&rows, row_of(&home->link));
     }
+    EACH_SLOT(index, &world->wheel_slots) {
+        const Wheel *wheel = wheel_at(world, index);
+        if (wheel->linked && wheel->home.awake == NONE) array_push(&rows, row_of(&wheel->home.link));
+    }
     image_put_array(image, &link_table, &rows);
 }
 
@@ -61,7 +65,8 @@ static const char *link_contact(World *world, const LinkRow *row) {
     Contact *contact = contact_at(world, row->record);
     const Pair *pair = pair_at(world, contact->pair);
     uint8_t kind = (uint8_t)(LINK_CONTACT_4 + MANIFOLD_POINTS - contact->point_count);
-    return attach(world, &contact->home, (Link){pair->body_a, pair->body_b, row->record, row->colour, .kind = kind});
+    uint32_t b = wheel_bearer(world, pair->body_b);
+    return attach(world, &contact->home, (Link){pair->body_a, b, row->record, row->colour, .kind = kind});
 }
 
 static const char *link_joint(World *world, const LinkRow *row) {
@@ -78,22 +83,34 @@ static const char *link_joint(World *world, const LinkRow *row) {
     return attach(world, &joint->home, link);
 }
 
+static const char *link_wheel(World *world, const LinkRow *row) {
+    if (!slots_in_use(&world->wheel_slots, row->record) || !wheel_at(world, row->record)->linked)
+        return "there is no such wheel";
+    Wheel *wheel = wheel_at(world, row->record);
+    return attach(world, &wheel->home,
+                  (Link){wheel->chassis, wheel->ground, row->record, row->colour, .kind = LINK_WHEEL});
+}
+
 bool import_links(const Import *import) {
     World *world = import->world;
     world->awake_links.count = 0;
     EACH_SLOT(body, &world->body_slots) node_at(world, body)->colours = 0;
     EACH_SLOT(index, &world->joint_slots) joint_at(world, index)->home.link.record = 0;
+    EACH_SLOT(index, &world->wheel_slots) wheel_at(world, index)->home.link.record = 0;
     uint32_t count = 0;
     const LinkRow *rows = image_get(import->image, &link_table, &count);
     for (uint32_t i = 0; i < count; i++) {
-        const char *fault =
-            rows[i].kind >= LINK_CONTACT_4 ? link_contact(world, &rows[i]) : link_joint(world, &rows[i]);
+        const char *fault = rows[i].kind == LINK_WHEEL       ? link_wheel(world, &rows[i])
+                            : rows[i].kind >= LINK_CONTACT_4 ? link_contact(world, &rows[i])
+                                                             : link_joint(world, &rows[i]);
         if (fault) return image_refuse(import->image, &link_table, i, "%s", fault);
     }
     bool whole = true;
     EACH_SLOT(index, &world->contact_slots) whole &= contact_at(world, index)->home.link.record != 0;
     EACH_SLOT(index, &world->joint_slots)
         whole &= !joint_at(world, index)->linked || joint_at(world, index)->home.link.record != 0;
+    EACH_SLOT(index, &world->wheel_slots)
+        whole &= !wheel_at(world, index)->linked || wheel_at(world, index)->home.link.record != 0;
     return image_is_sound(import->image) &&
-           (whole || image_refuse(import->image, &link_table, NONE, "a contact or a joint has none"));
+           (whole || image_refuse(import->image, &link_table, NONE, "a contact, a joint or a wheel has none"));
 }

@@ -47,6 +47,8 @@ void export_inputs(const World *world, Image *image);
 bool import_inputs(const Import *import);
 void export_relations(const World *world, Image *image);
 bool import_relations(const Import *import);
+void export_wheels(const World *world, Image *image);
+bool import_wheels(const Import *import);
 void export_sleep(const World *world, Image *image);
 bool import_sleep(const Import *import);
 

@@ -100,6 +100,7 @@ void world_export(const World *world, Image *image, ShapeList *shapes) {
     export_joints(world, image);
     export_inputs(world, image);
     export_relations(world, image);
+    export_wheels(world, image);
     export_sleep(world, image);
 
     image_put(image, &layout_table, &(uint64_t){cache_layout()}, 1);
@@ -147,7 +148,8 @@ bool world_import(World *world, Image *image, const ShapeList *shapes) {
     const uint64_t *layout = image_get(image, &layout_table, &count);
     Import import = {world, image, shapes, .caches = count == 1 && *layout == cache_layout()};
     if (!import_settings(world, image) || !import_rules(world, image) || !import_bodies(&import) ||
-        !import_joints(&import) || !import_inputs(&import) || !import_relations(&import) || !import_sleep(&import))
+        !import_joints(&import) || !import_inputs(&import) || !import_relations(&import) || !import_wheels(&import) ||
+        !import_sleep(&import))
         return false;
     if (import.caches) return import_caches(&import);
     world_prepare(world);

@@ -90,6 +90,7 @@ static float flutter_of(const World *world, const Joint *joint, float substep) {
 
 // How far its present load would have it give with no boost. The kept impulses are those of an unboosted substep.
 static float sag_of(const World *world, const Link *link, const Give *give) {
+    if (link->kind == LINK_WHEEL) return 0; // its spring is meant to give
     float impulse = 0;
     if (link->kind >= LINK_CONTACT_4) {
         const float *points = contact_at(world, link->record)->points.impulse;
@@ -112,7 +113,7 @@ static float sag_of(const World *world, const Link *link, const Give *give) {
 
 // A thin body that is being pressed to its limit would be gone before the rungs were climbed.
 static bool is_crushing(const World *world, const Link *link, float sag) {
-    return link->kind >= LINK_CONTACT_4 && link->b_is_dynamic && sag > contact_at(world, link->record)->anchors.deepest;
+    return is_contact_kind(link->kind) && link->b_is_dynamic && sag > contact_at(world, link->record)->anchors.deepest;
 }
 
 void boost_weigh(World *world, const IndexArray *links, const Give *give) {

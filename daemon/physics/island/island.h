@@ -18,20 +18,25 @@ typedef enum {
     LINK_CONTACT_3,
     LINK_CONTACT_2,
     LINK_CONTACT_1,
+    LINK_WHEEL,
     LINK_KINDS
 } LinkKind;
 
-// A contact or a joint as the islands see it: a constraint on two bodies, at least one of them dynamic.
+static inline bool is_contact_kind(uint32_t kind) {
+    return kind >= LINK_CONTACT_4 && kind <= LINK_CONTACT_1;
+}
+
+// A contact, a joint or a wheel as the islands see it: a constraint on two bodies, at least one of them dynamic.
 typedef struct {
     uint32_t a, b;
-    uint32_t record; // the index of the contact or the joint
+    uint32_t record; // the index of the contact, the joint or the wheel
     uint8_t colour, kind;
     bool a_is_dynamic;
     uint8_t b_is_dynamic : 1;
     uint8_t in_tree : 7; // a joint that is solved with others. It fills the byte, which is hashed
 } Link;
 
-// A link, kept in its contact or its joint. While its island is awake, the world's awake_links hold a copy.
+// A link, kept in its record. While its island is awake, the world's awake_links hold a copy.
 typedef struct {
     Link link;
     uint32_t awake; // that copy's index, or NONE

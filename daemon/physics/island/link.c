@@ -45,6 +45,7 @@ void link_remove(World *world, LinkHome *home) {
 }
 
 static LinkHome *home_of(const World *world, const Link *link) {
+    if (link->kind == LINK_WHEEL) return &wheel_at(world, link->record)->home;
     return link->kind >= LINK_CONTACT_4 ? &contact_at(world, link->record)->home : &joint_at(world, link->record)->home;
 }
 

@@ -33,6 +33,10 @@ void body_list_awake(World *world, uint32_t body, bool awake) {
         Joint *joint = joint_at(world, graph_edge(end));
         if (joint->linked) link_set_awake(world, &joint->home, awake);
     }
+    GRAPH_EACH(end, &world->wheel_graph, body) {
+        Wheel *wheel = wheel_at(world, graph_edge(end));
+        if (wheel->linked) link_set_awake(world, &wheel->home, awake);
+    }
 }
 
 void body_wake(World *world, uint32_t body) {
@@ -53,6 +57,7 @@ void island_sleep(World *world, uint32_t island) {
     island_list_awake(world, island, false);
     for (uint32_t body = island_at(world, island)->first_body; body != NONE; body = node_at(world, body)->next) {
         body_at(world, body)->velocity.linear = body_at(world, body)->velocity.angular = (Vec3){0, 0, 0};
+        GRAPH_EACH(end, &world->wheel_graph, body) wheel_at(world, graph_edge(end))->state.spin = 0;
         body_list_awake(world, body, false);
         node_at(world, body)->slept = true;
         event_of_body(world, EVENT_SLEEP, body);
@@ -85,9 +90,10 @@ void body_wake_in_scope(World *world, uint32_t body, WakeScope scope) {
 // Returns whether there were any, asleep or not.
 static bool wake_near(World *world, uint32_t index, uint64_t layers, uint32_t tag, WakeScope scope) {
     const Collider *collider = collider_at(world, index);
-    if (!filter_may_be_solid(world, collider)) return false;
-    world->found.count = world->keys.count = 0;
-    tree_search(world->trees[BODY_DYNAMIC], collider->bounds, &world->found);
+    world->keys.count = 0;
+    if (world->wheel_slots.live > 0) wheels_list_near(world, collider, &world->keys);
+    world->found.count = 0;
+    if (filter_may_be_solid(world, collider)) tree_search(world->trees[BODY_DYNAMIC], collider->bounds, &world->found);
     for (uint32_t i = 0; i < world->found.count; i++) {
         const Collider *other = collider_at(world, world->found.items[i]);
         if (other->body != collider->body && (layers >> other->layer & 1) && (tag == NONE || other->tag == tag) &&
@@ -95,7 +101,7 @@ static bool wake_near(World *world, uint32_t index, uint64_t layers, uint32_t ta
             array_push(&world->keys, other->body);
     }
     // The order of waking decides the order of the awake lists, which the tree's shape must not.
-    sort_keys(&world->keys, &world->key_scratch);
+    if (world->keys.count > 1) sort_keys(&world->keys, &world->key_scratch);
     for (uint32_t i = 0; i < world->keys.count; i++) body_wake_in_scope(world, (uint32_t)world->keys.items[i], scope);
     return world->keys.count > 0;
 }

@@ -1,4 +1,4 @@
-// The numbers that the kernels keep for a block of bodies, contacts or joints through one tick.
+// The numbers that the kernels keep for a block of bodies, contacts, joints or wheels through one tick.
 #pragma once
 
 #include "daemon/physics/kernels/measure.h"
@@ -133,7 +133,25 @@ LANE_FUNCTION void ball_unpack(const Batch *batch, const BallBlock *ball, LinkLa
     side_gather_mass(&block->b, batch, lanes.seats_b);
 }
 
+// Most are as in a Wheel, with torques as a substep's impulses.
+typedef struct {
+    Side a, b;
+    WideVec normal, forward, side, belt;
+    WideVec first_arm, first_forward, offset, twist_axis;
+    WideVec per_load;           // how the velocities along, across and up answer an impulse along the normal
+    Wide per_along, per_across; // and each of the first two one of its own
+    Wide lean, travel, closed;  // the last is how far the chassis has come down the normal
+    Wide max_travel, stiffness, damping, twist, anti_roll, standing_force;
+    Wide friction, peak_ratio, peak_angle, sliding_share, rolling_resistance, radius;
+    Wide speed, slip_along, slip_across; // as it was last solved
+    Wide drive, brake, locking;
+    Wide own_spin, own_response, spin_response, share, gearing, shaft_response, shaft_speed;
+    Wide impulses[6];
+    WideVec total; // of those along, across and up, in the substeps before this one
+} WheelBlock;
+
 typedef union {
+    WheelBlock wheel;
     ContactBlock contact;
     JointBlock joint;
 } LinkBlock;
@@ -141,4 +159,5 @@ typedef union {
 void WITH_LANES(bodies_run)(const Batch *batch, BodyPass pass, uint32_t begin, uint32_t end);
 // A solving pass returns the change of velocity that it has made at the link, and PASS_STORE 1 if the link has broken.
 Wide WITH_LANES(contacts_run)(const Batch *batch, LinkPass pass, const Block *block, LinkLanes lanes);
+Wide WITH_LANES(wheels_run)(const Batch *batch, LinkPass pass, const Block *place, LinkLanes lanes);
 Wide WITH_LANES(joints_run)(const Batch *batch, LinkPass pass, const Block *place, LinkLanes lanes);

@@ -2,6 +2,7 @@
 #include "daemon/physics/kernels/tree.h"
 
 LANE_FUNCTION Wide run_block(const Batch *batch, LinkPass pass, const Block *block, LinkLanes lanes) {
+    if (block->kind == LINK_WHEEL) return WITH_LANES(wheels_run)(batch, pass, block, lanes);
     return block->kind >= LINK_CONTACT_4 ? WITH_LANES(contacts_run)(batch, pass, block, lanes)
                                          : WITH_LANES(joints_run)(batch, pass, block, lanes);
 }
@@ -113,7 +114,7 @@ static void prefetch_records(const Batch *batch, LinkPass pass, const Block *blo
                 prefetch_to_read(&body->position, 1);
             }
             if (pass == PASS_STORE) prefetch_to_write(&joint->state, CACHE_LINE);
-        } else {
+        } else if (block->kind != LINK_WHEEL) {
             const Contact *contact = contact_at(world, records[lane]);
             if (pass == PASS_PREPARE) prefetch_to_read(contact, CACHE_LINE);
             prefetch_to_write(&contact->points, TWO_LINES);
@@ -138,7 +139,7 @@ static bool run_links(const Batch *batch, LinkPass pass, uint32_t begin, uint32_
         Wide result = run_block(batch, pass, block, lanes);
         shook |=
             pass == PASS_STORE ? mask_any(wide_positive(result)) : shake_lanes(batch, lanes, result, SHAKING_SPEED);
-        if (block->kind >= LINK_CONTACT_4 && (pass == PASS_PUSH || pass == PASS_RELAX))
+        if (is_contact_kind(block->kind) && (pass == PASS_PUSH || pass == PASS_RELAX))
             shook |= note_wedges(batch, block, lanes, result);
     }
     return shook;
@@ -154,7 +155,8 @@ const Kernels WITH_LANES(kernels) = {
                     [LINK_CONTACT_4] = sizeof(ContactBlock) / sizeof(float),
                     [LINK_CONTACT_3] = sizeof(ContactBlock) / sizeof(float),
                     [LINK_CONTACT_2] = sizeof(ContactBlock) / sizeof(float),
-                    [LINK_CONTACT_1] = sizeof(ContactBlock) / sizeof(float)},
+                    [LINK_CONTACT_1] = sizeof(ContactBlock) / sizeof(float),
+                    [LINK_WHEEL] = sizeof(WheelBlock) / sizeof(float)},
     .tree_floats = sizeof(KeptFactors) / sizeof(float),
     .tree_scratch_bytes = sizeof(TreeNode) + sizeof(TreeJoint),
     .run_bodies = WITH_LANES(bodies_run),

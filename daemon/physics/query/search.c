@@ -55,6 +55,8 @@ static inline bool take(Search *search, const Collider *collider) {
     if (body == search->query->ends[0] || body == search->query->ends[1] || excludes(filter, body)) return false;
     if (filter->accepts && !filter->accepts(filter->context, body, collider_detail(world, collider)->user_id))
         return false;
+    if (filter->accepts_slot && !filter->accepts_slot(filter->context, (uint32_t)(collider - world->colliders.items)))
+        return false;
 
     search->collider = collider;
     search->body = body;

@@ -18,7 +18,7 @@ void batch_turn_anchors(const Batch *batch) {
     for (uint32_t lane = 0; lane < batch->records.count; lane++) {
         uint32_t seat = batch->seats_a.items[lane];
         if (seat == STILL_SEAT || rows->masses.items[batch->seats_b.items[lane]].inverse_mass > 0) continue;
-        if (batch_place_of(batch, lane).block->kind < LINK_CONTACT_4) continue;
+        if (!is_contact_kind(batch_place_of(batch, lane).block->kind)) continue;
         World *world = batch_lane_world(batch, lane);
         Quat turn = rows->poses.items[seat].turn;
         if (body_is_jointed(world, rows->bodies.items[seat]) && isfinite(turn.w))

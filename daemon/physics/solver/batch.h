@@ -36,6 +36,12 @@ typedef struct {
     uint32_t solves; // of its island in this tick
 } Wedging;
 
+// What a chassis's wheels have done to its driveshaft since the tick began. See kernels/wheels.c.
+typedef struct {
+    float carry, speed;
+    float unused[6];
+} ShaftRow;
+
 // By seat.
 typedef struct {
     IndexArray bodies;
@@ -44,6 +50,7 @@ typedef struct {
     Array(MassRow) masses;
     IndexArray shaken; // the last sweep in which one link changed a body's velocity enough to upset its others
     Array(Wedging) wedgings;
+    Array(ShaftRow) shafts; // set only for worlds with wheels
 } Rows;
 
 // A spring and damper, as they bear on one substep (Erin Catto's soft step).
@@ -150,7 +157,7 @@ struct Batch {
     Array(World *) seat_worlds, lane_worlds;
     const Kernels *kernels;
     Tuning tuning;
-    bool has_joints, has_contacts; // in a team, any member has
+    bool has_joints, has_contacts; // wheels count as contacts; in a team, any member has
     float foresight;               // m: the widest gap that PASS_RELAX slows bodies for
     uint32_t substep;
     uint32_t sweep; // counts the sweeps over the links

@@ -29,6 +29,8 @@ void rows_reserve(Rows *rows, uint32_t seats) {
     array_reserve(&rows->masses, FIRST_SEAT + seats);
     array_reserve(&rows->shaken, FIRST_SEAT + seats);
     array_reserve(&rows->wedgings, FIRST_SEAT + seats);
+    array_reserve(&rows->shafts, FIRST_SEAT + seats);
+    rows->shafts.items[STILL_SEAT] = (ShaftRow){0};
     rows->bodies.items[STILL_SEAT] = rows->shaken.items[STILL_SEAT] = 0;
     rows->velocities.items[STILL_SEAT] = rows->travels.items[STILL_SEAT] = (MotionRow){0};
     rows->poses.items[STILL_SEAT] = (PoseRow){.turn = QUAT_IDENTITY};
@@ -43,6 +45,7 @@ void rows_free(Rows *rows) {
     array_free(&rows->masses);
     array_free(&rows->shaken);
     array_free(&rows->wedgings);
+    array_free(&rows->shafts);
 }
 
 static uint32_t take_seat(Batch *batch, uint32_t body) {
@@ -90,6 +93,7 @@ void batch_seat_bodies(Batch *batch) {
         Plan *plan = part->plan;
         IndexArray *picked = &part->worker->picked;
         bool crowded = is_in_crowd(part);
+        uint32_t first = batch->end_seat;
         deal_take(&plan->bodies, part->first, part->end, picked);
         if (crowded) {
             seat_seam_bodies(batch, plan, picked);
@@ -104,6 +108,8 @@ void batch_seat_bodies(Batch *batch) {
             }
         }
         part->end_seat = batch->end_seat;
+        if (part->world->wheel_slots.live > 0)
+            memset(batch->rows.shafts.items + first, 0, (batch->end_seat - first) * sizeof(ShaftRow));
     }
     batch->kinematic_seat = batch->end_seat;
 }
@@ -132,11 +138,11 @@ static void add_block(Batch *batch, const Kernels *kernels, Extent *extent, uint
     batch->has_contacts |= kind >= LINK_CONTACT_4;
 }
 
-// Each kind of joint has blocks to itself. Contacts share them, those with the most points first.
+// Wheels and each kind of joint have blocks to themselves. Contacts share them, those with the most points first.
 static void add_blocks(Batch *batch, Extent *extent, uint32_t tally[LINK_KINDS]) {
     uint32_t next_lane = extent->lanes;
     for (uint32_t kind = 0; kind < LINK_KINDS; kind++) {
-        if (kind <= LINK_CONTACT_4) next_lane = extent->lanes;
+        if (kind <= LINK_CONTACT_4 || kind == LINK_WHEEL) next_lane = extent->lanes;
         uint32_t count = tally[kind];
         tally[kind] = next_lane;
         next_lane += count;

@@ -342,7 +342,7 @@ static void sort_contacts(Batch *batch) {
         uint32_t seat = batch->seats_a.items[lane];
         if (!is_dynamic_seat(batch, seat)) continue;
         uint32_t island = island_of_seat(batch, seat);
-        if (is_small(island_in(batch, island)) && batch_place_of(batch, lane).block->kind >= LINK_CONTACT_4)
+        if (is_small(island_in(batch, island)) && is_contact_kind(batch_place_of(batch, lane).block->kind))
             array_push(&batch->wedge_keys, (uint64_t)island << 32 | lane);
     }
     sort_keys(&batch->wedge_keys, &batch->key_scratch);
@@ -375,7 +375,7 @@ void wedges_solve(Batch *batch, LinkPass pass, void *scratch) {
         if (batch->wedge_keys.count == 0) sort_contacts(batch);
         uint64_t keys[MOST_WEDGE_CONTACTS];
         uint32_t island = island_of_seat(batch, seat), count = list_contacts(batch, island, keys);
-        // Any other link is a joint, which this would break.
+        // Any other link is a joint or a wheel, which this would break.
         bool solvable = count == island_in(batch, island)->link_count;
         Wedging spent = {.solves = solvable ? batch->rows.wedgings.items[seat].solves + 1 : MOST_SOLVES};
         for (uint32_t i = 0; i < 2 * count; i++) batch->rows.wedgings.items[seat_of_key(batch, keys, i)] = spent;

@@ -35,7 +35,9 @@ static void begin_step(World *world, Stepper *stepper) {
 
 static void end_step(World *world, Stepper *stepper) {
     kinematics_advance(world, &stepper->workers[0]);
+    wheels_end_tick(world);
     follows_end_tick(world, &stepper->workers[0]);
+    wheels_show_spin(world);
     forces_end_tick(world);
     stepper_enter(stepper, STEP_TREES);
     broad_phase_update(world, stepper);

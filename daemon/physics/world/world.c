@@ -50,6 +50,10 @@ static void scale_impulses(World *world, float ratio) {
         contact->grip.roll = vec_scale(contact->grip.roll, ratio);
     }
     EACH_SLOT(index, &world->joint_slots) joint_scale_impulses(world, joint_at(world, index), ratio);
+    EACH_SLOT(index, &world->wheel_slots) {
+        Wheel *wheel = wheel_at(world, index);
+        for (size_t i = 0; i < COUNT_OF(wheel->state.impulses); i++) wheel->state.impulses[i] *= ratio;
+    }
 }
 
 void world_configure(World *world, const WorldSettings *settings) {

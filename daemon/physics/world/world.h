@@ -14,6 +14,7 @@
 #include "daemon/physics/event/event.h"
 #include "daemon/physics/island/island.h"
 #include "daemon/physics/joint/joint.h"
+#include "daemon/physics/wheel/wheel.h"
 
 #include <string.h>
 
@@ -95,6 +96,10 @@ struct World {
     Array(JointAxes) joint_axes;
     uint32_t drives; // among the joints
 
+    Slots wheel_slots;
+    Array(Wheel) wheels;
+    Graph wheel_graph; // from each one's chassis to its ground
+
     Slots island_slots;
     Array(Island) islands;
     IndexArray awake_islands;
@@ -160,6 +165,15 @@ static inline Contact *contact_at(const World *world, uint32_t index) {
 
 static inline Joint *joint_at(const World *world, uint32_t index) {
     return &world->joints.items[index];
+}
+
+static inline Wheel *wheel_at(const World *world, uint32_t index) {
+    return &world->wheels.items[index];
+}
+
+// NULL for a body that is not one.
+static inline Wheel *wheel_of(const World *world, uint32_t body) {
+    return detail_at(world, body)->wheel ? wheel_at(world, detail_at(world, body)->wheel) : NULL;
 }
 
 // The place that its first frame is given from.

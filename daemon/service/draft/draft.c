@@ -20,6 +20,9 @@ void draft_free(Draft *draft) {
     for (uint32_t i = 0; i < draft->blueprints.count; i++) blueprint_release(draft->blueprints.items[i]);
     array_free(&draft->blueprints);
     array_free(&draft->ragdolls);
+    array_free(&draft->vehicles);
+    array_free(&draft->wheels);
+    map_free(&draft->taken_chassis);
     directory_free(&draft->blueprint_names);
     directory_free(&draft->rig_names);
     directory_free(&draft->layers);
@@ -112,6 +115,12 @@ static bool add_ragdoll(Draft *draft, const msgpack_object *value) {
     return draft_ragdoll(draft, draft_ragdoll_of(&params));
 }
 
+static bool add_vehicle(Draft *draft, const msgpack_object *value) {
+    VehicleParams params;
+    schema_read(&schema_vehicle, value, &params);
+    return draft_vehicle(draft, &params);
+}
+
 static bool add_joint(Draft *draft, const msgpack_object *value) {
     JointParams params;
     schema_read(&schema_joint, value, &params);
@@ -177,6 +186,7 @@ bool draft_scene(Draft *draft, const msgpack_object *scene) {
            define_all(draft, &params.ragdoll_definitions, "ragdoll_definitions", &draft->blueprint_names,
                       draft_ragdoll_definition) &&
            add_all(draft, &params.ragdolls, "ragdolls", add_ragdoll) &&
+           add_all(draft, &params.vehicles, "vehicles", add_vehicle) &&
            add_all(draft, &params.joints, "joints", add_joint) && add_all(draft, &params.drives, "drives", add_drive) &&
            add_all(draft, &params.follows, "follows", add_follow) && order_follows(draft) &&
            add_all(draft, &params.layer_rules, "layer_rules", add_layer_rule) &&
@@ -204,7 +214,7 @@ static void commit_catalog(Draft *draft) {
     draft_commit_surfaces(draft);
 }
 
-static void commit_body(Draft *draft, DraftBody *body) {
+void draft_commit_body(Draft *draft, DraftBody *body) {
     BodyDef def = body->def;
     def.options = &body->options;
     def.overrides = &body->overrides;
@@ -223,8 +233,9 @@ void draft_commit(Draft *draft) {
     if (draft->has_settings) realm->pace = draft->pace;
     commit_catalog(draft);
     for (uint32_t i = 0; i < draft->bodies.count; i++)
-        if (!draft->bodies.items[i].is_bone) commit_body(draft, &draft->bodies.items[i]);
+        if (!draft->bodies.items[i].is_bone) draft_commit_body(draft, &draft->bodies.items[i]);
     draft_commit_ragdolls(draft);
+    draft_commit_vehicles(draft);
     draft_commit_follows(draft);
     for (uint32_t i = 0; i < draft->joints.count; i++) {
         DraftJoint *joint = &draft->joints.items[i];

@@ -6,6 +6,7 @@
 //     draft_free(&draft);
 #pragma once
 
+#include "daemon/rigs/vehicle/vehicle.h"
 #include "daemon/service/draft/builds.h"
 #include "daemon/service/realm/realm.h"
 #include "daemon/service/values.h"
@@ -17,7 +18,7 @@ typedef struct {
     uint32_t first_collider;
     Text name;
     const msgpack_object *user_data;
-    bool is_bone; // of a ragdoll; its `def` has only its pose
+    bool is_bone; // its rig creates it, and its `def` may have only its pose
     BodyId id;    // once committed
 } DraftBody;
 
@@ -36,6 +37,16 @@ typedef struct {
     uint32_t layer, first_body;
     uint64_t id; // once committed
 } DraftRagdoll;
+
+typedef struct {
+    VehicleParams params;
+    VehicleSpec spec;
+    BodyId chassis;
+    uint32_t new_chassis;              // the index of one of the draft's own bodies, or NONE
+    uint32_t first_wheel, wheel_count; // among the draft's wheels
+    uint32_t first_body;               // of those
+    uint64_t id;                       // once committed
+} DraftVehicle;
 
 typedef struct {
     JointDef def;
@@ -107,6 +118,10 @@ typedef struct {
     Directory blueprint_names, rig_names; // the values are indices in `blueprints` and `ragdolls`
     Array(DraftRagdoll) ragdolls;
     uint32_t new_blueprints, bone_joints;
+    Array(DraftVehicle) vehicles;
+    Array(WheelSpec) wheels;
+    Map taken_chassis;
+    Shape *car_shapes[CAR_COLLIDERS]; // among the primitives, once they are needed
 } Draft;
 
 Draft draft_begin(Realm *realm, const Builds *builds, Refusal *refusal);
@@ -126,6 +141,7 @@ bool draft_order_follows(Draft *draft, uint32_t *culprit);
 bool draft_ragdoll_definition(Draft *draft, Text name, const msgpack_object *definition);
 DraftRagdoll draft_ragdoll_of(const RagdollParams *params);
 bool draft_ragdoll(Draft *draft, DraftRagdoll ragdoll);
+bool draft_vehicle(Draft *draft, const VehicleParams *params);
 bool draft_layer_rule(Draft *draft, const CollideParams *params);
 bool draft_tag_rule(Draft *draft, const TagRuleParams *params);
 bool draft_pair_rule(Draft *draft, const CollideParams *params);
@@ -134,6 +150,8 @@ bool draft_define_surface(Draft *draft, Text name, const SurfaceParams *params);
 
 // Refuses a name that the realm has, or that is in `claimed`; else adds it there. A ragdoll's joint has the index NONE.
 bool draft_claim_name(Draft *draft, ObjectKind kind, Directory *claimed, Text name, uint32_t index);
+// The same for NAME.PART, of a rig's next body or one of its joints.
+bool draft_claim_part(Draft *draft, Text rig, ObjectKind kind, Text part);
 // Sets `id` for a body of the realm, or `index` for one of the draft.
 bool draft_find_body(Draft *draft, Reference body, const char *field, BodyId *id, uint32_t *index);
 
@@ -169,8 +187,10 @@ bool check_bone_strengths(const Blueprint *blueprint, const RagdollParams *param
 // Takes the strengths and the settings that are given, once that check has passed.
 void change_ragdoll_tuning(Rig *rig, const RagdollParams *params);
 
-// The ragdolls' part of draft_commit.
+// The rigs' parts of draft_commit.
 void draft_commit_ragdolls(Draft *draft);
+void draft_commit_vehicles(Draft *draft);
+void draft_commit_body(Draft *draft, DraftBody *body);
 // The surfaces' part of draft_commit. It gives the draft's colliders their lasting indices.
 void draft_commit_surfaces(Draft *draft);
 void draft_commit_follows(Draft *draft);

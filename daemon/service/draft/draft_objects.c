@@ -71,6 +71,16 @@ bool draft_claim_name(Draft *draft, ObjectKind kind, Directory *claimed, Text na
     return true;
 }
 
+bool draft_claim_part(Draft *draft, Text rig, ObjectKind kind, Text part) {
+    PartName name = rig_part_name(rig, part);
+    if (rig.size + 1 + part.size > MAX_NAME_SIZE)
+        return refuse(draft->refusal, REFUSED_INVALID, "name", "with \".%s\" after it, it must fit in %d bytes",
+                      name_escape(part).string, MAX_NAME_SIZE);
+    return kind == OBJECT_BODY
+               ? draft_claim_name(draft, kind, &draft->body_names, text_of(name.string), draft->bodies.count)
+               : draft_claim_name(draft, kind, &draft->joint_names, text_of(name.string), NONE);
+}
+
 static bool check_new_colliders(Draft *draft, const DraftBody *body, const BodyParams *params) {
     Refusal *refusal = draft->refusal;
     if (body->def.collider_count == 0)

@@ -76,22 +76,12 @@ static Blueprint *find_blueprint(Draft *draft, const Value *definition) {
     return blueprint;
 }
 
-static bool claim_part(Draft *draft, Text ragdoll, ObjectKind kind, Text part) {
-    PartName name = rig_part_name(ragdoll, part);
-    if (ragdoll.size + 1 + part.size > MAX_NAME_SIZE)
-        return refuse(draft->refusal, REFUSED_INVALID, "name", "with \".%s\" after it, it must fit in %d bytes",
-                      name_escape(part).string, MAX_NAME_SIZE);
-    return kind == OBJECT_BODY
-               ? draft_claim_name(draft, kind, &draft->body_names, text_of(name.string), draft->bodies.count)
-               : draft_claim_name(draft, kind, &draft->joint_names, text_of(name.string), NONE);
-}
-
 static bool draft_bone(Draft *draft, const DraftRagdoll *ragdoll, uint32_t index) {
     Blueprint *blueprint = ragdoll->blueprint;
     const BlueprintBone *bone = &blueprint->bones.items[index];
     Text name = ragdoll->params.name.text;
-    if (!claim_part(draft, name, OBJECT_BODY, directory_name(&blueprint->bone_names, index)) ||
-        (index > 0 && !claim_part(draft, name, OBJECT_JOINT, directory_name(&blueprint->joint_names, index - 1))))
+    if (!draft_claim_part(draft, name, OBJECT_BODY, directory_name(&blueprint->bone_names, index)) ||
+        (index > 0 && !draft_claim_part(draft, name, OBJECT_JOINT, directory_name(&blueprint->joint_names, index - 1))))
         return false;
     Placement place = placement_compose(ragdoll->place, bone->def.pose);
     array_push(&draft->bodies, (DraftBody){.def = {.position = place.position, .rotation = place.rotation},

@@ -157,6 +157,8 @@ void realm_remove_joint(Realm *realm, JointId id);
 
 // For what a rig's own code has put in the engine's world.
 void realm_adopt_body(Realm *realm, BodyId id, Text name, uint64_t rig);
+// For a body that the realm has, and that is in no rig.
+void realm_give_body_to_rig(Realm *realm, BodyId id, uint64_t rig);
 void realm_adopt_joint(Realm *realm, JointId id, Text name);
 void realm_body_teleported(Realm *realm, BodyId id);
 

@@ -85,6 +85,11 @@ void realm_adopt_body(Realm *realm, BodyId id, Text name, uint64_t rig) {
     register_body(realm, id, name, rig);
 }
 
+void realm_give_body_to_rig(Realm *realm, BodyId id, uint64_t rig) {
+    own_extras(realm, id)->rig = rig;
+    realm_body_changed(realm, id, false);
+}
+
 void realm_set_colliders(Realm *realm, BodyId id, ColliderDef *colliders, uint32_t count) {
     use_shapes(realm, colliders, count);
     release_shapes(realm, id);

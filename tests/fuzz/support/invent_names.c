@@ -8,6 +8,8 @@ static const struct {
     {{"bod", "leader", "exclude", "look_at"}, {0}},
     {{"definition", "define"}, {"human"}},
     {{"bone"}, {"pelvis", "head", "chest"}},
+    {{"wheel"}, {"front_left", "rear_right", "wheel_0"}},
+    {{"vehicle"}, {0}},
     {{"ragdoll", "rig"}, {0}},
     {{"joint"}, {0}},
     {{"drive"}, {0}},

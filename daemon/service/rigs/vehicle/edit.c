@@ -1,0 +1,36 @@
+// Adds a vehicle to a realm, and takes its wheels off and on, which changes bodies.
+#include "daemon/service/rigs/vehicle/type.h"
+
+Rig *realm_add_vehicle(Realm *realm, Vehicle vehicle, Text name, uint64_t user_id) {
+    Rig *rig = realm_add_rig(realm, RIG_VEHICLE, name, user_id);
+    *vehicle_of(rig) = vehicle;
+    realm_give_body_to_rig(realm, vehicle.chassis, rig->id);
+    for (uint32_t i = 0; i < vehicle.wheels.count; i++) {
+        const VehicleWheel *wheel = &vehicle.wheels.items[i];
+        realm_adopt_body(realm, wheel->body, text_of(rig_part_name(name, text_of(wheel->spec.name)).string), rig->id);
+    }
+    return rig;
+}
+
+static void note_change(Realm *realm, Rig *rig, uint32_t index) {
+    BodyId chassis = vehicle_of(rig)->chassis, wheel = vehicle_of(rig)->wheels.items[index].body;
+    if (realm_has_body(realm, chassis)) realm_body_changed(realm, chassis, true);
+    if (realm_has_body(realm, wheel)) realm_body_changed(realm, wheel, true);
+    realm_rig_changed(realm, rig);
+}
+
+void realm_detach_wheel(Realm *realm, Rig *rig, uint32_t index) {
+    vehicle_detach_wheel(realm->world, vehicle_of(rig), index);
+    note_change(realm, rig, index);
+}
+
+void realm_attach_wheel(Realm *realm, Rig *rig, uint32_t index) {
+    vehicle_attach_wheel(realm->world, vehicle_of(rig), index);
+    note_change(realm, rig, index);
+}
+
+void realm_shed_wheels(Realm *realm, Rig *rig) {
+    Vec3 force;
+    for (uint32_t index; (index = vehicle_find_loss(realm->world, vehicle_of(rig), &force)) != NONE;)
+        realm_detach_wheel(realm, rig, index);
+}
