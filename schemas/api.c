@@ -14,6 +14,7 @@ static void put_default(msgpack_packer *out, const SchemaType *type, const Value
     case KIND_INTEGER: put_integer(out, "default", value->integer); break;
     case KIND_NUMBER: put_number(out, "default", value->number); break;
     case KIND_CHOICE: put_string(out, "default", type->choices[value->integer]); break;
+    case KIND_PAIR: put_numbers(out, "default", value->numbers, 2); break;
     case KIND_VECTOR: put_numbers(out, "default", value->numbers, 3); break;
     case KIND_ROTATION: put_numbers(out, "default", value->numbers, 4); break;
     default: put_text(out, "default", value->text); break;

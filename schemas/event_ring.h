@@ -29,6 +29,8 @@ typedef enum {
     LOGGED_OUT_OF_BOUNDS,
     LOGGED_NOT_FINITE,
     LOGGED_JOINT_BREAK,
+    LOGGED_LANDED,
+    LOGGED_HIT,
     LOGGED_TYPES,
 } LoggedType;
 
@@ -46,6 +48,8 @@ static const char *const EVENT_TYPE_NAMES[LOGGED_TYPES + 1] = {
     [LOGGED_OUT_OF_BOUNDS] = "out_of_bounds",
     [LOGGED_NOT_FINITE] = "not_finite",
     [LOGGED_JOINT_BREAK] = "joint_break",
+    [LOGGED_LANDED] = "landed",
+    [LOGGED_HIT] = "hit",
 };
 
 typedef struct {
@@ -91,6 +95,7 @@ typedef struct {
     uint64_t joint, joint_user_id;
     EventText joint_name;
     float force[3], torque[3];
+    float height, health_damage, shock_damage, leg_damage;
     uint32_t reserved;
 } EventRecord;
 
@@ -130,6 +135,10 @@ static const RingColumn EVENT_COLUMNS[] = {
     EVENT_COLUMN("joint_name", joint_name, TEXT, 1),
     EVENT_COLUMN("force", force, F32, 3),
     EVENT_COLUMN("torque", torque, F32, 3),
+    EVENT_COLUMN("height", height, F32, 1),
+    EVENT_COLUMN("health_damage", health_damage, F32, 1),
+    EVENT_COLUMN("shock_damage", shock_damage, F32, 1),
+    EVENT_COLUMN("leg_damage", leg_damage, F32, 1),
 };
 #undef EVENT_PARTY_COLUMNS
 #undef EVENT_COLUMN

@@ -12,6 +12,7 @@
     REASON("following", "It follows a body that is not moving it.") \
     REASON("animated", "It is a bone of an animated ragdoll, which only poses move.") \
     REASON("kinematic", "It is kinematic, with no velocity and no target to go to.") \
+    REASON("character", "It is a character's, which has nowhere to go or cannot get there.") \
     REASON("locked", "Its locks take up all that pulls on it.") \
     REASON("asleep", "Its island is asleep.") \
     REASON("held", "A joint or a drive bears it.") \
@@ -35,6 +36,7 @@
     REASON("follower", "One follows the other's position.") \
     REASON("not_dynamic", "Neither is dynamic.") \
     REASON("ghost", "One is a ghost.") \
+    REASON("character", "One is a character, which keeps out of all but dynamic bodies without any contact.") \
     REASON("apart", "They are solid to each other, but do not touch.") \
     REASON("mesh_back", "One is at the back of the other's mesh, which is solid only from the front.") \
     REASON("liquid", "They meet only at a mesh's liquid triangles.") \

@@ -70,6 +70,8 @@ static const SchemaField get_up_result[] = {
     OUT("rotation", &type_rotation, "Upright, facing the way that it rises. Nil unless it is allowed."),
 };
 
+const SchemaType schema_get_up_result = {FIELDS(get_up_result)};
+
 static const SchemaField define_params[] = {
     FIELD(DefineParams, name, &type_name, "One that exists is replaced, and its ragdolls stay as they are.", REQUIRED),
     FIELD(DefineParams, definition, &schema_ragdoll_definition, "The definition.", REQUIRED),
@@ -111,7 +113,7 @@ const SchemaMethod rig_methods[] = {
     {LITERAL("ragdoll.teleport"), "Move one bone, or a whole ragdoll, at once.",
      .params = PARAMS(RagdollTeleportParams, teleport_params), .access = ACCESS_WRITE},
     {LITERAL("ragdoll.get_up"), "Stand a ragdoll up at a free place on the ground, or say why it cannot.",
-     .params = PARAMS(GetUpParams, get_up_params), .result = RESULT(get_up_result), .access = ACCESS_WRITE},
+     .params = PARAMS(GetUpParams, get_up_params), .result = &schema_get_up_result, .access = ACCESS_WRITE},
     {LITERAL("ragdoll.destroy"), "Destroy a ragdoll, with its bones and joints.",
      .params = PARAMS(TargetParams, target), .access = ACCESS_WRITE},
     {LITERAL("ragdoll.define"), "Name a ragdoll definition.", .params = PARAMS(DefineParams, define_params),

@@ -41,6 +41,7 @@ static const SchemaField load_result[] = {
     OUT("drives", &type_count, "Added.", REQUIRED),
     OUT("follows", &type_count, "Added.", REQUIRED),
     OUT("ragdolls", &type_count, "Added. Their bones and joints are counted above.", REQUIRED),
+    OUT("characters", &type_count, "Added. Their bodies are counted above.", REQUIRED),
     OUT("ragdoll_definitions", &type_count, "Named.", REQUIRED),
     OUT("vehicles", &type_count, "Added. Their bodies are counted above.", REQUIRED),
     OUT("shapes", &type_count, "Named.", REQUIRED),

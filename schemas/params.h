@@ -2,6 +2,7 @@
 #pragma once
 
 #include "schemas/params_authority.h"
+#include "schemas/params_character.h"
 #include "schemas/params_follow.h"
 #include "schemas/params_joint.h"
 #include "schemas/params_query.h"
@@ -32,7 +33,7 @@ typedef struct {
     Value format, settings, surfaces, shapes, bodies, joints, drives, layer_rules, contact_tag_rules, pair_rules, bench;
     Value follows;
     Value ragdoll_definitions, ragdolls;
-    Value vehicles;
+    Value vehicles, characters;
 } SceneParams;
 
 typedef struct {

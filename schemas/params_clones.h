@@ -39,6 +39,10 @@ typedef enum {
     ACT_MASS,
     ACT_FRICTION,
     ACT_GRAVITY,
+    ACT_WALK,
+    ACT_YAW,
+    ACT_JUMP,
+    ACT_CROUCH,
     ACTION_TYPES,
 } ActionChoice;
 
@@ -60,6 +64,9 @@ typedef enum {
     SEE_ENABLED,
     SEE_INTACT,
     SEE_TIME,
+    SEE_GROUNDED,
+    SEE_FLOOR_NORMAL,
+    SEE_YAW,
     OBSERVATION_TYPES,
 } ObservationChoice;
 
@@ -71,6 +78,7 @@ extern const SchemaType schema_clone_rows;
 typedef struct {
     Value type, body, joint, drive, surface, axis, components, frame, point, whole, range, other;
     Value points, directions, max_distance, level, layers, exclude;
+    Value character;
 } SignalParams;
 
 // Each method has some of these.

@@ -67,6 +67,7 @@ static void print_default(FILE *file, const SchemaType *type, const Value *value
     case KIND_INTEGER: fprintf(file, "%llu", (unsigned long long)value->integer); break;
     case KIND_NUMBER: fprintf(file, "%g", value->number); break;
     case KIND_CHOICE: fprintf(file, "\"%s\"", type->choices[value->integer]); break;
+    case KIND_PAIR: fprintf(file, "[%g, %g]", numbers[0], numbers[1]); break;
     case KIND_VECTOR: fprintf(file, "[%g, %g, %g]", numbers[0], numbers[1], numbers[2]); break;
     case KIND_ROTATION: fprintf(file, "[%g, %g, %g, %g]", numbers[0], numbers[1], numbers[2], numbers[3]); break;
     default: fprintf(file, "\"%s\"", value->text.data); break;

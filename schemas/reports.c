@@ -101,7 +101,7 @@ const SchemaType schema_body_report = {FIELDS(body_fields), .name = "body_report
     OUT("definition", &type_name, "The name that its definition had. Nil if that was given inline.", ONLY(of)), \
     OUT("mode", &schema_ragdoll_mode, "Its mode.", REQUIRED, ONLY(of)), \
     OUT("enabled", &type_boolean, "Whether it is in any mode but `animated`.", REQUIRED, ONLY(of)), \
-    OUT("bodies", LIST(&type_count, 0), "The ids of the bones that it still has, the root first.", REQUIRED, ONLY(of)), \
+    OUT("bodies", LIST(&type_count, 0), "The ids of the bones that it still has, root first.", REQUIRED, ONLY(of)), \
     OUT("joints", LIST(&type_count, 0), "The ids of the joints that it still has.", REQUIRED, ONLY(of)), \
     OUT("drive", &type_count, "While it is powered, the id of its root's drive.", ONLY(of)), \
     OUT("simple_body", &type_count, "While it is simple, the id of the body that stands for its bones.", ONLY(of)), \
@@ -111,15 +111,39 @@ const SchemaType schema_body_report = {FIELDS(body_fields), .name = "body_report
 #define VEHICLE_FIELDS(of) \
     OUT("chassis", &type_count, "Its body's id. Nil if that has been destroyed.", ONLY(of)), \
     OUT("wheel_bodies", LIST(&type_count, 0), "The ids of the wheels that are on.", REQUIRED, ONLY(of))
+
+#define CHARACTER_FIELDS(of) \
+    OUT("body", &type_count, "The id of its body, as in frames.", REQUIRED, ONLY(of)), \
+    OUT("radius", OUT_NUMBER("m"), "Of its capsule.", REQUIRED, ONLY(of)), \
+    OUT("height", OUT_NUMBER("m"), "Standing.", REQUIRED, ONLY(of)), \
+    OUT("crouch_height", OUT_NUMBER("m"), "Crouched.", REQUIRED, ONLY(of)), \
+    OUT("step_height", OUT_NUMBER("m"), "The most that it steps up or down.", REQUIRED, ONLY(of)), \
+    OUT("max_slope", OUT_NUMBER("rad"), "The steepest that it stands on.", REQUIRED, ONLY(of)), \
+    OUT("acceleration", OUT_NUMBER("m/s²"), "Nil is at once.", ONLY(of)), \
+    OUT("air_acceleration", OUT_NUMBER("m/s²"), "Nil is as on a floor.", ONLY(of)), \
+    OUT("push_force", OUT_NUMBER("N"), "The most that it keeps up against a body.", REQUIRED, ONLY(of)), \
+    OUT("braking", OUT_NUMBER("m/s²"), "At which it recovers from a shove.", REQUIRED, ONLY(of)), \
+    OUT("gravity", &type_boolean, "Without it, it flies.", REQUIRED, ONLY(of)), \
+    OUT("gravity_scale", OUT_NUMBER(NULL), "How much of the world's gravity it feels.", REQUIRED, ONLY(of)), \
+    OUT("max_fall_speed", OUT_NUMBER("m/s"), "Gravity takes it no faster.", REQUIRED, ONLY(of)), \
+    OUT("solid", &type_boolean, "Otherwise it passes through everything.", REQUIRED, ONLY(of)), \
+    OUT("stick_to_floor", &type_boolean, "Whether it stays on a fast lift that stops dead.", REQUIRED, ONLY(of)), \
+    OUT("damage", &schema_damage_curves, "Of its falls.", REQUIRED, ONLY(of)), \
+    OUT("hit_mass", OUT_NUMBER("kg"), "A lighter dynamic body raises no `hit`.", REQUIRED, ONLY(of)), \
+    OUT("hit_speed", OUT_NUMBER("m/s"), "Nor does a body that comes no faster.", REQUIRED, ONLY(of)), \
+    OUT("ragdoll", &type_count, "The id of the ragdoll that it collapses into, or nil.", ONLY(of)), \
+    OUT("launch_on_hit", &type_boolean, "Whether a `hit` makes it collapse.", REQUIRED, ONLY(of)), \
+    OUT("launch", TYPE(KIND_PAIR, .unit = NULL), "The impulse then, in kg and N·s.", REQUIRED, ONLY(of))
 // clang-format on
 
 // A bit for each choice of `type`. A name can appear only once, so a field that two types have takes both bits.
-enum { OF_RAGDOLL = 1, OF_VEHICLE = 2 };
+enum { OF_RAGDOLL = 1, OF_VEHICLE = 2, OF_CHARACTER = 4 };
 
 static const SchemaField rig_fields[] = {
-    RIG_FIELDS("ragdoll", "vehicle"),
+    RIG_FIELDS("ragdoll", "vehicle", "character"),
     RAGDOLL_FIELDS(OF_RAGDOLL),
     VEHICLE_FIELDS(OF_VEHICLE),
+    CHARACTER_FIELDS(OF_CHARACTER),
     ADDED,
 };
 
@@ -192,6 +216,32 @@ static const SchemaField vehicle_reading_fields[] = {
 };
 
 const SchemaType schema_vehicle_reading = {FIELDS(vehicle_reading_fields)};
+
+static const SchemaField character_reading_fields[] = {
+    RIG_FIELDS("character"),
+    OUT("position", OUT_VECTOR("m"), "Of its feet. Collapsed, under its ragdoll's root.", REQUIRED),
+    OUT("rotation", &type_rotation, "Of its body, as in frames.", REQUIRED),
+    OUT("yaw", OUT_NUMBER("rad"), "From -π to π. Its body takes a new one in the next tick.", REQUIRED),
+    OUT("velocity", OUT_VECTOR("m/s"), "In the world, with its platform's. Collapsed, its ragdoll's.", REQUIRED),
+    OUT("input_velocity", OUT_VECTOR("m/s"), "That it was last given.", REQUIRED),
+    OUT("grounded", &type_boolean, "Whether it has a floor.", REQUIRED),
+    OUT("falling", &type_boolean, "Whether it is in the air, and on its way down.", REQUIRED),
+    OUT("crouched", &type_boolean, "It stays so until there is room to stand.", REQUIRED),
+    OUT("floor", &type_count, "The id of the body that it stands on. This and the next four are nil without one."),
+    OUT("floor_name", &type_name, "That body's name, or nil."),
+    OUT("floor_collider", &type_count, "The collider's index within it."),
+    OUT("floor_surface", &type_name, "The surface under its feet."),
+    OUT("floor_normal", OUT_VECTOR(NULL), "Out of the floor. On the edge of a step, that of its top."),
+    OUT("floor_in_parent", &type_boolean, "In a cosmetic world: whether `floor` is an id in the parent.", REQUIRED),
+    OUT("platform", &type_count, "The body in whose frame it moves: its floor, or what it jumped from. Never static."),
+    OUT("seat", &type_count, "The body that it is seated on, or nil."),
+    OUT("collapsed", &type_boolean, "Whether its ragdoll stands for it.", REQUIRED),
+    OUT("asleep", &type_boolean, "Whether its body is.", REQUIRED),
+    OUT("mass", OUT_NUMBER("kg"), "Of its body.", REQUIRED),
+    CHARACTER_FIELDS(0),
+};
+
+const SchemaType schema_character_reading = {FIELDS(character_reading_fields)};
 
 const SchemaType schema_rig_report = {FIELDS(rig_fields), .name = "rig_report",
                                       .doc = "A rig, as the daemon reports it. Its type says which fields it has."};

@@ -55,6 +55,7 @@ static const SchemaField scene_fields[] = {
           "A name that exists is given to the new definition."),
     SCENE(ragdolls, LIST(&schema_ragdoll, 1 << 16), "Created after the bodies. Joints and rules can name their bones."),
     SCENE(vehicles, LIST(&schema_vehicle, 1 << 16), "Created after the bodies. Joints and rules can name their own."),
+    SCENE(characters, LIST(&schema_character, 1 << 16), "Created after the ragdolls, which they can name."),
     SCENE(joints, LIST(&schema_joint, 1 << 23), "Between these bodies, or ones already in the world."),
     SCENE(drives, LIST(&schema_drive, 1 << 23), "Between these bodies, or ones already in the world."),
     SCENE(follows, LIST(&schema_follow, 1 << 23), "In any order, and at most one for each body."),

@@ -10,10 +10,10 @@
 #define COMPONENTS(doc, types) SIGNAL(components, LIST(&schema_axis, 3), doc, .variants = (types))
 // clang-format on
 
-const SchemaType schema_action_type = {CHOICES("force", "torque", "effort", "impulse", "angular_impulse", "velocity",
-                                               "angular_velocity", "position", "rotation", "move_to", "motor_target",
-                                               "motor_velocity", "motor_max_force", "joint_position", "joint_rate",
-                                               "drive_position", "drive_rotation", "mass", "friction", "gravity")};
+const SchemaType schema_action_type = {
+    CHOICES("force", "torque", "effort", "impulse", "angular_impulse", "velocity", "angular_velocity", "position",
+            "rotation", "move_to", "motor_target", "motor_velocity", "motor_max_force", "joint_position", "joint_rate",
+            "drive_position", "drive_rotation", "mass", "friction", "gravity", "walk", "yaw", "jump", "crouch")};
 
 enum {
     PUSHES = ACT(FORCE) | ACT(TORQUE) | ACT(IMPULSE) | ACT(ANGULAR_IMPULSE),
@@ -30,11 +30,13 @@ static const SchemaField action_fields[] = {
     SIGNAL(joint, &type_reference, "What it acts on.", REQUIRED, .variants = ON_AXES),
     SIGNAL(drive, &type_reference, "What it acts on.", REQUIRED, .variants = ACT(DRIVE_POSITION) | ACT(DRIVE_ROTATION)),
     SIGNAL(surface, &type_name, "What it acts on.", REQUIRED, .variants = ACT(FRICTION)),
+    SIGNAL(character, &type_reference, "What it acts on.", REQUIRED,
+           .variants = ACT(WALK) | ACT(YAW) | ACT(JUMP) | ACT(CROUCH)),
     AXIS(ON_AXES),
     COMPONENTS("Those that the row holds, in this order. Left out, all three.",
-               PUSHES | SPEEDS | ACT(POSITION) | ACT(MOVE_TO) | ACT(DRIVE_POSITION) | ACT(GRAVITY)),
+               PUSHES | SPEEDS | ACT(POSITION) | ACT(MOVE_TO) | ACT(DRIVE_POSITION) | ACT(GRAVITY) | ACT(WALK)),
     SIGNAL(frame, &type_reference, "A body along whose axes it is given. Left out, the world's.",
-           .variants = PUSHES | SPEEDS),
+           .variants = PUSHES | SPEEDS | ACT(WALK)),
     SIGNAL(point, &schema_anchor, "Where it acts, in the body's frame. Left out, at the centre of mass.",
            .variants = ACT(FORCE) | ACT(IMPULSE)),
     SIGNAL(whole, &type_boolean, "Whether the dynamic bodies that are joined to it, however indirectly, go with it.",
@@ -46,17 +48,17 @@ static const SchemaField action_fields[] = {
 const SchemaType schema_action = {FIELDS(action_fields), .size = sizeof(SignalParams), .name = "action",
                                   .doc = "What some numbers in a clone's row of actions, or of starts, do."};
 
-const SchemaType schema_observation_type = {CHOICES("position", "rotation", "velocity", "angular_velocity",
-                                                    "joint_position", "joint_rate", "motor_force", "joint_force",
-                                                    "joint_torque", "touching", "contact_force", "sensed", "rays",
-                                                    "gravity", "enabled", "intact", "time")};
+const SchemaType schema_observation_type = {
+    CHOICES("position", "rotation", "velocity", "angular_velocity", "joint_position", "joint_rate", "motor_force",
+            "joint_force", "joint_torque", "touching", "contact_force", "sensed", "rays", "gravity", "enabled",
+            "intact", "time", "grounded", "floor_normal", "yaw")};
 
 enum {
     MOTIONS = SEE(POSITION) | SEE(VELOCITY) | SEE(ANGULAR_VELOCITY),
     OF_AXES = SEE(JOINT_POSITION) | SEE(JOINT_RATE) | SEE(MOTOR_FORCE),
     LOADS = SEE(JOINT_FORCE) | SEE(JOINT_TORQUE),
     TOUCHES = SEE(TOUCHING) | SEE(CONTACT_FORCE),
-    VECTORS = MOTIONS | LOADS | SEE(CONTACT_FORCE) | SEE(GRAVITY),
+    VECTORS = MOTIONS | LOADS | SEE(CONTACT_FORCE) | SEE(GRAVITY) | SEE(FLOOR_NORMAL),
 };
 
 static const SchemaField observation_fields[] = {
@@ -64,6 +66,8 @@ static const SchemaField observation_fields[] = {
     SIGNAL(body, &type_reference, "What is observed, or what carries the rays.", REQUIRED,
            .variants = MOTIONS | SEE(ROTATION) | TOUCHES | SEE(SENSED) | SEE(RAYS) | SEE(ENABLED)),
     SIGNAL(joint, &type_reference, "What is observed.", REQUIRED, .variants = OF_AXES | LOADS | SEE(INTACT)),
+    SIGNAL(character, &type_reference, "What is observed.", REQUIRED,
+           .variants = SEE(GROUNDED) | SEE(FLOOR_NORMAL) | SEE(YAW)),
     AXIS(OF_AXES),
     COMPONENTS("Those that the row holds, in this order. Left out, all three.", VECTORS),
     SIGNAL(frame, &type_reference,

@@ -216,6 +216,8 @@ enum {
     ATOLL_OUT_OF_BOUNDS = 9,
     ATOLL_NOT_FINITE = 10,
     ATOLL_JOINT_BREAK = 11,
+    ATOLL_LANDED = 12, // these two have a character's body as `a`
+    ATOLL_HIT = 13,
 };
 
 // One of an event's bodies, as it was then.
@@ -240,9 +242,10 @@ typedef struct {
     float normal[3];                             // from a toward b
     float velocity_before[3], velocity_after[3]; // of b against a
     float depth, impulse, speed;
-    uint64_t joint, joint_user_id; // of a break, whose `b` is zero for a joint to the world
-    const char *joint_name;        // "" for none
-    float force[3], torque[3];     // on b, or without one on a
+    uint64_t joint, joint_user_id;                         // of a break, whose `b` is zero for a joint to the world
+    const char *joint_name;                                // "" for none
+    float force[3], torque[3];                             // on b, or without one on a
+    float height, health_damage, shock_damage, leg_damage; // of a landing
 } AtollEvent;
 
 #define ATOLL_FROM_NOW UINT64_MAX

@@ -19,6 +19,8 @@ SAME_CODE(EXPIRED);
 SAME_CODE(OUT_OF_BOUNDS);
 SAME_CODE(NOT_FINITE);
 SAME_CODE(JOINT_BREAK);
+SAME_CODE(LANDED);
+SAME_CODE(HIT);
 
 typedef struct {
     char name[256], surface[256];
@@ -104,6 +106,10 @@ static void show(AtollEvents *events, const EventRecord *record) {
         .joint = record->joint,
         .joint_user_id = record->joint_user_id,
         .joint_name = events->joint_name,
+        .height = record->height,
+        .health_damage = record->health_damage,
+        .shock_damage = record->shock_damage,
+        .leg_damage = record->leg_damage,
     };
     event_reader_text(events->reader, record->joint_name, events->joint_name, sizeof events->joint_name);
     memcpy(event->force, record->force, sizeof event->force);

@@ -31,6 +31,7 @@ void load_show(Session *session, Datum arguments, Datum result);
 Datum spawn_run(Session *session, Datum arguments);
 void spawn_show(Session *session, Datum arguments, Datum result);
 Datum spawn_ragdoll_run(Session *session, Datum arguments);
+Datum spawn_character_run(Session *session, Datum arguments);
 
 // bodies.c
 Datum ls_run(Session *session, Datum arguments);
@@ -143,7 +144,16 @@ Datum help_run(Session *session, Datum arguments);
 // Ends the run with the verb that these words may have meant.
 _Noreturn void help_refuse_verb(Session *session, char *const *words, int count);
 
+// characters.c
+Datum characters_run(Session *session, Datum arguments);
+void characters_show(Session *session, Datum arguments, Datum result);
+Datum character_get_up_run(Session *session, Datum arguments);
+void test_place_show(Session *session, Datum arguments, Datum result);
+void test_move_show(Session *session, Datum arguments, Datum result);
+
 // ragdolls.c
+// Calls the `get_up` of a type of rig, and fails if it is not allowed.
+Datum get_up_or_fail(Session *session, const char *noun, Datum arguments);
 void ragdoll_made_show(Session *session, Datum arguments, Datum result);
 Datum ragdolls_run(Session *session, Datum arguments);
 void ragdolls_show(Session *session, Datum arguments, Datum result);

@@ -115,29 +115,36 @@ void ls_show(Session *session, Datum arguments, Datum result) {
     }
 }
 
-// A name that is no body's may be a ragdoll's. If it is neither, the error is the body's, unless only the
-// ragdoll's knows what was meant.
-static Datum call_on_body_or_ragdoll(Session *session, const char *body_method, const char *ragdoll_method,
-                                     Datum name) {
-    Datum result;
-    if (session_try(session, body_method, datum_pair(session->zone, "body", name), &result)) return result;
-    AtollError error = session->error;
-    if (name.type == MSGPACK_OBJECT_STR && strcmp(error.code, "not_found") == 0 &&
-        session_try(session, ragdoll_method, datum_pair(session->zone, "ragdoll", name), &result))
-        return result;
+static const char *const RIG_NOUNS[] = {"ragdoll", "character", NULL};
+
+// A name that is no body's may be a rig's. If it is neither, the error is the body's, unless only a rig's knows what
+// was meant.
+static Datum get_body_or_rig(Session *session, Datum name) {
     static const char guess[] = "did you mean";
-    if (strstr(error.message, guess) || !strstr(session->error.message, guess)) session->error = error;
+    msgpack_zone *zone = session->zone;
+    Datum result;
+    if (session_try(session, "body.get", datum_pair(zone, "body", name), &result)) return result;
+    AtollError error = session->error;
+    bool may_be_rig = name.type == MSGPACK_OBJECT_STR && strcmp(error.code, "not_found") == 0;
+    for (const char *const *noun = RIG_NOUNS; may_be_rig && *noun; noun++) {
+        if (session_try(session, zone_format(zone, "%s.get", *noun), datum_pair(zone, *noun, name), &result))
+            return result;
+        if (!strstr(error.message, guess) && strstr(session->error.message, guess)) error = session->error;
+    }
+    session->error = error;
     session_give_up(session);
 }
 
-static bool is_ragdoll(Datum report) {
+static const char *noun_of(Datum report) {
     Datum type = datum_get(report, "type");
-    return message_equals(&type, "ragdoll");
+    for (const char *const *noun = RIG_NOUNS; *noun; noun++)
+        if (message_equals(&type, *noun)) return *noun;
+    return "body";
 }
 
 Datum get_run(Session *session, Datum arguments) {
-    Datum report = call_on_body_or_ragdoll(session, "body.get", "ragdoll.get", datum_get(arguments, "body"));
-    if (datum_is_true(datum_get(arguments, "detail")) && !is_ragdoll(report)) {
+    Datum report = get_body_or_rig(session, datum_get(arguments, "body"));
+    if (datum_is_true(datum_get(arguments, "detail")) && strcmp(noun_of(report), "body") == 0) {
         Datum params = datum_pair(session->zone, "body", datum_get(report, "id"));
         datum_put(session->zone, &params, "detail", datum_flag(true));
         report = session_call(session, "body.get", params);
@@ -148,8 +155,8 @@ Datum get_run(Session *session, Datum arguments) {
 void get_show(Session *session, Datum arguments, Datum result) {
     if (show_picked(session, arguments, result)) return;
     Datum detail = datum_take(session->zone, &result, "detail");
-    show_result(session, is_ragdoll(result) ? "ragdoll.get" : "body.get", result);
-    if (is_ragdoll(result)) bones_show(session, result);
+    show_result(session, zone_format(session->zone, "%s.get", noun_of(result)), result);
+    if (strcmp(noun_of(result), "ragdoll") == 0) bones_show(session, result);
     if (datum_count(datum_get(result, "colliders")) > 0) {
         putchar('\n');
         colliders_show(session, arguments, result);
@@ -193,9 +200,8 @@ Datum rm_run(Session *session, Datum arguments) {
     msgpack_zone *zone = session->zone;
     Datum names = datum_get(arguments, "bodies"), calls = DATUM_LIST;
     for (uint32_t i = 0; i < datum_count(names); i++) {
-        Datum report = call_on_body_or_ragdoll(session, "body.get", "ragdoll.get", datum_at(names, i)),
-              call = DATUM_LIST;
-        const char *noun = is_ragdoll(report) ? "ragdoll" : "body";
+        Datum report = get_body_or_rig(session, datum_at(names, i)), call = DATUM_LIST;
+        const char *noun = noun_of(report);
         datum_append(zone, &call, datum_text(zone_format(zone, "%s.destroy", noun)));
         datum_append(zone, &call, datum_pair(zone, noun, datum_get(report, "id")));
         datum_append(zone, &calls, call);
@@ -204,7 +210,7 @@ Datum rm_run(Session *session, Datum arguments) {
     for (uint32_t i = 0; i < datum_count(replies); i++) {
         Datum error = datum_get(datum_at(replies, i), "error");
         const char *code = datum_as_text(zone, datum_get(error, "code"));
-        // One that is not found now was named twice, or went with its ragdoll.
+        // One that is not found now was named twice, or went with its rig.
         if (code[0] && strcmp(code, "not_found") != 0)
             session_fail(session, code, NULL, "%s", datum_as_text(zone, datum_get(error, "message")));
     }

@@ -24,6 +24,15 @@ static const char *describe_event(msgpack_zone *zone, Datum event) {
                            datum_is_nil(datum_get(event, "b")) ? "the world" : b,
                            show_rounded(zone, datum_get(event, "point")), datum_length(datum_get(event, "force")),
                            datum_length(datum_get(event, "torque")));
+    if (strcmp(type, "landed") == 0)
+        return zone_format(
+            zone, "%s on %s from %s m: health %s, shock %s, legs %s", a, b,
+            show_rounded(zone, datum_get(event, "height")), show_rounded(zone, datum_get(event, "health_damage")),
+            show_rounded(zone, datum_get(event, "shock_damage")), show_rounded(zone, datum_get(event, "leg_damage")));
+    if (strcmp(type, "hit") == 0)
+        return zone_format(zone, "%s by %s at %s: %s m/s, %s N·s", a, b, show_rounded(zone, datum_get(event, "point")),
+                           show_rounded(zone, datum_get(event, "speed")),
+                           show_rounded(zone, datum_get(event, "impulse")));
     if (strcmp(type, "sensor_enter") == 0) return zone_format(zone, "%s into %s", b, a);
     if (strcmp(type, "sensor_leave") == 0) return zone_format(zone, "%s out of %s", b, a);
     if (strcmp(type, "contact_begin") != 0) return zone_format(zone, "%s and %s", a, b);

@@ -80,12 +80,16 @@ Datum ragdoll_bend_run(Session *session, Datum arguments) {
     return ragdoll_pose_run(session, arguments);
 }
 
-Datum get_up_run(Session *session, Datum arguments) {
+Datum get_up_or_fail(Session *session, const char *noun, Datum arguments) {
     msgpack_zone *zone = session->zone;
-    Datum result = session_call(session, "ragdoll.get_up", arguments);
+    Datum result = session_call(session, zone_format(zone, "%s.get_up", noun), arguments);
     if (datum_is_true(datum_get(result, "allowed"))) return result;
-    session_fail(session, datum_as_text(zone, datum_get(result, "reason")), NULL, "the ragdoll cannot get up. %s",
+    session_fail(session, datum_as_text(zone, datum_get(result, "reason")), NULL, "the %s cannot get up. %s", noun,
                  datum_as_text(zone, datum_get(result, "detail")));
+}
+
+Datum get_up_run(Session *session, Datum arguments) {
+    return get_up_or_fail(session, "ragdoll", arguments);
 }
 
 Datum definitions_run(Session *session, Datum arguments) {

@@ -60,8 +60,16 @@ void spawn_show(Session *session, Datum arguments, Datum result) {
     }
 }
 
-Datum spawn_ragdoll_run(Session *session, Datum arguments) {
+static Datum spawn_rig(Session *session, const char *method, Datum arguments) {
     if (datum_is_nil(datum_get(arguments, "position")))
         datum_put(session->zone, &arguments, "position", datum_numbers(session->zone, (double[3]){0}, 3));
-    return session_call(session, "ragdoll.create", arguments);
+    return session_call(session, method, arguments);
+}
+
+Datum spawn_ragdoll_run(Session *session, Datum arguments) {
+    return spawn_rig(session, "ragdoll.create", arguments);
+}
+
+Datum spawn_character_run(Session *session, Datum arguments) {
+    return spawn_rig(session, "character.create", arguments);
 }

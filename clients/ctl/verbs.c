@@ -37,6 +37,7 @@ static const Verb *const tables[] = {
     body_verbs,
     joint_verbs,
     ragdoll_verbs,
+    character_verbs,
     collision_verbs,
     world_verbs,
     snapshot_verbs,

@@ -14,5 +14,7 @@
 #include "daemon/physics/api/joint.h"
 #include "daemon/physics/api/obstacle.h"
 #include "daemon/physics/api/query.h"
+#include "daemon/physics/api/steer.h"
+#include "daemon/physics/api/vicinity.h"
 #include "daemon/physics/api/wheel.h"
 #include "daemon/physics/api/world.h"

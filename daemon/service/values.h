@@ -66,6 +66,13 @@ static inline void put_vec(msgpack_packer *out, const char *key, Vec3 v) {
     put_floats(out, key, (float[]){v.x, v.y, v.z}, 3);
 }
 
+static inline void put_vec_if(msgpack_packer *out, const char *key, bool present, Vec3 v) {
+    if (present)
+        put_vec(out, key, v);
+    else
+        put_nil(out, key);
+}
+
 static inline void put_position(msgpack_packer *out, const char *key, Position p) {
     put_numbers(out, key, (double[]){p.x, p.y, p.z}, 3);
 }

@@ -52,6 +52,8 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/level.py --build $(BUILD) $(LEVEL)
 	@echo "== 300 ragdolls, dropped in heaps on a mesh"
 	python3 tests/bench/ragdolls.py --build $(BUILD)
+	@echo "== 1,000 characters, walking on a heightfield"
+	python3 tests/bench/characters.py --build $(BUILD)
 	@echo "== Large levels, loaded beside a running world"
 	python3 tests/bench/load.py --build $(BUILD)
 	@echo "== Publishing, as a share of the step"

@@ -78,6 +78,16 @@ static const char *const writes[][2] = {
     {"ragdoll.define", "{'name': 'd', 'definition': {'bones': [{'name': 'b'}]}}"},
     {"ragdoll.undefine", "{'name': 'd'}"},
     {"ragdoll.destroy", "{'ragdoll': 'r'}"},
+    {"character.create", "{'name': 'c', 'position': [0, 0, 0]}"},
+    {"character.seat", "{'character': 'c', 'body': 'crate'}"},
+    {"character.set_moves", "{'characters': []}"},
+    {"character.move", "{'character': 'c'}"},
+    {"character.set", "{'character': 'c'}"},
+    {"character.teleport", "{'character': 'c'}"},
+    {"character.unseat", "{'character': 'c'}"},
+    {"character.collapse", "{'character': 'c'}"},
+    {"character.get_up", "{'character': 'c'}"},
+    {"character.destroy", "{'character': 'c'}"},
 };
 
 TEST_ROUNDS(a_lesser_role_changes_nothing_authoritative, 2) {

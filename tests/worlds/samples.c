@@ -251,6 +251,29 @@ static void drive_about(Trial *trial, uint32_t phase) {
     }
 }
 
+static void build_characters(Trial *trial) {
+    add_terrain(trial, SHAPE_HEIGHTFIELD);
+    BodyDef table = lab_def(BODY_KINEMATIC, (Position){0, 0.2, 0});
+    table.angular_velocity = (Vec3){0, 1, 0};
+    lab_add(&trial->lab, table, shape_box((Vec3){1, 0.2F, 1}));
+    for (int i = 0; i < 12; i++) {
+        int row = i / 4;
+        CharacterDef def = character_default_def();
+        def.position = (Position){0.8 * (i % 4) - 1.2, 0.6, 0.8 * row - 0.8};
+        troupe_add(&trial->troupe, &trial->lab, &def);
+        lab_dynamic(&trial->lab, random_shape(&trial->random), position_add(def.position, (Vec3){0.3F, 2.6F, 0.3F}));
+    }
+}
+
+// Each is drawn back toward the middle, and so stays on the ground and among the others.
+static void steer_about(Trial *trial, uint32_t phase) {
+    for (uint32_t i = phase % 15; i < trial->troupe.characters.count; i += 15) {
+        Character *character = &trial->troupe.characters.items[i];
+        character->input.velocity = vec_sub(random_vec(&trial->random, 2), lab_place(&trial->lab, character->body));
+        character->input.jump = random_below(&trial->random, 3) ? 0 : 2.6F;
+    }
+}
+
 const Sample SAMPLES[] = {
     {"edits", build_edits, edit, 48, true},
     {"walls", build_walls, restart, 2, false},
@@ -264,5 +287,6 @@ const Sample SAMPLES[] = {
     {"bullets", build_bullets, restart, 30, false},
     {"ragdolls", build_ragdolls, pose_and_shove, 70, false},
     {"cars", build_cars, drive_about, 60, false},
+    {"characters", build_characters, steer_about, 70, false},
     {0},
 };

@@ -5,6 +5,7 @@
 #include "tests/support/random.h"
 #include "tests/worlds/cars.h"
 #include "tests/worlds/lab.h"
+#include "tests/worlds/troupe.h"
 
 // Ticks. A sample that is not edited is stirred up this often, and so never comes to rest for good.
 enum { SAMPLE_PERIOD = 90 };
@@ -31,6 +32,7 @@ struct Trial {
     Array(BodyState) starts;
     Array(Ragdoll) ragdolls;
     Array(Vehicle) cars;
+    Troupe troupe;
 };
 
 Trial trial_open(const Sample *sample, uint32_t threads, Simd simd);
@@ -41,5 +43,5 @@ void trial_step(Trial *trial);
 
 typedef Array(uint64_t) Hashes;
 
-// One for each tick: of the world, its ragdolls, its events, and the answers to queries of every kind.
+// One for each tick: of the world, its rigs, its events, and the answers to queries of every kind.
 Hashes sample_hashes(const Sample *sample, uint32_t threads, Simd simd);

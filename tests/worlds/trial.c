@@ -20,6 +20,7 @@ void trial_close(Trial *trial) {
     array_free(&trial->ragdolls);
     for (uint32_t i = 0; i < trial->cars.count; i++) vehicle_free(&trial->cars.items[i]);
     array_free(&trial->cars);
+    troupe_free(&trial->troupe);
     array_free(&trial->starts);
     lab_free(&trial->lab);
 }
@@ -31,7 +32,7 @@ void trial_stir(Trial *trial) {
 void trial_step(Trial *trial) {
     for (uint32_t i = 0; i < trial->ragdolls.count; i++) ragdoll_advance(trial->lab.world, &trial->ragdolls.items[i]);
     cars_before_step(trial->lab.world, trial->cars.items, trial->cars.count);
-    lab_run(&trial->lab, 1);
+    troupe_step(&trial->troupe, &trial->lab);
     cars_after_step(trial->lab.world, trial->cars.items, trial->cars.count);
 }
 
@@ -90,6 +91,8 @@ Hashes sample_hashes(const Sample *sample, uint32_t threads, Simd simd) {
         uint64_t hash = hash_events(world_hash(world), trial.lab.log);
         for (uint32_t i = 0; i < trial.ragdolls.count; i++) hash = hash_ragdoll(hash, world, &trial.ragdolls.items[i]);
         for (uint32_t i = 0; i < trial.cars.count; i++) hash = vehicle_hash(&trial.cars.items[i], hash);
+        for (uint32_t i = 0; i < trial.troupe.characters.count; i++)
+            hash = character_hash(&trial.troupe.characters.items[i], hash);
         for (QueryKind kind = QUERY_RAY; kind <= QUERY_CLOSEST; kind++) hash = hash_query(hash, &trial, kind);
         array_push(&hashes, hash);
     }

@@ -8,9 +8,9 @@ const Verb looking_verbs[] = {
      OWN(OUT("patterns", LIST(&type_text, 0), "Names, with * and ? as in a shell. NAME also lists NAME.*.")),
      .run = ls_run, .show = ls_show},
 
-    {"get", {"show"}, .summary = "Show a body or a ragdoll.", .examples = "get crate\nget crate position\nget crate --detail",
+    {"get", {"show"}, .summary = "Show a body or a rig.", .examples = "get crate\nget crate position\nget crate --detail",
      .places = {{"body", "BODY"}, {"field", "[FIELD]"}},
-     OWN(OUT("body", &type_reference, "A body, or the name of a ragdoll."),
+     OWN(OUT("body", &type_reference, "A body, or the name of a rig."),
          OUT("detail", &type_boolean, "Add what the solver holds for a body: its island, contacts, joints and so on."),
          ONE_FIELD),
      .run = get_run, .show = get_show},

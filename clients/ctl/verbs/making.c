@@ -40,9 +40,14 @@ const Verb making_verbs[] = {
      .places = {{"name", "NAME"}, {"position", "[X Y Z]"}}, .method = "ragdoll.create",
      .run = spawn_ragdoll_run, .show = ragdoll_made_show},
 
-    {"rm", {"remove", "destroy", "delete"}, .summary = "Remove bodies or ragdolls.",
+    {"spawn character", {"character create"}, .summary = "Make a character.",
+     .examples = "spawn character ann 2 0 0\nspawn character bob --height 1.6 --velocity 1.4 0 0",
+     .places = {{"name", "NAME"}, {"position", "[X Y Z]"}}, .method = "character.create",
+     .run = spawn_character_run, .says = "Spawned the character {name}."},
+
+    {"rm", {"remove", "destroy", "delete"}, .summary = "Remove bodies or rigs.",
      .details = "If one of them is not found, none is removed.", .examples = "rm crate\nrm bob 7 8",
-     .places = {{"bodies", "BODY..."}}, OWN(BODIES("Bodies, or names of ragdolls.")),
+     .places = {{"bodies", "BODY..."}}, OWN(BODIES("Bodies, or names of rigs.")),
      .run = rm_run, .says = "Removed {removed}."},
 
     {0},

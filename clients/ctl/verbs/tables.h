@@ -27,6 +27,7 @@ extern const Verb asking_verbs[];
 extern const Verb body_verbs[];
 extern const Verb joint_verbs[];
 extern const Verb ragdoll_verbs[];
+extern const Verb character_verbs[];
 extern const Verb collision_verbs[];
 extern const Verb world_verbs[];
 extern const Verb snapshot_verbs[];

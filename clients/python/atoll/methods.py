@@ -2647,6 +2647,338 @@ class VehicleMethods(Namespace):
         return result
 
 
+class CharacterMethods(Namespace):
+    def create(
+        self, name: str, position: Vector, *, yaw: Number | None = None, velocity: Vector | None = None,
+        layer: str | None = None, user_id: Integer | None = None, radius: Number | None = None,
+        height: Number | None = None, crouch_height: Number | None = None, step_height: Number | None = None,
+        max_slope: Number | None = None, mass: Number | None = None, acceleration: Number | None = None,
+        air_acceleration: Number | None = None, push_force: Number | None = None, braking: Number | None = None,
+        gravity: Flag | None = None, gravity_scale: Number | None = None, max_fall_speed: Number | None = None,
+        solid: Flag | None = None, stick_to_floor: Flag | None = None,
+        damage_preset: Literal["dayz_1.29", "dayz_1.30"] | None = None, damage: Record | None = None,
+        hit_mass: Number | None = None, hit_speed: Number | None = None, ragdoll: Reference | None = None,
+        launch_on_hit: Flag | None = None, launch: Vector | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.CharacterCreateResult:
+        """Make a character.
+
+        It stands against gravity, or along +Y without any.
+
+        Args:
+            name: Unique among the world's rigs. Its body is `NAME.body`.
+            position: Of its feet. (m)
+            yaw: About its up. At 0 it faces +Z. (rad; default 0.0)
+            velocity: That it sets off at, as in `character.move`. (m/s; default [0.0, 0.0, 0.0])
+            layer: Of its body. (default "default")
+            user_id: Yours. Its body starts with it too. (default 0)
+            radius: Of its capsule. (m; default 0.3)
+            height: From foot to crown: at least twice the radius. (m; default 1.8)
+            crouch_height: From twice the radius to `height`. At first two thirds of that. (m)
+            step_height: The most that it steps up or down. (m; default 0.35)
+            max_slope: The steepest that it stands on. (rad; default 0.87)
+            mass: That of its body. (kg; default 80.0)
+            acceleration: Toward the velocity that it is given. Nil is at once. (m/s²)
+            air_acceleration: The same in the air: 0 is no control. Nil is as on a floor. (m/s²)
+            push_force: The most that it keeps up against a body. (N; default 500.0)
+            braking: At which it recovers from a shove. (m/s²; default 8.0)
+            gravity: Without it, it flies at the velocity that it is given. (default True)
+            gravity_scale: How much of the world's gravity it feels. (default 1.0)
+            max_fall_speed: Gravity takes it no faster. (m/s; default 55.0)
+            solid: Otherwise it passes through everything, floors too. (default True)
+            stick_to_floor: Whether it stays on a fast lift that stops dead. (default False)
+            damage_preset: It sets all three curves. (default "dayz_1.29")
+            damage: In place of those.
+            hit_mass: A lighter dynamic body raises no `hit`. (kg; default 40.0)
+            hit_speed: Nor does a body that comes no faster. At first 2 km/h. (m/s)
+            ragdoll: That it collapses into, and which is stowed until then. Nil gives it back.
+            launch_on_hit: Whether a `hit` makes it collapse. It needs a `ragdoll`. (default False)
+            launch: The impulse then: so many kg times the striker's level velocity, and so many N·s upward. (default
+                [40.0, 60.0])
+        """
+        result: results.CharacterCreateResult = self._call("character.create", {
+            "name": name, "position": position, "yaw": yaw, "velocity": velocity, "layer": layer, "user_id": user_id,
+            "radius": radius, "height": height, "crouch_height": crouch_height, "step_height": step_height,
+            "max_slope": max_slope, "mass": mass, "acceleration": acceleration, "air_acceleration": air_acceleration,
+            "push_force": push_force, "braking": braking, "gravity": gravity, "gravity_scale": gravity_scale,
+            "max_fall_speed": max_fall_speed, "solid": solid, "stick_to_floor": stick_to_floor,
+            "damage_preset": damage_preset, "damage": damage, "hit_mass": hit_mass, "hit_speed": hit_speed,
+            "ragdoll": ragdoll, "launch_on_hit": launch_on_hit, "launch": launch, "world": world, "at_tick": at_tick,
+            "if_revision": if_revision})
+        return result
+
+    def move(
+        self, character: Reference, *, velocity: Vector | None = None, yaw: Number | None = None,
+        jump: Number | None = None, crouch: Flag | None = None, drop: Flag | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Tell a character where to go.
+
+        What is left out stays as it is.
+
+        Args:
+            character: The character.
+            velocity: Held until changed, against its floor. The part along gravity counts only if `gravity` is off.
+                (m/s)
+            yaw: Its facing, about its up. At 0 it faces +Z. (rad)
+            jump: Upward, against its floor, in the next tick. It does nothing in the air. (m/s)
+            crouch: Held until changed. It stands once there is room.
+            drop: Through a one-way floor, in the next tick.
+        """
+        result: results.Queued | None = self._call("character.move", {
+            "character": character, "velocity": velocity, "yaw": yaw, "jump": jump, "crouch": crouch, "drop": drop,
+            "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def get(
+        self, character: Reference, *, world: str | None = None,
+    ) -> results.CharacterGetResult:
+        """Get a character's place, floor and settings.
+
+        Args:
+            character: The character.
+        """
+        result: results.CharacterGetResult = self._call("character.get", {
+            "character": character, "world": world})
+        return result
+
+    def list(
+        self, *, offset: Integer | None = None, world: str | None = None,
+    ) -> results.CharacterListResult:
+        """List the characters.
+
+        Args:
+            offset: The `next` of the page before. (default 0)
+        """
+        result: results.CharacterListResult = self._call("character.list", {
+            "offset": offset, "world": world})
+        return result
+
+    def set(
+        self, character: Reference, *, radius: Number | None = None, height: Number | None = None,
+        crouch_height: Number | None = None, step_height: Number | None = None, max_slope: Number | None = None,
+        mass: Number | None = None, acceleration: Number | None = None, air_acceleration: Number | None = None,
+        push_force: Number | None = None, braking: Number | None = None, gravity: Flag | None = None,
+        gravity_scale: Number | None = None, max_fall_speed: Number | None = None, solid: Flag | None = None,
+        stick_to_floor: Flag | None = None, damage_preset: Literal["dayz_1.29", "dayz_1.30"] | None = None,
+        damage: Record | None = None, hit_mass: Number | None = None, hit_speed: Number | None = None,
+        ragdoll: Reference | None = None, launch_on_hit: Flag | None = None, launch: Vector | None = None,
+        world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Change a character's settings.
+
+        A new size takes effect whether or not there is room.
+
+        Args:
+            character: The character.
+            radius: Of its capsule. (m)
+            height: From foot to crown: at least twice the radius. (m)
+            crouch_height: From twice the radius to `height`. At first two thirds of that. (m)
+            step_height: The most that it steps up or down. (m)
+            max_slope: The steepest that it stands on. (rad)
+            mass: That of its body. (kg)
+            acceleration: Toward the velocity that it is given. Nil is at once. (m/s²)
+            air_acceleration: The same in the air: 0 is no control. Nil is as on a floor. (m/s²)
+            push_force: The most that it keeps up against a body. (N)
+            braking: At which it recovers from a shove. (m/s²)
+            gravity: Without it, it flies at the velocity that it is given.
+            gravity_scale: How much of the world's gravity it feels.
+            max_fall_speed: Gravity takes it no faster. (m/s)
+            solid: Otherwise it passes through everything, floors too.
+            stick_to_floor: Whether it stays on a fast lift that stops dead.
+            damage_preset: It sets all three curves.
+            damage: In place of those.
+            hit_mass: A lighter dynamic body raises no `hit`. (kg)
+            hit_speed: Nor does a body that comes no faster. At first 2 km/h. (m/s)
+            ragdoll: That it collapses into, and which is stowed until then. Nil gives it back.
+            launch_on_hit: Whether a `hit` makes it collapse. It needs a `ragdoll`.
+            launch: The impulse then: so many kg times the striker's level velocity, and so many N·s upward.
+        """
+        result: results.Queued | None = self._call("character.set", {
+            "character": character, "radius": radius, "height": height, "crouch_height": crouch_height,
+            "step_height": step_height, "max_slope": max_slope, "mass": mass, "acceleration": acceleration,
+            "air_acceleration": air_acceleration, "push_force": push_force, "braking": braking, "gravity": gravity,
+            "gravity_scale": gravity_scale, "max_fall_speed": max_fall_speed, "solid": solid,
+            "stick_to_floor": stick_to_floor, "damage_preset": damage_preset, "damage": damage, "hit_mass": hit_mass,
+            "hit_speed": hit_speed, "ragdoll": ragdoll, "launch_on_hit": launch_on_hit, "launch": launch,
+            "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def teleport(
+        self, character: Reference, *, position: Vector | None = None, yaw: Number | None = None,
+        keep_velocity: Flag | None = None, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Move a character at once.
+
+        It has its floor at once if that is within a sixth of its radius. One that is seated or collapsed stands up.
+
+        Args:
+            character: The character.
+            position: Of its feet. Left out, where it is. (m)
+            yaw: Left out, as it is. (rad)
+            keep_velocity: Otherwise it starts from rest on its floor. Its input stays either way. (default False)
+        """
+        result: results.Queued | None = self._call("character.teleport", {
+            "character": character, "position": position, "yaw": yaw, "keep_velocity": keep_velocity, "world": world,
+            "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def seat(
+        self, character: Reference, body: Reference, *, position: Vector | None = None, rotation: Vector | None = None,
+        world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Seat a character on a body.
+
+        It follows the body, and is solid to nothing, though rays and sensors find it.
+
+        Args:
+            character: The character.
+            body: The seat: a body of any type.
+            position: Of its feet, in the body's frame. Left out, where it is now. (m)
+            rotation: In the body's frame. Left out, unturned; or without `position`, as it is now.
+        """
+        result: results.Queued | None = self._call("character.seat", {
+            "character": character, "body": body, "position": position, "rotation": rotation, "world": world,
+            "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def unseat(
+        self, character: Reference, *, position: Vector | None = None, keep_velocity: Flag | None = None,
+        world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.CharacterUnseatResult:
+        """Let a character off its seat.
+
+        Args:
+            character: The character.
+            position: Of its feet. Left out, the nearest free place within twice its height. (m)
+            keep_velocity: Whether it keeps the seat's. (default True)
+        """
+        result: results.CharacterUnseatResult = self._call("character.unseat", {
+            "character": character, "position": position, "keep_velocity": keep_velocity, "world": world,
+            "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def collapse(
+        self, character: Reference, *, impulse: Vector | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.CharacterCollapseResult:
+        """Swap a character for its limp ragdoll, which keeps its velocity.
+
+        One without a `ragdoll` is given a human, named `NAME.ragdoll`.
+
+        Args:
+            character: The character.
+            impulse: On the whole ragdoll, beside the velocity that it keeps. (N·s; default [0.0, 0.0, 0.0])
+        """
+        result: results.CharacterCollapseResult = self._call("character.collapse", {
+            "character": character, "impulse": impulse, "world": world, "at_tick": at_tick,
+            "if_revision": if_revision})
+        return result
+
+    def get_up(
+        self, character: Reference, *, dry_run: Flag | None = None, force: Flag | None = None,
+        reach: Number | None = None, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.CharacterGetUpResult:
+        """Swap a character back in at a free place by its ragdoll, or say why it cannot.
+
+        Args:
+            character: The character.
+            dry_run: Only answer, and leave it lying. (default False)
+            force: However soon, and however fast its ragdoll moves. It keeps that velocity. (default False)
+            reach: How far to the side it looks. (m; default 2.0)
+        """
+        result: results.CharacterGetUpResult = self._call("character.get_up", {
+            "character": character, "dry_run": dry_run, "force": force, "reach": reach, "world": world,
+            "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def test_place(
+        self, character: Reference, *, position: Vector | None = None, crouched: Flag | None = None,
+        world: str | None = None,
+    ) -> results.CharacterTestPlaceResult:
+        """Say whether a character would fit at a place.
+
+        Args:
+            character: The character.
+            position: Of its feet. Left out, where it is. (m)
+            crouched: Left out, as it is.
+        """
+        result: results.CharacterTestPlaceResult = self._call("character.test_place", {
+            "character": character, "position": position, "crouched": crouched, "world": world})
+        return result
+
+    def test_move(
+        self, character: Reference, motion: Vector, *, position: Vector | None = None, world: str | None = None,
+    ) -> results.CharacterTestMoveResult:
+        """Say how far a character would get.
+
+        It goes as it would walk: along walls, up steps and down slopes. It pushes nothing.
+
+        Args:
+            character: The character.
+            motion: The way to go. Gravity adds nothing to it. (m)
+            position: Where its feet start. Left out, where they are. (m)
+        """
+        result: results.CharacterTestMoveResult = self._call("character.test_move", {
+            "character": character, "motion": motion, "position": position, "world": world})
+        return result
+
+    def set_moves(
+        self, characters: Array, *, velocities: Array | None = None, yaws: Array | None = None,
+        jumps: Array | None = None, crouches: Array | None = None, drops: Array | None = None,
+        world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Tell many characters where to go.
+
+        Each array is a list, little-endian `bin` or base64, with an item for each of up to 65,536 entries or one for
+        all. What is left out stays as it is. If any entry is refused, none is applied.
+
+        Args:
+            characters: Names or ids; packed, uint64.
+            velocities: 3 float64 each.
+            yaws: A float32 each.
+            jumps: A float32 each; 0 for none.
+            crouches: A float32 each: 1 to crouch, and 0 to stand.
+            drops: A float32 each: 1 to drop.
+        """
+        result: results.Queued | None = self._call("character.set_moves", {
+            "characters": characters, "velocities": velocities, "yaws": yaws, "jumps": jumps, "crouches": crouches,
+            "drops": drops, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def states(
+        self, *, characters: Array | None = None, columns: Sequence[results.CharacterStatesColumns] | None = None,
+        offset: Integer | None = None, world: str | None = None,
+    ) -> results.CharacterStatesResult:
+        """Get many characters' places and floors, as columns.
+
+        With authority a page has up to 65,536 entries; without, it can be shorter.
+
+        Args:
+            characters: Names or ids; packed, uint64. Left out, all of the world's.
+            columns: The arrays of the result that are wanted. Left out, all.
+            offset: The `next` of the page before. (default 0)
+        """
+        result: results.CharacterStatesResult = self._call("character.states", {
+            "characters": characters, "columns": columns, "offset": offset, "world": world, "packed": True})
+        return result
+
+    def destroy(
+        self, character: Reference, *, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Destroy a character, with its body and a ragdoll that is stowed.
+
+        Args:
+            character: The character.
+        """
+        result: results.Queued | None = self._call("character.destroy", {
+            "character": character, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+
 class AuthorityMethods(Namespace):
     def claim(
         self, *, world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
@@ -2999,7 +3331,7 @@ class DebugMethods(Namespace):
         return result
 
     def lines(
-        self, *, kinds: Sequence[Literal["drawn", "joints", "contacts", "bounds"]] | None = None,
+        self, *, kinds: Sequence[results.DebugLinesKinds] | None = None,
         region: Sequence[Vector] | NDArray[Any] | None = None, limit: Integer | None = None, world: str | None = None,
     ) -> results.DebugLinesResult:
         """Get coloured lines that show contacts, joints, bounds and what clients have drawn.
@@ -3115,6 +3447,7 @@ class Methods(Namespace):
         self.query = QueryMethods(send, world)
         self.ragdoll = RagdollMethods(send, world)
         self.vehicle = VehicleMethods(send, world)
+        self.character = CharacterMethods(send, world)
         self.authority = AuthorityMethods(send, world)
         self.input = InputMethods(send, world)
         self.hook = HookMethods(send, world)

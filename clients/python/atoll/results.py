@@ -11,10 +11,12 @@ ColliderReportShapeType = Literal["sphere", "capsule", "box", "hull", "mesh", "c
 JointReportType = Literal["ball", "hinge", "cone_twist", "fixed", "slider", "distance", "hinge2", "generic"]
 BodySetUnset = Literal["mass", "centre_of_mass", "inertia", "sleep_speed", "sleep_delay", "lifetime"]
 BodyWhyStillResultReason = Literal["no_such_body", "expired", "disabled", "static", "replica", "following", "animated",
-                                   "kinematic", "locked", "asleep", "held", "resting", "no_force", "paused"]
+                                   "kinematic", "character", "locked", "asleep", "held", "resting", "no_force",
+                                   "paused"]
 PairWhyNotResultReason = Literal["no_colliders", "other_world", "disabled", "channel", "both_static", "both_meshes",
                                  "layers", "groups", "joint", "pair_block", "tag", "sensor", "follower", "not_dynamic",
-                                 "ghost", "apart", "mesh_back", "liquid", "one_way", "asleep", "max_pairs"]
+                                 "ghost", "character", "apart", "mesh_back", "liquid", "one_way", "asleep",
+                                 "max_pairs"]
 JointSetUnset = Literal["limit", "swing_limit", "spring", "motor", "break_force", "break_torque"]
 JointLoadsColumns = Literal["joint", "exists", "force", "torque", "axial", "shear", "bending", "torsion",
                             "break_share", "peak_force", "peak_torque", "peak_tension", "peak_compression",
@@ -22,10 +24,13 @@ JointLoadsColumns = Literal["joint", "exists", "force", "torque", "axial", "shea
 JointStatesColumns = Literal["joint", "exists", "position", "rate", "at_limit", "motor_force", "limit_force"]
 JointStatesAxes = Literal["turn_x", "turn_y", "turn_z", "slide_x", "slide_y", "slide_z"]
 EventType = Literal["contact_begin", "contact_end", "sensor_enter", "sensor_leave", "sleep", "wake", "created",
-                    "destroyed", "expired", "out_of_bounds", "not_finite", "joint_break"]
+                    "destroyed", "expired", "out_of_bounds", "not_finite", "joint_break", "landed", "hit"]
 QueryRaysColumns = Literal["hit", "visible", "hits", "more", "tick", "liquid_body", "liquid_surface",
                            "liquid_distance", "body", "user_id", "collider", "collider_user_id", "rig", "in_parent",
                            "surface", "triangle", "distance", "started_inside", "point", "normal", "depth"]
+CharacterStatesColumns = Literal["character", "exists", "body", "position", "velocity", "yaw", "grounded", "falling",
+                                 "crouched", "floor", "floor_normal", "platform", "seat", "collapsed"]
+DebugLinesKinds = Literal["drawn", "characters", "joints", "contacts", "bounds"]
 ConnectionListResultConnectionsItemHoldsItemKind = Literal["claim", "grant", "hook", "subscription", "world",
                                                            "recording", "replay", "file", "trace"]
 
@@ -157,6 +162,8 @@ class WorldLoadResult(TypedDict):
     """Added."""
     ragdolls: int
     """Added. Their bones and joints are counted above."""
+    characters: int
+    """Added. Their bodies are counted above."""
     ragdoll_definitions: int
     """Named."""
     vehicles: int
@@ -753,7 +760,7 @@ class DriveHalf(TypedDict):
 
 
 class RigReport(TypedDict):
-    type: Literal["ragdoll", "vehicle"]
+    type: Literal["ragdoll", "vehicle", "character"]
     """Its type."""
     id: int
     """Its id."""
@@ -768,7 +775,7 @@ class RigReport(TypedDict):
     enabled: bool
     """Whether it is in any mode but `animated`."""
     bodies: list[int]
-    """The ids of the bones that it still has, the root first."""
+    """The ids of the bones that it still has, root first."""
     joints: list[int]
     """The ids of the joints that it still has."""
     drive: int
@@ -785,8 +792,68 @@ class RigReport(TypedDict):
     """Its body's id. Nil if that has been destroyed."""
     wheel_bodies: list[int]
     """The ids of the wheels that are on."""
+    body: int
+    """The id of its body, as in frames."""
+    radius: float
+    """Of its capsule. (m)"""
+    height: float
+    """Standing. (m)"""
+    crouch_height: float
+    """Crouched. (m)"""
+    step_height: float
+    """The most that it steps up or down. (m)"""
+    max_slope: float
+    """The steepest that it stands on. (rad)"""
+    acceleration: float | None
+    """Nil is at once. (m/s²)"""
+    air_acceleration: float | None
+    """Nil is as on a floor. (m/s²)"""
+    push_force: float
+    """The most that it keeps up against a body. (N)"""
+    braking: float
+    """At which it recovers from a shove. (m/s²)"""
+    gravity: bool
+    """Without it, it flies."""
+    gravity_scale: float
+    """How much of the world's gravity it feels."""
+    max_fall_speed: float
+    """Gravity takes it no faster. (m/s)"""
+    solid: bool
+    """Otherwise it passes through everything."""
+    stick_to_floor: bool
+    """Whether it stays on a fast lift that stops dead."""
+    damage: DamageCurves
+    """Of its falls."""
+    hit_mass: float
+    """A lighter dynamic body raises no `hit`. (kg)"""
+    hit_speed: float
+    """Nor does a body that comes no faster. (m/s)"""
+    ragdoll: int | None
+    """The id of the ragdoll that it collapses into, or nil."""
+    launch_on_hit: bool
+    """Whether a `hit` makes it collapse."""
+    launch: list[float]
+    """The impulse then, in kg and N·s."""
     added: bool
     """In `world.describe`: whether it was created after `since`."""
+
+
+class DamageCurves(TypedDict):
+    health: DamageCurve
+    """For a landing's `health_damage`."""
+    shock: DamageCurve
+    """For its `shock_damage`."""
+    legs: DamageCurve
+    """For its `leg_damage`."""
+
+
+class DamageCurve(TypedDict):
+    low: float
+    """Up to this height it is 0. (m)"""
+    high: float
+    """From this height it is 1. It is not below `low`. (m)"""
+    power: float
+    """Of the share of the way between. (default 1.0)"""
 
 
 class WorldDescribeResultRemoved(TypedDict):
@@ -1690,7 +1757,7 @@ class Event(TypedDict):
     position: list[float]
     """The body's. Only an event of one body has this and the five above. (m)"""
     a: int
-    """Of a contact, a body with `contact_events`; of a sensor's event, the sensor's body."""
+    """A body with `contact_events`, the sensor's body, or the body of the character."""
     name_a: str | None
     """Its name, or nil."""
     user_id_a: int
@@ -1734,11 +1801,11 @@ class Event(TypedDict):
     impulse: float
     """Along the normal, in one tick. (N·s)"""
     speed: float
-    """At which they were closing along the normal, before the tick. (m/s)"""
+    """At which they were closing along the normal, before the tick. Of a hit, the striker's. (m/s)"""
     velocity_before: list[float]
     """Of `b` against `a` at the point, before the tick. (m/s)"""
     velocity_after: list[float]
-    """The same after it. Only a contact has this and the six above. (m/s)"""
+    """The same after it. Only a contact has this and `depth`. (m/s)"""
     joint: int
     """The id of the joint that broke. Its event has `point`, and its bodies as `a` and `b`."""
     joint_name: str | None
@@ -1749,6 +1816,14 @@ class Event(TypedDict):
     """That it bore in its last tick, as in `joint.get`. (N)"""
     torque: list[float]
     """The same. (N·m)"""
+    height: float
+    """Of a landing: that of a free fall to its `speed`. (m)"""
+    health_damage: float
+    """From 0 to 1, by the character's curve."""
+    shock_damage: float
+    """Likewise."""
+    leg_damage: float
+    """Likewise."""
 
 
 class EventsSubscribeResult(TypedDict):
@@ -2153,7 +2228,7 @@ class RagdollGetResult(TypedDict):
     enabled: bool
     """Whether it is in any mode but `animated`."""
     bodies: list[int]
-    """The ids of the bones that it still has, the root first."""
+    """The ids of the bones that it still has, root first."""
     joints: list[int]
     """The ids of the joints that it still has."""
     drive: int
@@ -2570,6 +2645,205 @@ class Gearbox(TypedDict):
 class VehicleDetachWheelResult(TypedDict):
     body: int
     """The wheel's id."""
+
+
+class CharacterCreateResult(TypedDict):
+    id: int
+    """The new character."""
+    body: int
+    """Its body's id, as in frames."""
+
+
+class CharacterGetResult(TypedDict):
+    type: Literal["character"]
+    """Its type."""
+    id: int
+    """Its id."""
+    name: str
+    """Its name."""
+    user_id: int
+    """Yours."""
+    position: list[float]
+    """Of its feet. Collapsed, under its ragdoll's root. (m)"""
+    rotation: list[float]
+    """Of its body, as in frames."""
+    yaw: float
+    """From -π to π. Its body takes a new one in the next tick. (rad)"""
+    velocity: list[float]
+    """In the world, with its platform's. Collapsed, its ragdoll's. (m/s)"""
+    input_velocity: list[float]
+    """That it was last given. (m/s)"""
+    grounded: bool
+    """Whether it has a floor."""
+    falling: bool
+    """Whether it is in the air, and on its way down."""
+    crouched: bool
+    """It stays so until there is room to stand."""
+    floor: int | None
+    """The id of the body that it stands on. This and the next four are nil without one."""
+    floor_name: str | None
+    """That body's name, or nil."""
+    floor_collider: int
+    """The collider's index within it."""
+    floor_surface: str
+    """The surface under its feet."""
+    floor_normal: list[float]
+    """Out of the floor. On the edge of a step, that of its top."""
+    floor_in_parent: bool
+    """In a cosmetic world: whether `floor` is an id in the parent."""
+    platform: int
+    """The body in whose frame it moves: its floor, or what it jumped from. Never static."""
+    seat: int | None
+    """The body that it is seated on, or nil."""
+    collapsed: bool
+    """Whether its ragdoll stands for it."""
+    asleep: bool
+    """Whether its body is."""
+    mass: float
+    """Of its body. (kg)"""
+    body: int
+    """The id of its body, as in frames."""
+    radius: float
+    """Of its capsule. (m)"""
+    height: float
+    """Standing. (m)"""
+    crouch_height: float
+    """Crouched. (m)"""
+    step_height: float
+    """The most that it steps up or down. (m)"""
+    max_slope: float
+    """The steepest that it stands on. (rad)"""
+    acceleration: float | None
+    """Nil is at once. (m/s²)"""
+    air_acceleration: float | None
+    """Nil is as on a floor. (m/s²)"""
+    push_force: float
+    """The most that it keeps up against a body. (N)"""
+    braking: float
+    """At which it recovers from a shove. (m/s²)"""
+    gravity: bool
+    """Without it, it flies."""
+    gravity_scale: float
+    """How much of the world's gravity it feels."""
+    max_fall_speed: float
+    """Gravity takes it no faster. (m/s)"""
+    solid: bool
+    """Otherwise it passes through everything."""
+    stick_to_floor: bool
+    """Whether it stays on a fast lift that stops dead."""
+    damage: DamageCurves
+    """Of its falls."""
+    hit_mass: float
+    """A lighter dynamic body raises no `hit`. (kg)"""
+    hit_speed: float
+    """Nor does a body that comes no faster. (m/s)"""
+    ragdoll: int | None
+    """The id of the ragdoll that it collapses into, or nil."""
+    launch_on_hit: bool
+    """Whether a `hit` makes it collapse."""
+    launch: list[float]
+    """The impulse then, in kg and N·s."""
+
+
+class CharacterListResult(TypedDict):
+    characters: list[RigReport]
+    """In no fixed order."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+
+
+class CharacterUnseatResult(TypedDict):
+    position: list[float]
+    """Of its feet. (m)"""
+
+
+class CharacterCollapseResult(TypedDict):
+    ragdoll: int
+    """Its id."""
+
+
+class CharacterGetUpResult(TypedDict):
+    allowed: bool
+    """If not, nothing has changed."""
+    reason: Literal["too_soon", "too_fast", "no_ground", "no_room"] | None
+    """Nil if it is allowed."""
+    detail: str
+    """The reason, as a sentence."""
+    wait: float
+    """What is left of `get_up_delay`. (s)"""
+    speed: float
+    """The greater of its root's and its centre of mass's. (m/s)"""
+    face_up: bool
+    """Whether it lies on its back."""
+    position: list[float] | None
+    """Between the feet. Nil unless it is allowed. (m)"""
+    rotation: list[float] | None
+    """Upright, facing the way that it rises. Nil unless it is allowed."""
+
+
+class CharacterTestPlaceResult(TypedDict):
+    free: bool
+    """Whether it would be in nothing by more than 1 mm."""
+    obstacle: int | None
+    """The body that it would be deepest in, or nil."""
+    normal: list[float] | None
+    """The way out of that, or nil."""
+    depth: float
+    """How far that is. (m)"""
+    floor: int | None
+    """If it is free, a body to stand on within a step below; or nil."""
+
+
+class CharacterTestMoveResult(TypedDict):
+    position: list[float]
+    """Where its feet would end. (m)"""
+    distance: float
+    """How far that is along `motion`. (m)"""
+    obstacle: int | None
+    """The first body that would stop it or turn it aside, or nil."""
+    point: list[float] | None
+    """Where it would meet that, or nil. (m)"""
+    normal: list[float] | None
+    """Out of that, or nil."""
+    floor: int | None
+    """The body that it would end on, or nil."""
+
+
+class CharacterStatesResult(TypedDict):
+    tick: int
+    """That the answer is from."""
+    count: int
+    """Of the entries on this page."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+    character: NDArray[np.uint64]
+    """uint64: its id."""
+    exists: NDArray[np.bool_]
+    """uint8, or boolean. An id that has gone has zeros in the other columns."""
+    body: NDArray[np.uint64] | None
+    """uint64. This and the rest are as in `character.get`, with zeros for nil."""
+    position: NDArray[np.float64]
+    """3 float64."""
+    velocity: NDArray[np.float32]
+    """3 float32."""
+    yaw: NDArray[np.float32]
+    """float32."""
+    grounded: NDArray[np.bool_]
+    """uint8, or boolean."""
+    falling: NDArray[np.bool_]
+    """uint8, or boolean."""
+    crouched: NDArray[np.bool_]
+    """uint8, or boolean."""
+    floor: NDArray[np.uint64]
+    """uint64."""
+    floor_normal: NDArray[np.float32]
+    """3 float32."""
+    platform: NDArray[np.uint64]
+    """uint64."""
+    seat: NDArray[np.uint64]
+    """uint64."""
+    collapsed: NDArray[np.bool_]
+    """uint8, or boolean."""
 
 
 class AuthorityGetResult(TypedDict):

@@ -14,6 +14,7 @@ typedef struct {
     bool ccd;   // it cannot pass through moving bodies either, however fast both go
     bool ghost; // solid to nothing, though queries and sensors find it
     bool contact_events;
+    bool steered;           // see steer.h
     float impact_threshold; // m/s: its contacts that begin more slowly than this are not reported
     // Joints are solved in the order of their own solver orders and then of their bodies', and contacts that begin
     // together in that of their bodies'. Only ties are left to ids. So an assembly whose parts each have a different

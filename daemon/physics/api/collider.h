@@ -8,6 +8,7 @@
 //   4. Their tags' rule applies, unless it is TAG_SOLID.
 //   5. If just one is a sensor or has a liquid surface, it senses the other. Two such ignore each other.
 //   6. Nothing happens if either body is a ghost, if neither is dynamic, or if one follows the other's position.
+//      Nor does it if one is steered and the other is not dynamic: that is left to its controller.
 //   7. They are solid, though one may be `one_way`. A mesh's liquid triangles are not.
 #pragma once
 

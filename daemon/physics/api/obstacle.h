@@ -21,6 +21,7 @@ typedef enum {
     OBSTACLE_FOLLOWER,
     OBSTACLE_NOT_DYNAMIC,
     OBSTACLE_GHOST,
+    OBSTACLE_STEERED,
     // For colliders that are solid to each other, as they now stand.
     OBSTACLE_APART,
     OBSTACLE_MESH_BACK,

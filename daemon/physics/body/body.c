@@ -131,6 +131,7 @@ void body_destroy(World *world, BodyId id) {
     mass_override(world, body, NULL);
     colliders_destroy(world, body, 0, detail_at(world, body)->collider_count);
     world->ccd_users -= detail_at(world, body)->options.ccd;
+    world->steered_bodies -= detail_at(world, body)->options.steered;
     world->ordered_bodies -= body_order(world, body) != 0;
     slots_give_back(&world->body_slots, body);
 }

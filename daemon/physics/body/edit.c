@@ -56,6 +56,7 @@ void body_obey_locks(Body *body) {
 void body_take_options(World *world, uint32_t body, const BodyOptions *options) {
     BodyDetail *detail = detail_at(world, body);
     world->ccd_users += options->ccd - detail->options.ccd;
+    world->steered_bodies += options->steered - detail->options.steered;
     world->ordered_bodies += (options->solver_order != 0) - (detail->options.solver_order != 0);
     if (options->solver_order != detail->options.solver_order) assembly_review(world, body);
     detail->options = *options;
@@ -74,7 +75,7 @@ void body_set_options(World *world, BodyId id, const BodyOptions *options) {
     body_take_options(world, body, options);
     body_note_change(world, body);
     body_wake(world, body);
-    if (options->ghost != old.ghost) filter_review_body(world, body);
+    if (options->ghost != old.ghost || options->steered != old.steered) filter_review_body(world, body);
     if (options->ghost != old.ghost || options->contact_events > old.contact_events)
         body_wake_neighbours(world, body, WAKE_ALL);
     pairs_review_needs(world, body);

@@ -182,14 +182,14 @@ void follows_begin_tick(World *world) {
         if (!node_at(world, order->items[i])->disabled) aim(world, follow_of(world, order->items[i]));
 }
 
-static void advance(World *world, const Follow *follow, Worker *worker) {
+// `own` gives what it does not follow.
+static void advance(World *world, const Follow *follow, Placement own, Worker *worker) {
     uint32_t index = follow->body;
     Body *body = body_at(world, index);
-    Placement place = place_for(world, follow, kinematic_waypoint(world, index), present);
+    Placement place = place_for(world, follow, own, present);
     Vec3 travel = position_sub(place.position, body->position);
     world->odometers.items[index] += distance_to(body, place, body->turn_reach);
     body_place(body, place.position, place.rotation);
-    kinematic_spend_tick(world, index);
     kinematic_end_move(world, index, travel, worker);
     take_velocity(world, follow);
     // It went further than was foreseen, and what lies there has yet to hear of it.
@@ -199,8 +199,24 @@ static void advance(World *world, const Follow *follow, Worker *worker) {
 void follows_end_tick(World *world, Worker *worker) {
     if (world->follows.slots.live == 0) return;
     const IndexArray *order = followers_of_movers(world);
-    for (uint32_t i = 0; i < order->count; i++)
-        if (!node_at(world, order->items[i])->disabled) advance(world, follow_of(world, order->items[i]), worker);
+    for (uint32_t i = 0; i < order->count; i++) {
+        uint32_t index = order->items[i];
+        if (node_at(world, index)->disabled) continue;
+        Placement own = kinematic_waypoint(world, index);
+        kinematic_spend_tick(world, index);
+        advance(world, follow_of(world, index), own, worker);
+    }
+}
+
+void follows_catch_up(World *world, Worker *worker) {
+    if (world->follows.slots.live == 0) return;
+    for (uint32_t i = 0; i < world->awake_bodies.count; i++)
+        if (body_is_steered(world, world->awake_bodies.items[i])) reach_followers(world, world->awake_bodies.items[i]);
+    const IndexArray *order = put_in_order(world);
+    for (uint32_t i = 0; i < order->count; i++) {
+        uint32_t index = order->items[i];
+        if (!node_at(world, index)->disabled) advance(world, follow_of(world, index), present(world, index), worker);
+    }
 }
 
 // Edits
@@ -311,10 +327,12 @@ void follows_forget_body(World *world, uint32_t body) {
     settle_reached(world);
 }
 
+bool follow_carries(const World *world, uint32_t carrier, uint32_t body) {
+    return world->follows.slots.live > 0 && follow_of(world, body) && follow_of(world, body)->carrier == carrier;
+}
+
 bool follow_binds(const World *world, uint32_t a, uint32_t b) {
-    if (world->follows.slots.live == 0) return false;
-    const Follow *first = follow_of(world, a), *second = follow_of(world, b);
-    return (first && first->carrier == b) || (second && second->carrier == a);
+    return follow_carries(world, a, b) || follow_carries(world, b, a);
 }
 
 FollowDef follow_default_def(void) {

@@ -27,11 +27,14 @@ typedef struct {
 // Gives followers the velocities that take them where their leaders are heading, and later puts them where those got.
 void follows_begin_tick(World *world);
 void follows_end_tick(World *world, struct Worker *worker);
+// Places the followers of steered bodies again, once the pilot has moved those.
+void follows_catch_up(World *world, struct Worker *worker);
 // Call it when a body has a new pose or a new type.
 void follows_settle(World *world, uint32_t body);
 void follows_forget_body(World *world, uint32_t body);
 // Whether one of two bodies carries the other.
 bool follow_binds(const World *world, uint32_t a, uint32_t b);
+bool follow_carries(const World *world, uint32_t carrier, uint32_t body);
 
 // look.c
 

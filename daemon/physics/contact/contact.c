@@ -46,6 +46,8 @@ static void mix_surfaces(const World *world, const Pair *pair, Contact *contact)
     contact->frame.restitution = (a->restitution + b->restitution) / 2;
     contact->anchors.static_friction =
         (float_max(a->static_friction, a->friction) + float_max(b->static_friction, b->friction)) / 2;
+    if (body_is_steered(world, pair->body_a) || body_is_steered(world, pair->body_b))
+        contact->frame.friction = contact->frame.restitution = contact->anchors.static_friction = 0;
     contact->anchors.rolling_resistance = a->rolling_resistance + b->rolling_resistance;
     contact->anchors.spinning_resistance = a->spinning_resistance + b->spinning_resistance;
     if (contact->anchors.rolling_resistance == 0) contact->grip.roll = (Vec3){0, 0, 0};

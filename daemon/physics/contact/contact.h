@@ -15,6 +15,9 @@
 // A body this many times heavier than another can wedge it: see solver/wedge.c.
 #define WEDGE_RATIO 8.0F
 
+// A one-way collider holds on slopes of up to 60 degrees from its direction.
+#define ONE_WAY_COSINE 0.5F
+
 // The separation of a point that is not in use. It is too far off for the solver ever to give it an impulse.
 #define UNUSED_SEPARATION 1e12F
 
@@ -171,6 +174,8 @@ static inline Relation filter_judge(const World *world, const Collider *a, const
     return filter_rule(world, a, b).relation;
 }
 
+// Whether a controller must keep `own` out of another collider, whatever the state of its own body.
+bool filter_blocks(const World *world, const Collider *own, const Collider *other);
 // A joint between two bodies that keeps them from colliding, or NONE.
 uint32_t filter_parting_joint(const World *world, uint32_t a, uint32_t b);
 // False for one that no rule could make solid.

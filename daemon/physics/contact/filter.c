@@ -34,6 +34,21 @@ bool filter_may_be_solid(const World *world, const Collider *collider) {
     return takes_part(world, collider) && !is_sensor(world, collider) && !node_at(world, collider->body)->ghost;
 }
 
+// The rules that clients set, on layers, groups and pairs of bodies.
+static Obstacle find_ban(const World *world, const Collider *a, const Collider *b) {
+    if (!layer_collides(world, a->layer, b->layer)) return OBSTACLE_LAYERS;
+    if (!(a->groups & b->filter) || !(b->groups & a->filter)) return OBSTACLE_GROUPS;
+    if (world->joint_slots.live > 0 && filter_parting_joint(world, a->body, b->body) != NONE) return OBSTACLE_JOINT;
+    if (world->block_slots.live > 0 && find_block(world, a->body, b->body) != NONE) return OBSTACLE_PAIR_BLOCK;
+    return OBSTACLE_NONE;
+}
+
+bool filter_blocks(const World *world, const Collider *own, const Collider *other) {
+    return own->body != other->body && filter_may_be_solid(world, other) &&
+           find_ban(world, own, other) == OBSTACLE_NONE && !follow_carries(world, own->body, other->body) &&
+           (world->tag_rules.count == 0 || tag_rule(world, own->tag, other->tag) == TAG_SOLID);
+}
+
 // What keeps two colliders from even sensing each other, if anything.
 static Obstacle find_barrier(const World *world, const Collider *a, const Collider *b) {
     if (a->body == b->body) return OBSTACLE_SAME_BODY;
@@ -44,11 +59,7 @@ static Obstacle find_barrier(const World *world, const Collider *a, const Collid
     if (type_a != BODY_DYNAMIC && type_b != BODY_DYNAMIC && collider_shape(world, a)->mesh &&
         collider_shape(world, b)->mesh)
         return OBSTACLE_BOTH_MESHES;
-    if (!layer_collides(world, a->layer, b->layer)) return OBSTACLE_LAYERS;
-    if (!(a->groups & b->filter) || !(b->groups & a->filter)) return OBSTACLE_GROUPS;
-    if (world->joint_slots.live > 0 && filter_parting_joint(world, a->body, b->body) != NONE) return OBSTACLE_JOINT;
-    if (world->block_slots.live > 0 && find_block(world, a->body, b->body) != NONE) return OBSTACLE_PAIR_BLOCK;
-    return OBSTACLE_NONE;
+    return find_ban(world, a, b);
 }
 
 Ruling filter_rule(const World *world, const Collider *a, const Collider *b) {
@@ -69,6 +80,8 @@ Ruling filter_rule(const World *world, const Collider *a, const Collider *b) {
     if (node_a->type != BODY_DYNAMIC && node_b->type != BODY_DYNAMIC)
         return (Ruling){RELATION_NONE, OBSTACLE_NOT_DYNAMIC};
     if (node_a->ghost || node_b->ghost) return (Ruling){RELATION_NONE, OBSTACLE_GHOST};
+    if (node_a->type != node_b->type && (body_is_steered(world, a->body) || body_is_steered(world, b->body)))
+        return (Ruling){RELATION_NONE, OBSTACLE_STEERED};
     return (Ruling){RELATION_SOLID, OBSTACLE_NONE};
 }
 

@@ -2,9 +2,6 @@
 // coming through it.
 #include "daemon/physics/world/world.h"
 
-// It holds on slopes of up to 60 degrees from its direction.
-#define HOLDING_COSINE 0.5F
-
 // A body has come into it once it is deeper than this, or than this share of the smaller one's inner radius.
 #define ENTRY_DEPTH 0.005F
 #define ENTRY_SHARE 0.25F
@@ -16,10 +13,10 @@ static Vec3 way_of(const World *world, uint32_t collider) {
 
 static bool holds(const World *world, const Pair *pair, Vec3 normal) {
     if (collider_at(world, pair->collider_a)->is_one_way &&
-        vec_dot(way_of(world, pair->collider_a), normal) < HOLDING_COSINE)
+        vec_dot(way_of(world, pair->collider_a), normal) < ONE_WAY_COSINE)
         return false;
     return !collider_at(world, pair->collider_b)->is_one_way ||
-           -vec_dot(way_of(world, pair->collider_b), normal) >= HOLDING_COSINE;
+           -vec_dot(way_of(world, pair->collider_b), normal) >= ONE_WAY_COSINE;
 }
 
 // Not while any part that it overlaps is rightly holding it.

@@ -41,6 +41,7 @@ static const ColumnForm body_columns[] = {
     OVERRIDE(centre, F32, WITHIN(IMAGE_REACH)),
     OVERRIDE(has_inertia, BOOL, ANY_FLAG),
     OVERRIDE(inertia, F32, ANY_FINITE),
+    OPTION(steered, BOOL, ANY_FLAG),
 };
 static const BodyRow plain_body = {.def = {.type = BODY_DYNAMIC, .rotation = {0, 0, 0, 1}, .collider_count = 1},
                                    .options = {.gravity_scale = 1, .sleep_speed = -1, .sleep_delay = -1}};

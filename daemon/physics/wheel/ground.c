@@ -14,9 +14,6 @@
 // A chord is no steeper than this, or than the ground. What it cannot climb is left for the next tick.
 #define STEEPEST_CHORD 1.0F
 
-// A one-way collider is ground within 60 degrees of its direction.
-#define HOLDING_COSINE 0.5F
-
 typedef struct {
     const World *world;
     const Wheel *wheel;
@@ -31,10 +28,10 @@ typedef struct {
 static bool is_ground(const void *context, uint32_t slot) {
     const Cast *cast = context;
     const Collider *collider = collider_at(cast->world, slot);
-    if (wheel_of(cast->world, collider->body)) return false;
+    if (wheel_of(cast->world, collider->body) || body_is_steered(cast->world, collider->body)) return false;
     if (filter_judge(cast->world, &cast->stand_in, collider) != RELATION_SOLID) return false;
     Vec3 up = quat_unrotate(body_at(cast->world, collider->body)->attitude.rotation, cast->up);
-    return !collider->is_one_way || vec_dot(collider_detail(cast->world, collider)->one_way, up) >= HOLDING_COSINE;
+    return !collider->is_one_way || vec_dot(collider_detail(cast->world, collider)->one_way, up) >= ONE_WAY_COSINE;
 }
 
 static Collider stand_in_for(const World *world, uint32_t chassis) {

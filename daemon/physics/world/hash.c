@@ -42,6 +42,7 @@ static uint64_t hash_bodies(uint64_t hash, const World *world) {
         FOLD(hash, node_at(world, index)->disabled);
         FOLD_SPAN(hash, &detail_at(world, index)->options, gravity_scale, ghost);
         FOLD(hash, detail_at(world, index)->options.solver_order);
+        if (detail_at(world, index)->options.steered) hash = hash_mix(hash);
         EACH_COLLIDER(part, world, index) hash = hash_collider(hash, world, collider_at(world, part));
     }
     hash = hash_bytes(hash, world->lifetimes.items, world->lifetimes.count * sizeof(Lifetime));

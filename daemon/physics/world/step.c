@@ -1,4 +1,5 @@
 // One tick.
+#include "daemon/physics/steer/steer.h"
 #include "daemon/physics/world/stepper.h"
 
 // A new contact can wake an island, whose bodies then need their own contacts before they are solved.
@@ -28,6 +29,7 @@ static void begin_step(World *world, Stepper *stepper) {
     forces_begin_tick(world);
     kinematics_begin_tick(world);
     follows_begin_tick(world);
+    steered_begin_tick(world, stepper);
     broad_phase_reach_ahead(world, stepper);
     find_contacts(world, stepper);
     watch_begin_tick(world, stepper);
@@ -41,6 +43,7 @@ static void end_step(World *world, Stepper *stepper) {
     forces_end_tick(world);
     stepper_enter(stepper, STEP_TREES);
     broad_phase_update(world, stepper);
+    steered_end_tick(world, stepper);
 
     stepper_enter(stepper, STEP_EVENTS);
     watch_end_tick(world, stepper);

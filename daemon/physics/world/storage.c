@@ -33,7 +33,7 @@
 
 enum { MOST_PREFETCHED = 2048 }; // bytes of each
 
-_Static_assert(sizeof(World) == 2224, "put a new member that owns memory in a list above; then correct this size");
+_Static_assert(sizeof(World) == 2248, "put a new member that owns memory in a list above; then correct this size");
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define COPY(kind, member) kind##_copy(&to->member, &from->member)
@@ -74,6 +74,8 @@ void world_copy(World *to, const World *from) {
     }
     copy.event_sink = to->event_sink;
     copy.event_context = to->event_context;
+    copy.pilot = to->pilot;
+    copy.pilot_context = to->pilot_context;
     *to = copy;
 }
 

@@ -74,6 +74,7 @@ struct World {
     uint32_t belts;           // colliders with a surface velocity
     uint32_t sensings;        // sensors, liquid surfaces and TAG_SENSOR rules
     uint32_t ccd_users;       // bodies with `ccd`, and kinematic meshes in the tree
+    uint32_t steered_bodies;
 
     // Only for world_totals.
     uint32_t enabled_bodies[BODY_TYPES], disabled_bodies[BODY_TYPES], sensors;
@@ -114,6 +115,9 @@ struct World {
     KeyArray unsettled; // by pair_key: bodies whose encounters may no longer agree with their pairs
     EventSink *event_sink;
     void *event_context;
+    Pilot *pilot;
+    void *pilot_context;
+    IndexArray *pilot_escapes; // while it runs: for the colliders that it gives new bounds
 
     // Scratch for an edit's searches.
     IndexArray found;
@@ -229,6 +233,10 @@ static inline uint32_t collider_rank(const World *world, uint32_t collider) {
 
 static inline bool body_is_dynamic(const World *world, uint32_t body) {
     return node_at(world, body)->type == BODY_DYNAMIC;
+}
+
+static inline bool body_is_steered(const World *world, uint32_t body) {
+    return world->steered_bodies > 0 && detail_at(world, body)->options.steered && body_is_dynamic(world, body);
 }
 
 static inline bool body_is_awake(const World *world, uint32_t body) {

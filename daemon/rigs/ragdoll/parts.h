@@ -1,6 +1,7 @@
 // Between the ragdoll's own files.
 #pragma once
 
+#include "daemon/rigs/gravity.h"
 #include "daemon/rigs/ragdoll/ragdoll.h"
 
 #define NO_MOTION ((Vec3){0, 0, 0})
@@ -19,8 +20,6 @@ Bulk ragdoll_bulk(const World *world, const Ragdoll *ragdoll, const bool *chosen
 Placement ragdoll_root(const World *world, const Ragdoll *ragdoll);
 // The rotation of the model's frame that it would stand up in.
 Quat ragdoll_upright(const World *world, const Ragdoll *ragdoll);
-// Against gravity.
-Vec3 world_up(const World *world);
 
 // Makes the pose that the bones have its only one.
 void ragdoll_hold(const World *world, Ragdoll *ragdoll);

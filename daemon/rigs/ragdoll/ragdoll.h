@@ -129,6 +129,8 @@ bool ragdoll_bone_state(const World *world, const Ragdoll *ragdoll, uint32_t bon
 Position ragdoll_bone_centre(const World *world, const Bone *bone, Placement place);
 // An animated ragdoll's model frame. Any other's is upright under its root, level with its lowest point.
 Placement ragdoll_place(const World *world, const Ragdoll *ragdoll);
+// Of its centre of mass.
+Vec3 ragdoll_velocity(const World *world, const Ragdoll *ragdoll);
 // The greater of its root's and its centre of mass's.
 float ragdoll_speed(const World *world, const Ragdoll *ragdoll);
 

@@ -66,11 +66,6 @@ Bulk ragdoll_bulk(const World *world, const Ragdoll *ragdoll, const bool *chosen
     return whole;
 }
 
-Vec3 world_up(const World *world) {
-    Vec3 up = vec_normalize(vec_negate(world_settings(world)->gravity));
-    return vec_is_zero(up) ? (Vec3){0, 1, 0} : up;
-}
-
 Placement ragdoll_root(const World *world, const Ragdoll *ragdoll) {
     const Bone *bones = ragdoll->bones.items;
     BoneState state;
@@ -118,9 +113,13 @@ Placement ragdoll_place(const World *world, const Ragdoll *ragdoll) {
     return placement_compose(root, (Pose){feet, QUAT_IDENTITY});
 }
 
+Vec3 ragdoll_velocity(const World *world, const Ragdoll *ragdoll) {
+    return ragdoll_bulk(world, ragdoll, NULL).velocity;
+}
+
 float ragdoll_speed(const World *world, const Ragdoll *ragdoll) {
     BoneState root;
-    float speed = vec_length(ragdoll_bulk(world, ragdoll, NULL).velocity);
+    float speed = vec_length(ragdoll_velocity(world, ragdoll));
     return ragdoll_bone_state(world, ragdoll, 0, &root) ? float_max(speed, vec_length(root.velocity)) : speed;
 }
 

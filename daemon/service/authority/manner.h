@@ -24,7 +24,8 @@ typedef enum {
     SCOPE_ANYTHING,
     SCOPE_BODY, // its first param, as with the rest
     SCOPE_RIG,
-    SCOPE_RIGS, // a list of records, each with a rig as its first field
+    SCOPE_RIGS,      // a list of records, each with a rig as its first field
+    SCOPE_RIG_ARRAY, // names or ids, which may be packed
     SCOPE_JOINTS,
     SCOPE_DRIVES,
 } Scope;

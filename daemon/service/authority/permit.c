@@ -38,6 +38,17 @@ static bool check_rigs(const Call *call, const SchemaField *field, const msgpack
     return true;
 }
 
+static bool check_rig_array(const Call *call, const char *field, const Value *array) {
+    Entries rigs;
+    if (!batch_open_objects(&rigs, array, field, call->refusal)) return false;
+    for (uint32_t i = 0; i < rigs.count; i++) {
+        Value rig;
+        if (!entries_read(&rigs, i, &rig, call->refusal)) return false;
+        if (!check_object(call, OBJECT_RIG, rig.reference, NULL)) return entries_blame(&rigs, i, call->refusal);
+    }
+    return true;
+}
+
 // A joint or a drive pushes both its bodies, so each that can be pushed must be the caller's.
 static bool check_joint(const Call *call, ObjectKind kind, Reference reference) {
     JointId id = 0;
@@ -59,7 +70,7 @@ static bool check_joint(const Call *call, ObjectKind kind, Reference reference) 
 
 static bool check_joints(const Call *call, ObjectKind kind, const JointBatchParams *params) {
     Entries objects;
-    if (!batch_open_objects(&objects, &params->objects, kind, call->refusal)) return false;
+    if (!batch_open_objects(&objects, &params->objects, object_plurals[kind], call->refusal)) return false;
     for (uint32_t i = 0; i < objects.count; i++) {
         Value object;
         if (!entries_read(&objects, i, &object, call->refusal)) return false;
@@ -77,6 +88,7 @@ static bool check_scope(const Call *call, const Invocation *invocation) {
     case SCOPE_BODY: return check_object(call, OBJECT_BODY, first->reference, "body");
     case SCOPE_RIG: return check_object(call, OBJECT_RIG, first->reference, fields[0].name.data);
     case SCOPE_RIGS: return check_rigs(call, &fields[0], first->object);
+    case SCOPE_RIG_ARRAY: return check_rig_array(call, fields[0].name.data, first);
     case SCOPE_JOINTS: return check_joints(call, OBJECT_JOINT, params);
     case SCOPE_DRIVES: return check_joints(call, OBJECT_DRIVE, params);
     default: return deny(call, NULL, "");

@@ -2,6 +2,7 @@
 #include "daemon/service/clones/linkage.h"
 #include "daemon/service/clones/signal.h"
 #include "daemon/service/draft/joint_def.h"
+#include "daemon/service/rigs/character/type.h"
 #include "schemas/decode.h"
 #include "schemas/tables.h"
 
@@ -10,6 +11,7 @@
 #define MAX_SPIN 2e5F
 #define MAX_REACH 1e7F
 #define MAX_TRAVEL 1e6F
+#define MAX_WALK 1e3F
 
 // The swings of a ball are not turns about fixed axes, so they are reached in a few corrections.
 enum { PLACING_TRIES = 6 };
@@ -204,6 +206,31 @@ static void drive_rotation(Subject *subject, const Signal *signal, const float *
     set_drive(subject->realm, signal, &def, &(JointParams){.frame_b = rotation_of(numbers)});
 }
 
+// Characters
+
+static CharacterInput *input_of(const Subject *subject, const Signal *signal) {
+    return &character_of(realm_rig(subject->realm, signal->rig))->input;
+}
+
+static void walk(Subject *subject, const Signal *signal, const float *numbers) {
+    CharacterInput *input = input_of(subject, signal);
+    Vec3 wanted = vector_of(subject->realm->world, signal, numbers, input->velocity),
+         most = {MAX_WALK, MAX_WALK, MAX_WALK};
+    input->velocity = vec_min(vec_max(wanted, vec_negate(most)), most);
+}
+
+static void yaw(Subject *subject, const Signal *signal, const float *numbers) {
+    character_face(subject->realm->world, character_of(realm_rig(subject->realm, signal->rig)), numbers[0]);
+}
+
+static void jump(Subject *subject, const Signal *signal, const float *numbers) {
+    input_of(subject, signal)->jump = numbers[0];
+}
+
+static void crouch(Subject *subject, const Signal *signal, const float *numbers) {
+    input_of(subject, signal)->crouch = numbers[0] > 0.5F;
+}
+
 // The world
 
 static void friction(Subject *subject, const Signal *signal, const float *numbers) {
@@ -242,6 +269,10 @@ const SignalType action_types[ACTION_TYPES] = {
     [ACT_MASS] = {NEEDS_NOTHING, 1, 1e-6F, 1e12F, .act = mass},
     [ACT_FRICTION] = {NEEDS_NOTHING, 1, 0, 1000, .act = friction},
     [ACT_GRAVITY] = {NEEDS_NOTHING, 3, -1e4F, 1e4F, .act = gravity},
+    [ACT_WALK] = {NEEDS_NOTHING, 3, -MAX_WALK, MAX_WALK, .act = walk},
+    [ACT_YAW] = {NEEDS_NOTHING, 1, -MAX_TRAVEL, MAX_TRAVEL, .act = yaw},
+    [ACT_JUMP] = {NEEDS_NOTHING, 1, 0, MAX_WALK, .act = jump},
+    [ACT_CROUCH] = {NEEDS_NOTHING, 1, 0, 1, .act = crouch},
 };
 
 static bool check_numbers(const Signal *signal, const float *numbers, uint32_t first, uint32_t row, Refusal *refusal) {

@@ -1,6 +1,7 @@
 // What each type of observation reads. None changes the world.
 #include "daemon/service/clones/linkage.h"
 #include "daemon/service/clones/signal.h"
+#include "daemon/service/rigs/character/type.h"
 
 // `vector` is in the world's axes.
 static void write_vector(const World *world, const Signal *signal, Vec3 vector, float *numbers) {
@@ -158,6 +159,24 @@ static void rays(Subject *subject, const Signal *signal, float *numbers) {
     }
 }
 
+// Characters
+
+static CharacterReading reading_of(const Subject *subject, const Signal *signal) {
+    return read_character(subject->realm, realm_rig(subject->realm, signal->rig));
+}
+
+static void grounded(Subject *subject, const Signal *signal, float *numbers) {
+    numbers[0] = reading_of(subject, signal).grounded ? 1 : 0;
+}
+
+static void floor_normal(Subject *subject, const Signal *signal, float *numbers) {
+    write_vector(subject->realm->world, signal, reading_of(subject, signal).floor_normal, numbers);
+}
+
+static void yaw(Subject *subject, const Signal *signal, float *numbers) {
+    numbers[0] = reading_of(subject, signal).yaw;
+}
+
 // The world
 
 static void gravity(Subject *subject, const Signal *signal, float *numbers) {
@@ -188,6 +207,9 @@ const SignalType observation_types[OBSERVATION_TYPES] = {
     [SEE_ENABLED] = {NEEDS_NOTHING, 1, .observe = enabled},
     [SEE_INTACT] = {NEEDS_NOTHING, 1, .observe = intact},
     [SEE_TIME] = {NEEDS_NOTHING, 1, .observe = simulated_time},
+    [SEE_GROUNDED] = {NEEDS_NOTHING, 1, .observe = grounded},
+    [SEE_FLOOR_NORMAL] = {NEEDS_NOTHING, 3, .observe = floor_normal},
+    [SEE_YAW] = {NEEDS_NOTHING, 1, .observe = yaw},
 };
 
 void layout_observe(const Layout *layout, Subject *subject, float *row) {

@@ -4,6 +4,7 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/clones/linkage.h"
 #include "daemon/service/draft/joint_def.h"
+#include "daemon/service/rigs/operations.h"
 #include "schemas/decode.h"
 
 #include <inttypes.h>
@@ -71,12 +72,23 @@ static bool read_body(Signal *signal, const SignalParams *params, const Call *ca
     return true;
 }
 
+// The rig lasts as long as its main body does.
+static bool read_rig(Signal *signal, RigType type, const Value *given, const Call *call) {
+    const RigOperations *operations = rig_operations[type];
+    const Rig *rig = realm_find_rig(call->realm, type, given->reference, operations->noun, call->refusal);
+    if (!rig) return false;
+    signal->rig = rig->id;
+    signal->body = operations->main_body(rig);
+    return true;
+}
+
 static bool read_objects(Signal *signal, const SignalParams *params, const Call *call) {
     return (!params->body.given || read_body(signal, params, call)) &&
            (!params->joint.given || read_joint(signal, params, call)) &&
            (!params->drive.given ||
             realm_find(call->realm, OBJECT_DRIVE, params->drive.reference, "drive", &signal->joint, call->refusal)) &&
            (!params->surface.given || read_surface(signal, params->surface.text, call)) &&
+           (!params->character.given || read_rig(signal, RIG_CHARACTER, &params->character, call)) &&
            (!params->frame.given || call_find_body(call, &params->frame, "frame", &signal->frame)) &&
            (!params->other.given || call_find_body(call, &params->other, "other", &signal->other));
 }
@@ -107,6 +119,7 @@ static bool read_rays(Signal *signal, const SignalParams *params, const Call *ca
 
 static char *make_label(const SignalParams *params, const char *type) {
     const Value *object = params->body.given ? &params->body : params->joint.given ? &params->joint : &params->drive;
+    if (params->character.given) object = &params->character;
     Text name = params->surface.given ? params->surface.text : object->reference.name;
     Label label = {""};
     int size = name.data       ? snprintf(label.string, sizeof label, "%.*s.", (int)name.size, name.data)

@@ -58,6 +58,7 @@ struct Signal {
     // These are 0 where it has none. A joint's bodies are `other` and `body`: its sides a and b.
     BodyId body, other, frame;
     JointId joint;
+    uint64_t rig; // its `body` is then that rig's main one
     JointAxisName axis;
     uint32_t surface;
     bool has_point, level;

@@ -4,8 +4,8 @@
 #include "daemon/service/draft/joint_def.h"
 #include "schemas/tables.h"
 
-bool batch_open_objects(Entries *objects, const Value *given, ObjectKind kind, Refusal *refusal) {
-    if (!entries_open(objects, given, &type_reference, object_plurals[kind], refusal)) return false;
+bool batch_open_objects(Entries *objects, const Value *given, const char *field, Refusal *refusal) {
+    if (!entries_open(objects, given, &type_reference, field, refusal)) return false;
     return objects->count <= MAX_JOINT_BATCH ||
            refuse(refusal, REFUSED_LIMIT, objects->field, "may have at most %d items, not %u", MAX_JOINT_BATCH,
                   objects->count);
@@ -47,7 +47,8 @@ struct Edits {
 };
 
 static bool open_edits(Edits *edits, Refusal *refusal) {
-    if (!batch_open_objects(&edits->objects, &edits->params->objects, edits->kind, refusal)) return false;
+    if (!batch_open_objects(&edits->objects, &edits->params->objects, object_plurals[edits->kind], refusal))
+        return false;
     for (int i = 0; i < MOST_PARTS && edits->parts[i].given; i++) {
         Part part = edits->parts[i];
         if (!entries_open(&edits->arrays[i], part.given, part.type, part.field, refusal)) return false;

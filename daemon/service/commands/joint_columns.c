@@ -1,4 +1,5 @@
 // Reads many joints' loads or positions, as a column for each quantity.
+#include "daemon/service/commands/columns.h"
 #include "daemon/service/commands/joint_batch.h"
 
 // About how many nanoseconds it takes to read and pack a joint.
@@ -18,15 +19,8 @@ typedef struct {
     uint32_t first, next; // `next` is 0 on the last page
 } Page;
 
-typedef enum { CELL_ID, CELL_FLAG, CELL_SIGN, CELL_FLOAT, CELL_VECTOR } CellType;
-
-typedef struct {
-    CellType type;
-    uint32_t offset; // in a Row
-} Column;
-
 #define COLUMN(type, member)                                                                                           \
-    { CELL_##type, offsetof(Row, member) }
+    { COLUMN_##type, offsetof(Row, member) }
 
 // These are in the order of their methods' results.
 static const Column load_columns[] = {
@@ -59,44 +53,10 @@ static const Column state_columns[] = {
     COLUMN(FLOAT, axis.limit_force),
 };
 
-static void pack_cell(msgpack_packer *out, CellType type, const void *cell) {
-    switch (type) {
-    case CELL_ID: msgpack_pack_uint64(out, *(const uint64_t *)cell); break;
-    case CELL_FLAG: (*(const uint8_t *)cell ? msgpack_pack_true : msgpack_pack_false)(out); break;
-    case CELL_SIGN: msgpack_pack_int8(out, *(const int8_t *)cell); break;
-    case CELL_FLOAT: msgpack_pack_float(out, *(const float *)cell); break;
-    case CELL_VECTOR: pack_vec(out, *(const Vec3 *)cell); break;
-    }
-}
-
-static void pack_column(msgpack_packer *out, const Page *page, Column column, bool packed) {
-    static const size_t sizes[] = {
-        [CELL_ID] = 8, [CELL_FLAG] = 1, [CELL_SIGN] = 1, [CELL_FLOAT] = 4, [CELL_VECTOR] = 12};
-    if (packed)
-        msgpack_pack_bin(out, page->rows.count * sizes[column.type]);
-    else
-        msgpack_pack_array(out, page->rows.count);
-    for (uint32_t i = 0; i < page->rows.count; i++) {
-        const char *cell = (const char *)&page->rows.items[i] + column.offset;
-        if (packed)
-            msgpack_pack_bin_body(out, cell, sizes[column.type]);
-        else
-            pack_cell(out, column.type, cell);
-    }
-}
-
 static void pack_page(const Call *call, const JointBatchParams *params, const Page *page, const SchemaType *names,
-                      const Column *columns, uint32_t count) {
-    uint32_t wanted = params->columns.given ? value_choices(&params->columns, names) : (1U << count) - 1;
-    msgpack_pack_map(call->out, 3 + (uint32_t)__builtin_popcount(wanted));
-    put_integer(call->out, "tick", world_counts(call->realm->world).tick);
-    put_integer(call->out, "count", page->rows.count);
-    put_id(call->out, "next", page->next);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!(wanted >> i & 1)) continue;
-        pack_string(call->out, names->choices[i]);
-        pack_column(call->out, page, columns[i], params->packed.flag);
-    }
+                      const Column *columns) {
+    RowPage rows = {page->rows.items, page->rows.count, sizeof(Row), page->next};
+    columns_pack(call, rows, names, columns, &params->columns, params->packed.flag);
 }
 
 // An id need not exist, since its joint may have broken.
@@ -114,7 +74,7 @@ static bool find_row(const Call *call, const Entries *joints, uint32_t index, Ro
 static bool find_rows(const Call *call, const JointBatchParams *params, Page *page) {
     const World *world = call->realm->world;
     Entries joints;
-    if (!batch_open_objects(&joints, &params->objects, OBJECT_JOINT, call->refusal)) return false;
+    if (!batch_open_objects(&joints, &params->objects, "joints", call->refusal)) return false;
     if (params->axes.given &&
         !batch_check_count("axes", object_count(params->axes.object), joints.object ? joints.count : 1, call->refusal))
         return false;
@@ -159,7 +119,7 @@ static bool read_loads(Call *call, const JointBatchParams *params, Page *page) {
 bool joint_loads_command(Call *call, const void *given) {
     Page page = {0};
     bool sound = find_rows(call, given, &page) && read_loads(call, given, &page);
-    if (sound) pack_page(call, given, &page, &schema_load_column, load_columns, COUNT_OF(load_columns));
+    if (sound) pack_page(call, given, &page, &schema_load_column, load_columns);
     array_free(&page.rows);
     return sound;
 }
@@ -176,7 +136,7 @@ bool joint_states_command(Call *call, const void *given) {
         row->axis = joint_state(world, row->id).axes[axis == JOINT_AXES ? TURN_X : axis];
         row->at_limit = (int8_t)row->axis.at_limit;
     }
-    if (sound) pack_page(call, params, &page, &schema_state_column, state_columns, COUNT_OF(state_columns));
+    if (sound) pack_page(call, params, &page, &schema_state_column, state_columns);
     array_free(&page.rows);
     return sound;
 }

@@ -90,13 +90,14 @@ static bool load(Call *call, const void *given) {
     bool sound = draft_scene(&draft, ((const LoadParams *)given)->scene.object);
     if (sound) {
         draft_commit(&draft);
-        msgpack_pack_map(call->out, 11);
+        msgpack_pack_map(call->out, 12);
         put_integer(call->out, "bodies", draft.bodies.count);
-        put_integer(call->out, "colliders", draft.colliders.count + draft.wheels.count);
+        put_integer(call->out, "colliders", draft.colliders.count + draft.wheels.count + draft.characters.count);
         put_integer(call->out, "joints", draft.joints.count - draft.drives + draft.bone_joints);
         put_integer(call->out, "drives", draft.drives);
         put_integer(call->out, "follows", draft.follows.count);
         put_integer(call->out, "ragdolls", draft.ragdolls.count);
+        put_integer(call->out, "characters", draft.characters.count);
         put_integer(call->out, "ragdoll_definitions", draft.blueprint_names.entries.count);
         put_integer(call->out, "vehicles", draft.vehicles.count);
         put_integer(call->out, "shapes", draft.named_shapes.count);

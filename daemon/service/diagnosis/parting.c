@@ -97,6 +97,12 @@ static void describe_rule(const Realm *realm, const Side *a, const Side *b, cons
         wording_add(words, "%s is a ghost, which is solid to nothing.",
                     (body_options(realm->world, a->id).ghost ? a : b)->body.string);
         break;
+    case OBSTACLE_STEERED:
+        wording_add(words,
+                    "%s is a character, whose own sweeps keep it out of %s. It has contacts only with dynamic bodies.",
+                    (body_options(realm->world, a->id).steered ? a : b)->body.string,
+                    (body_options(realm->world, a->id).steered ? b : a)->body.string);
+        break;
     default: describe_types(realm, a, b, words); break;
     }
 }

@@ -1,5 +1,7 @@
 #include "daemon/service/diagnosis/sketches.h"
 
+#include "daemon/service/rigs/character/type.h"
+
 // Sizes, in metres.
 #define CROSS_ARM 0.02F
 #define SHORTEST_NORMAL 0.08F
@@ -88,6 +90,27 @@ static void draw_mark(Canvas *canvas, const Realm *realm, uint32_t place) {
     for (int i = 0; i < 3; i++) draw_circle(canvas, mark->from, arms[i], arms[(i + 1) % 3], mark->color);
 }
 
+static uint32_t character_places(const Realm *realm) {
+    return realm->rigs.of_type[RIG_CHARACTER].count;
+}
+
+// A ring about its feet, its facing, where its input would take it in a second, and its floor's normal.
+static void draw_character(Canvas *canvas, const Realm *realm, uint32_t place) {
+    const Character *character = character_of(&realm->rigs.of_type[RIG_CHARACTER].items[place]);
+    const CharacterTouch *floor = character_floor(realm->world, character);
+    BodyState body = body_state(realm->world, character->body);
+    if (body.disabled) return;
+    Mat3 axes = mat_from_quat(body.rotation);
+    float radius = character->settings.radius;
+    Position knee = position_add(body.position, vec_scale(axes.y, radius));
+    draw_circle(canvas, body.position, vec_scale(axes.x, radius), vec_scale(axes.z, radius), floor ? GREEN : RED);
+    draw_line(canvas, knee, position_add(knee, vec_scale(axes.z, 2 * radius)), BLUE);
+    if (!vec_is_zero(character->input.velocity))
+        draw_line(canvas, knee, position_add(knee, character->input.velocity), YELLOW);
+    if (floor)
+        draw_line(canvas, floor->point, position_add(floor->point, vec_scale(floor->normal, LONGEST_NORMAL)), GREEN);
+}
+
 static uint32_t joint_places(const Realm *realm) {
     return world_joint_slots(realm->world);
 }
@@ -167,8 +190,7 @@ static void draw_bounds(Canvas *canvas, const Realm *realm, uint32_t place) {
 }
 
 const Sketch sketches[LINE_KINDS] = {
-    [LINES_DRAWN] = {mark_places, draw_mark},
-    [LINES_JOINTS] = {joint_places, draw_joint},
-    [LINES_CONTACTS] = {contact_places, draw_contact},
+    [LINES_DRAWN] = {mark_places, draw_mark},      [LINES_CHARACTERS] = {character_places, draw_character},
+    [LINES_JOINTS] = {joint_places, draw_joint},   [LINES_CONTACTS] = {contact_places, draw_contact},
     [LINES_BOUNDS] = {bounds_places, draw_bounds},
 };

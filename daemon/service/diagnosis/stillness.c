@@ -2,7 +2,7 @@
 
 #include "daemon/service/diagnosis/bearing.h"
 #include "daemon/service/diagnosis/fate.h"
-#include "daemon/service/rigs/operations.h"
+#include "daemon/service/rigs/character/type.h"
 
 #include <inttypes.h>
 
@@ -96,7 +96,7 @@ static void explain_kinematic(const Patient *patient) {
         SAY(patient, STILL_FOLLOWING, "follows the %s of %s, and moves only as that does.",
             def.position_leader ? "position" : "rotation", label_of_body(realm, leader).string);
         patient->stillness->causes[0].other = leader;
-    } else if (restraint) {
+    } else if (restraint && restraint->reason == STILL_ANIMATED) {
         explain_restraint(patient, restraint);
     } else {
         SAY(patient, STILL_KINEMATIC, "is kinematic, so no force moves it, and %s.",
@@ -188,6 +188,15 @@ static void explain_dynamic(const Patient *patient) {
     if (!pulled && !(borne && bearers.first.force > 0)) explain_no_force(patient, options);
 }
 
+// One that is told to go is taken to be blocked once a tick has tried.
+static void explain_character(const Patient *patient) {
+    const Character *character = character_of(patient->rig);
+    bool untried =
+        character->state.placed || (!vec_is_zero(character->input.velocity) && vec_is_zero(character->state.wall) &&
+                                    vec_is_zero(character->state.resisted));
+    if (patient->internals.speed <= TREMBLE && !untried) explain_restraint(patient, restraint_on(patient));
+}
+
 static void describe_motion(const Patient *patient, const char *verb, Wording *words) {
     float speed = vec_length(patient->state.velocity), spin = vec_length(patient->state.angular_velocity);
     wording_add(words, "%s %s", patient->name.string, verb);
@@ -243,6 +252,8 @@ void stillness_explain(Stillness *stillness, const Host *host, BodyId id, uint64
         explain_disabled(&patient, fate_of(realm, (Reference){.id = id}, event_reach));
     else if (type == BODY_STATIC)
         explain_static(&patient, fate_of(realm, (Reference){.id = id}, event_reach));
+    else if (type == BODY_DYNAMIC && patient.rig && patient.rig->type == RIG_CHARACTER)
+        explain_character(&patient);
     else if (type == BODY_DYNAMIC)
         explain_dynamic(&patient);
     else if (patient.internals.speed <= (body_is_follower(realm->world, id) ? TREMBLE : 0) && !is_led_on(&patient))

@@ -23,6 +23,7 @@ void draft_free(Draft *draft) {
     array_free(&draft->vehicles);
     array_free(&draft->wheels);
     map_free(&draft->taken_chassis);
+    array_free(&draft->characters);
     directory_free(&draft->blueprint_names);
     directory_free(&draft->rig_names);
     directory_free(&draft->layers);
@@ -121,6 +122,12 @@ static bool add_vehicle(Draft *draft, const msgpack_object *value) {
     return draft_vehicle(draft, &params);
 }
 
+static bool add_character(Draft *draft, const msgpack_object *value) {
+    CharacterParams params;
+    schema_read(&schema_character, value, &params);
+    return draft_character(draft, &params);
+}
+
 static bool add_joint(Draft *draft, const msgpack_object *value) {
     JointParams params;
     schema_read(&schema_joint, value, &params);
@@ -187,6 +194,7 @@ bool draft_scene(Draft *draft, const msgpack_object *scene) {
                       draft_ragdoll_definition) &&
            add_all(draft, &params.ragdolls, "ragdolls", add_ragdoll) &&
            add_all(draft, &params.vehicles, "vehicles", add_vehicle) &&
+           add_all(draft, &params.characters, "characters", add_character) &&
            add_all(draft, &params.joints, "joints", add_joint) && add_all(draft, &params.drives, "drives", add_drive) &&
            add_all(draft, &params.follows, "follows", add_follow) && order_follows(draft) &&
            add_all(draft, &params.layer_rules, "layer_rules", add_layer_rule) &&
@@ -236,6 +244,7 @@ void draft_commit(Draft *draft) {
         if (!draft->bodies.items[i].is_bone) draft_commit_body(draft, &draft->bodies.items[i]);
     draft_commit_ragdolls(draft);
     draft_commit_vehicles(draft);
+    draft_commit_characters(draft);
     draft_commit_follows(draft);
     for (uint32_t i = 0; i < draft->joints.count; i++) {
         DraftJoint *joint = &draft->joints.items[i];

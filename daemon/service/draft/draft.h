@@ -9,6 +9,7 @@
 #include "daemon/rigs/vehicle/vehicle.h"
 #include "daemon/service/draft/builds.h"
 #include "daemon/service/realm/realm.h"
+#include "daemon/service/rigs/character/state.h"
 #include "daemon/service/values.h"
 
 typedef struct {
@@ -47,6 +48,14 @@ typedef struct {
     uint32_t first_body;               // of those
     uint64_t id;                       // once committed
 } DraftVehicle;
+
+typedef struct {
+    CharacterDef def;
+    CharacterRig rig; // without its body and its state
+    Text name;
+    uint32_t body, new_ragdoll; // indices among the draft's own; the second may be NONE
+    uint64_t id;                // once committed
+} DraftCharacter;
 
 typedef struct {
     JointDef def;
@@ -117,6 +126,7 @@ typedef struct {
     Array(Blueprint *) blueprints;        // the draft has a reference to each
     Directory blueprint_names, rig_names; // the values are indices in `blueprints` and `ragdolls`
     Array(DraftRagdoll) ragdolls;
+    Array(DraftCharacter) characters;
     uint32_t new_blueprints, bone_joints;
     Array(DraftVehicle) vehicles;
     Array(WheelSpec) wheels;
@@ -142,6 +152,7 @@ bool draft_ragdoll_definition(Draft *draft, Text name, const msgpack_object *def
 DraftRagdoll draft_ragdoll_of(const RagdollParams *params);
 bool draft_ragdoll(Draft *draft, DraftRagdoll ragdoll);
 bool draft_vehicle(Draft *draft, const VehicleParams *params);
+bool draft_character(Draft *draft, const CharacterParams *params);
 bool draft_layer_rule(Draft *draft, const CollideParams *params);
 bool draft_tag_rule(Draft *draft, const TagRuleParams *params);
 bool draft_pair_rule(Draft *draft, const CollideParams *params);
@@ -187,12 +198,16 @@ bool check_bone_strengths(const Blueprint *blueprint, const RagdollParams *param
 // Takes the strengths and the settings that are given, once that check has passed.
 void change_ragdoll_tuning(Rig *rig, const RagdollParams *params);
 
+// Takes the settings that are given, but for `mass` and `ragdoll`. It may take some and then refuse.
+bool change_character(CharacterRig *rig, const CharacterParams *params, bool has_ragdoll, Refusal *refusal);
+
 // The rigs' parts of draft_commit.
 void draft_commit_ragdolls(Draft *draft);
 void draft_commit_vehicles(Draft *draft);
 void draft_commit_body(Draft *draft, DraftBody *body);
 // The surfaces' part of draft_commit. It gives the draft's colliders their lasting indices.
 void draft_commit_surfaces(Draft *draft);
+void draft_commit_characters(Draft *draft);
 void draft_commit_follows(Draft *draft);
 
 static inline bool unsets(const BodyParams *params, UnsetChoice field) {

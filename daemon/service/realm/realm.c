@@ -14,6 +14,7 @@ Realm *realm_create(const WorldSettings *settings, bool cosmetic, uint64_t epoch
     Realm *realm = memory_allocate(1, sizeof *realm);
     realm->world = world_create(settings);
     world_set_event_sink(realm->world, realm_hear, realm);
+    world_set_pilot(realm->world, rigs_steer, realm);
     realm->cosmetic = cosmetic;
     realm->epoch = epoch;
     realm->pace = DEFAULT_PACE;

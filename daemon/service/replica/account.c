@@ -151,6 +151,24 @@ static void pack_break(msgpack_packer *out, const EventRecord *record, const cha
     put_floats(out, "torque", record->torque, 3);
 }
 
+static void pack_mishap(msgpack_packer *out, const EventRecord *record, const char *texts) {
+    bool is_hit = record->type == LOGGED_HIT;
+    begin_event(out, record, 2 * PARTY_ENTRIES + 3 + (is_hit ? 2 : 4));
+    put_pair(out, record, texts);
+    put_numbers(out, "point", record->point, 3);
+    put_floats(out, "normal", record->normal, 3);
+    put_float(out, "speed", record->speed);
+    if (is_hit) {
+        put_float(out, "impulse", record->impulse);
+        put_floats(out, "velocity_before", record->velocity_before, 3);
+        return;
+    }
+    put_float(out, "height", record->height);
+    put_float(out, "health_damage", record->health_damage);
+    put_float(out, "shock_damage", record->shock_damage);
+    put_float(out, "leg_damage", record->leg_damage);
+}
+
 void pack_event(msgpack_packer *out, const EventRecord *record, const char *texts) {
     switch (record->type) {
     case LOGGED_CONTACT_BEGIN:
@@ -168,6 +186,8 @@ void pack_event(msgpack_packer *out, const EventRecord *record, const char *text
         put_pair(out, record, texts);
         break;
     case LOGGED_JOINT_BREAK: pack_break(out, record, texts); break;
+    case LOGGED_LANDED:
+    case LOGGED_HIT: pack_mishap(out, record, texts); break;
     default:
         begin_event(out, record, BODY_ENTRIES + 1);
         put_body(out, &record->a, texts);

@@ -31,7 +31,8 @@ typedef struct {
     // The one that its name stands for in `body.why_still`. If that is gone or 0, it is the first that it still has.
     BodyId (*main_body)(const Rig *rig);
 
-    RigStepHook *before_step, *after_step; // either may be NULL
+    // Any of these may be NULL. `steer` is part of the world's pilot: see physics/api/steer.h.
+    RigStepHook *before_step, *steer, *after_step;
     // Lets go of its held inputs, for `input.stop` and when a grant ends. Its bodies' own have been stopped.
     void (*stop)(Rig *rig);
     // Why one of its bodies is disabled, or else kinematic. Returns NULL if that is not the rig's doing.

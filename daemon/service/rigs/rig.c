@@ -124,6 +124,10 @@ void rigs_before_step(Realm *realm, Pool *pool) {
     for (RigType type = 0; type < RIG_TYPES; type++) run_hook(rig_operations[type]->before_step, realm, type, pool);
 }
 
+void rigs_steer(void *realm, Pool *pool) {
+    for (RigType type = 0; type < RIG_TYPES; type++) run_hook(rig_operations[type]->steer, realm, type, pool);
+}
+
 void rigs_after_step(Realm *realm, Pool *pool) {
     for (RigType type = 0; type < RIG_TYPES; type++) run_hook(rig_operations[type]->after_step, realm, type, pool);
 }

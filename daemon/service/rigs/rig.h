@@ -65,6 +65,7 @@ void realm_rig_lost_body(struct Realm *realm, Rig *rig);
 void realm_rig_lost_joint(struct Realm *realm, Rig *rig, JointId id);
 
 void rigs_before_step(struct Realm *realm, Pool *pool);
+Pilot rigs_steer; // its context is the realm
 void rigs_after_step(struct Realm *realm, Pool *pool);
 uint64_t rigs_hash(const Rigs *rigs, uint64_t seed);
 // It reuses the memory of `to`.

@@ -4,7 +4,8 @@
 // clang-format off
 #define EACH_RIG_TYPE(X) \
     X(RIG_RAGDOLL, ragdoll_operations) \
-    X(RIG_VEHICLE, vehicle_operations)
+    X(RIG_VEHICLE, vehicle_operations) \
+    X(RIG_CHARACTER, character_operations)
 // clang-format on
 
 #define RIG_ENUMERATOR(type, operations) type,

@@ -11,6 +11,7 @@ static const struct {
     {{"wheel"}, {"front_left", "rear_right", "wheel_0"}},
     {{"vehicle"}, {0}},
     {{"ragdoll", "rig"}, {0}},
+    {{"character"}, {0}},
     {{"joint"}, {0}},
     {{"drive"}, {0}},
     {{"surface", "replacement"}, {"default"}},

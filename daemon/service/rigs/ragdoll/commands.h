@@ -9,6 +9,7 @@ bool check_ragdoll_mode(const Realm *realm, const Rig *rig, RagdollMode mode, Re
 
 // With where it is, and its bones.
 void report_ragdoll_reading(msgpack_packer *out, const Realm *realm, const Rig *rig);
+void report_get_up(msgpack_packer *out, const Ragdoll *ragdoll, const GetUp *plan, StandingRoom room);
 
 Handler ragdoll_create_command, ragdoll_spawn_command;
 Handler ragdoll_pose_command, ragdoll_poses_command;

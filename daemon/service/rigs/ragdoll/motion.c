@@ -73,7 +73,7 @@ static void put_detail(msgpack_packer *out, const Ragdoll *ragdoll, const GetUp 
     put_string(out, "detail", plan->verdict == GET_UP_ALLOWED ? NULL : detail);
 }
 
-static void pack_plan(msgpack_packer *out, const Ragdoll *ragdoll, const GetUp *plan, StandingRoom room) {
+void report_get_up(msgpack_packer *out, const Ragdoll *ragdoll, const GetUp *plan, StandingRoom room) {
     bool allowed = plan->verdict == GET_UP_ALLOWED;
     msgpack_pack_map(out, 8);
     put_flag(out, "allowed", allowed);
@@ -102,7 +102,7 @@ bool ragdoll_get_up_command(Call *call, const void *given) {
     change_float(&room.radius, &params->radius);
     change_float(&room.height, &params->height);
     GetUp plan = ragdoll_plan_get_up(call->realm->world, ragdoll, room);
-    pack_plan(call->out, ragdoll, &plan, room);
+    report_get_up(call->out, ragdoll, &plan, room);
     if (plan.verdict != GET_UP_ALLOWED || params->dry_run.flag) return true;
     realm_set_ragdoll_mode(call->realm, rig, mode);
     ragdoll_stand(ragdoll, plan.place, params->seconds.number);

@@ -1,0 +1,133 @@
+// A draft's characters. A character's body is among the draft's, so that joints and rules can name it, but it is the
+// rig that creates it.
+#include "daemon/service/draft/draft.h"
+#include "daemon/service/rigs/character/type.h"
+
+// A size that is not given makes way for those that are.
+static bool change_sizes(CharacterSettings *settings, const CharacterParams *params, Refusal *refusal) {
+    change_float(&settings->radius, &params->radius);
+    change_float(&settings->height, &params->height);
+    float width = 2 * settings->radius, height = settings->height;
+    if (height < width)
+        return refuse(refusal, REFUSED_INVALID, params->height.given ? "height" : "radius",
+                      "the height (%g) must be at least twice the radius (%g)", height, settings->radius);
+    settings->crouch_height = float_clamp(settings->crouch_height, width, height);
+    settings->step_height = float_min(settings->step_height, height);
+    change_float(&settings->crouch_height, &params->crouch_height);
+    change_float(&settings->step_height, &params->step_height);
+    if (settings->crouch_height < width || settings->crouch_height > height)
+        return refuse(refusal, REFUSED_INVALID, "crouch_height",
+                      "must be from twice the radius (%g) to the height (%g)", width, height);
+    return settings->step_height <= height ||
+           refuse(refusal, REFUSED_INVALID, "step_height", "must not be over the height (%g)", height);
+}
+
+static bool change_damage(DamageCurve *curves, const CharacterParams *params, Refusal *refusal) {
+    if (params->damage_preset.given)
+        memcpy(curves, damage_presets[params->damage_preset.integer], DAMAGE_KINDS * sizeof *curves);
+    for (int kind = 0; kind < DAMAGE_KINDS; kind++) {
+        const char *field = schema_damage_curves.fields[kind].name.data;
+        const msgpack_object *given = object_find(params->damage.object, field);
+        if (!given) continue;
+        DamageCurveParams curve;
+        schema_read(&schema_damage_curve, given, &curve);
+        if (curve.high.number < curve.low.number)
+            return refuse(refusal, REFUSED_INVALID, "high", "must not be below `low`") ||
+                   refusal_within(refusal, field) || refusal_within(refusal, "damage");
+        curves[kind] = (DamageCurve){(float)curve.low.number, (float)curve.high.number, (float)curve.power.number};
+    }
+    return true;
+}
+
+bool change_character(CharacterRig *rig, const CharacterParams *params, bool has_ragdoll, Refusal *refusal) {
+    CharacterSettings *settings = &rig->character.settings;
+    if (params->acceleration.cleared) settings->acceleration = INFINITY;
+    if (params->air_acceleration.cleared) settings->air_acceleration = SAME_IN_AIR;
+    change_float(&settings->max_slope, &params->max_slope);
+    change_float(&settings->acceleration, &params->acceleration);
+    change_float(&settings->air_acceleration, &params->air_acceleration);
+    change_float(&settings->push_force, &params->push_force);
+    change_float(&settings->braking, &params->braking);
+    change_float(&settings->gravity_scale, &params->gravity_scale);
+    change_float(&settings->max_fall_speed, &params->max_fall_speed);
+    change_float(&settings->hit_mass, &params->hit_mass);
+    change_float(&settings->hit_speed, &params->hit_speed);
+    change_flag(&settings->gravity, &params->gravity);
+    change_flag(&settings->solid, &params->solid);
+    change_flag(&settings->stick_to_floor, &params->stick_to_floor);
+    change_flag(&rig->launch_on_hit, &params->launch_on_hit);
+    if (params->launch.given) {
+        rig->launch_mass = (float)params->launch.numbers[0];
+        rig->launch_lift = (float)params->launch.numbers[1];
+    }
+    if (params->launch_on_hit.flag && !has_ragdoll)
+        return refuse(refusal, REFUSED_INVALID, "launch_on_hit", "needs a `ragdoll`");
+    return change_sizes(settings, params, refusal) && change_damage(settings->damage, params, refusal);
+}
+
+static bool find_ragdoll(Draft *draft, DraftCharacter *character, Reference reference) {
+    uint32_t entry = reference.name.data ? directory_find(&draft->rig_names, reference.name) : NONE;
+    uint64_t index = entry == NONE ? NONE : draft->rig_names.entries.items[entry].value;
+    if (index < draft->ragdolls.count && text_equal(draft->ragdolls.items[index].params.name.text, reference.name)) {
+        character->new_ragdoll = (uint32_t)index;
+        return true;
+    }
+    const Rig *ragdoll = realm_find_rig(draft->realm, RIG_RAGDOLL, reference, "ragdoll", draft->refusal);
+    character->rig.ragdoll = ragdoll ? ragdoll->id : 0;
+    return ragdoll != NULL;
+}
+
+static bool claim_names(Draft *draft, Text name) {
+    if (directory_find(&draft->rig_names, name) != NONE)
+        return refuse(draft->refusal, REFUSED_EXISTS, "name", "an earlier rig is already named \"%s\"",
+                      name_escape(name).string);
+    return draft_claim_name(draft, OBJECT_RIG, &draft->rig_names, name, draft->characters.count) &&
+           draft_claim_part(draft, name, OBJECT_BODY, text_of("body"));
+}
+
+bool draft_character(Draft *draft, const CharacterParams *params) {
+    DraftCharacter character = {.def = character_default_def(),
+                                .rig = {.character.input.velocity = value_vec(&params->velocity),
+                                        .launch_mass = (float)params->launch.numbers[0],
+                                        .launch_lift = (float)params->launch.numbers[1]},
+                                .name = params->name.text,
+                                .body = draft->bodies.count,
+                                .new_ragdoll = NONE};
+    CharacterDef *def = &character.def;
+    def->position = value_position(&params->position);
+    def->yaw = (float)params->yaw.number;
+    def->mass = (float)params->mass.number;
+    def->user_id = params->user_id.integer;
+    def->settings.crouch_height = (float)(params->height.number * 2 / 3);
+    character.rig.character.settings = def->settings;
+    if (!claim_names(draft, character.name) || !draft_layer(draft, params->layer.text, "layer", &def->layer) ||
+        (params->ragdoll.given && !find_ragdoll(draft, &character, params->ragdoll.reference)) ||
+        !change_character(&character.rig, params, params->ragdoll.given, draft->refusal))
+        return false;
+    def->settings = character.rig.character.settings;
+    array_push(&draft->characters, character);
+    array_push(&draft->bodies, (DraftBody){.def = {.position = def->position, .rotation = QUAT_IDENTITY},
+                                           .first_collider = draft->colliders.count,
+                                           .is_bone = true});
+    return realm_check_room(draft->realm, draft->bodies.count, draft->colliders.count + draft->characters.count, 0,
+                            draft->refusal);
+}
+
+void draft_commit_characters(Draft *draft) {
+    for (uint32_t i = 0; i < draft->characters.count; i++) {
+        DraftCharacter *drafted = &draft->characters.items[i];
+        uint64_t ragdoll =
+            drafted->new_ragdoll == NONE ? drafted->rig.ragdoll : draft->ragdolls.items[drafted->new_ragdoll].id;
+        Rig *doll = ragdoll ? realm_rig(draft->realm, ragdoll) : NULL;
+        // First, or it could take its own bones for a floor.
+        if (doll) realm_stow_ragdoll(draft->realm, doll);
+        Rig *rig = realm_add_character(draft->realm, &drafted->def, drafted->name);
+        Character made = *character_of(rig);
+        made.input = drafted->rig.character.input;
+        *character_rig(rig) = drafted->rig;
+        character_rig(rig)->character = made;
+        character_rig(rig)->ragdoll = ragdoll;
+        drafted->id = rig->id;
+        draft->bodies.items[drafted->body].id = made.body;
+    }
+}
