@@ -234,3 +234,16 @@ def test_a_saved_world_goes_on_the_same_in_another_daemon(sim, tmp_path):
     pytest.raises(atoll.NotFound, sim.save, tmp_path / "a.atoll", snapshot="nothing")
     pytest.raises(ValueError, sim.load, tmp_path / "a.atoll").match("not a scene")
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"spoilt"]
+
+
+def test_characters_are_steered_and_read_as_arrays(sim):
+    for i in range(3):
+        sim.character.create(f"c{i}", [3, 0, 2 * i])
+    states = sim.character.states(columns=["character", "position"])
+    goals = states["position"] + [[1, 0, 0], [2, 0, 0], [3, 0, 0]]
+    sim.character.set_moves(states["character"], velocities=goals - states["position"],
+                            crouches=np.array([True, False, True]))
+    sim.world.step(ticks=60)
+    states = sim.character.states()
+    assert np.allclose(states["position"], goals, atol=1e-4)
+    assert states["grounded"].all() and states["crouched"].tolist() == [True, False, True]

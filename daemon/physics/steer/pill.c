@@ -32,43 +32,54 @@ static Clearance clearance_from(const Piece *piece, Core core, Vec3 on_core, Vec
 
 // Triangles
 
-static bool is_over(const Piece *triangle, Vec3 point) {
-    const Vec3 *corners = triangle->corners;
-    for (int i = 0, before = 2; i < 3; before = i++) {
-        Vec3 inward = vec_cross(triangle->normal, vec_sub(corners[i], corners[before]));
-        if (vec_dot(inward, vec_sub(point, corners[before])) < 0) return false;
-    }
-    return true;
+// A triangle's edges, one to a lane and the last twice, as seen from the core's foot.
+typedef struct {
+    Vec3Quad from, run;
+} Rim;
+
+static Rim rim_of(const Piece *triangle, Vec3 foot) {
+    Vec3 a = vec_sub(triangle->corners[0], foot), b = vec_sub(triangle->corners[1], foot);
+    Vec3 c = vec_sub(triangle->corners[2], foot);
+    Vec3Quad from = {{a.x, b.x, c.x, c.x}, {a.y, b.y, c.y, c.y}, {a.z, b.z, c.z, c.z}};
+    Vec3Quad to = {{b.x, c.x, a.x, a.x}, {b.y, c.y, a.y, a.y}, {b.z, c.z, a.z, a.z}};
+    return (Rim){from, {to.x - from.x, to.y - from.y, to.z - from.z}};
 }
 
-static float share_within(float along, float whole) {
-    return along <= 0 ? 0 : along >= whole ? 1 : along / whole;
+// Whether the core's point at this height is straight before or behind the triangle.
+static bool is_over(const Rim *rim, Vec3 normal, float height) {
+    Vec3Quad from = rim->from, run = rim->run;
+    Quad outside = (normal.y * run.z - normal.z * run.y) * from.x +
+                   (normal.z * run.x - normal.x * run.z) * (from.y - height) +
+                   (normal.x * run.y - normal.y * run.x) * from.z;
+    return quad_bits(outside > 0) == 0;
 }
 
-// The edge's point that is nearest the core. The ends and the answer are given from the core's foot.
-static Vec3 nearest_on_edge(Vec3 from, Vec3 to, float length) {
-    Vec3 run = vec_sub(to, from);
-    Vec3 point =
-        vec_add_scaled(from, run, share_within(-from.x * run.x - from.z * run.z, run.x * run.x + run.z * run.z));
-    if (point.y >= 0 && point.y <= length) return point;
-    Vec3 end = {0, point.y < 0 ? 0 : length, 0};
-    return vec_add_scaled(from, run, share_within(vec_dot(vec_sub(end, from), run), vec_dot(run, run)));
+static Quad quad_within(Quad value, float most) {
+    return quad_min(quad_max(value, quad_all(0)), quad_all(most));
+}
+
+// The share of each edge at which it is nearest the core: as seen from above, unless that is past one of its ends.
+static Quad nearest_shares(const Rim *rim, float length) {
+    Vec3Quad from = rim->from, run = rim->run;
+    Quad along = -from.x * run.x - from.z * run.z, squared = run.x * run.x + run.z * run.z + 1e-30F;
+    Quad share = quad_within(along / squared, 1), height = from.y + run.y * share, end = quad_within(height, length);
+    Quad to_end = quad_within((along + (end - from.y) * run.y) / (squared + run.y * run.y), 1);
+    return quad_select(height == end, share, to_end);
 }
 
 // These two return false if it is to the back of a triangle, and fill `out` all the same.
-static bool measure_rim(const Piece *triangle, Core core, Clearance *out) {
-    float least = INFINITY, height = 0;
-    Vec3 way_out = {0, 0, 0};
-    for (int i = 0, before = 2; i < 3; before = i++) {
-        Vec3 point = nearest_on_edge(vec_sub(triangle->corners[before], core.foot),
-                                     vec_sub(triangle->corners[i], core.foot), core.length);
-        float level = float_clamp(point.y, 0, core.length);
-        Vec3 way = {-point.x, level - point.y, -point.z};
-        if (vec_length_squared(way) < least) least = vec_length_squared(way), height = level, way_out = way;
-    }
-    float distance = sqrtf(least);
-    Vec3 normal = distance > 1e-6F ? vec_scale(way_out, 1 / distance) : triangle->normal;
-    *out = clearance_from(triangle, core, core_at(core, height), normal, distance);
+static bool measure_rim(const Piece *triangle, const Rim *rim, Core core, Clearance *out) {
+    Quad share = nearest_shares(rim, core.length);
+    Vec3Quad point = {rim->from.x + rim->run.x * share, rim->from.y + rim->run.y * share,
+                      rim->from.z + rim->run.z * share};
+    Quad height = quad_within(point.y, core.length), rise = height - point.y;
+    Quad squared = point.x * point.x + rise * rise + point.z * point.z;
+    int edge = squared[1] < squared[0];
+    if (squared[2] < squared[edge]) edge = 2;
+    float distance = sqrtf(squared[edge]);
+    Vec3 normal = triangle->normal;
+    if (distance > 1e-6F) normal = vec_scale((Vec3){-point.x[edge], rise[edge], -point.z[edge]}, 1 / distance);
+    *out = clearance_from(triangle, core, core_at(core, height[edge]), normal, distance);
     return vec_dot(normal, triangle->normal) > -BEHIND_SINE;
 }
 
@@ -76,13 +87,12 @@ static bool measure_triangle(const Piece *triangle, Core core, Clearance *out) {
     Vec3 normal = triangle->normal;
     float at_foot = vec_dot(normal, core.foot) - triangle->offset, at_head = at_foot + normal.y * core.length;
     float low = float_min(at_foot, at_head), high = float_max(at_foot, at_head);
-    Vec3 lowest = core_at(core, normal.y < 0 ? core.length : 0),
-         highest = core_at(core, normal.y < 0 ? 0 : core.length);
-    Vec3 nearest = low >= 0 ? lowest : high <= 0 ? highest : core_at(core, -at_foot / normal.y);
-    if (!is_over(triangle, nearest)) return measure_rim(triangle, core, out);
-    bool behind = high < 0;
-    *out = behind ? clearance_from(triangle, core, highest, vec_negate(normal), -high)
-                  : clearance_from(triangle, core, lowest, normal, low);
+    float lowest = normal.y < 0 ? core.length : 0, highest = core.length - lowest;
+    Rim rim = rim_of(triangle, core.foot);
+    if (!is_over(&rim, normal, low >= 0 ? lowest : high <= 0 ? highest : -at_foot / normal.y))
+        return measure_rim(triangle, &rim, core, out);
+    *out = high < 0 ? clearance_from(triangle, core, core_at(core, highest), vec_negate(normal), -high)
+                    : clearance_from(triangle, core, core_at(core, lowest), normal, low);
     // A core that pierces it is on the side that its middle is on.
     return low + high >= 0;
 }

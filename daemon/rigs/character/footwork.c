@@ -37,33 +37,41 @@ static float sweep(const Mover *mover, Vec3 way, Clearance *hit) {
     return vicinity_sweep(&mover->vicinity, PIECE_ANY, mover->pill, mover->at, way, hit);
 }
 
-static float feel(const Mover *mover, Vec3 from, Vec3 way, Clearance *hit) {
+static float feel(const Mover *mover, const Vicinity *vicinity, Vec3 from, Vec3 way, Clearance *hit) {
     float radius = FEELER * mover->pill.radius;
-    return vicinity_sweep(&mover->vicinity, PIECE_ANY, (Pill){radius, 2 * radius}, from, way, hit);
+    return vicinity_sweep(vicinity, PIECE_ANY, (Pill){radius, 2 * radius}, from, way, hit);
 }
 
 // Steps
 
 // Whether what is under a point, down to the height of an edge, has stopped rising too steeply.
-static bool has_top(const Mover *mover, Vec3 above, float edge, Vec3 onward) {
+static bool has_top(const Mover *mover, const Vicinity *ahead, Vec3 above, float edge, Vec3 onward) {
     Clearance top;
-    return feel(mover, above, (Vec3){0, float_min(edge - above.y, 0) - STEP_MARGIN, 0}, &top) == 1 ||
+    return feel(mover, ahead, above, (Vec3){0, float_min(edge - above.y, 0) - STEP_MARGIN, 0}, &top) == 1 ||
            is_walkable(mover, top.normal) || vec_dot(top.normal, onward) > 0;
 }
 
 // Whether something steep that it touches ends within a step of a height, and has room on top. A face may lean back,
-// so the feeler goes on for as far as a steep one could.
-static bool is_step(const Mover *mover, const Clearance *edge, float base) {
+// so the feeler goes on for as far as a steep one could, which is further than the mover has looked.
+static bool is_step(Mover *mover, const Clearance *edge, float base) {
     float radius = mover->pill.radius, limit = base + mover->character->settings.step_height + STEP_MARGIN;
     if (edge->normal.y < -WALL_SINE || edge->point.y > limit || is_trifle(mover, edge->piece)) return false;
     Vec3 onward = vec_normalize(flat(vec_negate(edge->normal))), start = {mover->at.x, limit, mover->at.z};
     float near = vec_dot(vec_sub(edge->point, mover->at), onward) + TREAD * radius, height = limit - edge->point.y;
     float far = near + (height < radius * mover->steepness ? height / mover->steepness : radius);
-    Clearance wall;
-    float share = feel(mover, start, vec_scale(onward, far), &wall);
-    if (share < 1 && is_walkable(mover, wall.normal)) return true;
-    return share * far >= near && (has_top(mover, vec_add_scaled(start, onward, near), edge->point.y, onward) ||
-                                   has_top(mover, vec_add_scaled(start, onward, share * far), edge->point.y, onward));
+    Vec3 end = vec_add_scaled((Vec3){start.x, edge->point.y, start.z}, onward, far);
+    Vicinity ahead;
+    bool found = false;
+    if (mover_gather(mover, &ahead, bounds_grow((Bounds){vec_min(start, end), vec_max(start, end)}, TREAD * radius))) {
+        Clearance wall;
+        float reach = far * feel(mover, &ahead, start, vec_scale(onward, far), &wall);
+        found =
+            (reach < far && is_walkable(mover, wall.normal)) ||
+            (reach >= near && (has_top(mover, &ahead, vec_add_scaled(start, onward, near), edge->point.y, onward) ||
+                               has_top(mover, &ahead, vec_add_scaled(start, onward, reach), edge->point.y, onward)));
+    }
+    vicinity_free(&ahead);
+    return found;
 }
 
 // Rises just enough to clear an edge at the end of a way. Returns false if it cannot rise at all.
@@ -134,13 +142,13 @@ void mover_stride(Mover *mover, Vec3 way, bool climbs) {
 // Going down
 
 // An edge that is too steep to stand on holds it while it walks up that, or has ground within a step below.
-static bool holds_on_edge(const Mover *mover, const Clearance *edge, Vec3 walked) {
+static bool holds_on_edge(Mover *mover, const Clearance *edge, Vec3 walked) {
     if (vec_dot(walked, edge->normal) < 0 && is_step(mover, edge, mover->foothold)) return true;
     Vec3 start = {mover->at.x, mover->at.y + STEP_MARGIN, mover->at.z};
     float depth = start.y - (edge->point.y - mover->character->settings.step_height - STEP_MARGIN);
     Clearance ground;
-    return depth > 0 && feel(mover, start, (Vec3){0, -depth, 0}, &ground) < 1 && is_walkable(mover, ground.normal) &&
-           is_step(mover, edge, ground.point.y);
+    return depth > 0 && feel(mover, &mover->vicinity, start, (Vec3){0, -depth, 0}, &ground) < 1 &&
+           is_walkable(mover, ground.normal) && is_step(mover, edge, ground.point.y);
 }
 
 static Footing footing_on(const Mover *mover, Clearance hit) {

@@ -7,10 +7,9 @@
 
 enum { MOST_LEGS = 32, MOST_ESCAPES = 4 };
 
-// In radii: the length of a leg, unless that takes too many; and how far beside its way it looks, for steps and
-// escapes.
+// In radii: the length of a leg, unless that takes too many; and how far beside its way it looks.
 #define LEG_LENGTH 3.0F
-#define SIDE_REACH 1.4F
+#define SIDE_REACH (1.0F / 8)
 
 // A way may go into a plane by this share of its length, which is more than rounding leaves.
 #define PLANE_TOLERANCE 1e-5F
@@ -120,6 +119,13 @@ void mover_pass_engulfers(Mover *mover) {
     }
 }
 
+bool mover_gather(Mover *mover, Vicinity *vicinity, Bounds bounds) {
+    VicinityQuestion question = {mover->character->body, mover->origin, mover->level, bounds, mover->budget};
+    bool whole = vicinity_gather(vicinity, mover->world, &question);
+    mover->budget -= vicinity->count;
+    return whole;
+}
+
 bool mover_look(Mover *mover, float run, float climb) {
     const CharacterSettings *settings = &mover->character->settings;
     mover->origin = in_world(mover, mover->at);
@@ -131,7 +137,7 @@ bool mover_look(Mover *mover, float run, float climb) {
         mover->highest = INFINITY;
         return true;
     }
-    float side = (1 + SIDE_REACH) * settings->radius + 2 * run + climb;
+    float side = (1 + SIDE_REACH) * settings->radius + 2 * run + climb + vec_length(mover->carry) / 2;
     float upright = settings->radius + settings->step_height + run * mover->steepness + climb;
     mover->highest = mover->carry.y + upright + settings->step_height + 2 * run;
     Vec3 low = vec_min(mover->carry, NOWHERE), high = vec_max(mover->carry, NOWHERE);
@@ -139,9 +145,7 @@ bool mover_look(Mover *mover, float run, float climb) {
         vec_sub(low, (Vec3){side, upright, side}),
         {high.x + side, float_max(mover->highest, 0) + mover->pill.height + settings->radius, high.z + side}};
     vicinity_free(&mover->vicinity);
-    VicinityQuestion question = {mover->character->body, mover->origin, mover->level, bounds, mover->budget};
-    mover->gave_up |= !vicinity_gather(&mover->vicinity, mover->world, &question);
-    mover->budget -= mover->vicinity.count;
+    mover->gave_up |= !mover_gather(mover, &mover->vicinity, bounds);
     pass_entered_one_ways(mover);
     return !mover->gave_up;
 }
@@ -198,10 +202,14 @@ CharacterTouch mover_escape(Mover *mover) {
         float length = float_min(is_floor ? -in.gap / in.normal.y : -in.gap, radius);
         if (!is_floor && in.piece->kind == PIECE_MOVING && in.piece->body != mover->character->state.platform)
             pusher = mover_touch(mover, &in);
+        Vec3 way = vec_scale(is_floor ? UP : in.normal, length);
+        bool far = length > SIDE_REACH * radius / (2 * MOST_ESCAPES);
+        float run = mover->run;
+        if (far && !mover_look(mover, run + length, mover->climb)) break;
         Vec3 before = mover->at;
-        mover_slide(mover, PIECE_STATIC, vec_scale(is_floor ? UP : in.normal, length));
+        mover_slide(mover, PIECE_STATIC, way);
         float moved = vec_length(vec_sub(mover->at, before));
-        if (moved < SHALLOW / 2 || (moved > radius / 64 && !mover_look(mover, mover->run, mover->climb))) break;
+        if ((far && !mover_look(mover, run, mover->climb)) || moved < SHALLOW / 2) break;
     }
     return pusher;
 }

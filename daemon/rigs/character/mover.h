@@ -67,6 +67,8 @@ CharacterTouch mover_touch(const Mover *mover, const Clearance *clearance);
 
 // How many pieces a way is taken in, so that each has few things near it.
 uint32_t mover_legs(const Mover *mover, Vec3 way);
+// Gathers into any vicinity, out of its budget. Returns false if that is spent.
+bool mover_gather(Mover *mover, Vicinity *vicinity, Bounds bounds);
 // Gathers all that its carry, and then a move of this size, could meet. Returns false if it has given up.
 bool mover_look(Mover *mover, float run, float climb);
 
