@@ -19,7 +19,7 @@ static bool is_busy(const World *world, const Character *character) {
 // An impulse, or a velocity, that a client has given to its body.
 static void take_kick(const World *world, Character *character, Vec3 kick) {
     CharacterState *state = &character->state;
-    state->push = vec_add(state->push, steerable(character, kick));
+    state->push = at_most(vec_add(state->push, steerable(character, kick)), world_settings(world)->max_speed);
     if (character->settings.gravity && (!is_grounded(character) || kick.y > LEAST_LIFT))
         take_off(world, character, state->rise + kick.y);
 }
