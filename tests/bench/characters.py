@@ -32,7 +32,8 @@ def scene(count: int, spacing: float, seconds: int) -> Json:
     heights = [ground_height(x, z) for z in range(size) for x in range(size)]
     field = {"type": "heightfield", "rows": size, "columns": size, "spacing": [1, 1], "heights": heights}
     places = [(margin + i % side * spacing, margin + i // side * spacing) for i in range(count)]
-    characters = [{"name": f"walker{i}", "position": [x, ground_height(x, z) + 0.2, z]} for i, (x, z) in enumerate(places)]
+    characters = [{"name": f"walker{i}", "position": [x, ground_height(x, z) + 0.2, z]}
+                  for i, (x, z) in enumerate(places)]
     return {"bodies": [{"type": "static", "shape": field}], "characters": characters}
 
 

@@ -36,9 +36,8 @@ def load(daemon: Daemon, world: str, file: Path) -> Corners:
 
 def photograph(daemon: Daemon, world: str, folder: Path | None) -> None:
     if folder:
-        picture = folder / f"{world}.png"
-        subprocess.run(daemon.command("atoll-view", "--socket", daemon.socket, "--world", world, "--screenshot", picture),
-                       check=True)
+        flags = ["--socket", daemon.socket, "--world", world, "--screenshot", folder / f"{world}.png"]
+        subprocess.run(daemon.command("atoll-view", *flags), check=True)
 
 
 def climb(daemon: Daemon, args: argparse.Namespace) -> bool:
@@ -60,7 +59,8 @@ def climb(daemon: Daemon, args: argparse.Namespace) -> bool:
             if speed > 0 and tick == 2 * ticks // 3:
                 photograph(daemon, "stairs", args.pictures)
         ends.append(climber["position"][1] - low[1])
-    print(f"stairs of {high[1] - low[1]:.4f} m: up to {ends[0]:.4f} and back to {ends[1]:.4f}; always grounded: {grounded}")
+    print(f"stairs of {high[1] - low[1]:.4f} m: up to {ends[0]:.4f} and back to {ends[1]:.4f}; "
+          f"always grounded: {grounded}")
     return grounded and abs(ends[0] - (high[1] - low[1])) < 0.001 and abs(ends[1]) < 0.001
 
 
