@@ -31,6 +31,7 @@ typedef enum {
     LOGGED_JOINT_BREAK,
     LOGGED_LANDED,
     LOGGED_HIT,
+    LOGGED_WHEEL_OFF,
     LOGGED_TYPES,
 } LoggedType;
 
@@ -50,6 +51,7 @@ static const char *const EVENT_TYPE_NAMES[LOGGED_TYPES + 1] = {
     [LOGGED_JOINT_BREAK] = "joint_break",
     [LOGGED_LANDED] = "landed",
     [LOGGED_HIT] = "hit",
+    [LOGGED_WHEEL_OFF] = "wheel_off",
 };
 
 typedef struct {

@@ -43,6 +43,11 @@ typedef enum {
     ACT_YAW,
     ACT_JUMP,
     ACT_CROUCH,
+    ACT_THROTTLE,
+    ACT_STEERING,
+    ACT_BRAKE,
+    ACT_HANDBRAKE,
+    ACT_WHEEL_TORQUE,
     ACTION_TYPES,
 } ActionChoice;
 
@@ -67,6 +72,12 @@ typedef enum {
     SEE_GROUNDED,
     SEE_FLOOR_NORMAL,
     SEE_YAW,
+    SEE_GROUND_SPEED,
+    SEE_ENGINE_SPEED,
+    SEE_WHEEL_SPIN,
+    SEE_WHEEL_LOAD,
+    SEE_WHEEL_SLIP_RATIO,
+    SEE_WHEEL_SLIP_ANGLE,
     OBSERVATION_TYPES,
 } ObservationChoice;
 
@@ -78,7 +89,7 @@ extern const SchemaType schema_clone_rows;
 typedef struct {
     Value type, body, joint, drive, surface, axis, components, frame, point, whole, range, other;
     Value points, directions, max_distance, level, layers, exclude;
-    Value character;
+    Value character, vehicle, wheel;
 } SignalParams;
 
 // Each method has some of these.

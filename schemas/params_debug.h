@@ -12,7 +12,15 @@ enum {
 };
 
 // In the order that they are drawn: the most numerous last, so that a limit spares the others.
-typedef enum { LINES_DRAWN, LINES_CHARACTERS, LINES_JOINTS, LINES_CONTACTS, LINES_BOUNDS, LINE_KINDS } LineKind;
+typedef enum {
+    LINES_DRAWN,
+    LINES_CHARACTERS,
+    LINES_WHEELS,
+    LINES_JOINTS,
+    LINES_CONTACTS,
+    LINES_BOUNDS,
+    LINE_KINDS
+} LineKind;
 
 extern const SchemaType schema_line_kind, schema_drawn_line, schema_drawn_sphere;
 

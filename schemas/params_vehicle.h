@@ -8,7 +8,7 @@ enum {
     MAX_WHEEL_NAME_SIZE = 31,
     MAX_GEARS = 16,
     MAX_TORQUE_POINTS = 16,
-    MAX_VEHICLE_BATCH = 1 << 16,
+    MAX_PAGE_WHEELS = 1 << 18,
 };
 
 extern const SchemaType schema_vehicle, schema_vehicle_changes, schema_vehicle_input, schema_wheel, schema_every_wheel,

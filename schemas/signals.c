@@ -13,7 +13,8 @@
 const SchemaType schema_action_type = {
     CHOICES("force", "torque", "effort", "impulse", "angular_impulse", "velocity", "angular_velocity", "position",
             "rotation", "move_to", "motor_target", "motor_velocity", "motor_max_force", "joint_position", "joint_rate",
-            "drive_position", "drive_rotation", "mass", "friction", "gravity", "walk", "yaw", "jump", "crouch")};
+            "drive_position", "drive_rotation", "mass", "friction", "gravity", "walk", "yaw", "jump", "crouch",
+            "throttle", "steering", "brake", "handbrake", "wheel_torque")};
 
 enum {
     PUSHES = ACT(FORCE) | ACT(TORQUE) | ACT(IMPULSE) | ACT(ANGULAR_IMPULSE),
@@ -32,6 +33,9 @@ static const SchemaField action_fields[] = {
     SIGNAL(surface, &type_name, "What it acts on.", REQUIRED, .variants = ACT(FRICTION)),
     SIGNAL(character, &type_reference, "What it acts on.", REQUIRED,
            .variants = ACT(WALK) | ACT(YAW) | ACT(JUMP) | ACT(CROUCH)),
+    SIGNAL(vehicle, &type_reference, "What it acts on.", REQUIRED,
+           .variants = ACT(THROTTLE) | ACT(STEERING) | ACT(BRAKE) | ACT(HANDBRAKE) | ACT(WHEEL_TORQUE)),
+    SIGNAL(wheel, &type_reference, "A name or an index.", REQUIRED, .variants = ACT(WHEEL_TORQUE)),
     AXIS(ON_AXES),
     COMPONENTS("Those that the row holds, in this order. Left out, all three.",
                PUSHES | SPEEDS | ACT(POSITION) | ACT(MOVE_TO) | ACT(DRIVE_POSITION) | ACT(GRAVITY) | ACT(WALK)),
@@ -51,11 +55,13 @@ const SchemaType schema_action = {FIELDS(action_fields), .size = sizeof(SignalPa
 const SchemaType schema_observation_type = {
     CHOICES("position", "rotation", "velocity", "angular_velocity", "joint_position", "joint_rate", "motor_force",
             "joint_force", "joint_torque", "touching", "contact_force", "sensed", "rays", "gravity", "enabled",
-            "intact", "time", "grounded", "floor_normal", "yaw")};
+            "intact", "time", "grounded", "floor_normal", "yaw", "ground_speed", "engine_speed", "wheel_spin",
+            "wheel_load", "wheel_slip_ratio", "wheel_slip_angle")};
 
 enum {
     MOTIONS = SEE(POSITION) | SEE(VELOCITY) | SEE(ANGULAR_VELOCITY),
     OF_AXES = SEE(JOINT_POSITION) | SEE(JOINT_RATE) | SEE(MOTOR_FORCE),
+    OF_WHEELS = SEE(WHEEL_SPIN) | SEE(WHEEL_LOAD) | SEE(WHEEL_SLIP_RATIO) | SEE(WHEEL_SLIP_ANGLE),
     LOADS = SEE(JOINT_FORCE) | SEE(JOINT_TORQUE),
     TOUCHES = SEE(TOUCHING) | SEE(CONTACT_FORCE),
     VECTORS = MOTIONS | LOADS | SEE(CONTACT_FORCE) | SEE(GRAVITY) | SEE(FLOOR_NORMAL),
@@ -68,6 +74,9 @@ static const SchemaField observation_fields[] = {
     SIGNAL(joint, &type_reference, "What is observed.", REQUIRED, .variants = OF_AXES | LOADS | SEE(INTACT)),
     SIGNAL(character, &type_reference, "What is observed.", REQUIRED,
            .variants = SEE(GROUNDED) | SEE(FLOOR_NORMAL) | SEE(YAW)),
+    SIGNAL(vehicle, &type_reference, "What is observed.", REQUIRED,
+           .variants = SEE(GROUND_SPEED) | SEE(ENGINE_SPEED) | OF_WHEELS),
+    SIGNAL(wheel, &type_reference, "A name or an index.", REQUIRED, .variants = OF_WHEELS),
     AXIS(OF_AXES),
     COMPONENTS("Those that the row holds, in this order. Left out, all three.", VECTORS),
     SIGNAL(frame, &type_reference,

@@ -218,6 +218,7 @@ enum {
     ATOLL_JOINT_BREAK = 11,
     ATOLL_LANDED = 12, // these two have a character's body as `a`
     ATOLL_HIT = 13,
+    ATOLL_WHEEL_OFF = 14, // the wheel is `a`, and `force` is what broke it off
 };
 
 // One of an event's bodies, as it was then.

@@ -21,6 +21,7 @@ SAME_CODE(NOT_FINITE);
 SAME_CODE(JOINT_BREAK);
 SAME_CODE(LANDED);
 SAME_CODE(HIT);
+SAME_CODE(WHEEL_OFF);
 
 typedef struct {
     char name[256], surface[256];

@@ -151,6 +151,12 @@ Datum character_get_up_run(Session *session, Datum arguments);
 void test_place_show(Session *session, Datum arguments, Datum result);
 void test_move_show(Session *session, Datum arguments, Datum result);
 
+// vehicles.c
+Datum vehicles_run(Session *session, Datum arguments);
+void vehicles_show(Session *session, Datum arguments, Datum result);
+void wheels_show(Session *session, Datum vehicle);
+void vehicle_definition_show(Session *session, Datum arguments, Datum result);
+
 // ragdolls.c
 // Calls the `get_up` of a type of rig, and fails if it is not allowed.
 Datum get_up_or_fail(Session *session, const char *noun, Datum arguments);

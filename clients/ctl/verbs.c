@@ -38,6 +38,7 @@ static const Verb *const tables[] = {
     joint_verbs,
     ragdoll_verbs,
     character_verbs,
+    vehicle_verbs,
     collision_verbs,
     world_verbs,
     snapshot_verbs,

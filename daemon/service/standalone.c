@@ -41,6 +41,15 @@ bool standalone_load(Standalone *standalone, const msgpack_object *scene, Refusa
     return true;
 }
 
+void standalone_step(const Standalone *standalone, Stepper *stepper) {
+    uint32_t rigs = 0;
+    for (int type = 0; type < RIG_TYPES; type++) rigs += standalone->realm->rigs.of_type[type].count;
+    if (rigs)
+        realm_step(standalone->realm, stepper);
+    else
+        world_step(standalone->world, stepper);
+}
+
 uint64_t standalone_hash(const Standalone *standalone) {
     return realm_hash(standalone->realm);
 }

@@ -5,7 +5,7 @@
 #include "schemas/schema.h"
 
 typedef struct {
-    World *world;   // with the daemon's default settings and the scene's changes to them; step it with world_step
+    World *world;   // with the daemon's default settings and the scene's changes to them
     BodyId *bodies; // in the scene's order
     uint32_t body_count;
     struct Realm *realm;
@@ -13,6 +13,8 @@ typedef struct {
 
 // Nothing of `scene` is kept. On failure `refusal->field` is a path such as "scene.bodies[12].shape.radius".
 bool standalone_load(Standalone *standalone, const msgpack_object *scene, Refusal *refusal);
+// One tick, with what its rigs do around that.
+void standalone_step(const Standalone *standalone, Stepper *stepper);
 // As `world.hash` gives it.
 uint64_t standalone_hash(const Standalone *standalone);
 void standalone_free(Standalone *standalone);

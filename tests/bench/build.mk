@@ -54,6 +54,8 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/ragdolls.py --build $(BUILD)
 	@echo "== 1,000 characters, walking on a heightfield"
 	python3 tests/bench/characters.py --build $(BUILD)
+	@echo "== 200 cars, driving on a heightfield"
+	python3 tests/bench/vehicles.py --build $(BUILD)
 	@echo "== Large levels, loaded beside a running world"
 	python3 tests/bench/load.py --build $(BUILD)
 	@echo "== Publishing, as a share of the step"

@@ -173,7 +173,7 @@ static bool race(const Options *options, const Standalone *standalone) {
     reset_peak_memory();
     for (uint32_t i = 0; i < steps; i++) {
         int64_t start = clock_now();
-        world_step(world, stepper);
+        standalone_step(standalone, stepper);
         // The daemon does this on publishing each tick.
         world_forget_changes(world);
         total += ms[i] = (double)(clock_now() - start) / CLOCK_MILLISECOND;

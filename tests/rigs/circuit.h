@@ -20,7 +20,7 @@ enum { FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, REAR_RIGHT };
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `wheel` is a name
 #define EACH_WHEEL(wheel, plan)                                                                                        \
-    for (WheelSpec *wheel = (plan).wheels; wheel < (plan).wheels + (plan).wheel_count; wheel++)
+    for (WheelSpec * (wheel) = (plan).wheels; (wheel) < (plan).wheels + (plan).wheel_count; (wheel)++)
 
 typedef struct {
     Lab lab;

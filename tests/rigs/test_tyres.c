@@ -135,7 +135,8 @@ TEST_ROUNDS(the_bundled_car_is_quick_and_stays_on_its_wheels, 3) {
     circuit_run(&circuit, 8);
     EXPECT(circuit_velocity(&circuit).z > 100 / 3.6 && fabs(circuit_chassis(&circuit).position.x) < 0.1);
     for (int i = 0; i < 160; i++) {
-        circuit_drive(&circuit, (VehicleInput){i < 100, i / 15 % 2 ? 1 : -1, i >= 100 && i < 110, i >= 140, 0});
+        circuit_drive(&circuit, (VehicleInput){(float)(i < 100), i / 15 % 2 ? 1 : -1, (float)(i >= 100 && i < 110),
+                                               (float)(i >= 140), 0});
         circuit_run(&circuit, 0.1);
         Vec3 velocity = circuit_velocity(&circuit);
         EXPECT(quat_rotate(circuit_chassis(&circuit).rotation, (Vec3){0, 1, 0}).y > 0.99);

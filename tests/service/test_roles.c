@@ -60,6 +60,7 @@ static const char *const writes[][2] = {
     {"drive.set", "{'drive': 1, 'user_id': 1}"},
     {"drive.destroy", "{'drive': 1}"},
     {"vehicle.create", "{'name': 'v'}"},
+    {"vehicle.set_inputs", "{'vehicles': []}"},
     {"vehicle.drive", "{'vehicle': 'v'}"},
     {"vehicle.set", "{'vehicle': 'v'}"},
     {"vehicle.teleport", "{'vehicle': 'v'}"},

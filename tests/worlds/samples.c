@@ -247,7 +247,7 @@ static void drive_about(Trial *trial, uint32_t phase) {
     for (uint32_t i = 0; phase % 15 == 0 && i < trial->cars.count; i++) {
         Vec3 pedals = random_vec(&trial->random, 1);
         vehicle_set_input(trial->lab.world, &trial->cars.items[i],
-                          (VehicleInput){pedals.x, pedals.y, .handbrake = pedals.z > 0.5F});
+                          (VehicleInput){pedals.x, pedals.y, .handbrake = pedals.z > 0.5F ? 1 : 0});
     }
 }
 

@@ -45,6 +45,11 @@ const Verb making_verbs[] = {
      .places = {{"name", "NAME"}, {"position", "[X Y Z]"}}, .method = "character.create",
      .run = spawn_character_run, .says = "Spawned the character {name}."},
 
+    {"spawn vehicle", {"vehicle create"}, .summary = "Make a car, or put wheels on a body.",
+     .examples = "spawn vehicle car 0 0 5\nspawn vehicle racer --velocity 0 0 20 --throttle 1",
+     .places = {{"name", "NAME"}, {"position", "[X Y Z]"}}, .method = "vehicle.create",
+     .says = "Spawned the vehicle {name}."},
+
     {"rm", {"remove", "destroy", "delete"}, .summary = "Remove bodies or rigs.",
      .details = "If one of them is not found, none is removed.", .examples = "rm crate\nrm bob 7 8",
      .places = {{"bodies", "BODY..."}}, OWN(BODIES("Bodies, or names of rigs.")),

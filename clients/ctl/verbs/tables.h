@@ -28,6 +28,7 @@ extern const Verb body_verbs[];
 extern const Verb joint_verbs[];
 extern const Verb ragdoll_verbs[];
 extern const Verb character_verbs[];
+extern const Verb vehicle_verbs[];
 extern const Verb collision_verbs[];
 extern const Verb world_verbs[];
 extern const Verb snapshot_verbs[];

@@ -2633,6 +2633,66 @@ class VehicleMethods(Namespace):
             "vehicle": vehicle, "wheel": wheel, "world": world, "at_tick": at_tick, "if_revision": if_revision})
         return result
 
+    def set_inputs(
+        self, vehicles: Array, *, throttles: Array | None = None, steerings: Array | None = None,
+        brakes: Array | None = None, handbrakes: Array | None = None, gears: Array | None = None,
+        torques: Array | None = None, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Drive many vehicles.
+
+        Each array is a list, little-endian `bin` or base64, with an item for each of up to 65,536 entries or one for
+        all. What is left out stays as it is. If any entry is refused, none is applied.
+
+        Args:
+            vehicles: Names or ids; packed, uint64.
+            throttles: A float32 each.
+            steerings: A float32 each.
+            brakes: A float32 each.
+            handbrakes: A float32 each.
+            gears: A float32 each, which is a whole number.
+            torques: A float32 for each wheel of each, in order.
+        """
+        result: results.Queued | None = self._call("vehicle.set_inputs", {
+            "vehicles": vehicles, "throttles": throttles, "steerings": steerings, "brakes": brakes,
+            "handbrakes": handbrakes, "gears": gears, "torques": torques, "world": world, "at_tick": at_tick,
+            "if_revision": if_revision})
+        return result
+
+    def states(
+        self, *, vehicles: Array | None = None, columns: Sequence[results.VehicleStatesColumns] | None = None,
+        offset: Integer | None = None, world: str | None = None,
+    ) -> results.VehicleStatesResult:
+        """Get many vehicles' motions, as columns.
+
+        With authority a page has the vehicles of about 262,144 wheels; without, it can be shorter.
+
+        Args:
+            vehicles: Names or ids; packed, uint64. Left out, all of the world's.
+            columns: The arrays of the result that are wanted. Left out, all.
+            offset: The `next` of the page before. (default 0)
+        """
+        result: results.VehicleStatesResult = self._call("vehicle.states", {
+            "vehicles": vehicles, "columns": columns, "offset": offset, "world": world, "packed": True})
+        return result
+
+    def wheels(
+        self, *, vehicles: Array | None = None, columns: Sequence[results.VehicleWheelsColumns] | None = None,
+        offset: Integer | None = None, world: str | None = None,
+    ) -> results.VehicleWheelsResult:
+        """Get many vehicles' wheels, as columns.
+
+        Each vehicle's are together and in order. Its pages are those of `vehicle.states`.
+
+        Args:
+            vehicles: Names or ids; packed, uint64. Left out, all of the world's.
+            columns: The arrays of the result that are wanted. Left out, all.
+            offset: The `next` of the page before. (default 0)
+        """
+        result: results.VehicleWheelsResult = self._call("vehicle.wheels", {
+            "vehicles": vehicles, "columns": columns, "offset": offset, "world": world, "packed": True})
+        return result
+
     def destroy(
         self, vehicle: Reference, *, world: str | None = None, at_tick: Integer | None = None,
         if_revision: Integer | None = None,

@@ -24,13 +24,18 @@ JointLoadsColumns = Literal["joint", "exists", "force", "torque", "axial", "shea
 JointStatesColumns = Literal["joint", "exists", "position", "rate", "at_limit", "motor_force", "limit_force"]
 JointStatesAxes = Literal["turn_x", "turn_y", "turn_z", "slide_x", "slide_y", "slide_z"]
 EventType = Literal["contact_begin", "contact_end", "sensor_enter", "sensor_leave", "sleep", "wake", "created",
-                    "destroyed", "expired", "out_of_bounds", "not_finite", "joint_break", "landed", "hit"]
+                    "destroyed", "expired", "out_of_bounds", "not_finite", "joint_break", "landed", "hit", "wheel_off"]
 QueryRaysColumns = Literal["hit", "visible", "hits", "more", "tick", "liquid_body", "liquid_surface",
                            "liquid_distance", "body", "user_id", "collider", "collider_user_id", "rig", "in_parent",
                            "surface", "triangle", "distance", "started_inside", "point", "normal", "depth"]
+VehicleStatesColumns = Literal["vehicle", "exists", "chassis", "position", "rotation", "velocity", "angular_velocity",
+                               "speed", "asleep", "contact", "gear", "engine_speed"]
+VehicleWheelsColumns = Literal["vehicle", "body", "attached", "position", "rotation", "contact", "ground", "surface",
+                               "point", "normal", "travel", "load", "traction", "side_force", "slip_ratio",
+                               "slip_angle", "spin", "steer"]
 CharacterStatesColumns = Literal["character", "exists", "body", "position", "velocity", "yaw", "grounded", "falling",
                                  "crouched", "floor", "floor_normal", "platform", "seat", "collapsed"]
-DebugLinesKinds = Literal["drawn", "characters", "joints", "contacts", "bounds"]
+DebugLinesKinds = Literal["drawn", "characters", "wheels", "joints", "contacts", "bounds"]
 ConnectionListResultConnectionsItemHoldsItemKind = Literal["claim", "grant", "hook", "subscription", "world",
                                                            "recording", "replay", "file", "trace"]
 
@@ -1813,9 +1818,9 @@ class Event(TypedDict):
     joint_user_id: int
     """Its user id."""
     force: list[float]
-    """That it bore in its last tick, as in `joint.get`. (N)"""
+    """That it bore in its last tick, as in `joint.get`; or that broke a wheel off. (N)"""
     torque: list[float]
-    """The same. (N·m)"""
+    """That the joint bore. (N·m)"""
     height: float
     """Of a landing: that of a free fall to its `speed`. (m)"""
     health_damage: float
@@ -2645,6 +2650,84 @@ class Gearbox(TypedDict):
 class VehicleDetachWheelResult(TypedDict):
     body: int
     """The wheel's id."""
+
+
+class VehicleStatesResult(TypedDict):
+    tick: int
+    """That the answer is from."""
+    count: int
+    """Of the entries on this page."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+    vehicle: NDArray[np.uint64]
+    """uint64: its id."""
+    exists: NDArray[np.bool_]
+    """uint8, or boolean. An id that has gone has zeros in the other columns."""
+    chassis: NDArray[np.uint64] | None
+    """uint64. This and the rest are as in `vehicle.get`, with zeros for nil."""
+    position: NDArray[np.float64]
+    """3 float64."""
+    rotation: NDArray[np.float32]
+    """4 float32."""
+    velocity: NDArray[np.float32]
+    """3 float32."""
+    angular_velocity: NDArray[np.float32]
+    """3 float32."""
+    speed: NDArray[np.float32]
+    """float32."""
+    asleep: NDArray[np.bool_]
+    """uint8, or boolean."""
+    contact: NDArray[np.bool_]
+    """uint8, or boolean: whether any wheel has contact."""
+    gear: NDArray[np.int8]
+    """int8: that it is in."""
+    engine_speed: NDArray[np.float32]
+    """float32."""
+
+
+class VehicleWheelsResult(TypedDict):
+    tick: int
+    """That the answer is from."""
+    count: int
+    """Of the wheels on this page."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+    vehicle: NDArray[np.uint64]
+    """uint64: the id of the wheel's vehicle."""
+    body: NDArray[np.uint64] | None
+    """uint64. This and the rest are as in `vehicle.get`, with zeros for nil."""
+    attached: NDArray[np.bool_]
+    """uint8, or boolean."""
+    position: NDArray[np.float64]
+    """3 float64."""
+    rotation: NDArray[np.float32]
+    """4 float32."""
+    contact: NDArray[np.bool_]
+    """uint8, or boolean."""
+    ground: NDArray[np.uint64]
+    """uint64."""
+    surface: NDArray[np.uint32]
+    """uint32: its index, as `surface.list` gives it."""
+    point: NDArray[np.float64]
+    """3 float64."""
+    normal: NDArray[np.float32]
+    """3 float32."""
+    travel: NDArray[np.float32]
+    """float32."""
+    load: NDArray[np.float32]
+    """float32."""
+    traction: NDArray[np.float32]
+    """float32."""
+    side_force: NDArray[np.float32]
+    """float32."""
+    slip_ratio: NDArray[np.float32]
+    """float32."""
+    slip_angle: NDArray[np.float32]
+    """float32."""
+    spin: NDArray[np.float32]
+    """float32."""
+    steer: NDArray[np.float32]
+    """float32."""
 
 
 class CharacterCreateResult(TypedDict):

@@ -54,7 +54,7 @@ void vehicle_plan(const World *world, Vehicle *vehicle) {
         vehicle->motion.engine_speed = vehicle->spec.engine.idle_speed;
         return;
     }
-    uint32_t places[VEHICLE_MAX_WHEELS];
+    uint32_t places[VEHICLE_MAX_WHEELS] = {0};
     float angles[VEHICLE_MAX_WHEELS], speed = vehicle_speed(world, vehicle);
     list_controls(world, vehicle, places);
     steering_advance(world, vehicle, speed, angles);

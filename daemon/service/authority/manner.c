@@ -22,6 +22,7 @@ static const Manner manners[] = {
     {"ragdoll.spawn", .delay = DELAY_IF_AUTHORITATIVE},
     {"vehicle.drive", .effect = EFFECT_STEERING, .scope = SCOPE_RIG},
     {"vehicle.set", .scope = SCOPE_RIG},
+    {"vehicle.set_inputs", .effect = EFFECT_STEERING, .scope = SCOPE_RIG_ARRAY},
     {"vehicle.teleport", .scope = SCOPE_RIG},
     {"vehicle.detach_wheel", .scope = SCOPE_RIG},
     {"vehicle.attach_wheel", .scope = SCOPE_RIG},

@@ -3,6 +3,7 @@
 #include "daemon/service/clones/signal.h"
 #include "daemon/service/draft/joint_def.h"
 #include "daemon/service/rigs/character/type.h"
+#include "daemon/service/rigs/vehicle/type.h"
 #include "schemas/decode.h"
 #include "schemas/tables.h"
 
@@ -12,6 +13,7 @@
 #define MAX_REACH 1e7F
 #define MAX_TRAVEL 1e6F
 #define MAX_WALK 1e3F
+#define MAX_WHEEL_TORQUE 1e12F
 
 // The swings of a ball are not turns about fixed axes, so they are reached in a few corrections.
 enum { PLACING_TRIES = 6 };
@@ -231,6 +233,29 @@ static void crouch(Subject *subject, const Signal *signal, const float *numbers)
     input_of(subject, signal)->crouch = numbers[0] > 0.5F;
 }
 
+// Vehicles
+
+static Vehicle *vehicle_in(const Subject *subject, const Signal *signal) {
+    return vehicle_of(realm_rig(subject->realm, signal->rig));
+}
+
+// Each of these works one control, and leaves the others as they are.
+#define CONTROL(name)                                                                                                  \
+    static void name(Subject *subject, const Signal *signal, const float *numbers) {                                   \
+        VehicleInput input = vehicle_in(subject, signal)->input;                                                       \
+        input.name = numbers[0];                                                                                       \
+        vehicle_set_input(subject->realm->world, vehicle_in(subject, signal), input);                                  \
+    }
+CONTROL(throttle)
+CONTROL(steering)
+CONTROL(brake)
+CONTROL(handbrake)
+#undef CONTROL
+
+static void wheel_torque(Subject *subject, const Signal *signal, const float *numbers) {
+    vehicle_in(subject, signal)->wheels.items[signal->wheel].torque = numbers[0];
+}
+
 // The world
 
 static void friction(Subject *subject, const Signal *signal, const float *numbers) {
@@ -273,6 +298,11 @@ const SignalType action_types[ACTION_TYPES] = {
     [ACT_YAW] = {NEEDS_NOTHING, 1, -MAX_TRAVEL, MAX_TRAVEL, .act = yaw},
     [ACT_JUMP] = {NEEDS_NOTHING, 1, 0, MAX_WALK, .act = jump},
     [ACT_CROUCH] = {NEEDS_NOTHING, 1, 0, 1, .act = crouch},
+    [ACT_THROTTLE] = {NEEDS_NOTHING, 1, -1, 1, .act = throttle},
+    [ACT_STEERING] = {NEEDS_NOTHING, 1, -1, 1, .act = steering},
+    [ACT_BRAKE] = {NEEDS_NOTHING, 1, 0, 1, .act = brake},
+    [ACT_HANDBRAKE] = {NEEDS_NOTHING, 1, 0, 1, .act = handbrake},
+    [ACT_WHEEL_TORQUE] = {NEEDS_NOTHING, 1, -MAX_WHEEL_TORQUE, MAX_WHEEL_TORQUE, .act = wheel_torque},
 };
 
 static bool check_numbers(const Signal *signal, const float *numbers, uint32_t first, uint32_t row, Refusal *refusal) {

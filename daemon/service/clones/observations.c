@@ -2,6 +2,7 @@
 #include "daemon/service/clones/linkage.h"
 #include "daemon/service/clones/signal.h"
 #include "daemon/service/rigs/character/type.h"
+#include "daemon/service/rigs/vehicle/type.h"
 
 // `vector` is in the world's axes.
 static void write_vector(const World *world, const Signal *signal, Vec3 vector, float *numbers) {
@@ -177,6 +178,40 @@ static void yaw(Subject *subject, const Signal *signal, float *numbers) {
     numbers[0] = reading_of(subject, signal).yaw;
 }
 
+// Vehicles
+
+static const Vehicle *vehicle_in(const Subject *subject, const Signal *signal) {
+    return vehicle_of(realm_rig(subject->realm, signal->rig));
+}
+
+static WheelStatus status_of(const Subject *subject, const Signal *signal) {
+    return vehicle_wheel_status(subject->realm->world, &vehicle_in(subject, signal)->wheels.items[signal->wheel]);
+}
+
+static void ground_speed(Subject *subject, const Signal *signal, float *numbers) {
+    numbers[0] = vehicle_speed(subject->realm->world, vehicle_in(subject, signal));
+}
+
+static void engine_speed(Subject *subject, const Signal *signal, float *numbers) {
+    numbers[0] = vehicle_in(subject, signal)->motion.engine_speed;
+}
+
+static void wheel_spin(Subject *subject, const Signal *signal, float *numbers) {
+    numbers[0] = status_of(subject, signal).spin;
+}
+
+static void wheel_load(Subject *subject, const Signal *signal, float *numbers) {
+    numbers[0] = status_of(subject, signal).reading.load;
+}
+
+static void wheel_slip_ratio(Subject *subject, const Signal *signal, float *numbers) {
+    numbers[0] = status_of(subject, signal).slip_ratio;
+}
+
+static void wheel_slip_angle(Subject *subject, const Signal *signal, float *numbers) {
+    numbers[0] = status_of(subject, signal).slip_angle;
+}
+
 // The world
 
 static void gravity(Subject *subject, const Signal *signal, float *numbers) {
@@ -210,6 +245,12 @@ const SignalType observation_types[OBSERVATION_TYPES] = {
     [SEE_GROUNDED] = {NEEDS_NOTHING, 1, .observe = grounded},
     [SEE_FLOOR_NORMAL] = {NEEDS_NOTHING, 3, .observe = floor_normal},
     [SEE_YAW] = {NEEDS_NOTHING, 1, .observe = yaw},
+    [SEE_GROUND_SPEED] = {NEEDS_NOTHING, 1, .observe = ground_speed},
+    [SEE_ENGINE_SPEED] = {NEEDS_NOTHING, 1, .observe = engine_speed},
+    [SEE_WHEEL_SPIN] = {NEEDS_NOTHING, 1, .observe = wheel_spin},
+    [SEE_WHEEL_LOAD] = {NEEDS_NOTHING, 1, .observe = wheel_load},
+    [SEE_WHEEL_SLIP_RATIO] = {NEEDS_NOTHING, 1, .observe = wheel_slip_ratio},
+    [SEE_WHEEL_SLIP_ANGLE] = {NEEDS_NOTHING, 1, .observe = wheel_slip_angle},
 };
 
 void layout_observe(const Layout *layout, Subject *subject, float *row) {

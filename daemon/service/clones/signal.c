@@ -4,7 +4,7 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/clones/linkage.h"
 #include "daemon/service/draft/joint_def.h"
-#include "daemon/service/rigs/operations.h"
+#include "daemon/service/rigs/vehicle/type.h"
 #include "schemas/decode.h"
 
 #include <inttypes.h>
@@ -82,6 +82,12 @@ static bool read_rig(Signal *signal, RigType type, const Value *given, const Cal
     return true;
 }
 
+static bool read_vehicle(Signal *signal, const SignalParams *params, const Call *call) {
+    return read_rig(signal, RIG_VEHICLE, &params->vehicle, call) &&
+           (!params->wheel.given || find_wheel_of(vehicle_of(realm_rig(call->realm, signal->rig)),
+                                                  params->wheel.reference, &signal->wheel, call->refusal));
+}
+
 static bool read_objects(Signal *signal, const SignalParams *params, const Call *call) {
     return (!params->body.given || read_body(signal, params, call)) &&
            (!params->joint.given || read_joint(signal, params, call)) &&
@@ -89,6 +95,7 @@ static bool read_objects(Signal *signal, const SignalParams *params, const Call 
             realm_find(call->realm, OBJECT_DRIVE, params->drive.reference, "drive", &signal->joint, call->refusal)) &&
            (!params->surface.given || read_surface(signal, params->surface.text, call)) &&
            (!params->character.given || read_rig(signal, RIG_CHARACTER, &params->character, call)) &&
+           (!params->vehicle.given || read_vehicle(signal, params, call)) &&
            (!params->frame.given || call_find_body(call, &params->frame, "frame", &signal->frame)) &&
            (!params->other.given || call_find_body(call, &params->other, "other", &signal->other));
 }
@@ -120,6 +127,7 @@ static bool read_rays(Signal *signal, const SignalParams *params, const Call *ca
 static char *make_label(const SignalParams *params, const char *type) {
     const Value *object = params->body.given ? &params->body : params->joint.given ? &params->joint : &params->drive;
     if (params->character.given) object = &params->character;
+    if (params->vehicle.given) object = &params->vehicle;
     Text name = params->surface.given ? params->surface.text : object->reference.name;
     Label label = {""};
     int size = name.data       ? snprintf(label.string, sizeof label, "%.*s.", (int)name.size, name.data)
@@ -127,6 +135,12 @@ static char *make_label(const SignalParams *params, const char *type) {
                                : 0;
     size += snprintf(label.string + size, sizeof label - (size_t)size, "%s%s%s", type, params->axis.given ? "." : "",
                      params->axis.given ? schema_axis_name.choices[params->axis.integer] : "");
+    Reference wheel = params->wheel.reference;
+    if (wheel.name.data)
+        size +=
+            snprintf(label.string + size, sizeof label - (size_t)size, ".%.*s", (int)wheel.name.size, wheel.name.data);
+    else if (params->wheel.given)
+        size += snprintf(label.string + size, sizeof label - (size_t)size, ".%" PRIu64, wheel.id);
     return memcpy(memory_resize(NULL, (size_t)size + 1, 1), label.string, (size_t)size + 1);
 }
 

@@ -59,6 +59,7 @@ struct Signal {
     BodyId body, other, frame;
     JointId joint;
     uint64_t rig; // its `body` is then that rig's main one
+    uint32_t wheel;
     JointAxisName axis;
     uint32_t surface;
     bool has_point, level;

@@ -7,6 +7,11 @@ static void pack_cell(msgpack_packer *out, ColumnType type, const void *cell) {
     case COLUMN_SIGN: msgpack_pack_int8(out, *(const int8_t *)cell); break;
     case COLUMN_FLOAT: msgpack_pack_float(out, *(const float *)cell); break;
     case COLUMN_VECTOR: pack_vec(out, *(const Vec3 *)cell); break;
+    case COLUMN_INDEX: msgpack_pack_uint32(out, *(const uint32_t *)cell); break;
+    case COLUMN_ROTATION:
+        msgpack_pack_array(out, 4);
+        for (int i = 0; i < 4; i++) msgpack_pack_float(out, ((const float *)cell)[i]);
+        break;
     case COLUMN_POSITION:
         msgpack_pack_array(out, 3);
         for (int i = 0; i < 3; i++) msgpack_pack_double(out, ((const double *)cell)[i]);
@@ -15,8 +20,9 @@ static void pack_cell(msgpack_packer *out, ColumnType type, const void *cell) {
 }
 
 static void pack_column(msgpack_packer *out, RowPage page, Column column, bool packed) {
-    static const size_t sizes[] = {[COLUMN_ID] = 8,    [COLUMN_FLAG] = 1,    [COLUMN_SIGN] = 1,
-                                   [COLUMN_FLOAT] = 4, [COLUMN_VECTOR] = 12, [COLUMN_POSITION] = 24};
+    static const size_t sizes[] = {
+        [COLUMN_ID] = 8,      [COLUMN_FLAG] = 1,      [COLUMN_SIGN] = 1,      [COLUMN_FLOAT] = 4,
+        [COLUMN_VECTOR] = 12, [COLUMN_POSITION] = 24, [COLUMN_ROTATION] = 16, [COLUMN_INDEX] = 4};
     if (packed)
         msgpack_pack_bin(out, page.count * sizes[column.type]);
     else

@@ -3,7 +3,16 @@
 
 #include "daemon/service/command.h"
 
-typedef enum { COLUMN_ID, COLUMN_FLAG, COLUMN_SIGN, COLUMN_FLOAT, COLUMN_VECTOR, COLUMN_POSITION } ColumnType;
+typedef enum {
+    COLUMN_ID,
+    COLUMN_FLAG,
+    COLUMN_SIGN,
+    COLUMN_FLOAT,
+    COLUMN_VECTOR,
+    COLUMN_POSITION,
+    COLUMN_ROTATION,
+    COLUMN_INDEX
+} ColumnType;
 
 typedef struct {
     ColumnType type;

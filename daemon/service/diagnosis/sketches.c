@@ -1,6 +1,7 @@
 #include "daemon/service/diagnosis/sketches.h"
 
 #include "daemon/service/rigs/character/type.h"
+#include "daemon/service/rigs/vehicle/type.h"
 
 // Sizes, in metres.
 #define CROSS_ARM 0.02F
@@ -111,6 +112,38 @@ static void draw_character(Canvas *canvas, const Realm *realm, uint32_t place) {
         draw_line(canvas, floor->point, position_add(floor->point, vec_scale(floor->normal, LONGEST_NORMAL)), GREEN);
 }
 
+static uint32_t vehicle_places(const Realm *realm) {
+    return realm->rigs.of_type[RIG_VEHICLE].count;
+}
+
+// Its hub's travel, a spoke, and the ground's force, which is 2 m long for the vehicle's weight.
+static void draw_wheel(Canvas *canvas, const World *world, const Vehicle *vehicle, const VehicleWheel *wheel) {
+    const WheelSpec *spec = &wheel->spec;
+    WheelStatus status = vehicle_wheel_status(world, wheel);
+    const WheelReading *reading = &status.reading;
+    BodyState body = body_state(world, wheel->body);
+    Vec3 up = mat_from_quat(quat_multiply(body_state(world, vehicle->chassis).rotation, vehicle->spec.frame)).y;
+    Position hanging = position_add(body.position, vec_scale(up, -reading->travel));
+    draw_line(canvas, hanging, position_add(hanging, vec_scale(up, spec->max_travel)), VIOLET);
+    draw_line(canvas, body.position,
+              position_add(body.position, vec_scale(mat_from_quat(body.rotation).z, spec->radius)), CYAN);
+    if (!reading->ground) return;
+    Vec3 force = vec_add_scaled(vec_scale(reading->normal, reading->load), reading->forward, reading->along);
+    force = vec_add_scaled(force, vec_cross(reading->normal, reading->forward), reading->across);
+    float scale = 2 * body_inverse_mass(world, vehicle->chassis) / EARTH_GRAVITY;
+    float peaks = hypotf(status.slip_ratio / spec->peak_slip_ratio, status.slip_angle / spec->peak_slip_angle);
+    draw_line(canvas, reading->point, position_add(reading->point, vec_scale(force, scale)),
+              color_of_heat(float_min((1 + peaks) / 3, 1)));
+}
+
+static void draw_vehicle(Canvas *canvas, const Realm *realm, uint32_t place) {
+    const Vehicle *vehicle = vehicle_of(&realm->rigs.of_type[RIG_VEHICLE].items[place]);
+    if (!body_exists(realm->world, vehicle->chassis)) return;
+    for (uint32_t i = 0; i < vehicle->wheels.count; i++)
+        if (vehicle_has_wheel_on(realm->world, &vehicle->wheels.items[i]))
+            draw_wheel(canvas, realm->world, vehicle, &vehicle->wheels.items[i]);
+}
+
 static uint32_t joint_places(const Realm *realm) {
     return world_joint_slots(realm->world);
 }
@@ -190,7 +223,7 @@ static void draw_bounds(Canvas *canvas, const Realm *realm, uint32_t place) {
 }
 
 const Sketch sketches[LINE_KINDS] = {
-    [LINES_DRAWN] = {mark_places, draw_mark},      [LINES_CHARACTERS] = {character_places, draw_character},
-    [LINES_JOINTS] = {joint_places, draw_joint},   [LINES_CONTACTS] = {contact_places, draw_contact},
-    [LINES_BOUNDS] = {bounds_places, draw_bounds},
+    [LINES_DRAWN] = {mark_places, draw_mark},          [LINES_CHARACTERS] = {character_places, draw_character},
+    [LINES_WHEELS] = {vehicle_places, draw_vehicle},   [LINES_JOINTS] = {joint_places, draw_joint},
+    [LINES_CONTACTS] = {contact_places, draw_contact}, [LINES_BOUNDS] = {bounds_places, draw_bounds},
 };

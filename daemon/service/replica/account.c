@@ -189,9 +189,10 @@ void pack_event(msgpack_packer *out, const EventRecord *record, const char *text
     case LOGGED_LANDED:
     case LOGGED_HIT: pack_mishap(out, record, texts); break;
     default:
-        begin_event(out, record, BODY_ENTRIES + 1);
+        begin_event(out, record, BODY_ENTRIES + 1 + (record->type == LOGGED_WHEEL_OFF));
         put_body(out, &record->a, texts);
         put_numbers(out, "position", record->point, 3);
+        if (record->type == LOGGED_WHEEL_OFF) put_floats(out, "force", record->force, 3);
     }
 }
 

@@ -107,13 +107,17 @@ static bool teleport(Call *call, const void *given) {
 }
 
 // Returns NULL if it is refused.
+bool find_wheel_of(const Vehicle *vehicle, Reference wheel, uint32_t *index, Refusal *refusal) {
+    WheelSpec wheels[VEHICLE_MAX_WHEELS];
+    copy_specs(vehicle, wheels);
+    return find_wheel(wheels, vehicle->wheels.count, wheel, "wheel", index, refusal);
+}
+
 static Rig *find_rig_and_wheel(Call *call, const VehicleWheelParams *params, uint32_t *index) {
     Rig *rig = call_find_rig(call, RIG_VEHICLE, &params->vehicle);
     if (!rig) return NULL;
     const Vehicle *vehicle = vehicle_of(rig);
-    WheelSpec wheels[VEHICLE_MAX_WHEELS];
-    copy_specs(vehicle, wheels);
-    if (!find_wheel(wheels, vehicle->wheels.count, params->wheel.reference, "wheel", index, call->refusal)) return NULL;
+    if (!find_wheel_of(vehicle, params->wheel.reference, index, call->refusal)) return NULL;
     if (body_exists(call->realm->world, vehicle->wheels.items[*index].body)) return rig;
     refuse(call->refusal, REFUSED_NOT_FOUND, "wheel", "has been destroyed");
     return NULL;
@@ -125,7 +129,7 @@ static bool detach_wheel(Call *call, const void *given) {
     if (!rig) return false;
     const VehicleWheel *wheel = &vehicle_of(rig)->wheels.items[index];
     if (wheel->fit != WHEEL_ON) return refuse(call->refusal, REFUSED_INVALID, "wheel", "is already off");
-    realm_detach_wheel(call->realm, rig, index);
+    realm_detach_wheel(call->realm, rig, index, (Vec3){0, 0, 0});
     msgpack_pack_map(call->out, 1);
     put_integer(call->out, "body", wheel->body);
     return true;
@@ -155,6 +159,9 @@ const Command vehicle_commands[] = {
     {"vehicle.teleport", teleport, CONFINED},
     {"vehicle.detach_wheel", detach_wheel, CONFINED},
     {"vehicle.attach_wheel", attach_wheel, CONFINED},
+    {"vehicle.set_inputs", vehicle_inputs_command, CONFINED},
+    {"vehicle.states", vehicle_states_command, CONFINED},
+    {"vehicle.wheels", vehicle_wheels_command, CONFINED},
     {"vehicle.destroy", destroy, CONFINED},
     {0},
 };

@@ -15,7 +15,7 @@ void report_vehicle(msgpack_packer *out, const Realm *realm, const Rig *rig) {
 }
 
 // A body that is gone reads as at rest at the origin.
-static BodyState state_of(const World *world, BodyId body) {
+BodyState vehicle_part_state(const World *world, BodyId body) {
     return body_exists(world, body) ? body_state(world, body) : (BodyState){.rotation = QUAT_IDENTITY};
 }
 
@@ -37,7 +37,7 @@ static void put_ground(msgpack_packer *out, const Realm *realm, const WheelReadi
 
 static void pack_wheel(msgpack_packer *out, const Realm *realm, const VehicleWheel *wheel) {
     WheelStatus status = vehicle_wheel_status(realm->world, wheel);
-    BodyState body = state_of(realm->world, wheel->body);
+    BodyState body = vehicle_part_state(realm->world, wheel->body);
     msgpack_pack_map(out, 20);
     put_string(out, "name", wheel->spec.name);
     put_id(out, "body", body.id);
@@ -58,7 +58,7 @@ static void pack_wheel(msgpack_packer *out, const Realm *realm, const VehicleWhe
 
 void report_vehicle_reading(msgpack_packer *out, const Realm *realm, const Rig *rig) {
     const Vehicle *vehicle = vehicle_of(rig);
-    BodyState chassis = state_of(realm->world, vehicle->chassis);
+    BodyState chassis = vehicle_part_state(realm->world, vehicle->chassis);
     report_rig(out, realm, rig->id, 14);
     put_position(out, "position", chassis.position);
     put_quat(out, "rotation", chassis.rotation);

@@ -6,7 +6,7 @@
 #include "daemon/service/values.h"
 
 // `given` is a record of this type, or NULL.
-void change_wheel(WheelSpec *wheel, const SchemaType *type, const msgpack_object *given);
+void change_wheel(WheelSpec *spec, const SchemaType *type, const msgpack_object *given);
 // All but `wheels` and `every_wheel`.
 bool change_vehicle_tuning(VehicleSpec *spec, WheelSpec *wheels, uint32_t count, const VehicleParams *params,
                            Refusal *refusal);

@@ -11,10 +11,14 @@ static inline Vehicle *vehicle_of(const Rig *rig) {
 
 // The chassis is the realm's, and in no rig.
 Rig *realm_add_vehicle(Realm *realm, Vehicle vehicle, Text name, uint64_t user_id);
-void realm_detach_wheel(Realm *realm, Rig *rig, uint32_t index);
+// It logs the event, with the force that broke it off.
+void realm_detach_wheel(Realm *realm, Rig *rig, uint32_t index, Vec3 force);
 void realm_attach_wheel(Realm *realm, Rig *rig, uint32_t index);
 // Takes off the wheels that broke in the last tick, or that something else has unmounted.
 void realm_shed_wheels(Realm *realm, Rig *rig);
+
+// The refusal's field is `wheel`.
+bool find_wheel_of(const Vehicle *vehicle, Reference wheel, uint32_t *index, Refusal *refusal);
 
 // The operations that its other files have.
 
