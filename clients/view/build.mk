@@ -9,11 +9,12 @@ VIEW_PROGRAM := $(if $(and $(VIEW_LIBS),$(VIEW_WANTED)),$(BUILD)/atoll-view)
 PROGRAMS += $(VIEW_PROGRAM)
 $(BUILD)/obj/clients/view/%.o: EXTRA_CFLAGS += $(VIEW_CFLAGS) $(MSGPACK_CFLAGS)
 $(BUILD)/obj/clients/view/draw/gl.o: $(wildcard clients/view/draw/shaders/*)
-$(BUILD)/atoll-view: $(call objects,clients/view $(addprefix clients/view/,draw input scene)) \
+$(BUILD)/atoll-view: $(call objects,clients/view $(addprefix clients/view/,draw input scene steer)) \
 		$(BUILD)/obj/clients/ctl/datum.o $(BUILD)/obj/clients/import/output.o $(call archives,atoll ipc schemas base)
 	$(LINK) $(VIEW_LIBS) $(ATOLL_LIBS)
 
 SUITES += $(if $(VIEW_WANTED),view)
-$(BUILD)/obj/tests/view/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS) $(JANSSON_CFLAGS)
-$(BUILD)/tests/view: $(BUILD)/obj/tests/import/shell.o $(DAEMON_SUPPORT) | $(BUILD)/atoll-view $(BUILD)/atolld
+$(BUILD)/obj/tests/view/%.o: EXTRA_CFLAGS += $(VIEW_CFLAGS) $(MSGPACK_CFLAGS) $(JANSSON_CFLAGS)
+$(BUILD)/tests/view: $(BUILD)/obj/tests/import/shell.o $(BUILD)/obj/clients/view/steer/intent.o $(DAEMON_SUPPORT) \
+		| $(BUILD)/atoll-view $(BUILD)/atolld
 $(BUILD)/tests/view: private LDLIBS += $(DAEMON_SUPPORT_LIBS) $(shell pkg-config --silence-errors --libs stb)

@@ -21,10 +21,11 @@ const KeyHelp KEY_HELP[] = {
     {"F", "frame the scene"},
     {"T", "throw a ball at the pointer"},
     {"R", "toggle the ragdoll under the pointer"},
-    {"Space", "pause or resume"},
+    {"Enter", "steer the character or vehicle under the pointer, or let go"},
+    {"Space, P", "pause or resume"},
     {"Period", "step one tick"},
     {"C", "colour by body, island, sleep, layer or world"},
-    {"1 2 3 4", "contacts, joints, bounds, clients' drawings"},
+    {"1 to 6", "contacts, joints, bounds, clients' drawings, characters, wheels"},
     {"B", "debris from impacts"},
     {"Tab", "figures"},
     {"H", "this help"},
@@ -62,6 +63,36 @@ static void write_figures(const Viewer *viewer, const Mirror *world, Label *labe
     if (viewer->frame_rate > 0) append(label, "   %.0f fps", viewer->frame_rate);
 }
 
+static bool is_steering(const Viewer *viewer) {
+    return viewer->steering.helm && viewer->interactive && steering_is_allowed(&viewer->steering, &viewer->scene);
+}
+
+static void write_rig(const Viewer *viewer, Label *label) {
+    const Steering *steering = &viewer->steering;
+    char name[NAME_ROOM];
+    append(label, "%s %s   %s", is_steering(viewer) ? "steering" : "following",
+           text_escape(steering->name, strlen(steering->name), name, sizeof name), steering->sighting.figures);
+}
+
+static void add_help(Picture *picture, int *row, const char *key, const char *text) {
+    Label *label = add_label(picture, ++*row, PLAIN);
+    snprintf(label->key, sizeof label->key, "%s", key);
+    append(label, "%s", text);
+}
+
+static void paint_help(const Helm *helm, Picture *picture, int row) {
+    if (!helm) {
+        for (const KeyHelp *help = KEY_HELP; help->key; help++) add_help(picture, &row, help->key, help->text);
+        return;
+    }
+    add_help(picture, &row, "W A S D", helm->axes_help);
+    for (Button button = 0; button < BUTTON_COUNT; button++)
+        if (helm->buttons[button].help) add_help(picture, &row, BINDINGS[button].label, helm->buttons[button].help);
+    add_help(picture, &row, "drag, wheel", "look around, and zoom; or the right stick");
+    add_help(picture, &row, "P", "pause or resume");
+    add_help(picture, &row, "Enter", "let go");
+}
+
 static void write_modes(const Viewer *viewer, Label *label) {
     append(label, "%scolour by %s", viewer->interactive ? "H for help   " : "", COLORING_NAMES[viewer->coloring]);
     for (int kind = 0; kind < OVERLAY_COUNT; kind++)
@@ -78,21 +109,22 @@ void hud_paint(const Viewer *viewer, Picture *picture) {
     } else if (viewer->shows_figures) {
         write_figures(viewer, world, add_label(picture, row++, PLAIN));
         write_modes(viewer, add_label(picture, -1, PLAIN));
-        if (scene->restraint[0] && viewer->interactive)
+        if (viewer->steering.helm) write_rig(viewer, add_label(picture, row++, PLAIN));
+        if (scene->restraint[0] && viewer->interactive && !is_steering(viewer))
             append(add_label(picture, row++, WARNING), "view only: %s", scene->restraint);
         if (world->frame->count == 0 && scene->mirrors.count == 1 && viewer->interactive)
             append(add_label(picture, row++, PLAIN), "the world is empty: `atollctl load FILE` adds a scene");
     }
     if (viewer->now < viewer->notice_end) append(add_label(picture, -2, WARNING), "%s", viewer->notice);
-    for (const KeyHelp *help = KEY_HELP; viewer->shows_help && help->key; help++) {
-        Label *label = add_label(picture, ++row, PLAIN);
-        snprintf(label->key, sizeof label->key, "%s", help->key);
-        append(label, "%s", help->text);
-    }
+    if (viewer->shows_help) paint_help(viewer->steering.helm, picture, row);
 }
 
 void hud_title(const Viewer *viewer, char *title, size_t size) {
     const Scene *scene = &viewer->scene;
     const char *standing = !scene_world(scene) ? " (waiting)" : scene->restraint[0] ? " (view only)" : "";
-    snprintf(title, size, "Atoll: %s%s", scene->world, standing);
+    if (scene_world(scene) && viewer->steering.helm)
+        snprintf(title, size, "Atoll: %s (%s %s)", scene->world, is_steering(viewer) ? "steering" : "following",
+                 viewer->steering.name);
+    else
+        snprintf(title, size, "Atoll: %s%s", scene->world, standing);
 }

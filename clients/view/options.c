@@ -14,13 +14,14 @@ static const char USAGE[] =
     "\n"
     "  --socket PATH          the daemon's; by default $ATOLL_SOCKET, or the usual place\n"
     "  --world NAME           by default main\n"
+    "  --steer NAME           take over this character or vehicle; without authority, follow it\n"
     "  --screenshot FILE.png  save one picture and end; this needs no display\n"
     "  --size WxH             in pixels, 16 to 8192 each; by default 1280x720\n"
     "  --eye X,Y,Z            where the camera is; by default it frames the scene\n"
     "  --target X,Y,Z         what it looks at from --eye; by default 0,0,0\n"
     "  --angles YAW,PITCH     or frame the scene from this side, in radians\n"
     "  --color MODE           body (the default), island, sleep, layer or world\n"
-    "  --overlays LIST        of contacts, joints, bounds and drawn, with commas; or none. By default drawn\n"
+    "  --overlays LIST        of contacts,joints,bounds,drawn,characters,wheels; or none. By default drawn\n"
     "  --quality LEVEL        fine, fast, or auto: fast only for a window with no graphics card\n"
     "  --figures              put the line of figures in a screenshot too\n"
     "  --role ROLE            cosmetic or observer, so as to change nothing\n"
@@ -93,7 +94,8 @@ static unsigned read_overlays(void) {
     for (const char *text = optarg;; text++) {
         size_t length = strcspn(text, ",");
         int index = find_name(OVERLAY_NAMES, OVERLAY_COUNT, text, length);
-        if (index < 0) reject("--overlays", "takes none, or some of contacts,joints,bounds,drawn", optarg);
+        if (index < 0)
+            reject("--overlays", "takes none, or some of contacts,joints,bounds,drawn,characters,wheels", optarg);
         shown |= 1U << index;
         text += length;
         if (!*text) return shown;
@@ -115,14 +117,23 @@ static _Noreturn void print_help(void) {
 
 Options options_read(int argc, char **argv) {
     static const struct option flags[] = {
-        {"socket", required_argument, NULL, 's'},     {"world", required_argument, NULL, 'w'},
-        {"screenshot", required_argument, NULL, 'p'}, {"size", required_argument, NULL, 'z'},
-        {"eye", required_argument, NULL, 'e'},        {"target", required_argument, NULL, 't'},
-        {"angles", required_argument, NULL, 'a'},     {"color", required_argument, NULL, 'c'},
-        {"overlays", required_argument, NULL, 'o'},   {"quality", required_argument, NULL, 'q'},
-        {"figures", no_argument, NULL, 'f'},          {"role", required_argument, NULL, 'r'},
-        {"no-debris", no_argument, NULL, 'd'},        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},          {0},
+        {"socket", required_argument, NULL, 's'},
+        {"world", required_argument, NULL, 'w'},
+        {"screenshot", required_argument, NULL, 'p'},
+        {"size", required_argument, NULL, 'z'},
+        {"eye", required_argument, NULL, 'e'},
+        {"target", required_argument, NULL, 't'},
+        {"angles", required_argument, NULL, 'a'},
+        {"color", required_argument, NULL, 'c'},
+        {"overlays", required_argument, NULL, 'o'},
+        {"quality", required_argument, NULL, 'q'},
+        {"figures", no_argument, NULL, 'f'},
+        {"role", required_argument, NULL, 'r'},
+        {"no-debris", no_argument, NULL, 'd'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {"steer", required_argument, NULL, 'g'},
+        {0},
     };
     static const char *const qualities[QUALITY_COUNT] = {"auto", "fast", "fine"};
     static const char *const roles[] = {"authority", "cosmetic", "observer"};
@@ -133,6 +144,7 @@ Options options_read(int argc, char **argv) {
         switch (flag) {
         case 's': options.socket = optarg; break;
         case 'w': options.world = optarg; break;
+        case 'g': options.steer = optarg; break;
         case 'p': options.screenshot = optarg; break;
         case 'z': read_size(&options); break;
         case 'e': eye = optarg; break;
@@ -155,6 +167,7 @@ Options options_read(int argc, char **argv) {
     }
     if (optind < argc) complain(argv[optind], "is not an option");
     if (!text_is_utf8(options.world, strlen(options.world))) reject("--world", "takes a name in UTF-8", options.world);
+    if (options.steer && eye) complain("--steer", "cannot go with --eye");
     place_camera(&options.camera, eye, target);
     return options;
 }

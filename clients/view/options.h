@@ -6,7 +6,7 @@
 typedef enum { QUALITY_AUTO, QUALITY_FAST, QUALITY_FINE, QUALITY_COUNT } Quality;
 
 typedef struct {
-    const char *socket, *world, *role, *screenshot;
+    const char *socket, *world, *role, *screenshot, *steer;
     int width, height;
     Camera camera;
     Coloring coloring;

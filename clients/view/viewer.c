@@ -2,6 +2,7 @@
 
 #include "clients/view/hud.h"
 #include "clients/view/scene/framing.h"
+#include "ipc/text.h"
 
 #include <stdio.h>
 
@@ -17,13 +18,21 @@ bool viewer_open(Viewer *viewer, const Options *options) {
         .shows_figures = interactive || options->figures,
         .interactive = interactive,
     };
-    if (scene_open(&viewer->scene, options->socket, options->world, options->role)) return true;
-    fprintf(stderr, "atoll-view: %s\n", viewer->scene.absence);
-    return false;
+    Scene *scene = &viewer->scene;
+    if (!scene_open(scene, options->socket, options->world, options->role)) {
+        fprintf(stderr, "atoll-view: %s\n", scene->absence);
+        return false;
+    }
+    if (!options->steer) return true;
+    const char *fault =
+        steering_take(&viewer->steering, scene, &viewer->camera, link_quote(&scene->link, options->steer));
+    if (fault) fprintf(stderr, "atoll-view: %s is named \"%s\"\n", fault, TEXT_ESCAPED(options->steer));
+    return !fault;
 }
 
 void viewer_close(Viewer *viewer) {
     hand_release(&viewer->hand, &viewer->scene);
+    steering_let_go(&viewer->steering, &viewer->scene);
     debris_free(&viewer->debris);
     overlays_free(&viewer->overlays);
     scene_close(&viewer->scene);
@@ -39,8 +48,10 @@ static void frame_if_due(Viewer *viewer, float aspect) {
 }
 
 void viewer_update(Viewer *viewer, double now, double patience, float aspect) {
+    float seconds = (float)(now - viewer->now);
     viewer->now = now;
     scene_update(&viewer->scene, now, patience);
+    viewer_tell(viewer, "", steering_follow(&viewer->steering, &viewer->scene, &viewer->camera, now, seconds));
     frame_if_due(viewer, aspect);
     debris_update(&viewer->debris, &viewer->scene);
     overlays_fetch_lines(&viewer->overlays, &viewer->scene, &viewer->camera, now);
@@ -49,7 +60,7 @@ void viewer_update(Viewer *viewer, double now, double patience, float aspect) {
 
 void viewer_paint(const Viewer *viewer, Picture *picture) {
     picture_begin(picture, viewer->camera);
-    paint_bodies(picture, &viewer->scene, viewer->coloring, viewer->hand.held);
+    paint_bodies(picture, &viewer->scene, viewer->coloring, viewer->hand.held, viewer->steering.chase.hidden);
     overlays_paint(&viewer->overlays, picture);
     hud_paint(viewer, picture);
 }

@@ -5,12 +5,14 @@
 #include "clients/view/options.h"
 #include "clients/view/scene/debris.h"
 #include "clients/view/scene/overlays.h"
+#include "clients/view/steer/steering.h"
 
 typedef struct {
     Scene scene;
     Overlays overlays;
     Debris debris;
     Hand hand;
+    Steering steering;
     Camera camera;
     uint32_t framed_bodies; // that the world had when the camera last framed it
     Coloring coloring;

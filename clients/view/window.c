@@ -4,8 +4,6 @@
 #include "clients/view/hud.h"
 #include "clients/view/input/controls.h"
 
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/signalfd.h>
@@ -24,7 +22,7 @@ typedef struct {
     bool damaged; // what is shown must be drawn again
     double drawing_seconds;
     int drawn_count; // since the frame rate was last worked out
-    char title[NAME_SIZE + 32];
+    char title[2 * NAME_SIZE + 32];
 } Window;
 
 static Window *window_of(GLFWwindow *glfw) {
@@ -51,6 +49,10 @@ static void on_pointer(GLFWwindow *glfw, double x, double y) {
 static void on_scroll(GLFWwindow *glfw, double sideways, double notches) {
     (void)sideways;
     controls_scroll(&window_of(glfw)->controls, (float)notches);
+}
+
+static void on_focus(GLFWwindow *glfw, int focused) {
+    window_of(glfw)->controls.unfocused = !focused;
 }
 
 static void on_damage(GLFWwindow *glfw) {
@@ -81,6 +83,7 @@ static bool open_window(Window *window, const Options *options) {
     glfwSetMouseButtonCallback(window->glfw, on_button);
     glfwSetCursorPosCallback(window->glfw, on_pointer);
     glfwSetScrollCallback(window->glfw, on_scroll);
+    glfwSetWindowFocusCallback(window->glfw, on_focus);
     glfwSetWindowRefreshCallback(window->glfw, on_damage);
     glfwSetFramebufferSizeCallback(window->glfw, on_resize);
     glfwMakeContextCurrent(window->glfw);
@@ -106,12 +109,20 @@ static void count_picture(Window *window, double seconds) {
     window->drawing_seconds = 0;
 }
 
+// The first that is plugged in, or NULL.
+static const GLFWgamepadstate *read_pad(GLFWgamepadstate *state) {
+    for (int joystick = GLFW_JOYSTICK_1; joystick <= GLFW_JOYSTICK_LAST; joystick++)
+        if (glfwGetGamepadState(joystick, state)) return state;
+    return NULL;
+}
+
 // `last` is how long the turn before took.
 static void take_turn(Window *window, double now, double last) {
     Viewer *viewer = window->controls.viewer;
     int width, height;
     glfwGetFramebufferSize(window->glfw, &width, &height);
     bool visible = width > 0 && height > 0 && !glfwGetWindowAttrib(window->glfw, GLFW_ICONIFIED);
+    if (viewer->steering.helm) controls_pad(&window->controls, read_pad(&(GLFWgamepadstate){0}));
     controls_advance(&window->controls, (float)fmin(last, LONGEST_STRIDE));
     // Where drawing is slow, learning of new bodies gets a like share of the time.
     viewer_update(viewer, now, fmax(LEAST_PATIENCE, last / 2), visible ? (float)width / (float)height : 1);
@@ -131,7 +142,7 @@ static void take_turn(Window *window, double now, double last) {
     glfwPollEvents();
 }
 
-// Signals come by a descriptor, so that a held body is let go of before the end.
+// Signals come by a descriptor, so that what is held or steered is let go of before the end.
 static int catch_signals(void) {
     sigset_t signals;
     sigemptyset(&signals);

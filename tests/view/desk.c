@@ -30,7 +30,7 @@ void desk_wait(int *tries, const char *awaited) {
     usleep(NAP_MICROSECONDS);
 }
 
-Desk desk_open(void) {
+Desk desk_open_as(const char *title, const char *flags) {
     char text[200];
     snprintf(text, sizeof text,
              "exec Xvfb -displayfd 3 -fbdir . -screen 0 %dx%dx24 -nolisten tcp -noreset -nocursor 3>display 2>xvfb.log",
@@ -40,17 +40,30 @@ Desk desk_open(void) {
     AWAIT(strchr((number = shell_run("cat display")).out, '\n'));
     snprintf(text, sizeof text, ":%ld", strtol(number.out, NULL, 10));
     setenv("DISPLAY", text, 1);
-    snprintf(text, sizeof text, "exec atoll-view --size %dx%d --eye 0,0,10", WIDTH, HEIGHT);
+    snprintf(text, sizeof text, "exec atoll-view --size %dx%d %s", WIDTH, HEIGHT, flags);
     desk.viewer = start(text);
-    AWAIT(desk_title_is("Atoll: main"));
+    AWAIT(desk_title_is(title));
     desk_point(0, 0);
     return desk;
+}
+
+Desk desk_open(void) {
+    return desk_open_as("Atoll: main", "--eye 0,0,10");
+}
+
+static void end_process(pid_t process, int signal) {
+    EXPECT(kill(process, signal) == 0 && waitpid(process, NULL, 0) == process);
+}
+
+void desk_kill(Desk *desk) {
+    end_process(desk->viewer, SIGKILL);
+    end_process(desk->server, SIGTERM);
 }
 
 void desk_await_exit(Desk *desk) {
     int status;
     EXPECT(waitpid(desk->viewer, &status, 0) == desk->viewer && status == 0);
-    EXPECT(kill(desk->server, SIGTERM) == 0 && waitpid(desk->server, NULL, 0) == desk->server);
+    end_process(desk->server, SIGTERM);
 }
 
 void desk_do(const char *commands) {

@@ -9,6 +9,9 @@ typedef struct {
 
 // It returns once the window has its title. Both processes are killed if the test ends first.
 Desk desk_open(void);
+// The same with other flags in place of that camera's.
+Desk desk_open_as(const char *title, const char *flags);
+void desk_kill(Desk *desk);
 // Fails the test unless the viewer then ends with status 0.
 void desk_await_exit(Desk *desk);
 

@@ -146,3 +146,27 @@ TEST(mistakes_are_explained) {
     daemon_stop(&daemon);
 }
 END_TEST
+
+TEST(a_chase_camera_is_behind_its_rig_and_before_any_wall) {
+    Daemon daemon = stage_start();
+    CALL(daemon.peer, "character.create", "{'name': 'ann', 'position': [0, 0, 0]}");
+    CALL(daemon.peer, "body.set", "{'body': 'ann.body', 'user_data': {'color': '#ff0000'}}");
+    CALL(daemon.peer, "world.step", "{'ticks': 0}");
+    const Pixels *pixels = shoot("--quality fast --steer ann");
+    int far = pixels_find(pixels, RED).count;
+    EXPECT(far > 500 && pixels_find(pixels, DARK).count == 0);
+    // Her visor shows from the front.
+    EXPECT(pixels_find(shoot("--quality fast --eye 0,1.5,3 --target 0,1.5,0"), DARK).count > 200);
+
+    stage_add(&daemon, "wall", "#00ff00", "{'type': 'box', 'half_extents': [9, 9, 0.1]}",
+              ", 'type': 'static', 'position': [0, 0, -3.5]");
+    pixels = shoot("--quality fast --steer ann");
+    EXPECT(pixels_find(pixels, RED).count > 2 * far && pixels_find(pixels, GREEN).count == 0);
+    // With her back to it, she would fill the picture.
+    CALL(daemon.peer, "body.teleport", "{'body': 'wall', 'position': [0, 0, -0.7]}");
+    CALL(daemon.peer, "world.step", "{'ticks': 0}");
+    EXPECT(pixels_find(shoot("--quality fast --steer ann"), RED).count == 0);
+    EXPECT_FAILS("atoll-view --screenshot shot.png --steer bob", 1, "no character or vehicle is named \"bob\"");
+    daemon_stop(&daemon);
+}
+END_TEST

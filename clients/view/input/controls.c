@@ -1,10 +1,10 @@
 #include "clients/view/input/controls.h"
 
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
+#include <inttypes.h>
 
 #define TURN_RATE 1.6F // rad, for half the window's height
 #define FLY_RATE 0.8F  // of the camera's distance, each second
+#define LOOK_RATE 2.5F // rad/s, for a stick that is fully over
 #define HURRY 4.0F
 #define ZOOM_STEP 0.88F
 
@@ -30,10 +30,23 @@ static void toggle_debris(Viewer *viewer) {
                                     : "off");
 }
 
+static void take_or_let_go(Controls *controls) {
+    Viewer *viewer = controls->viewer;
+    Scene *scene = &viewer->scene;
+    if (viewer->steering.helm) {
+        steering_let_go(&viewer->steering, scene);
+        return;
+    }
+    const char *rig = zone_format(scene->link.zone, "%" PRIu64, hand_find_rig(scene, pointer_ray(controls)));
+    viewer_tell(viewer, "the pointer is on ", steering_take(&viewer->steering, scene, &viewer->camera, rig));
+}
+
 static void press(Controls *controls, int key) {
     Viewer *viewer = controls->viewer;
     Scene *scene = &viewer->scene;
     switch (key) {
+    case GLFW_KEY_ENTER: take_or_let_go(controls); break;
+    case GLFW_KEY_P:
     case GLFW_KEY_SPACE: viewer_tell(viewer, "", hand_toggle_pause(scene)); break;
     case GLFW_KEY_PERIOD: viewer_tell(viewer, "", hand_step(scene)); break;
     case GLFW_KEY_T: viewer_tell(viewer, "", hand_throw(scene, pointer_ray(controls), viewer->camera.distance)); break;
@@ -41,6 +54,7 @@ static void press(Controls *controls, int key) {
     case GLFW_KEY_B: toggle_debris(viewer); break;
     case GLFW_KEY_C: viewer->coloring = (viewer->coloring + 1) % COLORING_COUNT; break;
     case GLFW_KEY_F:
+        steering_let_go(&viewer->steering, scene);
         viewer->camera.placed = false;
         viewer->framed_bodies = 0;
         break;
@@ -61,6 +75,7 @@ void controls_key(Controls *controls, int key, int action) {
         controls->down = action == GLFW_RELEASE ? controls->down & ~(1U << i) : controls->down | 1U << i;
         controls->tapped |= controls->down;
     }
+    if (intent_note_key(&controls->keys, key, action) && controls->viewer->steering.helm) return;
     if (action == GLFW_PRESS || (action == GLFW_REPEAT && key == GLFW_KEY_PERIOD)) press(controls, key);
 }
 
@@ -98,6 +113,23 @@ void controls_scroll(Controls *controls, float notches) {
         camera_zoom(&viewer->camera, powf(ZOOM_STEP, notches));
 }
 
+void controls_pad(Controls *controls, const GLFWgamepadstate *pad) {
+    controls->pad = pad ? intent_of_pad(pad, controls->pad) : (Intent){0};
+}
+
+// GLFW lets go of the keys when the window loses focus, but a gamepad is heard everywhere.
+static void steer(Controls *controls, Vec3 direction, float seconds) {
+    Viewer *viewer = controls->viewer;
+    if (controls->unfocused) {
+        steering_rest(&viewer->steering, &viewer->scene);
+        return;
+    }
+    Intent axes = {.ahead = -direction.z, .right = direction.x, .pedal = -direction.z};
+    Intent intent = intent_merge(intent_merge(controls->keys, axes), controls->pad);
+    camera_orbit(&viewer->camera, -intent.look_right * LOOK_RATE * seconds, -intent.look_up * LOOK_RATE * seconds);
+    viewer_tell(viewer, "", steering_steer(&viewer->steering, &viewer->scene, &viewer->camera, intent));
+}
+
 void controls_advance(Controls *controls, float seconds) {
     Viewer *viewer = controls->viewer;
     uint32_t keys = controls->down | controls->tapped;
@@ -105,7 +137,10 @@ void controls_advance(Controls *controls, float seconds) {
     Vec3 direction = {0, 0, 0};
     for (uint32_t i = 0; i < COUNT_OF(FLYING); i++)
         if (keys >> i & 1) direction = vec_add(direction, FLYING[i].direction);
-    if (!vec_is_zero(direction))
+    if (viewer->steering.helm)
+        steer(controls, direction, seconds);
+    else if (!vec_is_zero(direction))
         camera_move(&viewer->camera, vec_scale(direction, seconds * FLY_RATE * (keys & 1 ? HURRY : 1)));
+    controls->keys.pressed = 0;
     hand_drag(&viewer->hand, &viewer->scene, pointer_ray(controls));
 }

@@ -6,10 +6,6 @@
 #define SPIN_DECAY 2.0F // 1/s, roughly, at which it stops turning
 #define BALL_LIFETIME 30
 
-static const char *outcome(const Scene *scene) {
-    return link_failed(&scene->link) ? scene->link.error.message : NULL;
-}
-
 static Datum cast(Scene *scene, Ray ray) {
     Link *link = &scene->link;
     return link_call(link, scene->world, "query.ray", "'origin': %s, 'direction': %s", link_position(link, ray.origin),
@@ -19,6 +15,11 @@ static Datum cast(Scene *scene, Ray ray) {
 static const Body *body_hit(const Scene *scene, Datum hit) {
     const Mirror *world = scene_world(scene);
     return world && !field_flag(hit, "in_parent") ? mirror_find(world, field_integer(hit, "body")) : NULL;
+}
+
+uint64_t hand_find_rig(Scene *scene, Ray ray) {
+    const Body *body = body_hit(scene, cast(scene, ray));
+    return body ? body->rig : 0;
 }
 
 // A limb must be held firmly enough to lift its whole ragdoll.
@@ -60,7 +61,7 @@ const char *hand_grab(Hand *hand, Scene *scene, Ray ray) {
     }
     if (!link_failed(link))
         *hand = (Hand){body->id, scene->attachments, world->epoch, field_number(hit, "distance"), point};
-    return outcome(scene);
+    return link_outcome(&scene->link);
 }
 
 void hand_drag(Hand *hand, Scene *scene, Ray ray) {
@@ -95,16 +96,16 @@ const char *hand_throw(Scene *scene, Ray ray, float distance) {
         "'position': %s, 'velocity': %s, 'shape': {'type': 'sphere', 'radius': %.2g}, 'density': 3000, 'ccd': true, "
         "'contact_events': true, 'lifetime': %d, 'user_data': {'color': '#4a566b'}",
         link_position(link, ray.origin), link_vector(link, velocity), radius, BALL_LIFETIME);
-    return outcome(scene);
+    return link_outcome(&scene->link);
 }
 
 const char *hand_toggle_ragdoll(Scene *scene, Ray ray) {
-    const Body *body = body_hit(scene, cast(scene, ray));
-    if (!body || !body->rig) return "point at a ragdoll";
-    Datum ragdoll = link_call(&scene->link, scene->world, "ragdoll.get", "'ragdoll': %" PRIu64, body->rig);
-    link_call(&scene->link, scene->world, "ragdoll.toggle", "'ragdoll': %" PRIu64 ", 'enabled': %s", body->rig,
+    uint64_t rig = hand_find_rig(scene, ray);
+    if (!rig) return "point at a ragdoll";
+    Datum ragdoll = link_call(&scene->link, scene->world, "ragdoll.get", "'ragdoll': %" PRIu64, rig);
+    link_call(&scene->link, scene->world, "ragdoll.toggle", "'ragdoll': %" PRIu64 ", 'enabled': %s", rig,
               field_flag(ragdoll, "enabled") ? "false" : "true");
-    return outcome(scene);
+    return link_outcome(&scene->link);
 }
 
 // The figures may be older than the last key.
@@ -115,10 +116,10 @@ static bool is_paused(Scene *scene) {
 
 const char *hand_toggle_pause(Scene *scene) {
     link_call(&scene->link, scene->world, is_paused(scene) ? "world.resume" : "world.pause", "%s", "");
-    return outcome(scene);
+    return link_outcome(&scene->link);
 }
 
 const char *hand_step(Scene *scene) {
     link_call(&scene->link, scene->world, is_paused(scene) ? "world.step" : "world.pause", "%s", "");
-    return outcome(scene);
+    return link_outcome(&scene->link);
 }

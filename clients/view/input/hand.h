@@ -15,6 +15,9 @@ typedef struct {
     Position goal;
 } Hand;
 
+// That of the body that is pointed at, or 0.
+uint64_t hand_find_rig(Scene *scene, Ray ray);
+
 // With nothing there that can be moved, `held` stays 0.
 const char *hand_grab(Hand *hand, Scene *scene, Ray ray);
 // For each picture. It lets go if the body or its world has gone.

@@ -22,6 +22,11 @@ static inline bool link_failed(const Link *link) {
     return link->error.status != ATOLL_OK;
 }
 
+// NULL if the last call was done, and otherwise why not.
+static inline const char *link_outcome(const Link *link) {
+    return link_failed(link) ? link->error.message : NULL;
+}
+
 // Notes how a call of libatoll's own went, which was given `&link->error`. Returns whether it was done.
 bool link_check(Link *link, AtollStatus status);
 

@@ -23,6 +23,11 @@ const Body *mirror_body_at(Mirror *mirror, uint32_t row) {
     return *index == NONE ? NULL : &mirror->bodies.items[*index];
 }
 
+RigKind mirror_rig_kind(const Mirror *mirror, uint64_t rig) {
+    uint32_t kind = rig ? map_get(&mirror->rig_kinds, rig) : NONE;
+    return kind == NONE ? RIG_KIND_OTHER : kind;
+}
+
 static void remove_body(Mirror *mirror, uint64_t id) {
     uint32_t index = map_get(&mirror->by_id, id);
     if (index == NONE) return;
@@ -38,6 +43,7 @@ static void remove_body(Mirror *mirror, uint64_t id) {
 // until the new list is whole, and a world that is reset many times a second does not flicker.
 static void begin_relisting(Mirror *mirror) {
     map_free(&mirror->liquids);
+    map_free(&mirror->ragdoll_colors);
     shapes_forget_ids(&mirror->shapes);
     mirror->revision = 0;
     mirror->cursor[0] = '\0';
@@ -117,6 +123,23 @@ static void put_body(Mirror *mirror, Link *link, Datum report) {
     array_push(&mirror->bodies, body);
 }
 
+static void read_rigs(Mirror *mirror, Datum page) {
+    Datum removed = datum_get(datum_get(page, "removed"), "rigs"), rigs = datum_get(page, "rigs");
+    for (uint32_t i = 0; i < datum_count(removed); i++) {
+        map_remove(&mirror->rig_kinds, datum_as_integer(datum_at(removed, i)));
+        map_remove(&mirror->ragdoll_colors, datum_as_integer(datum_at(removed, i)));
+    }
+    for (uint32_t i = 0; i < datum_count(rigs); i++) {
+        Datum rig = datum_at(rigs, i);
+        RigKind kind = field_is(rig, "type", "character") ? RIG_KIND_CHARACTER : RIG_KIND_OTHER;
+        map_set(&mirror->rig_kinds, field_integer(rig, "id"),
+                field_is(rig, "type", "vehicle") ? RIG_KIND_VEHICLE : kind);
+        uint64_t ragdoll = field_integer(rig, "ragdoll");
+        const Body *body = ragdoll ? mirror_find(mirror, field_integer(rig, "body")) : NULL;
+        if (body) map_set(&mirror->ragdoll_colors, ragdoll, body->color.r << 16 | body->color.g << 8 | body->color.b);
+    }
+}
+
 // Returns false if it is no use asking again for now.
 static bool read_page(Mirror *mirror, Link *link) {
     bool first = mirror->revision == 0 && !mirror->cursor[0];
@@ -133,6 +156,7 @@ static bool read_page(Mirror *mirror, Link *link) {
     for (uint32_t i = 0; i < datum_count(removed); i++) remove_body(mirror, datum_as_integer(datum_at(removed, i)));
     shapes_fetch(&mirror->shapes, link, mirror->name, bodies);
     for (uint32_t i = 0; i < datum_count(bodies); i++) put_body(mirror, link, datum_at(bodies, i));
+    read_rigs(mirror, page);
     if (!message_copy_text(message_find(&page, "cursor"), mirror->cursor, sizeof mirror->cursor))
         end_pages(mirror, field_integer(page, "revision"));
     link_forget(link);
@@ -168,6 +192,8 @@ void mirror_close(Mirror *mirror) {
     for (uint32_t i = 0; i < mirror->bodies.count; i++) free(mirror->bodies.items[i].parts);
     array_free(&mirror->bodies);
     map_free(&mirror->by_id);
+    map_free(&mirror->rig_kinds);
+    map_free(&mirror->ragdoll_colors);
     map_free(&mirror->liquids);
     shapes_free(&mirror->shapes);
     array_free(&mirror->by_row);

@@ -17,6 +17,8 @@ typedef struct {
 
 typedef enum { BODY_STATIC, BODY_KINEMATIC, BODY_DYNAMIC } BodyKind;
 
+typedef enum { RIG_KIND_OTHER, RIG_KIND_CHARACTER, RIG_KIND_VEHICLE } RigKind;
+
 typedef struct {
     uint64_t id, rig;
     uint64_t island; // the lowest id in it, while islands are asked for
@@ -41,7 +43,9 @@ typedef struct {
     Map by_id;
     IndexArray by_row; // where each row's body was last found
     Shapes shapes;
-    Map liquids; // 1 or 0, by the hash of a surface's name
+    Map rig_kinds;      // by id
+    Map ragdoll_colors; // as 0xRRGGBB, by id, for those that stand for characters
+    Map liquids;        // 1 or 0, by the hash of a surface's name
 
     uint64_t epoch, revision; // that the bodies are from
     char cursor[NAME_SIZE];   // of the next page, or ""
@@ -61,6 +65,8 @@ bool mirror_update(Mirror *mirror, Link *link, double now, int64_t deadline);
 // These give NULL for a body that is not yet described.
 Body *mirror_find(const Mirror *mirror, uint64_t id);
 const Body *mirror_body_at(Mirror *mirror, uint32_t row);
+
+RigKind mirror_rig_kind(const Mirror *mirror, uint64_t rig);
 
 static inline Position frame_position(const AtollFrame *frame, uint32_t row) {
     return (Position){frame->position[row][0], frame->position[row][1], frame->position[row][2]};

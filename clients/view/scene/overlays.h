@@ -3,7 +3,15 @@
 
 #include "clients/view/scene/scene.h"
 
-typedef enum { OVERLAY_CONTACTS, OVERLAY_JOINTS, OVERLAY_BOUNDS, OVERLAY_DRAWN, OVERLAY_COUNT } Overlay;
+typedef enum {
+    OVERLAY_CONTACTS,
+    OVERLAY_JOINTS,
+    OVERLAY_BOUNDS,
+    OVERLAY_DRAWN,
+    OVERLAY_CHARACTERS,
+    OVERLAY_WHEELS,
+    OVERLAY_COUNT
+} Overlay;
 
 // debug.lines' kinds.
 extern const char *const OVERLAY_NAMES[OVERLAY_COUNT];

@@ -1,8 +1,20 @@
 #include "clients/view/scene/paint.h"
 
 #include "clients/view/scene/palette.h"
+#include "clients/view/scene/trim.h"
 
 const char *const COLORING_NAMES[COLORING_COUNT] = {"body", "island", "sleep", "layer", "world"};
+
+static bool is_wheel(const Mirror *mirror, const Body *body, const Part *part) {
+    return part->shape->form == FORM_CYLINDER && body->kind == BODY_KINEMATIC &&
+           mirror_rig_kind(mirror, body->rig) == RIG_KIND_VEHICLE;
+}
+
+static Color own_color(const Mirror *mirror, const Body *body, const Part *part) {
+    if (body->painted || !body->rig) return body->color;
+    uint32_t borrowed = map_get(&mirror->ragdoll_colors, body->rig);
+    return borrowed != NONE ? color_hex(borrowed, 255) : is_wheel(mirror, body, part) ? COLOR_TYRE : body->color;
+}
 
 static Color part_color(const Mirror *mirror, const Body *body, const Part *part, uint32_t flags, Coloring coloring) {
     if (part->kind != PART_SOLID) return part->kind == PART_SENSOR ? COLOR_SENSOR : COLOR_LIQUID;
@@ -13,7 +25,7 @@ static Color part_color(const Mirror *mirror, const Body *body, const Part *part
     case BY_SLEEP: return body->kind != BODY_DYNAMIC ? plain : flags & ATOLL_ASLEEP ? COLOR_ASLEEP : COLOR_AWAKE;
     case BY_LAYER: return palette_distinct(part->layer);
     case BY_WORLD: return mirror->cosmetic ? COLOR_COSMETIC : fixed ? plain : COLOR_AUTHORITATIVE;
-    default: return body->color;
+    default: return own_color(mirror, body, part);
     }
 }
 
@@ -23,12 +35,12 @@ static uint32_t part_mark(const Body *body, const Part *part) {
     return part->shape->rolls && !body->rig ? MARK_QUARTERS : MARK_NONE;
 }
 
-static void paint_world(Picture *picture, Mirror *mirror, Coloring coloring, uint64_t held) {
+static void paint_world(Picture *picture, Mirror *mirror, Coloring coloring, uint64_t held, uint64_t hidden) {
     const AtollFrame *frame = mirror->posed;
     Position eye = camera_eye(&picture->camera);
     for (uint32_t row = 0; row < frame->count; row++) {
         const Body *body = mirror_body_at(mirror, row);
-        if (!body || frame->flags[row] & ATOLL_DISABLED) continue;
+        if (!body || body->id == hidden || frame->flags[row] & ATOLL_DISABLED) continue;
         Pose pose = frame_pose(frame, row, eye);
         for (const Part *part = body->parts; part < body->parts + body->part_count; part++) {
             const Shape *shape = part->shape;
@@ -39,12 +51,17 @@ static void paint_world(Picture *picture, Mirror *mirror, Coloring coloring, uin
                 .color = body->id == held ? COLOR_HELD : part_color(mirror, body, part, frame->flags[row], coloring),
                 .mark = part_mark(body, part),
             };
-            array_push(&picture->solids, (Solid){instance, shape->form, shape->reach, shape->mesh});
+            Solid solid = {instance, shape->form, shape->reach, shape->mesh};
+            array_push(&picture->solids, solid);
+            if (!body->rig || part != body->parts) continue;
+            if (is_wheel(mirror, body, part)) trim_wheel(picture, solid);
+            if (shape->form == FORM_CAPSULE && mirror_rig_kind(mirror, body->rig) == RIG_KIND_CHARACTER)
+                trim_character(picture, solid);
         }
     }
 }
 
-void paint_bodies(Picture *picture, const Scene *scene, Coloring coloring, uint64_t held) {
+void paint_bodies(Picture *picture, const Scene *scene, Coloring coloring, uint64_t held, uint64_t hidden) {
     for (uint32_t i = 0; i < scene->mirrors.count; i++)
-        paint_world(picture, scene->mirrors.items[i], coloring, i == 0 ? held : 0);
+        paint_world(picture, scene->mirrors.items[i], coloring, i == 0 ? held : 0, i == 0 ? hidden : 0);
 }

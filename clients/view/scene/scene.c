@@ -31,9 +31,9 @@ static bool connect_link(Scene *scene) {
     const char *role = scene->role ? zone_format(link->zone, ", 'role': '%s'", scene->role) : "";
     Datum hello = link_call(link, NULL, "hello", "'name': 'atoll-view'%s", role);
     message_copy_text(message_find(&hello, "role"), scene->granted_role, sizeof scene->granted_role);
+    scene->connection = field_integer(hello, "connection");
     // Names must differ between viewers, and a process id alone may be another container's too.
-    snprintf(scene->own_name, sizeof scene->own_name, OWN_PREFIX "%d.%u", getpid(),
-             (unsigned)field_integer(hello, "connection"));
+    snprintf(scene->own_name, sizeof scene->own_name, OWN_PREFIX "%d.%u", getpid(), (unsigned)scene->connection);
     link->broken = link_failed(link);
     return !link->broken;
 }
@@ -55,9 +55,19 @@ static void find_cosmetic_worlds(Scene *scene) {
     }
 }
 
+static void note_grants(Scene *scene, Datum grants) {
+    map_free(&scene->granted_rigs);
+    for (uint32_t i = 0; i < datum_count(grants); i++) {
+        uint64_t rig = field_integer(datum_at(grants, i), "rig");
+        if (rig && field_integer(datum_at(grants, i), "connection") == scene->connection)
+            map_set(&scene->granted_rigs, rig, 0);
+    }
+}
+
 static void find_restraint(Scene *scene, bool cosmetic) {
     Link *link = &scene->link;
-    Datum holder = datum_get(link_call(link, scene->world, "authority.get", "%s", ""), "holder");
+    Datum authority = link_call(link, scene->world, "authority.get", "%s", ""), holder = datum_get(authority, "holder");
+    note_grants(scene, datum_get(authority, "grants"));
     const char *why = "", *name = datum_as_text(link->zone, datum_get(holder, "name"));
     if (strcmp(scene->granted_role, "authority") != 0 && !(cosmetic && strcmp(scene->granted_role, "cosmetic") == 0))
         why = zone_format(link->zone, "the role is %s", scene->granted_role);
@@ -82,6 +92,7 @@ static bool poll_daemon(Scene *scene) {
         .contacts = field_integer(state, "contacts"),
         .joints = field_integer(state, "joints"),
         .step_time = field_number(state, "step_time"),
+        .tick_rate = field_number(state, "tick_rate"),
     };
     bool cosmetic = field_is(state, "kind", "cosmetic");
     scene->attachments += scene->mirrors.count == 0;
@@ -107,6 +118,7 @@ bool scene_open(Scene *scene, const char *socket, const char *world, const char 
 void scene_close(Scene *scene) {
     close_mirrors(scene);
     array_free(&scene->mirrors);
+    map_free(&scene->granted_rigs);
     atoll_disconnect(scene->link.client);
     msgpack_zone_free(scene->link.zone);
 }

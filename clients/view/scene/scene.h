@@ -10,7 +10,7 @@
 typedef struct {
     bool paused, replica;
     uint64_t awake, islands, contacts, joints;
-    float step_time;
+    float step_time, tick_rate;
 } Figures;
 
 typedef struct {
@@ -23,6 +23,8 @@ typedef struct {
     char absence[sizeof((AtollError){0}).message]; // why there is no world, or ""
     char restraint[NAME_SIZE + 64];                // why it cannot be changed, or ""
     char granted_role[16];
+    uint64_t connection;
+    Map granted_rigs;               // the ids of those that it may steer in spite of that
     double next_poll, last_running; // the second is when the world was last thought to be so
 } Scene;
 

@@ -1,0 +1,142 @@
+#include "clients/view/steer/steering.h"
+
+#include "ipc/message.h"
+#include "jobs/clock.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define LEASE_SECONDS 1.0F // of simulated time
+#define RENEWALS 4         // in that time
+#define SIGHTING_SECONDS 0.1
+#define SIGHTING_SHARE 0.1
+
+static const Helm *const HELMS[] = {&CHARACTER_HELM, &VEHICLE_HELM, NULL};
+
+static Datum get_state(Scene *scene, const Helm *helm, const char *rig) {
+    return link_call(&scene->link, scene->world, zone_format(scene->link.zone, "%s.get", helm->type), "'%s': %s",
+                     helm->type, rig);
+}
+
+static Datum give_inputs(const Steering *steering, Scene *scene, const char *inputs) {
+    return link_call(&scene->link, scene->world, steering->helm->method, "'%s': %s, %s", steering->helm->type,
+                     link_quote(&scene->link, steering->name), inputs);
+}
+
+// After a restore, or with a new world, the lease's number may be that of somebody else's command.
+static void notice_new_epoch(Steering *steering, const Scene *scene) {
+    uint64_t epoch = scene_world(scene)->frame->epoch;
+    if (steering->attachment == scene->attachments && steering->epoch == epoch) return;
+    steering->attachment = scene->attachments;
+    steering->epoch = epoch;
+    steering->lease = steering->renewal = 0;
+}
+
+static void replace_lease(Steering *steering, Scene *scene, uint64_t lease) {
+    if (steering->lease) link_call(&scene->link, scene->world, "queue.cancel", "'queued': %" PRIu64, steering->lease);
+    steering->lease = lease;
+}
+
+// A viewer that is killed cannot let go. So the daemon always has a command queued that brings the rig to rest, and a
+// living viewer keeps putting that off. The end of a grant does the like by itself. Returns whether it is safe to
+// steer.
+static bool renew_lease(Steering *steering, Scene *scene) {
+    uint64_t tick = scene_world(scene)->frame->tick;
+    uint64_t ticks = (uint64_t)float_max(LEASE_SECONDS * scene->figures.tick_rate, RENEWALS);
+    if (!scene->restraint[0]) {
+        const char *later =
+            zone_format(scene->link.zone, "%s, 'at_tick': %" PRIu64, steering->helm->rest, tick + ticks);
+        uint64_t lease = field_integer(give_inputs(steering, scene, later), "queued");
+        if (!lease) return false;
+        replace_lease(steering, scene, lease);
+    }
+    steering->renewal = tick + ticks / RENEWALS;
+    return true;
+}
+
+void steering_rest(Steering *steering, Scene *scene) {
+    if (steering->sent[0] && scene_world(scene)) {
+        notice_new_epoch(steering, scene);
+        give_inputs(steering, scene, steering->helm->rest);
+        replace_lease(steering, scene, 0);
+    }
+    steering->sent[0] = '\0';
+    steering->lease = steering->renewal = 0;
+}
+
+void steering_let_go(Steering *steering, Scene *scene) {
+    steering_rest(steering, scene);
+    *steering = (Steering){0};
+}
+
+const char *steering_take(Steering *steering, Scene *scene, Camera *camera, const char *rig) {
+    for (uint32_t i = 0; HELMS[i]; i++) {
+        Datum state = get_state(scene, HELMS[i], rig);
+        if (link_failed(&scene->link)) continue;
+        steering_rest(steering, scene);
+        steering->helm = HELMS[i];
+        steering->rig = field_integer(state, "id");
+        steering->next_sighting = 0;
+        message_copy_text(message_find(&state, "name"), steering->name, sizeof steering->name);
+        // The eye stays where it is, and then eases out to the new distance.
+        steering->chase.room *= camera->distance / HELMS[i]->distance;
+        camera->distance = HELMS[i]->distance;
+        return NULL;
+    }
+    return "no character or vehicle";
+}
+
+bool steering_is_allowed(const Steering *steering, const Scene *scene) {
+    return !scene->restraint[0] || map_get(&scene->granted_rigs, steering->rig) != NONE;
+}
+
+static const char *do_deed(Steering *steering, Scene *scene, Camera *camera, Deed *deed) {
+    Link *link = &scene->link;
+    Occasion occasion = {.scene = scene, .state = get_state(scene, steering->helm, link_quote(link, steering->name))};
+    const char *fault = link_failed(link) ? link_outcome(link) : deed(&occasion);
+    steering->next_sighting = 0;
+    if (!occasion.next) return fault;
+    return steering_take(steering, scene, camera, zone_format(link->zone, "%" PRIu64, occasion.next));
+}
+
+const char *steering_steer(Steering *steering, Scene *scene, Camera *camera, Intent intent) {
+    if (!steering->helm || !scene_world(scene) || !scene_world(scene)->frame) return NULL;
+    for (Button button = 0; button < BUTTON_COUNT; button++) {
+        Deed *deed = steering->helm->buttons[button].deed;
+        if (deed && intent.pressed >> button & 1) return do_deed(steering, scene, camera, deed);
+    }
+    if (!steering_is_allowed(steering, scene)) {
+        steering->sent[0] = '\0';
+        steering->lease = steering->renewal = 0;
+        return NULL;
+    }
+    notice_new_epoch(steering, scene);
+    // Inputs are given again at each renewal, in case the last lease ran out.
+    bool due = scene_world(scene)->frame->tick >= steering->renewal;
+    if (due && !renew_lease(steering, scene)) return link_outcome(&scene->link);
+    const char *inputs = steering->helm->inputs(&scene->link, intent, camera->yaw);
+    if (!due && strcmp(inputs, steering->sent) == 0) return NULL;
+    snprintf(steering->sent, sizeof steering->sent, "%s", inputs);
+    give_inputs(steering, scene, inputs);
+    return link_outcome(&scene->link);
+}
+
+const char *steering_follow(Steering *steering, Scene *scene, Camera *camera, double now, float seconds) {
+    if (!steering->helm || !scene_world(scene)) return NULL;
+    Link *link = &scene->link;
+    if (now >= steering->next_sighting) {
+        int64_t began = clock_now();
+        Datum state = get_state(scene, steering->helm, link_quote(link, steering->name));
+        if (link->error.status == ATOLL_REFUSED && strcmp(link->error.code, "not_found") == 0) {
+            steering_let_go(steering, scene);
+            return "what you steered has gone";
+        }
+        if (link_failed(link)) return NULL;
+        steering->rig = field_integer(state, "id");
+        steering->sighting = steering->helm->sight(scene, state);
+        steering->sighting.rig = steering->rig;
+        steering->next_sighting = link_next_turn(now, began, SIGHTING_SECONDS, SIGHTING_SHARE);
+    }
+    chase_follow(&steering->chase, camera, scene, &steering->sighting, steering->helm->swing, seconds);
+    return NULL;
+}

@@ -1,0 +1,32 @@
+// The rig that the user has taken over. It is known by its name, and so outlasts a restore and a new daemon.
+// Those of these that give a text give NULL, or else what the user should be told.
+#pragma once
+
+#include "clients/view/steer/chase.h"
+
+typedef struct {
+    const Helm *helm; // NULL if there is none
+    char name[NAME_SIZE];
+    uint64_t rig;
+    Sighting sighting;
+    Chase chase;
+    double next_sighting;
+
+    uint64_t attachment, epoch; // that the rest belong to
+    char sent[256];             // its inputs, or "" if it is not being steered
+    uint64_t lease;             // the queued command that will bring it to rest, or 0
+    uint64_t renewal;           // the tick at which to put that off
+} Steering;
+
+// `rig` is a name or an id, as JSON. If it cannot be taken, nothing changes.
+const char *steering_take(Steering *steering, Scene *scene, Camera *camera, const char *rig);
+// Brings it to rest, and goes on following it.
+void steering_rest(Steering *steering, Scene *scene);
+void steering_let_go(Steering *steering, Scene *scene);
+
+// Otherwise it can only be followed, and the scene's `restraint` says why.
+bool steering_is_allowed(const Steering *steering, const Scene *scene);
+
+// These two are for each picture: before the scene's update, and after it.
+const char *steering_steer(Steering *steering, Scene *scene, Camera *camera, Intent intent);
+const char *steering_follow(Steering *steering, Scene *scene, Camera *camera, double now, float seconds);
