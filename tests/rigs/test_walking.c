@@ -95,14 +95,14 @@ END_TEST
 
 TEST_ROUNDS(it_keeps_to_the_slope_limit_and_does_not_creep, 6) {
     bool steep = _i % 2;
-    float slope = tanf((steep ? 50 : 40) * DEGREE);
+    float slope = tanf(steep ? 50 * DEGREE : 40 * DEGREE);
     Stage stage = stage_open(TICK_RATES[_i / 2]);
     stage_section(&stage, (const float[][2]){{-9, 0}, {1, 0}, {31, 30 * slope}}, 3);
     Character *walker = stage_character(&stage, (Vec3){0, 0, 0});
     walker->input.velocity = (Vec3){3, 0, 0};
     stage_run(&stage, 3);
     Vec3 top = feet(&stage, walker);
-    EXPECT_NEAR(top.y, steep ? 0 : 8 * slope + 0.3 * (1 / cos(40 * DEGREE) - 1), 0.002);
+    EXPECT_NEAR(top.y, steep ? 0 : 8 * slope + 0.3 * (1 / cosf(40 * DEGREE) - 1), 0.002);
     walker->input.velocity = (Vec3){0, 0, 0};
     WorldSettings settings = *world_settings(stage.world);
     settings.sleep = false;
@@ -182,7 +182,8 @@ static void expect_to_come_to_rest(Stage *stage, Character *walker, Vec3 place) 
 
 TEST_ROUNDS(it_is_still_in_an_acute_corner, 3) {
     Stage stage = stage_with_floor(TICK_RATES[_i]);
-    for (float side = -1; side <= 1; side += 2) { // NOLINT(*FloatLoopCounter,cert-flp30-c)
+    for (int i = 0; i < 2; i++) {
+        float side = i ? 1 : -1;
         Quat turn = quat_from_turn((Vec3){0, side * 10 * DEGREE, 0});
         stage_add(&stage, BODY_STATIC, shape_box((Vec3){9, 3, 1}), quat_rotate(turn, (Vec3){0, 0, side}), turn);
     }

@@ -270,7 +270,7 @@ static void steer_about(Trial *trial, uint32_t phase) {
     for (uint32_t i = phase % 15; i < trial->troupe.characters.count; i += 15) {
         Character *character = &trial->troupe.characters.items[i];
         character->input.velocity = vec_sub(random_vec(&trial->random, 2), lab_place(&trial->lab, character->body));
-        character->input.jump = random_below(&trial->random, 3) ? 0 : 2.6F;
+        character->input.jump = random_below(&trial->random, 3) ? 0.0F : 2.6F;
     }
 }
 

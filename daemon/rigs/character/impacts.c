@@ -13,7 +13,8 @@ const DamageCurve damage_presets[DAMAGE_PRESETS][DAMAGE_KINDS] = {
 // By the binary digits of the power, since libm's pow differs from machine to machine.
 static double raise_to(double base, float power) {
     double result = 1;
-    for (; power >= 1; power--) result *= base;
+    for (int whole = (int)power; whole > 0; whole--) result *= base;
+    power -= (float)(int)power;
     for (int digit = 0; digit < 32 && power > 0; digit++) {
         base = sqrt(base);
         power *= 2;
