@@ -72,7 +72,7 @@ def drive(args: argparse.Namespace, cast: str, folder: Path) -> bool:
     lost += sum(x * x + z * z > 0.1 for x, _, z, _ in cars["rotation"])
     print(f"{cast} wheels: {driving:.2f} ms a tick at a mean of {sum(cars['speed']) / args.count:.1f} m/s, "
           f"and {parked:.3f} ms parked; {lost} of {args.count} are lost")
-    return lost == 0
+    return not lost
 
 
 def main() -> None:

@@ -18,9 +18,10 @@ enum { FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, REAR_RIGHT };
 #define SAG (MASS * GRAVITY / 4 / SPRING)
 #define WHEEL_INERTIA 1.0
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `wheel` is a name
+// NOLINTBEGIN(bugprone-macro-parentheses): `wheel` is a name
 #define EACH_WHEEL(wheel, plan)                                                                                        \
-    for (WheelSpec * (wheel) = (plan).wheels; (wheel) < (plan).wheels + (plan).wheel_count; (wheel)++)
+    for (WheelSpec *wheel = (plan).wheels; wheel < (plan).wheels + (plan).wheel_count; wheel++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct {
     Lab lab;

@@ -135,6 +135,23 @@ TEST_ROUNDS(climbing_a_kerb_costs_its_height, 12) {
     circuit_close(&circuit);
 }
 
+TEST_ROUNDS(a_kerb_that_is_higher_than_the_travel_does_not_throw_it, 18) {
+    static const float speeds[] = {10, 14, 20};
+    float speed = speeds[_i / 2 % 3], tick_rate = TICK_RATES[_i / 6];
+    CarPlan plan = car_plan((Position){0, 0, 0});
+    plan.chassis.velocity.z = speed;
+    EACH_WHEEL(wheel, plan) wheel->by_shape = _i % 2;
+    Circuit circuit = circuit_with(plan, tick_rate, false);
+    lab_static(&circuit.lab, shape_box((Vec3){5, 0.15F, 100}), (Position){0, 0, 106});
+    for (int tick = 0; tick < 2 * (int)tick_rate; tick++) {
+        circuit_run(&circuit, 1 / tick_rate);
+        EXPECT(circuit_chassis(&circuit).position.y < 0.15 + 0.1);
+    }
+    EXPECT_NEAR(circuit_chassis(&circuit).position.y, 0.15, 0.01);
+    EXPECT(circuit_chassis(&circuit).velocity.z > speed - 2);
+    circuit_close(&circuit);
+}
+
 // A disc meets an edge of height h when it is sqrt(2 r h - h²) short of it.
 TEST_ROUNDS(a_shape_meets_a_kerb_with_its_rim_and_a_ray_under_its_hub, 2) {
     Circuit circuit = circuit_with_kerb(_i, 240, 3);

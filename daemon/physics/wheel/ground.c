@@ -14,6 +14,9 @@
 // A chord is no steeper than this, or than the ground. What it cannot climb is left for the next tick.
 #define STEEPEST_CHORD 1.0F
 
+// In radii a second: how fast a step may lift a wheel that is on its bump stop.
+#define FASTEST_LIFT 3.0F
+
 typedef struct {
     const World *world;
     const Wheel *wheel;
@@ -22,6 +25,7 @@ typedef struct {
     Vec3 up;
     Position hub;       // at no travel
     float reach;        // below that
+    float lift;         // how far the hub rises in the tick
     const Collider *by; // or NULL for a ray
 } Cast;
 
@@ -75,6 +79,23 @@ static bool cast_at(const Cast *cast, Vec3 lead, WheelGround *ground) {
     return (cast->by && cast_down(cast, cast->by, lead, ground)) || cast_down(cast, NULL, lead, ground);
 }
 
+static float rise_over(const Cast *cast, Vec3 lead, Vec3 normal) {
+    return -vec_dot(normal, lead) / vec_dot(normal, cast->up);
+}
+
+// A step that drove a wheel into its bump stop would throw the chassis up along the chord. So it takes at most half of
+// the travel that is left, and the rest waits, as a squashed tyre would let it. A true slope is climbed in full.
+static float limit_climb(const Cast *cast, Vec3 lead, const WheelGround *ground, float climb) {
+    const WheelDef *def = &cast->wheel->def;
+    float room = (def->max_travel - ground->travel + cast->lift) / 2;
+    float least = FASTEST_LIFT * def->radius / cast->world->settings.tick_rate;
+    if (climb <= float_max(room, least)) return climb;
+    WheelGround under = *ground;
+    bool has_slope = !cast->by || cast_down(cast, NULL, lead, &under);
+    float slope = has_slope ? float_max(rise_over(cast, lead, under.normal), 0) : 0;
+    return float_min(climb, float_max(room, slope + least));
+}
+
 // The ground was found at the end of `lead`.
 static void draw_chord(const Cast *cast, Vec3 lead, WheelGround *ground) {
     const Wheel *wheel = cast->wheel;
@@ -86,8 +107,8 @@ static void draw_chord(const Cast *cast, Vec3 lead, WheelGround *ground) {
     float before = wheel->ground ? wheel->state.travel : float_min(ground->travel, 0);
     float miss = (ground->travel - before) * length * length / (length * length + shortest * shortest);
     float most = float_max(fabsf(rise), STEEPEST_CHORD * length);
-    float extra = float_clamp(rise + miss, -most, most) - rise;
     ground->travel -= miss;
+    float extra = limit_climb(cast, lead, ground, float_clamp(rise + miss, -most, most)) - rise;
     ground->normal = vec_normalize(vec_add_scaled(downhill, lead, -extra / (length * length)));
 }
 
@@ -126,7 +147,8 @@ WheelGround wheel_find_ground(const World *world, BodyId wheel, float steer, boo
         cast.by = collider_at(world, first);
 
     Vec3 way = way_of(&cast), lead = vec_add_scaled(way, cast.up, -vec_dot(way, cast.up));
-    cast.reach = MARGIN * record->def.radius + float_max(-vec_dot(way, cast.up), 0);
+    cast.lift = vec_dot(way, cast.up);
+    cast.reach = MARGIN * record->def.radius + float_max(-cast.lift, 0);
     if (cast_at(&cast, lead, &ground)) {
         draw_chord(&cast, lead, &ground);
     } else if (vec_is_zero(lead) || !cast_at(&cast, (Vec3){0, 0, 0}, &ground)) {
