@@ -170,3 +170,20 @@ TEST(a_chase_camera_is_behind_its_rig_and_before_any_wall) {
     daemon_stop(&daemon);
 }
 END_TEST
+
+TEST(rigs_have_overlays) {
+    Daemon daemon = stage_start();
+    stage_add(&daemon, "ground", "#ffffff", "{'type': 'box', 'half_extents': [50, 1, 50]}",
+              ", 'type': 'static', 'position': [0, -1, 0]");
+    CALL(daemon.peer, "vehicle.create", "{'name': 'car', 'chassis': {'user_data': {'color': '#ff0000'}}}");
+    CALL(daemon.peer, "character.create", "{'name': 'ann', 'position': [2, 0, 0]}");
+    CALL(daemon.peer, "body.set", "{'body': 'ann.body', 'user_data': {'color': '#ff0000'}}");
+    CALL(daemon.peer, "world.step", "{'ticks': 10}");
+    static Pixels plain;
+    plain = *shoot("--quality fast --eye 6,2,0");
+    EXPECT(pixels_find(&plain, GREEN).count == 0);
+    EXPECT(pixels_find(shoot("--quality fast --eye 6,2,0 --overlays characters"), GREEN).count > 20);
+    EXPECT(memcmp(shoot("--quality fast --eye 6,2,0 --overlays wheels"), &plain, sizeof plain) != 0);
+    daemon_stop(&daemon);
+}
+END_TEST
