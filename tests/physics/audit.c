@@ -122,8 +122,10 @@ static void audit_followers(const World *world) {
         EXPECT(def->rotation_leader ? body_exists(world, def->rotation_leader) : def->position_leader != 0);
         if (!def->position_leader || node_at(world, follow->body)->disabled) continue;
         BodyState leader = body_state(world, def->position_leader);
+        // Both sides are floats, which a long offset rounds by more.
+        double tolerance = fmax(1e-5, 1e-6 * vec_length(def->offset));
         EXPECT_VEC_NEAR(position_sub(body_at(world, follow->body)->position, leader.position),
-                        def->world_offset ? def->offset : quat_rotate(leader.rotation, def->offset), 1e-5);
+                        def->world_offset ? def->offset : quat_rotate(leader.rotation, def->offset), tolerance);
     }
 }
 
