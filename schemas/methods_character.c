@@ -1,4 +1,5 @@
 // The methods on characters.
+#include "schemas/params_prediction.h"
 #include "schemas/tables.h"
 
 #define ZERO DEFAULT(.numbers = {0})
@@ -27,6 +28,8 @@ static const SchemaField move_params[] = {
     MOVE(crouch, &type_boolean, "Held until changed. It stands once there is room."),
     MOVE(drop, &type_boolean, "Through a one-way floor, in the next tick."),
 };
+
+const SchemaType schema_character_tick_input = {FIELDS_FROM(move_params, 1), .size = sizeof(CharacterMoveParams)};
 
 #define PLACE(...) FIELD(CharacterPlaceParams, __VA_ARGS__)
 static const SchemaField teleport_params[] = {

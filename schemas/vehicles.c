@@ -1,4 +1,5 @@
 // Vehicles, as scenes and methods give them.
+#include "schemas/params_prediction.h"
 #include "schemas/tables.h"
 
 #define ZERO DEFAULT(.numbers = {0})
@@ -157,4 +158,6 @@ const SchemaType schema_vehicle = {FIELDS(vehicle_fields), .size = sizeof(Vehicl
                                    .doc = "A chassis on wheels. With only a name, it is the bundled car."};
 const SchemaType schema_vehicle_changes = {FIELDS(change_fields), .size = sizeof(VehicleParams), .partial = true};
 const SchemaType schema_vehicle_input = {FIELDS(input_fields), .size = sizeof(VehicleParams), .partial = true};
+const SchemaType schema_vehicle_tick_input = {FIELDS_FROM(input_fields, 1), .size = sizeof(VehicleParams),
+                                              .partial = true};
 const SchemaType schema_vehicle_definition = {FIELDS(definition_fields), .size = sizeof(VehicleParams)};

@@ -127,6 +127,10 @@ Datum draw_run(Session *session, Datum arguments);
 void detail_show(Session *session, Datum detail);
 
 // deltas.c
+// Bytes in a file, or for the path - in a pipe. Writing them puts their `size` in the result.
+void check_bytes_output(Session *session, const char *path, const char *what, const char *hint);
+void write_bytes_file(Session *session, const char *path, Datum bytes, Datum *result);
+Datum read_bytes_file(Session *session, const char *path);
 Datum delta_run(Session *session, Datum arguments);
 void delta_show(Session *session, Datum arguments, Datum result);
 Datum apply_run(Session *session, Datum arguments);
@@ -156,6 +160,14 @@ Datum vehicles_run(Session *session, Datum arguments);
 void vehicles_show(Session *session, Datum arguments, Datum result);
 void wheels_show(Session *session, Datum vehicle);
 void vehicle_definition_show(Session *session, Datum arguments, Datum result);
+
+// prediction.c
+Datum rig_state_run(Session *session, Datum arguments);
+Datum rig_export_run(Session *session, Datum arguments);
+void rig_bytes_show(Session *session, Datum arguments, Datum result);
+Datum rig_set_state_run(Session *session, Datum arguments);
+Datum rig_replay_run(Session *session, Datum arguments);
+Datum rig_predict_run(Session *session, Datum arguments);
 
 // ragdolls.c
 // Calls the `get_up` of a type of rig, and fails if it is not allowed.

@@ -28,17 +28,25 @@ static Datum tick_or_cursor(msgpack_zone *zone, Datum since) {
     return word[0] && !word[strspn(word, "0123456789")] ? datum_integer(strtoull(word, NULL, 10)) : since;
 }
 
+void check_bytes_output(Session *session, const char *path, const char *what, const char *hint) {
+    if (is_standard(path) && (session->json || isatty(STDOUT_FILENO)))
+        session_fail(session, WRONG_USAGE, hint, "%s is bytes, which %s", what,
+                     session->json ? "are not JSON" : "a terminal cannot show");
+}
+
+void write_bytes_file(Session *session, const char *path, Datum bytes, Datum *result) {
+    Text text = object_text(&bytes);
+    if (!write_file(path, text)) session_fail(session, "io", NULL, "cannot write %s: %s", path, strerror(errno));
+    datum_put(session->zone, result, "size", datum_integer(text.size));
+}
+
 Datum delta_run(Session *session, Datum arguments) {
     msgpack_zone *zone = session->zone;
     const char *path = datum_as_text(zone, datum_take(zone, &arguments, "file"));
-    if (is_standard(path) && (session->json || isatty(STDOUT_FILENO)))
-        session_fail(session, WRONG_USAGE, "Name a file, or pipe it into `atollctl apply -`.",
-                     "a delta is bytes, which %s", session->json ? "are not JSON" : "a terminal cannot show");
+    check_bytes_output(session, path, "a delta", "Name a file, or pipe it into `atollctl apply -`.");
     datum_put(zone, &arguments, "since", tick_or_cursor(zone, datum_get(arguments, "since")));
     Datum result = session_call(session, "world.delta", arguments), delta = datum_take(zone, &result, "delta");
-    Text bytes = object_text(&delta);
-    if (!write_file(path, bytes)) session_fail(session, "io", NULL, "cannot write %s: %s", path, strerror(errno));
-    datum_put(zone, &result, "size", datum_integer(bytes.size));
+    write_bytes_file(session, path, delta, &result);
     return result;
 }
 
@@ -53,7 +61,7 @@ void delta_show(Session *session, Datum arguments, Datum result) {
            show_member(zone, result, "tick"), show_member(zone, result, "cursor"));
 }
 
-static Datum read_file(Session *session, const char *path) {
+Datum read_bytes_file(Session *session, const char *path) {
     FILE *file = is_standard(path) ? stdin : fopen(path, "rbe");
     if (!file) session_fail(session, "io", NULL, "cannot read %s: %s", path, strerror(errno));
     // Only the pages that are filled take memory.
@@ -63,14 +71,14 @@ static Datum read_file(Session *session, const char *path) {
     fclose(file);
     if (size == 0 || size > MAX_DELTA_SIZE)
         session_fail(session, "invalid", NULL, "%s is %s", is_standard(path) ? "the standard input" : path,
-                     size ? "too long to be a delta" : "empty");
+                     size ? "too long" : "empty");
     return (Datum){MSGPACK_OBJECT_BIN, .via.bin = {(uint32_t)size, bytes}};
 }
 
 Datum apply_run(Session *session, Datum arguments) {
     msgpack_zone *zone = session->zone;
     session_client(session); // before standard input is used up
-    Datum delta = read_file(session, datum_as_text(zone, datum_get(arguments, "file")));
+    Datum delta = read_bytes_file(session, datum_as_text(zone, datum_get(arguments, "file")));
     Datum result = session_call(session, "world.apply", datum_pair(zone, "delta", delta));
     if (strcmp(datum_as_text(zone, datum_get(result, "outcome")), "ahead") == 0)
         session_fail(session, "stale", NULL, "the delta assumes what the replica lacks; make one with --since %s",

@@ -37,37 +37,15 @@ static bool nests(const SchemaType *record) {
 }
 
 static void fill_index(void) {
-    static const Command *const tables[] = {body_commands,
-                                            query_commands,
-                                            world_commands,
-                                            daemon_commands,
-                                            describe_commands,
-                                            relation_commands,
-                                            joint_commands,
-                                            ragdoll_commands,
-                                            vehicle_commands,
-                                            character_commands,
-                                            collider_commands,
-                                            surface_commands,
-                                            shape_commands,
-                                            event_commands,
-                                            touch_commands,
-                                            debug_commands,
-                                            why_commands,
-                                            follow_commands,
-                                            snapshot_commands,
-                                            replica_commands,
-                                            snapshot_file_commands,
-                                            queue_commands,
-                                            authority_commands,
-                                            hook_commands,
-                                            recording_commands,
-                                            replay_commands,
-                                            cost_commands,
-                                            connection_commands,
-                                            trace_commands,
-                                            clones_commands,
-                                            NULL};
+    static const Command *const tables[] = {
+        body_commands,       query_commands,         world_commands,      daemon_commands,
+        describe_commands,   relation_commands,      joint_commands,      ragdoll_commands,
+        vehicle_commands,    character_commands,     prediction_commands, collider_commands,
+        surface_commands,    shape_commands,         event_commands,      touch_commands,
+        debug_commands,      why_commands,           follow_commands,     snapshot_commands,
+        replica_commands,    snapshot_file_commands, queue_commands,      authority_commands,
+        hook_commands,       recording_commands,     replay_commands,     cost_commands,
+        connection_commands, trace_commands,         clones_commands,     NULL};
     for (uint32_t i = 0, count = schema_method_count(); i < count; i++) {
         const SchemaMethod *method = schema_method(i);
         *index_entry(method->name) = (IndexEntry){method, NULL, manner_of(method->name), nests(method->params)};
@@ -101,7 +79,9 @@ bool command_decode(Text name, const msgpack_object *params, Invocation *invocat
 Access command_access(const Invocation *invocation) {
     const SchemaMethod *method = invocation->method;
     bool only_reads = method->reads_if_empty && !params_given(&invocation->params, method->params->size);
-    return only_reads ? ACCESS_READ : method->access;
+    const msgpack_object *dry_run =
+        invocation->manner->effect == EFFECT_REPLAY ? object_find(invocation->source, "dry_run") : NULL;
+    return only_reads || (dry_run && dry_run->via.boolean) ? ACCESS_READ : method->access;
 }
 
 static bool is_claimed_by_another(const Caller *caller, const Host *host) {

@@ -92,7 +92,7 @@ extern const Command queue_commands[], authority_commands[], hook_commands[], re
 extern const Command debug_commands[], why_commands[];
 extern const Command cost_commands[], connection_commands[], trace_commands[];
 
-extern const Command clones_commands[], vehicle_commands[], character_commands[];
+extern const Command clones_commands[], vehicle_commands[], character_commands[], prediction_commands[];
 
 Handler batch_command, input_stop_command, body_set_command;
 

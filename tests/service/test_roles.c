@@ -89,6 +89,12 @@ static const char *const writes[][2] = {
     {"character.collapse", "{'character': 'c'}"},
     {"character.get_up", "{'character': 'c'}"},
     {"character.destroy", "{'character': 'c'}"},
+    {"character.set_state", "{'character': 'r', 'state': ''}"},
+    {"character.replay", "{'character': 'r', 'inputs': []}"},
+    {"character.predict", "{'export': ''}"},
+    {"vehicle.set_state", "{'vehicle': 'r', 'state': ''}"},
+    {"vehicle.replay", "{'vehicle': 'r', 'inputs': []}"},
+    {"vehicle.predict", "{'export': ''}"},
 };
 
 TEST_ROUNDS(a_lesser_role_changes_nothing_authoritative, 2) {

@@ -2706,6 +2706,82 @@ class VehicleMethods(Namespace):
             "vehicle": vehicle, "world": world, "at_tick": at_tick, "if_revision": if_revision})
         return result
 
+    def state(
+        self, vehicle: Reference, *, world: str | None = None,
+    ) -> results.VehicleStateResult:
+        """Get all that a vehicle carries from tick to tick, as bytes.
+
+        Args:
+            vehicle: The vehicle.
+        """
+        result: results.VehicleStateResult = self._call("vehicle.state", {
+            "vehicle": vehicle, "world": world})
+        return result
+
+    def set_state(
+        self, vehicle: Reference, state: Array, *, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.VehicleSetStateResult:
+        """Give a vehicle a state, with its held inputs.
+
+        One that rides a body is put where that now is. No grant allows it.
+
+        Args:
+            vehicle: The vehicle.
+            state: From `state` or `replay`, in this world or the rig's own.
+        """
+        result: results.VehicleSetStateResult = self._call("vehicle.set_state", {
+            "vehicle": vehicle, "state": state, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def replay(
+        self, vehicle: Reference, inputs: Sequence[Record], *, state: Array | None = None, path: Flag | None = None,
+        dry_run: Flag | None = None, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.VehicleReplayResult:
+        """Take a vehicle through a tick for each input, while the rest of the world stays put.
+
+        It then has the state that it came to, unless this is a dry run.
+
+        Args:
+            vehicle: The vehicle.
+            inputs: One for each tick, given before that.
+            state: To start from. Left out, the one that it has.
+            path: Whether to give its pose after each tick. (default False)
+            dry_run: Only answer, and leave it as it is. That is a read, which any role may do. (default False)
+        """
+        result: results.VehicleReplayResult = self._call("vehicle.replay", {
+            "vehicle": vehicle, "inputs": inputs, "state": state, "path": path, "dry_run": dry_run, "world": world,
+            "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def export(
+        self, vehicle: Reference, *, world: str | None = None,
+    ) -> results.VehicleExportResult:
+        """Get a vehicle's definition and state, as bytes for a player's machine.
+
+        Args:
+            vehicle: The vehicle.
+        """
+        result: results.VehicleExportResult = self._call("vehicle.export", {
+            "vehicle": vehicle, "world": world})
+        return result
+
+    def predict(
+        self, export: Array, *, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.VehiclePredictResult:
+        """Make a twin of an exported vehicle in a cosmetic world, in place of its stand-ins.
+
+        The world takes the settings that the original's motion depends on.
+
+        Args:
+            export: From `export`, in the rig's own world.
+        """
+        result: results.VehiclePredictResult = self._call("vehicle.predict", {
+            "export": export, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
 
 class CharacterMethods(Namespace):
     def create(
@@ -3036,6 +3112,82 @@ class CharacterMethods(Namespace):
         """
         result: results.Queued | None = self._call("character.destroy", {
             "character": character, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def state(
+        self, character: Reference, *, world: str | None = None,
+    ) -> results.CharacterStateResult:
+        """Get all that a character carries from tick to tick, as bytes.
+
+        Args:
+            character: The character.
+        """
+        result: results.CharacterStateResult = self._call("character.state", {
+            "character": character, "world": world})
+        return result
+
+    def set_state(
+        self, character: Reference, state: Array, *, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.CharacterSetStateResult:
+        """Give a character a state, with its held inputs.
+
+        One that rides a body is put where that now is. No grant allows it.
+
+        Args:
+            character: The character.
+            state: From `state` or `replay`, in this world or the rig's own.
+        """
+        result: results.CharacterSetStateResult = self._call("character.set_state", {
+            "character": character, "state": state, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def replay(
+        self, character: Reference, inputs: Sequence[Record], *, state: Array | None = None, path: Flag | None = None,
+        dry_run: Flag | None = None, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.CharacterReplayResult:
+        """Take a character through a tick for each input, while the rest of the world stays put.
+
+        It then has the state that it came to, unless this is a dry run.
+
+        Args:
+            character: The character.
+            inputs: One for each tick, given before that.
+            state: To start from. Left out, the one that it has.
+            path: Whether to give its pose after each tick. (default False)
+            dry_run: Only answer, and leave it as it is. That is a read, which any role may do. (default False)
+        """
+        result: results.CharacterReplayResult = self._call("character.replay", {
+            "character": character, "inputs": inputs, "state": state, "path": path, "dry_run": dry_run,
+            "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def export(
+        self, character: Reference, *, world: str | None = None,
+    ) -> results.CharacterExportResult:
+        """Get a character's definition and state, as bytes for a player's machine.
+
+        Args:
+            character: The character.
+        """
+        result: results.CharacterExportResult = self._call("character.export", {
+            "character": character, "world": world})
+        return result
+
+    def predict(
+        self, export: Array, *, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.CharacterPredictResult:
+        """Make a twin of an exported character in a cosmetic world, in place of its stand-ins.
+
+        The world takes the settings that the original's motion depends on.
+
+        Args:
+            export: From `export`, in the rig's own world.
+        """
+        result: results.CharacterPredictResult = self._call("character.predict", {
+            "export": export, "world": world, "at_tick": at_tick, "if_revision": if_revision})
         return result
 
 

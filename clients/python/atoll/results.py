@@ -451,6 +451,8 @@ class BodyReport(TypedDict):
     """Nil if it follows nothing."""
     rig: int | None
     """The id of the rig that it is part of, or nil."""
+    replaces: int | None
+    """Of a predicted rig's body: the parent's body that is not to be drawn. Or nil."""
     user_id: int
     """Yours."""
     user_data: Any
@@ -2730,6 +2732,56 @@ class VehicleWheelsResult(TypedDict):
     """float32."""
 
 
+class VehicleStateResult(TypedDict):
+    state: bytes | None
+    """For `set_state` or `replay`. Nil while it is seated or collapsed, or its body is not enabled and dynamic."""
+    tick: int
+    """That it is of."""
+
+
+class VehicleSetStateResult(TypedDict):
+    correction: float
+    """How far this has moved it, or in a dry run would. (m)"""
+
+
+class VehicleReplayResult(TypedDict):
+    state: bytes
+    """After the last tick, as are the next three."""
+    position: list[float]
+    """Of its body. (m)"""
+    rotation: list[float]
+    """Of its body."""
+    velocity: list[float]
+    """Of its body. (m/s)"""
+    correction: float
+    """How far this has moved it, or in a dry run would. (m)"""
+    path: list[VehicleReplayResultPathItem]
+    """A pose after each tick, if that was asked for."""
+
+
+class VehicleReplayResultPathItem(TypedDict):
+    position: list[float]
+    """Of its body. (m)"""
+    rotation: list[float]
+    """Of its body."""
+
+
+class VehicleExportResult(TypedDict):
+    export: bytes | None
+    """For `predict`. Nil while it has no state."""
+    tick: int
+    """That it is of."""
+
+
+class VehiclePredictResult(TypedDict):
+    id: int
+    """The twin, which has its original's name."""
+    bodies: list[int]
+    """Their ids, the main one first."""
+    replaces: list[int]
+    """For each of those, the parent's body that is not to be drawn."""
+
+
 class CharacterCreateResult(TypedDict):
     id: int
     """The new character."""
@@ -2927,6 +2979,56 @@ class CharacterStatesResult(TypedDict):
     """uint64."""
     collapsed: NDArray[np.bool_]
     """uint8, or boolean."""
+
+
+class CharacterStateResult(TypedDict):
+    state: bytes | None
+    """For `set_state` or `replay`. Nil while it is seated or collapsed, or its body is not enabled and dynamic."""
+    tick: int
+    """That it is of."""
+
+
+class CharacterSetStateResult(TypedDict):
+    correction: float
+    """How far this has moved it, or in a dry run would. (m)"""
+
+
+class CharacterReplayResult(TypedDict):
+    state: bytes
+    """After the last tick, as are the next three."""
+    position: list[float]
+    """Of its body. (m)"""
+    rotation: list[float]
+    """Of its body."""
+    velocity: list[float]
+    """Of its body. (m/s)"""
+    correction: float
+    """How far this has moved it, or in a dry run would. (m)"""
+    path: list[CharacterReplayResultPathItem]
+    """A pose after each tick, if that was asked for."""
+
+
+class CharacterReplayResultPathItem(TypedDict):
+    position: list[float]
+    """Of its body. (m)"""
+    rotation: list[float]
+    """Of its body."""
+
+
+class CharacterExportResult(TypedDict):
+    export: bytes | None
+    """For `predict`. Nil while it has no state."""
+    tick: int
+    """That it is of."""
+
+
+class CharacterPredictResult(TypedDict):
+    id: int
+    """The twin, which has its original's name."""
+    bodies: list[int]
+    """Their ids, the main one first."""
+    replaces: list[int]
+    """For each of those, the parent's body that is not to be drawn."""
 
 
 class AuthorityGetResult(TypedDict):

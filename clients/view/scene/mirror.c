@@ -108,6 +108,7 @@ static void put_body(Mirror *mirror, Link *link, Datum report) {
     Body body = {
         .id = field_integer(report, "id"),
         .rig = field_integer(report, "rig"),
+        .replaces = field_integer(report, "replaces"),
         .kind = field_is(report, "type", "dynamic") ? BODY_DYNAMIC : BODY_STATIC,
         .mass = field_number(report, "mass"),
         .reports_contacts = field_flag(report, "contact_events"),

@@ -21,7 +21,8 @@ typedef enum { RIG_KIND_OTHER, RIG_KIND_CHARACTER, RIG_KIND_VEHICLE } RigKind;
 
 typedef struct {
     uint64_t id, rig;
-    uint64_t island; // the lowest id in it, while islands are asked for
+    uint64_t replaces; // the parent's body that it is the twin of, or 0
+    uint64_t island;   // the lowest id in it, while islands are asked for
     BodyKind kind;
     Color color;  // its own
     bool painted; // that colour is from its user_data

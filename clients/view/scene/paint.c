@@ -35,12 +35,14 @@ static uint32_t part_mark(const Body *body, const Part *part) {
     return part->shape->rolls && !body->rig ? MARK_QUARTERS : MARK_NONE;
 }
 
-static void paint_world(Picture *picture, Mirror *mirror, Coloring coloring, uint64_t held, uint64_t hidden) {
+static void paint_world(Picture *picture, Mirror *mirror, Coloring coloring, uint64_t held, uint64_t hidden,
+                        const Map *replaced) {
     const AtollFrame *frame = mirror->posed;
     Position eye = camera_eye(&picture->camera);
     for (uint32_t row = 0; row < frame->count; row++) {
         const Body *body = mirror_body_at(mirror, row);
         if (!body || body->id == hidden || frame->flags[row] & ATOLL_DISABLED) continue;
+        if (!mirror->cosmetic && map_get(replaced, body->id) != NONE) continue;
         Pose pose = frame_pose(frame, row, eye);
         for (const Part *part = body->parts; part < body->parts + body->part_count; part++) {
             const Shape *shape = part->shape;
@@ -61,7 +63,20 @@ static void paint_world(Picture *picture, Mirror *mirror, Coloring coloring, uin
     }
 }
 
+// The bodies that have twins in a cosmetic world.
+static Map find_replaced(const Scene *scene) {
+    Map replaced = {0};
+    for (uint32_t i = 0; i < scene->mirrors.count; i++) {
+        const Mirror *mirror = scene->mirrors.items[i];
+        for (uint32_t k = 0; mirror->cosmetic && k < mirror->bodies.count; k++)
+            if (mirror->bodies.items[k].replaces) map_set(&replaced, mirror->bodies.items[k].replaces, 0);
+    }
+    return replaced;
+}
+
 void paint_bodies(Picture *picture, const Scene *scene, Coloring coloring, uint64_t held, uint64_t hidden) {
+    Map replaced = find_replaced(scene);
     for (uint32_t i = 0; i < scene->mirrors.count; i++)
-        paint_world(picture, scene->mirrors.items[i], coloring, i == 0 ? held : 0, i == 0 ? hidden : 0);
+        paint_world(picture, scene->mirrors.items[i], coloring, i == 0 ? held : 0, i == 0 ? hidden : 0, &replaced);
+    map_free(&replaced);
 }

@@ -221,6 +221,10 @@ void follows_catch_up(World *world, Worker *worker) {
 
 // Edits
 
+Placement follow_place(const World *world, uint32_t body) {
+    return place_for(world, follow_of(world, body), present(world, body), present);
+}
+
 static void jump_into_place(World *world, const Follow *follow) {
     uint32_t index = follow->body, target = detail_at(world, index)->target;
     Body *body = body_at(world, index);

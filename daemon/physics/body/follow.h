@@ -40,3 +40,5 @@ bool follow_carries(const World *world, uint32_t carrier, uint32_t body);
 
 // The rotation that points `forward` along `direction`. Both, and `up`, are of unit length.
 Quat look_rotation(Vec3 forward, Vec3 direction, Vec3 up);
+// Where a follower belongs, with its leaders as they now are.
+Placement follow_place(const World *world, uint32_t body);

@@ -132,6 +132,10 @@ bool pair_collide(World *world, uint32_t index, float reach, Worker *worker) {
         array_push(&worker->pair_changes, (PairChange){.kind = PAIR_PARTED, .pair = index});
         return false;
     }
+    // A chassis's memory has only the pairs that touch, so nothing else may bear on a new manifold.
+    if (world->wheel_slots.live > 0 && pair->first_contact == NONE &&
+        graph_first(&world->wheel_graph, pair->body_a) != NONE)
+        pair->cache = (CollideCache){0};
     Meeting meeting;
     pair->due = pair_odometers(world, pair) + find_meeting(world, pair, reach, &meeting, worker);
     if (meeting.count > 0 || pair->first_contact != NONE) update_contacts(world, index, &meeting, worker);

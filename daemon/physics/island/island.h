@@ -86,6 +86,8 @@ void link_set_awake(World *world, LinkHome *home, bool awake);
 // These two go around a change of several links' colours.
 void link_give_up_colour(World *world, const LinkHome *home);
 void link_take_colour(World *world, LinkHome *home);
+// In place of link_take_colour: it takes this one if that is free.
+void link_ask_for_colour(World *world, LinkHome *home, uint8_t colour);
 void link_set_in_tree(World *world, LinkHome *home, bool in_tree);
 // Different links may be changed from different threads.
 void link_set_kind(World *world, LinkHome *home, LinkKind kind);

@@ -67,7 +67,12 @@ void link_give_up_colour(World *world, const LinkHome *home) {
 }
 
 void link_take_colour(World *world, LinkHome *home) {
-    home->link.colour = choose_colour(world, &home->link);
+    link_ask_for_colour(world, home, SERIAL_COLOUR);
+}
+
+void link_ask_for_colour(World *world, LinkHome *home, uint8_t colour) {
+    bool is_free = colour < COLOURS && !(colours_in_use(world, &home->link) >> colour & 1);
+    home->link.colour = is_free ? colour : choose_colour(world, &home->link);
     toggle_colour(world, &home->link);
     if (home->awake != NONE) world->awake_links.items[home->awake].colour = home->link.colour;
 }

@@ -113,6 +113,11 @@ static FollowDef *following_of(const World *world, const Wheel *wheel) {
     return &world->follows.records.items[detail_at(world, wheel->body)->follow].def;
 }
 
+Placement wheel_settle_place(World *world, const Wheel *wheel) {
+    set_place(wheel, following_of(world, wheel));
+    return follow_place(world, wheel->body);
+}
+
 void wheel_mount(World *world, BodyId wheel, const WheelDef *def) {
     uint32_t body = slot_of_id(wheel);
     Wheel *record = wheel_of(world, body);

@@ -73,5 +73,7 @@ uint32_t wheel_bearer(const World *world, uint32_t body);
 // Drops the manifolds that are under the tread of the pair's b.
 void wheel_sift(const World *world, const Pair *pair, Meeting *meeting);
 
+// Has its body follow to where its travel, steering and angle put it, and returns that place.
+Placement wheel_settle_place(World *world, const Wheel *wheel);
 // In the world's axes.
 Quat wheel_steered_rotation(const World *world, const Wheel *wheel, float steer);

@@ -32,6 +32,8 @@ static const Manner manners[] = {
     {"character.teleport", .scope = SCOPE_RIG},
     {"character.seat", .scope = SCOPE_RIG},
     {"character.unseat", .scope = SCOPE_RIG},
+    {"character.replay", .effect = EFFECT_REPLAY},
+    {"vehicle.replay", .effect = EFFECT_REPLAY},
     {"world.pause", .effect = EFFECT_NONE, .delay = DELAY_IF_AUTHORITATIVE},
     {"world.resume", .effect = EFFECT_NONE, .delay = DELAY_IF_AUTHORITATIVE},
     {"world.step", .effect = EFFECT_NONE},

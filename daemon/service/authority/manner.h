@@ -8,6 +8,7 @@ typedef enum {
     EFFECT_STEERING,   // no edit, unless it turns out to change the world's structure
     EFFECT_POSING,     // no edit, unless it teleports
     EFFECT_GETTING_UP, // an edit, unless it is a dry run
+    EFFECT_REPLAY,     // an edit; but a dry run is a read, for every purpose
     EFFECT_NONE,       // on what is simulated
     EFFECT_RESTORE,    // an edit, but not to the queued commands that it brings back
 } Effect;

@@ -163,9 +163,11 @@ void cosmetic_hurry(Host *child) {
 }
 
 BodyId cosmetic_stand_in(const Host *child, BodyId original) {
-    const StandIns *stand_ins = &child->cosmetic->stand_ins;
-    BodyId id = body_slot(original) < stand_ins->count ? stand_ins->items[body_slot(original)] : 0;
-    return id && realm_extras(child->realm, id)->stands_in_for == original ? id : 0;
+    return stand_in_of(child->realm, &child->cosmetic->stand_ins, original);
+}
+
+void cosmetic_review_twins(Host *child) {
+    twins_review(child->realm, &child->cosmetic->stand_ins);
 }
 
 void cosmetic_cancel_ticks(Host *child) {

@@ -34,6 +34,8 @@ void cosmetic_hurry(Host *child);
 
 // The stand-in for one of the parent's bodies, or 0. The child must not be away.
 BodyId cosmetic_stand_in(const Host *child, BodyId original);
+// Call it after adding twins.
+void cosmetic_review_twins(Host *child);
 
 void cosmetic_cancel_ticks(Host *child);
 

@@ -62,3 +62,7 @@ typedef Array(BodyId) StandIns;
 
 // Once for each parcel.
 void parcel_apply(Parcel *parcel, Realm *realm, StandIns *stand_ins);
+// 0 if it has none.
+BodyId stand_in_of(const Realm *realm, const StandIns *stand_ins, BodyId original);
+// Disables the stand-ins that have twins, and enables those whose twins have gone.
+void twins_review(Realm *realm, const StandIns *stand_ins);

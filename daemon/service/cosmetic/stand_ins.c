@@ -34,13 +34,14 @@ static BodyId create_stand_in(Realm *realm, const ParcelItem *item, const Collid
     return realm_add_stand_in(realm, &def, item->state.id);
 }
 
-static void move_stand_in(World *world, BodyId id, const Parcel *parcel, const ParcelItem *item) {
+static void move_stand_in(Realm *realm, BodyId id, const Parcel *parcel, const ParcelItem *item) {
+    World *world = realm->world;
     const BodyState *target = &item->state, now = body_state(world, id);
     if (body_same_pose(&now, target)) return;
     if (!parcel->steps || item->news & NEWS_TELEPORTED || now.disabled || body_type(world, id) == BODY_STATIC) {
         body_teleport(world, id, target->position, target->rotation, false);
         // It had left this world's bounds, which may be narrower than its parent's.
-        if (now.disabled) body_set_enabled(world, id, true);
+        if (now.disabled && !twin_of(realm, target->id)) body_set_enabled(world, id, true);
         return;
     }
     // After dropped ticks it jumps to one tick short of the target, so that it never hits harder than its original.
@@ -103,6 +104,7 @@ void parcel_apply(Parcel *parcel, Realm *realm, StandIns *stand_ins) {
             *stand_in = rebuild(realm, *stand_in, item, colliders);
             first_collider += item->collider_count;
         }
-        if (*stand_in && item->state.id) move_stand_in(realm->world, *stand_in, parcel, item);
+        if (*stand_in && item->state.id) move_stand_in(realm, *stand_in, parcel, item);
     }
+    twins_review(realm, stand_ins);
 }

@@ -47,6 +47,7 @@ void realm_destroy(Realm *realm) {
     slots_free(&realm->extra_slots);
     array_free(&realm->joints);
     rigs_free(&realm->rigs);
+    array_free(&realm->twins);
     array_free(&realm->notices);
     free(realm);
 }

@@ -6,6 +6,7 @@
 #include "daemon/service/authority/queue.h"
 #include "daemon/service/authority/tally.h"
 #include "daemon/service/cosmetic/recycler.h"
+#include "daemon/service/cosmetic/twins.h"
 #include "daemon/service/diagnosis/drawings.h"
 #include "daemon/service/journal/tape.h"
 #include "daemon/service/limits.h"
@@ -72,6 +73,7 @@ typedef struct Realm {
     Array(BodyExtras) extras;
     Slots extra_slots;
     Rigs rigs;
+    Array(Twin) twins;
     uint32_t stand_ins, static_stand_ins, stand_in_colliders;
     bool cosmetic;
     bool quiet; // it logs no events

@@ -231,7 +231,9 @@ Node invent(Inventor *inventor, Slot slot) {
     case KIND_INTERVAL: return invent_interval(inventor, type);
     case KIND_PAIR: return invent_numbers(inventor, type, 2);
     case KIND_BYTES:
-        if (!strcmp(slot.field, "delta") || !strcmp(slot.field, "data")) return invent_echo(inventor, slot.field);
+        if (!strcmp(slot.field, "delta") || !strcmp(slot.field, "data") || !strcmp(slot.field, "state") ||
+            !strcmp(slot.field, "export"))
+            return invent_echo(inventor, slot.field);
         return invent_long_array(inventor, type);
     case KIND_POINTS:
     case KIND_INDICES:

@@ -1,0 +1,15 @@
+// A cosmetic world's body can take the place of one of its parent's, whose stand-in is disabled meanwhile.
+#pragma once
+
+#include "daemon/physics/physics.h"
+
+struct Realm;
+
+typedef struct {
+    BodyId body; // it may have been destroyed since the last parcel
+    BodyId original;
+} Twin;
+
+// Each of these is 0 if there is none.
+BodyId twin_of(const struct Realm *realm, BodyId original);
+BodyId original_of(const struct Realm *realm, BodyId twin);

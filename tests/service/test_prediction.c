@@ -1,0 +1,354 @@
+// States, replays and twins. Two states are the same only if all of their bytes are.
+#include "daemon/base/array.h"
+#include "schemas/base64.h"
+#include "schemas/params_prediction.h"
+#include "schemas/schema.h"
+#include "tests/service/expect.h"
+#include "tests/service/replicas.h"
+#include "tests/support/random.h"
+
+typedef struct {
+    char string[8192];
+} Json;
+
+typedef struct {
+    const char *noun, *steer, *body;
+} Kind;
+
+static const Kind CHARACTER = {"character", "character.move", "me.body"};
+static const Kind VEHICLE = {"vehicle", "vehicle.drive", "me.chassis"};
+
+static const Kind *kind_of_round(int round) {
+    return round % 2 ? &VEHICLE : &CHARACTER;
+}
+
+static ReplyText method(const Kind *kind, const char *verb) {
+    ReplyText name;
+    snprintf(name.string, sizeof name.string, "%s.%s", kind->noun, verb);
+    return name;
+}
+
+// Calls a method on the rig "me". The format is for more params, each after a comma.
+#define ON_ME(peer, kind, verb, format, ...)                                                                           \
+    CALL(peer, method(kind, verb).string, "{'%s': 'me'" format "}", (kind)->noun, __VA_ARGS__)
+
+static Json base64_of(Text bytes) {
+    Json json = {{0}};
+    EXPECT(base64_length(bytes.size) < sizeof json.string);
+    base64_encode(bytes.data, bytes.size, json.string);
+    return json;
+}
+
+static Json bytes_at(Reply reply, const char *key) {
+    return base64_of(object_text(value_at(reply, key)));
+}
+
+static Json state_in(Peer *peer, const Kind *kind, const char *world) {
+    return bytes_at(ON_ME(peer, kind, "state", ", 'world': '%s'", world), "state");
+}
+
+static bool same(Json a, Json b) {
+    return strcmp(a.string, b.string) == 0;
+}
+
+// It goes over the level, and from tick 150 it comes to rest.
+static ReplyText input_at(const Kind *kind, int tick) {
+    ReplyText input = {""};
+    int beat = tick / 25;
+    if (tick >= 150 && kind == &CHARACTER)
+        snprintf(input.string, sizeof input.string, "'velocity': [0, 0, 0]");
+    else if (tick >= 150)
+        snprintf(input.string, sizeof input.string, "'throttle': 0, 'brake': 1");
+    else if (kind == &CHARACTER)
+        snprintf(input.string, sizeof input.string, "'velocity': [%g, 0, 5], 'yaw': %g, 'jump': %d, 'crouch': %s",
+                 beat % 2 ? 0.7 : -0.6, tick * 0.1, tick % 60 == 40 ? 3 : 0, beat % 3 == 1 ? "true" : "false");
+    else
+        snprintf(input.string, sizeof input.string, "'throttle': 1, 'steering': %g", beat % 2 ? 0.2 : -0.25);
+    return input;
+}
+
+static Json inputs_from(const Kind *kind, int first, int end) {
+    Json json = {""};
+    for (int tick = first, used = 0; tick < end; tick++)
+        used += snprintf(json.string + used, sizeof json.string - (size_t)used, "%s{%s}", tick > first ? ", " : "",
+                         input_at(kind, tick).string);
+    return json;
+}
+
+static void steer(Peer *peer, const Kind *kind, const char *world, int tick) {
+    CALL(peer, kind->steer, "{'world': '%s', '%s': 'me', %s}", world, kind->noun, input_at(kind, tick).string);
+}
+
+static void play(Peer *peer, const Kind *kind, int first, int end) {
+    for (int tick = first; tick < end; tick++) {
+        steer(peer, kind, "main", tick);
+        CALL(peer, "world.step", "{}");
+    }
+}
+
+// Far from the origin: a rough, icy field with a kerb, a wall that it passes through, and `wall` m along one that it
+// does not. The crate sleeps out of the way. The first body and the first surface go, so that no index is another
+// world's by chance.
+static Daemon start_level(const Kind *kind, double wall) {
+    Daemon daemon = daemon_start("--paused --threads 1");
+    Peer *peer = daemon.peer;
+    CALL(peer, "world.settings", "{'gravity': [0, -11, 0], 'substeps': 5}");
+    CALL(peer, "body.create", "{'name': 'first'}");
+    CALL(peer, "body.destroy", "{'body': 'first'}");
+    CALL(peer, "surface.create", "{'name': 'first'}");
+    CALL(peer, "surface.create", "{'name': 'ice', 'friction': 0.45}");
+    CALL(peer, "surface.destroy", "{'surface': 'first'}");
+    CALL(peer, "layer.set", "{'a': 'fog', 'b': 'players', 'collide': false}");
+    char *heights = repeat_json("0, 0.06, 0.02, 0.1, 0, 0.04, 0.08", 36);
+    CALL(peer, "world.load",
+         "{'scene': {'bodies': [{'name': 'field', 'type': 'static', 'position': [4983, 0, -6], 'surface': 'ice', "
+         "'shape':"
+         " {'type': 'heightfield', 'rows': 21, 'columns': 12, 'spacing': [3, 3], 'heights': [%s]}},"
+         "{'type': 'static', 'position': [5000, 0, 0], 'colliders': ["
+         " {'shape': " CUBE ", 'position': [0, 90, 0]},"
+         " {'shape': {'type': 'box', 'half_extents': [9, 0.15, 0.6]}, 'position': [0, 0, 3.5]},"
+         " {'shape': {'type': 'box', 'half_extents': [9, 2, 0.2]}, 'position': [0, 0, 5], 'layer': 'fog'},"
+         " {'shape': {'type': 'box', 'half_extents': [9, 0.7, 0.5]}, 'position': [0, 0, %g], 'rotation': [0, 1, 0, "
+         "4]}]},"
+         "{'name': 'crate', 'position': [4990, 0.6, 0], 'asleep': true, 'shape': " CUBE "}]}}",
+         heights, wall);
+    free(heights);
+    CALL(peer, method(kind, "create").string, "{'name': 'me', 'position': [5000, 0.2, 0], 'layer': 'players'}");
+    return daemon;
+}
+
+// In the first two rounds the way is clear, and in the others it runs into a wall.
+TEST_ROUNDS(a_replay_gives_exactly_what_the_ticks_do, 4) {
+    const Kind *kind = kind_of_round(_i);
+    Daemon daemon = start_level(kind, _i < 2 ? 45 : 8);
+    Peer *peer = daemon.peer;
+    enum { SPAN = 30, SPANS = 12 };
+    Json states[SPANS + 1] = {state_in(peer, kind, "main")};
+    for (int i = 0; i < SPANS; i++) {
+        play(peer, kind, i * SPAN, (i + 1) * SPAN);
+        states[i + 1] = state_in(peer, kind, "main");
+    }
+    EXPECT(flag_at(CALL(peer, "body.get", "{'body': '%s'}", kind->body), "asleep"));
+    double end = body_number(peer, "main", kind->body, "position.2");
+    EXPECT(_i < 2 ? end > 9 : end > 4 && end < 11);
+    for (int i = 0; i + 2 <= SPANS; i++) {
+        Reply replay = ON_ME(peer, kind, "replay", ", 'state': '%s', 'inputs': [%s], 'dry_run': true", states[i].string,
+                             inputs_from(kind, i * SPAN, (i + 2) * SPAN).string);
+        ck_assert_msg(same(bytes_at(replay, "state"), states[i + 2]), "it differs from tick %d", i * SPAN);
+        ON_ME(peer, kind, "set_state", ", 'state': '%s'", states[i].string);
+        EXPECT(same(state_in(peer, kind, "main"), states[i]));
+        play(peer, kind, i * SPAN, (i + 1) * SPAN);
+        ck_assert_msg(same(state_in(peer, kind, "main"), states[i + 1]), "ticks differ from tick %d", i * SPAN);
+    }
+    daemon_stop(&daemon);
+}
+
+TEST_ROUNDS(a_replay_leaves_the_rest_of_the_world_alone, 2) {
+    const Kind *kind = kind_of_round(_i);
+    Daemon daemon = start_level(kind, 45);
+    Peer *peer = daemon.peer, *observer = peer_connect(&daemon, "observer");
+    CALL(peer, "body.create", "{'name': 'ball', 'position': [4990, 50, 0], 'shape': " BALL "}");
+    play(peer, kind, 0, 5);
+    ReplyText hash = text_at(CALL(peer, "world.hash", "{}"), "hash");
+    Reply ball = CALL(peer, "body.get", "{'body': 'ball'}"), events = CALL(peer, "events.read", "{}");
+    Json inputs = inputs_from(kind, 5, 65);
+    Reply dry = ON_ME(observer, kind, "replay", ", 'inputs': [%s], 'dry_run': true, 'path': true", inputs.string);
+    EXPECT(text_at_is(CALL(peer, "world.hash", "{}"), "hash", hash.string));
+    EXPECT(count_at(dry, "path") == 60 && number_at(dry, "path.59.position.2") == number_at(dry, "position.2"));
+    EXPECT(number_at(dry, "correction") > 1);
+
+    Reply real = ON_ME(peer, kind, "replay", ", 'inputs': [%s]", inputs.string);
+    EXPECT(same(bytes_at(real, "state"), bytes_at(dry, "state")) && !value_at(real, "path"));
+    EXPECT(same(bytes_at(real, "state"), state_in(peer, kind, "main")));
+    EXPECT(body_number(peer, "main", kind->body, "position.2") == number_at(dry, "position.2"));
+    EXPECT(state_integer(peer, "main", "tick") == 5);
+    EXPECT(msgpack_object_equal(*ball, *CALL(peer, "body.get", "{'body': 'ball'}")));
+    EXPECT(msgpack_object_equal(*events, *CALL(peer, "events.read", "{}")));
+    EXPECT(flag_at(CALL(peer, "body.get", "{'body': 'crate'}"), "asleep"));
+    peer_close(observer);
+    daemon_stop(&daemon);
+}
+
+TEST_ROUNDS(a_rider_is_replayed_against_its_deck_and_put_where_that_is, 2) {
+    const Kind *kind = kind_of_round(_i);
+    Daemon daemon = daemon_start("--paused --threads 1");
+    Peer *peer = daemon.peer;
+    CALL(peer, "body.create",
+         "{'name': 'deck', 'type': 'kinematic', 'position': [0, -1, 0], 'velocity': [0.5, 2, 0],"
+         " 'shape': {'type': 'box', 'half_extents': [30, 1, 30]}}");
+    CALL(peer, method(kind, "create").string, "{'name': 'me', 'position': [0, 0, 0]}");
+    CALL(peer, "world.step", "{'ticks': 180}");
+    Json start = state_in(peer, kind, "main");
+    play(peer, kind, 0, 20);
+    Reply truth = CALL(peer, "body.get", "{'body': '%s'}", kind->body);
+    CALL(peer, "world.step", "{'ticks': 30}");
+    Reply replay =
+        ON_ME(peer, kind, "replay", ", 'state': '%s', 'inputs': [%s]", start.string, inputs_from(kind, 0, 20).string);
+    static const double since[] = {0.25, 1, 0}; // the deck's way in those last 30 ticks
+    static const char *const axes[] = {"position.0", "position.1", "position.2"};
+    for (int i = 0; i < 3; i++) {
+        EXPECT_NEAR(number_at(replay, axes[i]), number_at(truth, axes[i]), 1e-4);
+        EXPECT_NEAR(body_number(peer, "main", kind->body, axes[i]), number_at(truth, axes[i]) + since[i], 1e-4);
+    }
+    daemon_stop(&daemon);
+}
+
+TEST(a_dynamic_body_is_a_wall_in_a_replay) {
+    Daemon daemon = start_yard();
+    CALL(daemon.peer, "character.create", "{'name': 'me', 'position': [3, 0, 0], 'velocity': [-3, 0, 0]}");
+    char *inputs = repeat_json("{}", 90);
+    EXPECT_NEAR(number_at(ON_ME(daemon.peer, &CHARACTER, "replay", ", 'inputs': [%s]", inputs), "position.0"), 0.8,
+                0.01);
+    EXPECT(body_number(daemon.peer, "main", "crate", "position.0") == 0);
+    free(inputs);
+    daemon_stop(&daemon);
+}
+
+TEST(bad_states_and_inputs_are_refused_and_a_grantee_only_reads) {
+    Daemon daemon = start_level(&VEHICLE, 45);
+    Peer *peer = daemon.peer, *grantee = peer_connect(&daemon, NULL);
+    CALL(peer, "character.create", "{'name': 'ann', 'position': [5005, 0.2, 0]}");
+    Json state = state_in(peer, &VEHICLE, "main");
+    static const BadInput inputs[] = {
+        {"'state': '', 'inputs': []", "invalid", "state"},
+        {"'state': 'AQEBAQA=', 'inputs': []", "invalid", "state"},
+        {"'inputs': [{}, {'throttle': 2}]", "invalid", "inputs[1].throttle"},
+        {"'inputs': [{'gear': 2}]", "invalid", "inputs[0].gear"},
+        {"'inputs': [{'jump': 2}]", "invalid", "inputs[0].jump"},
+    };
+    expect_refusals(peer, "vehicle.replay", "{'vehicle': 'me', ", "}", "", inputs, COUNT_OF(inputs));
+    char *many = repeat_json("{}", MAX_REPLAY_INPUTS + 1);
+    REFUSED(peer, "limit", "inputs", "vehicle.replay", "{'vehicle': 'me', 'inputs': [%s]}", many);
+    free(many);
+    REFUSED(peer, "invalid", "state", "character.set_state", "{'character': 'ann', 'state': '%s'}", state.string);
+    REFUSED(peer, "invalid", "world", "vehicle.predict", "{'export': '%s'}", state.string);
+
+    CALL(peer, "authority.claim", "{}");
+    CALL(peer, "authority.grant", "{'to': %llu, 'rigs': ['me']}",
+         integer_at(CALL(grantee, "hello", "{}"), "connection"));
+    steer(grantee, &VEHICLE, "main", 0);
+    ON_ME(grantee, &VEHICLE, "replay", ", 'state': '%s', 'inputs': [{}], 'dry_run': true", state.string);
+    REFUSED(grantee, "denied", NULL, "vehicle.set_state", "{'vehicle': 'me', 'state': '%s'}", state.string);
+    REFUSED(grantee, "denied", NULL, "vehicle.replay", "{'vehicle': 'me', 'inputs': [{}]}");
+
+    CALL(peer, "vehicle.detach_wheel", "{'vehicle': 'me', 'wheel': 1}");
+    REFUSED(peer, "stale", "state", "vehicle.set_state", "{'vehicle': 'me', 'state': '%s'}", state.string);
+    CALL(peer, "character.seat", "{'character': 'ann', 'body': 'me.chassis'}");
+    EXPECT(!value_at(CALL(peer, "character.state", "{'character': 'ann'}"), "state"));
+    REFUSED(peer, "invalid", "character", "character.replay", "{'character': 'ann', 'inputs': []}");
+    peer_close(grantee);
+    daemon_stop(&daemon);
+}
+
+static Json damage(Reply reply, const char *key, Random *random) {
+    Text sound = object_text(value_at(reply, key));
+    char bytes[4096];
+    memcpy(bytes, sound.data, sound.size);
+    for (int i = 0; i < 2; i++) bytes[random_below(random, sound.size)] = (char)random_below(random, 256);
+    return base64_of((Text){bytes, sound.size});
+}
+
+TEST_ROUNDS(damaged_bytes_are_refused_whole_or_do_no_harm, 2) {
+    const Kind *kind = kind_of_round(_i);
+    Daemon daemon = start_level(kind, 8);
+    Peer *peer = daemon.peer;
+    play(peer, kind, 0, 140);
+    CALL(peer, "world.create", "{'name': 'own', 'kind': 'cosmetic'}");
+    Reply state = ON_ME(peer, kind, "state", "%s", ""), exported = ON_ME(peer, kind, "export", "%s", "");
+    Random random = {7};
+    uint32_t refused = 0, rounds = 150;
+    for (uint32_t i = 0; i < rounds; i++) {
+        ReplyText hash = text_at(CALL(peer, "world.hash", "{}"), "hash");
+        if (!peer_try(peer, method(kind, "replay").string, "{'%s': 'me', 'state': '%s', 'inputs': [%s]}", kind->noun,
+                      damage(state, "state", &random).string, i % 2 ? "{}, {}" : "")) {
+            EXPECT(text_at_is(CALL(peer, "world.hash", "{}"), "hash", hash.string));
+            refused++;
+        }
+        Reply twin = peer_try(peer, method(kind, "predict").string, "{'world': 'own', 'export': '%s'}",
+                              damage(exported, "export", &random).string);
+        CALL(peer, "world.step", "{}");
+        if (twin)
+            CALL(peer, method(kind, "destroy").string, "{'world': 'own', '%s': %llu}", kind->noun,
+                 integer_at(twin, "id"));
+        CALL(peer, "body.set", "{'body': '%s', 'enabled': true}", kind->body);
+    }
+    EXPECT(refused > 0 && refused < rounds);
+    daemon_stop(&daemon);
+}
+
+// A server and a player, with so many ticks between them each way.
+
+enum { DELAY = 4, TICKS = 330, SHOVE_TICK = 100 };
+
+#define IN_OWN "{'world': 'own', 'export': '%s'}"
+
+typedef struct {
+    Reply delta, state;
+} Packet;
+
+static Reply join(Peer *server, Peer *player, const Kind *kind, ReplyText *cursor) {
+    CALL(player, "world.create", "{'name': 'own', 'kind': 'cosmetic', 'parent': 'mirror'}");
+    Json exported = bytes_at(ON_ME(server, kind, "export", "%s", ""), "export");
+    REFUSED(player, "not_found", "export", method(kind, "predict").string, IN_OWN, exported.string);
+    catch_up(server, player, cursor, "");
+    Reply twin = CALL(player, method(kind, "predict").string, IN_OWN, exported.string);
+    REFUSED(player, "exists", "export", method(kind, "predict").string, IN_OWN, exported.string);
+    return twin;
+}
+
+static void expect_one_of_it(Peer *server, Peer *player, const Kind *kind, Reply twin) {
+    Reply original = CALL(server, "body.get", "{'body': '%s'}", kind->body);
+    Reply own = CALL(player, "body.get", "{'world': 'own', 'body': '%s'}", kind->body);
+    EXPECT(integer_at(twin, "replaces.0") == integer_at(original, "id") && text_at_is(own, "layer", "players"));
+    EXPECT(integer_at(own, "replaces") == integer_at(original, "id"));
+    const char *floor = kind == &CHARACTER ? "floor" : "wheels.0.ground";
+    const char *surface = kind == &CHARACTER ? "floor_surface" : "wheels.0.surface";
+    Reply reading = ON_ME(player, kind, "get", ", 'world': '%s'", "own");
+    EXPECT(integer_at(reading, floor) == integer_at(CALL(server, "body.get", "{'body': 'field'}"), "id"));
+    EXPECT(text_at_is(reading, surface, "ice"));
+
+    // Once the twin has gone, its original is felt again.
+    ON_ME(player, kind, "destroy", ", 'world': '%s'", "own");
+    CALL(player, "world.step", "{'world': 'mirror'}");
+    Reply hit = CALL(player, "query.ray", "{'world': 'own', 'origin': [%.9f, 9, %.9f], 'direction': [0, -1, 0]}",
+                     number_at(original, "position.0"), number_at(original, "position.2"));
+    EXPECT(flag_at(hit, "in_parent") && integer_at(hit, "body") == integer_at(original, "id"));
+}
+
+// In the last two rounds the server shoves it once.
+TEST_ROUNDS(a_twin_is_corrected_only_for_what_it_could_not_know, 4) {
+    const Kind *kind = kind_of_round(_i);
+    Daemon server = start_level(kind, 45), player = start_player();
+    ReplyText cursor = {""};
+    Reply twin = join(server.peer, player.peer, kind, &cursor);
+    Packet packets[TICKS];
+    int corrections = 0;
+    for (int now = 0; now < TICKS; now++) {
+        steer(player.peer, kind, "own", now);
+        CALL(player.peer, "world.step", "{'world': 'mirror'}");
+
+        int served = now - DELAY, heard = served - DELAY;
+        if (served < 0) continue;
+        if (_i >= 2 && served == SHOVE_TICK)
+            CALL(server.peer, "body.add_velocity", "{'body': '%s', 'velocity': [3, 0, 0]}", kind->body);
+        play(server.peer, kind, served, served + 1);
+        packets[served] = (Packet){delta_since(server.peer, &cursor, ""), ON_ME(server.peer, kind, "state", "%s", "")};
+        cursor = text_at(packets[served].delta, "cursor");
+
+        if (heard < 0) continue;
+        apply_delta(player.peer, packets[heard].delta);
+        Json predicted = state_in(player.peer, kind, "own");
+        Reply replay =
+            ON_ME(player.peer, kind, "replay", ", 'world': 'own', 'state': '%s', 'inputs': [%s]",
+                  bytes_at(packets[heard].state, "state").string, inputs_from(kind, heard + 1, now + 1).string);
+        bool is_news = _i >= 2 && heard == SHOVE_TICK;
+        ck_assert_msg(same(predicted, bytes_at(replay, "state")) != is_news, "at tick %d", heard);
+        EXPECT(is_news ? number_at(replay, "correction") > 0.1 : number_at(replay, "correction") == 0);
+        corrections += is_news;
+    }
+    play(server.peer, kind, TICKS - DELAY, TICKS);
+    EXPECT(corrections == (_i >= 2) && same(state_in(server.peer, kind, "main"), state_in(player.peer, kind, "own")));
+    expect_one_of_it(server.peer, player.peer, kind, twin);
+    daemon_stop(&server);
+    daemon_stop(&player);
+}
