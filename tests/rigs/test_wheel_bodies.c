@@ -115,3 +115,18 @@ TEST(solid_wheels_still_ride_on_their_springs_over_what_is_loose) {
     EXPECT_NEAR(circuit_wheel(&circuit, 0).reading.load, MASS * GRAVITY / 4, 30);
     circuit_close(&circuit);
 }
+
+TEST(the_hash_does_not_depend_on_the_padding_of_a_wheels_def) {
+    Circuit circuit = circuit_with(plain_car(), 60, false);
+    WheelDef sound = {circuit.car.chassis, {.rotation = QUAT_IDENTITY}, .radius = 1, .inertia = 1, .tyre.peak_grip = 1};
+    uint64_t hashes[2];
+    for (int fill = 0; fill < 2; fill++) {
+        WheelDef def;
+        memset(&def, fill, sizeof def);
+        memcpy(&def, &sound, offsetof(WheelDef, tyre) + sizeof(Tyre));
+        wheel_mount(circuit.world, circuit.car.wheels.items[0].body, &def);
+        hashes[fill] = world_hash(circuit.world);
+    }
+    EXPECT(hashes[0] == hashes[1]);
+    circuit_close(&circuit);
+}

@@ -47,10 +47,11 @@ typedef struct {
     LinkHome home;
     float angle, steer;
     uint32_t body, chassis, ground, surface;
-    uint32_t linked; // 1 or 0; it fills a word, since all of the record is hashed
+    uint32_t linked; // 1 or 0; it fills a word, which is hashed
 } Wheel;
 
-_Static_assert(sizeof(Wheel) == 352, "a wheel has no padding");
+_Static_assert(offsetof(Wheel, def.tyre) + sizeof(Tyre) == 300 && sizeof(Wheel) - offsetof(Wheel, home) == 48,
+               "a wheel's only padding ends its `def`, and the hash skips that");
 
 // wheel.c
 

@@ -61,7 +61,10 @@ static uint64_t hash_links(uint64_t hash, const World *world) {
         if (joint_at(world, index)->a == 0) FOLD(hash, world->joint_origins.items[index]);
     }
     EACH_SLOT(index, &world->joint_axes_slots) FOLD(hash, world->joint_axes.items[index]);
-    EACH_SLOT(index, &world->wheel_slots) FOLD(hash, *wheel_at(world, index));
+    EACH_SLOT(index, &world->wheel_slots) {
+        FOLD_SPAN(hash, wheel_at(world, index), footing, def.tyre);
+        FOLD_SPAN(hash, wheel_at(world, index), home, linked);
+    }
     EACH_SLOT(index, &world->island_slots) FOLD_SPAN(hash, &island_at(world, index)->boost, squared_sags, easy);
     for (uint32_t i = 0; i < world->unreviewed.count; i++) FOLD(hash, world->unreviewed.items[i]);
     return hash;
