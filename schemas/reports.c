@@ -80,7 +80,7 @@ static const SchemaField body_fields[] = {
     OUT("colliders", LIST(&schema_collider_report, 0), "In the order that they were given in.", REQUIRED),
     OUT("follow", &schema_follow_report, "Nil if it follows nothing."),
     OUT("rig", &type_count, "The id of the rig that it is part of, or nil."),
-    OUT("replaces", &type_count, "Of a predicted rig's body: the parent's body that is not to be drawn. Or nil."),
+    OUT("replaces", &type_count, "Only of a twin's body: the parent's body that is not to be drawn."),
     OUT("user_id", &type_count, "Yours.", REQUIRED),
     OUT("user_data", &type_user_data, "Yours, or nil."),
     OUT("detail", &schema_body_detail, "From `body.get`, if it was asked for."),

@@ -451,8 +451,8 @@ class BodyReport(TypedDict):
     """Nil if it follows nothing."""
     rig: int | None
     """The id of the rig that it is part of, or nil."""
-    replaces: int | None
-    """Of a predicted rig's body: the parent's body that is not to be drawn. Or nil."""
+    replaces: int
+    """Only of a twin's body: the parent's body that is not to be drawn."""
     user_id: int
     """Yours."""
     user_data: Any

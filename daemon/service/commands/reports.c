@@ -133,7 +133,8 @@ void report_body(msgpack_packer *out, const Realm *realm, BodyId id, uint32_t ex
     const BodyExtras *extras = realm_extras(realm, id);
     BodyState state = body_state(world, id);
     BodyProperties properties = body_properties(world, id);
-    msgpack_pack_map(out, 19 + MASS_ENTRIES + OPTION_ENTRIES + LIFETIME_ENTRIES + extra);
+    BodyId original = original_of(realm, id);
+    msgpack_pack_map(out, 18 + (original != 0) + MASS_ENTRIES + OPTION_ENTRIES + LIFETIME_ENTRIES + extra);
     put_integer(out, "id", id);
     put_text(out, "name", directory_name(&realm->names[OBJECT_BODY], realm_body(realm, id)->name));
     put_string(out, "type", schema_body_type.choices[properties.type]);
@@ -155,7 +156,7 @@ void report_body(msgpack_packer *out, const Realm *realm, BodyId id, uint32_t ex
         report_collider(out, &realm->catalog, body_collider(world, id, i), properties.layer);
     put_follow(out, world, id);
     put_id(out, "rig", extras->rig);
-    put_id(out, "replaces", original_of(realm, id));
+    if (original) put_integer(out, "replaces", original);
     put_integer(out, "user_id", state.user_id);
     pack_string(out, "user_data");
     if (extras->user_data)
