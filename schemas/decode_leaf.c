@@ -134,7 +134,7 @@ static bool decode_freedom(const msgpack_object *value, double *interval, Refusa
 // Scaling by the largest part first keeps tiny lengths from underflowing. Returns false if all are zero.
 static bool normalize(double *numbers, uint32_t count) {
     double largest = 0, squared = 0;
-    for (uint32_t i = 0; i < count; i++) largest = fmax(largest, fabs(numbers[i]));
+    for (uint32_t i = 0; i < count; i++) largest = fabs(numbers[i]) > largest ? fabs(numbers[i]) : largest;
     if (largest == 0) return false;
     for (uint32_t i = 0; i < count; i++) {
         numbers[i] /= largest;

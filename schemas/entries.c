@@ -86,7 +86,7 @@ bool entries_read(const Entries *entries, uint32_t index, Value *out, Refusal *r
     if (!object) return true;
     if (entries->count == 1) index = 0;
     uint32_t width = width_of(entries->type);
-    msgpack_object numbers[MOST_NUMBERS] = {0}, gathered = {MSGPACK_OBJECT_ARRAY, {.array = {width, numbers}}};
+    msgpack_object numbers[MOST_NUMBERS], gathered = {MSGPACK_OBJECT_ARRAY, {.array = {width, numbers}}};
     const msgpack_object *item = &gathered;
     if (object->type != MSGPACK_OBJECT_ARRAY) {
         if (!unpack(entries, index, numbers, refusal)) return entries_blame(entries, index, refusal);
@@ -95,11 +95,12 @@ bool entries_read(const Entries *entries, uint32_t index, Value *out, Refusal *r
         gathered.via.array.ptr = &object->via.array.ptr[(size_t)index * width];
     } else {
         item = &object->via.array.ptr[index];
+        if (item->type == MSGPACK_OBJECT_NIL && entries->type->kind == KIND_REFERENCE) {
+            out->reference = (Reference){0};
+            return true;
+        }
     }
-    if (item->type != MSGPACK_OBJECT_NIL || entries->type->kind != KIND_REFERENCE)
-        return decode_leaf(entries->type, item, out, refusal) || entries_blame(entries, index, refusal);
-    out->reference = (Reference){0};
-    return true;
+    return decode_leaf(entries->type, item, out, refusal) || entries_blame(entries, index, refusal);
 }
 
 bool entries_blame(const Entries *entries, uint32_t index, Refusal *refusal) {

@@ -67,7 +67,18 @@ def chains() -> tuple[list[Json], list[Json]]:
     return bodies, joints
 
 
+def rigs() -> Json:
+    """Characters on the mesh, on the heightfield, on the lift and in a car's way; and a van that turns."""
+    places = {"hiker": [29, 2, 1], "rambler": [-35, 2, 2], "rider": [-8, 1, -8], "jaywalker": [17, 0, 9]}
+    van = {"name": "van", "position": [-5, 0, 15], "velocity": [0, 0, -4], "every_wheel": {"cast": "shape"}}
+    return {"characters": [{"name": name, "position": place} for name, place in places.items()],
+            "vehicles": [{"name": "taxi", "position": [17, 0, 4]}, van]}
+
+
 COMMANDS: list[tuple[str, Json]] = [
+    ("vehicle.drive", {"vehicle": "taxi", "throttle": 1}),
+    ("vehicle.drive", {"vehicle": "van", "steering": 1, "throttle": -0.5}),
+    ("character.set_moves", {"characters": ["hiker", "rambler"], "velocities": [0.5, 0, -1]}),
     ("body.force", {"body": "hammer", "force": [0, 0, 9000], "point": [5, 1, -5], "seconds": 1}),
     ("body.move_to", {"body": "lift", "position": [-8, 2.5, -8], "seconds": 1}),
     ("body.impulse", {"body": "sleeper", "impulse": [2000, 3000, 0]}),
@@ -85,6 +96,10 @@ COMMANDS: list[tuple[str, Json]] = [
     ("ragdoll.set", {"ragdoll": "bob", "mode": "simple"}),
     ("ragdoll.set", {"ragdoll": "walker", "get_up_delay": 0, "get_up_speed": 50}),
     ("ragdoll.get_up", {"ragdoll": "walker", "mode": "powered"}),
+    ("character.move", {"character": "rider", "jump": 2.6, "crouch": True}),
+    ("character.collapse", {"character": "rambler"}),
+    ("character.seat", {"character": "hiker", "body": "van.chassis", "position": [0, 1.5, 0]}),
+    ("vehicle.detach_wheel", {"vehicle": "van", "wheel": "rear_left"}),
 ]
 
 
@@ -95,7 +110,7 @@ def pin(daemon: Daemon) -> None:
     links, joints = chains()
     rough = {"friction": 0.6, "static_friction": 0.9, "rolling_resistance": 0.05, "spinning_resistance": 0.02}
     bodies = heaps() + bullets() + oddities() + links
-    daemon.call("world.load", scene={"surfaces": {"rough": rough}, "bodies": bodies, "joints": joints})
+    daemon.call("world.load", scene={"surfaces": {"rough": rough}, "bodies": bodies, "joints": joints, **rigs()})
     daemon.call("world.step", ticks=FIRST_TICKS)
     for index, (method, params) in enumerate(COMMANDS):
         daemon.call(method, **params, at_tick=FIRST_TICKS + 5 * index)

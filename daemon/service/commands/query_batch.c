@@ -64,7 +64,7 @@ static bool begin(Call *call, const QueryParams *params, BatchKind kind) {
 typedef struct {
     Batch *batch;
     QueryAnswer answer;
-    BodyList excluded;
+    Entry entry;
     uint64_t work;
 } Desk;
 
@@ -104,17 +104,17 @@ static bool do_entry(Desk *desk, uint32_t index) {
     const Realm *realm = batch->call->realm;
     Query query;
     Refusal refusal;
-    if (!batch_entries_read(&batch->entries, index, realm, &query, &desk->excluded, &refusal))
+    if (!batch_entries_read(&batch->entries, index, realm, &desk->entry, &query, &refusal))
         return refuse_entry(batch, index, &refusal);
     query.shape = batch->terms.shape;
     query.measure = batch->measure;
     QueryFilter filter = batch->terms.filter;
-    filter.accepts = desk->excluded.count ? is_not_excluded : NULL;
-    filter.context = &desk->excluded;
+    filter.accepts = desk->entry.excluded.count ? is_not_excluded : NULL;
+    filter.context = &desk->entry.excluded;
     bool found = query_run(realm->world, &query, &filter, &desk->answer);
     if (desk->answer.gave_up) return give_up(batch, index);
     batch_columns_write(&batch->columns, batch->call, index, found, &desk->answer);
-    desk->work += desk->answer.work + (uint64_t)ENTRY_WORK * (1 + batch->columns.width + desk->excluded.count);
+    desk->work += desk->answer.work + (uint64_t)ENTRY_WORK * (1 + batch->columns.width + desk->entry.excluded.count);
     return true;
 }
 
@@ -141,7 +141,7 @@ static void do_piece(void *context, uint32_t in_round, uint32_t end, uint32_t wo
         if (clock_now() >= batch->call->deadline) break;
     }
     batch->progress[piece] = (uint8_t)done;
-    array_free(&desk.excluded);
+    array_free(&desk.entry.excluded);
     // This and `postponed` are read after the pool's barrier.
     atomic_fetch_add_explicit(&batch->work, desk.work, memory_order_relaxed);
 }

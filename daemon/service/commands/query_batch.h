@@ -35,9 +35,16 @@ typedef struct {
 
 bool batch_entries_open(BatchEntries *entries, BatchKind kind, const QueryParams *params, Refusal *refusal);
 
-// Gives an entry's query, but for its shape, and what it alone passes over.
-bool batch_entries_read(const BatchEntries *entries, uint32_t index, const Realm *realm, Query *query,
-                        BodyList *excluded, Refusal *refusal);
+// The entry that was last read. A zeroed one has read none.
+typedef struct {
+    bool has_shared; // the parts that all entries share are read only once
+    Value values[ENTRY_PARTS];
+    BodyList excluded; // what it alone passes over
+} Entry;
+
+// Gives an entry's query, but for its shape.
+bool batch_entries_read(const BatchEntries *entries, uint32_t index, const Realm *realm, Entry *entry, Query *query,
+                        Refusal *refusal);
 
 // query_columns.c
 

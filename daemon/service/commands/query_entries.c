@@ -118,14 +118,27 @@ static bool find_frame(const Realm *realm, const Entries *array, uint32_t index,
     return realm_find(realm, OBJECT_BODY, reference, NULL, id, refusal) || entries_blame(array, index, refusal);
 }
 
-bool batch_entries_read(const BatchEntries *entries, uint32_t index, const Realm *realm, Query *query,
-                        BodyList *excluded, Refusal *refusal) {
+static bool read_parts(const BatchEntries *entries, uint32_t index, Entry *entry, Refusal *refusal) {
+    if (!entry->has_shared) {
+        entry->values[ENTRY_REACH].number = entries->max_distance;
+        entry->values[ENTRY_ROTATION].numbers[3] = 1;
+    }
+    for (int part = 0; part < ENTRY_PARTS; part++) {
+        const Entries *array = &entries->parts[part];
+        bool changes = array->count > 1 || !entry->has_shared;
+        if (changes && !entries_read(array, index, &entry->values[part], refusal)) return false;
+    }
+    entry->has_shared = true;
+    return true;
+}
+
+bool batch_entries_read(const BatchEntries *entries, uint32_t index, const Realm *realm, Entry *entry, Query *query,
+                        Refusal *refusal) {
     static const QueryKind kinds[] = {
         [BATCH_RAYS] = QUERY_RAY, [BATCH_SWEEPS] = QUERY_SWEEP, [BATCH_OVERLAPS] = QUERY_OVERLAP};
     const Entries *parts = entries->parts;
-    Value values[ENTRY_PARTS] = {[ENTRY_REACH].number = entries->max_distance, [ENTRY_ROTATION].numbers = {0, 0, 0, 1}};
-    for (int part = 0; part < ENTRY_PARTS; part++)
-        if (parts[part].object && !entries_read(&parts[part], index, &values[part], refusal)) return false;
+    const Value *values = entry->values;
+    if (!read_parts(entries, index, entry, refusal)) return false;
     BodyId frame, end_frame;
     if (!find_frame(realm, &parts[ENTRY_FRAME], index, values[ENTRY_FRAME].reference, &frame, refusal) ||
         !find_frame(realm, &parts[ENTRY_END_FRAME], index, values[ENTRY_END_FRAME].reference, &end_frame, refusal))
@@ -135,8 +148,8 @@ bool batch_entries_read(const BatchEntries *entries, uint32_t index, const Realm
         *query = query_between(realm->world, frame, start, end_frame, value_position(&values[ENTRY_END]), &(double){0});
     } else {
         Ray ray = {start, value_vec(&values[ENTRY_DIRECTION]), (float)values[ENTRY_REACH].number};
-        *query = (Query){kinds[entries->kind], ray, .rotation = value_quat(&values[ENTRY_ROTATION])};
+        *query = (Query){kinds[entries->kind], ray, NULL, value_quat(&values[ENTRY_ROTATION]), false, {0, 0}};
         if (frame) *query = query_from_frame(realm->world, frame, *query);
     }
-    return read_excluded(entries, index, realm, excluded, refusal);
+    return read_excluded(entries, index, realm, &entry->excluded, refusal);
 }
