@@ -47,6 +47,22 @@ TEST_ROUNDS(it_climbs_stairs_and_comes_down_them_at_any_speed_and_rate, 3) {
 }
 END_TEST
 
+// As it rolls off one edge, its feet are over the step after the next.
+TEST_ROUNDS(it_comes_down_stairs_that_are_narrower_than_its_radius, 3) {
+    Stage stage = stage_with_floor(TICK_RATES[_i]);
+    for (int i = 0; i < 6; i++)
+        stage_box(&stage, BODY_STATIC, (Vec3){-9, 0, -9}, (Vec3){2 - 0.24F * (float)i, 0.22F * (float)(i + 1), 9});
+    Character *walker = stage_character(&stage, (Vec3){0.5F, 6 * 0.22F, 0});
+    walker->input.velocity = heading(1, 30 * DEGREE);
+    for (uint32_t i = stage_ticks(&stage, 3); i > 0; i--) {
+        stage_tick(&stage);
+        EXPECT(grounded(&stage, walker));
+    }
+    EXPECT_NEAR(feet(&stage, walker).y, 0, 1e-3);
+    stage_close(&stage);
+}
+END_TEST
+
 static float height_gained_at_ledge(float rate, float height, Vec3 velocity, bool as_mesh, float step_height) {
     Stage stage = stage_with_floor(rate);
     if (as_mesh)

@@ -141,14 +141,20 @@ void mover_stride(Mover *mover, Vec3 way, bool climbs) {
 
 // Going down
 
-// An edge that is too steep to stand on holds it while it walks up that, or has ground within a step below.
-static bool holds_on_edge(Mover *mover, const Clearance *edge, Vec3 walked) {
-    if (vec_dot(walked, edge->normal) < 0 && is_step(mover, edge, mover->foothold)) return true;
-    Vec3 start = {mover->at.x, mover->at.y + STEP_MARGIN, mover->at.z};
+// Whether an edge is that of a step up from what lies below a point.
+static bool is_step_from(Mover *mover, const Clearance *edge, Vec3 start) {
     float depth = start.y - (edge->point.y - mover->character->settings.step_height - STEP_MARGIN);
     Clearance ground;
     return depth > 0 && feel(mover, &mover->vicinity, start, (Vec3){0, -depth, 0}, &ground) < 1 &&
            is_walkable(mover, ground.normal) && is_step(mover, edge, ground.point.y);
+}
+
+// An edge that is too steep to stand on holds it while it walks up that, or has ground within a step below: under its
+// feet or, since on narrow stairs those are already over the next step but one, beside the edge.
+static bool holds_on_edge(Mover *mover, const Clearance *edge, Vec3 walked) {
+    if (vec_dot(walked, edge->normal) < 0 && is_step(mover, edge, mover->foothold)) return true;
+    Vec3 beside = vec_add_scaled(edge->point, vec_normalize(flat(edge->normal)), TREAD * mover->pill.radius);
+    return is_step_from(mover, edge, vec_add_scaled(mover->at, UP, STEP_MARGIN)) || is_step_from(mover, edge, beside);
 }
 
 static Footing footing_on(const Mover *mover, Clearance hit) {
