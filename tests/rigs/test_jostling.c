@@ -179,6 +179,17 @@ TEST(characters_that_are_made_in_one_place_part) {
 }
 END_TEST
 
+// Packed, they would fill a circle of 2.5 m in radius.
+TEST(a_crowd_that_is_made_in_one_place_spreads_out_around_it) {
+    Stage stage = stage_with_floor(60);
+    for (int i = 0; i < 60; i++) stage_character(&stage, STILL);
+    stage_run(&stage, 4);
+    EXPECT(closest_pair(&stage) > 0.55);
+    for (int i = 0; i < 60; i++) EXPECT(vec_length(feet(&stage, &stage.troupe.characters.items[i])) < 7.5);
+    stage_close(&stage);
+}
+END_TEST
+
 // The solver leaves it low on the slope, so only its final place is in the sensor.
 TEST(sensors_rays_and_followers_have_its_place_at_the_end_of_the_tick) {
     Stage stage = stage_with_floor(60);

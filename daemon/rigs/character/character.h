@@ -158,6 +158,7 @@ void character_commit(World *world, const Character *character);
 typedef struct {
     Vec3 velocity, shift; // beyond those that it brought
     bool by_touch, by_character;
+    bool tangled; // deep in another character
 } Jolt;
 
 // The heart of character_plan: one tick of its state and its input, which reads nothing of its body but the mass and

@@ -1,7 +1,17 @@
 // What other bodies do to a character, and what a fall does.
 #include "daemon/rigs/character/parts.h"
+#include "daemon/rigs/gravity.h"
 
 enum { MOST_TOUCHES = 32 };
+
+// Twice as many as fit around it. One that touches more characters is among them, wherever the solver has left it.
+enum { MOST_NEIGHBOURS = 12 };
+
+// m/s, at which it gets out of other characters.
+#define PARTING_SPEED 2.0F
+
+// rad: no two of its multiples point the same way.
+#define GOLDEN_ANGLE 2.3999632F
 
 // Fall damage
 
@@ -63,23 +73,33 @@ static void feel_blow(const World *world, Character *character, BodyId striker) 
                  impulse * give, impulse);
 }
 
+// The solver would fling apart many that are put in one place, and all along one line. So each only walks the way that
+// it is sent, and veers to a side of its own.
+static Jolt untangle(const World *world, const Character *character, Vec3 shift) {
+    float stride = PARTING_SPEED * tick_seconds(world), angle = GOLDEN_ANGLE * (float)(body_slot(character->body) % 89);
+    Vec3 aside = quat_rotate(facing_of(world_level(world), angle), (Vec3){0, 0, stride / 2});
+    return (Jolt){NOWHERE, vec_add(at_most(shift, stride), aside), true, true, true};
+}
+
 Jolt feel_jolt(const World *world, Character *character, const BodyState *body) {
     const CharacterState *state = &character->state;
     Vec3 expected = vec_scale(state->velocity, tick_seconds(world));
-    Jolt jolt = {vec_sub(body->velocity, state->velocity),
-                 vec_sub(position_sub(body->position, state->position), expected), false, false};
+    Jolt jolt = {.velocity = vec_sub(body->velocity, state->velocity),
+                 .shift = vec_sub(position_sub(body->position, state->position), expected)};
     if (vec_is_zero(jolt.velocity) && vec_length(jolt.shift) <= 1e-5F * vec_length(expected)) return (Jolt){0};
 
     Touch touches[MOST_TOUCHES];
-    uint32_t count = body_touches(world, character->body, touches, MOST_TOUCHES);
+    uint32_t count = body_touches(world, character->body, touches, MOST_TOUCHES), neighbours = 0;
     for (uint32_t i = 0; i < count && i < MOST_TOUCHES; i++) {
         if (touches[i].b == state->floor.body) continue;
         jolt.by_touch = true;
-        if (body_options(world, touches[i].b).steered)
-            jolt.by_character = true;
-        else if (touches[i].impulse > 0)
-            feel_blow(world, character, touches[i].b);
+        bool is_character = body_options(world, touches[i].b).steered;
+        jolt.by_character |= is_character;
+        jolt.tangled |=
+            is_character && (touches[i].depth > character->settings.radius || ++neighbours > MOST_NEIGHBOURS);
+        if (!is_character && touches[i].impulse > 0) feel_blow(world, character, touches[i].b);
     }
+    if (jolt.tangled) return untangle(world, character, jolt.shift);
     if (!body_exists(world, state->floor.body) || body_inverse_mass(world, state->floor.body) == 0) return jolt;
     // It has borne on a dynamic floor with its weight. That has no friction for it, and would let it slide.
     if (!jolt.by_touch) return (Jolt){0};

@@ -21,7 +21,7 @@ typedef struct {
     float seconds, gravity;
     float floor_rise; // m/s, at which its platform has gone up in this tick
     Vec3 moved;       // by its own legs
-    bool jolted;
+    bool jolted, tangled;
 } Tick;
 
 // Platforms
@@ -252,6 +252,7 @@ static CharacterTouch travel(Tick *tick, Vec3 way) {
     if (!mover_look(mover, run, climb * share)) return (CharacterTouch){0};
     mover_ride(mover);
     CharacterTouch pusher = mover_escape(mover);
+    if (tick->tangled) mover_pass_characters(mover);
     if (tick->jolted) mover_pass_engulfers(mover);
     mover->foothold = mover->at.y + (is_grounded(tick->character) ? float_clamp(foothold, 0, mover->pill.radius) : 0);
     if (tick->character->input.drop && state->floor.one_way) drop_through(tick);
@@ -294,6 +295,7 @@ void character_advance(const World *world, Character *character, Jolt jolt) {
     jolt.velocity = quat_unrotate(mover.level, jolt.velocity);
     jolt.shift = quat_unrotate(mover.level, jolt.shift);
     tick.jolted = jolt.by_touch;
+    tick.tangled = jolt.tangled;
     mover.carry = follow_platform(&tick);
     tick.floor_rise = mover.carry.y / tick.seconds;
 

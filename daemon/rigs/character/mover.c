@@ -119,6 +119,11 @@ void mover_pass_engulfers(Mover *mover) {
     }
 }
 
+void mover_pass_characters(Mover *mover) {
+    for (Piece *piece = mover->vicinity.pieces; piece < mover->vicinity.pieces + mover->vicinity.count; piece++)
+        if (piece->kind == PIECE_DYNAMIC && body_options(mover->world, piece->body).steered) piece->kind = 0;
+}
+
 bool mover_gather(Mover *mover, Vicinity *vicinity, Bounds bounds) {
     VicinityQuestion question = {mover->character->body, mover->origin, mover->level, bounds, mover->budget};
     bool whole = vicinity_gather(vicinity, mover->world, &question);

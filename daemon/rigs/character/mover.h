@@ -75,6 +75,8 @@ bool mover_look(Mover *mover, float run, float climb);
 // Passes over the dynamic pieces that it is in by more than its radius. The solver parts it from those, in a direction
 // that its sweeps need not agree with.
 void mover_pass_engulfers(Mover *mover);
+// For one that is tangled in them. The solver has scattered them around it, and they would all hold each other in.
+void mover_pass_characters(Mover *mover);
 // Goes with its platform, as far as things that stand still allow.
 void mover_ride(Mover *mover);
 // The piece of these kinds, or of its platform, that it is deepest in, if that is deeper than `depth`.
