@@ -148,6 +148,18 @@ static GetUpVerdict find_place(Search *search, Position root, GetUp *plan) {
     return search_from(search, moved(root, search->up, search->ragdoll->height / 2), plan);
 }
 
+// One that lies on a train is at rest. `speed` is that in the world.
+static float speed_over_ground(Search *search, Position root, float speed) {
+    QueryHit ground;
+    BoneState bone;
+    if (!cast(search, root, vec_negate(search->up), search->ragdoll->height / 2, &ground) || ground.started_inside ||
+        !ragdoll_bone_state(search->world, search->ragdoll, 0, &bone))
+        return speed;
+    Vec3 carried = body_velocity_at(search->world, ground.body, root);
+    return float_max(vec_length(vec_sub(bone.velocity, carried)),
+                     vec_length(vec_sub(ragdoll_velocity(search->world, search->ragdoll), carried)));
+}
+
 GetUp ragdoll_plan_get_up(const World *world, const Ragdoll *ragdoll, StandingRoom room) {
     Placement root = ragdoll_root(world, ragdoll);
     Vec3 up = world_up(world);
@@ -158,7 +170,7 @@ GetUp ragdoll_plan_get_up(const World *world, const Ragdoll *ragdoll, StandingRo
                   .face_up = vec_dot(front, up) > 0,
                   .place.rotation = ragdoll_upright(world, ragdoll)};
     plan.verdict = plan.wait > 0 ? GET_UP_TOO_SOON : GET_UP_TOO_FAST;
-    if (plan.wait > 0 || plan.speed > ragdoll->settings.get_up_speed) return plan;
+    if (plan.wait > 0) return plan;
 
     room.radius = float_min(room.radius, room.height / 2);
     Search search = {.world = world,
@@ -171,7 +183,8 @@ GetUp ragdoll_plan_get_up(const World *world, const Ragdoll *ragdoll, StandingRo
                      .step = float_max(room.radius / 2, room.reach / MOST_STEPS)};
     search.crawl_height = 1.5F * search.step;
     search.filter = filter_of(&search);
-    plan.verdict = find_place(&search, root.position, &plan);
+    if (float_min(plan.speed, speed_over_ground(&search, root.position, plan.speed)) <= ragdoll->settings.get_up_speed)
+        plan.verdict = find_place(&search, root.position, &plan);
     if (plan.verdict == GET_UP_NO_GROUND && search.work >= MOST_WORK) plan.verdict = GET_UP_NO_ROOM;
     shape_release(search.capsule);
     return plan;
