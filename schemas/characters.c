@@ -49,7 +49,7 @@ const SchemaType schema_damage_curves = {FIELDS(damage_fields), .size = sizeof(D
     CHARACTER(hit_mass, NUMBER(0, 1e9, "kg"), "A lighter dynamic body raises no `hit`.", DEFAULT(.number = 40)), \
     CHARACTER(hit_speed, NUMBER(0, 1e5, "m/s"), "Nor does a body that comes no faster. At first 2 km/h."), \
     CHARACTER(ragdoll, &type_reference, "That it collapses into, and which is stowed until then. Nil gives it back."), \
-    CHARACTER(launch_on_hit, &type_boolean, "Whether a `hit` makes it collapse. It needs a `ragdoll`.", ZERO), \
+    CHARACTER(launch_on_hit, &type_boolean, "Whether a `hit` makes it collapse. One with no `ragdoll` gets a human.", ZERO), \
     CHARACTER(launch, TYPE(KIND_PAIR, .low = 0, .high = 1e6), \
               "The impulse then: so many kg times the striker's level velocity, and so many N·s upward.", \
               DEFAULT(.numbers = {40, 60}))

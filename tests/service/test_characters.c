@@ -60,7 +60,7 @@ TEST(bad_input_about_characters_changes_nothing) {
         {"'step_height': 2", "invalid", "step_height"},
         {"'max_slope': 1.6", "invalid", "max_slope"},
         {"'mass': 1, 'damage': {'legs': {'low': 2, 'high': 1}}", "invalid", "damage.legs.high"},
-        {"'launch_on_hit': true", "invalid", "launch_on_hit"},
+        {"'launch_on_hit': true, 'step_height': 2", "invalid", "step_height"},
         {"'ragdoll': 'ann'", "invalid", "ragdoll"},
         {"'ragdoll': 'bob'", "not_found", "ragdoll"},
     };
@@ -155,6 +155,78 @@ TEST(a_hit_is_told_once_and_can_launch_its_ragdoll) {
     EXPECT(count_at(events, "") == 1 && text_at_is(events, "0.name_b", "car"));
     EXPECT_NEAR(number_at(events, "0.speed"), 10, 0.05);
     EXPECT_NEAR(number_at(events, "0.impulse"), 750, 10);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TEST(it_is_given_a_ragdoll_of_its_own_to_launch) {
+    Daemon daemon = start_with_ann(", 'launch_on_hit': true");
+    Peer *peer = daemon.peer;
+    CALL(peer, "body.create", "{'position': [5, 0.8, -2], 'velocity': [0, 0, 9], 'mass': 900, 'shape': " CUBE "}");
+    EXPECT(flag_at(ann_after(peer, 15), "collapsed"));
+
+    // The next of its name finds its ragdoll still lying.
+    CALL(peer, "character.destroy", ANN "}");
+    CALL(peer, "character.create", "{'name': 'ann', 'position': [-5, 0, 0]}");
+    CALL(peer, "character.set", ANN ", 'launch_on_hit': true}");
+    EXPECT(integer_at(ann_after(peer, 1), "ragdoll") ==
+           integer_at(CALL(peer, "ragdoll.get", "{'ragdoll': 'ann.ragdoll2'}"), "id"));
+
+    CALL(peer, "character.set", ANN ", 'ragdoll': 'ann.ragdoll2'}");
+    REFUSED(peer, "invalid", "launch_on_hit", "character.set", ANN ", 'ragdoll': null, 'launch_on_hit': true}");
+    REFUSED(peer, "invalid", "ragdoll", "character.create",
+            "{'name': 'bob', 'position': [0, 0, 9], 'ragdoll': 'ann.ragdoll2'}");
+    REFUSED(peer, "invalid", "scene.characters[1].ragdoll", "world.load",
+            "{'scene': {'characters': [{'name': 'a', 'position': [0, 0, 9], 'ragdoll': 'ann.ragdoll'}, "
+            "{'name': 'b', 'position': [0, 0, 9], 'ragdoll': 'ann.ragdoll'}]}}");
+    CALL(peer, "world.load",
+         "{'scene': {'characters': [{'name': 'bob', 'position': [0, 0, 9], 'launch_on_hit': true}], "
+         "'pair_rules': [{'a': 'bob.body', 'b': 'ground', 'collide': false}]}}");
+    REFUSED(peer, "invalid", "ragdoll", "character.set", ANN ", 'ragdoll': 'bob.ragdoll'}");
+    ann_after(peer, 10);
+    EXPECT(body_number(peer, "main", "bob.body", "position.1") < -0.1);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+#define SLAB "{'type': 'box', 'half_extents': [4, 0.1, 4]}"
+
+TEST(it_falls_under_a_low_roof_and_gets_up_on_a_train) {
+    Daemon daemon = start_with_ann("");
+    Peer *peer = daemon.peer;
+    CALL(peer, "character.move", ANN ", 'crouch': true}");
+    ann_after(peer, 1);
+    CALL(peer, "body.create", "{'type': 'static', 'position': [5, 1.35, 0], 'shape': " SLAB "}");
+    CALL(peer, "character.collapse", ANN "}");
+    ann_after(peer, 120);
+    EXPECT(body_number(peer, "main", "ann.ragdoll.head", "position.1") < 0.6);
+
+    CALL(peer, "body.create",
+         "{'name': 'train', 'type': 'kinematic', 'position': [0, 9, 0], 'velocity': [8, 1, 0], 'shape': " SLAB "}");
+    CALL(peer, "character.teleport", ANN ", 'position': [0, 9.1, 0]}");
+    ann_after(peer, 1);
+    CALL(peer, "character.collapse", ANN "}");
+    ann_after(peer, 180);
+    CALL(peer, "character.move", ANN ", 'jump': 5}");
+    ann_after(peer, 1);
+    EXPECT(flag_at(CALL(peer, "character.get_up", ANN "}"), "allowed"));
+    expect_within(ann_after(peer, 10), "{'floor_name': 'train', 'velocity': [8, 1, 0]}");
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TEST(it_keeps_the_facing_of_a_seat_that_is_destroyed) {
+    Daemon daemon = start_with_ann("");
+    Peer *peer = daemon.peer;
+    CALL(peer, "body.create",
+         "{'name': 'table', 'type': 'kinematic', 'position': [5, 0.5, 5], 'angular_velocity': [0, 1, 0], "
+         "'shape': " CUBE "}");
+    CALL(peer, "character.seat", ANN ", 'body': 'table', 'position': [0, 0.5, 0]}");
+    ann_after(peer, 60);
+    CALL(peer, "character.move", ANN ", 'yaw': 3}");
+    EXPECT_NEAR(number_at(ann_after(peer, 0), "yaw"), 1, 1e-3);
+    CALL(peer, "body.destroy", "{'body': 'table'}");
+    EXPECT_NEAR(number_at(ann_after(peer, 5), "yaw"), 1, 1e-3);
     daemon_stop(&daemon);
 }
 END_TEST

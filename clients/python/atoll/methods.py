@@ -2828,7 +2828,7 @@ class CharacterMethods(Namespace):
             hit_mass: A lighter dynamic body raises no `hit`. (kg; default 40.0)
             hit_speed: Nor does a body that comes no faster. At first 2 km/h. (m/s)
             ragdoll: That it collapses into, and which is stowed until then. Nil gives it back.
-            launch_on_hit: Whether a `hit` makes it collapse. It needs a `ragdoll`. (default False)
+            launch_on_hit: Whether a `hit` makes it collapse. One with no `ragdoll` gets a human. (default False)
             launch: The impulse then: so many kg times the striker's level velocity, and so many N·s upward. (default
                 [40.0, 60.0])
         """
@@ -2927,7 +2927,7 @@ class CharacterMethods(Namespace):
             hit_mass: A lighter dynamic body raises no `hit`. (kg)
             hit_speed: Nor does a body that comes no faster. At first 2 km/h. (m/s)
             ragdoll: That it collapses into, and which is stowed until then. Nil gives it back.
-            launch_on_hit: Whether a `hit` makes it collapse. It needs a `ragdoll`.
+            launch_on_hit: Whether a `hit` makes it collapse. One with no `ragdoll` gets a human.
             launch: The impulse then: so many kg times the striker's level velocity, and so many N·s upward.
         """
         result: results.Queued | None = self._call("character.set", {

@@ -208,8 +208,8 @@ bool character_has_lost_seat(const World *world, const Character *character) {
 
 float character_yaw(const World *world, const Character *character) {
     Quat rotation = body_state(world, character->body).rotation;
-    return quat_equal(rotation, character->state.rotation) ? character->state.yaw
-                                                           : yaw_of(world_level(world), rotation);
+    bool is_own = !character->state.seat && quat_equal(rotation, character->state.rotation);
+    return is_own ? character->state.yaw : yaw_of(world_level(world), rotation);
 }
 
 const CharacterTouch *character_floor(const World *world, const Character *character) {

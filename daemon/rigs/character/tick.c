@@ -61,7 +61,11 @@ static Vec3 coming_velocity(const World *world, const Character *character, Quat
 void character_prepare(World *world, Character *character) {
     CharacterState *state = &character->state;
     BodyState body = body_state(world, character->body);
-    if (!is_on_foot(world, character, &body)) return;
+    if (!is_on_foot(world, character, &body)) {
+        character->input.jump = 0;
+        character->input.drop = false;
+        return;
+    }
     bool busy = is_busy(world, character);
     if (body.asleep) state->velocity = NOWHERE;
     if (body.asleep && !busy && vec_is_zero(position_sub(body.position, state->position))) return;

@@ -19,6 +19,7 @@ void draft_free(Draft *draft) {
     }
     for (uint32_t i = 0; i < draft->blueprints.count; i++) blueprint_release(draft->blueprints.items[i]);
     array_free(&draft->blueprints);
+    for (uint32_t i = 0; i < draft->ragdolls.count; i++) free(draft->ragdolls.items[i].made_name);
     array_free(&draft->ragdolls);
     array_free(&draft->vehicles);
     array_free(&draft->wheels);

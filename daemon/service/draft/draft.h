@@ -36,7 +36,8 @@ typedef struct {
     uint64_t original;
     const Realm *source;
     uint32_t layer, first_body;
-    uint64_t id; // once committed
+    PartName *made_name; // what `params` is named by, if no client gave that. The draft frees it.
+    uint64_t id;         // once committed
 } DraftRagdoll;
 
 typedef struct {
@@ -153,6 +154,8 @@ DraftRagdoll draft_ragdoll_of(const RagdollParams *params);
 bool draft_ragdoll(Draft *draft, DraftRagdoll ragdoll);
 bool draft_vehicle(Draft *draft, const VehicleParams *params);
 bool draft_character(Draft *draft, const CharacterParams *params);
+// The ragdoll for a character that has none. It is then the draft's last.
+bool draft_human(Draft *draft, Text character, Position position, Text layer, uint64_t user_id);
 bool draft_layer_rule(Draft *draft, const CollideParams *params);
 bool draft_tag_rule(Draft *draft, const TagRuleParams *params);
 bool draft_pair_rule(Draft *draft, const CollideParams *params);
@@ -199,7 +202,9 @@ bool check_bone_strengths(const Blueprint *blueprint, const RagdollParams *param
 void change_ragdoll_tuning(Rig *rig, const RagdollParams *params);
 
 // Takes the settings that are given, but for `mass` and `ragdoll`. It may take some and then refuse.
-bool change_character(CharacterRig *rig, const CharacterParams *params, bool has_ragdoll, Refusal *refusal);
+bool change_character(CharacterRig *rig, const CharacterParams *params, Refusal *refusal);
+// Refuses a ragdoll that a character other than `own` has.
+bool check_ragdoll_is_spare(const Realm *realm, const Rig *ragdoll, const Rig *own, Refusal *refusal);
 
 // The rigs' parts of draft_commit.
 void draft_commit_ragdolls(Draft *draft);

@@ -1,7 +1,11 @@
 // A draft's characters. A character's body is among the draft's, so that joints and rules can name it, but it is the
 // rig that creates it.
+#include "daemon/base/memory.h"
 #include "daemon/service/draft/draft.h"
 #include "daemon/service/rigs/character/type.h"
+#include "schemas/tables.h"
+
+#include <stdio.h>
 
 // A size that is not given makes way for those that are.
 static bool change_sizes(CharacterSettings *settings, const CharacterParams *params, Refusal *refusal) {
@@ -39,7 +43,7 @@ static bool change_damage(DamageCurve *curves, const CharacterParams *params, Re
     return true;
 }
 
-bool change_character(CharacterRig *rig, const CharacterParams *params, bool has_ragdoll, Refusal *refusal) {
+bool change_character(CharacterRig *rig, const CharacterParams *params, Refusal *refusal) {
     CharacterSettings *settings = &rig->character.settings;
     if (params->acceleration.cleared) settings->acceleration = INFINITY;
     if (params->air_acceleration.cleared) settings->air_acceleration = SAME_IN_AIR;
@@ -60,9 +64,46 @@ bool change_character(CharacterRig *rig, const CharacterParams *params, bool has
         rig->launch_mass = (float)params->launch.numbers[0];
         rig->launch_lift = (float)params->launch.numbers[1];
     }
-    if (params->launch_on_hit.flag && !has_ragdoll)
-        return refuse(refusal, REFUSED_INVALID, "launch_on_hit", "needs a `ragdoll`");
     return change_sizes(settings, params, refusal) && change_damage(settings->damage, params, refusal);
+}
+
+bool check_ragdoll_is_spare(const Realm *realm, const Rig *ragdoll, const Rig *own, Refusal *refusal) {
+    const RigList *all = &realm->rigs.of_type[RIG_CHARACTER];
+    for (uint32_t i = 0; i < all->count; i++)
+        if (&all->items[i] != own && character_rig(&all->items[i])->ragdoll == ragdoll->id)
+            return refuse(refusal, REFUSED_INVALID, "ragdoll", "belongs to the character \"%s\"",
+                          name_escape(realm_rig_name(realm, &all->items[i])).string);
+    return true;
+}
+
+// An earlier character of this name may have left its own lying.
+static PartName free_ragdoll_name(const Draft *draft, Text character) {
+    char part[24] = "ragdoll";
+    for (uint32_t number = 2;; number++) {
+        PartName name = rig_part_name(character, text_of(part));
+        if (directory_find(&draft->realm->names[OBJECT_RIG], text_of(name.string)) == NONE &&
+            directory_find(&draft->rig_names, text_of(name.string)) == NONE)
+            return name;
+        snprintf(part, sizeof part, "ragdoll%u", number);
+    }
+}
+
+bool draft_human(Draft *draft, Text character, Position position, Text layer, uint64_t user_id) {
+    PartName *name = memory_allocate(1, sizeof *name);
+    *name = free_ragdoll_name(draft, character);
+    RagdollParams params;
+    schema_read(&schema_ragdoll, NULL, &params);
+    params.name.text = text_of(name->string);
+    params.layer.text = layer;
+    params.user_id.integer = user_id;
+    DraftRagdoll human = draft_ragdoll_of(&params);
+    human.place.position = position;
+    if (!draft_ragdoll(draft, human)) {
+        free(name);
+        return false;
+    }
+    draft->ragdolls.items[draft->ragdolls.count - 1].made_name = name;
+    return true;
 }
 
 static bool find_ragdoll(Draft *draft, DraftCharacter *character, Reference reference) {
@@ -74,7 +115,22 @@ static bool find_ragdoll(Draft *draft, DraftCharacter *character, Reference refe
     }
     const Rig *ragdoll = realm_find_rig(draft->realm, RIG_RAGDOLL, reference, "ragdoll", draft->refusal);
     character->rig.ragdoll = ragdoll ? ragdoll->id : 0;
-    return ragdoll != NULL;
+    return ragdoll && check_ragdoll_is_spare(draft->realm, ragdoll, NULL, draft->refusal);
+}
+
+static bool choose_ragdoll(Draft *draft, DraftCharacter *character, const CharacterParams *params) {
+    if (!params->ragdoll.given) {
+        if (!params->launch_on_hit.flag) return true;
+        character->new_ragdoll = draft->ragdolls.count;
+        return draft_human(draft, character->name, character->def.position, params->layer.text, character->def.user_id);
+    }
+    if (!find_ragdoll(draft, character, params->ragdoll.reference)) return false;
+    for (uint32_t i = 0; i < draft->characters.count; i++) {
+        const DraftCharacter *other = &draft->characters.items[i];
+        if (other->new_ragdoll == character->new_ragdoll && other->rig.ragdoll == character->rig.ragdoll)
+            return refuse(draft->refusal, REFUSED_INVALID, "ragdoll", "belongs to characters[%u]", i);
+    }
+    return true;
 }
 
 static bool claim_names(Draft *draft, Text name) {
@@ -91,7 +147,6 @@ bool draft_character(Draft *draft, const CharacterParams *params) {
                                         .launch_mass = (float)params->launch.numbers[0],
                                         .launch_lift = (float)params->launch.numbers[1]},
                                 .name = params->name.text,
-                                .body = draft->bodies.count,
                                 .new_ragdoll = NONE};
     CharacterDef *def = &character.def;
     def->position = value_position(&params->position);
@@ -100,10 +155,11 @@ bool draft_character(Draft *draft, const CharacterParams *params) {
     def->user_id = params->user_id.integer;
     def->settings.crouch_height = (float)(params->height.number * 2 / 3);
     character.rig.character.settings = def->settings;
-    if (!claim_names(draft, character.name) || !draft_layer(draft, params->layer.text, "layer", &def->layer) ||
-        (params->ragdoll.given && !find_ragdoll(draft, &character, params->ragdoll.reference)) ||
-        !change_character(&character.rig, params, params->ragdoll.given, draft->refusal))
+    // Its ragdoll comes before its names, since the name of its body is claimed for the draft's next.
+    if (!draft_layer(draft, params->layer.text, "layer", &def->layer) || !choose_ragdoll(draft, &character, params) ||
+        !claim_names(draft, character.name) || !change_character(&character.rig, params, draft->refusal))
         return false;
+    character.body = draft->bodies.count;
     def->settings = character.rig.character.settings;
     array_push(&draft->characters, character);
     array_push(&draft->bodies, (DraftBody){.def = {.position = def->position, .rotation = QUAT_IDENTITY},

@@ -52,7 +52,12 @@ static bool set(Call *call, const void *given) {
     if (params->ragdoll.given && !(doll = call_find_rig(call, RIG_RAGDOLL, &params->ragdoll))) return false;
     if (links && changed.collapsed)
         return refuse(call->refusal, REFUSED_INVALID, "ragdoll", "cannot change until the character has got up");
-    if (!change_character(&changed, params, doll != NULL, call->refusal)) return false;
+    if (params->ragdoll.given && !check_ragdoll_is_spare(realm, doll, rig, call->refusal)) return false;
+    if (!change_character(&changed, params, call->refusal)) return false;
+    if (params->launch_on_hit.flag && params->ragdoll.cleared)
+        return refuse(call->refusal, REFUSED_INVALID, "launch_on_hit", "needs a `ragdoll`");
+    if (params->launch_on_hit.flag && !doll && !give_human(call, rig)) return false;
+    changed.ragdoll = character_rig(rig)->ragdoll;
 
     Character *character = character_of(rig);
     CharacterSettings old = character->settings;
@@ -78,11 +83,11 @@ static bool destroy(Call *call, const void *given) {
 }
 
 const Command character_commands[] = {
-    {"character.create", create, CONFINED},
+    {"character.create", create, PROLIFIC},
     {"character.move", move, CONFINED},
     {"character.get", get, CONFINED},
     {"character.list", list, CONFINED},
-    {"character.set", set, CONFINED},
+    {"character.set", set, PROLIFIC},
     {"character.teleport", character_teleport_command, CONFINED},
     {"character.seat", character_seat_command, CONFINED},
     {"character.unseat", character_unseat_command, CONFINED},

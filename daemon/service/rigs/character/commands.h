@@ -10,3 +10,6 @@ Handler character_teleport_command, character_seat_command, character_unseat_com
 Handler character_collapse_command, character_get_up_command;
 Handler character_test_place_command, character_test_move_command;
 Handler character_moves_command, character_states_command;
+
+// Makes a ragdoll for one that has none, and links it.
+bool give_human(Call *call, Rig *rig);

@@ -27,3 +27,10 @@ void realm_place_character(Realm *realm, Rig *rig, Position position, Vec3 veloc
     realm_body_changed(realm, character->body, true);
     realm_rig_changed(realm, rig);
 }
+
+void realm_release_character(Realm *realm, Rig *rig) {
+    Character *character = character_of(rig);
+    BodyState body = body_state(realm->world, character->body);
+    character_face(realm->world, character, character_yaw(realm->world, character));
+    realm_place_character(realm, rig, body.position, body.velocity);
+}

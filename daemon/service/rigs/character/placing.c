@@ -3,7 +3,6 @@
 #include "daemon/service/draft/draft.h"
 #include "daemon/service/rigs/character/commands.h"
 #include "daemon/service/rigs/ragdoll/commands.h"
-#include "schemas/tables.h"
 
 #define AT_REST ((Vec3){0, 0, 0})
 
@@ -70,19 +69,13 @@ bool character_unseat_command(Call *call, const void *given) {
 // Ragdolls
 
 // On the character's layer, and with its user id.
-static bool give_human(Call *call, Rig *rig) {
+bool give_human(Call *call, Rig *rig) {
     Realm *realm = call->realm;
-    PartName name = rig_part_name(realm_rig_name(realm, rig), text_of("ragdoll"));
-    RagdollParams params;
-    schema_read(&schema_ragdoll, NULL, &params);
-    params.name.text = text_of(name.string);
-    params.layer.text =
-        directory_name(&realm->catalog.layers, body_properties(realm->world, character_of(rig)->body).layer);
-    params.user_id.integer = rig->user_id;
-    DraftRagdoll human = draft_ragdoll_of(&params);
-    human.place.position = body_state(realm->world, character_of(rig)->body).position;
+    BodyId body = character_of(rig)->body;
+    Text layer = directory_name(&realm->catalog.layers, body_properties(realm->world, body).layer);
     Draft draft = draft_begin(realm, call->builds, call->refusal);
-    bool sound = draft_ragdoll(&draft, human);
+    bool sound =
+        draft_human(&draft, realm_rig_name(realm, rig), body_state(realm->world, body).position, layer, rig->user_id);
     if (sound) {
         draft_commit(&draft);
         realm_link_ragdoll(realm, rig, realm_rig(realm, draft.ragdolls.items[0].id));

@@ -32,18 +32,37 @@ void realm_link_ragdoll(Realm *realm, Rig *rig, Rig *ragdoll) {
     if (ragdoll) realm_stow_ragdoll(realm, ragdoll);
 }
 
+// One that crouches under a roof would hang in that by the head, if its ragdoll stood. So that leans over its place.
+static void duck_ragdoll(World *world, const Character *character, Ragdoll *ragdoll, Placement feet) {
+    const CharacterSettings *settings = &character->settings;
+    Character standing = *character;
+    standing.input.crouch = false;
+    if (!character->state.crouched || character_change_stance(world, &standing)) return;
+    float top = 0, headroom = settings->crouch_height - settings->radius;
+    for (uint32_t i = 0; i < ragdoll->bones.count; i++) {
+        BoneState bone;
+        if (ragdoll_bone_state(world, ragdoll, i, &bone))
+            top = float_max(top, placement_within(feet, bone.place).position.y);
+    }
+    if (top <= settings->crouch_height) return;
+    float length = sqrtf(top * top - headroom * headroom);
+    Pose lean = {{0, settings->radius / 2, -length / 2}, quat_between((Vec3){0, 1, 0}, (Vec3){0, headroom, length})};
+    ragdoll_jump_to(world, ragdoll, &(RagdollPose){.model = {placement_compose(feet, lean), true, true}});
+}
+
 void realm_collapse_character(Realm *realm, Rig *rig, Vec3 velocity, Vec3 impulse) {
     World *world = realm->world;
     Rig *doll = ragdoll_of_character(realm, rig);
     Ragdoll *ragdoll = ragdoll_of(doll);
     BodyState body = body_state(world, character_of(rig)->body);
-    if (character_of(rig)->state.seat) realm_place_character(realm, rig, body.position, body.velocity);
+    if (character_of(rig)->state.seat) realm_release_character(realm, rig);
     set_enabled(realm, body.id, false);
     character_rig(rig)->collapsed = true;
     realm_rig_changed(realm, rig);
 
     realm_stow_ragdoll(realm, doll);
     ragdoll_jump_to(world, ragdoll, &(RagdollPose){.model = {{body.position, body.rotation}, true, true}});
+    duck_ragdoll(world, character_of(rig), ragdoll, (Placement){body.position, body.rotation});
     set_bones_enabled(realm, doll, true);
     realm_rig_teleported(realm, doll);
     ragdoll_launch(world, ragdoll, body.position, velocity, (Vec3){0, 0, 0});

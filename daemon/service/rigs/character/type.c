@@ -39,10 +39,7 @@ static void prepare(Realm *realm, Rig *rigs, uint32_t count, Pool *pool) {
     (void)pool;
     for (Rig *rig = rigs; rig < rigs + count; rig++) {
         Character *character = character_of(rig);
-        if (character_has_lost_seat(realm->world, character)) {
-            BodyState body = body_state(realm->world, character->body);
-            realm_place_character(realm, rig, body.position, body.velocity);
-        }
+        if (character_has_lost_seat(realm->world, character)) realm_release_character(realm, rig);
         if (character_change_stance(realm->world, character)) realm_refit_character(realm, rig);
         character_prepare(realm->world, character);
     }

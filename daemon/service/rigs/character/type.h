@@ -19,6 +19,8 @@ Rig *realm_add_character(Realm *realm, const CharacterDef *def, Text name);
 void realm_refit_character(Realm *realm, const Rig *rig);
 // Puts it on its feet there, whether it was seated, collapsed or neither.
 void realm_place_character(Realm *realm, Rig *rig, Position position, Vec3 velocity);
+// Lets it off its seat where it is, with the facing and the velocity that it has there.
+void realm_release_character(Realm *realm, Rig *rig);
 
 // swap.c
 
