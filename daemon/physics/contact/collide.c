@@ -1,5 +1,6 @@
 // Brings one pair's contacts up to date, and decides how far its bodies may move before that is due again. Until then a
 // manifold is recycled (an idea of Erin Catto's), and a gap is trusted.
+#include "daemon/physics/excerpt/chassis.h"
 #include "daemon/physics/world/stepper.h"
 
 // A small collider's manifold is recycled only over this share of its size, which bounds how far it has turned.
@@ -109,7 +110,8 @@ static float find_meeting(const World *world, Pair *pair, float reach, Meeting *
     if (margin > CONTACT_MARGIN) drop_distant_manifolds(meeting, float_max(whip, CONTACT_MARGIN));
     float trust = float_min(world->settings.recycle_distance, RECYCLE_SHARE * size);
     float room = lopsided ? (meeting->gap - margin) / 2 : meeting->gap - CONTACT_MARGIN; // it may gather speed
-    if (meeting->count == 0) trust = float_clamp(room, trust / 2, LONGEST_TRUST);
+    // A chassis is never late to meet something, since when it last looked is no part of its memory.
+    if (meeting->count == 0) trust = float_clamp(room, pair_is_of_chassis(world, pair) ? 0 : trust / 2, LONGEST_TRUST);
     if (leads || (rocks && meeting->count > 0 && meeting->manifolds[0].count <= 2))
         trust = float_min(trust, ROCKING_RECYCLE_SHARE * size);
     if (meeting->at_seam) trust = 0;
@@ -133,9 +135,7 @@ bool pair_collide(World *world, uint32_t index, float reach, Worker *worker) {
         return false;
     }
     // A chassis's memory has only the pairs that touch, so nothing else may bear on a new manifold.
-    if (world->wheel_slots.live > 0 && pair->first_contact == NONE &&
-        graph_first(&world->wheel_graph, pair->body_a) != NONE)
-        pair->cache = (CollideCache){0};
+    if (pair->first_contact == NONE && pair_is_of_chassis(world, pair)) pair->cache = (CollideCache){0};
     Meeting meeting;
     pair->due = pair_odometers(world, pair) + find_meeting(world, pair, reach, &meeting, worker);
     if (meeting.count > 0 || pair->first_contact != NONE) update_contacts(world, index, &meeting, worker);

@@ -1,5 +1,6 @@
 // The narrow phase. A pair is left alone until its bodies' odometers say that it could have changed. The workers
 // collide those that are due, and one thread then begins and ends contacts, in an order that the world decides.
+#include "daemon/physics/excerpt/chassis.h"
 #include "daemon/physics/world/stepper.h"
 
 enum { PAIRS_IN_A_PIECE = 256 };
@@ -106,6 +107,28 @@ static void follow_solver_orders(const World *world, Stepper *stepper, const Pai
         stepper->keys.items[stepper->keys.count - began->count + i] = began->items[i].item;
 }
 
+static bool begins_on_chassis(const World *world, const PairChange *change) {
+    return change->kind == CONTACT_BEGAN && pair_is_of_chassis(world, pair_at(world, change->pair));
+}
+
+// A chassis's memory cannot hold the slots of its pairs, so its new contacts trade turns by what they are.
+static void order_chassis_contacts(const World *world, Stepper *stepper, const PairChange *changes) {
+    uint64_t *keys = stepper->keys.items;
+    RankedArray *began = &stepper->ranked;
+    began->count = 0;
+    for (uint32_t i = 0; i < stepper->keys.count; i++) {
+        const PairChange *change = &changes[(uint32_t)keys[i]];
+        if (!begins_on_chassis(world, change)) continue;
+        const Manifold *manifold = &change->manifold;
+        uint64_t place = hash_bytes(0, &manifold->points[0].position, sizeof(Vec3));
+        uint32_t rank = collider_rank(world, pair_at(world, change->pair)->collider_a);
+        array_push(began, (Ranked){{rank, hash_bytes(place, &manifold->normal, sizeof(Vec3)), i}, keys[i]});
+    }
+    sort_ranked(began);
+    for (uint32_t i = 0, taken = 0; taken < began->count; i++)
+        if (begins_on_chassis(world, &changes[(uint32_t)keys[i]])) keys[i] = began->items[taken++].item;
+}
+
 // Each record is found from one that was fetched earlier.
 static void prefetch_changes(const World *world, const KeyArray *keys, const PairChange *changes, uint32_t now) {
     if (now + 2 * AHEAD < keys->count) {
@@ -135,6 +158,7 @@ uint32_t narrow_phase_collide(World *world, Stepper *stepper, uint32_t first) {
 
     const PairChange *changes = order_changes(stepper);
     if (world->ordered_bodies > 0) follow_solver_orders(world, stepper, changes);
+    if (world->wheel_slots.live > 0) order_chassis_contacts(world, stepper, changes);
     uint32_t done = world->awake_pairs.count;
     for (uint32_t i = 0; i < stepper->keys.count; i++) {
         prefetch_changes(world, &stepper->keys, changes, i);
