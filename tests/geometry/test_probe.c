@@ -1,5 +1,5 @@
 #include "daemon/geometry/mesh.h"
-#include "daemon/geometry/probe/probe.h"
+#include "daemon/geometry/probe/landing.h"
 #include "tests/geometry/solids.h"
 
 #include <stdlib.h>
@@ -294,5 +294,41 @@ TEST_ROUNDS(a_mesh_answers_as_the_best_of_its_triangles, SOLID_TYPES) {
     }
     for (int i = 0; i < TRIANGLES; i++) shape_release(ground.parts[i]);
     for (int i = 0; i < 2; i++) shape_release(ground.wholes[i]);
+}
+END_TEST
+
+// The second round is square to the axes and on a grid, where features tie and pass flush with each other.
+static Vec3 any_corner(Random *random, bool square) {
+    Vec3 p = {random_between(random, -1, 1), random_between(random, -0.4F, 0.4F), random_between(random, -1, 1)};
+    return square ? (Vec3){roundf(4 * p.x) / 4, roundf(2 * p.y) / 4, roundf(4 * p.z) / 4} : p;
+}
+
+TEST_ROUNDS(a_cylinder_lands_on_a_triangle_where_a_search_finds, 2) {
+    static const Quat square_turns[] = {{0, 0, 0, 1}, {0.5F, 0.5F, 0.5F, 0.5F}, {0.5F, 0.5F, 0.5F, -0.5F}};
+    Random random = {53};
+    Shape *shape = shape_cylinder(0.5F, 0.25F), *field = field_of(&random, 2, 1, 0);
+    int outcomes[LANDING_GRAZES + 1] = {0};
+    for (int round = 0; round < 3000; round++) {
+        Probe probe = probe_at(shape, (Pose){{0, 0, 0}, _i ? square_turns[round % 3] : solid_rotation(&random)});
+        Precise way = precise_from(_i ? DOWN : vec_normalize(vec_add_scaled(DOWN, solid_direction(&random), 0.4F)));
+        Precise corners[3];
+        for (int i = 0; i < 3; i++) corners[i] = precise_from(vec_add_scaled(any_corner(&random, _i), DOWN, 2));
+        Precise area = triangle_area(corners);
+        if (precise_dot(area, way) >= 0 || precise_dot(precise_normalize(area), corners[0]) > -0.6) continue;
+        Couple couple = couple_of(&probe, field);
+        couple.corners = corners;
+        ProbeHit direct, searched;
+        Landing landing = cylinder_land(&couple, way, &direct, &(double){0});
+        outcomes[landing]++;
+        if (landing == LANDING_GRAZES) continue;
+        EXPECT(couple_sweep(&couple, way, 100, &searched, &(double){0}) == (landing == LANDING_HITS));
+        if (landing == LANDING_MISSES) continue;
+        EXPECT_NEAR(direct.distance, searched.distance, 2e-5);
+        EXPECT(_i || vec_length(vec_sub(direct.normal, searched.normal)) < 0.01F);
+        EXPECT(_i || vec_length(position_sub(direct.point, searched.point)) < 0.01F);
+    }
+    EXPECT(outcomes[LANDING_HITS] > 500 && outcomes[LANDING_MISSES] > 50 && outcomes[LANDING_GRAZES] < 100);
+    shape_release(shape);
+    shape_release(field);
 }
 END_TEST

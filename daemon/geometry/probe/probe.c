@@ -1,5 +1,6 @@
 // A solid target makes one couple with the probe. A mesh makes one for each triangle that cheaper tests let by.
 #include "daemon/geometry/probe/couple.h"
+#include "daemon/geometry/probe/landing.h"
 #include "daemon/geometry/probe/leaves.h"
 
 typedef struct {
@@ -111,7 +112,12 @@ static void sweep_triangle(void *context, const LeafTriangle *triangle) {
 
     ProbeHit hit;
     double distance;
-    if (!couple_sweep(couple, direction, stops ? search->range.reach : -1, &hit, &distance)) return;
+    bool lands = height >= 0 && couple->shape->type == SHAPE_CYLINDER;
+    Landing landing = lands ? cylinder_land(couple, direction, &hit, &distance) : LANDING_GRAZES;
+    if (landing == LANDING_MISSES) return;
+    if (landing == LANDING_GRAZES &&
+        !couple_sweep(couple, direction, stops ? search->range.reach : -1, &hit, &distance))
+        return;
     if (!hit.started_inside && !comes_sooner(search, distance)) return;
     keep(search, triangle, hit);
     search->distance = distance;
