@@ -53,7 +53,7 @@ static void load_triangle(const TriangleSource *source, Half at, Triangle *trian
     const HeightSamples *samples = &field->samples;
     Precise p[3];
     half_corners(samples, at.row, at.column, at.half, source->origin, p);
-    QuadInt bends = find_bends(field, at, source->hidden);
+    QuadInt bends = source->without_bends ? (QuadInt){0} : find_bends(field, at, source->hidden);
     *triangle = (Triangle){{precise_round(p[0]), precise_round(p[1]), precise_round(p[2])},
                            triangle_plane(p[0], p[1], p[2]),
                            {(Bend)bends[0], (Bend)bends[1], (Bend)bends[2]},

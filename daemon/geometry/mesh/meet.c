@@ -110,7 +110,9 @@ uint32_t triangles_collide(const Placed *a, const TriangleSource *source, float 
     if (meeting.touch_count) return meeting_manifolds(&meeting, manifolds);
 
     GapSearch search = {&meeting, bounds, bounds_grow(bounds, GAP_REACH), GAP_REACH};
-    source->search(source, &search.search, narrow_gap, &search);
+    TriangleSource planes = *source;
+    planes.without_bends = true;
+    planes.search(&planes, &search.search, narrow_gap, &search);
     *gap = search.gap;
     return 0;
 }

@@ -84,5 +84,6 @@ uint32_t collide_mesh(const Placed *a, const Mesh *mesh, Position origin, const 
 
 float sweep_mesh(const Sweep *sweep, const Mesh *mesh, Position origin, const MaterialSet *hidden, float limit) {
     TriangleSource source = mesh_source(mesh, origin, hidden);
+    source.without_bends = true;
     return triangles_sweep(sweep, &source, limit);
 }

@@ -59,6 +59,7 @@ typedef struct TriangleSource {
     const MaterialSet *hidden; // materials that a search leaves out; an edge that borders one is open
     RiseTest *rises_beyond;    // asks the same of any other surfaces that may adjoin it; or NULL
     void *beyond;
+    bool without_bends; // the visitor does not read them, which spares a heightfield half of its work
 } TriangleSource;
 
 // Whether a triangle passes through a point and rises from it along `normal`, by more than `slope`. Unless `facing` is

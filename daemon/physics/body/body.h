@@ -267,8 +267,8 @@ void kinematics_advance(World *world, struct Worker *worker);
 // Lists or unlists a kinematic body as moving, as its velocity and its target require.
 void kinematic_review(World *world, uint32_t body);
 void kinematic_drop_target(World *world, uint32_t body);
-// Sets the velocity that covers a share of the way to a place in one tick.
-void kinematic_aim(World *world, uint32_t index, Placement place, float share);
+// Sets the velocity that covers a share of the way to a place in one tick, and returns that tick's turn.
+Vec3 kinematic_aim(World *world, uint32_t index, Placement place, float share);
 // Where this tick would leave a body: by its target alone, and by its velocity alone.
 Placement kinematic_waypoint(const World *world, uint32_t index);
 Placement kinematic_coast(const World *world, uint32_t index);

@@ -99,12 +99,14 @@ static Quat look_along(const FollowDef *def, Vec3 sight, Quat otherwise) {
 // `own` gives what it does not follow.
 static Placement place_for(const World *world, const Follow *follow, Placement own, PlacementOf *placement_of) {
     const FollowDef *def = &follow->def;
+    Placement leader = own;
     if (def->position_leader) {
-        Placement leader = placement_of(world, leader_of(follow, HALF_POSITION));
+        leader = placement_of(world, leader_of(follow, HALF_POSITION));
         own.position = def->world_offset ? position_add(leader.position, def->offset) : point_of(leader, def->offset);
     }
     if (def->rotation_leader) {
-        Placement leader = placement_of(world, leader_of(follow, HALF_ROTATION));
+        if (def->rotation_leader != def->position_leader)
+            leader = placement_of(world, leader_of(follow, HALF_ROTATION));
         own.rotation =
             def->looks ? look_along(def, position_sub(point_of(leader, def->look_point), own.position), own.rotation)
                        : quat_normalize(quat_multiply(leader.rotation, def->rotation_offset));
@@ -131,6 +133,10 @@ static Vec3 spin_of_look(const World *world, const Follow *follow, Vec3 velocity
     return vec_scale(quat_to_turn(quat_multiply(after, quat_inverse(before))), world->settings.tick_rate);
 }
 
+static Vec3 turn_to(const Body *body, Quat rotation) {
+    return quat_to_turn(quat_multiply(rotation, quat_inverse(body->attitude.rotation)));
+}
+
 // The velocity that it has at this instant, which is what is seen between ticks.
 static void take_velocity(World *world, const Follow *follow) {
     const FollowDef *def = &follow->def;
@@ -138,15 +144,14 @@ static void take_velocity(World *world, const Follow *follow) {
     Placement own = kinematic_waypoint(world, follow->body);
     float rate = world->settings.tick_rate;
     Vec3 velocity = vec_scale(position_sub(own.position, body->position), rate);
-    Vec3 spin = vec_scale(quat_to_turn(quat_multiply(own.rotation, quat_inverse(body->attitude.rotation))), rate);
     if (def->position_leader) {
         uint32_t leader = leader_of(follow, HALF_POSITION);
         velocity =
             motion_at(world, leader, def->world_offset ? body_at(world, leader)->position : body->position).linear;
     }
-    if (def->rotation_leader)
-        spin = def->looks ? spin_of_look(world, follow, velocity)
-                          : motion_at(world, leader_of(follow, HALF_ROTATION), body->position).angular;
+    Vec3 spin = !def->rotation_leader ? vec_scale(turn_to(body, own.rotation), rate)
+                : def->looks          ? spin_of_look(world, follow, velocity)
+                                      : motion_at(world, leader_of(follow, HALF_ROTATION), body->position).angular;
     body->velocity.linear = vec_add(velocity, vec_cross(spin, body->attitude.arm));
     body->velocity.angular = spin;
     kinematic_review(world, follow->body);
@@ -154,9 +159,12 @@ static void take_velocity(World *world, const Follow *follow) {
 }
 
 // How far a point that is `reach` from its centre of mass can move on the way.
+static float distance_by(const Body *body, Position position, Vec3 turn, float reach) {
+    return vec_length(position_sub(position, body->position)) + vec_length(turn) * (vec_length(body->centre) + reach);
+}
+
 static float distance_to(const Body *body, Placement place, float reach) {
-    float angle = vec_length(quat_to_turn(quat_multiply(place.rotation, quat_inverse(body->attitude.rotation))));
-    return vec_length(position_sub(place.position, body->position)) + angle * (vec_length(body->centre) + reach);
+    return distance_by(body, place.position, turn_to(body, place.rotation), reach);
 }
 
 // Ticks
@@ -164,11 +172,11 @@ static float distance_to(const Body *body, Placement place, float reach) {
 static void aim(World *world, Follow *follow) {
     uint32_t index = follow->body;
     follow->next = place_for(world, follow, kinematic_waypoint(world, index), foreseen);
-    kinematic_aim(world, index, follow->next, 1);
+    Vec3 turn = kinematic_aim(world, index, follow->next, 1);
     kinematic_review(world, index);
     body_note_change(world, index);
     const Body *body = body_at(world, index);
-    double odometer = world->odometers.items[index] + distance_to(body, follow->next, body->reach);
+    double odometer = world->odometers.items[index] + distance_by(body, follow->next.position, turn, body->reach);
     if (odometer <= follow->wake_due) return;
     follow->wake_due = odometer + NUDGE;
     body_list_awake(world, index, true);

@@ -26,13 +26,15 @@ static Quat turned(const Body *body, Vec3 turn) {
 }
 
 // The origin goes in a straight line, so the centre of mass also swings about it.
-void kinematic_aim(World *world, uint32_t index, Placement place, float share) {
+Vec3 kinematic_aim(World *world, uint32_t index, Placement place, float share) {
     Body *body = body_at(world, index);
     float rate = world->settings.tick_rate;
     Vec3 turn = turn_towards(body, place.rotation, share);
-    Vec3 swing = vec_sub(quat_rotate(quat_from_turn(turn), body->attitude.arm), body->attitude.arm);
+    Vec3 arm = body->attitude.arm, swing = {0, 0, 0};
+    if (!vec_is_zero(arm)) swing = vec_sub(quat_rotate(quat_from_turn(turn), arm), arm);
     body->velocity.linear = vec_scale(vec_add_scaled(swing, position_sub(place.position, body->position), share), rate);
     body->velocity.angular = vec_scale(turn, rate);
+    return turn;
 }
 
 static void aim(World *world, const MoveTarget *target) {
