@@ -144,10 +144,13 @@ static double number_at(CellType cell, const char *place) {
 
 static bool check_member(Image *image, const TableForm *form, const ColumnForm *column, uint32_t row,
                          const char *member) {
+    // A number that was in range may have been rounded out of it, as 1e-13 is.
+    bool rounded = column->cell == CELL_F32;
+    double low = rounded ? (float)column->low : column->low, high = rounded ? (float)column->high : column->high;
     double squared = 0;
     for (uint32_t at = 0; at < column->size; at += cell_sizes[column->cell]) {
         double number = number_at(column->cell, member + at);
-        if (!(number >= column->low && number <= column->high))
+        if (!(number >= low && number <= high))
             return image_refuse(image, form, row, "%s`%s` must be from %g to %g, not %g",
                                 column->cell == CELL_BYTES ? "the size of " : "", column->name, column->low,
                                 column->high, number);

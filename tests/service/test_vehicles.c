@@ -223,6 +223,26 @@ TEST_ROUNDS(it_survives_what_is_done_to_its_bodies_and_is_saved_exactly, 12) {
     daemon_stop(&daemon);
 }
 
+TEST(tuning_at_the_ends_of_its_ranges_is_saved) {
+    Daemon daemon = start_with_car();
+    CALL(daemon.peer, "vehicle.set",
+         "{'vehicle': 'car', 'every_wheel': {'inertia': 1e-13, 'stiffness': 1e12}, 'engine': {'inertia': 1e-13}}");
+    msgpack_sbuffer file = save_world(daemon.peer);
+    ReplyText later = hash_after(daemon.peer, 5);
+    restore_world(daemon.peer, &file);
+    EXPECT(strcmp(hash_after(daemon.peer, 5).string, later.string) == 0);
+    msgpack_sbuffer_destroy(&file);
+    daemon_stop(&daemon);
+}
+
+TEST(steering_that_cannot_move_lets_it_sleep) {
+    Daemon daemon = start_with_car();
+    CALL(daemon.peer, "vehicle.set", "{'vehicle': 'car', 'steer_rate': 0}");
+    CALL(daemon.peer, "vehicle.drive", "{'vehicle': 'car', 'steering': 1}");
+    EXPECT(flag_at(car_after(daemon.peer, 90), "asleep"));
+    daemon_stop(&daemon);
+}
+
 TEST(a_grantee_drives_it_until_the_grant_ends) {
     Daemon daemon = start_with_car();
     Peer *peer = daemon.peer, *driver = peer_connect(&daemon, NULL);

@@ -6,7 +6,8 @@
 
 // It is being driven, even if it does not move.
 static bool is_busy(const Vehicle *vehicle) {
-    if (vehicle->input.throttle != 0 || vehicle->input.steering != vehicle->motion.steering) return true;
+    bool steers = vehicle->input.steering != vehicle->motion.steering && vehicle->spec.steer_rate > 0;
+    if (vehicle->input.throttle != 0 || steers) return true;
     for (uint32_t i = 0; i < vehicle->wheels.count; i++)
         if (vehicle->wheels.items[i].torque != 0 && vehicle->wheels.items[i].fit == WHEEL_ON) return true;
     return false;
