@@ -130,3 +130,18 @@ TEST(the_hash_does_not_depend_on_the_padding_of_a_wheels_def) {
     EXPECT(hashes[0] == hashes[1]);
     circuit_close(&circuit);
 }
+
+TEST(an_overturned_cars_wheels_run_down_and_it_sleeps) {
+    CarPlan plan = plain_car();
+    plan.chassis.position.y = 1.5;
+    plan.chassis.rotation = (Quat){0, 0, 1, 0};
+    EACH_WHEEL(wheel, plan) wheel->rolling_resistance = 0.05F, wheel->mass = 20;
+    Circuit circuit = circuit_with(plan, 60, true);
+    BodyId body = circuit.car.wheels.items[0].body;
+    wheel_set_motion(circuit.world, body, &(WheelMotion){.spin = 10});
+    circuit_run(&circuit, 2);
+    EXPECT_NEAR(circuit_wheel(&circuit, 0).spin, 10 - 2 * 0.05 * 20 * GRAVITY * RADIUS / WHEEL_INERTIA, 0.01);
+    circuit_run(&circuit, 4);
+    EXPECT(circuit_chassis(&circuit).asleep);
+    circuit_close(&circuit);
+}

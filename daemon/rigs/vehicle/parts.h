@@ -3,6 +3,9 @@
 
 #include "daemon/rigs/vehicle/vehicle.h"
 
+// m/s²
+#define EARTH_GRAVITY 9.81F
+
 // A sine and a cosine, without libm.
 typedef struct {
     float sine, cosine;

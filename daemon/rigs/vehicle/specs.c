@@ -5,7 +5,6 @@
 
 // m/s². Brakes and engines suit a vehicle's weight on Earth; springs suit its own world, unless that is all but
 // weightless.
-#define EARTH_GRAVITY 9.81F
 #define LEAST_GRAVITY 0.1F
 
 // In radii.

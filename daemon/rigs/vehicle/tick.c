@@ -49,6 +49,11 @@ static DrivenWheels find_driven(const World *world, const Vehicle *vehicle, cons
     return driven;
 }
 
+// On a wheel that hangs: the rolling resistance of its own weight. With none, an overturned vehicle would never sleep.
+static float bearing_drag(const WheelSpec *spec) {
+    return spec->rolling_resistance * spec->mass * EARTH_GRAVITY * spec->radius;
+}
+
 void vehicle_plan(const World *world, Vehicle *vehicle) {
     vehicle->controls.count = 0;
     if (!needs_tick(world, vehicle)) {
@@ -71,6 +76,7 @@ void vehicle_plan(const World *world, Vehicle *vehicle) {
         control->partner = spec->partner == NONE ? NONE : places[spec->partner];
         control->anti_roll = control->partner == NONE ? 0 : spec->anti_roll;
         control->ground = wheel_find_ground(world, control->wheel, control->steer, spec->by_shape);
+        if (control->ground.travel <= 0) control->brake += bearing_drag(spec);
     }
 }
 
