@@ -149,7 +149,8 @@ void car_shapes(Shape *shapes[CAR_COLLIDERS]) {
 // In the vehicle's frame. With nothing solid, they are the bundled car's.
 static Bounds bounds_of(const ColliderDef *colliders, uint32_t count, Quat frame) {
     Bounds whole = BOUNDS_EMPTY;
-    for (const ColliderDef *collider = colliders; collider < colliders + count; collider++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const ColliderDef *collider = &colliders[i];
         Pose pose = pose_compose((Pose){{0, 0, 0}, quat_inverse(frame)}, collider->pose);
         if (!collider->sensor) whole = bounds_union(whole, shape_bounds(collider->shape, pose));
     }
