@@ -7,6 +7,9 @@
 // Being pushed out of an overlap counts as motion too, at this weight.
 #define CORRECTION_WEIGHT 0.5F
 
+// m/s or rad/s: a dynamic body that is left with more has overflowed. It keeps its followers within IMAGE_SPEED too.
+#define OVERFLOW_SPEED 1e12F
+
 // How many seats ahead a collider is fetched, and its body before that.
 enum { SEATS_AHEAD = 6 };
 
@@ -61,8 +64,9 @@ static void finish_body(World *world, uint32_t index, const MotionRow *velocity,
     Quat turn = pose->turn.w < 0 ? (Quat){-pose->turn.x, -pose->turn.y, -pose->turn.z, -pose->turn.w} : pose->turn;
     // Twice the sine of half the angle: the chord along which a point at unit distance moves.
     float chord = 2 * vec_length((Vec3){turn.x, turn.y, turn.z}), distance = vec_length(travel);
-    float speed = vec_length(velocity->linear) + vec_length(velocity->angular) * body->reach;
-    if (!isfinite(speed + distance + chord)) {
+    float linear = vec_length(velocity->linear), angular = vec_length(velocity->angular);
+    float speed = linear + angular * body->reach;
+    if (!isfinite(speed + distance + chord) || (linear + angular > OVERFLOW_SPEED && body_is_dynamic(world, index))) {
         // Its numbers have overflowed. It stays where it was, at rest, rather than poison the trees.
         body->velocity.linear = body->velocity.angular = (Vec3){0, 0, 0};
         worker_note_stray(worker, index, EVENT_NOT_FINITE);
