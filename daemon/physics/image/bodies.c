@@ -1,4 +1,5 @@
 // Bodies and their colliders.
+#include "daemon/physics/api/columns.h"
 #include "daemon/physics/image/parts.h"
 
 typedef struct {
@@ -19,24 +20,13 @@ static const ColumnForm body_columns[] = {
     BODY(velocity, F32, WITHIN(IMAGE_SPEED)),
     BODY(angular_velocity, F32, WITHIN(IMAGE_SPEED)),
     BODY(mass, F32, RANGE(0, 1e30)),
-    BODY(linear_damping, F32, RANGE(0, 1e4)),
-    BODY(angular_damping, F32, RANGE(0, 1e4)),
+    DAMPING_COLUMNS(BODY),
     BODY(asleep, BOOL, ANY_FLAG),
     BODY(disabled, BOOL, ANY_FLAG),
     BODY(layer, U32, RANGE(0, WORLD_LAYERS - 1)),
     BODY(user_id, U64, ANY_NUMBER),
     BODY(collider_count, U32, RANGE(0, WORLD_MAX_COLLIDERS)),
-    OPTION(gravity_scale, F32, WITHIN(1000)),
-    OPTION(translation_locks, U32, RANGE(0, LOCK_ALL)),
-    OPTION(rotation_locks, U32, RANGE(0, LOCK_ALL)),
-    OPTION(sleep_speed, F32, RANGE(-1, 100)),
-    OPTION(sleep_delay, F32, RANGE(-1, 3600)),
-    OPTION(never_sleep, BOOL, ANY_FLAG),
-    OPTION(ccd, BOOL, ANY_FLAG),
-    OPTION(ghost, BOOL, ANY_FLAG),
-    OPTION(contact_events, BOOL, ANY_FLAG),
-    OPTION(impact_threshold, F32, RANGE(0, 1e5)),
-    OPTION(solver_order, U32, ANY_NUMBER),
+    OPTION_COLUMNS(OPTION),
     OVERRIDE(has_centre, BOOL, ANY_FLAG),
     OVERRIDE(centre, F32, WITHIN(IMAGE_REACH)),
     OVERRIDE(has_inertia, BOOL, ANY_FLAG),

@@ -1,4 +1,5 @@
 // A world's clock, settings, surfaces and rules, and the order in which its other parts are imported.
+#include "daemon/physics/api/columns.h"
 #include "daemon/physics/image/parts.h"
 
 typedef struct {
@@ -16,25 +17,7 @@ static const ColumnForm world_columns[] = {
     WORLD(clock_time, F64, RANGE(0, 0x1p53)),
     WORLD(pairs_refused, U64, ANY_NUMBER),
     WORLD(layer_blocks, U64, ANY_NUMBER),
-    SETTING(gravity, F32, WITHIN(1e4)),
-    SETTING(tick_rate, F32, RANGE(1, 1e4)),
-    SETTING(substeps, U32, RANGE(1, 64)),
-    SETTING(substep_boost, U32, RANGE(1, 8)),
-    SETTING(max_tree_joints, U32, RANGE(0, 1024)),
-    SETTING(sleep, BOOL, ANY_FLAG),
-    SETTING(sleep_speed, F32, RANGE(0, 100)),
-    SETTING(sleep_delay, F32, RANGE(0, 3600)),
-    SETTING(contact_hertz, F32, RANGE(1, 1e4)),
-    SETTING(contact_damping_ratio, F32, RANGE(0.1, 1000)),
-    SETTING(joint_hertz, F32, RANGE(1, 1e4)),
-    SETTING(joint_damping_ratio, F32, RANGE(0.1, 1000)),
-    SETTING(max_push_speed, F32, RANGE(0, 1000)),
-    SETTING(bounce_threshold, F32, RANGE(0, 1000)),
-    SETTING(max_speed, F32, RANGE(1, 1e5)),
-    SETTING(max_spin, F32, RANGE(1, 1e4)),
-    SETTING(recycle_distance, F32, RANGE(0, 0.02)),
-    SETTING(bounds, F32, WITHIN(1e7)),
-    SETTING(max_pairs, U32, RANGE(1, WORLD_MAX_PAIRS)),
+    SETTING_COLUMNS(SETTING),
 };
 // The defaults are zeros and not a new world's settings, which a release may change.
 static const TableForm world_table = {TABLE(WorldRow, "world", world_columns, 1)};

@@ -42,7 +42,7 @@ static BodyPart outward(const void *excerpt, BodyPart part) {
 static void prepare(Rehearsal *rehearsal, RigType type) {
     if (rehearsal->pool) return;
     rehearsal->pool = pool_create(1);
-    if (!rehearsal->pool) abort();
+    if (!rehearsal->pool) memory_run_out(1, CACHE_LINE);
     rehearsal->stepper = stepper_create(rehearsal->pool, simd_best());
     rehearsal->copy = (Rig){.type = type, .state = memory_allocate(1, rig_operations[type]->state_size)};
 }

@@ -1,6 +1,7 @@
 #include "daemon/service/prediction/twin.h"
 
 #include "daemon/base/memory.h"
+#include "daemon/physics/api/columns.h"
 #include "daemon/service/cosmetic/cosmetic.h"
 #include "schemas/tables.h"
 
@@ -17,40 +18,21 @@ static const ColumnForm heading_columns[] = {
 };
 static const TableForm heading_table = {TABLE(Heading, "rig", heading_columns, 1)};
 
-// Those that a rig's motion depends on, and a replica does not pass on.
-// clang-format off
-#define EACH_SETTING(DO)                                                                                               \
-    DO(gravity, F32, WITHIN(1e4)) DO(substeps, U32, RANGE(1, 64)) DO(sleep, BOOL, ANY_FLAG)                            \
-    DO(sleep_speed, F32, RANGE(0, 100)) DO(sleep_delay, F32, RANGE(0, 3600)) DO(contact_hertz, F32, RANGE(1, 1e4))     \
-    DO(contact_damping_ratio, F32, RANGE(0.1, 1e3)) DO(max_push_speed, F32, RANGE(0, 1e3))                             \
-    DO(bounce_threshold, F32, RANGE(0, 1e3)) DO(max_speed, F32, RANGE(1, 1e5)) DO(max_spin, F32, RANGE(1, 1e4))        \
-    DO(recycle_distance, F32, RANGE(0, 0.02))
-// clang-format on
-
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and members
-#define SETTING(member, ...) COLUMN(WorldSettings, #member, member, __VA_ARGS__),
-#define ADOPT(member, ...) settings.member = exported->settings.member;
+#define SETTING(member, ...) COLUMN(WorldSettings, #member, member, __VA_ARGS__)
 #define BODY(member, ...) COLUMN(ExportedBody, #member, member, __VA_ARGS__)
 #define OPTION(member, ...) COLUMN(ExportedBody, #member, options.member, __VA_ARGS__)
 #define OVERRIDE(member, ...) COLUMN(ExportedBody, #member, overrides.member, __VA_ARGS__)
 // NOLINTEND(bugprone-macro-parentheses)
 
-static const ColumnForm settings_columns[] = {EACH_SETTING(SETTING)};
+static const ColumnForm settings_columns[] = {SETTING_COLUMNS(SETTING)};
 static const TableForm settings_table = {TABLE(WorldSettings, "settings", settings_columns, 1)};
 
 static const ColumnForm body_columns[] = {
     BODY(id, U64, ANY_ID),
     BODY(mass, F32, RANGE(0, 1e12)),
-    BODY(linear_damping, F32, RANGE(0, 1e6)),
-    BODY(angular_damping, F32, RANGE(0, 1e6)),
-    OPTION(gravity_scale, F32, WITHIN(1e4)),
-    OPTION(translation_locks, U32, RANGE(0, LOCK_ALL)),
-    OPTION(rotation_locks, U32, RANGE(0, LOCK_ALL)),
-    OPTION(sleep_speed, F32, RANGE(-1, 100)),
-    OPTION(sleep_delay, F32, RANGE(-1, 3600)),
-    OPTION(never_sleep, BOOL, ANY_FLAG),
-    OPTION(ccd, BOOL, ANY_FLAG),
-    OPTION(ghost, BOOL, ANY_FLAG),
+    DAMPING_COLUMNS(BODY),
+    OPTION_COLUMNS(OPTION),
     OVERRIDE(has_centre, BOOL, ANY_FLAG),
     OVERRIDE(has_inertia, BOOL, ANY_FLAG),
     OVERRIDE(centre, F32, WITHIN(1e6)),
@@ -164,9 +146,17 @@ static bool check_original(const Call *call, const Export *exported, BodyId stan
 
 // Making a twin
 
+// It takes those that a rig's motion depends on, and a replica does not pass on.
 static void adopt_settings(World *world, const Export *exported) {
-    WorldSettings settings = *world_settings(world);
-    EACH_SETTING(ADOPT)
+    const WorldSettings *own = world_settings(world);
+    WorldSettings settings = exported->settings;
+    settings.tick_rate = own->tick_rate;
+    settings.substep_boost = own->substep_boost;
+    settings.max_tree_joints = own->max_tree_joints;
+    settings.joint_hertz = own->joint_hertz;
+    settings.joint_damping_ratio = own->joint_damping_ratio;
+    settings.bounds = own->bounds;
+    settings.max_pairs = own->max_pairs;
     world_configure(world, &settings);
 }
 
