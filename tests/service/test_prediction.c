@@ -240,12 +240,55 @@ TEST(bad_states_and_inputs_are_refused_and_a_grantee_only_reads) {
     daemon_stop(&daemon);
 }
 
+// Where a number of an ordinary size may begin.
+static bool looks_like_float(const char *bytes) {
+    float number = 0;
+    memcpy(&number, bytes, sizeof number);
+    return fabsf(number) > 1e-9F && fabsf(number) < 1e5F;
+}
+
 static Json damage(Reply reply, const char *key, Random *random) {
+    static const float extremes[] = {0, 1e-38F, -1, 100, -1e4F, 1e6F, -1e7F, 1e12F, -9e19F, INFINITY, NAN};
     Text sound = object_text(value_at(reply, key));
-    char bytes[4096];
+    char bytes[4096] = {0};
     memcpy(bytes, sound.data, sound.size);
-    for (int i = 0; i < 2; i++) bytes[random_below(random, sound.size)] = (char)random_below(random, 256);
-    return base64_of((Text){bytes, sound.size});
+    uint32_t size = sound.size, at = random_below(random, size);
+    switch (random_below(random, 6)) {
+    case 0: size = at % 4 ? at : size + 1; break;
+    case 1: bytes[at] = (char)(bytes[at] ^ 1 << random_below(random, 8)); break;
+    case 2: bytes[at] = (char)random_below(random, 256); break;
+    default:
+        while (!looks_like_float(bytes + at)) at = (at + 1) % size;
+        memcpy(bytes + at, &extremes[random_below(random, COUNT_OF(extremes))], sizeof(float));
+    }
+    return base64_of((Text){bytes, size});
+}
+
+static void expect_it_steps_and_reopens(Peer *peer) {
+    CALL(peer, "world.step", "{}");
+    CALL(peer, "snapshot.export", "{}");
+    EXPECT(flag_at(CALL(peer, "snapshot.import", "{'name': 'file'}"), "exact"));
+    CALL(peer, "snapshot.drop", "{'name': 'file'}");
+}
+
+static bool try_damaged_state(Peer *peer, const Kind *kind, Json state, const char *inputs) {
+    ReplyText hash = text_at(CALL(peer, "world.hash", "{}"), "hash");
+    bool taken = peer_try(peer, method(kind, "replay").string, "{'%s': 'me', 'state': '%s', 'inputs': [%s]}",
+                          kind->noun, state.string, inputs);
+    if (!taken) EXPECT(text_at_is(CALL(peer, "world.hash", "{}"), "hash", hash.string));
+    return taken;
+}
+
+static bool try_damaged_export(Peer *peer, const Kind *kind, Json exported) {
+    Reply settings = CALL(peer, "world.settings", "{'world': 'own'}");
+    Reply twin = peer_try(peer, method(kind, "predict").string, "{'world': 'own', 'export': '%s'}", exported.string);
+    CALL(peer, "world.step", "{}");
+    if (twin)
+        CALL(peer, method(kind, "destroy").string, "{'world': 'own', '%s': %llu}", kind->noun, integer_at(twin, "id"));
+    else
+        EXPECT(msgpack_object_equal(*settings, *CALL(peer, "world.settings", "{'world': 'own'}")));
+    EXPECT(state_integer(peer, "own", "bodies") == 0);
+    return twin;
 }
 
 TEST_ROUNDS(damaged_bytes_are_refused_whole_or_do_no_harm, 2) {
@@ -253,26 +296,47 @@ TEST_ROUNDS(damaged_bytes_are_refused_whole_or_do_no_harm, 2) {
     Daemon daemon = start_level(kind, 8);
     Peer *peer = daemon.peer;
     play(peer, kind, 0, 140);
+    CALL(peer, "snapshot.take", "{'name': 'sound'}");
     CALL(peer, "world.create", "{'name': 'own', 'kind': 'cosmetic'}");
     Reply state = ON_ME(peer, kind, "state", "%s", ""), exported = ON_ME(peer, kind, "export", "%s", "");
     Random random = {7};
-    uint32_t refused = 0, rounds = 150;
+    uint32_t states = 0, twins = 0, rounds = 120;
     for (uint32_t i = 0; i < rounds; i++) {
-        ReplyText hash = text_at(CALL(peer, "world.hash", "{}"), "hash");
-        if (!peer_try(peer, method(kind, "replay").string, "{'%s': 'me', 'state': '%s', 'inputs': [%s]}", kind->noun,
-                      damage(state, "state", &random).string, i % 2 ? "{}, {}" : "")) {
-            EXPECT(text_at_is(CALL(peer, "world.hash", "{}"), "hash", hash.string));
-            refused++;
-        }
-        Reply twin = peer_try(peer, method(kind, "predict").string, "{'world': 'own', 'export': '%s'}",
-                              damage(exported, "export", &random).string);
-        CALL(peer, "world.step", "{}");
-        if (twin)
-            CALL(peer, method(kind, "destroy").string, "{'world': 'own', '%s': %llu}", kind->noun,
-                 integer_at(twin, "id"));
-        CALL(peer, "body.set", "{'body': '%s', 'enabled': true}", kind->body);
+        twins += try_damaged_export(peer, kind, damage(exported, "export", &random));
+        if (!try_damaged_state(peer, kind, damage(state, "state", &random), i % 3 ? "" : "{}, {}")) continue;
+        states++;
+        expect_it_steps_and_reopens(peer);
+        CALL(peer, "snapshot.restore", "{'name': 'sound'}");
     }
-    EXPECT(refused > 0 && refused < rounds);
+    EXPECT(states > 0 && states < rounds && twins > 0 && twins < rounds);
+
+    EXPECT(!try_damaged_state(peer, kind, bytes_at(exported, "export"), ""));
+    EXPECT(!try_damaged_export(peer, kind, bytes_at(state, "state")));
+    EXPECT(!try_damaged_export(peer, kind_of_round(_i + 1), bytes_at(exported, "export")));
+    daemon_stop(&daemon);
+}
+
+// An impulse that is in range can leave a light chassis faster than a file can say.
+TEST(a_state_that_overflows_leaves_a_world_that_reopens) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    CALL(peer, "body.set", "{'body': 'crate', 'type': 'static'}");
+    CALL(peer, "vehicle.create", "{'name': 'me', 'position': [0, 0, -3], 'chassis': {'mass': 0.001}}");
+    play(peer, &VEHICLE, 0, 100);
+    CALL(peer, "snapshot.take", "{'name': 'sound'}");
+    Text sound = object_text(value_at(ON_ME(peer, &VEHICLE, "state", "%s", ""), "state"));
+    uint32_t overflows = 0;
+    for (uint32_t at = 0; at + sizeof(float) <= sound.size; at++) {
+        if (!looks_like_float(sound.data + at)) continue;
+        char bytes[4096];
+        memcpy(bytes, sound.data, sound.size);
+        memcpy(bytes + at, &(float){-1e17F}, sizeof(float));
+        if (!try_damaged_state(peer, &VEHICLE, base64_of((Text){bytes, sound.size}), "")) continue;
+        expect_it_steps_and_reopens(peer);
+        overflows += !flag_at(CALL(peer, "body.get", "{'body': 'me.chassis'}"), "enabled");
+        CALL(peer, "snapshot.restore", "{'name': 'sound'}");
+    }
+    EXPECT(overflows > 0);
     daemon_stop(&daemon);
 }
 
@@ -313,6 +377,30 @@ static void expect_one_of_it(Peer *server, Peer *player, const Kind *kind, Reply
     Reply hit = CALL(player, "query.ray", "{'world': 'own', 'origin': [%.9f, 9, %.9f], 'direction': [0, -1, 0]}",
                      number_at(original, "position.0"), number_at(original, "position.2"));
     EXPECT(flag_at(hit, "in_parent") && integer_at(hit, "body") == integer_at(original, "id"));
+}
+
+TEST_ROUNDS(a_twin_has_its_originals_options_and_outlasts_it, 2) {
+    const Kind *kind = kind_of_round(_i);
+    Daemon server = start_level(kind, 45), player = start_player();
+    CALL(server.peer, "body.set", "{'body': '%s', 'solver_order': 7, 'contact_events': true}", kind->body);
+    ReplyText cursor = {""};
+    join(server.peer, player.peer, kind, &cursor);
+    Reply own = CALL(player.peer, "body.get", "{'world': 'own', 'body': '%s'}", kind->body);
+    EXPECT(integer_at(own, "solver_order") == 7 && flag_at(own, "contact_events"));
+
+    Json start = state_in(server.peer, kind, "main");
+    play(server.peer, kind, 0, 20);
+    Json end = state_in(server.peer, kind, "main");
+    ON_ME(server.peer, kind, "destroy", "%s", "");
+    catch_up(server.peer, player.peer, &cursor, "");
+    CALL(player.peer, "world.step", "{'world': 'mirror'}");
+    Reply replay = ON_ME(player.peer, kind, "replay", ", 'world': 'own', 'state': '%s', 'inputs': [%s]", start.string,
+                         inputs_from(kind, 0, 20).string);
+    EXPECT(same(bytes_at(replay, "state"), end));
+    CALL(player.peer, "world.destroy", "{'world': 'mirror'}");
+    REFUSED(player.peer, "not_found", "world", method(kind, "get").string, "{'world': 'own', '%s': 'me'}", kind->noun);
+    daemon_stop(&server);
+    daemon_stop(&player);
 }
 
 // In the last two rounds the server shoves it once.
