@@ -74,8 +74,9 @@ static void audit_collider(const World *world, uint32_t index, IndexArray *found
     if (!collider_in_tree(world, collider)) return;
     const Body *body = body_at(world, collider->body);
     Pose pose = collider_pose_from(collider, body, (Position){0, 0, 0});
-    Bounds tight = shape_bounds(collider_shape(world, collider), pose);
-    EXPECT(bounds_contain(bounds_grow(collider->bounds, 1e-6F * vec_length(pose.position)), tight));
+    const Shape *shape = collider_shape(world, collider);
+    float rounding = 1e-6F * (vec_length(pose.position) + vec_length(shape->centroid)); // these two are added in floats
+    EXPECT(bounds_contain(bounds_grow(collider->bounds, rounding), shape_bounds(shape, pose)));
     if (collider->moved || !body_is_dynamic(world, collider->body) || !body_is_awake(world, collider->body)) return;
     found->count = 0;
     for (int type = 0; type < BODY_TYPES; type++) tree_search(world->trees[type], collider->bounds, found);
