@@ -26,6 +26,27 @@ TEST(it_stays_on_a_lift_that_swings) {
 }
 END_TEST
 
+TEST(what_is_given_a_new_target_in_every_tick_has_its_speed) {
+    Stage stage = stage_with_floor(60);
+    BodyId lift = add_deck(&stage, BODY_KINEMATIC);
+    BodyId car = stage_box(&stage, BODY_KINEMATIC, (Vec3){-4, 0.3F, 9}, (Vec3){-2, 1.3F, 11});
+    body_teleport(stage.world, lift, (Position){0, 4.9, 0}, QUAT_IDENTITY, false);
+    stage_character(&stage, (Vec3){0, 0, 10});
+    Character *rider = stage_character(&stage, (Vec3){0, 5, 0});
+    for (int tick = 1; tick <= 60; tick++) {
+        body_move_to(stage.world, lift, (Position){3 * tick / 60.0, 4.9 + tick / 60.0, 0}, QUAT_IDENTITY, 0);
+        body_move_to(stage.world, car, (Position){6 * tick / 60.0 - 3, 0.8, 10}, QUAT_IDENTITY, 0);
+        if (tick == 10) rider->input.jump = 2.6F;
+        stage_tick(&stage);
+    }
+    EXPECT_NEAR(vec_length(vec_sub(body_state(stage.world, rider->body).velocity, (Vec3){3, 1, 0})), 0, 1e-3);
+    EXPECT_NEAR(stage.news.landing.speed, 2.6, 0.05);
+    EXPECT(stage.hits == 1 && vec_is_zero(body_state(stage.world, car).velocity));
+    EXPECT_NEAR(stage.news.hit.velocity.x, 6, 1e-3);
+    stage_close(&stage);
+}
+END_TEST
+
 TEST_ROUNDS(it_hops_when_a_lift_stops_dead_unless_it_sticks, 6) {
     Stage stage = stage_open(TICK_RATES[_i / 2]);
     BodyId lift = add_deck(&stage, BODY_KINEMATIC);

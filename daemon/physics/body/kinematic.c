@@ -128,6 +128,7 @@ static void advance(World *world, uint32_t index, Worker *worker) {
     bool arrives = target && arrives_this_tick(world, target);
     if (arrives) {
         body_place(body, target->position, target->rotation);
+        if (world->steered_bodies > 0) array_push(&worker->arrivals, (Arrival){index, body->velocity});
         body->velocity.linear = body->velocity.angular = (Vec3){0, 0, 0};
     }
     kinematic_spend_tick(world, index);
@@ -136,6 +137,7 @@ static void advance(World *world, uint32_t index, Worker *worker) {
 }
 
 void kinematics_advance(World *world, Worker *worker) {
+    worker->arrivals.count = 0;
     // Backwards, since a body that arrives leaves the list.
     for (uint32_t i = world->moving_kinematics.count; i-- > 0;) {
         uint32_t body = world->moving_kinematics.items[i];

@@ -58,11 +58,24 @@ void steered_begin_tick(World *world, Stepper *stepper) {
     for (uint32_t i = 0; i < stepper->keys.count; i++) body_wake(world, (uint32_t)stepper->keys.items[i]);
 }
 
+// The pilot sees a body that has just arrived at the velocity that it came at, or one that is given a new target in
+// every tick would seem to stand still. A second call stops them again.
+static void swap_arrival_velocities(World *world, Worker *worker) {
+    for (uint32_t i = 0; i < worker->arrivals.count; i++) {
+        Arrival *arrival = &worker->arrivals.items[i];
+        BodyVelocity other = body_at(world, arrival->body)->velocity;
+        body_at(world, arrival->body)->velocity = arrival->velocity;
+        arrival->velocity = other;
+    }
+}
+
 void steered_end_tick(World *world, Stepper *stepper) {
     if (world->steered_bodies == 0 || !world->pilot) return;
     stepper_enter(stepper, STEP_INPUTS);
     world->pilot_escapes = &stepper->workers[0].escaped;
+    swap_arrival_velocities(world, &stepper->workers[0]);
     world->pilot(world->pilot_context, stepper->pool);
+    swap_arrival_velocities(world, &stepper->workers[0]);
     world->pilot_escapes = NULL;
     follows_catch_up(world, &stepper->workers[0]);
     stepper_enter(stepper, STEP_TREES);

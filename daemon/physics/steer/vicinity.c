@@ -107,8 +107,12 @@ static void add_convex(Gathering *gathering, const Shape *shape, Position origin
 }
 
 static uint32_t kind_of(const World *world, uint32_t body) {
-    if (node_at(world, body)->type == BODY_KINEMATIC) return body_is_awake(world, body) ? PIECE_MOVING : PIECE_STILL;
-    return body_is_dynamic(world, body) ? PIECE_DYNAMIC : PIECE_STATIC;
+    if (node_at(world, body)->type != BODY_KINEMATIC)
+        return body_is_dynamic(world, body) ? PIECE_DYNAMIC : PIECE_STATIC;
+    // One that has just arrived is no longer awake, though the pilot sees its velocity.
+    const BodyVelocity *velocity = &body_at(world, body)->velocity;
+    bool moves = body_is_awake(world, body) || !vec_is_zero(velocity->linear) || !vec_is_zero(velocity->angular);
+    return moves ? PIECE_MOVING : PIECE_STILL;
 }
 
 static void add_collider(Gathering *gathering, uint32_t index) {

@@ -41,6 +41,7 @@ void stepper_destroy(Stepper *stepper) {
         array_free(&worker->broken);
         array_free(&worker->exact_scratch);
         array_free(&worker->pair_changes);
+        array_free(&worker->arrivals);
         array_free(&worker->floats);
         array_free(&worker->picked);
         rows_free(&worker->rows);

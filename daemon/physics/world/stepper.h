@@ -17,6 +17,12 @@ typedef struct {
     float ahead;
 } PairChange;
 
+// A kinematic body that has come to its target and stopped, and the velocity that it came at.
+typedef struct {
+    uint32_t body;
+    BodyVelocity velocity;
+} Arrival;
+
 typedef struct Worker {
     _Alignas(CACHE_LINE) IndexArray found;
     IndexArray escaped; // colliders with new bounds
@@ -27,6 +33,7 @@ typedef struct Worker {
     KeyArray strays;  // bodies to be disabled, each above the EventType that says why
     KeyArray broken;  // joints
     Array(PairChange) pair_changes;
+    Array(Arrival) arrivals;     // of this tick, in a world that has steered bodies
     Array(double) exact_scratch; // for a tree or a wedge
     IndexArray picked;           // its part of a batch: the bodies' places in the awake list, and later the links'
     // What a batch borrows. A team shares worker 0's.
