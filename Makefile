@@ -23,8 +23,10 @@ SANITIZE ?=
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 -Werror
-# Fused multiply-adds round differently, and would make results depend on the instruction set.
-LANGUAGE := -std=c17 -D_GNU_SOURCE -DATOLL_VERSION='"$(VERSION)"' -I. -pthread -ffp-contract=off -fno-math-errno
+# Fused multiply-adds round differently, and would make results depend on the instruction set. So would GCC 12's
+# vectorizer, which drops the rounding from a pair of doubles that go to floats and back.
+LANGUAGE := -std=c17 -D_GNU_SOURCE -DATOLL_VERSION='"$(VERSION)"' -I. -pthread -ffp-contract=off -fno-math-errno \
+	-fno-tree-vectorize
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZER) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) -MMD -MP -c $< -o $@
