@@ -28,9 +28,10 @@ static void step_together(Convoy *convoy) {
         trial_stir(trial);
         worlds[i] = trial->lab.world;
         steppers[i] = trial->lab.stepper;
-        for (uint32_t k = 0; k < trial->ragdolls.count; k++) ragdoll_advance(worlds[i], &trial->ragdolls.items[k]);
+        trial_before_step(trial);
     }
     world_step_convoy(worlds, steppers, convoy->count);
+    for (uint32_t i = 0; i < convoy->count; i++) trial_after_step(&convoy->together[i]);
 }
 
 static void run_and_close(Convoy *convoy, uint32_t ticks) {

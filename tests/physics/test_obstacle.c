@@ -54,6 +54,7 @@ static BodyId random_body(Lab *lab, Random *random, const uint32_t *water) {
     def.asleep = one_in(random, 6);
     BodyOptions options = body_default_options();
     options.ghost = one_in(random, 30);
+    options.steered = one_in(random, 30);
     def.options = &options;
     ColliderDef colliders[2];
     def.colliders = colliders;

@@ -40,6 +40,9 @@ void trial_close(Trial *trial);
 // A tick is one of each of these.
 void trial_stir(Trial *trial);
 void trial_step(Trial *trial);
+// The same, around a step that the caller takes.
+void trial_before_step(Trial *trial);
+void trial_after_step(Trial *trial);
 
 typedef Array(uint64_t) Hashes;
 

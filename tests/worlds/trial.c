@@ -29,11 +29,21 @@ void trial_stir(Trial *trial) {
     trial->sample->stir(trial, (uint32_t)(world_counts(trial->lab.world).tick % SAMPLE_PERIOD));
 }
 
-void trial_step(Trial *trial) {
+void trial_before_step(Trial *trial) {
     for (uint32_t i = 0; i < trial->ragdolls.count; i++) ragdoll_advance(trial->lab.world, &trial->ragdolls.items[i]);
     cars_before_step(trial->lab.world, trial->cars.items, trial->cars.count);
-    troupe_step(&trial->troupe, &trial->lab);
+    troupe_before_step(&trial->troupe, &trial->lab);
+}
+
+void trial_after_step(Trial *trial) {
+    world_set_pilot(trial->lab.world, NULL, NULL);
     cars_after_step(trial->lab.world, trial->cars.items, trial->cars.count);
+}
+
+void trial_step(Trial *trial) {
+    trial_before_step(trial);
+    lab_run(&trial->lab, 1);
+    trial_after_step(trial);
 }
 
 static uint64_t hash_events(uint64_t hash, EventLog *log) {

@@ -18,7 +18,7 @@ static void pilot(void *context, Pool *pool) {
         character_commit(troupe->world, &troupe->characters.items[i]);
 }
 
-void troupe_step(Troupe *troupe, Lab *lab) {
+void troupe_before_step(Troupe *troupe, Lab *lab) {
     troupe->world = lab->world;
     world_set_pilot(lab->world, pilot, troupe);
     for (uint32_t i = 0; i < troupe->characters.count; i++) {
@@ -31,6 +31,10 @@ void troupe_step(Troupe *troupe, Lab *lab) {
         }
         character_prepare(lab->world, character);
     }
+}
+
+void troupe_step(Troupe *troupe, Lab *lab) {
+    troupe_before_step(troupe, lab);
     lab_run(lab, 1);
     world_set_pilot(lab->world, NULL, NULL);
 }
