@@ -1,5 +1,6 @@
 #include "daemon/service/output.h"
 
+#include "daemon/base/memory.h"
 #include "ipc/buffer.h"
 
 enum { FIRST_ROOM = 1 << 10 };
@@ -8,7 +9,7 @@ static void grow(msgpack_sbuffer *buffer, size_t size) {
     buffer->alloc = buffer->alloc ? buffer->alloc : FIRST_ROOM;
     while (buffer->alloc < size) buffer->alloc *= 2;
     buffer->data = buffer_resize(buffer->data, buffer->alloc);
-    if (!buffer->data) abort();
+    if (!buffer->data) memory_run_out(buffer->alloc, 1);
 }
 
 void output_reserve(msgpack_sbuffer *buffer, size_t size) {

@@ -39,7 +39,7 @@ struct Cosmetic {
 static Cosmetic *cosmetic_create(Simd simd) {
     Cosmetic *cosmetic = memory_allocate(1, sizeof *cosmetic);
     cosmetic->pool = pool_create(1);
-    if (!cosmetic->pool) abort();
+    if (!cosmetic->pool) memory_run_out(1, CACHE_LINE);
     cosmetic->stepper = stepper_create(cosmetic->pool, simd);
     return cosmetic;
 }

@@ -1,5 +1,7 @@
 #include "daemon/service/replica/bytes.h"
 
+#include "daemon/base/memory.h"
+
 #define OUT_OF_RANGE "a number is out of range"
 
 void bytes_require(Bytes *bytes, bool condition, const char *fault) {
@@ -8,7 +10,7 @@ void bytes_require(Bytes *bytes, bool condition, const char *fault) {
 
 const void *bytes_block(Bytes *bytes, const void *block, size_t size) {
     if (bytes->out) {
-        if (size > 0 && msgpack_sbuffer_write(bytes->out, block, size) != 0) abort();
+        if (size > 0 && msgpack_sbuffer_write(bytes->out, block, size) != 0) memory_run_out(size, 1);
         return block;
     }
     bytes_require(bytes, size <= (size_t)(bytes->end - bytes->next), "it ends too soon");
