@@ -79,6 +79,7 @@ bench program ${CXX:-g++} g++
 bench library bullet libbullet-dev
 bench program python3 python3
 bench module msgpack python3-msgpack
+bench module numpy python3-numpy
 lint library check check
 lint library glfw3 libglfw3-dev
 lint library epoxy libepoxy-dev

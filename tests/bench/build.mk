@@ -56,6 +56,10 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/characters.py --build $(BUILD)
 	@echo "== 200 cars, driving on a heightfield"
 	python3 tests/bench/vehicles.py --build $(BUILD)
+	@echo "== 500 bots, steered from Python"
+	$$(sh setup.sh python_with numpy) tests/bench/bots.py --build $(BUILD)
+	@echo "== Prediction: a state, and a replay"
+	ATOLLD=$(BUILD)/atolld PYTHONPATH=clients/python $$(sh setup.sh python_with numpy) tests/bench/prediction.py
 	@echo "== Large levels, loaded beside a running world"
 	python3 tests/bench/load.py --build $(BUILD)
 	@echo "== Publishing, as a share of the step"
