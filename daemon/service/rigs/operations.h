@@ -26,7 +26,7 @@ typedef struct {
 
     // Any of its bodies and joints can be destroyed singly, so the list may hold ids that are gone, or 0.
     uint32_t (*list_bodies)(const Rig *rig, BodyId bodies[RIG_MAX_BODIES]);
-    // It is asked of each joint or drive that is about to go, and whose side b is one of its bodies.
+    // It is asked of each joint or drive that is about to go, and whose side b is one of its bodies. It may be NULL.
     bool (*has_joint)(const Rig *rig, JointId id);
     // The one that its name stands for in `body.why_still`. If that is gone or 0, it is the first that it still has.
     BodyId (*main_body)(const Rig *rig);

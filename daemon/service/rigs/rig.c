@@ -110,7 +110,8 @@ void realm_rig_lost_body(Realm *realm, Rig *rig) {
 }
 
 void realm_rig_lost_joint(Realm *realm, Rig *rig, JointId id) {
-    if (rig_operations[rig->type]->has_joint(rig, id)) realm_rig_changed(realm, rig);
+    const RigOperations *operations = rig_operations[rig->type];
+    if (operations->has_joint && operations->has_joint(rig, id)) realm_rig_changed(realm, rig);
 }
 
 // All of them

@@ -30,11 +30,6 @@ static uint32_t list_bodies(const Rig *rig, BodyId bodies[RIG_MAX_BODIES]) {
     return 1;
 }
 
-static bool has_joint(const Rig *rig, JointId id) {
-    (void)rig, (void)id;
-    return false;
-}
-
 static void prepare(Realm *realm, Rig *rigs, uint32_t count, Pool *pool) {
     (void)pool;
     for (Rig *rig = rigs; rig < rigs + count; rig++) {
@@ -99,7 +94,6 @@ const RigOperations character_operations = {
     .bytes = bytes,
     .hash = hash,
     .list_bodies = list_bodies,
-    .has_joint = has_joint,
     .main_body = main_body,
     .before_step = prepare,
     .steer = steer,

@@ -34,11 +34,6 @@ static uint32_t list_bodies(const Rig *rig, BodyId bodies[RIG_MAX_BODIES]) {
     return 1 + vehicle->wheels.count;
 }
 
-static bool has_joint(const Rig *rig, JointId id) {
-    (void)rig, (void)id;
-    return false;
-}
-
 static BodyId main_body(const Rig *rig) {
     return vehicle_of(rig)->chassis;
 }
@@ -113,7 +108,6 @@ const RigOperations vehicle_operations = {
     .bytes = bytes,
     .hash = hash,
     .list_bodies = list_bodies,
-    .has_joint = has_joint,
     .main_body = main_body,
     .before_step = drive,
     .after_step = shed_wheels,
