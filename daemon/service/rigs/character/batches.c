@@ -1,6 +1,6 @@
 // Steers and reads many characters in one call.
 #include "daemon/service/commands/columns.h"
-#include "daemon/service/commands/joint_batch.h"
+#include "daemon/service/rigs/batch.h"
 #include "daemon/service/rigs/character/commands.h"
 
 // About how many nanoseconds it takes to read and pack a character. One that has collapsed takes that for each bone.
@@ -8,23 +8,12 @@ enum { ROW_TIME = 1000 };
 
 enum { VELOCITIES, YAWS, JUMPS, CROUCHES, DROPS, PARTS };
 
-static Rig *find_entry(const Call *call, const Entries *characters, uint32_t index, Reference reference) {
-    Rig *rig = realm_find_rig(call->realm, RIG_CHARACTER, reference, NULL, call->refusal);
-    if (!rig) entries_blame(characters, index, call->refusal);
-    return rig;
-}
-
 // Without `applies` it only checks them.
 static bool visit_moves(Call *call, const Entries *characters, const Entries *parts, bool applies) {
     for (uint32_t i = 0; i < characters->count; i++) {
-        Value name, items[PARTS] = {0};
-        if (!entries_read(characters, i, &name, call->refusal)) return false;
-        const Rig *rig = find_entry(call, characters, i, name.reference);
-        if (!rig) return false;
-        for (int part = 0; part < PARTS; part++) {
-            if (!entries_read(&parts[part], i, &items[part], call->refusal)) return false;
-            items[part].given = parts[part].object != NULL;
-        }
+        Value items[PARTS] = {0};
+        const Rig *rig = rig_batch_find(call, RIG_CHARACTER, characters, i);
+        if (!rig || !rig_batch_read_parts(parts, PARTS, i, items, call->refusal)) return false;
         CharacterMoveParams move = {.velocity = items[VELOCITIES],
                                     .yaw = items[YAWS],
                                     .jump = items[JUMPS],
@@ -37,22 +26,14 @@ static bool visit_moves(Call *call, const Entries *characters, const Entries *pa
 
 bool character_moves_command(Call *call, const void *given) {
     const CharacterBatchParams *params = given;
-    const struct {
-        const Value *given;
-        const SchemaType *type;
-        const char *field;
-    } forms[PARTS] = {{&params->velocities, &schema_character_velocity, "velocities"},
-                      {&params->yaws, &schema_character_yaw, "yaws"},
-                      {&params->jumps, &schema_character_jump, "jumps"},
-                      {&params->crouches, &schema_character_switch, "crouches"},
-                      {&params->drops, &schema_character_switch, "drops"}};
+    const PartForm forms[PARTS] = {{&params->velocities, &schema_character_velocity, "velocities"},
+                                   {&params->yaws, &schema_character_yaw, "yaws"},
+                                   {&params->jumps, &schema_character_jump, "jumps"},
+                                   {&params->crouches, &schema_character_switch, "crouches"},
+                                   {&params->drops, &schema_character_switch, "drops"}};
     Entries characters, parts[PARTS];
     if (!batch_open_objects(&characters, &params->characters, "characters", call->refusal)) return false;
-    for (int i = 0; i < PARTS; i++)
-        if (!entries_open(&parts[i], forms[i].given, forms[i].type, forms[i].field, call->refusal) ||
-            (forms[i].given->given &&
-             !batch_check_count(forms[i].field, parts[i].count, characters.count, call->refusal)))
-            return false;
+    if (!rig_batch_open_parts(forms, PARTS, &characters, parts, call->refusal)) return false;
     return visit_moves(call, &characters, parts, false) && visit_moves(call, &characters, parts, true);
 }
 
@@ -77,28 +58,18 @@ static const Column columns[] = {
     READING(FLAG, collapsed),
 };
 
-// An id need not exist, since its character may have been destroyed.
-static bool find_row(const Call *call, const Entries *characters, uint32_t index, const Rig **rig, uint64_t *id) {
-    Value item;
-    if (!entries_read(characters, index, &item, call->refusal)) return false;
-    *id = item.reference.id;
-    if (!item.reference.name.data && !realm_rig(call->realm, *id)) return true;
-    return (*rig = find_entry(call, characters, index, item.reference)) != NULL;
-}
-
 bool character_states_command(Call *call, const void *given) {
     const CharacterBatchParams *params = given;
-    const RigList *all = &call->realm->rigs.of_type[RIG_CHARACTER];
     Entries characters;
     if (!batch_open_objects(&characters, &params->characters, "characters", call->refusal)) return false;
-    uint32_t end = characters.object ? characters.count : all->count, place = (uint32_t)params->offset.integer;
+    uint32_t end = rig_batch_row_count(call, RIG_CHARACTER, &characters), place = (uint32_t)params->offset.integer;
     int64_t rows_left = (int64_t)call_affords(call, ROW_TIME, UINT32_MAX);
     Array(CharacterReading) rows = {0};
     bool sound = true;
     for (; sound && place < end && rows_left > 0 && rows.count < MAX_CHARACTER_BATCH; place++) {
-        const Rig *rig = characters.object ? NULL : &all->items[place];
+        const Rig *rig = NULL;
         uint64_t id = 0;
-        sound = rig || find_row(call, &characters, place, &rig, &id);
+        sound = rig_batch_find_row(call, RIG_CHARACTER, &characters, place, &id, &rig);
         array_push(&rows, rig ? read_character(call->realm, rig) : (CharacterReading){.id = id});
         const Rig *doll = rig && character_rig(rig)->collapsed ? ragdoll_of_character(call->realm, rig) : NULL;
         rows_left -= doll ? realm_rig_bodies(call->realm, doll, (BodyId[RIG_MAX_BODIES]){0}) : 1;

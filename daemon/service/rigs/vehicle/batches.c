@@ -1,6 +1,6 @@
 // Drives and reads many vehicles in one call.
 #include "daemon/service/commands/columns.h"
-#include "daemon/service/commands/joint_batch.h"
+#include "daemon/service/rigs/batch.h"
 #include "daemon/service/rigs/vehicle/commands.h"
 
 // About how many nanoseconds it takes to read and pack a wheel.
@@ -12,14 +12,6 @@ typedef struct {
     Entries vehicles, parts[PARTS], torques;
     uint32_t wheels; // of the vehicles so far
 } Inputs;
-
-static Vehicle *find_entry(const Call *call, const Entries *vehicles, uint32_t index, Reference reference,
-                           uint64_t *id) {
-    const Rig *rig = realm_find_rig(call->realm, RIG_VEHICLE, reference, NULL, call->refusal);
-    if (!rig) entries_blame(vehicles, index, call->refusal);
-    *id = rig ? rig->id : 0;
-    return rig ? vehicle_of(rig) : NULL;
-}
 
 // Without `applies`, this and the next only check.
 static bool visit_torques(Inputs *inputs, Vehicle *vehicle, bool applies, Refusal *refusal) {
@@ -37,15 +29,13 @@ static bool visit_torques(Inputs *inputs, Vehicle *vehicle, bool applies, Refusa
 static bool visit_inputs(Call *call, Inputs *inputs, bool applies) {
     inputs->wheels = 0;
     for (uint32_t i = 0; i < inputs->vehicles.count; i++) {
-        Value name, items[PARTS] = {0};
-        uint64_t id = 0;
-        if (!entries_read(&inputs->vehicles, i, &name, call->refusal)) return false;
-        Vehicle *vehicle = find_entry(call, &inputs->vehicles, i, name.reference, &id);
-        if (!vehicle || !visit_torques(inputs, vehicle, applies, call->refusal)) return false;
-        for (int part = 0; part < PARTS; part++) {
-            if (!entries_read(&inputs->parts[part], i, &items[part], call->refusal)) return false;
-            items[part].given = inputs->parts[part].object != NULL;
-        }
+        const Rig *rig = rig_batch_find(call, RIG_VEHICLE, &inputs->vehicles, i);
+        if (!rig) return false;
+        Vehicle *vehicle = vehicle_of(rig);
+        Value items[PARTS] = {0};
+        if (!visit_torques(inputs, vehicle, applies, call->refusal) ||
+            !rig_batch_read_parts(inputs->parts, PARTS, i, items, call->refusal))
+            return false;
         if (!check_gear(&vehicle->spec.gearbox, &items[GEARS], call->refusal))
             return entries_blame(&inputs->parts[GEARS], i, call->refusal);
         if (!applies) continue;
@@ -62,24 +52,16 @@ static bool visit_inputs(Call *call, Inputs *inputs, bool applies) {
 
 bool vehicle_inputs_command(Call *call, const void *given) {
     const VehicleBatchParams *params = given;
-    const struct {
-        const Value *given;
-        const SchemaType *type;
-        const char *field;
-    } forms[PARTS] = {{&params->throttles, &schema_axis_input, "throttles"},
-                      {&params->steerings, &schema_axis_input, "steerings"},
-                      {&params->brakes, &schema_pedal, "brakes"},
-                      {&params->handbrakes, &schema_pedal, "handbrakes"},
-                      {&params->gears, &schema_gear, "gears"}};
+    const PartForm forms[PARTS] = {{&params->throttles, &schema_axis_input, "throttles"},
+                                   {&params->steerings, &schema_axis_input, "steerings"},
+                                   {&params->brakes, &schema_pedal, "brakes"},
+                                   {&params->handbrakes, &schema_pedal, "handbrakes"},
+                                   {&params->gears, &schema_gear, "gears"}};
     Inputs inputs;
     if (!batch_open_objects(&inputs.vehicles, &params->vehicles, "vehicles", call->refusal) ||
         !entries_open(&inputs.torques, &params->torques, &schema_wheel_torque, "torques", call->refusal))
         return false;
-    for (int i = 0; i < PARTS; i++)
-        if (!entries_open(&inputs.parts[i], forms[i].given, forms[i].type, forms[i].field, call->refusal) ||
-            (forms[i].given->given &&
-             !batch_check_count(forms[i].field, inputs.parts[i].count, inputs.vehicles.count, call->refusal)))
-            return false;
+    if (!rig_batch_open_parts(forms, PARTS, &inputs.vehicles, inputs.parts, call->refusal)) return false;
     return visit_inputs(call, &inputs, false) && visit_inputs(call, &inputs, true);
 }
 
@@ -125,34 +107,20 @@ static void read_wheels(const Realm *realm, uint64_t id, const Vehicle *vehicle,
     }
 }
 
-// An id need not exist, since its vehicle may have been destroyed.
-static bool find_row(const Call *call, const Entries *vehicles, uint32_t place, uint64_t *id, const Vehicle **vehicle) {
-    if (!vehicles->object) {
-        const Rig *rig = &call->realm->rigs.of_type[RIG_VEHICLE].items[place];
-        *id = rig->id, *vehicle = vehicle_of(rig);
-        return true;
-    }
-    Value item;
-    if (!entries_read(vehicles, place, &item, call->refusal)) return false;
-    *id = item.reference.id;
-    if (!item.reference.name.data && !realm_rig(call->realm, *id)) return true;
-    *vehicle = find_entry(call, vehicles, place, item.reference, id);
-    return *vehicle != NULL;
-}
-
 static bool read_page(Call *call, const VehicleBatchParams *params, ReadVehicle *read, const SchemaType *names,
                       const Column *columns) {
     Entries vehicles;
     if (!batch_open_objects(&vehicles, &params->vehicles, "vehicles", call->refusal)) return false;
-    uint32_t end = vehicles.object ? vehicles.count : call->realm->rigs.of_type[RIG_VEHICLE].count;
+    uint32_t end = rig_batch_row_count(call, RIG_VEHICLE, &vehicles);
     uint32_t place = (uint32_t)params->offset.integer;
     int64_t wheels_left = (int64_t)call_affords(call, WHEEL_TIME, MAX_PAGE_WHEELS);
     ReadRows rows = {0};
     bool sound = true;
     for (; sound && place < end && wheels_left > 0; place++) {
         uint64_t id = 0;
-        const Vehicle *vehicle = NULL;
-        sound = find_row(call, &vehicles, place, &id, &vehicle);
+        const Rig *rig = NULL;
+        sound = rig_batch_find_row(call, RIG_VEHICLE, &vehicles, place, &id, &rig);
+        const Vehicle *vehicle = rig ? vehicle_of(rig) : NULL;
         read(call->realm, id, vehicle, &rows);
         wheels_left -= vehicle ? vehicle->wheels.count : 1;
     }
