@@ -87,6 +87,8 @@ typedef enum { BODY_STATIC, BODY_KINEMATIC, BODY_DYNAMIC } BodyType;
 
 // Why a body of this type cannot carry this shape, or NULL if it can.
 const char *collider_fault(BodyType type, const Shape *shape);
+// Whether a dynamic body could carry all of this one's colliders.
+bool body_can_be_dynamic(const World *world, BodyId id);
 
 // Colliders keep their order, and close up when one is removed. What this returns is lent until the next edit, which
 // it may be passed to.

@@ -38,3 +38,8 @@ bool world_import(World *world, Image *image, const ShapeList *shapes);
 // For checking what is kept outside the world against it.
 uint32_t world_surface_count(const World *world);
 bool joint_was_destroyed(const World *world, JointId id);
+
+// An id that has yet to be given out would come to mean something else.
+static inline bool body_is_or_was(const World *world, BodyId id) {
+    return body_exists(world, id) || body_was_destroyed(world, id);
+}

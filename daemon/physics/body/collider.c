@@ -19,6 +19,13 @@ const char *collider_fault(BodyType type, const Shape *shape) {
                                                : NULL;
 }
 
+bool body_can_be_dynamic(const World *world, BodyId id) {
+    EACH_COLLIDER(index, world, slot_of_id(id)) {
+        if (collider_fault(BODY_DYNAMIC, collider_shape(world, collider_at(world, index)))) return false;
+    }
+    return true;
+}
+
 static uint32_t use_shape(World *world, Shape *shape) {
     uint32_t index = map_get(&world->shape_indices, (uintptr_t)shape);
     if (index == NONE) {

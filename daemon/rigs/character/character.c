@@ -165,17 +165,11 @@ void character_face(World *world, Character *character, double yaw) {
     if (is_on_foot(world, character, &body)) body_set_asleep(world, character->body, false);
 }
 
-// While it was seated, a client may have given it a mesh.
-static bool can_be_dynamic(const World *world, BodyId body) {
-    for (uint32_t i = body_collider_count(world, body); i-- > 0;)
-        if (collider_fault(BODY_DYNAMIC, body_collider(world, body, i).shape)) return false;
-    return true;
-}
-
 void character_teleport(World *world, Character *character, Position position, Vec3 velocity) {
     if (character->state.seat) {
         character->state.seat = 0;
-        if (can_be_dynamic(world, character->body)) body_set_type(world, character->body, BODY_DYNAMIC);
+        // While it was seated, a client may have given it a mesh.
+        if (body_can_be_dynamic(world, character->body)) body_set_type(world, character->body, BODY_DYNAMIC);
         set_ghost(world, character);
     }
     body_teleport(world, character->body, position, facing_of(world_level(world), character->state.yaw), false);

@@ -59,11 +59,6 @@ static const ColumnForm bone_columns[] = {
 };
 const TableForm bone_table = {TABLE(Bone, "bones", bone_columns, WORLD_MAX_COLLIDERS)};
 
-// An id that has yet to be given out would come to mean something else.
-static bool is_or_was_body(const World *world, BodyId id) {
-    return body_exists(world, id) || body_was_destroyed(world, id);
-}
-
 static bool is_or_was_joint(const World *world, JointId id, BodyId b) {
     return joint_exists(world, id) ? joint_definition(world, id).b == b : joint_was_destroyed(world, id);
 }
@@ -74,14 +69,14 @@ static bool is_rotation(Quat q) {
 }
 
 const char *ragdoll_fault(const World *world, const Ragdoll *ragdoll) {
-    if (ragdoll->simple_body && (ragdoll->mode != RAGDOLL_SIMPLE || !is_or_was_body(world, ragdoll->simple_body)))
+    if (ragdoll->simple_body && (ragdoll->mode != RAGDOLL_SIMPLE || !body_is_or_was(world, ragdoll->simple_body)))
         return "it cannot have that simple body";
     if (ragdoll->drive &&
         (ragdoll->mode != RAGDOLL_POWERED || !is_or_was_joint(world, ragdoll->drive, ragdoll->bones.items[0].body)))
         return "it cannot have that drive";
     for (uint32_t i = 0; i < ragdoll->bones.count; i++) {
         const Bone *bone = &ragdoll->bones.items[i];
-        if (!is_or_was_body(world, bone->body)) return "a bone has a body that the world never had";
+        if (!body_is_or_was(world, bone->body)) return "a bone has a body that the world never had";
         if (i == 0 ? bone->joint != 0 : !is_or_was_joint(world, bone->joint, bone->body))
             return "a bone has a joint that is not its own";
         if (bone->folded && (!ragdoll->simple_body || !is_rotation(bone->in_simple_body.rotation)))

@@ -80,11 +80,6 @@ static const ColumnForm wheel_columns[] = {
 };
 const TableForm vehicle_wheel_table = {TABLE(VehicleWheel, "vehicle_wheels", wheel_columns, WORLD_MAX_COLLIDERS)};
 
-// An id that has yet to be given out would come to mean something else.
-static bool is_or_was_body(const World *world, BodyId id) {
-    return body_exists(world, id) || body_was_destroyed(world, id);
-}
-
 static const char *drivetrain_fault(const Vehicle *vehicle) {
     const GearboxSpec *gearbox = &vehicle->spec.gearbox;
     if (vehicle->spec.engine.idle_speed >= vehicle->spec.engine.max_speed) return "its engine idles at its limit";
@@ -95,11 +90,11 @@ static const char *drivetrain_fault(const Vehicle *vehicle) {
 }
 
 const char *vehicle_fault(const World *world, const Vehicle *vehicle) {
-    if (!is_or_was_body(world, vehicle->chassis)) return "it has a chassis that the world never had";
+    if (!body_is_or_was(world, vehicle->chassis)) return "it has a chassis that the world never had";
     for (uint32_t i = 0; i < vehicle->wheels.count; i++) {
         const VehicleWheel *wheel = &vehicle->wheels.items[i];
         uint32_t partner = wheel->spec.partner;
-        if (!is_or_was_body(world, wheel->body)) return "a wheel has a body that the world never had";
+        if (!body_is_or_was(world, wheel->body)) return "a wheel has a body that the world never had";
         if (!memchr(wheel->spec.name, 0, WHEEL_NAME_ROOM)) return "a wheel's name is too long";
         if (partner != NONE && (partner >= vehicle->wheels.count || partner == i)) return "a bar has no other end";
         if (!body_exists(world, wheel->body) || !body_is_wheel(world, wheel->body)) continue;

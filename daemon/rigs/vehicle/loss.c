@@ -24,12 +24,6 @@ static void change_mass(World *world, BodyId chassis, float mass, Vec3 place) {
                       state.angular_velocity);
 }
 
-static bool may_be_dynamic(const World *world, BodyId body) {
-    for (uint32_t i = body_collider_count(world, body); i-- > 0;)
-        if (collider_fault(BODY_DYNAMIC, body_collider(world, body, i).shape)) return false;
-    return true;
-}
-
 // It has the velocity of the place where its mass was counted, so that no momentum is made or lost.
 static void set_free(World *world, const Vehicle *vehicle, const VehicleWheel *wheel) {
     BodyState state = body_state(world, wheel->body);
@@ -47,7 +41,7 @@ static void set_free(World *world, const Vehicle *vehicle, const VehicleWheel *w
     options.ghost = false;
     body_set_options(world, wheel->body, &options);
     bool is_loose = body_type(world, wheel->body) == BODY_KINEMATIC && !body_is_follower(world, wheel->body);
-    if (!is_loose || !may_be_dynamic(world, wheel->body)) return;
+    if (!is_loose || !body_can_be_dynamic(world, wheel->body)) return;
     body_set_mass(world, wheel->body, wheel->spec.mass);
     body_set_type(world, wheel->body, BODY_DYNAMIC);
     body_set_velocity(world, wheel->body, state.velocity, state.angular_velocity);

@@ -133,10 +133,9 @@ static bool check_original(const Call *call, const Export *exported, BodyId stan
                       "the parent has no enabled body %" PRIu64 "; apply a delta that has it first", exported->body.id);
     if (twin_of(call->realm, exported->body.id))
         return refuse(call->refusal, REFUSED_EXISTS, "export", "this world already predicts it; destroy that first");
-    for (uint32_t i = body_collider_count(world, stand_in); i-- > 0;)
-        if (collider_fault(BODY_DYNAMIC, body_collider(world, stand_in, i).shape))
-            return refuse(call->refusal, REFUSED_INVALID, "export", "the parent's body %" PRIu64 " has a mesh",
-                          exported->body.id);
+    if (!body_can_be_dynamic(world, stand_in))
+        return refuse(call->refusal, REFUSED_INVALID, "export", "the parent's body %" PRIu64 " has a mesh",
+                      exported->body.id);
     if (call->realm->twins.count + 1 + exported->wheel_count > MAX_TWIN_BODIES)
         return refuse(call->refusal, REFUSED_LIMIT, "export", "a world predicts at most %d bodies", MAX_TWIN_BODIES);
     return realm_check_room(call->realm, 1 + exported->wheel_count,
