@@ -6,9 +6,9 @@
 #define PLACE(Row, title, member, cell)                                                                                \
     COLUMN(Row, title "_position", member.position, cell, WITHIN(IMAGE_REACH)),                                        \
         COLUMN(Row, title "_rotation", member.rotation, F32, UNIT_LENGTH)
-#define BEND(title, stance)                                                                                            \
-    COLUMN(Bone, title "_gap", bends[stance].gap, F32, WITHIN(IMAGE_REACH)),                                           \
-        COLUMN(Bone, title "_rotation", bends[stance].rotation, F32, WITHIN(2))
+#define BEND(title, posture)                                                                                           \
+    COLUMN(Bone, title "_gap", bends[posture].gap, F32, WITHIN(IMAGE_REACH)),                                          \
+        COLUMN(Bone, title "_rotation", bends[posture].rotation, F32, WITHIN(2))
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define RAGDOLL(member, ...) COLUMN(Ragdoll, #member, member, __VA_ARGS__)
@@ -19,10 +19,10 @@ static const ColumnForm ragdoll_columns[] = {
     RAGDOLL(drive, U64, ANY_ID),
     RAGDOLL(simple_body, U64, ANY_ID),
     PLACE(Ragdoll, "model", model, F64),
-    PLACE(Ragdoll, "goal", roots[STANCE_GOAL], F64),
-    PLACE(Ragdoll, "aim", roots[STANCE_AIM], F64),
-    PLACE(Ragdoll, "held", roots[STANCE_HELD], F64),
-    PLACE(Ragdoll, "shown", roots[STANCE_SHOWN], F64),
+    PLACE(Ragdoll, "goal", roots[POSTURE_GOAL], F64),
+    PLACE(Ragdoll, "aim", roots[POSTURE_AIM], F64),
+    PLACE(Ragdoll, "held", roots[POSTURE_HELD], F64),
+    PLACE(Ragdoll, "shown", roots[POSTURE_SHOWN], F64),
     PLACE(Ragdoll, "root_in_model", root_in_model, F32),
     RAGDOLL(seconds_to_goal, F64, WITHIN(1e9)),
     RAGDOLL(seconds_blended, F64, RANGE(0, INFINITY)),
@@ -49,10 +49,10 @@ static const ColumnForm bone_columns[] = {
     BONE(pivot_in_bone, F32, WITHIN(IMAGE_REACH)),
     BONE(muscle, F32, RANGE(MUSCLE_TO_SUIT, FLT_MAX)),
     BONE(strength, F32, RANGE(0, 100)),
-    BEND("goal", STANCE_GOAL),
-    BEND("aim", STANCE_AIM),
-    BEND("held", STANCE_HELD),
-    BEND("shown", STANCE_SHOWN),
+    BEND("goal", POSTURE_GOAL),
+    BEND("aim", POSTURE_AIM),
+    BEND("held", POSTURE_HELD),
+    BEND("shown", POSTURE_SHOWN),
     BONE(angles, F32, WITHIN(1e9)),
     BONE(velocity, F32, WITHIN(IMAGE_SPEED)),
     BONE(angular_velocity, F32, WITHIN(IMAGE_SPEED)),
@@ -81,8 +81,8 @@ const char *ragdoll_fault(const World *world, const Ragdoll *ragdoll) {
             return "a bone has a joint that is not its own";
         if (bone->folded && (!ragdoll->simple_body || !is_rotation(bone->in_simple_body.rotation)))
             return "a bone has no place in a simple body";
-        for (int stance = 0; i > 0 && stance < STANCES; stance++)
-            if (!is_rotation(bone->bends[stance].rotation)) return "a bone's pose has no rotation";
+        for (int posture = 0; i > 0 && posture < POSTURES; posture++)
+            if (!is_rotation(bone->bends[posture].rotation)) return "a bone's pose has no rotation";
     }
     return NULL;
 }

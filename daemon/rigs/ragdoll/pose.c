@@ -21,15 +21,15 @@ static Bend bend_mix(Bend from, Bend to, float share) {
     return (Bend){quat_mix(from.rotation, to.rotation, share), arrives ? to.gap : vec_add_scaled(from.gap, way, share)};
 }
 
-static void find_places(const Ragdoll *ragdoll, Stance stance, Placement *places) {
-    places[0] = ragdoll->roots[stance];
+static void find_places(const Ragdoll *ragdoll, Posture posture, Placement *places) {
+    places[0] = ragdoll->roots[posture];
     for (uint32_t i = 1; i < ragdoll->bones.count; i++) {
         const Bone *bone = &ragdoll->bones.items[i];
-        places[i] = place_on_parent(bone, places[bone->parent], bone->bends[stance]);
+        places[i] = place_on_parent(bone, places[bone->parent], bone->bends[posture]);
     }
 }
 
-static void mix_stances(Ragdoll *ragdoll, Stance into, Stance from, Stance to, float share) {
+static void mix_postures(Ragdoll *ragdoll, Posture into, Posture from, Posture to, float share) {
     ragdoll->roots[into] = placement_mix(ragdoll->roots[from], ragdoll->roots[to], share);
     for (uint32_t i = 1; i < ragdoll->bones.count; i++) {
         Bend *bends = ragdoll->bones.items[i].bends;
@@ -38,21 +38,22 @@ static void mix_stances(Ragdoll *ragdoll, Stance into, Stance from, Stance to, f
 }
 
 static void settle_on_goal(Ragdoll *ragdoll) {
-    for (Stance stance = STANCE_AIM; stance < STANCES; stance++) mix_stances(ragdoll, stance, stance, STANCE_GOAL, 1);
+    for (Posture posture = POSTURE_AIM; posture < POSTURES; posture++)
+        mix_postures(ragdoll, posture, posture, POSTURE_GOAL, 1);
     ragdoll->phase = POSE_RESTING;
     ragdoll->seconds_to_goal = 0;
 }
 
 void ragdoll_hold(const World *world, Ragdoll *ragdoll) {
     Placement places[RAGDOLL_MAX_BONES];
-    places[0] = ragdoll->roots[STANCE_GOAL] = ragdoll_root(world, ragdoll);
+    places[0] = ragdoll->roots[POSTURE_GOAL] = ragdoll_root(world, ragdoll);
     ragdoll->root_in_model = placement_within(ragdoll->model, places[0]);
     for (uint32_t i = 1; i < ragdoll->bones.count; i++) {
         Bone *bone = &ragdoll->bones.items[i];
         BoneState state;
         bool exists = ragdoll_bone_state(world, ragdoll, i, &state);
-        places[i] = exists ? state.place : place_on_parent(bone, places[bone->parent], bone->bends[STANCE_GOAL]);
-        bone->bends[STANCE_GOAL] = bend_of(bone, placement_within(places[bone->parent], places[i]));
+        places[i] = exists ? state.place : place_on_parent(bone, places[bone->parent], bone->bends[POSTURE_GOAL]);
+        bone->bends[POSTURE_GOAL] = bend_of(bone, placement_within(places[bone->parent], places[i]));
     }
     settle_on_goal(ragdoll);
     ragdoll->seconds_blended = 0;
@@ -98,7 +99,7 @@ static void find_goal(const Ragdoll *ragdoll, const RagdollPose *pose, Goal *goa
         const Bone *bone = &ragdoll->bones.items[i];
         const BoneTarget *target = pose->bones ? &pose->bones[i] : NULL;
         Placement parent = goal->places[bone->parent];
-        Bend bend = bone->bends[STANCE_GOAL];
+        Bend bend = bone->bends[POSTURE_GOAL];
         if (target && (target->has_position || target->has_rotation)) {
             Pose given = target_within(parent, goal->model, pose->space, target);
             if (!target->has_rotation) given.rotation = bend.rotation;
@@ -114,8 +115,8 @@ static void take_goal(Ragdoll *ragdoll, const RagdollPose *pose) {
     find_goal(ragdoll, pose, &goal);
     ragdoll->model = goal.model;
     ragdoll->root_in_model = goal.root_in_model;
-    ragdoll->roots[STANCE_GOAL] = goal.places[0];
-    for (uint32_t i = 1; i < ragdoll->bones.count; i++) ragdoll->bones.items[i].bends[STANCE_GOAL] = goal.bends[i];
+    ragdoll->roots[POSTURE_GOAL] = goal.places[0];
+    for (uint32_t i = 1; i < ragdoll->bones.count; i++) ragdoll->bones.items[i].bends[POSTURE_GOAL] = goal.bends[i];
 }
 
 void ragdoll_pose(Ragdoll *ragdoll, const RagdollPose *pose) {
@@ -127,9 +128,9 @@ void ragdoll_pose(Ragdoll *ragdoll, const RagdollPose *pose) {
 
 void ragdoll_stop(Ragdoll *ragdoll) {
     if (ragdoll->phase != POSE_MOVING) return;
-    mix_stances(ragdoll, STANCE_GOAL, STANCE_GOAL, STANCE_SHOWN, 1);
+    mix_postures(ragdoll, POSTURE_GOAL, POSTURE_GOAL, POSTURE_SHOWN, 1);
     settle_on_goal(ragdoll);
-    ragdoll->model = placement_compose(ragdoll->roots[STANCE_GOAL], pose_inverse(ragdoll->root_in_model));
+    ragdoll->model = placement_compose(ragdoll->roots[POSTURE_GOAL], pose_inverse(ragdoll->root_in_model));
     ragdoll->phase = POSE_STOPPING;
 }
 
@@ -137,7 +138,7 @@ PoseReach ragdoll_reach_of(const Ragdoll *ragdoll, const RagdollPose *pose) {
     Goal goal;
     Placement shown[RAGDOLL_MAX_BONES];
     find_goal(ragdoll, pose, &goal);
-    find_places(ragdoll, STANCE_SHOWN, shown);
+    find_places(ragdoll, POSTURE_SHOWN, shown);
     PoseReach reach = {0, 0};
     for (uint32_t i = 0; i < ragdoll->bones.count; i++) {
         reach.travel = fmax(reach.travel, vec_length(position_sub(goal.places[i].position, shown[i].position)));
@@ -166,7 +167,7 @@ void ragdoll_jump_to(World *world, Ragdoll *ragdoll, const RagdollPose *pose) {
     ragdoll->seconds_blended = INFINITY;
     ragdoll->moved_at = -INFINITY;
     Placement places[RAGDOLL_MAX_BONES];
-    find_places(ragdoll, STANCE_SHOWN, places);
+    find_places(ragdoll, POSTURE_SHOWN, places);
     for (uint32_t i = 0; i < ragdoll->bones.count; i++) {
         BodyId body = ragdoll->bones.items[i].body;
         if (body_exists(world, body)) body_teleport(world, body, places[i].position, places[i].rotation, false);
@@ -198,7 +199,7 @@ static void carry_bone(World *world, BodyId body, Placement place, bool stops) {
 
 static void carry_bones(World *world, Ragdoll *ragdoll, bool stops) {
     Placement places[RAGDOLL_MAX_BONES];
-    find_places(ragdoll, STANCE_SHOWN, places);
+    find_places(ragdoll, POSTURE_SHOWN, places);
     for (uint32_t i = 0; i < ragdoll->bones.count; i++) {
         Bone *bone = &ragdoll->bones.items[i];
         if (!body_exists(world, bone->body) || body_type(world, bone->body) != BODY_KINEMATIC ||
@@ -216,21 +217,22 @@ static void carry_bones(World *world, Ragdoll *ragdoll, bool stops) {
 // Returns whether the shown pose has reached the goal.
 static bool approach_goal(Ragdoll *ragdoll, double tick) {
     bool arrives = ragdoll->seconds_to_goal <= tick * (1 + TICK_TOLERANCE);
-    mix_stances(ragdoll, STANCE_AIM, STANCE_AIM, STANCE_GOAL, arrives ? 1 : (float)(tick / ragdoll->seconds_to_goal));
+    mix_postures(ragdoll, POSTURE_AIM, POSTURE_AIM, POSTURE_GOAL,
+                 arrives ? 1 : (float)(tick / ragdoll->seconds_to_goal));
     ragdoll->seconds_to_goal = arrives ? 0 : ragdoll->seconds_to_goal - tick;
 
     ragdoll->seconds_blended += tick;
     bool blended = ragdoll->seconds_blended + tick * TICK_TOLERANCE >= ragdoll->settings.blend_time;
     float along = blended ? 1 : (float)(ragdoll->seconds_blended / ragdoll->settings.blend_time);
     if (blended) ragdoll->seconds_blended = INFINITY;
-    mix_stances(ragdoll, STANCE_SHOWN, STANCE_HELD, STANCE_AIM, along * along * (3 - 2 * along));
+    mix_postures(ragdoll, POSTURE_SHOWN, POSTURE_HELD, POSTURE_AIM, along * along * (3 - 2 * along));
     return arrives && blended;
 }
 
 void ragdoll_advance(World *world, Ragdoll *ragdoll) {
     if (ragdoll->phase == POSE_RESTING) return;
     bool stops = ragdoll->phase == POSE_STOPPING;
-    Placement root_before = ragdoll->roots[STANCE_SHOWN];
+    Placement root_before = ragdoll->roots[POSTURE_SHOWN];
     if (stops)
         ragdoll->phase = POSE_RESTING;
     else if (approach_goal(ragdoll, 1.0 / world_settings(world)->tick_rate))
@@ -239,4 +241,8 @@ void ragdoll_advance(World *world, Ragdoll *ragdoll) {
         carry_bones(world, ragdoll, stops);
     else
         ragdoll_aim_motors(world, ragdoll, root_before);
+}
+
+void ragdoll_release(Ragdoll *ragdoll, uint32_t bone) {
+    ragdoll->bones.items[bone].streamed = false;
 }

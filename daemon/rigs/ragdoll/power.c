@@ -79,7 +79,7 @@ static void measure_gimbal(const JointDef *joint, Quat turn, float angles[3]) {
 
 // The joint's turns in the shown pose, brought within its limits so that no motor strains against one.
 static void find_angles(const JointDef *joint, const Bone *bone, float angles[3]) {
-    Quat on_parent = quat_multiply(bone->bends[STANCE_SHOWN].rotation, joint->frame_b.rotation);
+    Quat on_parent = quat_multiply(bone->bends[POSTURE_SHOWN].rotation, joint->frame_b.rotation);
     Quat turn = quat_multiply(quat_inverse(joint->frame_a.rotation), on_parent);
     bool gimbal = joint->type == JOINT_GENERIC;
     if (gimbal)
@@ -116,7 +116,7 @@ static void aim_joint(World *world, Bone *bone, float rate) {
 
 static void aim_drive(const Ragdoll *ragdoll, Placement before, float rate, JointDef *drive) {
     const Bone *root = &ragdoll->bones.items[0];
-    Placement after = ragdoll->roots[STANCE_SHOWN], halfway = placement_mix(before, after, 0.5F);
+    Placement after = ragdoll->roots[POSTURE_SHOWN], halfway = placement_mix(before, after, 0.5F);
     Vec3 travel = quat_unrotate(halfway.rotation, position_sub(after.position, before.position));
     Vec3 turn = quat_unrotate(halfway.rotation, turn_toward(before.rotation, after.rotation));
     const float moves[JOINT_AXES] = {turn.x, turn.y, turn.z, travel.x, travel.y, travel.z};
@@ -140,7 +140,7 @@ void ragdoll_aim_motors(World *world, Ragdoll *ragdoll, Placement root_before) {
 }
 
 void ragdoll_apply_strengths(World *world, Ragdoll *ragdoll) {
-    if (ragdoll->mode == RAGDOLL_POWERED) aim_all(world, ragdoll, ragdoll->roots[STANCE_SHOWN], 0);
+    if (ragdoll->mode == RAGDOLL_POWERED) aim_all(world, ragdoll, ragdoll->roots[POSTURE_SHOWN], 0);
 }
 
 void ragdoll_power_on(World *world, Ragdoll *ragdoll) {

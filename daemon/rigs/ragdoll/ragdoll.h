@@ -57,12 +57,12 @@ typedef struct {
 
 // The poses that a ragdoll keeps.
 typedef enum {
-    STANCE_GOAL,  // the last that it was given
-    STANCE_AIM,   // on the way to that
-    STANCE_HELD,  // where a blend began
-    STANCE_SHOWN, // the blend of those two, which the bones follow
-    STANCES,
-} Stance;
+    POSTURE_GOAL,  // the last that it was given
+    POSTURE_AIM,   // on the way to that
+    POSTURE_HELD,  // where a blend began
+    POSTURE_SHOWN, // the blend of those two, which the bones follow
+    POSTURES,
+} Posture;
 
 typedef struct {
     BodyId body;
@@ -74,9 +74,11 @@ typedef struct {
     Vec3 pivot_in_parent, pivot_in_bone;
     Muscle muscle;  // the root's is the angular half of its drive
     float strength; // a factor on that
-    Bend bends[STANCES];
+    Bend bends[POSTURES];
     float angles[3];                 // of its joint's turns, in the shown pose
     Vec3 velocity, angular_velocity; // when it last moved as an animated bone
+    uint32_t streamed;               // of a mounted ragdoll: a pose has taken it over
+    float streamed_share;            // and how far it has gone over to that
 } Bone;
 
 typedef enum { POSE_RESTING, POSE_MOVING, POSE_STOPPING } PosePhase;
@@ -86,7 +88,7 @@ typedef struct {
     JointId drive;      // from the world to the root, while it is powered
     BodyId simple_body; // while it is simple
     Placement model;
-    Placement roots[STANCES];
+    Placement roots[POSTURES];
     double seconds_to_goal;
     double seconds_blended;   // or infinity if it is not blending
     double fell_at, moved_at; // in the world's time
@@ -96,6 +98,7 @@ typedef struct {
     RagdollSettings settings;
     Muscle lift;          // the linear half of the root's drive, in N and m
     float radius, height; // of the standing pose
+    uint32_t mounted;     // it is powered, and rides something that poses it
 } Ragdoll;
 
 // It starts animated, standing and still, with every strength 1.
@@ -166,6 +169,12 @@ PoseReach ragdoll_reach_of(const Ragdoll *ragdoll, const RagdollPose *pose);
 void ragdoll_jump_to(World *world, Ragdoll *ragdoll, const RagdollPose *pose);
 // Call it before each step.
 void ragdoll_advance(World *world, Ragdoll *ragdoll);
+
+// Riding. What a mounted ragdoll rides poses it in each tick, in place of ragdoll_advance, and its root's drive does
+// not lift it. ragdoll_pose then takes over just the bones that it gives a rotation. Any change of mode ends all this.
+
+// Gives a bone back to what the ragdoll rides, over `blend_time`.
+void ragdoll_release(Ragdoll *ragdoll, uint32_t bone);
 
 // Moving it whole
 

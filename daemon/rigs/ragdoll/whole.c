@@ -74,7 +74,7 @@ Placement ragdoll_root(const World *world, const Ragdoll *ragdoll) {
         if (i == 0) return state.place;
         return placement_compose(state.place, pose_compose(pose_inverse(bones[i].standing), bones[0].standing));
     }
-    return ragdoll->roots[STANCE_SHOWN];
+    return ragdoll->roots[POSTURE_SHOWN];
 }
 
 // Lying on its front it would rise toward its head, and on its back toward its feet.
@@ -147,8 +147,8 @@ void ragdoll_teleport(World *world, Ragdoll *ragdoll, Placement from, Placement 
     }
     carry_body(world, ragdoll->simple_body, from, to, keep_velocity);
     ragdoll->model = carried(ragdoll->model, from, to);
-    for (Stance stance = 0; stance < STANCES; stance++)
-        ragdoll->roots[stance] = carried(ragdoll->roots[stance], from, to);
+    for (Posture posture = 0; posture < POSTURES; posture++)
+        ragdoll->roots[posture] = carried(ragdoll->roots[posture], from, to);
     if (ragdoll->mode == RAGDOLL_POWERED) ragdoll_power_on(world, ragdoll);
 }
 
