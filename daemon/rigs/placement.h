@@ -61,6 +61,16 @@ static inline Quat quat_between(Vec3 from, Vec3 to) {
     return quat_normalize((Quat){axis.x, axis.y, axis.z, opposed ? 0 : 1 + cosine});
 }
 
+// A sine and a cosine, without libm.
+typedef struct {
+    float sine, cosine;
+} Bearing;
+
+static inline Bearing bearing_of(float angle) {
+    Quat doubled = quat_from_turn((Vec3){2 * angle, 0, 0});
+    return (Bearing){doubled.x, doubled.w};
+}
+
 // atan2, without libm.
 static inline float angle_of(float sine, float cosine) {
     float length = sqrtf(sine * sine + cosine * cosine);

@@ -6,16 +6,6 @@
 // m/s²
 #define EARTH_GRAVITY 9.81F
 
-// A sine and a cosine, without libm.
-typedef struct {
-    float sine, cosine;
-} Bearing;
-
-static inline Bearing bearing_of(float angle) {
-    Quat doubled = quat_from_turn((Vec3){2 * angle, 0, 0});
-    return (Bearing){doubled.x, doubled.w};
-}
-
 // In the world.
 static inline Quat vehicle_rotation(const World *world, const Vehicle *vehicle) {
     return quat_multiply(body_state(world, vehicle->chassis).rotation, vehicle->spec.frame);
