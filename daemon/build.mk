@@ -37,7 +37,7 @@ PHYSICS_FOLDERS := $(filter-out %/kernels,$(patsubst %/,%,$(wildcard daemon/phys
 $(BUILD)/lib/libbase.a: $(call objects,daemon/base)
 $(BUILD)/lib/libgeometry.a: $(call objects,daemon/geometry $(patsubst %/,%,$(wildcard daemon/geometry/*/)))
 $(BUILD)/lib/libphysics.a: $(call objects,daemon/physics $(PHYSICS_FOLDERS)) $(KERNEL_OBJECTS)
-$(BUILD)/lib/librigs.a: $(call objects,$(patsubst %/,%,$(wildcard daemon/rigs/*/)))
+$(BUILD)/lib/librigs.a: $(call objects,daemon/rigs $(patsubst %/,%,$(wildcard daemon/rigs/*/)))
 
 SUITES += base geometry
 $(BUILD)/tests/base: $(call archives,base)

@@ -1,18 +1,11 @@
 // Between the ragdoll's own files.
 #pragma once
 
+#include "daemon/rigs/bulk.h"
 #include "daemon/rigs/gravity.h"
 #include "daemon/rigs/ragdoll/ragdoll.h"
 
 #define NO_MOTION ((Vec3){0, 0, 0})
-
-// Bodies taken as one.
-typedef struct {
-    double mass;
-    Position centre;
-    Mat3 inertia;                    // about the centre, in the world's axes
-    Vec3 velocity, angular_velocity; // of a rigid body with the same momenta
-} Bulk;
 
 // Of the bones that `chosen` has a flag for, or of all for NULL. Its mass is 0 if none of them is left.
 Bulk ragdoll_bulk(const World *world, const Ragdoll *ragdoll, const bool *chosen);

@@ -5,65 +5,20 @@ Position ragdoll_bone_centre(const World *world, const Bone *bone, Placement pla
     return position_add(place.position, quat_rotate(place.rotation, body_properties(world, bone->body).centre_of_mass));
 }
 
-static Mat3 mat_add(Mat3 a, Mat3 b) {
-    return (Mat3){vec_add(a.x, b.x), vec_add(a.y, b.y), vec_add(a.z, b.z)};
-}
-
-static Mat3 turned_inertia(Mat3 inertia, Quat rotation) {
-    Mat3 axes = mat_from_quat(rotation);
-    return mat_multiply(mat_multiply(axes, inertia), mat_transpose(axes));
-}
-
-static Mat3 inertia_of_point(float mass, Vec3 r) {
-    Vec3 m = vec_scale(r, mass);
-    float whole = vec_dot(m, r);
-    return (Mat3){vec_add_scaled((Vec3){whole, 0, 0}, r, -m.x), vec_add_scaled((Vec3){0, whole, 0}, r, -m.y),
-                  vec_add_scaled((Vec3){0, 0, whole}, r, -m.z)};
-}
-
-// The inertia is scaled first, or its determinant might not fit in a float.
-static Vec3 spin_of(Mat3 inertia, Vec3 momentum) {
-    float scale = 1 / (inertia.x.x + inertia.y.y + inertia.z.z);
-    Vec3 x = vec_scale(inertia.x, scale), y = vec_scale(inertia.y, scale), z = vec_scale(inertia.z, scale);
-    Mat3 adjugate = {vec_cross(y, z), vec_cross(z, x), vec_cross(x, y)};
-    float determinant = vec_dot(x, adjugate.x);
-    if (!(determinant > 1e-12F)) return NO_MOTION;
-    return vec_scale(mat_apply_transposed(adjugate, vec_scale(momentum, scale)), 1 / determinant);
-}
-
 // Returns false for a bone that is gone.
 static bool bulk_of_bone(const World *world, const Ragdoll *ragdoll, uint32_t index, Bulk *bulk) {
     BoneState state;
     if (!ragdoll_bone_state(world, ragdoll, index, &state)) return false;
-    BodyProperties body = body_properties(world, ragdoll->bones.items[index].body);
-    *bulk =
-        (Bulk){body.mass, position_add(state.place.position, quat_rotate(state.place.rotation, body.centre_of_mass)),
-               turned_inertia(body.inertia, state.place.rotation), state.velocity, state.angular_velocity};
-    return body.mass > 0;
+    *bulk = bulk_of_body(world, ragdoll->bones.items[index].body, state.place, state.velocity, state.angular_velocity);
+    return bulk->mass > 0;
 }
 
 Bulk ragdoll_bulk(const World *world, const Ragdoll *ragdoll, const bool *chosen) {
-    Bulk parts[RAGDOLL_MAX_BONES], whole = {0};
+    Bulk parts[RAGDOLL_MAX_BONES];
     uint32_t count = 0;
     for (uint32_t i = 0; i < ragdoll->bones.count; i++)
         count += (!chosen || chosen[i]) && bulk_of_bone(world, ragdoll, i, &parts[count]);
-    if (count == 0) return whole;
-    for (uint32_t i = 0; i < count; i++) whole.mass += parts[i].mass;
-    Vec3 offset = {0, 0, 0}, momentum = {0, 0, 0};
-    for (uint32_t i = 0; i < count; i++) {
-        float share = (float)(parts[i].mass / whole.mass);
-        offset = vec_add_scaled(offset, position_sub(parts[i].centre, parts[0].centre), share);
-        whole.velocity = vec_add_scaled(whole.velocity, parts[i].velocity, share);
-    }
-    whole.centre = position_add(parts[0].centre, offset);
-    for (const Bulk *part = parts; part < parts + count; part++) {
-        Vec3 arm = position_sub(part->centre, whole.centre), drift = vec_sub(part->velocity, whole.velocity);
-        whole.inertia = mat_add(whole.inertia, mat_add(part->inertia, inertia_of_point((float)part->mass, arm)));
-        momentum = vec_add(momentum, mat_apply(part->inertia, part->angular_velocity));
-        momentum = vec_add_scaled(momentum, vec_cross(arm, drift), (float)part->mass);
-    }
-    whole.angular_velocity = spin_of(whole.inertia, momentum);
-    return whole;
+    return bulk_join(parts, count);
 }
 
 Placement ragdoll_root(const World *world, const Ragdoll *ragdoll) {
@@ -163,7 +118,7 @@ void ragdoll_apply_impulse(World *world, const Ragdoll *ragdoll, Vec3 impulse, c
     Bulk whole = ragdoll_bulk(world, ragdoll, moved), part;
     if (whole.mass == 0) return;
     if (point) angular = vec_add(angular, vec_cross(position_sub(*point, whole.centre), impulse));
-    Vec3 velocity = vec_scale(impulse, (float)(1 / whole.mass)), spin = spin_of(whole.inertia, angular);
+    Vec3 velocity = vec_scale(impulse, (float)(1 / whole.mass)), spin = bulk_spin_of(whole.inertia, angular);
     for (uint32_t i = 0; i < ragdoll->bones.count; i++) {
         if (!moved[i] || !bulk_of_bone(world, ragdoll, i, &part)) continue;
         Vec3 change = vec_add(velocity, vec_cross(spin, position_sub(part.centre, whole.centre)));

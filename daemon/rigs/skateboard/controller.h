@@ -19,7 +19,7 @@ typedef enum {
     CAUSE_JUMP,        // to the air
     CAUSE_LEFT_GROUND, // to the air
     CAUSE_LANDED,      // to the ground
-    CAUSE_RECOVERED,   // to the ground: a board with no rider came to rest on its wheels
+    CAUSE_RECOVERED,   // to the ground: a board with no rider has stood on its wheels for a second
     CAUSE_BAD_TILT,    // the rest are to a wipeout; these three from a landing
     CAUSE_BAD_HEADING,
     CAUSE_HARD_LANDING,
@@ -48,6 +48,7 @@ typedef struct {
     float wall_jump_speed;    // m/s away from the wall
     float spin_rate;          // rad/s, in the air
     float level_rate;         // rad/s: the fastest that it turns to meet its landing; 0 for no levelling
+    float vert_angle;         // rad: ground that is steeper is a wall, and flying off its top is a vert air
     float max_landing_tilt;   // rad between the deck and the ground
     float max_landing_yaw;    // rad between the board's length and its travel
     float max_landing_speed;  // m/s into the ground
@@ -95,28 +96,33 @@ typedef struct {
 // What it carries from tick to tick, beside what can be read above.
 typedef struct {
     Vec3 velocity;          // of the whole's centre of mass, as the last tick began
-    Vec3 normal;            // of the ground that it was last on
+    Vec3 drag;              // m/s² that the ground's friction gave the whole, in the last tick
+    Vec3 effort;            // m/s² that the controller gave it
     float spin;             // rad that it has turned in this flight
     float lost_speed;       // m/s that recent blows have taken, which fades
     float jump_wait;        // s that are left for the jump that was asked for to find ground; or 0
+    float unsupported;      // s since it was last on the ground
     float trouble;          // s for which it has lain overturned; or in a wipeout, has stood on its wheels
     uint32_t jump_sequence; // the last that it has seen
 } ControllerMemory;
 
 typedef struct {
+    Forecast forecast;
     ControllerMode mode;
     RideState state;
     RideCause cause;
     RideMove move;
     uint32_t fakie; // it rolls tail first
+    uint32_t vert;  // it has flown off the top of a wall, and is kept in that plane to come back down it
     float speed;    // m/s: of the whole along the board's +Z, over the ground
-    Forecast forecast;
     ControllerSettings settings;
     ControllerInput input;
     ControllerClocks clocks;
     Landing landing; // the last
     ControllerMemory memory;
 } Controller;
+
+_Static_assert(sizeof(Controller) == 288, "a controller has no padding to hash");
 
 typedef enum {
     RIDE_EVENT_STATE,  // `from`, `to` and `cause`
