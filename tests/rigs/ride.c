@@ -1,5 +1,12 @@
 #include "tests/rigs/ride.h"
 
+#include "daemon/rigs/ragdoll/human.h"
+
+#include <string.h>
+
+// s without a wheel down, after which a rider takes itself to be in the air.
+#define OFF_THE_GROUND 0.1F
+
 #define BOX_MASS 74.0F
 #define BOX_HALF ((Vec3){0.1F, 0.04F, 0.22F})
 
@@ -67,16 +74,42 @@ static void fix_box(Ride *ride, Placement deck, Vec3 velocity) {
     array_push(&ride->load, box);
 }
 
+void human_roles(uint32_t roles[RIDER_ROLES]) {
+    for (RiderRole role = 0; role < RIDER_ROLES; role++) {
+        roles[role] = NONE;
+        for (uint32_t bone = 0; bone < HUMAN_BONES; bone++)
+            if (strcmp(human_bone_name(bone), rider_role_name(role)) == 0) roles[role] = bone;
+    }
+}
+
+void ride_mount(Ride *ride, const BoneDef *bones, uint32_t count, const uint32_t roles[RIDER_ROLES]) {
+    ride->ragdoll = ragdoll_create(ride->world, &(RagdollDef){bones, count, .place = ride->site});
+    for (uint32_t i = 0; i < count; i++) array_push(&ride->load, ride->ragdoll.bones.items[i].body);
+    ride->rider = rider_make(roles);
+    ck_assert(rider_mount(ride->world, &ride->board, &ride->ragdoll, &ride->posture, &ride->rider));
+}
+
+static void mount_human(Ride *ride) {
+    Human human;
+    uint32_t roles[RIDER_ROLES];
+    human_init(&human);
+    human_roles(roles);
+    ride_mount(ride, human.bones, HUMAN_BONES, roles);
+    human_free(&human);
+}
+
 void ride_start(Ride *ride, Load load, Pose ground, float speed) {
     Placement deck = board_standing(&ride->def, placement_compose(ride->site, ground));
     Vec3 velocity = quat_rotate(deck.rotation, (Vec3){0, 0, speed});
     ride->board = board_create(ride->world, &ride->def, deck, 0, 0);
     board_launch(ride->world, &ride->board, velocity, (Vec3){0, 0, 0});
     if (load == LOAD_BOX) fix_box(ride, deck, velocity);
+    if (load == LOAD_RIDER) mount_human(ride);
     feedback_restart(ride->world, &ride->board, &ride->feedback);
 }
 
 void ride_close(Ride *ride) {
+    ragdoll_free(&ride->ragdoll);
     array_free(&ride->load);
     lab_free(&ride->lab);
 }
@@ -84,6 +117,9 @@ void ride_close(Ride *ride) {
 void ride_tick(Ride *ride) {
     steering_plan(ride->world, &ride->board, &ride->feedback, &ride->spec, &ride->input, &ride->steering);
     steering_act(ride->world, &ride->board, &ride->steering);
+    ride->posture.up = ride->feedback.normal;
+    ride->posture.airborne = ride->feedback.time_off_wheels > OFF_THE_GROUND;
+    rider_act(ride->world, &ride->board, &ride->ragdoll, &ride->posture, &ride->rider);
     lab_run(&ride->lab, 1);
     feedback_read(ride->world, &ride->board, &ride->sensing, ride->load.items, ride->load.count, &ride->feedback);
     feedback_set_drag(ride->world, &ride->board, false, &ride->feedback);

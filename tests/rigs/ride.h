@@ -1,13 +1,15 @@
 // A world with one loose board in it, and what that carries.
 #pragma once
 
+#include "daemon/rigs/skateboard/rider.h"
 #include "daemon/rigs/skateboard/steering.h"
 #include "tests/rigs/terrain.h"
 #include "tests/support/test.h"
 
 typedef enum {
     LOAD_NONE,
-    LOAD_BOX, // 74 kg, fixed low on the deck
+    LOAD_BOX,   // 74 kg, fixed low on the deck
+    LOAD_RIDER, // the bundled human
     LOADS
 } Load;
 
@@ -23,6 +25,9 @@ typedef struct {
     SteeringSpec spec;
     SteeringInput input;
     Steering steering;
+    Ragdoll ragdoll; // these three are of LOAD_RIDER
+    Rider rider;
+    RiderInput posture;
 } Ride;
 
 // Adds the three default surfaces to the lab, and gives the default definition with those.
@@ -35,6 +40,10 @@ BoardDef long_board(BoardDef def);
 Ride ride_open(float tick_rate);
 // Stands the board on this point of the ground, rolling along its own +Z.
 void ride_start(Ride *ride, Load load, Pose ground, float speed);
+// Mounts a ragdoll of these bones on a board that has no load. `roles` is as for rider_make.
+void ride_mount(Ride *ride, const BoneDef *bones, uint32_t count, const uint32_t roles[RIDER_ROLES]);
+// The bundled human's.
+void human_roles(uint32_t roles[RIDER_ROLES]);
 void ride_close(Ride *ride);
 void ride_tick(Ride *ride);
 uint32_t ride_ticks(const Ride *ride, double seconds);

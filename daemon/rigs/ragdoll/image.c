@@ -34,6 +34,7 @@ static const ColumnForm ragdoll_columns[] = {
     RAGDOLL(lift, F32, RANGE(0, FLT_MAX)),
     RAGDOLL(radius, F32, RANGE(0, IMAGE_REACH)),
     RAGDOLL(height, F32, WITHIN(IMAGE_REACH)),
+    RAGDOLL(mounted, U32, ANY_FLAG),
 };
 const TableForm ragdoll_table = {TABLE(Ragdoll, "ragdolls", ragdoll_columns, WORLD_MAX_BODIES)};
 
@@ -56,6 +57,8 @@ static const ColumnForm bone_columns[] = {
     BONE(angles, F32, WITHIN(1e9)),
     BONE(velocity, F32, WITHIN(IMAGE_SPEED)),
     BONE(angular_velocity, F32, WITHIN(IMAGE_SPEED)),
+    BONE(streamed, U32, ANY_FLAG),
+    BONE(streamed_share, F32, RANGE(0, 1)),
 };
 const TableForm bone_table = {TABLE(Bone, "bones", bone_columns, WORLD_MAX_COLLIDERS)};
 
@@ -74,6 +77,7 @@ const char *ragdoll_fault(const World *world, const Ragdoll *ragdoll) {
     if (ragdoll->drive &&
         (ragdoll->mode != RAGDOLL_POWERED || !is_or_was_joint(world, ragdoll->drive, ragdoll->bones.items[0].body)))
         return "it cannot have that drive";
+    if (ragdoll->mounted && ragdoll->mode != RAGDOLL_POWERED) return "it is mounted, but not powered";
     for (uint32_t i = 0; i < ragdoll->bones.count; i++) {
         const Bone *bone = &ragdoll->bones.items[i];
         if (!body_is_or_was(world, bone->body)) return "a bone has a body that the world never had";
@@ -81,7 +85,7 @@ const char *ragdoll_fault(const World *world, const Ragdoll *ragdoll) {
             return "a bone has a joint that is not its own";
         if (bone->folded && (!ragdoll->simple_body || !is_rotation(bone->in_simple_body.rotation)))
             return "a bone has no place in a simple body";
-        for (int posture = 0; i > 0 && posture < POSTURES; posture++)
+        for (int posture = 0; (i > 0 || ragdoll->mounted) && posture < POSTURES; posture++)
             if (!is_rotation(bone->bends[posture].rotation)) return "a bone's pose has no rotation";
     }
     return NULL;

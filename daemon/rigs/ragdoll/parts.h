@@ -3,7 +3,7 @@
 
 #include "daemon/rigs/bulk.h"
 #include "daemon/rigs/gravity.h"
-#include "daemon/rigs/ragdoll/ragdoll.h"
+#include "daemon/rigs/ragdoll/mounted.h"
 
 #define NO_MOTION ((Vec3){0, 0, 0})
 
@@ -14,6 +14,8 @@ Placement ragdoll_root(const World *world, const Ragdoll *ragdoll);
 // The rotation of the model's frame that it would stand up in.
 Quat ragdoll_upright(const World *world, const Ragdoll *ragdoll);
 
+// Goes a tick's way through `seconds_to_goal`, and returns the share of what was left that this is.
+float ragdoll_spend_tick(Ragdoll *ragdoll, double tick);
 // Makes the pose that the bones have its only one.
 void ragdoll_hold(const World *world, Ragdoll *ragdoll);
 

@@ -119,15 +119,30 @@ static void take_goal(Ragdoll *ragdoll, const RagdollPose *pose) {
     for (uint32_t i = 1; i < ragdoll->bones.count; i++) ragdoll->bones.items[i].bends[POSTURE_GOAL] = goal.bends[i];
 }
 
+// A mounted ragdoll goes where it is carried, so only rotations are taken.
+static void take_streams(Ragdoll *ragdoll, const RagdollPose *pose) {
+    Goal goal;
+    find_goal(ragdoll, pose, &goal);
+    goal.bends[0].rotation = goal.root_in_model.rotation;
+    for (uint32_t i = 0; pose->bones && i < ragdoll->bones.count; i++) {
+        if (!pose->bones[i].has_rotation) continue;
+        ragdoll->bones.items[i].bends[POSTURE_GOAL] = (Bend){goal.bends[i].rotation, NO_MOTION};
+        ragdoll->bones.items[i].streamed = true;
+    }
+}
+
 void ragdoll_pose(Ragdoll *ragdoll, const RagdollPose *pose) {
     if (!ragdoll_follows_poses(ragdoll)) return;
-    take_goal(ragdoll, pose);
+    if (ragdoll->mounted)
+        take_streams(ragdoll, pose);
+    else
+        take_goal(ragdoll, pose);
     ragdoll->seconds_to_goal = pose->seconds;
     ragdoll->phase = POSE_MOVING;
 }
 
 void ragdoll_stop(Ragdoll *ragdoll) {
-    if (ragdoll->phase != POSE_MOVING) return;
+    if (ragdoll->phase != POSE_MOVING || ragdoll->mounted) return;
     mix_postures(ragdoll, POSTURE_GOAL, POSTURE_GOAL, POSTURE_SHOWN, 1);
     settle_on_goal(ragdoll);
     ragdoll->model = placement_compose(ragdoll->roots[POSTURE_GOAL], pose_inverse(ragdoll->root_in_model));
@@ -157,7 +172,17 @@ void ragdoll_stand(Ragdoll *ragdoll, Placement place, double seconds) {
     ragdoll_pose(ragdoll, &(RagdollPose){{place, true, true}, SPACE_MODEL, targets, seconds});
 }
 
+void ragdoll_place_bones(World *world, const Ragdoll *ragdoll) {
+    Placement places[RAGDOLL_MAX_BONES];
+    find_places(ragdoll, POSTURE_SHOWN, places);
+    for (uint32_t i = 0; i < ragdoll->bones.count; i++) {
+        BodyId body = ragdoll->bones.items[i].body;
+        if (body_exists(world, body)) body_teleport(world, body, places[i].position, places[i].rotation, false);
+    }
+}
+
 void ragdoll_jump_to(World *world, Ragdoll *ragdoll, const RagdollPose *pose) {
+    ragdoll_unmount(world, ragdoll);
     if (ragdoll->mode == RAGDOLL_LIMP) {
         ragdoll->model = ragdoll_place(world, ragdoll);
         ragdoll_hold(world, ragdoll);
@@ -166,12 +191,7 @@ void ragdoll_jump_to(World *world, Ragdoll *ragdoll, const RagdollPose *pose) {
     settle_on_goal(ragdoll);
     ragdoll->seconds_blended = INFINITY;
     ragdoll->moved_at = -INFINITY;
-    Placement places[RAGDOLL_MAX_BONES];
-    find_places(ragdoll, POSTURE_SHOWN, places);
-    for (uint32_t i = 0; i < ragdoll->bones.count; i++) {
-        BodyId body = ragdoll->bones.items[i].body;
-        if (body_exists(world, body)) body_teleport(world, body, places[i].position, places[i].rotation, false);
-    }
+    ragdoll_place_bones(world, ragdoll);
     if (ragdoll->mode == RAGDOLL_POWERED) ragdoll_power_on(world, ragdoll);
 }
 
@@ -214,23 +234,27 @@ static void carry_bones(World *world, Ragdoll *ragdoll, bool stops) {
     if (!stops) ragdoll->moved_at = world_counts(world).time + 1.0 / world_settings(world)->tick_rate;
 }
 
+float ragdoll_spend_tick(Ragdoll *ragdoll, double tick) {
+    double left = ragdoll->seconds_to_goal;
+    bool arrives = left <= tick * (1 + TICK_TOLERANCE);
+    ragdoll->seconds_to_goal = arrives ? 0 : left - tick;
+    return arrives ? 1 : (float)(tick / left);
+}
+
 // Returns whether the shown pose has reached the goal.
 static bool approach_goal(Ragdoll *ragdoll, double tick) {
-    bool arrives = ragdoll->seconds_to_goal <= tick * (1 + TICK_TOLERANCE);
-    mix_postures(ragdoll, POSTURE_AIM, POSTURE_AIM, POSTURE_GOAL,
-                 arrives ? 1 : (float)(tick / ragdoll->seconds_to_goal));
-    ragdoll->seconds_to_goal = arrives ? 0 : ragdoll->seconds_to_goal - tick;
+    mix_postures(ragdoll, POSTURE_AIM, POSTURE_AIM, POSTURE_GOAL, ragdoll_spend_tick(ragdoll, tick));
 
     ragdoll->seconds_blended += tick;
     bool blended = ragdoll->seconds_blended + tick * TICK_TOLERANCE >= ragdoll->settings.blend_time;
     float along = blended ? 1 : (float)(ragdoll->seconds_blended / ragdoll->settings.blend_time);
     if (blended) ragdoll->seconds_blended = INFINITY;
     mix_postures(ragdoll, POSTURE_SHOWN, POSTURE_HELD, POSTURE_AIM, along * along * (3 - 2 * along));
-    return arrives && blended;
+    return ragdoll->seconds_to_goal == 0 && blended;
 }
 
 void ragdoll_advance(World *world, Ragdoll *ragdoll) {
-    if (ragdoll->phase == POSE_RESTING) return;
+    if (ragdoll->phase == POSE_RESTING || ragdoll->mounted) return;
     bool stops = ragdoll->phase == POSE_STOPPING;
     Placement root_before = ragdoll->roots[POSTURE_SHOWN];
     if (stops)
@@ -241,8 +265,4 @@ void ragdoll_advance(World *world, Ragdoll *ragdoll) {
         carry_bones(world, ragdoll, stops);
     else
         ragdoll_aim_motors(world, ragdoll, root_before);
-}
-
-void ragdoll_release(Ragdoll *ragdoll, uint32_t bone) {
-    ragdoll->bones.items[bone].streamed = false;
 }

@@ -44,7 +44,7 @@ void ragdoll_size_muscles(const World *world, Ragdoll *ragdoll) {
 }
 
 // The damping goes as the root of the strength, which keeps its ratio.
-static Motor motor_of(Muscle muscle, float strength, float target, float velocity) {
+Motor muscle_motor(Muscle muscle, float strength, float target, float velocity) {
     return (Motor){.mode = strength > 0 ? MOTOR_SOFT : MOTOR_OFF,
                    .target = target,
                    .velocity = velocity,
@@ -99,8 +99,9 @@ static void find_angles(const JointDef *joint, const Bone *bone, float angles[3]
     angles[TURN_Z] /= share;
 }
 
-// A target stands still during a tick, so it is put halfway along the tick's motion. A `rate` of 0 is no motion.
-static void aim_joint(World *world, Bone *bone, float rate) {
+// A target stands still during a tick, so it is put halfway along the tick's motion.
+void ragdoll_aim_joint(World *world, Bone *bone, Muscle muscle, float rate) {
+    if (!joint_exists(world, bone->joint)) return;
     JointDef joint = joint_definition(world, bone->joint);
     float angles[3];
     find_angles(&joint, bone, angles);
@@ -108,7 +109,7 @@ static void aim_joint(World *world, Bone *bone, float rate) {
         JointAxis *axis = &joint.axes[i];
         float change = rate > 0 ? angles[i] - bone->angles[i] : 0;
         if (axis->low < axis->high)
-            axis->motor = motor_of(bone->muscle, bone->strength, angles[i] - change / 2, change * rate);
+            axis->motor = muscle_motor(muscle, bone->strength, angles[i] - change / 2, change * rate);
         bone->angles[i] = angles[i];
     }
     joint_set(world, bone->joint, &joint);
@@ -123,12 +124,13 @@ static void aim_drive(const Ragdoll *ragdoll, Placement before, float rate, Join
     drive->origin = halfway.position;
     drive->frame_a.rotation = halfway.rotation;
     for (int i = 0; i < JOINT_AXES; i++)
-        drive->axes[i].motor = motor_of(i < SLIDE_X ? root->muscle : ragdoll->lift, root->strength, 0, moves[i] * rate);
+        drive->axes[i].motor =
+            muscle_motor(i < SLIDE_X ? root->muscle : ragdoll->lift, root->strength, 0, moves[i] * rate);
 }
 
 static void aim_all(World *world, Ragdoll *ragdoll, Placement root_before, float rate) {
-    for (uint32_t i = 1; i < ragdoll->bones.count; i++)
-        if (joint_exists(world, ragdoll->bones.items[i].joint)) aim_joint(world, &ragdoll->bones.items[i], rate);
+    for (Bone *bone = ragdoll->bones.items + 1; bone < ragdoll->bones.items + ragdoll->bones.count; bone++)
+        ragdoll_aim_joint(world, bone, bone->muscle, rate);
     if (!joint_exists(world, ragdoll->drive)) return;
     JointDef drive = joint_definition(world, ragdoll->drive);
     aim_drive(ragdoll, root_before, rate, &drive);
@@ -140,7 +142,10 @@ void ragdoll_aim_motors(World *world, Ragdoll *ragdoll, Placement root_before) {
 }
 
 void ragdoll_apply_strengths(World *world, Ragdoll *ragdoll) {
-    if (ragdoll->mode == RAGDOLL_POWERED) aim_all(world, ragdoll, ragdoll->roots[POSTURE_SHOWN], 0);
+    if (ragdoll->mounted)
+        ragdoll->phase = POSE_MOVING;
+    else if (ragdoll->mode == RAGDOLL_POWERED)
+        aim_all(world, ragdoll, ragdoll->roots[POSTURE_SHOWN], 0);
 }
 
 void ragdoll_power_on(World *world, Ragdoll *ragdoll) {

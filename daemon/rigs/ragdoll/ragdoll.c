@@ -83,8 +83,8 @@ void ragdoll_free(Ragdoll *ragdoll) {
 
 uint64_t ragdoll_hash(const Ragdoll *ragdoll, uint64_t seed) {
     for (uint32_t i = 0; i < ragdoll->bones.count; i++)
-        seed = HASH_MEMBERS(seed, &ragdoll->bones.items[i], body, angular_velocity);
-    return HASH_MEMBERS(seed, ragdoll, drive, height);
+        seed = HASH_MEMBERS(seed, &ragdoll->bones.items[i], body, streamed_share);
+    return HASH_MEMBERS(seed, ragdoll, drive, mounted);
 }
 
 bool ragdoll_bone_state(const World *world, const Ragdoll *ragdoll, uint32_t index, BoneState *state) {
@@ -123,6 +123,7 @@ static void set_bone_types(World *world, Ragdoll *ragdoll, BodyType type) {
 void ragdoll_set_mode(World *world, Ragdoll *ragdoll, RagdollMode mode) {
     RagdollMode was = ragdoll->mode;
     if (mode == was) return;
+    ragdoll_unmount(world, ragdoll);
     bool had_fallen = !ragdoll_follows_poses(ragdoll);
     if (was == RAGDOLL_POWERED) ragdoll_power_off(world, ragdoll);
     if (was == RAGDOLL_SIMPLE) ragdoll_unfold(world, ragdoll);

@@ -1,8 +1,8 @@
 // A powered ragdoll that rides a board.
 //
 // A drive holds each foot to the deck, and the legs' own motors carry the body, so all of its weight is on the wheels.
-// The ragdoll's root drive gives no force, but only the torque that ankles would. What is left of a rider that a client
-// has changed singly is passed over.
+// The ragdoll's root drive gives no force: on the ground it gives a torque about the board's length, and no more. What
+// is left of a rider that a client has changed singly is passed over.
 #pragma once
 
 #include "daemon/rigs/ragdoll/ragdoll.h"
@@ -30,10 +30,8 @@ enum { RIDER_NEEDED_ROLES = ROLE_LEFT_FOOT, RIDER_LEGS = 2 }; // the left leg is
 
 // What it is asked to do in a tick. All zeros is to stand at ease, regular, on level ground.
 typedef struct {
-    // Unit: the ground's normal, or in the air the one that it is to land on. Zero is against gravity.
-    Vec3 up;
-    // m/s²: what forces on the board, such as a push or a brake, are giving it. It leans to match. It finds its own
-    // lean into a turn.
+    Vec3 up; // unit: the ground's normal, or zero for level ground
+    // m/s²: what a push or a brake is giving it, for it to lean against. It finds its own lean into a turn or a slide.
     Vec3 acceleration;
     float crouch; // -1 with its legs stretched, 0 at ease, 1 as low as it goes
     float tuck;   // 0 to 1: it draws up its knees and reaches for the deck
@@ -43,7 +41,7 @@ typedef struct {
     float push;   // 0 with both feet on the deck; from there to 1 is one stroke of the back foot, and its return
     bool goofy;   // the right foot is toward the nose. It is read only by rider_mount
     bool fakie;   // it looks toward the tail
-    bool airborne;
+    bool airborne; // it keeps its place against the deck, and nothing but the deck acts on it
 } RiderInput;
 
 // A number on its way to what is asked.
@@ -65,26 +63,17 @@ typedef enum {
     RIDER_BLENDS,
 } RiderBlend;
 
-// What is measured of the ragdoll as it mounts.
-typedef struct {
-    Vec3 ankles[RIDER_LEGS];    // each in its shin's frame
-    Vec3 knee_axes[RIDER_LEGS]; // in the model's frame; a positive turn bends the knee
-    float ankle_height;         // above the sole
-    float mass;
-} Physique;
-
 typedef struct {
     JointId feet[RIDER_LEGS];    // drives from the deck; 0 while it is not mounted
     uint32_t bones[RIDER_ROLES]; // an index in the ragdoll, or NONE
-    uint32_t mounted, goofy;
-    uint32_t settled; // its motors are aimed at what the rest of this says, and are at rest
-    Physique physique;
+    uint32_t mounted, goofy, airborne;
+    float mass, leg_length; // as it mounted
     Eased blends[RIDER_BLENDS];
-    Vec3 up; // on its way to the input's
-    uint32_t unused;
+    Vec3 up;       // on its way to the input's
+    Vec3 velocity; // of the deck, a tick ago
 } Rider;
 
-_Static_assert(sizeof(Rider) == 224, "a rider has no padding to hash");
+_Static_assert(sizeof(Rider) == 184, "a rider has no padding to hash");
 
 // The name that a role's bone has by default, which is the human's: "pelvis", "left_thigh", "left_foot" and so on.
 const char *rider_role_name(RiderRole role);
