@@ -133,6 +133,24 @@ TEST(a_checkpoint_that_does_not_fit_leaves_the_journal) {
     EXPECT(keeper_stop(&daemon) == 0);
 }
 
+TEST_ROUNDS(a_checkpoint_that_does_not_read_back_replaces_nothing, 2) {
+    const char *fault = _i ? "states-are-garbled" : "checkpoints-are-holed";
+    Daemon daemon = keeper_start_yard("");
+    fault_set(fault, true);
+    // Two that passed for good would have pruned the first journal.
+    for (int life = 0; life < 2; life++) {
+        CALL(daemon.peer, "world.step", "{}");
+        ReplyText hash = hash_of(daemon.peer, "main");
+        EXPECT(keeper_stop(&daemon) == 1);
+        EXPECT_LOGGED(_i ? "does not read back: the world \"main\": the snapshot file is damaged"
+                         : "does not read back: it is damaged");
+        daemon = keeper_start("", "");
+        EXPECT_HASH(daemon.peer, "main", hash);
+    }
+    fault_set(fault, false);
+    EXPECT(keeper_stop(&daemon) == 0);
+}
+
 TEST_ROUNDS(a_write_that_fails_is_tried_again_and_is_not_answered_until_it_works, 2) {
     Daemon daemon = keeper_start_yard("");
     Pipe pipe;

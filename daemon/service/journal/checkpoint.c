@@ -1,6 +1,7 @@
 #include "daemon/service/journal/checkpoint.h"
 
 #include "daemon/service/journal/collector.h"
+#include "daemon/service/journal/proof.h"
 #include "daemon/service/schedule.h"
 
 #include <errno.h>
@@ -72,6 +73,7 @@ static void commit(void *context) {
     record_start(&records, RECORD_END);
     bool done = write_frame(checkpointer, &records) &&
                 check_disk(checkpointer, "sync", disk_sync(disk, checkpointer->descriptor)) &&
+                proof_read_draft(folder, number, &checkpointer->journal->service->budget, &checkpointer->refusal) &&
                 check_disk(checkpointer, "sync the journal for", disk_sync(disk, checkpointer->segment.descriptor)) &&
                 check_disk(checkpointer, "name",
                            renameat(folder->descriptor, file_name(FILE_DRAFT, number).string, folder->descriptor,
