@@ -114,10 +114,18 @@ TEST_ROUNDS(only_authority_goes_through_a_crowd_that_there_is_no_time_for, 2) {
         CALL(observer, reads[i], "{'body': 'loner'}");
         CALL(peer, reads[i], "{'body': 'floor'}");
     }
-    if (_i)
+    if (_i) {
         REFUSED(observer, "limit", "body", "body.why_still", "{'body': 'floor'}");
-    else
+        REFUSED(observer, "limit", "a", "body.touching", "{'a': 'floor', 'b': 'loner'}");
+        REFUSED(observer, "limit", "b", "body.touching", "{'a': 'loner', 'b': 'floor'}");
+    } else {
         EXPECT(text_at_is(CALL(observer, "body.why_still", "{'body': 'floor'}"), "reason", "static"));
+        CALL(observer, "body.touching", "{'a': 'floor', 'b': 'loner'}");
+        CALL(observer, "body.touching", "{'a': 'loner', 'b': 'floor'}");
+    }
+    unsigned long long ball = integer_at(CALL(peer, "body.contacts", "{'body': 'floor', 'limit': 1}"), "contacts.0.b");
+    EXPECT(flag_at(CALL(observer, "body.touching", "{'a': %llu, 'b': 'floor'}", ball), "touching"));
+    EXPECT(flag_at(CALL(peer, "body.touching", "{'a': 'floor', 'b': %llu}", ball), "touching"));
     peer_close(observer);
     daemon_stop(&daemon);
 }

@@ -9,3 +9,5 @@ int64_t crowd_time_needed(const Host *host, const Invocation *invocation);
 
 // Refuses if the caller has no time for such a read of the body.
 bool call_affords_crowd(const Call *call, BodyId id, const char *field);
+// The same for bodies_touch.
+bool call_affords_touching(const Call *call, BodyId a, BodyId b);

@@ -50,6 +50,7 @@ static bool touching(Call *call, const void *given) {
     BodyId a = 0, b = 0;
     if (!call_find_body(call, &params->a, "a", &a) || !call_find_body(call, &params->b, "b", &b)) return false;
     if (a == b) return refuse(call->refusal, REFUSED_INVALID, "b", "must be another body than `a`");
+    if (!call_affords_touching(call, a, b)) return false;
     Touch touch;
     bool found = bodies_touch(call->realm->world, a, b, &touch);
     begin_result(call, 2);
