@@ -49,11 +49,17 @@ static void print_json_line(Session *session, Datum value) {
     free(text);
 }
 
-static void print_event(Session *session, Datum event) {
+// `epoch` is that of the event before, or 0. A restore raises no event, so the first one after it is what shows it.
+static void print_event(Session *session, Datum event, uint64_t *epoch) {
     msgpack_zone *zone = session->zone;
+    uint64_t last = *epoch;
+    *epoch = datum_as_integer(datum_get(event, "epoch"));
     if (session->json) {
         print_json_line(session, event);
     } else {
+        if (last && last != *epoch)
+            printf("%17s  restored: epoch %s begins, and ids may now mean other things\n", "...",
+                   show_member(zone, event, "epoch"));
         printf("%8s %8s  %-14s %s\n", show_member(zone, event, "number"), show_member(zone, event, "tick"),
                show_member(zone, event, "type"), describe_event(zone, event));
     }
@@ -90,23 +96,27 @@ static void print_read(Session *session, Datum result) {
     Datum events = datum_get(result, "events");
     if (datum_count(events) > 0) print_heading();
     print_lost(session, datum_as_integer(datum_get(result, "lost")));
-    for (uint32_t i = 0; i < datum_count(events); i++) print_event(session, datum_at(events, i));
+    uint64_t epoch = 0;
+    for (uint32_t i = 0; i < datum_count(events); i++) print_event(session, datum_at(events, i), &epoch);
     if (datum_is_true(datum_get(result, "more"))) show_sentence(session, "There are more: --since {next}.", &result, 1);
     if (datum_count(events) == 0) puts("No events. A body reports its contacts once it has --contact-events.");
 }
 
 // Returns how many of `wanted` are still to come.
-static uint64_t print_notification(Session *session, AtollBytes bytes, uint64_t wanted) {
+static uint64_t print_notification(Session *session, AtollBytes bytes, uint64_t wanted, uint64_t *epoch) {
     Datum news = session_decode(session, bytes.data, bytes.size), events = datum_get(news, "events");
     print_lost(session, datum_as_integer(datum_get(news, "lost")));
     for (uint32_t i = 0; i < datum_count(events) && wanted > 0; i++, wanted--)
-        print_event(session, datum_at(events, i));
+        print_event(session, datum_at(events, i), epoch);
     if (wanted == 0 || !datum_is_true(datum_get(news, "ended"))) return wanted;
     session_call(session, "hello", DATUM_MAP); // a daemon that stops ends its worlds too, and this then says so
     session_fail(session, "world_gone", NULL, "the world %s was destroyed", session->world);
 }
 
 static void follow(Session *session, Datum params, uint64_t limit, double seconds) {
+    bool from_now = datum_is_nil(datum_get(params, "since"));
+    uint64_t epoch =
+        from_now ? datum_as_integer(datum_get(session_call(session, "world.state", DATUM_MAP), "epoch")) : 0;
     session_call(session, "events.subscribe", params);
     if (!session->json) print_heading();
     int64_t end = wait_end_after(seconds);
@@ -119,7 +129,7 @@ static void follow(Session *session, Datum params, uint64_t limit, double second
         AtollStatus status = atoll_notification(session->client, slice, &method, &bytes, &session->error);
         if (status == ATOLL_TIMEOUT) continue;
         if (status != ATOLL_OK) session_give_up(session);
-        if (strcmp(method, "events") == 0) limit = print_notification(session, bytes, limit);
+        if (strcmp(method, "events") == 0) limit = print_notification(session, bytes, limit, &epoch);
         msgpack_zone_clear(session->zone);
     }
     msgpack_zone_free(session->zone);

@@ -75,6 +75,17 @@ TEST(events_are_followed_until_there_is_reason_to_end) {
     daemon_stop(&daemon);
 }
 
+TEST(events_mark_the_epoch_that_a_restore_begins) {
+    Daemon daemon = quarry_after(0);
+    CALL(daemon.peer, "snapshot.take", "{'name': 'start'}");
+    EXPECT_SAYS("atollctl events --follow --types destroyed --count 1 |"
+                " { read -r heading; atollctl snapshot restore start; atollctl rm parcel; cat; }",
+                "...  restored: epoch ");
+    EXPECT_SAYS("atollctl rm jumper && atollctl events | grep -A 1 restored: | grep -c 'restored\\|parcel'", "2\n");
+    EXPECT_SAYS("echo marks $(atollctl events --follow --since 0 --count 2 | grep -c restored:)", "marks 0");
+    daemon_stop(&daemon);
+}
+
 TEST(rays_and_sweeps_are_cast) {
     Daemon daemon = quarry_after(0);
     EXPECT_SAYS("atollctl ray 9 5 5 0 -1 0", "Met the liquid pool, id 5, at 7 m");
