@@ -2,11 +2,12 @@
 // [client, what follows, [method, params]]. A refused call must leave the world's hash as it was.
 #include "daemon/service/host.h"
 #include "ipc/message.h"
+#include "schemas/params_clones.h"
 #include "tests/fuzz/support/invent.h"
 #include "tests/fuzz/support/sandbox.h"
 #include "tests/fuzz/support/simulation.h"
 
-enum { MOST_LINES = 48, SEED_LINES = 12 };
+enum { MOST_LINES = 48, SEED_LINES = 12, MOST_CLONES = 64 };
 
 typedef enum {
     THEN_AWAIT,    // its reply
@@ -59,6 +60,14 @@ static void fill_echoes(const Sandbox *sandbox, Node *node) {
     *node = echo ? *echo : (Node){0};
 }
 
+// A full set takes most of a minute under the sanitizers, which would pass for a hang.
+static void thin_clones(msgpack_zone *zone, Line line) {
+    uint64_t count = 0;
+    if (text_equal(line.method, text_of("clones.create")) &&
+        message_unsigned(object_find(line.params, "count"), &count) && count > MOST_CLONES && count <= MAX_CLONES)
+        map_put(zone, line.params, "count", node_integer(MOST_CLONES));
+}
+
 typedef struct {
     Sandbox sandbox;
     bool overlapped; // a line has gone ahead of the reply to another
@@ -83,6 +92,7 @@ static void run_line(Run *run, Line line) {
     run->overlapped |= line.sequel >= THEN_PIPELINE;
     uint64_t before = hash_at_rest(run);
     fill_echoes(sandbox, line.params);
+    thin_clones(sandbox->zone, line);
     sandbox_send(sandbox, line.client, line.method, *line.params);
     if (line.sequel <= THEN_IDLE) await(run, line.client);
     if (before && !run->overlapped && sandbox->error.type != MSGPACK_OBJECT_NIL && hash_at_rest(run) != before)
