@@ -65,7 +65,10 @@ static void match_contacts(World *world, uint32_t *contacts, uint32_t *count, Me
 static void update_contacts(World *world, uint32_t index, Meeting *meeting, Worker *worker) {
     uint32_t contacts[MESH_MANIFOLDS], count = 0;
     EACH_CONTACT(contact, world, pair_at(world, index)) contacts[count++] = contact;
-    if (count > 1 || meeting->count > 1) match_contacts(world, contacts, &count, meeting, MATCH_COSINE);
+    if (count > 1 || meeting->count > 1) {
+        match_contacts(world, contacts, &count, meeting, SAME_PLANE_COSINE);
+        match_contacts(world, contacts, &count, meeting, MATCH_COSINE);
+    }
     // Any contact is better than a new one, which must wait for its colour.
     match_contacts(world, contacts, &count, meeting, -INFINITY);
     for (uint32_t i = 0; i < count; i++)
@@ -121,6 +124,7 @@ static float find_meeting(const World *world, Pair *pair, float reach, Meeting *
         trust = 0;
     }
     if (meeting->count > 0 && foresee_misses(world, pair, trust, meeting)) trust = 0;
+    if (pair_is_wheel_on_mesh(world, pair) && foresee_bends(world, pair, meeting)) trust = 0;
     uint32_t count = meeting->count;
     if (pair->needs & PAIR_ONE_WAY) one_way_sift(world, pair, meeting);
     if (pair->needs & PAIR_WHEEL) wheel_sift(world, pair, meeting);

@@ -18,6 +18,9 @@
 // A one-way collider holds on slopes of up to 60 degrees from its direction.
 #define ONE_WAY_COSINE 0.5F
 
+// Normals this close, about a quarter of a degree, are those of one plane.
+#define SAME_PLANE_COSINE 0.99999F
+
 // The separation of a point that is not in use. It is too far off for the solver ever to give it an impulse.
 #define UNUSED_SEPARATION 1e12F
 
@@ -144,6 +147,13 @@ bool pair_is_lopsided(const World *world, const Pair *pair);
 void foresee_impact(const World *world, Pair *pair, Meeting *meeting, IndexArray *found);
 // Drops the manifolds that the bodies will only graze or miss. Returns whether it dropped or moved any.
 bool foresee_misses(const World *world, Pair *pair, float trust, Meeting *meeting);
+
+// bend.c
+
+// Whether a is a jointed ball, and b a mesh that cannot yield.
+bool pair_is_wheel_on_mesh(const World *world, const Pair *pair);
+// Adds the planes of the facets that it will roll onto within this tick. Returns whether there are any.
+bool foresee_bends(const World *world, Pair *pair, Meeting *meeting);
 
 // one_way.c
 

@@ -40,6 +40,7 @@ typedef struct {
 // What few surfaces do: resist rolling and spinning, or move like a belt.
 typedef struct {
     Wide roll_lever, spin_lever; // the greatest torque, for each unit of load
+    Wide own_lever, own_weight;  // more against rolling, for the load up to a substep of the body's own weight
     Wide roll_mass;
     Wide roll_u, roll_v; // the impulse so far
     Wide belt_u, belt_v; // the velocity of b's surface against a's

@@ -277,18 +277,6 @@ LANE_FUNCTION Wide relax(const Batch *batch, ContactBlock *block, LinkLanes lane
     return sweep_change(block, &sweep);
 }
 
-// What gravity and held forces would do to a body that touched nothing.
-static WideVec free_acceleration(const Batch *batch, LaneWorlds worlds, const Side *side, const uint32_t *seats) {
-    uint32_t bodies[LANES];
-    for (int lane = 0; lane < LANES; lane++)
-        bodies[lane] = seats[lane] == STILL_SEAT ? 0 : batch->rows.bodies.items[seats[lane]];
-    Wide load[ROW_FLOATS];
-    READ_RECORDS(worlds, bodies, load, bodies, load);
-    WideVec inverse = side->inverse_mass;
-    Wide mass = wide_reciprocal(wide_max(inverse.x, wide_max(inverse.y, inverse.z)));
-    return wvec_multiply(wvec_add_scaled(wvec_from(load), wvec(batch->tuning.gravity), load[6] * mass), inverse);
-}
-
 // The tick began before the impact and ends after it, so both speeds are carried to the surface, under the bodies' free
 // acceleration. A velocity is that of half a substep ago.
 static void find_leaving_speeds(const Batch *batch, const ContactBlock *block, LinkLanes lanes, int count,

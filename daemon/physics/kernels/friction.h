@@ -27,6 +27,18 @@ static WideVec gather_belts(LaneWorlds worlds, const uint32_t *contacts) {
     return wvec_from(columns);
 }
 
+// What gravity and held forces would do to a body that touched nothing.
+static WideVec free_acceleration(const Batch *batch, LaneWorlds worlds, const Side *side, const uint32_t *seats) {
+    uint32_t bodies[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        bodies[lane] = seats[lane] == STILL_SEAT ? 0 : batch->rows.bodies.items[seats[lane]];
+    Wide load[ROW_FLOATS];
+    READ_RECORDS(worlds, bodies, load, bodies, load);
+    WideVec inverse = side->inverse_mass;
+    Wide mass = wide_reciprocal(wide_max(inverse.x, wide_max(inverse.y, inverse.z)));
+    return wvec_multiply(wvec_add_scaled(wvec_from(load), wvec(batch->tuning.gravity), load[6] * mass), inverse);
+}
+
 // I / m about an axis of any length.
 LANE_FUNCTION Wide squared_gyration(const Side *side, Wide inverse_mass, WideVec axis) {
     return inverse_mass * wvec_dot(axis, axis) *
@@ -35,7 +47,8 @@ LANE_FUNCTION Wide squared_gyration(const Side *side, Wide inverse_mass, WideVec
 
 // A body that rolls at radius r under a torque T slows by T / (r (m + I / r²)). For that to be c g under the load
 // N = m g, T = c N (r + I / m r). A spin slows by T / I, and for that to be c g / r, T = c N I / m r.
-// The body is a, the smaller of the two.
+// The body is a, the smaller of the two. What it carries has no spin to lose, so a load beyond its own weight is
+// resisted by c N r alone: then a cart on any such wheels slows by c g too.
 LANE_FUNCTION void prepare_resistance(ContactBlock *block, Pressure velocity, Wide inverse_mass, Wide rolling,
                                       Wide spinning) {
     Drag *drag = &block->drag;
@@ -52,8 +65,8 @@ LANE_FUNCTION void prepare_resistance(ContactBlock *block, Pressure velocity, Wi
     Wide squared_arm = wvec_dot(block->a.arm, block->a.arm), most = 100.0F * squared_arm;
     Wide radius = wide_max(wide_abs(wvec_dot(block->a.arm, block->normal)), 0.01F * wide_sqrt(squared_arm));
     Wide per_radius = wide_reciprocal(radius);
-    drag->roll_lever =
-        rolling * (radius + wide_min(squared_gyration(&block->a, inverse_mass, axis), most) * per_radius);
+    drag->roll_lever = rolling * radius;
+    drag->own_lever = rolling * wide_min(squared_gyration(&block->a, inverse_mass, axis), most) * per_radius;
     drag->spin_lever = spinning * wide_min(squared_gyration(&block->a, inverse_mass, block->normal), most) * per_radius;
 }
 
@@ -69,6 +82,8 @@ static void prepare_drag(const Batch *batch, ContactBlock *block, LinkLanes lane
                          .belt_u = wvec_dot(belt, block->u),
                          .belt_v = wvec_dot(belt, block->v)};
     prepare_resistance(block, pressure_of(block, relative), inverse_mass, rare[1], rare[2]);
+    WideVec fall = free_acceleration(batch, worlds_of_links(batch, lanes.records), &block->a, lanes.seats_a);
+    block->drag.own_weight = wvec_length(fall) * batch->tuning.substep * wide_reciprocal(inverse_mass);
 
     Grip velocity = grip_of(block, relative);
     Wide slide_u = velocity.slide_u + block->drag.belt_u, slide_v = velocity.slide_v + block->drag.belt_v;
@@ -79,7 +94,7 @@ static void prepare_drag(const Batch *batch, ContactBlock *block, LinkLanes lane
 // Returns the change of the rolling impulse.
 LANE_FUNCTION Pressure solve_rolling(Drag *drag, Pressure velocity, Wide load) {
     Wide u = drag->roll_u - drag->roll_mass * velocity.tilt_u, v = drag->roll_v - drag->roll_mass * velocity.tilt_v;
-    Wide share = wide_min(drag->roll_lever * load * wide_reciprocal(wide_sqrt(u * u + v * v)), wide(1));
+    Wide share = wide_min(most_roll(drag, load) * wide_reciprocal(wide_sqrt(u * u + v * v)), wide(1));
     Pressure change = {wide(0), u * share - drag->roll_u, v * share - drag->roll_v};
     drag->roll_u = u * share, drag->roll_v = v * share;
     return change;

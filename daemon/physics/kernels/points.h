@@ -66,3 +66,8 @@ LANE_FUNCTION void aim_relax(const Batch *batch, const ContactBlock *block, int 
 LANE_FUNCTION Wide bearable_speed(const Batch *batch, const ContactBlock *block, const ContactPoint *point) {
     return wide_max(point->separation + block->deepest, wide(0)) * batch->tuning.inverse_substep;
 }
+
+// The greatest impulse of rolling resistance.
+LANE_FUNCTION Wide most_roll(const Drag *drag, Wide load) {
+    return drag->roll_lever * load + drag->own_lever * wide_min(load, drag->own_weight);
+}
