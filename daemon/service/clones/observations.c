@@ -45,7 +45,7 @@ static void enabled(Subject *subject, const Signal *signal, float *numbers) {
 
 // Joints
 
-static const JointBearing *bearing_of(Subject *subject, const Signal *signal) {
+static const JointBearing *read_bearing(Subject *subject, const Signal *signal) {
     if (subject->joint != signal->joint || subject->axis != signal->axis)
         subject->bearing = joint_bearing(subject->realm->world, signal->joint, signal->axis);
     subject->joint = signal->joint;
@@ -54,11 +54,11 @@ static const JointBearing *bearing_of(Subject *subject, const Signal *signal) {
 }
 
 static void joint_position(Subject *subject, const Signal *signal, float *numbers) {
-    numbers[0] = bearing_of(subject, signal)->position;
+    numbers[0] = read_bearing(subject, signal)->position;
 }
 
 static void joint_rate(Subject *subject, const Signal *signal, float *numbers) {
-    numbers[0] = bearing_of(subject, signal)->rate;
+    numbers[0] = read_bearing(subject, signal)->rate;
 }
 
 static void motor_force(Subject *subject, const Signal *signal, float *numbers) {
