@@ -1,0 +1,70 @@
+// In the air: spinning, levelling toward the landing, and staying over a vert ramp.
+#include "daemon/rigs/skateboard/situation.h"
+
+// rad/s²: the fastest that it changes its spin.
+#define MOST_TURNING 60.0F
+// rad/s: a spin that is this near to what is wanted is left alone, so that a board that floats can sleep.
+#define SPIN_TOLERANCE 1e-3F
+// It levels out with a time constant of this share of what is left of its flight, kept between these, in s.
+#define LEVEL_SHARE 0.25F
+#define QUICKEST_LEVELLING 0.07F
+#define SLOWEST_LEVELLING 0.25F
+// Of a wheel's radius: how far from the wall a vert air keeps the nearest wheel, to clear the lip.
+#define LIP_CLEARANCE 0.5F
+// That gap is closed with this time constant in s, at up to so many m/s and m/s².
+#define DRIFT_TIME 0.15F
+#define MOST_DRIFT 0.5F
+#define MOST_GUIDANCE 10.0F
+
+// It does not turn its wheels to a wall, unless they already face that.
+static Vec3 wanted_top(const Controller *controller, const Situation *now) {
+    const Forecast *forecast = &controller->forecast;
+    if (!forecast->body) return now->up;
+    bool faces = angle_between(now->top, forecast->normal) <= controller->settings.max_landing_tilt;
+    return controller->vert || faces || !is_wall(controller, now, forecast->normal) ? forecast->normal : now->up;
+}
+
+static Vec3 levelling_spin(const Controller *controller, const Situation *now) {
+    float left = controller->forecast.body && !controller->vert ? controller->forecast.time : 0;
+    float time = float_clamp(left * LEVEL_SHARE, float_max(QUICKEST_LEVELLING, 2 * now->tick), SLOWEST_LEVELLING);
+    Vec3 turn = quat_to_turn(quat_between(now->top, wanted_top(controller, now)));
+    return vec_within(vec_scale(turn, 1 / time), controller->settings.level_rate);
+}
+
+static void turn(const Controller *controller, const Situation *now, Effort *effort) {
+    const ControllerSettings *settings = &controller->settings;
+    Vec3 spin = now->ensemble.whole.angular_velocity, change = {0, 0, 0};
+    if (settings->level_rate > 0) change = vec_across(vec_sub(levelling_spin(controller, now), spin), now->top);
+    if (settings->spin_rate > 0)
+        change =
+            vec_add_scaled(change, now->top, controller->input.spin * settings->spin_rate - vec_dot(spin, now->top));
+    if (vec_length(change) > SPIN_TOLERANCE)
+        effort->turning = vec_within(vec_scale(change, 1 / now->tick), MOST_TURNING);
+}
+
+// From the wall's plane to the nearest wheel.
+static float gap_to_wall(const Forecast *wall, const Situation *now) {
+    const BoardDef *def = &now->board->def;
+    return vec_dot(position_sub(situation_axles(now), wall->point), wall->normal) - def->wheel.radius -
+           fabsf(vec_dot(now->nose, wall->normal)) * def->truck.wheelbase / 2 -
+           fabsf(vec_dot(now->left, wall->normal)) * def->wheel.offset;
+}
+
+// It keeps just clear of the wall's plane, and closes with that once it is below the lip. What this takes from its
+// speed across the plane as it rises is given to its rise, as more of the ramp would have done.
+static void keep_over_ramp(const Controller *controller, const Situation *now, Effort *effort) {
+    const Forecast *wall = &controller->forecast;
+    float clearance = LIP_CLEARANCE * now->board->def.wheel.radius * (wall->time > 0 ? 1 : -1);
+    float drift = float_clamp((clearance - gap_to_wall(wall, now)) / DRIFT_TIME, -MOST_DRIFT, MOST_DRIFT);
+    float outward = vec_dot(now->travel, wall->normal), rise = vec_dot(now->travel, now->up);
+    float push = float_clamp((drift - outward) / float_max(DRIFT_TIME / 4, now->tick), -MOST_GUIDANCE, MOST_GUIDANCE);
+    effort->acceleration = vec_scale(wall->normal, push);
+    if (rise > float_max(WALKING_SPEED, fabsf(outward)))
+        effort->acceleration =
+            vec_add_scaled(effort->acceleration, now->up, -push * (outward + push * now->tick / 2) / rise);
+}
+
+void air_plan(const Controller *controller, const Situation *now, Effort *effort) {
+    turn(controller, now, effort);
+    if (controller->vert) keep_over_ramp(controller, now, effort);
+}

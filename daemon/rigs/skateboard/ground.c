@@ -1,0 +1,176 @@
+// The moves on the ground.
+#include "daemon/rigs/skateboard/situation.h"
+
+// m/s: a brake has stopped a board that is slower than this, and a grind is over.
+#define STOPPED_SPEED 0.01F
+#define STALLED_SPEED 0.3F
+// m/s²: a brake leaves a slope that gives less than this to the wheels' own resistance, so that the board can sleep.
+#define LEAST_HOLD 0.05F
+// rad/s at which the deck is swung into a slide, and tipped into a manual.
+#define SLIDE_RATE 6.0F
+#define TIP_RATE 1.5F
+// rad between its length and its travel, under which a slide is over and the wheels grip.
+#define GRIP_ANGLE 0.1F
+// Of spin_rate: that of a turn on one truck.
+#define KICKTURN_SHARE 0.4F
+// m/s²: the centripetal load under which legs can no longer lift.
+#define MOST_PUMP_LOAD 50.0F
+
+bool ground_is_idle(const Controller *controller) {
+    const ControllerInput *input = &controller->input;
+    bool just_landed = controller->cause == CAUSE_LANDED && controller->clocks.state == 0;
+    return controller->move == MOVE_COAST && !just_landed && input->push == 0 && input->brake == 0 &&
+           input->slide == 0 && input->manual == 0 && input->pump == 0;
+}
+
+bool ground_is_grind(const Feedback *feedback) {
+    return feedback->ground && feedback->wheels_down == 0;
+}
+
+// Along the ground, and toward the end that leads.
+static Vec3 heading_of(const Controller *controller, const Situation *now) {
+    return vec_scale(vec_normalize(vec_across(now->nose, now->feedback->normal)), controller->fakie ? -1 : 1);
+}
+
+// From its travel to its leading end; positive is to the left.
+static float slip_of(const Controller *controller, const Situation *now) {
+    Vec3 heading = heading_of(controller, now);
+    return angle_of(vec_dot(vec_cross(now->travel, heading), now->feedback->normal), vec_dot(now->travel, heading));
+}
+
+// A slide goes on until the board is straight again, and a landing that is askew begins one.
+static bool is_sliding(const Controller *controller, const Situation *now) {
+    if (vec_length(vec_across(now->travel, now->feedback->normal)) < WALKING_SPEED)
+        return controller->move == MOVE_SLIDE && controller->input.slide != 0 &&
+               vec_length(now->travel) > STALLED_SPEED;
+    if (controller->input.slide != 0) return true;
+    bool just_landed = controller->cause == CAUSE_LANDED && controller->clocks.state == 0;
+    return (controller->move == MOVE_SLIDE || just_landed) && fabsf(slip_of(controller, now)) > GRIP_ANGLE;
+}
+
+static RideMove choose_move(const Controller *controller, const Situation *now) {
+    const ControllerInput *input = &controller->input;
+    bool was_grinding = controller->move == MOVE_GRIND && !now->feedback->ground;
+    if (ground_is_grind(now->feedback) || was_grinding) return MOVE_GRIND;
+    if (is_sliding(controller, now)) return MOVE_SLIDE;
+    if (input->brake > 0) return MOVE_BRAKE;
+    if (input->manual != 0) return MOVE_MANUAL;
+    bool in_stroke =
+        controller->move == MOVE_PUSH && controller->clocks.since_push < controller->settings.push_interval;
+    if (input->push > 0 || in_stroke) return MOVE_PUSH;
+    return input->pump > 0 ? MOVE_PUMP : MOVE_COAST;
+}
+
+// Changes its speed along its heading at this rate, wheels and all.
+static void drive(const Controller *controller, const Situation *now, float acceleration, Effort *effort) {
+    float share = 1 + now->ensemble.rolling_mass / (float)now->ensemble.whole.mass;
+    effort->acceleration = vec_scale(heading_of(controller, now), acceleration * share);
+}
+
+// What a foot can give, against what it gives on level ground.
+static float footing_of(const Situation *now) {
+    return now->feedback->wheels_down > 0 ? float_max(vec_dot(now->feedback->normal, now->up), 0) : 0;
+}
+
+static void push(Controller *controller, const Situation *now, Effort *effort) {
+    const ControllerSettings *settings = &controller->settings;
+    float *clock = &controller->clocks.since_push;
+    float lack = settings->push_speed - vec_dot(now->travel, heading_of(controller, now));
+    if (*clock > settings->push_interval - now->tick / 2 && controller->input.push > 0 && lack > 0) *clock = 0;
+    float of_tick = float_clamp((settings->push_time - *clock) / now->tick, 0, 1);
+    float most = controller->input.push * settings->push_acceleration * footing_of(now) * of_tick;
+    drive(controller, now, float_clamp(lack / now->tick, 0, most), effort);
+}
+
+// It is friction: it stops the board and holds it, and never turns it back.
+static void brake(const Controller *controller, const Situation *now, Effort *effort) {
+    Vec3 heading = heading_of(controller, now);
+    float speed = vec_dot(now->travel, heading), slope = vec_dot(now->gravity, heading);
+    if (fabsf(speed) < STOPPED_SPEED && fabsf(slope) < LEAST_HOLD) return;
+    float most = controller->input.brake * controller->settings.brake_deceleration * footing_of(now);
+    float mass = (float)now->ensemble.whole.mass, pull = slope * mass / (mass + now->ensemble.rolling_mass);
+    drive(controller, now, float_clamp(-speed / now->tick - pull, -most, most), effort);
+}
+
+float ground_curvature(const Feedback *feedback, Vec3 nose, float wheelbase) {
+    Vec3 spread = {0, 0, 0};
+    for (uint32_t i = 0; i < BOARD_WHEELS; i++) {
+        if (!feedback->wheels[i].ground) return 0;
+        spread = vec_add_scaled(spread, feedback->wheels[i].normal, i < BOARD_WHEELS / 2 ? -0.5F : 0.5F);
+    }
+    return vec_dot(spread, nose) / wheelbase;
+}
+
+// A transition turns the board at w = curvature × speed, and so loads the legs with w × speed for each kg. They lift
+// that at w × pump_height / (π/2), and their power, over the speed, is the acceleration. Where the ground is flat there
+// is no such load, and no gain.
+static void pump(const Controller *controller, const Situation *now, Effort *effort) {
+    float curvature = ground_curvature(now->feedback, now->nose, now->board->def.truck.wheelbase);
+    if (curvature <= 0 || now->feedback->wheels_down == 0) return;
+    float speed = fabsf(now->feedback->speed), turning = curvature * speed, strain = turning * speed / MOST_PUMP_LOAD;
+    float lift = controller->input.pump * controller->settings.pump_height * float_max(1 - strain * strain, 0);
+    float acceleration = lift / (PI / 2) * turning * turning;
+    if (speed < STALLED_SPEED) return;
+    effort->acceleration = vec_scale(now->nose, now->feedback->speed < 0 ? -acceleration : acceleration);
+}
+
+// On one truck the wheels no longer steer, so the drive turns the deck as they would have, and as `spin` asks.
+static void manual(const Controller *controller, const Situation *now, Effort *effort) {
+    const ControllerInput *input = &controller->input;
+    float rate = board_curvature_of_tilt(&now->board->def, now->steering->tilt) * controller->speed +
+                 input->spin * controller->settings.spin_rate * KICKTURN_SHARE;
+    Quat flat = rotation_facing(now->nose, now->feedback->normal);
+    Quat turned = quat_multiply(flat, quat_from_turn((Vec3){0, rate * now->tick / 2, 0}));
+    Quat raised = quat_from_turn((Vec3){-input->manual * controller->settings.manual_angle, 0, 0});
+    effort->steadies = true;
+    effort->aim = (DeckAim){quat_normalize(quat_multiply(turned, raised)), .spin = {0, rate, 0},
+                            .shares = {1, rate != 0, 0}, .max_speed = TIP_RATE};
+}
+
+// Friction acts at the wheels or the trucks, far below a rider's centre of mass, and would throw it over them. So what
+// the last tick had of it is taken off the deck and shared by all, which is a couple and adds no force.
+static void share_drag(const Controller *controller, const Situation *now, Effort *effort) {
+    Vec3 drag = controller->memory.drag;
+    effort->acceleration = drag;
+    effort->deck_force = vec_scale(drag, -(float)now->ensemble.whole.mass);
+}
+
+// The wheels' own friction slows it. The part of that which would bend its path is met by a force across its travel,
+// which does no work.
+static void slide(const Controller *controller, const Situation *now, Effort *effort) {
+    Vec3 normal = now->feedback->normal, way = vec_normalize(vec_across(now->travel, normal));
+    Vec3 side = vec_cross(normal, way);
+    if (now->rider) share_drag(controller, now, effort);
+    effort->acceleration = vec_add_scaled(effort->acceleration, side, -vec_dot(controller->memory.drag, side));
+    Quat straight = rotation_facing(vec_scale(way, controller->fakie ? -1 : 1), normal);
+    Quat swung = quat_from_turn((Vec3){0, controller->input.slide * controller->settings.slide_angle, 0});
+    effort->steadies = true;
+    effort->aim =
+        (DeckAim){quat_normalize(quat_multiply(straight, swung)), .shares = {1, 1, 1}, .max_speed = SLIDE_RATE};
+}
+
+// The deck is kept on its heading, and level across the rail. One that has stalled is left to tip, or to sleep.
+static void grind(const Controller *controller, const Situation *now, Effort *effort) {
+    Vec3 way = vec_across(now->travel, now->feedback->normal);
+    if (vec_length(way) < STALLED_SPEED || angle_between(now->top, now->up) > controller->settings.max_landing_tilt)
+        return;
+    Vec3 top = vec_normalize(vec_across(now->up, vec_normalize(way)));
+    if (vec_is_zero(top)) return;
+    if (now->rider) share_drag(controller, now, effort);
+    effort->steadies = true;
+    effort->aim = (DeckAim){rotation_facing(now->nose, top), .shares = {1, 1, 1}, .max_speed = TIP_RATE};
+}
+
+void ground_plan(Controller *controller, const Situation *now, Effort *effort) {
+    controller_set_move(controller, choose_move(controller, now));
+    switch (controller->move) {
+    case MOVE_PUSH: push(controller, now, effort); break;
+    case MOVE_BRAKE: brake(controller, now, effort); break;
+    case MOVE_SLIDE: slide(controller, now, effort); break;
+    case MOVE_MANUAL: manual(controller, now, effort); break;
+    case MOVE_PUMP: pump(controller, now, effort); break;
+    case MOVE_GRIND: grind(controller, now, effort); break;
+    case MOVE_NONE:
+    case MOVE_COAST: break;
+    }
+}
