@@ -26,7 +26,7 @@ ControllerSettings controller_default_settings(void) {
                                 .brake_deceleration = 3,
                                 .slide_angle = 1.3F,
                                 .manual_angle = 0.2F,
-                                .pump_height = 0.25F,
+                                .pump_height = 0.4F,
                                 .min_jump_height = 0.15F,
                                 .max_jump_height = 0.9F,
                                 .jump_grace = 0.15F,

@@ -9,17 +9,21 @@
 // rad/s at which the deck is swung into a slide, and tipped into a manual.
 #define SLIDE_RATE 6.0F
 #define TIP_RATE 1.5F
-// rad between its length and its travel, under which a slide is over and the wheels grip.
+// A slide is over once its length is within so many rad of its travel, and it swings at under so many rad/s.
 #define GRIP_ANGLE 0.1F
+#define GRIP_SWING 0.7F
 // Of spin_rate: that of a turn on one truck.
 #define KICKTURN_SHARE 0.4F
 // m/s²: the centripetal load under which legs can no longer lift.
 #define MOST_PUMP_LOAD 50.0F
 
+static bool just_landed(const Controller *controller) {
+    return controller->cause == CAUSE_LANDED && controller->clocks.state == 0;
+}
+
 bool ground_is_idle(const Controller *controller) {
     const ControllerInput *input = &controller->input;
-    bool just_landed = controller->cause == CAUSE_LANDED && controller->clocks.state == 0;
-    return controller->move == MOVE_COAST && !just_landed && input->push == 0 && input->brake == 0 &&
+    return controller->move == MOVE_COAST && !just_landed(controller) && input->push == 0 && input->brake == 0 &&
            input->slide == 0 && input->manual == 0 && input->pump == 0;
 }
 
@@ -44,8 +48,9 @@ static bool is_sliding(const Controller *controller, const Situation *now) {
         return controller->move == MOVE_SLIDE && controller->input.slide != 0 &&
                vec_length(now->travel) > STALLED_SPEED;
     if (controller->input.slide != 0) return true;
-    bool just_landed = controller->cause == CAUSE_LANDED && controller->clocks.state == 0;
-    return (controller->move == MOVE_SLIDE || just_landed) && fabsf(slip_of(controller, now)) > GRIP_ANGLE;
+    if (controller->move != MOVE_SLIDE && !just_landed(controller)) return false;
+    float swing = vec_dot(now->ensemble.whole.angular_velocity, now->feedback->normal);
+    return fabsf(slip_of(controller, now)) > GRIP_ANGLE || fabsf(swing) > GRIP_SWING;
 }
 
 static RideMove choose_move(const Controller *controller, const Situation *now) {
@@ -123,8 +128,8 @@ static void manual(const Controller *controller, const Situation *now, Effort *e
     Quat turned = quat_multiply(flat, quat_from_turn((Vec3){0, rate * now->tick / 2, 0}));
     Quat raised = quat_from_turn((Vec3){-input->manual * controller->settings.manual_angle, 0, 0});
     effort->steadies = true;
-    effort->aim = (DeckAim){quat_normalize(quat_multiply(turned, raised)), .spin = {0, rate, 0},
-                            .shares = {1, rate != 0, 0}, .max_speed = TIP_RATE};
+    effort->aim = (DeckAim){quat_normalize(quat_multiply(turned, raised)), quat_unrotate(raised, (Vec3){0, rate, 0}),
+                            .shares = {1, 1, 0}, .max_speed = TIP_RATE};
 }
 
 // Friction acts at the wheels or the trucks, far below a rider's centre of mass, and would throw it over them. So what
