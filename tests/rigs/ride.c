@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-// s without a wheel down, after which a rider takes itself to be in the air.
+// s without contact, after which a rider takes itself to be in the air.
 #define OFF_THE_GROUND 0.1F
 
 #define BOX_MASS 74.0F
@@ -118,7 +118,8 @@ void ride_tick(Ride *ride) {
     steering_plan(ride->world, &ride->board, &ride->feedback, &ride->spec, &ride->input, &ride->steering);
     steering_act(ride->world, &ride->board, &ride->steering);
     ride->posture.up = ride->feedback.normal;
-    ride->posture.airborne = ride->feedback.time_off_wheels > OFF_THE_GROUND;
+    ride->posture.ground_velocity = ride->feedback.ground_velocity;
+    ride->posture.airborne = ride->feedback.time_without_contact > OFF_THE_GROUND;
     rider_act(ride->world, &ride->board, &ride->ragdoll, &ride->posture, &ride->rider);
     lab_run(&ride->lab, 1);
     feedback_read(ride->world, &ride->board, &ride->sensing, ride->load.items, ride->load.count, &ride->feedback);

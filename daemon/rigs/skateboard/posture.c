@@ -36,6 +36,7 @@ RiderInput posture_plan(const World *world, const Skateboard *skateboard) {
     BodyId deck = skateboard->board.bodies[PART_DECK];
     Mat3 axes = mat_from_quat(body_exists(world, deck) ? body_state(world, deck).rotation : QUAT_IDENTITY);
     RiderInput pose = {.up = skateboard->feedback.normal,
+                       .ground_velocity = skateboard->feedback.ground_velocity,
                        .crouch = skateboard->posture.crouch,
                        .lean = skateboard->posture.lean,
                        .goofy = skateboard->steering_input.stance == STANCE_GOOFY,

@@ -4,13 +4,15 @@
 #include <string.h>
 
 // A hip or a knee is at least this stiff and this strong, of the rider's weight times a leg's length.
-#define LEG_STIFFNESS 4.0F
-#define LEG_STRENGTH 1.0F
-// The same for an ankle, which holds the deck under it in the air. On the ground it leaves the deck to the trucks.
-#define ANKLE_STIFFNESS 0.5F
-#define ANKLE_STRENGTH 0.15F
+#define LEG_STIFFNESS 6.0F
+#define LEG_STRENGTH 1.1F
+// The same for an ankle, which holds the deck under it.
+#define ANKLE_STIFFNESS 1.0F
+#define ANKLE_STRENGTH 0.25F
+// On the ground an ankle leaves the deck's tilt to the trucks, and has only this share of that for its pitch.
+#define GROUNDED_PITCH_SHARE 0.03F
 // s: the damping of those, over their stiffness.
-#define MUSCLE_LAG 0.06F
+#define MUSCLE_LAG 0.045F
 
 // A foot's drive: rad/s with the whole rider on it, and its strength in the rider's weights.
 #define FOOT_FREQUENCY 100.0F
@@ -55,52 +57,46 @@ static uint32_t sole_of(const World *world, const Ragdoll *ragdoll, const Rider 
     return has_foot ? foot : rider->bones[ROLE_LEFT_SHIN + side];
 }
 
-static Quat shown_rotation(const Ragdoll *ragdoll, uint32_t index) {
-    Quat rotation = QUAT_IDENTITY;
-    for (; index != NONE; index = ragdoll->bones.items[index].parent)
-        rotation = quat_multiply(ragdoll->bones.items[index].bends[POSTURE_SHOWN].rotation, rotation);
-    return quat_normalize(rotation);
+// In the stance's frame.
+static Pose shown_pose(const Ragdoll *ragdoll, uint32_t index) {
+    Pose pose = POSE_IDENTITY;
+    for (const Bone *bones = ragdoll->bones.items; index != 0; index = bones[index].parent) {
+        Quat bend = bones[index].bends[POSTURE_SHOWN].rotation;
+        Vec3 origin = vec_sub(bones[index].pivot_in_parent, quat_rotate(bend, bones[index].pivot_in_bone));
+        pose = pose_compose((Pose){origin, bend}, pose);
+    }
+    pose = pose_compose(ragdoll->root_in_model, pose);
+    return (Pose){pose.position, quat_normalize(pose.rotation)};
 }
 
-// Of the stance's frame, in the deck's.
-static Vec3 stance_origin(const BoardDef *def, const Leg legs[RIDER_LEGS]) {
-    return (Vec3){0, def->deck.thickness / 2 + float_max(legs[0].ankle_height, legs[1].ankle_height), 0};
-}
-
-// Its drive has the deck's axes, and its target is how far the foot has stepped from its place on the deck.
-static void aim_foot(World *world, const Board *board, const Ragdoll *ragdoll, const Rider *rider,
-                     const Leg legs[RIDER_LEGS], uint32_t side, float rate) {
-    if (!joint_exists(world, rider->feet[side])) return;
+// Both feet's drives act at one point of the deck's middle line, under the centre of mass. The deck can then rock under
+// the rider, as it does under legs that give and take, and both trucks stay loaded. Held at two points by stiff legs,
+// it would lift one at every change of slope. Its drive has the deck's axes.
+static void aim_foot(World *world, const Board *board, const Ragdoll *ragdoll, const Rider *rider, uint32_t side,
+                     float rate) {
     Quat on_deck = rider_stance_on_deck(rider);
-    Quat to_deck =
-        quat_multiply(quat_inverse(body_state(world, board->bodies[PART_DECK]).rotation), ragdoll->model.rotation);
-    Vec3 footing = rider_footing(&board->def, rider, side);
-    Vec3 step = quat_rotate(to_deck, vec_sub(rider_ankle(&board->def, rider, side), footing));
-    uint32_t sole = sole_of(world, ragdoll, rider, side);
+    Vec3 bearing = rider_bearing(&board->def, rider);
+    Pose sole = shown_pose(ragdoll, sole_of(world, ragdoll, rider, side));
     JointDef drive = joint_definition(world, rider->feet[side]);
-    drive.frame_a.position = stance_origin(&board->def, legs);
-    drive.frame_a.position.z = quat_rotate(on_deck, footing).z;
-    drive.frame_b = (Pose){pose_unapply(ragdoll->bones.items[sole].standing, legs[side].ankle),
-                           quat_inverse(quat_multiply(on_deck, shown_rotation(ragdoll, sole)))};
+    // The foot's own point that was there a tick ago has moved on with the pose.
+    Vec3 moved = vec_sub(quat_rotate(on_deck, pose_apply(sole, drive.frame_b.position)), drive.frame_a.position);
+    if (rate == 0) moved = (Vec3){0, 0, 0};
+    drive.frame_a.position = (Vec3){0, 0, quat_rotate(on_deck, bearing).z};
+    drive.frame_b = (Pose){pose_unapply(sole, bearing), quat_inverse(quat_multiply(on_deck, sole.rotation))};
     Muscle grip = {rider->mass * FOOT_FREQUENCY * FOOT_FREQUENCY, rider->mass * FOOT_FREQUENCY,
                    rider->mass * EARTH_GRAVITY * FOOT_STRENGTH};
-    const float targets[] = {step.x, step.y, step.z};
+    Muscle ankle = muscle_of(rider, ANKLE_STIFFNESS, ANKLE_STRENGTH);
+    const float moves[] = {moved.x, moved.y, moved.z};
+    const float holds[] = {GROUNDED_PITCH_SHARE, 1, 0};
     for (int i = 0; i < 3; i++) {
-        Motor *slide = &drive.axes[SLIDE_X + i].motor;
-        float before = slide->target + slide->velocity / (2 * world_settings(world)->tick_rate);
-        float change = rate > 0 && rider_blend(rider, BLEND_PUSH) != 0 ? targets[i] - before : 0;
-        *slide = muscle_motor(grip, 1, targets[i] - change / 2, change * rate);
-        drive.axes[i].motor = muscle_motor(muscle_of(rider, ANKLE_STIFFNESS, ANKLE_STRENGTH),
-                                           i == TURN_Z && rider->airborne ? 1 : 0, 0, 0);
+        drive.axes[SLIDE_X + i].motor = muscle_motor(grip, 1, -moves[i] / 2, moves[i] * rate);
+        drive.axes[TURN_X + i].motor = muscle_motor(ankle, rider->airborne ? 1 : holds[i], 0, 0);
     }
     joint_set(world, rider->feet[side], &drive);
 }
 
-// The stance's origin is midway between the feet's places, which their drives keep.
-static void carry_stance(const World *world, const BodyState *deck, const Rider *rider, Ragdoll *ragdoll) {
-    float height = joint_definition(world, rider->feet[0]).frame_a.position.y;
-    Position origin = position_add(deck->position, quat_rotate(deck->rotation, (Vec3){0, height, 0}));
-    ragdoll_carry(ragdoll, (Placement){origin, rider_stance(deck, rider)});
+static void carry_stance(const BodyState *deck, const Rider *rider, Ragdoll *ragdoll) {
+    ragdoll_carry(ragdoll, (Placement){deck->position, rider_stance(deck, rider)});
 }
 
 // `rate` is the tick rate, or 0 to be there at once.
@@ -108,7 +104,7 @@ static void take_pose(World *world, const Board *board, Ragdoll *ragdoll, const 
     Leg legs[RIDER_LEGS] = {rider_leg(world, ragdoll, rider->bones, 0), rider_leg(world, ragdoll, rider->bones, 1)};
     rider_pose(world, &board->def, rider, legs, ragdoll);
     aim_joints(world, ragdoll, rider, rate);
-    for (uint32_t side = 0; side < RIDER_LEGS; side++) aim_foot(world, board, ragdoll, rider, legs, side, rate);
+    for (uint32_t side = 0; side < RIDER_LEGS; side++) aim_foot(world, board, ragdoll, rider, side, rate);
 }
 
 static void fasten_foot(World *world, const Board *board, const Ragdoll *ragdoll, Rider *rider, uint32_t side) {
@@ -148,10 +144,10 @@ bool rider_mount(World *world, const Board *board, Ragdoll *ragdoll, const Rider
     rider_start_blends(world, &deck, input, rider);
     for (uint32_t side = 0; side < RIDER_LEGS; side++) fasten_foot(world, board, ragdoll, rider, side);
     take_pose(world, board, ragdoll, rider, 0);
-    carry_stance(world, &deck, rider, ragdoll);
+    carry_stance(&deck, rider, ragdoll);
     ragdoll_place_bones(world, ragdoll);
     move_with(world, ragdoll, &deck);
-    rider_hold_upright(world, ragdoll, rider, rider->up);
+    rider_hold_upright(world, ragdoll, input, rider);
     return true;
 }
 
@@ -167,6 +163,16 @@ void rider_dismount(World *world, Ragdoll *ragdoll, RagdollMode mode, Rider *rid
     rider->mounted = false;
 }
 
+void rider_teleport(World *world, Ragdoll *ragdoll, Placement from, Placement to, bool keep_velocity, Rider *rider) {
+    ragdoll_teleport(world, ragdoll, from, to, keep_velocity);
+    Quat turn = quat_multiply(to.rotation, quat_inverse(from.rotation));
+    float kept = keep_velocity ? 1 : 0;
+    rider->up = vec_normalize(quat_rotate(turn, rider->up));
+    rider->turning = vec_scale(quat_rotate(turn, rider->turning), kept);
+    rider->velocity = vec_scale(quat_rotate(turn, rider->velocity), kept);
+    rider->spin = vec_scale(quat_rotate(turn, rider->spin), kept);
+}
+
 static bool is_aboard(const World *world, const Board *board, const Ragdoll *ragdoll, const Rider *rider) {
     return rider->mounted && ragdoll && ragdoll->mounted && body_exists(world, board->bodies[PART_DECK]) &&
            joint_exists(world, rider->feet[0]) && joint_exists(world, rider->feet[1]) &&
@@ -176,15 +182,15 @@ static bool is_aboard(const World *world, const Board *board, const Ragdoll *rag
 void rider_act(World *world, const Board *board, Ragdoll *ragdoll, const RiderInput *input, Rider *rider) {
     if (!is_aboard(world, board, ragdoll, rider)) return;
     BodyState deck = body_state(world, board->bodies[PART_DECK]);
-    Vec3 up_before = rider->up;
-    bool moves = rider_ease_blends(world, &deck, input, rider);
-    moves |= ragdoll_advance_streams(world, ragdoll) || rider_blend(rider, BLEND_PUSH) != 0;
+    bool moves = rider_ease_blends(world, &deck, ragdoll, input, rider);
+    moves |= rider_give_way(world, &deck, ragdoll, rider);
+    moves |= ragdoll_advance_streams(world, ragdoll);
     bool is_posed = !moves && ragdoll->phase == POSE_RESTING;
     if (is_posed && deck.asleep) return;
-    carry_stance(world, &deck, rider, ragdoll);
-    if (!is_posed) take_pose(world, board, ragdoll, rider, world_settings(world)->tick_rate);
+    carry_stance(&deck, rider, ragdoll);
+    if (!is_posed) take_pose(world, board, ragdoll, rider, moves ? world_settings(world)->tick_rate : 0);
     ragdoll->phase = moves ? POSE_MOVING : POSE_RESTING;
-    rider_hold_upright(world, ragdoll, rider, up_before);
+    rider_hold_upright(world, ragdoll, input, rider);
 }
 
 static bool is_torn_off(const World *world, const Rider *rider, uint32_t side, const BodyState *deck) {
@@ -192,9 +198,7 @@ static bool is_torn_off(const World *world, const Rider *rider, uint32_t side, c
     BodyState sole = body_state(world, drive.b);
     Vec3 ankle =
         vec_add(position_sub(sole.position, deck->position), quat_rotate(sole.rotation, drive.frame_b.position));
-    const JointAxis *slides = &drive.axes[SLIDE_X];
-    Vec3 step = {slides[0].motor.target, slides[1].motor.target, slides[2].motor.target};
-    Vec3 gap = vec_sub(quat_unrotate(deck->rotation, ankle), vec_add(drive.frame_a.position, step));
+    Vec3 gap = vec_sub(quat_unrotate(deck->rotation, ankle), drive.frame_a.position);
     return vec_length(gap) > MOST_FOOT_GAP * rider->leg_length;
 }
 

@@ -1,8 +1,8 @@
 // A powered ragdoll that rides a board.
 //
 // A drive holds each foot to the deck, and the legs' own motors carry the body, so all of its weight is on the wheels.
-// The ragdoll's root drive gives no force: on the ground it gives a torque about the board's length, and no more. What
-// is left of a rider that a client has changed singly is passed over.
+// The ragdoll's root drive lifts nothing. On the ground it gives the torques that keep the rider upright, and on
+// balance does no work; in the air it is off. What is left of a rider that a client has changed singly is passed over.
 #pragma once
 
 #include "daemon/rigs/ragdoll/ragdoll.h"
@@ -26,11 +26,12 @@ typedef enum {
     RIDER_ROLES,
 } RiderRole;
 
-enum { RIDER_NEEDED_ROLES = ROLE_LEFT_FOOT, RIDER_LEGS = 2 }; // the left leg is the first
+enum { RIDER_LEGS = 2 }; // the left leg is the first
 
 // What it is asked to do in a tick. All zeros is to stand at ease, regular, on level ground.
 typedef struct {
     Vec3 up; // unit: the ground's normal, or zero for level ground
+    Vec3 ground_velocity;
     // m/s²: what a push or a brake is giving it, for it to lean against. It finds its own lean into a turn or a slide.
     Vec3 acceleration;
     float crouch; // -1 with its legs stretched, 0 at ease, 1 as low as it goes
@@ -69,11 +70,13 @@ typedef struct {
     uint32_t mounted, goofy, airborne;
     float mass, leg_length; // as it mounted
     Eased blends[RIDER_BLENDS];
-    Vec3 up;       // on its way to the input's
-    Vec3 velocity; // of the deck, a tick ago
+    Vec3 up, turning;    // the ground's normal, smoothed, and how fast that turns
+    Vec3 velocity, spin; // a tick ago: the deck's velocity, and the pelvis's angular velocity
+    float reserve;       // J that the root's drive has taken and may give back; negative if it has given more
+    float give;          // rad that the ground has raised the nose against its body, which its legs follow
 } Rider;
 
-_Static_assert(sizeof(Rider) == 184, "a rider has no padding to hash");
+_Static_assert(sizeof(Rider) == 216, "a rider has no padding to hash");
 
 // The name that a role's bone has by default, which is the human's: "pelvis", "left_thigh", "left_foot" and so on.
 const char *rider_role_name(RiderRole role);
@@ -90,6 +93,9 @@ bool rider_mount(World *world, const Board *board, Ragdoll *ragdoll, const Rider
 // Destroys what is left of `feet`. The ragdoll, which may be NULL, keeps its velocities and collides with the deck
 // again. If it was still mounted it goes into this mode: RAGDOLL_LIMP is a throw.
 void rider_dismount(World *world, Ragdoll *ragdoll, RagdollMode mode, Rider *rider);
+
+// Carries it as ragdoll_teleport does. Call it after the board has gone from the one place to the other.
+void rider_teleport(World *world, Ragdoll *ragdoll, Placement from, Placement to, bool keep_velocity, Rider *rider);
 
 // Call it before each step, while it is mounted. It makes and destroys nothing. Under a steady input it comes to rest
 // exactly, and then lets the board sleep.

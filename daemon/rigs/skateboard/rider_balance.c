@@ -1,51 +1,77 @@
 // How the rider's blends follow its input, and what keeps it upright.
 //
-// Along the board it stands on its legs alone, square to the deck: wheels that roll freely push only that way. Across
-// the board it has no base to stand on, so it leans along the force that it feels, and a torque from the world holds it
-// there. That is zero once it has leaned far enough, and does no work while the board goes straight.
+// It stands square to the ground along the board, since wheels that roll freely push only that way, and leans across
+// the board along the force that it feels. Steady riding then needs no torque. But a skater gets from one lean to the
+// next by foresight and by swerving, for which a torque from the world stands in.
+//
+// That torque could do work, and does as it swings the rider into a transition or a turn. So its work is counted, and
+// whatever it has given beyond what it took earlier comes out of the rider's speed, as it would from a skater's.
 #include "daemon/rigs/gravity.h"
 #include "daemon/rigs/skateboard/rider_parts.h"
 
+#define UP ((Vec3){0, 1, 0})
+
 // rad: the most that it leans across the board, and what a full `lean` adds.
-#define MOST_ROLL 0.75F
+#define MOST_ROLL 0.6F
 #define ASKED_ROLL 0.25F
 // Of the lean that would balance a push or a brake. Those act on the whole of it, so the rest would only tip the board.
 #define SWAY_SHARE 0.35F
 #define MOST_PITCH 0.6F
 // Of the Earth's gravity: it leans as if the ground pressed it at least this hard.
 #define LEAST_SUPPORT 0.7F
-// s in which its `up` goes about two thirds of the way to the ground's normal.
-#define UP_TIME 0.05F
+// rad/s at which its `up` follows the ground's normal. That goes in steps over a mesh.
+#define UP_FREQUENCY 30.0F
 // Of a stroke: the part in which the foot leaves the deck, and the one in which it returns.
 #define STEP_OFF 0.3F
+
+// Of the speed at which it lands: how fast it begins to crouch.
+#define ABSORBED_SHARE 0.5F
+// rad of the deck's pitch against the body: what the legs take no notice of, and the most that they follow.
+#define IDLE_GIVE 0.01F
+#define MOST_GIVE 0.5F
+// s in which they go two thirds of the way to that on the ground, and back from it in the air.
+#define GIVING_TIME 0.02F
+#define RECOVERY_TIME 0.1F
 
 // A blend stops when it is this near to what is asked, so that noise cannot keep the board awake.
 #define NEAR_ENOUGH 1e-3F
 
 // rad/s of the spring that holds it upright; and its strength, of its weight times a leg's length.
-#define UPRIGHT_FREQUENCY 8.0F
-#define UPRIGHT_STRENGTH 1.0F
+#define UPRIGHT_FREQUENCY 10.0F
+#define UPRIGHT_STRENGTH 2.0F
+// In the same units: the most energy that it keeps in reserve, and that it owes.
+#define MOST_RESERVE 0.25F
+#define MOST_DEBT 1.0F
+// It pays what it owes over so many s, but sheds its speed at no more than this rate in 1/s, and not below this in m/s.
+#define PAYING_TIME 0.04F
+#define PAYING_RATE 4.0F
+#define PAYING_SPEED 0.5F
+// J/kg: less than this is not worth paying.
+#define LEAST_DEBT 1e-3F
 
 // Each blend is a critically damped spring with a greatest acceleration, in 1/s². A crouch that began any faster would
 // lift the board from the ground, and a lean would skid it.
 static const struct {
     float frequency, acceleration;
 } PACES[RIDER_BLENDS] = {
-    [BLEND_CROUCH] = {10, 22}, [BLEND_TUCK] = {14, 80}, [BLEND_TWIST] = {10, 40},
-    [BLEND_PITCH] = {10, 6},   [BLEND_PUSH] = {14, 50}, [BLEND_STROKE] = {20, 200},
-    [BLEND_LOOK] = {6, 20},    [BLEND_ROLL] = {8, 4},   [BLEND_SWAY] = {6, 2},
+    [BLEND_CROUCH] = {10, 22}, [BLEND_TUCK] = {14, 80},  [BLEND_TWIST] = {10, 40},
+    [BLEND_PITCH] = {10, 6},   [BLEND_PUSH] = {14, 50},  [BLEND_STROKE] = {20, 200},
+    [BLEND_LOOK] = {6, 20},    [BLEND_ROLL] = {7, 3.5F}, [BLEND_SWAY] = {6, 2},
 };
 
 static Vec3 ground_up(const World *world, const RiderInput *input) {
     return vec_is_zero(input->up) ? world_up(world) : input->up;
 }
 
-// With the board's axes, but without the deck's tilt or the pitch of a manual.
+// The deck, without the pitch of a manual.
+static Quat unpitched(const BodyState *deck, const Rider *rider) {
+    return quat_multiply(deck->rotation, quat_from_turn((Vec3){rider_pitch(rider), 0, 0}));
+}
+
+// With the board's heading, and square to the ground.
 static Quat level_of(const BodyState *deck, const Rider *rider) {
-    Quat level = quat_multiply(deck->rotation, quat_from_turn((Vec3){rider_blend(rider, BLEND_PITCH), 0, 0}));
-    Vec3 up = quat_unrotate(level, rider->up);
-    if (rider->airborne || up.x * up.x + up.y * up.y < 1e-6F) return level;
-    return quat_multiply(level, quat_from_turn((Vec3){0, 0, -angle_of(up.x, up.y)}));
+    Quat level = unpitched(deck, rider);
+    return rider->airborne ? level : quat_multiply(quat_between(quat_rotate(level, UP), rider->up), level);
 }
 
 static Quat stance_on_level(const Rider *rider) {
@@ -58,7 +84,7 @@ Quat rider_stance(const BodyState *deck, const Rider *rider) {
 }
 
 Quat rider_stance_on_deck(const Rider *rider) {
-    return quat_multiply(quat_from_turn((Vec3){rider_blend(rider, BLEND_PITCH), 0, 0}), stance_on_level(rider));
+    return quat_multiply(quat_from_turn((Vec3){rider_pitch(rider), 0, 0}), stance_on_level(rider));
 }
 
 // The deck's acceleration is taken rather than the rider's own, which leaning would feed back into.
@@ -86,7 +112,9 @@ static void find_wishes(const World *world, const BodyState *deck, const RiderIn
 void rider_start_blends(const World *world, const BodyState *deck, const RiderInput *input, Rider *rider) {
     rider->airborne = input->airborne;
     rider->velocity = deck->velocity;
-    rider->up = quat_rotate(deck->rotation, (Vec3){0, 1, 0});
+    rider->up = quat_rotate(deck->rotation, UP);
+    rider->turning = rider->spin = (Vec3){0, 0, 0};
+    rider->reserve = rider->give = 0;
     rider->blends[BLEND_PITCH].value = 0;
     float wishes[RIDER_BLENDS];
     find_wishes(world, deck, input, rider, wishes);
@@ -106,38 +134,113 @@ static bool ease(Eased *blend, float wish, RiderBlend which, float tick) {
     float rate = (blend->rate + frequency * frequency * error * tick) / (lag * lag);
     blend->rate = float_clamp(rate, blend->rate - most * tick, blend->rate + most * tick);
     blend->value = float_clamp(blend->value + blend->rate * tick, -1, 1);
+    if (fabsf(blend->value) == 1) blend->rate = 0;
     return true;
 }
 
-bool rider_ease_blends(const World *world, const BodyState *deck, const RiderInput *input, Rider *rider) {
+// A critically damped tracker of the normal and its rate, which does not lag in a steady curve.
+static void follow_ground(Vec3 normal, float tick, Rider *rider) {
+    Vec3 foreseen = vec_normalize(vec_add_scaled(rider->up, vec_cross(rider->turning, rider->up), tick));
+    Vec3 error = vec_sub(normal, foreseen);
+    if (vec_length(error) < NEAR_ENOUGH && vec_length(rider->turning) < NEAR_ENOUGH * UP_FREQUENCY) {
+        rider->turning = (Vec3){0, 0, 0};
+        return;
+    }
+    float kept = 1 / (1 + UP_FREQUENCY * tick);
+    rider->up = vec_normalize(vec_add_scaled(foreseen, error, 1 - kept * kept));
+    Vec3 turning = vec_add_scaled(rider->turning, vec_cross(foreseen, normal), (1 - kept) * (1 - kept) / tick);
+    rider->turning = vec_add_scaled(turning, rider->up, -vec_dot(turning, rider->up));
+}
+
+// Its crouch goes with its fall, as fast as that could still stop. Legs that only sprang would throw it up again.
+static void absorb_landing(const World *world, const Ragdoll *ragdoll, const RiderInput *input, Rider *rider) {
+    Vec3 velocity = vec_sub(body_state(world, ragdoll->bones.items[0].body).velocity, input->ground_velocity);
+    float rate = -vec_dot(velocity, ground_up(world, input)) / (CROUCH_DEPTH * rider->leg_length);
+    Eased *crouch = &rider->blends[BLEND_CROUCH];
+    float most = sqrtf(2 * PACES[BLEND_CROUCH].acceleration * float_max(1 - crouch->value, 0));
+    crouch->rate = float_max(crouch->rate, float_min(ABSORBED_SHARE * rate, most));
+}
+
+bool rider_ease_blends(const World *world, const BodyState *deck, const Ragdoll *ragdoll, const RiderInput *input,
+                       Rider *rider) {
     float tick = 1 / world_settings(world)->tick_rate, wishes[RIDER_BLENDS];
     bool moved = rider->airborne != input->airborne;
+    if (rider->airborne && !input->airborne) absorb_landing(world, ragdoll, input, rider);
     rider->airborne = input->airborne;
-    Vec3 up = input->airborne ? quat_rotate(deck->rotation, (Vec3){0, 1, 0}) : ground_up(world, input);
-    Vec3 way = vec_sub(up, rider->up);
-    if (vec_length(way) > NEAR_ENOUGH)
-        rider->up = vec_normalize(vec_add_scaled(rider->up, way, tick / (tick + UP_TIME)));
+    if (input->airborne) {
+        rider->up = quat_rotate(unpitched(deck, rider), UP);
+        rider->turning = (Vec3){0, 0, 0};
+    } else {
+        follow_ground(ground_up(world, input), tick, rider);
+    }
     find_wishes(world, deck, input, rider, wishes);
     rider->velocity = deck->velocity;
     for (RiderBlend i = 0; i < RIDER_BLENDS; i++) moved |= ease(&rider->blends[i], wishes[i], i, tick);
     return moved;
 }
 
-void rider_hold_upright(World *world, const Ragdoll *ragdoll, const Rider *rider, Vec3 up_before) {
+bool rider_give_way(const World *world, const BodyState *deck, const Ragdoll *ragdoll, Rider *rider) {
+    float tick = 1 / world_settings(world)->tick_rate, wish = 0;
+    if (!rider->airborne) {
+        BodyState pelvis = body_state(world, ragdoll->bones.items[0].body);
+        Quat stance = quat_multiply(pelvis.rotation, quat_inverse(ragdoll->root_in_model.rotation));
+        Vec3 nose = quat_unrotate(stance, quat_rotate(deck->rotation, (Vec3){0, 0, 1}));
+        wish = angle_of(nose.y, rider_nose(rider) * nose.x) - rider_blend(rider, BLEND_PITCH);
+        wish -= float_clamp(wish, -IDLE_GIVE, IDLE_GIVE);
+    }
+    float change = float_clamp(wish, -MOST_GIVE, MOST_GIVE) - rider->give;
+    if (fabsf(change) < NEAR_ENOUGH) return false;
+    rider->give += change * tick / (tick + (rider->airborne ? RECOVERY_TIME : GIVING_TIME));
+    return true;
+}
+
+// Takes what the root's drive did in the last tick from the reserve. `velocity` is the pelvis's, over the ground.
+static void count_work(const World *world, const Ragdoll *ragdoll, Vec3 velocity, Vec3 spin, Rider *rider) {
+    JointLoad load = joint_load(world, ragdoll->drive);
+    float power = vec_dot(load.torque, vec_add(spin, rider->spin)) / 2 + vec_dot(load.force, velocity);
+    float unit = rider->mass * EARTH_GRAVITY * rider->leg_length;
+    rider->reserve =
+        float_clamp(rider->reserve - power / world_settings(world)->tick_rate, -MOST_DEBT * unit, MOST_RESERVE * unit);
+    rider->spin = spin;
+}
+
+// A damper along the board, at the pelvis.
+static Motor paying_motor(const Rider *rider, float speed, float ground_speed) {
+    bool pays = !rider->airborne && rider->reserve < -LEAST_DEBT * rider->mass && fabsf(speed) > PAYING_SPEED;
+    if (!pays) return muscle_motor((Muscle){0}, 0, 0, 0);
+    float damping = float_min(-rider->reserve / (PAYING_TIME * speed * speed), PAYING_RATE * rider->mass);
+    return muscle_motor((Muscle){0, damping, rider->mass * EARTH_GRAVITY}, 1, 0, ground_speed);
+}
+
+void rider_hold_upright(World *world, const Ragdoll *ragdoll, const RiderInput *input, Rider *rider) {
     if (!joint_exists(world, ragdoll->drive)) return;
-    float leg = rider->leg_length, inertia = rider->mass * leg * leg, frequency = UPRIGHT_FREQUENCY;
-    Muscle muscle = {inertia * frequency * frequency, 2 * inertia * frequency,
-                     UPRIGHT_STRENGTH * rider->mass * EARTH_GRAVITY * leg};
-    Vec3 turned = quat_unrotate(ragdoll->model.rotation, vec_cross(up_before, rider->up));
-    float rate = turned.x * world_settings(world)->tick_rate - rider_nose(rider) * rider->blends[BLEND_ROLL].rate;
+    const Bone *root = &ragdoll->bones.items[0];
+    BodyState pelvis = body_state(world, root->body);
+    Vec3 velocity = vec_sub(pelvis.velocity, input->ground_velocity);
+    count_work(world, ragdoll, velocity, pelvis.angular_velocity, rider);
+
+    // The frame stands still during a tick, so it is put halfway along the tick's motion.
+    Quat on_level = stance_on_level(rider),
+         stance = quat_normalize(quat_multiply(ragdoll->model.rotation, quat_inverse(on_level)));
+    Vec3 rates = quat_unrotate(stance, rider->turning);
+    rates.z -= rider->blends[BLEND_ROLL].rate;
+    Quat halfway = quat_multiply(stance, quat_from_turn(vec_scale(rates, 0.5F / world_settings(world)->tick_rate)));
     JointDef drive = joint_definition(world, ragdoll->drive);
-    if (vec_length(turn_toward(drive.frame_a.rotation, ragdoll->model.rotation)) > NEAR_ENOUGH ||
+    float leg = rider->leg_length, inertia = rider->mass * leg * leg, frequency = UPRIGHT_FREQUENCY;
+    if (vec_length(turn_toward(drive.frame_a.rotation, halfway)) > NEAR_ENOUGH ||
         vec_length(position_sub(drive.origin, ragdoll->model.position)) > leg) {
         drive.origin = ragdoll->model.position;
-        drive.frame_a = (Pose){{0, 0, 0}, ragdoll->model.rotation};
+        drive.frame_a = (Pose){{0, 0, 0}, halfway};
     }
-    drive.frame_b = (Pose){{0, 0, 0}, quat_inverse(ragdoll->root_in_model.rotation)};
-    for (int axis = 0; axis < JOINT_AXES; axis++) drive.axes[axis].motor = muscle_motor(muscle, 0, 0, 0);
-    if (!rider->airborne) drive.axes[TURN_X].motor = muscle_motor(muscle, ragdoll->bones.items[0].strength, 0, rate);
+    drive.frame_b = (Pose){{0, 0, 0}, quat_inverse(quat_multiply(on_level, ragdoll->root_in_model.rotation))};
+
+    Muscle muscle = {inertia * frequency * frequency, 2 * inertia * frequency,
+                     UPRIGHT_STRENGTH * rider->mass * EARTH_GRAVITY * leg};
+    float strength = rider->airborne ? 0 : root->strength;
+    drive.axes[TURN_X].motor = muscle_motor(muscle, strength, 0, rates.x);
+    drive.axes[TURN_Z].motor = muscle_motor(muscle, strength, 0, rates.z);
+    drive.axes[TURN_Y].motor = drive.axes[SLIDE_Y].motor = drive.axes[SLIDE_X].motor = muscle_motor(muscle, 0, 0, 0);
+    drive.axes[SLIDE_Z].motor =
+        paying_motor(rider, quat_unrotate(stance, velocity).z, quat_unrotate(stance, input->ground_velocity).z);
     joint_set(world, ragdoll->drive, &drive);
 }

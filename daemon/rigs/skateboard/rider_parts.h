@@ -1,8 +1,7 @@
 // Between the rider's own files.
 //
-// Its poses are in the stance's frame, which is the ragdoll's model frame while it rides. That has its origin on the
-// deck's middle line at the height of the ankles, and leans about that line. +Z is toward the toes and +X to the left,
-// so along the board.
+// Its poses are in the stance's frame, which is the ragdoll's model frame while it rides. That has the deck's origin,
+// and leans about it. +Z is toward the toes and +X to the left, so along the board.
 #pragma once
 
 #include "daemon/rigs/ragdoll/mounted.h"
@@ -10,6 +9,9 @@
 
 // m/s²: strengths are sized for the Earth, so that a rider is as strong wherever it is.
 #define EARTH_GRAVITY 9.81F
+
+// Of a leg's length: how far a full crouch lowers the hips.
+#define CROUCH_DEPTH 0.27F
 
 // Standing, in the model's frame.
 typedef struct {
@@ -27,6 +29,11 @@ static inline float rider_blend(const Rider *rider, RiderBlend blend) {
     return rider->blends[blend].value;
 }
 
+// rad that its legs hold the nose up against its body.
+static inline float rider_pitch(const Rider *rider) {
+    return rider_blend(rider, BLEND_PITCH) + rider->give;
+}
+
 // rider_build.c
 
 // Whether it has the bones and joints that it needs, and can move them. Nothing below may be called without that.
@@ -38,9 +45,8 @@ Vec3 bone_pivot(const Bone *bone);
 
 // rider_pose.c
 
-// Where an ankle is to be in the stance's frame, with both on the deck or else as it now is.
-Vec3 rider_footing(const BoardDef *def, const Rider *rider, uint32_t side);
-Vec3 rider_ankle(const BoardDef *def, const Rider *rider, uint32_t side);
+// In the stance's frame: the point of the deck's middle line that its weight bears on.
+Vec3 rider_bearing(const BoardDef *def, const Rider *rider);
 // Shows the pose that its blends and its streamed bones make.
 void rider_pose(const World *world, const BoardDef *def, const Rider *rider, const Leg legs[RIDER_LEGS],
                 Ragdoll *ragdoll);
@@ -49,9 +55,12 @@ void rider_pose(const World *world, const BoardDef *def, const Rider *rider, con
 
 // Gives the blends what the input asks for at once, or takes them a tick toward it. That returns whether any has moved.
 void rider_start_blends(const World *world, const BodyState *deck, const RiderInput *input, Rider *rider);
-bool rider_ease_blends(const World *world, const BodyState *deck, const RiderInput *input, Rider *rider);
+bool rider_ease_blends(const World *world, const BodyState *deck, const Ragdoll *ragdoll, const RiderInput *input,
+                       Rider *rider);
+// Call it after that. Returns whether `give` has changed.
+bool rider_give_way(const World *world, const BodyState *deck, const Ragdoll *ragdoll, Rider *rider);
 // The rotation of the stance's frame: in the world, and against a deck that is where the legs would have it.
 Quat rider_stance(const BodyState *deck, const Rider *rider);
 Quat rider_stance_on_deck(const Rider *rider);
-// Aims the root's drive, for a tick that began with `up_before`.
-void rider_hold_upright(World *world, const Ragdoll *ragdoll, const Rider *rider, Vec3 up_before);
+// Aims the root's drive.
+void rider_hold_upright(World *world, const Ragdoll *ragdoll, const RiderInput *input, Rider *rider);

@@ -5,6 +5,9 @@
 // Of half the wheelbase, and at most of a leg: how far each foot is from the deck's middle.
 #define FOOT_SPREAD 0.85F
 #define WIDEST_SPREAD 0.3F
+// Of that distance: how far its weight goes toward the front foot to push, and toward either at most.
+#define PUSH_SHIFT 0.45F
+#define MOST_SHIFT 0.6F
 // Of a leg's length: the most that it stretches, since a straight one could not tell which way to bend.
 #define LONGEST_REACH 0.98F
 // rad of pitch, by which its weight is all over the low axle.
@@ -91,40 +94,48 @@ static float lead_of(const Rider *rider, uint32_t side) {
     return (1 + (side == 0 ? look_of(rider) : -look_of(rider))) / 2;
 }
 
-// A point of the deck's middle plane, from its distance along the stance's X and its height over the ankles.
+// A point of the board, from its distance along the stance's X and its height.
 static Vec3 on_deck(const Rider *rider, float along, float height) {
-    Quat pitch = quat_from_turn((Vec3){0, 0, rider_nose(rider) * rider_blend(rider, BLEND_PITCH)});
+    Quat pitch = quat_from_turn((Vec3){0, 0, rider_nose(rider) * rider_pitch(rider)});
     return quat_rotate(pitch, (Vec3){along, height, 0});
 }
 
-Vec3 rider_footing(const BoardDef *def, const Rider *rider, uint32_t side) {
+static float spread_of(const BoardDef *def, const Rider *rider) {
     float spread = float_min(FOOT_SPREAD * def->truck.wheelbase, def->deck.length) / 2;
-    spread = float_min(spread, WIDEST_SPREAD * rider->leg_length);
-    return on_deck(rider, side == 0 ? spread : -spread, 0);
+    return float_min(spread, WIDEST_SPREAD * rider->leg_length);
+}
+
+// A foot's place on the deck's middle line.
+static Vec3 footing_of(const BoardDef *def, const Rider *rider, uint32_t side) {
+    return on_deck(rider, side == 0 ? spread_of(def, rider) : -spread_of(def, rider), 0);
+}
+
+// From there up to its ankle.
+static Vec3 instep_of(const BoardDef *def, const Rider *rider, const Leg *leg) {
+    return on_deck(rider, 0, def->deck.thickness / 2 + leg->ankle_height);
 }
 
 // The trailing foot goes out past the deck's edge and then down, to sweep just above the ground however the rider
 // leans.
-Vec3 rider_ankle(const BoardDef *def, const Rider *rider, uint32_t side) {
-    Vec3 footing = rider_footing(def, rider, side);
+static Vec3 step_of(const BoardDef *def, const Rider *rider, uint32_t side) {
     float off = rider_blend(rider, BLEND_PUSH) * smooth(1 - 2 * lead_of(rider, side)), leg = rider->leg_length;
-    if (off == 0) return footing;
+    if (off == 0) return (Vec3){0, 0, 0};
     float out = smooth(off * 1.6F), down = smooth(off * 2 - 1);
     float edge = float_max(def->deck.width / 2, def->wheel.offset + def->wheel.radius);
     float depth = board_height(def) + def->deck.thickness / 2 - PUSH_HOVER * leg;
     float along = -look_of(rider) * PUSH_STROKE * leg * rider_blend(rider, BLEND_STROKE);
-    Vec3 level = {mix(footing.x, along, out), footing.y - down * depth, out * (edge + PUSH_CLEARANCE * leg)};
+    Vec3 level = {out * (along - footing_of(def, rider, side).x), -down * depth, out * (edge + PUSH_CLEARANCE * leg)};
     return quat_rotate(quat_from_turn((Vec3){rider_nose(rider) * rider_blend(rider, BLEND_ROLL), 0, 0}), level);
 }
 
-// Where the centre of mass belongs, along the stance's X.
-static float balance_point(const BoardDef *def, const Rider *rider) {
-    float pitch = rider_blend(rider, BLEND_PITCH), nose = rider_nose(rider);
-    float axle = on_deck(rider, (pitch > 0 ? -nose : nose) * def->truck.wheelbase / 2, -board_height(def)).x;
-    float spread = rider_footing(def, rider, 0).x;
+Vec3 rider_bearing(const BoardDef *def, const Rider *rider) {
+    float pitch = rider_blend(rider, BLEND_PITCH), nose = rider_nose(rider), spread = spread_of(def, rider);
+    // The low axle's wheels are under this point.
+    float axle = (pitch > 0 ? -nose : nose) * (def->truck.wheelbase / 2 - def->truck.drop * fabsf(pitch));
     float shift = nose * rider_blend(rider, BLEND_SWAY) * rider->leg_length +
-                  0.6F * spread * look_of(rider) * rider_blend(rider, BLEND_PUSH);
-    return mix(float_clamp(shift, -0.7F * spread, 0.7F * spread), axle, smooth(fabsf(pitch) / MANUAL_ONSET));
+                  PUSH_SHIFT * spread * look_of(rider) * rider_blend(rider, BLEND_PUSH);
+    shift = float_clamp(shift, -MOST_SHIFT * spread, MOST_SHIFT * spread);
+    return on_deck(rider, mix(shift, axle, smooth(fabsf(pitch) / MANUAL_ONSET)), 0);
 }
 
 static Quat yaw(float angle) {
@@ -269,14 +280,18 @@ void rider_pose(const World *world, const BoardDef *def, const Rider *rider, con
     Figure figure;
     figure.ragdoll = ragdoll;
     weigh_bones(world, &figure);
-    float traits[TRAITS], over = balance_point(def, rider);
+    float traits[TRAITS], over = rider_bearing(def, rider).x;
     blend_traits(rider, traits);
     pose_upper_body(&figure, rider, traits);
-    Vec3 ankles[RIDER_LEGS] = {rider_ankle(def, rider, 0), rider_ankle(def, rider, 1)};
+    Vec3 ankles[RIDER_LEGS];
+    for (uint32_t side = 0; side < RIDER_LEGS; side++)
+        ankles[side] = vec_add(vec_add(footing_of(def, rider, side), step_of(def, rider, side)),
+                               instep_of(def, rider, &legs[side]));
+    float height = instep_of(def, rider, &legs[0]).y + traits[HIP_HEIGHT] * rider->leg_length;
     Vec3 root = {0, 0, 0}, centre = assemble(&figure, root);
     for (int round = 0; round < BALANCING_ROUNDS; round++) {
         Vec3 shift = {PELVIS_LEVERAGE * (over - centre.x), 0, -PELVIS_LEVERAGE * centre.z};
-        shift = settle_hips(&figure, rider, legs, ankles, traits[HIP_HEIGHT] * rider->leg_length, shift);
+        shift = settle_hips(&figure, rider, legs, ankles, height, shift);
         for (uint32_t side = 0; side < RIDER_LEGS; side++) {
             float turn = mix(traits[TRAILING_KNEE_TURN], traits[LEADING_KNEE_TURN], lead_of(rider, side));
             Vec3 span = vec_sub(ankles[side], vec_add(hip_of(&figure, rider, side), shift));

@@ -84,8 +84,8 @@ void skateboard_teleport(World *world, Skateboard *skateboard, Ragdoll *ragdoll,
     board_teleport(world, &skateboard->board, deck, keep_velocity);
     feedback_restart(world, &skateboard->board, &skateboard->feedback);
     if (ragdoll && skateboard->rider.mounted) {
-        ragdoll_teleport(world, ragdoll, (Placement){old.position, old.rotation}, deck, keep_velocity);
-        skateboard->rider.up = quat_rotate(deck.rotation, quat_unrotate(old.rotation, skateboard->rider.up));
+        rider_teleport(world, ragdoll, (Placement){old.position, old.rotation}, deck, keep_velocity,
+                       &skateboard->rider);
         skateboard->rider.velocity = body_state(world, old.id).velocity;
     }
     Controller *controller = &skateboard->controller;
