@@ -9,8 +9,10 @@
 #define LEVEL_SHARE 0.25F
 #define QUICKEST_LEVELLING 0.07F
 #define SLOWEST_LEVELLING 0.25F
-// Of a wheel's radius: how far from the wall a vert air keeps the nearest wheel, to clear the lip.
+// A vert air keeps the nearest wheel clear of the lip by this share of its radius, and, since a rider's legs move, by
+// this share of the way to the centre of mass.
 #define LIP_CLEARANCE 0.5F
+#define LEG_CLEARANCE 0.04F
 // That gap is closed with this time constant in s, at up to so many m/s and m/s².
 #define DRIFT_TIME 0.15F
 #define MOST_DRIFT 0.5F
@@ -54,10 +56,13 @@ static float gap_to_wall(const Forecast *wall, const Situation *now) {
 // speed across the plane as it rises is given to its rise, as more of the ramp would have done.
 static void keep_over_ramp(const Controller *controller, const Situation *now, Effort *effort) {
     const Forecast *wall = &controller->forecast;
-    float clearance = LIP_CLEARANCE * now->board->def.wheel.radius * (wall->time > 0 ? 1 : -1);
+    float margin = LIP_CLEARANCE * now->board->def.wheel.radius;
+    float legs = LEG_CLEARANCE * vec_length(position_sub(now->ensemble.whole.centre, now->deck.position));
+    float clearance = wall->time > 0 ? margin + legs : -margin;
     float drift = float_clamp((clearance - gap_to_wall(wall, now)) / DRIFT_TIME, -MOST_DRIFT, MOST_DRIFT);
     float outward = vec_dot(now->travel, wall->normal), rise = vec_dot(now->travel, now->up);
-    float push = float_clamp((drift - outward) / float_max(DRIFT_TIME / 4, now->tick), -MOST_GUIDANCE, MOST_GUIDANCE);
+    float lack = drift - vec_dot(vec_sub(now->feedback->velocity, now->feedback->ground_velocity), wall->normal);
+    float push = float_clamp(lack / float_max(DRIFT_TIME / 4, now->tick), -MOST_GUIDANCE, MOST_GUIDANCE);
     effort->acceleration = vec_scale(wall->normal, push);
     if (rise > float_max(WALKING_SPEED, fabsf(outward)))
         effort->acceleration =

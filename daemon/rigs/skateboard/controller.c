@@ -77,7 +77,7 @@ void controller_enter(Controller *controller, RideState state, RideCause cause, 
     }
 }
 
-void controller_restart(Controller *controller, RideState state, Vec3 velocity, RideEvents *events) {
+void controller_restart(Controller *controller, RideState state, const Feedback *feedback, RideEvents *events) {
     if (events && state != controller->state)
         ride_events_add(events, (RideEvent){RIDE_EVENT_STATE, controller->state, state, .cause = CAUSE_RESET});
     *controller = (Controller){
@@ -88,7 +88,11 @@ void controller_restart(Controller *controller, RideState state, Vec3 velocity, 
         .settings = controller->settings,
         .input = controller->input,
         .clocks = {.since_push = CLOCK_MOST, .since_jump = CLOCK_MOST, .since_landing = CLOCK_MOST},
-        .memory = {.velocity = velocity, .jump_sequence = controller->input.jump_sequence},
+        .fakie = feedback->speed < -FAKIE_SPEED,
+        .speed = feedback->speed,
+        .memory = {.velocity = feedback->velocity,
+                   .top = feedback->normal,
+                   .jump_sequence = controller->input.jump_sequence},
     };
 }
 
@@ -147,11 +151,11 @@ static void sense_ground(Controller *controller, const Situation *now, RideEvent
     }
 }
 
-// `approach` is its velocity against the ground, before they met.
+// It is taken from before they met, since the ground soon flattens a board. `approach` is its velocity against that.
 static Landing measure_landing(const Controller *controller, const Situation *now, Vec3 approach) {
     Vec3 normal = now->feedback->normal, along = vec_across(approach, normal);
     float yaw = vec_length(along) < WALKING_SPEED ? 0 : angle_between(vec_across(now->nose, normal), along);
-    return (Landing){angle_between(now->top, normal), float_min(yaw, PI - yaw),
+    return (Landing){angle_between(controller->memory.top, normal), float_min(yaw, PI - yaw),
                      float_max(-vec_dot(approach, normal), 0), controller->clocks.air, controller->memory.spin};
 }
 
@@ -190,9 +194,10 @@ static void sense_air(Controller *controller, const Situation *now, RideEvents *
 static void sense_motion(Controller *controller, const Situation *now) {
     ControllerMemory *memory = &controller->memory;
     Vec3 acceleration = vec_scale(vec_sub(now->ensemble.whole.velocity, memory->velocity), 1 / now->tick);
-    Vec3 drag = vec_across(vec_sub(acceleration, vec_add(now->gravity, memory->effort)), now->feedback->normal);
+    Vec3 drag = vec_across(vec_sub(acceleration, now->gravity), now->feedback->normal);
     memory->drag = now->feedback->ground ? vec_within(drag, MOST_DRAG) : (Vec3){0, 0, 0};
     memory->velocity = now->ensemble.whole.velocity;
+    memory->top = now->top;
     controller->speed = vec_dot(now->travel, now->nose);
     if (controller->move != MOVE_SLIDE)
         controller->fakie = controller->speed < (controller->fakie ? -FAKIE_SPEED / 3 : -FAKIE_SPEED);

@@ -95,9 +95,9 @@ typedef struct {
 
 // What it carries from tick to tick, beside what can be read above.
 typedef struct {
-    Vec3 velocity;          // of the whole's centre of mass, as the last tick began
+    Vec3 velocity;          // of the whole's centre of mass before a step, with what the controller adds in it
     Vec3 drag;              // m/s² that the ground's friction gave the whole, in the last tick
-    Vec3 effort;            // m/s² that the controller gave it
+    Vec3 top;               // the deck's +Y before a step
     float spin;             // rad that it has turned in this flight
     float lost_speed;       // m/s that recent blows have taken, which fades
     float jump_wait;        // s that are left for the jump that was asked for to find ground; or 0

@@ -3,7 +3,7 @@
 
 // It tucks by this much in the air, and stretches out again so many s before it lands.
 #define AIR_TUCK 0.5F
-#define UNTUCK_TIME 0.3F
+#define UNTUCK_TIME 0.4F
 // How low it crouches to slide, to grind, and between the transitions that it pumps.
 #define WORKING_CROUCH 0.3F
 

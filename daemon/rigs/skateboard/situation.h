@@ -62,7 +62,7 @@ static inline bool is_wall(const Controller *controller, const Situation *now, V
 // controller.c: states and clocks
 
 // Puts it on the ground or in the air as if it had always been there. It keeps its mode, settings and input.
-void controller_restart(Controller *controller, RideState state, Vec3 velocity, RideEvents *events);
+void controller_restart(Controller *controller, RideState state, const Feedback *feedback, RideEvents *events);
 void controller_enter(Controller *controller, RideState state, RideCause cause, RideEvents *events);
 void controller_set_move(Controller *controller, RideMove move);
 void controller_run_clocks(Controller *controller, float tick);

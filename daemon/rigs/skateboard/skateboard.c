@@ -34,8 +34,7 @@ void skateboard_set_controller(World *world, Skateboard *skateboard, ControllerM
     if (controller->mode == CONTROLLER_NONE || mode == CONTROLLER_NONE)
         *controller = (Controller){.settings = controller_default_settings()};
     if (controller->mode == CONTROLLER_NONE && mode != CONTROLLER_NONE)
-        controller_restart(controller, feedback->time_without_contact > 0 ? RIDE_AIR : RIDE_GROUND, feedback->velocity,
-                           NULL);
+        controller_restart(controller, feedback->time_without_contact > 0 ? RIDE_AIR : RIDE_GROUND, feedback, NULL);
     controller->mode = mode;
 }
 
@@ -49,7 +48,7 @@ bool skateboard_mount(World *world, Skateboard *skateboard, Ragdoll *ragdoll, co
     if (!body_exists(world, skateboard->board.bodies[PART_DECK])) return false;
     // A board that has wiped out would throw it at once.
     if (skateboard->controller.state == RIDE_WIPEOUT)
-        controller_restart(&skateboard->controller, RIDE_GROUND, skateboard->feedback.velocity, &skateboard->events);
+        controller_restart(&skateboard->controller, RIDE_GROUND, &skateboard->feedback, &skateboard->events);
     skateboard->rider = rider_make(bones);
     skateboard->has_rider = seat_rider(world, skateboard, ragdoll);
     return skateboard->has_rider;
@@ -71,11 +70,8 @@ void skateboard_reset(World *world, Skateboard *skateboard, Ragdoll *ragdoll, Pl
     skateboard->steering = (Steering){.backward = skateboard->feedback.speed < 0};
     steering_act(world, board, &skateboard->steering);
     if (controller->mode == CONTROLLER_ACTIVE) board_steady(world, board, NULL);
-    if (controller->mode != CONTROLLER_NONE) {
-        controller_restart(controller, RIDE_GROUND, velocity, &skateboard->events);
-        controller->speed = skateboard->feedback.speed;
-        controller->fakie = skateboard->steering.backward;
-    }
+    if (controller->mode != CONTROLLER_NONE)
+        controller_restart(controller, RIDE_GROUND, &skateboard->feedback, &skateboard->events);
     if (skateboard->has_rider && ragdoll) seat_rider(world, skateboard, ragdoll);
 }
 
@@ -94,6 +90,7 @@ void skateboard_teleport(World *world, Skateboard *skateboard, Ragdoll *ragdoll,
     controller->vert = false;
     controller->speed = skateboard->feedback.speed;
     controller->memory.velocity = skateboard->feedback.velocity;
+    controller->memory.top = skateboard->feedback.normal;
     controller->memory.drag = (Vec3){0, 0, 0};
 }
 

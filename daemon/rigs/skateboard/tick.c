@@ -21,17 +21,19 @@ static bool is_busy(const Skateboard *skateboard) {
     return !ground_is_idle(controller) || ground_is_grind(&skateboard->feedback);
 }
 
-static void exert(World *world, const Situation *now, const Effort *effort) {
+// Returns what that adds to the velocity of the whole.
+static Vec3 exert(World *world, const Situation *now, const Effort *effort) {
     ensemble_kick(world, &now->ensemble, effort->kick);
     ensemble_accelerate(world, &now->ensemble, effort->acceleration, effort->turning);
     if (!vec_is_zero(effort->deck_force))
         body_hold_force(world, now->board->bodies[PART_DECK], effort->deck_force, NULL, (Vec3){0, 0, 0}, 0);
+    Vec3 net = vec_add_scaled(effort->acceleration, effort->deck_force, 1 / (float)now->ensemble.whole.mass);
+    return vec_add_scaled(effort->kick, net, now->tick);
 }
 
 static void control(World *world, Skateboard *skateboard, const Ragdoll *ragdoll) {
     Controller *controller = &skateboard->controller;
     bool jumps = jump_is_due(controller, 1 / world_settings(world)->tick_rate);
-    controller->memory.effort = (Vec3){0, 0, 0};
     if (controller->mode != CONTROLLER_ACTIVE) return;
     Effort effort = {0};
     Situation now;
@@ -39,9 +41,7 @@ static void control(World *world, Skateboard *skateboard, const Ragdoll *ragdoll
         if (jumps) jump_plan(controller, &now, &effort, &skateboard->events);
         if (controller->state == RIDE_GROUND) ground_plan(controller, &now, &effort);
         if (controller->state == RIDE_AIR) air_plan(controller, &now, &effort);
-        exert(world, &now, &effort);
-        controller->memory.effort =
-            vec_add_scaled(effort.acceleration, effort.deck_force, 1 / (float)now.ensemble.whole.mass);
+        controller->memory.velocity = vec_add(now.ensemble.whole.velocity, exert(world, &now, &effort));
     }
     board_steady(world, &skateboard->board, effort.steadies ? &effort.aim : NULL);
 }
@@ -61,7 +61,8 @@ static void feel(const World *world, Skateboard *skateboard, const Ragdoll *ragd
     BodyId bones[RAGDOLL_MAX_BONES];
     uint32_t count = ragdoll && skateboard->rider.mounted ? ragdoll->bones.count : 0;
     for (uint32_t i = 0; i < count; i++) bones[i] = ragdoll->bones.items[i].body;
-    feedback_read(world, &skateboard->board, &skateboard->feedback_settings, count ? bones : NULL, count, &skateboard->feedback);
+    feedback_read(world, &skateboard->board, &skateboard->feedback_settings, count ? bones : NULL, count,
+                  &skateboard->feedback);
 }
 
 void skateboard_sense(const World *world, Skateboard *skateboard, const Ragdoll *ragdoll) {
