@@ -73,7 +73,8 @@ static void commit(void *context) {
     record_start(&records, RECORD_END);
     bool done = write_frame(checkpointer, &records) &&
                 check_disk(checkpointer, "sync", disk_sync(disk, checkpointer->descriptor)) &&
-                proof_read_draft(folder, number, &checkpointer->journal->service->budget, &checkpointer->refusal) &&
+                proof_read_draft(folder, number, checkpointer->size, &checkpointer->journal->service->budget,
+                                 &checkpointer->refusal) &&
                 check_disk(checkpointer, "sync the journal for", disk_sync(disk, checkpointer->segment.descriptor)) &&
                 check_disk(checkpointer, "name",
                            renameat(folder->descriptor, file_name(FILE_DRAFT, number).string, folder->descriptor,

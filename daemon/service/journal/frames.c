@@ -34,6 +34,12 @@ FrameHead frame_head(const char *bytes, size_t size) {
     return seal(size, checksum_of(bytes, size));
 }
 
+uint64_t frame_head_size(FrameHead sealed) {
+    Head head;
+    memcpy(&head, sealed.bytes, sizeof head);
+    return head.size;
+}
+
 int frame_write(Disk *disk, int descriptor, uint64_t *size, const Spool *records) {
     Signature signature = frames_signature();
     FrameHead head;

@@ -18,6 +18,8 @@ typedef struct {
 
 Signature frames_signature(void);
 FrameHead frame_head(const char *bytes, size_t size);
+// The size that it claims for its data, unchecked.
+uint64_t frame_head_size(FrameHead sealed);
 
 // Writes the spool as a frame at `*size`, and adds to that. A file of size 0 gets its signature first.
 // Returns 0 or an errno.

@@ -4,6 +4,6 @@
 #include "daemon/service/budget.h"
 #include "daemon/service/journal/folder.h"
 
-// Refuses unless every checksum of the draft is right, and each world and snapshot in it opens with the hash that it
-// had. They are opened one at a time, and for one that the budget has no room for, the checksums must do.
-bool proof_read_draft(const Folder *folder, uint64_t number, Budget *budget, Refusal *refusal);
+// Refuses unless the draft has `size` bytes with the right checksums, and each world and snapshot in it opens with the
+// hash that it had. They are opened one at a time, and for one that the budget has no room for, the checksums must do.
+bool proof_read_draft(const Folder *folder, uint64_t number, uint64_t size, Budget *budget, Refusal *refusal);
