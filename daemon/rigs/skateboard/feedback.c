@@ -1,6 +1,7 @@
 #include "daemon/rigs/skateboard/feedback.h"
 
 #include "daemon/rigs/gravity.h"
+#include "daemon/rigs/skateboard/sight.h"
 
 // s: a clock stops here, where a float can still count ticks.
 #define LONGEST_TIME 3600.0F
@@ -10,8 +11,7 @@ enum { TOUCH_ROOM = 16, MOST_TOUCHES = 256 };
 typedef struct {
     const World *world;
     const Board *board;
-    const BodyId *ignored;
-    uint32_t ignored_count;
+    Sight sight;
     Position origin;
     Vec3 wheel_up, frame_up;
     float least_cosine;
@@ -26,14 +26,6 @@ typedef struct {
 
 FeedbackSettings feedback_default_settings(void) {
     return (FeedbackSettings){.max_ground_angle = PI / 3, .probe_length = 0.2F};
-}
-
-static bool is_foreign(const void *context, BodyId body, uint64_t collider_user_id) {
-    (void)collider_user_id;
-    const Reader *reader = context;
-    for (uint32_t i = 0; i < reader->ignored_count; i++)
-        if (reader->ignored[i] == body) return false;
-    return !board_owns(reader->board, body);
 }
 
 static void footing_add(Footing *footing, const Footing *more) {
@@ -67,7 +59,8 @@ static Footing read_part(const Reader *reader, BoardPart part, Feedback *feedbac
     for (uint32_t first = 0, count = 1; first < count && first < MOST_TOUCHES; first += TOUCH_ROOM) {
         count = body_touches_from(reader->world, body, first, touches, TOUCH_ROOM);
         for (uint32_t i = 0; i < TOUCH_ROOM && first + i < count; i++)
-            if (is_foreign(reader, touches[i].b, 0)) note_touch(reader, part, &touches[i], &footing, feedback);
+            if (sight_is_foreign(&reader->sight, touches[i].b))
+                note_touch(reader, part, &touches[i], &footing, feedback);
     }
     return footing;
 }
@@ -85,16 +78,9 @@ static WheelFeedback wheel_on(const Reader *reader, const Footing *footing) {
 static WheelFeedback probe(const Reader *reader, BodyId wheel, float length) {
     if (length <= 0 || !body_exists(reader->world, wheel)) return (WheelFeedback){0};
     float radius = reader->board->def.wheel.radius;
-    Query query = {QUERY_RAY,
-                   .ray = {body_state(reader->world, wheel).position, vec_negate(reader->wheel_up), radius + length}};
-    QueryFilter filter = query_default_filter();
-    uint32_t layer = body_properties(reader->world, wheel).layer;
-    for (uint32_t other = 0; other < WORLD_LAYERS; other++)
-        if (!layer_collides(reader->world, layer, other)) filter.layers &= ~(UINT64_C(1) << other);
-    filter.accepts = is_foreign;
-    filter.context = reader;
+    Ray ray = {body_state(reader->world, wheel).position, vec_negate(reader->wheel_up), radius + length};
     QueryHit hit;
-    if (!query_run(reader->world, &query, &filter, &(QueryAnswer){.hits = {&hit, 1}})) return (WheelFeedback){0};
+    if (!sight_cast(&reader->sight, wheel, ray, &hit)) return (WheelFeedback){0};
     return (WheelFeedback){hit.body, hit.point, hit.normal, float_max(hit.distance - radius, 0),
                            .surface = hit.surface};
 }
@@ -169,8 +155,7 @@ void feedback_read(const World *world, const Board *board, const FeedbackSetting
     bool has_up = !vec_is_zero(settings->up);
     Reader reader = {world,
                      board,
-                     ignored,
-                     ignored_count,
+                     {world, board, ignored, ignored_count},
                      deck.position,
                      .wheel_up = has_up ? settings->up : quat_rotate(deck.rotation, (Vec3){0, 1, 0}),
                      .frame_up = has_up ? settings->up : world_up(world),

@@ -4,23 +4,43 @@
 // The arc is cast as so many chords of so many s. On Earth each strays from it by 12 mm.
 enum { CHORDS = 40 };
 #define CHORD_TIME 0.1F
+// m: the wheels' ground is looked for this far above and below the plane of a hit.
+#define FOOTING_SEARCH 0.1F
 // m: a vert ramp's wall is looked for this far under its lip, and this far to either side of its plane.
 #define UNDER_LIP 0.1F
 #define WALL_SEARCH 0.5F
 
+// The mean normal of where the wheels would stand about a hit. On a rail or an edge most would find nothing, and the
+// hit's own normal says little, so that is taken as level.
+static Vec3 normal_underfoot(const Controller *controller, const Situation *now, const QueryHit *hit) {
+    if (is_wall(controller, now, hit->normal)) return hit->normal;
+    Quat stance = rotation_facing(now->nose, hit->normal);
+    Vec3 sum = {0, 0, 0};
+    uint32_t found = 0;
+    for (BoardPart wheel = PART_FRONT_LEFT_WHEEL; wheel < BOARD_PARTS; wheel++) {
+        Vec3 start = board_part_position(&now->board->def, wheel);
+        start.y = FOOTING_SEARCH;
+        Ray ray = {position_add(hit->point, quat_rotate(stance, start)), vec_negate(hit->normal), 2 * FOOTING_SEARCH};
+        QueryHit under;
+        if (!situation_cast(now, ray, &under) || under.started_inside) continue;
+        sum = vec_add(sum, under.normal);
+        found++;
+    }
+    return found > BOARD_WHEELS / 2 ? vec_normalize(sum) : now->up;
+}
+
 // It follows the point between the axles, at the velocity of the whole.
-static Forecast cast_arc(const Situation *now) {
+static Forecast cast_arc(const Controller *controller, const Situation *now) {
     Position from = situation_axles(now);
     Vec3 velocity = vec_add_scaled(now->ensemble.whole.velocity, now->gravity, CHORD_TIME / 2);
     for (int i = 0; i < CHORDS; i++) {
         float speed = vec_length(velocity);
         QueryHit hit;
-        if (speed > 0 && board_cast(now->world, now->board, now->rider,
-                                    (Ray){from, vec_normalize(velocity), speed * CHORD_TIME}, &hit)) {
+        if (speed > 0 && situation_cast(now, (Ray){from, vec_normalize(velocity), speed * CHORD_TIME}, &hit)) {
             // The wheels get there first.
             float lead = now->board->def.wheel.radius / float_max(-vec_dot(velocity, hit.normal), WALKING_SPEED);
             float time = (float)i * CHORD_TIME + hit.distance / speed - lead;
-            return (Forecast){hit.point, hit.normal, float_max(time, 0), hit.body};
+            return (Forecast){hit.point, normal_underfoot(controller, now, &hit), float_max(time, 0), hit.body};
         }
         from = position_add(from, vec_scale(velocity, CHORD_TIME));
         velocity = vec_add_scaled(velocity, now->gravity, CHORD_TIME);
@@ -41,7 +61,7 @@ static bool follow_wall(Controller *controller, const Situation *now, Position l
                                 (time > 0 ? 0 : float_min(height, 0)) - UNDER_LIP);
     QueryHit hit;
     Ray ray = {position_add(lip, start), vec_negate(normal), 2 * WALL_SEARCH};
-    if (!board_cast(now->world, now->board, now->rider, ray, &hit) || hit.started_inside) return false;
+    if (!situation_cast(now, ray, &hit) || hit.started_inside) return false;
     if (!is_wall(controller, now, hit.normal)) return false;
     controller->forecast = (Forecast){position_add(hit.point, vec_scale(now->up, UNDER_LIP)),
                                       vec_normalize(vec_across(hit.normal, now->up)), time, hit.body};
@@ -60,5 +80,5 @@ void forecast_take_off(Controller *controller, const Situation *now) {
 void forecast_update(Controller *controller, const Situation *now) {
     if (controller->vert)
         controller->vert = follow_wall(controller, now, controller->forecast.point, controller->forecast.normal);
-    if (!controller->vert) controller->forecast = cast_arc(now);
+    if (!controller->vert) controller->forecast = cast_arc(controller, now);
 }

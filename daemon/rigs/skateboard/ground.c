@@ -27,8 +27,10 @@ bool ground_is_idle(const Controller *controller) {
            input->slide == 0 && input->manual == 0 && input->pump == 0;
 }
 
+// A wheel may rub on the rail that its truck is on.
 bool ground_is_grind(const Feedback *feedback) {
-    return feedback->ground && feedback->wheels_down == 0;
+    bool on_truck = feedback->grounded & (1U << PART_FRONT_TRUCK | 1U << PART_REAR_TRUCK);
+    return on_truck || (feedback->ground && feedback->wheels_down == 0);
 }
 
 // Along the ground, and toward the end that leads.

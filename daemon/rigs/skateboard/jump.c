@@ -33,15 +33,18 @@ static Vec3 kick_off_wall(const Controller *controller, const Situation *now, Ve
     return vec_add_scaled(kick_along(now, away, controller->settings.wall_jump_speed), now->up, float_max(lack, 0));
 }
 
+static float reach_of(const DeckDef *deck) {
+    return deck->length / 2 + deck->kick_length + WALL_REACH;
+}
+
 // The nearest that is under the wheels, or to either side or end, and that it is not already leaving.
 static bool find_wall(const Controller *controller, const Situation *now, Vec3 *normal) {
-    const DeckDef *deck = &now->board->def.deck;
     const Vec3 ways[] = {vec_negate(now->top), now->left, vec_negate(now->left), now->nose, vec_negate(now->nose)};
-    float reach = deck->length / 2 + deck->kick_length + WALL_REACH;
+    float reach = reach_of(&now->board->def.deck);
     bool found = false;
     for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
         QueryHit hit;
-        if (!board_cast(now->world, now->board, now->rider, (Ray){now->deck.position, ways[i], reach}, &hit)) continue;
+        if (!situation_cast(now, (Ray){now->deck.position, ways[i], reach}, &hit)) continue;
         bool leaving = vec_dot(now->travel, hit.normal) > controller->settings.wall_jump_speed / 2;
         if (leaving || !is_wall(controller, now, hit.normal) || angle_between(hit.normal, now->up) > 3 * PI / 4)
             continue;
@@ -61,7 +64,11 @@ static JumpKind choose_jump(const Controller *controller, const Situation *now, 
     *normal = now->feedback->normal;
     if (controller->state == RIDE_AIR && !just_left)
         return find_wall(controller, now, normal) ? JUMP_OFF_WALL : JUMP_NOT_YET;
-    if (controller->vert) return JUMP_OFF_LIP;
+    if (controller->vert) {
+        *normal = controller->forecast.normal;
+        Ray ray = {now->deck.position, vec_negate(*normal), reach_of(&now->board->def.deck)};
+        return situation_cast(now, ray, &(QueryHit){0}) ? JUMP_OFF_WALL : JUMP_OFF_LIP;
+    }
     if (!is_wall(controller, now, *normal)) return JUMP_OFF_GROUND;
     bool climbs = controller->state == RIDE_GROUND && vec_dot(now->travel, now->up) > WALKING_SPEED;
     return climbs && controller->memory.jump_wait > now->tick ? JUMP_NOT_YET : JUMP_OFF_WALL;

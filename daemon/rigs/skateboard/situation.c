@@ -1,6 +1,7 @@
 #include "daemon/rigs/skateboard/situation.h"
 
 #include "daemon/rigs/gravity.h"
+#include "daemon/rigs/skateboard/sight.h"
 
 bool situation_see(const World *world, const Skateboard *skateboard, const Ragdoll *ragdoll, Situation *now) {
     now->world = world;
@@ -26,27 +27,9 @@ Position situation_axles(const Situation *now) {
     return position_add(now->deck.position, vec_scale(now->top, -now->board->def.truck.drop));
 }
 
-typedef struct {
-    const Board *board;
-    const Ragdoll *ragdoll;
-} Own;
-
-static bool is_foreign(const void *context, BodyId body, uint64_t collider_user_id) {
-    (void)collider_user_id;
-    const Own *own = context;
-    for (uint32_t i = 0; own->ragdoll && i < own->ragdoll->bones.count; i++)
-        if (own->ragdoll->bones.items[i].body == body) return false;
-    return !board_owns(own->board, body) && !(own->ragdoll && own->ragdoll->simple_body == body);
-}
-
-bool board_cast(const World *world, const Board *board, const Ragdoll *ragdoll, Ray ray, QueryHit *hit) {
-    QueryFilter filter = query_default_filter();
-    uint32_t layer = body_properties(world, board->bodies[PART_DECK]).layer;
-    for (uint32_t other = 0; other < WORLD_LAYERS; other++)
-        if (!layer_collides(world, layer, other)) filter.layers &= ~(UINT64_C(1) << other);
-    filter.accepts = is_foreign;
-    filter.context = &(Own){board, ragdoll};
-    return query_run(world, &(Query){QUERY_RAY, .ray = ray}, &filter, &(QueryAnswer){.hits = {hit, 1}});
+bool situation_cast(const Situation *now, Ray ray, QueryHit *hit) {
+    Sight sight = {now->world, now->board, now->ensemble.bodies, now->ensemble.count};
+    return sight_cast(&sight, now->board->bodies[PART_DECK], ray, hit);
 }
 
 Quat rotation_facing(Vec3 nose, Vec3 top) {

@@ -34,8 +34,8 @@ typedef struct {
 bool situation_see(const World *world, const Skateboard *skateboard, const Ragdoll *ragdoll, Situation *now);
 // Midway between the wheels' centres.
 Position situation_axles(const Situation *now);
-// Finds the nearest thing on a ray that the board could meet, other than itself and the ragdoll, which may be NULL.
-bool board_cast(const World *world, const Board *board, const Ragdoll *ragdoll, Ray ray, QueryHit *hit);
+// Finds the nearest thing on a ray that the board could meet.
+bool situation_cast(const Situation *now, Ray ray, QueryHit *hit);
 
 // The part of a vector that is in the plane across a unit normal.
 static inline Vec3 vec_across(Vec3 v, Vec3 normal) {

@@ -1,6 +1,7 @@
 // Making a skateboard, giving it a controller and a rider, and moving it whole.
 #include "daemon/base/map.h"
 #include "daemon/rigs/gravity.h"
+#include "daemon/rigs/skateboard/sight.h"
 #include "daemon/rigs/skateboard/situation.h"
 
 // m: how far under a board the ground is looked for, to stand it there.
@@ -100,8 +101,12 @@ Placement skateboard_upright(const World *world, const Skateboard *skateboard, c
     BodyState deck = body_state(world, skateboard->board.bodies[PART_DECK]);
     Vec3 up = world_up(world), nose = quat_rotate(deck.rotation, (Vec3){0, 0, 1});
     Ray ray = {position_add(deck.position, vec_scale(up, board_height(def))), vec_negate(up), GROUND_SEARCH};
+    BodyId bones[RAGDOLL_MAX_BONES + 1] = {ragdoll ? ragdoll->simple_body : 0};
+    Sight sight = {world, &skateboard->board, bones, 1};
+    for (uint32_t i = 0; ragdoll && i < ragdoll->bones.count; i++)
+        bones[sight.ignored_count++] = ragdoll->bones.items[i].body;
     QueryHit hit;
-    bool found = board_cast(world, &skateboard->board, ragdoll, ray, &hit) && !hit.started_inside;
+    bool found = sight_cast(&sight, deck.id, ray, &hit) && !hit.started_inside;
     if (!found || angle_between(hit.normal, up) > skateboard->feedback_settings.max_ground_angle)
         return (Placement){deck.position, rotation_facing(nose, up)};
     return board_standing(def, (Placement){hit.point, rotation_facing(nose, hit.normal)});
