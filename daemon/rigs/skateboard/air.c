@@ -26,11 +26,26 @@ static Vec3 wanted_top(const Controller *controller, const Situation *now) {
     return controller->vert || faces || !is_wall(controller, now, forecast->normal) ? forecast->normal : now->up;
 }
 
+static float time_to_level(const Situation *now, float left) {
+    return float_max(float_clamp(left * LEVEL_SHARE, QUICKEST_LEVELLING, SLOWEST_LEVELLING), 2 * now->tick);
+}
+
+// Over a ramp it is quick, since it is then never far from the wall.
 static Vec3 levelling_spin(const Controller *controller, const Situation *now) {
-    float left = controller->forecast.body && !controller->vert ? controller->forecast.time : 0;
-    float time = float_clamp(left * LEVEL_SHARE, float_max(QUICKEST_LEVELLING, 2 * now->tick), SLOWEST_LEVELLING);
+    float time = time_to_level(now, controller->vert ? 0 : controller->forecast.time);
     Vec3 turn = quat_to_turn(quat_between(now->top, wanted_top(controller, now)));
     return vec_within(vec_scale(turn, 1 / time), controller->settings.level_rate);
+}
+
+// Over a ramp its path bends back on itself, so it turns its nearer end to the way that it will come down.
+static float wanted_spin(const Controller *controller, const Situation *now) {
+    if (controller->input.spin != 0 || !controller->vert)
+        return controller->input.spin * controller->settings.spin_rate;
+    Vec3 way = vec_across(vec_add_scaled(now->travel, now->gravity, controller->forecast.time), now->top);
+    if (vec_length(way) < WALKING_SPEED) return 0;
+    if (vec_dot(way, now->nose) < 0) way = vec_negate(way);
+    float angle = angle_of(vec_dot(way, now->left), vec_dot(way, now->nose)), most = controller->settings.level_rate;
+    return float_clamp(angle / time_to_level(now, controller->forecast.time), -most, most);
 }
 
 static void turn(const Controller *controller, const Situation *now, Effort *effort) {
@@ -38,8 +53,7 @@ static void turn(const Controller *controller, const Situation *now, Effort *eff
     Vec3 spin = now->ensemble.whole.angular_velocity, change = {0, 0, 0};
     if (settings->level_rate > 0) change = vec_across(vec_sub(levelling_spin(controller, now), spin), now->top);
     if (settings->spin_rate > 0)
-        change =
-            vec_add_scaled(change, now->top, controller->input.spin * settings->spin_rate - vec_dot(spin, now->top));
+        change = vec_add_scaled(change, now->top, wanted_spin(controller, now) - vec_dot(spin, now->top));
     if (vec_length(change) > SPIN_TOLERANCE)
         effort->turning = vec_within(vec_scale(change, 1 / now->tick), MOST_TURNING);
 }

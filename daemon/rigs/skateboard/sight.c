@@ -18,5 +18,5 @@ bool sight_cast(const Sight *sight, BodyId part, Ray ray, QueryHit *hit) {
         if (!layer_collides(sight->world, layer, other)) filter.layers &= ~(UINT64_C(1) << other);
     filter.accepts = accepts;
     filter.context = sight;
-    return query_run(sight->world, &(Query){QUERY_RAY, .ray = ray}, &filter, &(QueryAnswer){.hits = {hit, 1}});
+    return query_run(sight->world, &(Query){QUERY_RAY, .ray = ray}, &filter, &(QueryAnswer){.hits = {hit, 1, 0}});
 }

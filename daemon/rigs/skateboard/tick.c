@@ -10,9 +10,12 @@ static bool has_wiped_out(const Controller *controller) {
 static void steer(World *world, Skateboard *skateboard) {
     SteeringInput input = skateboard->steering_input;
     if (has_wiped_out(&skateboard->controller)) input.turn = input.hard_turn = input.balance = 0;
+    Steering before = skateboard->steering;
     steering_plan(world, &skateboard->board, &skateboard->feedback, &skateboard->steering_spec, &input,
                   &skateboard->steering);
-    steering_act(world, &skateboard->board, &skateboard->steering);
+    bool is_steady =
+        before.twists[0] == skateboard->steering.twists[0] && before.twists[1] == skateboard->steering.twists[1];
+    if (!is_steady || !skateboard->feedback.asleep) steering_act(world, &skateboard->board, &skateboard->steering);
 }
 
 static bool is_busy(const Skateboard *skateboard) {
@@ -35,9 +38,11 @@ static void control(World *world, Skateboard *skateboard, const Ragdoll *ragdoll
     Controller *controller = &skateboard->controller;
     bool jumps = jump_is_due(controller, 1 / world_settings(world)->tick_rate);
     if (controller->mode != CONTROLLER_ACTIVE) return;
+    bool busy = jumps || is_busy(skateboard);
+    if (!busy && skateboard->feedback.asleep) return;
     Effort effort = {0};
     Situation now;
-    if ((jumps || is_busy(skateboard)) && situation_see(world, skateboard, ragdoll, &now)) {
+    if (busy && situation_see(world, skateboard, ragdoll, &now)) {
         if (jumps) jump_plan(controller, &now, &effort, &skateboard->events);
         if (controller->state == RIDE_GROUND) ground_plan(controller, &now, &effort);
         if (controller->state == RIDE_AIR) air_plan(controller, &now, &effort);
