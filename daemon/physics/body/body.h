@@ -279,6 +279,13 @@ void kinematic_end_move(World *world, uint32_t body, Vec3 travel, struct Worker 
 
 // sweep.c
 
+typedef struct {
+    float share;   // of the move that is made; 1 if nothing stops it
+    uint64_t pair; // otherwise the key of the colliders that meet
+} Stop;
+
 // The share of a move that a body can make before it hits something static, or kinematic and still. `found` is scratch.
 // One-way colliders count only with `one_ways`, which must wait until the narrow phase has ended.
-float body_sweep(const World *world, uint32_t body, Vec3 travel, Quat end_rotation, bool one_ways, IndexArray *found);
+Stop body_sweep(const World *world, uint32_t body, Vec3 travel, Quat end_rotation, bool one_ways, IndexArray *found);
+// For a dynamic body that has been carried as far as its stop: it makes the rest of `travel` along what stopped it.
+void body_slide(World *world, uint32_t index, Stop stop, Vec3 travel, IndexArray *found);

@@ -29,6 +29,15 @@ static bool is_known(const Meeting *meeting, Vec3 normal) {
     return false;
 }
 
+// It spares the walk on the level.
+static bool ends_on_known_planes(const Walk *walk, Vec3 way, const Meeting *meeting) {
+    Meeting there;
+    look(walk, way, &there);
+    for (uint32_t i = 0; i < there.count; i++)
+        if (!is_known(meeting, there.manifolds[i].normal)) return false;
+    return there.count > 0;
+}
+
 // A manifold that was found further on, as it is from here.
 static Manifold seen_from_start(Manifold manifold, Vec3 moved) {
     float nearer = vec_dot(moved, manifold.normal);
@@ -65,6 +74,8 @@ bool foresee_bends(const World *world, Pair *pair, Meeting *meeting) {
     uint32_t strides = 1 + (uint32_t)float_min(vec_length(way) / (STRIDE_SHARE * radius), MOST_STRIDES - 1);
     uint32_t known = meeting->count;
     Walk walk = {world, pair, .stride = vec_scale(way, 1 / (float)strides)};
+    if (known == 0 ? meeting->gap > vec_length(way) : strides > 1 && ends_on_known_planes(&walk, way, meeting))
+        return false;
     for (uint32_t i = 0; i < strides; i++) take_stride(&walk, radius, meeting);
     return meeting->count > known;
 }

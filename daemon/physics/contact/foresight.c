@@ -85,7 +85,7 @@ static bool is_stopped_sooner(const World *world, uint32_t index, float ahead, I
     const Body *body = body_at(world, index);
     Vec3 travel = vec_scale(body->velocity.linear, ahead);
     if (!body_is_dynamic(world, index) || vec_length(travel) < body->thickness) return false;
-    return body_sweep(world, index, travel, body->attitude.rotation, false, found) < 1;
+    return body_sweep(world, index, travel, body->attitude.rotation, false, found).share < 1;
 }
 
 void foresee_impact(const World *world, Pair *pair, Meeting *meeting, IndexArray *found) {

@@ -58,6 +58,24 @@ static void undo_fall(World *world, uint32_t index, float share) {
     if (body->load.locks > 0) body_obey_locks(body);
 }
 
+// Returns the travel to the first stop. A jointed body then slides on, since the rest of its assembly has not stopped,
+// and it would be torn from that by all that is left of its way.
+static Vec3 carry_swept(World *world, uint32_t index, Vec3 travel, Quat rotation, Worker *worker) {
+    Body *body = body_at(world, index);
+    Stop stop = body_sweep(world, index, travel, rotation, true, &worker->found);
+    if (stop.share == 1) {
+        body_carry(body, travel, rotation);
+        return travel;
+    }
+    Vec3 made = vec_scale(travel, stop.share);
+    undo_fall(world, index, 1 - stop.share);
+    body_outdate_contacts(world, index);
+    body_carry(body, made, quat_settle(quat_blend(body->attitude.rotation, rotation, stop.share)));
+    if (body_is_jointed(world, index) && body_is_dynamic(world, index))
+        body_slide(world, index, stop, travel, &worker->found);
+    return made;
+}
+
 static void finish_body(World *world, uint32_t index, const MotionRow *velocity, const PoseRow *pose, Worker *worker) {
     Body *body = body_at(world, index);
     Vec3 travel = vec_settle(pose->travel);
@@ -80,15 +98,10 @@ static void finish_body(World *world, uint32_t index, const MotionRow *velocity,
     if (chord > 0) rotation = quat_settle(quat_normalize(quat_multiply(turn, rotation)));
     float moved = distance + chord * body->turn_reach;
     if (moved > SWEEP_SHARE * body->thickness) {
-        float share = body_sweep(world, index, travel, rotation, true, &worker->found);
-        if (share < 1) {
-            travel = vec_scale(travel, share);
-            rotation = quat_settle(quat_blend(body->attitude.rotation, rotation, share));
-            undo_fall(world, index, 1 - share);
-            body_outdate_contacts(world, index);
-        }
+        travel = carry_swept(world, index, travel, rotation, worker);
+    } else {
+        body_carry(body, travel, rotation);
     }
-    body_carry(body, travel, rotation);
     world->odometers.items[index] += moved;
     colliders_follow(world, index, travel, &worker->escaped);
     if (!world_bounds_hold(world, body->position)) worker_note_stray(worker, index, EVENT_OUT_OF_BOUNDS);
