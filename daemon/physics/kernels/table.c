@@ -61,7 +61,7 @@ static bool echo_block(const Batch *batch, LinkPass pass, const Block *block) {
     Chosen chosen;
     LinkLanes lanes = choose_lanes(lanes_of_block(batch, block), echoing, &chosen);
     if (echoing == (1U << LANES) - 1)
-        return shake_lanes(batch, lanes, run_block(batch, pass, block, lanes), ECHO_SPEED);
+        return shake_lanes(batch, lanes, run_block(batch, pass, block, lanes), batch->tuning.echo_speed);
 
     Wide before[sizeof(LinkBlock) / sizeof(Wide)], *numbers = (Wide *)(batch->link_data + block->data);
     size_t count = WITH_LANES(kernels).link_floats[block->kind] / LANES;
@@ -69,7 +69,7 @@ static bool echo_block(const Batch *batch, LinkPass pass, const Block *block) {
     Wide change = run_block(batch, pass, block, lanes);
     Mask kept = mask_of_bits(echoing);
     for (size_t i = 0; i < count; i++) numbers[i] = wide_pick(kept, numbers[i], before[i]);
-    return shake_lanes(batch, lanes, change, ECHO_SPEED);
+    return shake_lanes(batch, lanes, change, batch->tuning.echo_speed);
 }
 
 // Solves only the joints that their trees have not. Of what that changes, only the impulses and `strained` are read
@@ -95,7 +95,7 @@ static bool sweep_unsolved(const Batch *batch, LinkPass pass, const Block *block
     Wide change = run_block(batch, pass, block, lanes);
     Mask kept = mask_of_bits(unsolved);
     for (int i = 0; i < count; i++) *numbers[i] = wide_pick(kept, *numbers[i], before[i]);
-    return shake_lanes(batch, lanes, change, SHAKING_SPEED);
+    return shake_lanes(batch, lanes, change, batch->tuning.shaking_speed);
 }
 
 // Only the first pass and the last touch the world's records.
@@ -137,8 +137,8 @@ static bool run_links(const Batch *batch, LinkPass pass, uint32_t begin, uint32_
             continue;
         }
         Wide result = run_block(batch, pass, block, lanes);
-        shook |=
-            pass == PASS_STORE ? mask_any(wide_positive(result)) : shake_lanes(batch, lanes, result, SHAKING_SPEED);
+        shook |= pass == PASS_STORE ? mask_any(wide_positive(result))
+                                    : shake_lanes(batch, lanes, result, batch->tuning.shaking_speed);
         if (is_contact_kind(block->kind) && (pass == PASS_PUSH || pass == PASS_RELAX))
             shook |= note_wedges(batch, block, lanes, result);
     }

@@ -111,7 +111,8 @@ static bool write_velocity(const Batch *batch, const uint32_t *seats, const Wide
     WideMotion new = {wvec_pick(lanes, solved->linear, old.linear), wvec_pick(lanes, solved->angular, old.angular)};
     motion_scatter(batch->rows.velocities.items, seats, new);
     Wide change = wvec_length(wvec_sub(new.linear, old.linear));
-    uint32_t shaken = mask_bits(wide_less(wide(batch->echoing ? ECHO_SPEED : SHAKING_SPEED), change));
+    uint32_t shaken =
+        mask_bits(wide_less(wide(batch->echoing ? batch->tuning.echo_speed : batch->tuning.shaking_speed), change));
     for (uint32_t left = shaken; left != 0; left &= left - 1)
         batch->rows.shaken.items[seats[__builtin_ctz(left)]] = batch->sweep;
     return shaken != 0;

@@ -8,10 +8,6 @@
 // cache line.
 enum { STILL_SEAT = 0, FIRST_SEAT = 2 };
 
-// m/s: a link that changes a velocity by more than the first has met an impact, whose echo lasts down to the second.
-#define SHAKING_SPEED 4.0F
-#define ECHO_SPEED 0.5F
-
 // A velocity, or what it has added up to since the tick began.
 typedef struct {
     Vec3 linear, angular;
@@ -67,6 +63,9 @@ typedef struct {
     float boost; // multiplies the world's substeps. The impulses that are kept are those of an unboosted one
     Softness contact, static_contact, joint;
     float max_push_speed, bounce_threshold, max_speed, max_spin;
+    // m/s: a link that changes a velocity by more than the first has met an impact, whose echo lasts down to the
+    // second.
+    float shaking_speed, echo_speed;
 } Tuning;
 
 // As many links of one colour as there are lanes.

@@ -48,6 +48,15 @@ static uint32_t colliders_of(const BoardDef *def, BoardPart part, ColliderDef co
     return DECK_COLLIDERS;
 }
 
+// A truck's collider is only its hanger. Its mass is spread over a block that reaches from wheel to wheel, and up to
+// the deck.
+static MassOverrides spread_of(const BoardDef *def, BoardPart part) {
+    if (part != PART_FRONT_TRUCK && part != PART_REAR_TRUCK) return (MassOverrides){0};
+    float across = 2 * (def->wheel.offset + def->wheel.radius), high = board_height(def), share = def->truck.mass / 12;
+    float about_axle = share * 2 * high * high, other = share * (across * across + high * high);
+    return (MassOverrides){.has_inertia = true, .inertia = {{about_axle, 0, 0}, {0, other, 0}, {0, 0, other}}};
+}
+
 static void release_shapes(const ColliderDef *colliders, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) shape_release(colliders[i].shape);
 }
@@ -67,6 +76,8 @@ static BodyId create_part(World *world, const BoardDef *def, BoardPart part, Pla
     body.colliders = colliders;
     body.collider_count = colliders_of(def, part, colliders);
     body.options = &options;
+    MassOverrides spread = spread_of(def, part);
+    body.overrides = spread.has_inertia ? &spread : NULL;
     BodyId id = body_create(world, &body);
     release_shapes(colliders, body.collider_count);
     return id;
@@ -153,6 +164,8 @@ static void refit_part(World *world, const Board *board, BoardPart part) {
     body_set_colliders(world, body, colliders, count);
     release_shapes(colliders, count);
     body_set_mass(world, body, mass_of(&board->def, part));
+    MassOverrides spread = spread_of(&board->def, part);
+    if (spread.has_inertia) body_set_mass_overrides(world, body, &spread);
     if (part == PART_DECK || !joint_exists(world, board->joints[part - 1])) return;
     JointDef hinge = joint_definition(world, board->joints[part - 1]);
     fit_hinge(&board->def, part, &hinge);
