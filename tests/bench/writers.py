@@ -96,7 +96,18 @@ def spawns(client: Client) -> None:
     client.call("batch", calls=[["body.destroy", {"body": body}] for body in bodies])
 
 
-def joints_and_ragdolls(client: Client) -> None:
+def drive(client: Client) -> None:
+    car, driver = f"car.{random.getrandbits(64)}", f"driver.{random.getrandbits(64)}"
+    client.call("vehicle.create", name=car, position=[20, 0, 0], throttle=0.2)
+    client.call("character.create", name=driver, position=[24, 0, 0])
+    client.call("character.replay", character=driver, inputs=[{"jump": 2}, {}])
+    client.call("character.seat", character=driver, body=f"{car}.chassis")
+    client.call("debug.lines")
+    client.call("character.destroy", character=driver)
+    client.call("vehicle.destroy", vehicle=car)
+
+
+def joints_and_rigs(client: Client) -> None:
     links = [client.call("body.create", **prop())["id"] for _ in range(4)]
     joints = [client.call("joint.create", type=kind, a=a, b=b)["id"]
               for kind, a, b in zip(["ball", "hinge", "fixed"], links, links[1:])]
@@ -111,6 +122,7 @@ def joints_and_ragdolls(client: Client) -> None:
     client.call("ragdoll.destroy", ragdoll=name)
     for link in links:
         client.call("body.destroy", body=link)
+    drive(client)
 
 
 def snapshots(client: Client) -> None:
@@ -150,6 +162,9 @@ def owned_worlds(client: Client) -> None:
     client.create_world("owned", paused=True)
     client.call("world.load", world="owned", scene={"bodies": [GROUND, *(prop() for _ in range(20))]})
     client.call("snapshot.take", world="owned", name="left")
+    clones = f"clones.{random.getrandbits(64)}"
+    client.call("clones.create", world="owned", name=clones, count=4, owned=True)
+    client.call("clones.step", name=clones, ticks=2)
     client.create_world("mirror", kind="replica")
     cursor = None
     for _ in range(10):
@@ -188,6 +203,7 @@ def vanishings(client: Client) -> None:
         request("body.create", **prop(lifetime=0.1)),
         request("body.create", **prop(lifetime=0.1))[:20],
         request("state.attach") * 5 + request("events.attach"),
+        request("lane.open"),
         request("api") * 5,
         request("snapshot.upload", data=bytes(100000)),
         request("query.rays", origins=bytes(24 * 2000), directions=[[0, -1, 0]]),
@@ -197,4 +213,4 @@ def vanishings(client: Client) -> None:
 
 
 WRITERS: list[Callable[[Client], None]] = [
-    spawns, joints_and_ragdolls, snapshots, claims_and_queues, owned_worlds, cosmetic_worlds, subscriptions, vanishings]
+    spawns, joints_and_rigs, snapshots, claims_and_queues, owned_worlds, cosmetic_worlds, subscriptions, vanishings]
