@@ -78,6 +78,7 @@ typedef struct {
     Wide mode, target, velocity, most, motor_stiffness, motor_damping, max_speed;
     // At the rate v, the spring gives push - drag v in this substep, and the motor (wanted - v) / slack.
     Wide push, drag, wanted, slack;
+    Wide works;      // 0 if its row is free, with nothing to give and nothing kept; or else 1
     Wide correction; // of a hard motor
     Wide ease;       // the response of all that it has to move, where that is known
     // As it was last solved: its rate, its motor's impulse, what its limits added, and 1 if friction held it.
@@ -120,6 +121,7 @@ typedef struct {
         Wide force, torque; // the greatest impulses in a substep
         Wide strained;      // 1 if it is at one of them
         Wide strain, broken;
+        Wide dormant; // 1 for a drive that is off and in no tree, and for a spare lane
     } strength;
     Actuator actuators[JOINT_AXES];
 

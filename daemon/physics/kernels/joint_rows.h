@@ -9,12 +9,12 @@
 
 // How a pass corrects errors. Its softness is the share of the last impulse that leaks away.
 typedef struct {
-    float rate, leak, inverse_substep;
+    float rate, leak, inverse_substep, boost;
 } Correction;
 
 LANE_FUNCTION Correction correction_of(const Tuning *tuning, LinkPass pass) {
     Softness softness = pass == PASS_PUSH ? tuning->joint : (Softness){.rate = 0, .keep = 1};
-    return (Correction){softness.rate, 1 - softness.keep, tuning->inverse_substep};
+    return (Correction){softness.rate, 1 - softness.keep, tuning->inverse_substep, tuning->boost};
 }
 
 // What a block's joints have. The code is compiled once for each count of rows.
@@ -208,8 +208,10 @@ LANE_FUNCTION void rows_solve(JointBlock *block, Build build, const Wide rates[J
         respond(block, count, i, wide_pick(is_locked(row), wanted - rates[i], wide(0)), outcomes);
     }
     // The open rows are solved one by one. Motors and slides bear on each other more than limits on turns do.
-    for (int sweep = 0; sweep < (count == JOINT_AXES ? 4 : build.actuated ? 2 : 1); sweep++)
-        if (!sweep_open_rows(block, build, correction, outcomes, changes)) break;
+    // A boosted island's many substeps stand in for the later sweeps.
+    int sweeps = count == JOINT_AXES ? 4 : build.actuated ? 2 : 1;
+    if (correction.boost > 2) sweeps = sweeps * 2 / (int)correction.boost;
+    while (sweep_open_rows(block, build, correction, outcomes, changes) && --sweeps > 0) continue;
     UNROLLED
     for (int i = 0; i < count; i++) {
         JointRow *row = row_at(block, i);

@@ -46,6 +46,8 @@ LANE_FUNCTION void find_responses(JointBlock *block, Build build, const WideSymm
             wvec_dot(wvec_multiply(row->axis, row->axis), wvec_add(block->a.inverse_mass, block->b.inverse_mass));
     }
     rows_weigh(block, build.rows, whole);
+    // Most of a drive's rows have nothing to do, and the sweeps pass over a row with no mass.
+    for (int i = 0; !is_pinned(build) && i < build.rows; i++) row_at(block, i)->mass *= block->actuators[i].works;
 }
 
 // A loose joint acts on both bodies at one point: b's anchor, since its slides are a's. But if it cannot turn, b can as
@@ -116,7 +118,7 @@ LANE_FUNCTION void refresh(const Batch *batch, JointBlock *block, LinkLanes lane
 // The records that a block's joints refer to.
 typedef struct {
     uint32_t a[LANES], b[LANES], axes[LANES];
-    Wide softness;
+    Wide softness, spare;
 } Parts;
 
 // Returns how far apart the bodies' origins are. Positions are doubles, so this much is done lane by lane.
@@ -130,10 +132,11 @@ static WideVec find_parts(LaneWorlds worlds, const uint32_t *joints, Parts *part
         Vec3 apart = position_sub(body_at(world, joint->b)->position, origin);
         memcpy(rows[lane], &apart, sizeof apart);
         rows[lane][3] = joint->branch.size == 0 ? 1.0F : 0.0F;
+        rows[lane][4] = joints[lane] == 0 ? 1.0F : 0.0F;
     }
     Wide columns[ROW_FLOATS];
     wide_read(rows, columns);
-    parts->softness = columns[3];
+    parts->softness = columns[3], parts->spare = columns[4];
     return wvec_from(columns);
 }
 
@@ -169,6 +172,20 @@ LANE_FUNCTION void prepare_rows(const Batch *batch, JointBlock *block, Build bui
     block->is_weld = wide_pick(wide_positive(play), wide(0), wide(1));
 }
 
+LANE_FUNCTION void find_idle_rows(JointBlock *block, Mask is_spare) {
+    Wide working = 1.0F - block->pin.softness;
+    for (int i = 0; i < JOINT_AXES; i++) {
+        const JointRow *row = row_at(block, i);
+        Actuator *actuator = &block->actuators[i];
+        Wide work = wide_abs(NO_LIMIT + row->low) + wide_abs(NO_LIMIT - row->high) + wide_abs(row->impulse);
+        if (any_open(row)) work += actuator->friction + actuator->stiffness + actuator->damping + actuator->most;
+        actuator->works = wide_pick(wide_positive(work), wide(1), wide(0));
+        working += actuator->works;
+    }
+    Mask is_off = mask_without(wide_is(block->form.turns, TURNS_SHORTEST), wide_positive(working));
+    block->strength.dormant = wide_pick(mask_or(is_off, is_spare), wide(1), wide(0));
+}
+
 LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lanes, Build build) {
     LaneWorlds worlds = worlds_of_links(batch, lanes.records);
     Parts parts;
@@ -199,8 +216,9 @@ LANE_FUNCTION void prepare(const Batch *batch, JointBlock *block, LinkLanes lane
         block->strength.force = side_a[7] * batch->tuning.substep;
         block->strength.torque = side_b[7] * batch->tuning.substep;
         block->strength.strain = state[7];
-        block->strength.broken = wide(0);
+        block->strength.broken = block->strength.strained = wide(0);
     }
+    if (!is_pinned(build)) find_idle_rows(block, wide_positive(parts.spare));
 }
 
 // Counts the impulse with which a substep ended.
@@ -221,6 +239,11 @@ LANE_FUNCTION void warm_start(const Batch *batch, JointBlock *block, LinkLanes l
     impulse_apply(batch, lanes, &velocities, &block->a, &block->b, impulse);
 }
 
+LANE_FUNCTION bool any_at_work(JointBlock *block, int count, int row) {
+    Wide works = count == JOINT_AXES ? block->actuators[row].works : wide(1);
+    return mask_any(mask_without(wide_positive(works), is_locked(row_at(block, row))));
+}
+
 // A drive goes straight to its target, so its three axes share its speed as they do its error.
 static void aim_actuators(const Batch *batch, JointBlock *block, int count) {
     Mask is_drive = wide_is(block->form.turns, TURNS_SHORTEST);
@@ -234,7 +257,7 @@ static void aim_actuators(const Batch *batch, JointBlock *block, int count) {
             for (int i = 0; i < 3; i++) shares[i] = wide_pick(is_drive, shares[i] * per_error, wide(1));
         }
         for (int i = 0; i < 3; i++)
-            if (any_open(&rows[i])) actuator_aim(&actuators[i], &rows[i], shares[i], softness_of(block), batch);
+            if (any_at_work(block, count, first + i)) actuator_aim(&actuators[i], &rows[i], shares[i], softness_of(block), batch);
     }
 }
 
@@ -351,6 +374,9 @@ LANE_FUNCTION void store_rows(const Batch *batch, JointBlock *block, LinkLanes l
     for (int i = 0; i < build.rows; i++) state[(i + 3) % JOINT_AXES] = wide_settle(row_at(block, i)->impulse);
     UNROLLED
     for (int i = 0; i < 3; i++) form[4 + i] = wide_settle(block->turns[i].position);
+    // A dormant drive's are followed only beside others that are not.
+    for (int i = 0; !is_pinned(build) && i < 3; i++)
+        form[4 + i] = wide_pick(wide_positive(block->strength.dormant), wide(0), form[4 + i]);
     state[6] = wide_settle(block->cone.impulse);
     WRITE_RECORDS(worlds, joint_axes, form, records, form);
     if (build.actuated) store_efforts(batch, block, lanes.records, records, build.rows);
@@ -381,6 +407,8 @@ LANE_FUNCTION bool refreshes_in(const Batch *batch, LinkPass pass) {
 // The passes share one copy of each stage, since the code is large.
 LANE_FUNCTION Wide run(const Batch *batch, LinkPass pass, JointBlock *block, LinkLanes lanes, Build build) {
     if (pass == PASS_STORE) return store(batch, block, lanes, build);
+    if (!is_pinned(build) && pass != PASS_PREPARE && !mask_any(wide_less(block->strength.dormant, wide(1))))
+        return wide(0);
     if (pass == PASS_WARM_START) warm_start(batch, block, lanes, build);
     // Springs and motors are aimed from where the substep begins, and keep that aim through its relaxing.
     if (pass == PASS_WARM_START && build.actuated) aim_actuators(batch, block, build.rows);
