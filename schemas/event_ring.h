@@ -32,6 +32,10 @@ typedef enum {
     LOGGED_LANDED,
     LOGGED_HIT,
     LOGGED_WHEEL_OFF,
+    LOGGED_RIDE_STATE,
+    LOGGED_RIDE_JUMP,
+    LOGGED_RIDE_LAND,
+    LOGGED_RIDER_THROWN,
     LOGGED_TYPES,
 } LoggedType;
 
@@ -52,6 +56,10 @@ static const char *const EVENT_TYPE_NAMES[LOGGED_TYPES + 1] = {
     [LOGGED_LANDED] = "landed",
     [LOGGED_HIT] = "hit",
     [LOGGED_WHEEL_OFF] = "wheel_off",
+    [LOGGED_RIDE_STATE] = "ride_state",
+    [LOGGED_RIDE_JUMP] = "ride_jump",
+    [LOGGED_RIDE_LAND] = "ride_land",
+    [LOGGED_RIDER_THROWN] = "rider_thrown",
 };
 
 typedef struct {
@@ -98,7 +106,9 @@ typedef struct {
     EventText joint_name;
     float force[3], torque[3];
     float height, health_damage, shock_damage, leg_damage;
-    uint32_t reserved;
+    EventText state, state_before, cause;
+    float strength, tilt, yaw, air_time, spin;
+    uint32_t off_wall;
 } EventRecord;
 
 // clang-format off
@@ -141,6 +151,15 @@ static const RingColumn EVENT_COLUMNS[] = {
     EVENT_COLUMN("health_damage", health_damage, F32, 1),
     EVENT_COLUMN("shock_damage", shock_damage, F32, 1),
     EVENT_COLUMN("leg_damage", leg_damage, F32, 1),
+    EVENT_COLUMN("state", state, TEXT, 1),
+    EVENT_COLUMN("state_before", state_before, TEXT, 1),
+    EVENT_COLUMN("cause", cause, TEXT, 1),
+    EVENT_COLUMN("strength", strength, F32, 1),
+    EVENT_COLUMN("tilt", tilt, F32, 1),
+    EVENT_COLUMN("yaw", yaw, F32, 1),
+    EVENT_COLUMN("air_time", air_time, F32, 1),
+    EVENT_COLUMN("spin", spin, F32, 1),
+    EVENT_COLUMN("off_wall", off_wall, U32, 1),
 };
 #undef EVENT_PARTY_COLUMNS
 #undef EVENT_COLUMN

@@ -13,6 +13,7 @@
     REASON("animated", "It is a bone of an animated ragdoll, which only poses move.") \
     REASON("kinematic", "It is kinematic, with no velocity and no target to go to.") \
     REASON("character", "It is a character's, which has nowhere to go or cannot get there.") \
+    REASON("controller", "It is a skateboard's, whose controller brakes, or is asked to push and cannot.") \
     REASON("locked", "Its locks take up all that pulls on it.") \
     REASON("asleep", "Its island is asleep.") \
     REASON("held", "A joint or a drive bears it.") \

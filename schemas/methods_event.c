@@ -1,6 +1,7 @@
 // The methods on events and touches.
 #include "schemas/event_ring.h"
 #include "schemas/params_event.h"
+#include "schemas/params_skateboard.h"
 #include "schemas/tables.h"
 
 #define LAST_CURSOR 9007199254740991.0
@@ -62,7 +63,8 @@ static const SchemaField event[] = {
     PARTY_FIELDS("b", "The other body; nil for a joint to the world.", OPTIONAL),
     TOUCH_FIELDS(OPTIONAL),
     OUT("speed", OUT_NUMBER("m/s"),
-        "At which they were closing along the normal, before the tick. Of a hit, the striker's."),
+        "At which they were closing along the normal, before the tick. Of a hit, the striker's. "
+"Of a skateboard: that a jump adds, that it lands with, or that its rider is thrown at."),
     OUT("velocity_before", OUT_VECTOR("m/s"), "Of `b` against `a` at the point, before the tick."),
     OUT("velocity_after", OUT_VECTOR("m/s"), "The same after it. Only a contact has this and `depth`."),
     OUT("joint", &type_count, "The id of the joint that broke. Its event has `point`, and its bodies as `a` and `b`."),
@@ -74,6 +76,15 @@ static const SchemaField event[] = {
     OUT("health_damage", OUT_NUMBER(NULL), "From 0 to 1, by the character's curve."),
     OUT("shock_damage", OUT_NUMBER(NULL), "Likewise."),
     OUT("leg_damage", OUT_NUMBER(NULL), "Likewise."),
+    OUT("state", &schema_ride_state, "That a skateboard's controller has entered."),
+    OUT("state_before", &schema_ride_state, "That it has left."),
+    OUT("cause", &schema_ride_cause, "Of that, or of a rider's fall. Of a `ride_land`, `landed` or what was wrong."),
+    OUT("strength", OUT_NUMBER(NULL), "Of a skateboard's jump, from 0 to 1."),
+    OUT("off_wall", &type_boolean, "Whether that was off a wall."),
+    OUT("tilt", OUT_NUMBER("rad"), "Of a skateboard's landing, as in `skateboard.get`; as are the next three."),
+    OUT("yaw", OUT_NUMBER("rad"), "Between the board's length and its travel."),
+    OUT("air_time", OUT_NUMBER("s"), "Of the flight."),
+    OUT("spin", OUT_NUMBER("rad"), "That it turned in the air."),
 };
 
 static const SchemaField read_result[] = {

@@ -26,6 +26,11 @@ static const SchemaField poses_params[] = {
     FIELD(PosesParams, poses, LIST(&schema_ragdoll_pose, 1 << 12), "Applied in order, all or none.", REQUIRED),
 };
 
+static const SchemaField release_params[] = {
+    THE_RAGDOLL(PoseParams),
+    FIELD(PoseParams, bones, LIST(&type_reference, 256), "Names or indices. Left out, all."),
+};
+
 #define IMPULSE(...) FIELD(RagdollImpulseParams, __VA_ARGS__)
 static const SchemaField impulse_params[] = {
     THE_RAGDOLL(RagdollImpulseParams),
@@ -104,9 +109,13 @@ const SchemaMethod rig_methods[] = {
      .params = PARAMS(RagdollParams, toggle_params), .access = ACCESS_WRITE},
     {LITERAL("ragdoll.set"), "Change a ragdoll's mode, strengths or settings.", .params = &schema_ragdoll_changes,
      .access = ACCESS_WRITE},
-    {LITERAL("ragdoll.pose"), "Give a ragdoll a pose to follow.", "A limp or simple one takes no notice.",
+    {LITERAL("ragdoll.pose"), "Give a ragdoll a pose to follow.", 
+"A limp or simple one takes no notice. On a skateboard, each bone that it turns is streamed until `ragdoll.release`.",
      &schema_ragdoll_pose, .access = ACCESS_WRITE},
     {LITERAL("ragdoll.set_poses"), "Give many ragdolls their poses.", .params = PARAMS(PosesParams, poses_params),
+     .access = ACCESS_WRITE},
+    {LITERAL("ragdoll.release"), "Give a rider's streamed bones back to its skateboard.",
+     "They return to the built-in poses over its `blend_time`.", PARAMS(PoseParams, release_params),
      .access = ACCESS_WRITE},
     {LITERAL("ragdoll.impulse"), "Hit one bone, or a whole ragdoll.", "It must not be animated.",
      PARAMS(RagdollImpulseParams, impulse_params), .access = ACCESS_WRITE},

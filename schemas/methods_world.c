@@ -44,6 +44,7 @@ static const SchemaField load_result[] = {
     OUT("characters", &type_count, "Added. Their bodies are counted above.", REQUIRED),
     OUT("ragdoll_definitions", &type_count, "Named.", REQUIRED),
     OUT("vehicles", &type_count, "Added. Their bodies are counted above.", REQUIRED),
+    OUT("skateboards", &type_count, "Added. Their bodies and hinges are counted above, but not their drives.", REQUIRED),
     OUT("shapes", &type_count, "Named.", REQUIRED),
     OUT("surfaces", &type_count, "Defined.", REQUIRED),
     OUT("dropped_triangles", &type_count, "Left out of its meshes for having no area.", REQUIRED),

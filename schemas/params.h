@@ -33,7 +33,7 @@ typedef struct {
     Value format, settings, surfaces, shapes, bodies, joints, drives, layer_rules, contact_tag_rules, pair_rules, bench;
     Value follows;
     Value ragdoll_definitions, ragdolls;
-    Value vehicles, characters;
+    Value vehicles, characters, skateboards;
 } SceneParams;
 
 typedef struct {

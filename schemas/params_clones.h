@@ -48,6 +48,8 @@ typedef enum {
     ACT_BRAKE,
     ACT_HANDBRAKE,
     ACT_WHEEL_TORQUE,
+    ACT_SKATE,
+    ACT_SKATE_JUMP,
     ACTION_TYPES,
 } ActionChoice;
 
@@ -78,10 +80,25 @@ typedef enum {
     SEE_WHEEL_LOAD,
     SEE_WHEEL_SLIP_RATIO,
     SEE_WHEEL_SLIP_ANGLE,
+    SEE_SKATE,
+    SEE_SKATE_NORMAL,
+    SEE_SKATE_LANDING,
     OBSERVATION_TYPES,
 } ObservationChoice;
 
+typedef enum {
+    SKATE_SPEED,
+    SKATE_WHEELS_DOWN,
+    SKATE_TILT,
+    SKATE_STATE,
+    SKATE_MOVE,
+    SKATE_RIDING,
+    SKATE_AIR_TIME,
+    SKATE_LANDING_TIME,
+} SkateReading;
+
 extern const SchemaType schema_action, schema_observation, schema_action_type, schema_observation_type;
+extern const SchemaType schema_skate_input, schema_skate_reading;
 // Rows of numbers, which the set's own ranges then bound.
 extern const SchemaType schema_clone_rows;
 
@@ -89,7 +106,7 @@ extern const SchemaType schema_clone_rows;
 typedef struct {
     Value type, body, joint, drive, surface, axis, components, frame, point, whole, range, other;
     Value points, directions, max_distance, level, layers, exclude;
-    Value character, vehicle, wheel;
+    Value character, vehicle, wheel, skateboard, input, reading;
 } SignalParams;
 
 // Each method has some of these.

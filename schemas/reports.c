@@ -1,6 +1,6 @@
 // How the daemon reports surfaces, bodies and rigs.
 #include "schemas/params_diagnosis.h"
-#include "schemas/tables.h"
+#include "schemas/rig_fields.h"
 
 #define ADDED OUT("added", &type_boolean, "In `world.describe`: whether it was created after `since`.")
 
@@ -91,13 +91,6 @@ const SchemaType schema_body_report = {FIELDS(body_fields), .name = "body_report
                                        .doc = "A body, as the daemon reports it."};
 
 // clang-format off
-#define RIG_FIELDS(...) \
-    OUT("type", TYPE(CHOICES(__VA_ARGS__)), "Its type.", REQUIRED), \
-    OUT("id", &type_count, "Its id.", REQUIRED), \
-    OUT("name", &type_name, "Its name.", REQUIRED), \
-    OUT("user_id", &type_count, "Yours.", REQUIRED)
-
-#define ONLY(of) .variants = (of)
 #define RAGDOLL_FIELDS(of) \
     OUT("definition", &type_name, "The name that its definition had. Nil if that was given inline.", ONLY(of)), \
     OUT("mode", &schema_ragdoll_mode, "Its mode.", REQUIRED, ONLY(of)), \
@@ -138,13 +131,14 @@ const SchemaType schema_body_report = {FIELDS(body_fields), .name = "body_report
 // clang-format on
 
 // A bit for each choice of `type`. A name can appear only once, so a field that two types have takes both bits.
-enum { OF_RAGDOLL = 1, OF_VEHICLE = 2, OF_CHARACTER = 4 };
+enum { OF_RAGDOLL = 1, OF_VEHICLE = 2, OF_CHARACTER = 4, OF_SKATEBOARD = 8 };
 
 static const SchemaField rig_fields[] = {
-    RIG_FIELDS("ragdoll", "vehicle", "character"),
+    RIG_FIELDS("ragdoll", "vehicle", "character", "skateboard"),
     RAGDOLL_FIELDS(OF_RAGDOLL),
     VEHICLE_FIELDS(OF_VEHICLE),
     CHARACTER_FIELDS(OF_CHARACTER),
+    SKATEBOARD_FIELDS(OF_SKATEBOARD),
     ADDED,
 };
 

@@ -1,4 +1,5 @@
 // The scene. Its bodies, joints and rules are the params of the methods that make them.
+#include "schemas/params_skateboard.h"
 #include "schemas/tables.h"
 
 #define SETTING(...) FIELD(SettingsParams, __VA_ARGS__)
@@ -56,6 +57,7 @@ static const SchemaField scene_fields[] = {
     SCENE(ragdolls, LIST(&schema_ragdoll, 1 << 16), "Created after the bodies. Joints and rules can name their bones."),
     SCENE(vehicles, LIST(&schema_vehicle, 1 << 16), "Created after the bodies. Joints and rules can name their own."),
     SCENE(characters, LIST(&schema_character, 1 << 16), "Created after the ragdolls, which they can name."),
+    SCENE(skateboards, LIST(&schema_skateboard, 1 << 16), "Likewise. Joints and rules can name their parts."),
     SCENE(joints, LIST(&schema_joint, 1 << 23), "Between these bodies, or ones already in the world."),
     SCENE(drives, LIST(&schema_drive, 1 << 23), "Between these bodies, or ones already in the world."),
     SCENE(follows, LIST(&schema_follow, 1 << 23), "In any order, and at most one for each body."),

@@ -1,5 +1,6 @@
 #include "schemas/params_clones.h"
 #include "schemas/params_diagnosis.h"
+#include "schemas/params_skateboard.h"
 #include "schemas/tables.h"
 
 const SchemaType type_boolean = {.kind = KIND_BOOLEAN};
@@ -48,6 +49,14 @@ const SchemaType *const schema_named_types[] = {
     &schema_character,
     &schema_damage_curves,
     &schema_damage_curve,
+    &schema_skateboard,
+    &schema_board_definition,
+    &schema_deck,
+    &schema_truck,
+    &schema_board_wheel,
+    &schema_feedback_settings,
+    &schema_steering_settings,
+    &schema_controller_settings,
     &schema_action,
     &schema_observation,
     &schema_layer_rule,
@@ -69,7 +78,7 @@ static const SchemaMethod *const groups[] = {
     daemon_methods,  world_methods,     snapshot_methods,  snapshot_file_methods, recording_methods,
     replica_methods, shape_methods,     body_methods,      follow_methods,        collider_methods,
     surface_methods, relation_methods,  joint_methods,     event_methods,         query_methods,
-    rig_methods,     vehicle_methods,   character_methods, prediction_methods,    authority_methods,
+    rig_methods,     vehicle_methods,   character_methods, skateboard_methods, prediction_methods,    authority_methods,
     clones_methods,  diagnosis_methods, debug_methods,     profile_methods,       NULL};
 
 uint32_t schema_method_count(void) {

@@ -1,5 +1,6 @@
 // Signals: what the numbers in a clone's rows of actions, starts and observations mean.
 #include "schemas/params_clones.h"
+#include "schemas/skateboard_numbers.h"
 #include "schemas/tables.h"
 
 // clang-format off
@@ -10,11 +11,16 @@
 #define COMPONENTS(doc, types) SIGNAL(components, LIST(&schema_axis, 3), doc, .variants = (types))
 // clang-format on
 
+_Static_assert(ACTION_TYPES < 32 && OBSERVATION_TYPES < 32, "an enumerator has a bit for each");
+
 const SchemaType schema_action_type = {
     CHOICES("force", "torque", "effort", "impulse", "angular_impulse", "velocity", "angular_velocity", "position",
             "rotation", "move_to", "motor_target", "motor_velocity", "motor_max_force", "joint_position", "joint_rate",
             "drive_position", "drive_rotation", "mass", "friction", "gravity", "walk", "yaw", "jump", "crouch",
-            "throttle", "steering", "brake", "handbrake", "wheel_torque")};
+            "throttle", "steering", "brake", "handbrake", "wheel_torque", "skate", "skate_jump")};
+
+#define INPUT_NAME(name, ...) #name,
+const SchemaType schema_skate_input = {KIND_CHOICE, .choices = (const char *const[]){EACH_SKATE_INPUT(INPUT_NAME) NULL}};
 
 enum {
     PUSHES = ACT(FORCE) | ACT(TORQUE) | ACT(IMPULSE) | ACT(ANGULAR_IMPULSE),
@@ -36,6 +42,8 @@ static const SchemaField action_fields[] = {
     SIGNAL(vehicle, &type_reference, "What it acts on.", REQUIRED,
            .variants = ACT(THROTTLE) | ACT(STEERING) | ACT(BRAKE) | ACT(HANDBRAKE) | ACT(WHEEL_TORQUE)),
     SIGNAL(wheel, &type_reference, "A name or an index.", REQUIRED, .variants = ACT(WHEEL_TORQUE)),
+    SIGNAL(skateboard, &type_reference, "What it acts on, whoever owns its controller.", REQUIRED, .variants = ACT(SKATE) | ACT(SKATE_JUMP)),
+    SIGNAL(input, &schema_skate_input, "As in `skateboard.input`.", REQUIRED, .variants = ACT(SKATE)),
     AXIS(ON_AXES),
     COMPONENTS("Those that the row holds, in this order. Left out, all three.",
                PUSHES | SPEEDS | ACT(POSITION) | ACT(MOVE_TO) | ACT(DRIVE_POSITION) | ACT(GRAVITY) | ACT(WALK)),
@@ -56,7 +64,9 @@ const SchemaType schema_observation_type = {
     CHOICES("position", "rotation", "velocity", "angular_velocity", "joint_position", "joint_rate", "motor_force",
             "joint_force", "joint_torque", "touching", "contact_force", "sensed", "rays", "gravity", "enabled",
             "intact", "time", "grounded", "floor_normal", "yaw", "ground_speed", "engine_speed", "wheel_spin",
-            "wheel_load", "wheel_slip_ratio", "wheel_slip_angle")};
+            "wheel_load", "wheel_slip_ratio", "wheel_slip_angle", "skate", "skate_normal", "skate_landing")};
+
+const SchemaType schema_skate_reading = {CHOICES("speed", "wheels_down", "tilt", "state", "move", "riding", "air_time", "landing_time")};
 
 enum {
     MOTIONS = SEE(POSITION) | SEE(VELOCITY) | SEE(ANGULAR_VELOCITY),
@@ -64,7 +74,7 @@ enum {
     OF_WHEELS = SEE(WHEEL_SPIN) | SEE(WHEEL_LOAD) | SEE(WHEEL_SLIP_RATIO) | SEE(WHEEL_SLIP_ANGLE),
     LOADS = SEE(JOINT_FORCE) | SEE(JOINT_TORQUE),
     TOUCHES = SEE(TOUCHING) | SEE(CONTACT_FORCE),
-    VECTORS = MOTIONS | LOADS | SEE(CONTACT_FORCE) | SEE(GRAVITY) | SEE(FLOOR_NORMAL),
+    VECTORS = MOTIONS | LOADS | SEE(CONTACT_FORCE) | SEE(GRAVITY) | SEE(FLOOR_NORMAL) | SEE(SKATE_NORMAL) | SEE(SKATE_LANDING),
 };
 
 static const SchemaField observation_fields[] = {
@@ -77,6 +87,8 @@ static const SchemaField observation_fields[] = {
     SIGNAL(vehicle, &type_reference, "What is observed.", REQUIRED,
            .variants = SEE(GROUND_SPEED) | SEE(ENGINE_SPEED) | OF_WHEELS),
     SIGNAL(wheel, &type_reference, "A name or an index.", REQUIRED, .variants = OF_WHEELS),
+    SIGNAL(skateboard, &type_reference, "What is observed.", REQUIRED, .variants = SEE(SKATE) | SEE(SKATE_NORMAL) | SEE(SKATE_LANDING)),
+    SIGNAL(reading, &schema_skate_reading, "As in `skateboard.states`.", REQUIRED, .variants = SEE(SKATE)),
     AXIS(OF_AXES),
     COMPONENTS("Those that the row holds, in this order. Left out, all three.", VECTORS),
     SIGNAL(frame, &type_reference,

@@ -219,6 +219,10 @@ enum {
     ATOLL_LANDED = 12, // these two have a character's body as `a`
     ATOLL_HIT = 13,
     ATOLL_WHEEL_OFF = 14, // the wheel is `a`, and `force` is what broke it off
+    ATOLL_RIDE_STATE = 15, // these four have a skateboard's deck as `a`
+    ATOLL_RIDE_JUMP = 16,
+    ATOLL_RIDE_LAND = 17,
+    ATOLL_RIDER_THROWN = 18,
 };
 
 // One of an event's bodies, as it was then.
@@ -247,6 +251,10 @@ typedef struct {
     const char *joint_name;                                // "" for none
     float force[3], torque[3];                             // on b, or without one on a
     float height, health_damage, shock_damage, leg_damage; // of a landing
+    const char *state, *state_before, *cause;              // of a skateboard's controller; "" for none
+    float strength;                                        // of its jump
+    bool off_wall;
+    float tilt, yaw, air_time, spin; // of its landing
 } AtollEvent;
 
 #define ATOLL_FROM_NOW UINT64_MAX

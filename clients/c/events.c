@@ -22,6 +22,10 @@ SAME_CODE(JOINT_BREAK);
 SAME_CODE(LANDED);
 SAME_CODE(HIT);
 SAME_CODE(WHEEL_OFF);
+SAME_CODE(RIDE_STATE);
+SAME_CODE(RIDE_JUMP);
+SAME_CODE(RIDE_LAND);
+SAME_CODE(RIDER_THROWN);
 
 typedef struct {
     char name[256], surface[256];
@@ -38,6 +42,7 @@ struct AtollEvents {
     AtollEvent event;
     BodyTexts texts_a, texts_b;
     char joint_name[256];
+    char state[32], state_before[32], cause[32];
 };
 
 static AtollStatus events_open(AtollEvents *events, uint64_t since, AtollError *error) {
@@ -111,8 +116,20 @@ static void show(AtollEvents *events, const EventRecord *record) {
         .health_damage = record->health_damage,
         .shock_damage = record->shock_damage,
         .leg_damage = record->leg_damage,
+        .state = events->state,
+        .state_before = events->state_before,
+        .cause = events->cause,
+        .strength = record->strength,
+        .off_wall = record->off_wall != 0,
+        .tilt = record->tilt,
+        .yaw = record->yaw,
+        .air_time = record->air_time,
+        .spin = record->spin,
     };
     event_reader_text(events->reader, record->joint_name, events->joint_name, sizeof events->joint_name);
+    event_reader_text(events->reader, record->state, events->state, sizeof events->state);
+    event_reader_text(events->reader, record->state_before, events->state_before, sizeof events->state_before);
+    event_reader_text(events->reader, record->cause, events->cause, sizeof events->cause);
     memcpy(event->force, record->force, sizeof event->force);
     memcpy(event->torque, record->torque, sizeof event->torque);
     memcpy(event->point, record->point, sizeof event->point);

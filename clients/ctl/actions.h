@@ -155,6 +155,12 @@ Datum character_get_up_run(Session *session, Datum arguments);
 void test_place_show(Session *session, Datum arguments, Datum result);
 void test_move_show(Session *session, Datum arguments, Datum result);
 
+// skateboards.c
+Datum skateboards_run(Session *session, Datum arguments);
+void skateboards_show(Session *session, Datum arguments, Datum result);
+Datum skateboard_jump_run(Session *session, Datum arguments);
+void skateboard_show(Session *session, Datum board);
+
 // vehicles.c
 Datum vehicles_run(Session *session, Datum arguments);
 void vehicles_show(Session *session, Datum arguments, Datum result);

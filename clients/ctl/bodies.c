@@ -115,7 +115,7 @@ void ls_show(Session *session, Datum arguments, Datum result) {
     }
 }
 
-static const char *const RIG_NOUNS[] = {"ragdoll", "character", "vehicle", NULL};
+static const char *const RIG_NOUNS[] = {"ragdoll", "character", "vehicle", "skateboard", NULL};
 
 // A name that is no body's may be a rig's. If it is neither, the error is the body's, unless only a rig's knows what
 // was meant.
@@ -155,7 +155,10 @@ Datum get_run(Session *session, Datum arguments) {
 void get_show(Session *session, Datum arguments, Datum result) {
     if (show_picked(session, arguments, result)) return;
     Datum detail = datum_take(session->zone, &result, "detail");
-    show_result(session, zone_format(session->zone, "%s.get", noun_of(result)), result);
+    if (strcmp(noun_of(result), "skateboard") == 0)
+        skateboard_show(session, result);
+    else
+        show_result(session, zone_format(session->zone, "%s.get", noun_of(result)), result);
     if (strcmp(noun_of(result), "ragdoll") == 0) bones_show(session, result);
     if (strcmp(noun_of(result), "vehicle") == 0) wheels_show(session, result);
     if (datum_count(datum_get(result, "colliders")) > 0) {

@@ -11,11 +11,24 @@ static void print_heading(void) {
     printf("%8s %8s  %-14s %s\n", "NUMBER", "TICK", "TYPE", "WHAT");
 }
 
+// What follows the place, in an event of a skateboard. It is empty for any other.
+static const char *describe_ride(msgpack_zone *zone, const char *type, Datum event) {
+    const char *cause = show_member(zone, event, "cause"), *speed = show_rounded(zone, datum_get(event, "speed"));
+    if (strcmp(type, "ride_state") == 0)
+        return zone_format(zone, ": %s to %s (%s)", show_member(zone, event, "state_before"),
+                           show_member(zone, event, "state"), cause);
+    if (strcmp(type, "ride_jump") == 0)
+        return zone_format(zone, ": %s m/s%s", speed, datum_is_true(datum_get(event, "off_wall")) ? ", off a wall" : "");
+    if (strcmp(type, "ride_land") == 0)
+        return zone_format(zone, ": %s m/s, after %s s (%s)", speed, show_rounded(zone, datum_get(event, "air_time")), cause);
+    return strcmp(type, "rider_thrown") == 0 ? zone_format(zone, ": %s m/s (%s)", speed, cause) : "";
+}
+
 static const char *describe_event(msgpack_zone *zone, Datum event) {
-    if (!datum_is_nil(datum_get(event, "body")))
-        return zone_format(zone, "%s at %s", show_body(zone, datum_get(event, "name"), datum_get(event, "body")),
-                           show_rounded(zone, datum_get(event, "position")));
     const char *type = datum_as_text(zone, datum_get(event, "type"));
+    if (!datum_is_nil(datum_get(event, "body")))
+        return zone_format(zone, "%s at %s%s", show_body(zone, datum_get(event, "name"), datum_get(event, "body")),
+                           show_rounded(zone, datum_get(event, "position")), describe_ride(zone, type, event));
     const char *a = show_body(zone, datum_get(event, "name_a"), datum_get(event, "a"));
     const char *b = show_body(zone, datum_get(event, "name_b"), datum_get(event, "b"));
     if (strcmp(type, "joint_break") == 0)

@@ -173,6 +173,8 @@ void load_show(Session *session, Datum arguments, Datum result) {
     if (characters) printf("Made %s.\n", show_count(zone, characters, "character", "characters"));
     uint64_t vehicles = datum_as_integer(datum_get(result, "vehicles"));
     if (vehicles) printf("Made %s.\n", show_count(zone, vehicles, "vehicle", "vehicles"));
+    uint64_t skateboards = datum_as_integer(datum_get(result, "skateboards"));
+    if (skateboards) printf("Made %s.\n", show_count(zone, skateboards, "skateboard", "skateboards"));
     Datum notes = datum_get(result, "notes");
     for (uint32_t i = 0; i < datum_count(notes); i++) puts(show_value(zone, datum_at(notes, i)));
     if (dropped)

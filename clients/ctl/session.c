@@ -83,6 +83,8 @@ static const char *hint_for(Session *session) {
         return zone_format(zone, "`%s` makes one.", session_command(session, "spawn character NAME"));
     if (strcmp(error->field, "vehicle") == 0)
         return zone_format(zone, "`%s` makes one.", session_command(session, "spawn vehicle NAME"));
+    if (strcmp(error->field, "skateboard") == 0)
+        return zone_format(zone, "`%s` makes one.", session_command(session, "spawn skateboard NAME"));
     if (strcmp(error->field, "ragdoll") == 0)
         return zone_format(zone, "`%s` makes one.", session_command(session, "spawn ragdoll NAME"));
     if (strncmp(error->field, "surface", strlen("surface")) == 0 || strcmp(error->field, "replacement") == 0)

@@ -50,7 +50,7 @@ static void measure_named_shape(Session *session, const char *name, double size[
         if (strcmp(session->error.field, "shape") != 0) session_give_up(session);
         Nearest nearest = nearest_begin(text_of(name));
         static const char *const built_in[] = {"box",     "sphere",    "capsule", "cylinder",
-                                               "ragdoll", "character", "vehicle"};
+                                               "ragdoll", "character", "vehicle", "skateboard"};
         for (size_t i = 0; i < sizeof built_in / sizeof *built_in; i++) nearest_offer(&nearest, text_of(built_in[i]));
         if (strcmp(name, "cube") == 0) nearest.best = text_of("box");
         if (strcmp(name, "ball") == 0) nearest.best = text_of("sphere");

@@ -39,6 +39,7 @@ static const Verb *const tables[] = {
     ragdoll_verbs,
     character_verbs,
     vehicle_verbs,
+    skateboard_verbs,
     prediction_verbs,
     collision_verbs,
     world_verbs,

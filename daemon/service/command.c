@@ -45,7 +45,7 @@ static void fill_index(void) {
         debug_commands,      why_commands,           follow_commands,     snapshot_commands,
         replica_commands,    snapshot_file_commands, queue_commands,      authority_commands,
         hook_commands,       recording_commands,     replay_commands,     cost_commands,
-        connection_commands, trace_commands,         clones_commands,     NULL};
+        connection_commands, trace_commands,         clones_commands,     skateboard_commands, NULL};
     for (uint32_t i = 0, count = schema_method_count(); i < count; i++) {
         const SchemaMethod *method = schema_method(i);
         *index_entry(method->name) = (IndexEntry){method, NULL, manner_of(method->name), nests(method->params)};

@@ -50,6 +50,11 @@ const Verb making_verbs[] = {
      .places = {{"name", "NAME"}, {"position", "[X Y Z]"}}, .method = "vehicle.create",
      .says = "Spawned the vehicle {name}."},
 
+    {"spawn skateboard", {"skateboard create"}, .summary = "Make a skateboard, with a rider or without.",
+     .examples = "spawn skateboard board 0 0 5\nspawn skateboard tony --rider --push 1",
+     .places = {{"name", "NAME"}, {"position", "[X Y Z]"}}, .method = "skateboard.create",
+     .says = "Spawned the skateboard {name}."},
+
     {"rm", {"remove", "destroy", "delete"}, .summary = "Remove bodies or rigs.",
      .details = "If one of them is not found, none is removed.", .examples = "rm crate\nrm bob 7 8",
      .places = {{"bodies", "BODY..."}}, OWN(BODIES("Bodies, or names of rigs.")),

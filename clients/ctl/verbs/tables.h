@@ -29,6 +29,7 @@ extern const Verb joint_verbs[];
 extern const Verb ragdoll_verbs[];
 extern const Verb character_verbs[];
 extern const Verb vehicle_verbs[];
+extern const Verb skateboard_verbs[];
 extern const Verb prediction_verbs[];
 extern const Verb collision_verbs[];
 extern const Verb world_verbs[];

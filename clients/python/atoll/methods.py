@@ -2273,7 +2273,8 @@ class RagdollMethods(Namespace):
     ) -> results.Queued | None:
         """Give a ragdoll a pose to follow.
 
-        A limp or simple one takes no notice.
+        A limp or simple one takes no notice. On a skateboard, each bone that it turns is streamed until
+        `ragdoll.release`.
 
         Args:
             ragdoll: The ragdoll.
@@ -2303,6 +2304,22 @@ class RagdollMethods(Namespace):
         """
         result: results.Queued | None = self._call("ragdoll.set_poses", {
             "poses": poses, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def release(
+        self, ragdoll: Reference, *, bones: Sequence[Reference] | NDArray[Any] | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Give a rider's streamed bones back to its skateboard.
+
+        They return to the built-in poses over its `blend_time`.
+
+        Args:
+            ragdoll: The ragdoll.
+            bones: Names or indices. Left out, all.
+        """
+        result: results.Queued | None = self._call("ragdoll.release", {
+            "ragdoll": ragdoll, "bones": bones, "world": world, "at_tick": at_tick, "if_revision": if_revision})
         return result
 
     def impulse(
@@ -3191,6 +3208,339 @@ class CharacterMethods(Namespace):
         return result
 
 
+class SkateboardMethods(Namespace):
+    def create(
+        self, name: str, *, position: Vector | None = None, rotation: Vector | None = None,
+        velocity: Vector | None = None, layer: str | None = None, user_id: Integer | None = None,
+        rider: Flag | None = None, ragdoll: Reference | None = None, bones: Mapping[str, str] | None = None,
+        controller_mode: Literal["none", "active", "observe"] | None = None, owner: str | None = None,
+        definition: Record | None = None, feedback: Record | None = None, steering: Record | None = None,
+        controller: Record | None = None, turn: Number | None = None, hard_turn: Number | None = None,
+        tightness: Number | None = None, balance: Number | None = None, crouch: Number | None = None,
+        lean: Number | None = None, push: Number | None = None, brake: Number | None = None,
+        slide: Number | None = None, manual: Number | None = None, pump: Number | None = None,
+        spin: Number | None = None, jump_strength: Number | None = None, jump_sequence: Integer | None = None,
+        stance: Literal["regular", "goofy"] | None = None, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.SkateboardCreateResult:
+        """Make a skateboard, with a rider or without.
+
+        Its parts are bodies, with names such as `NAME.deck`, `NAME.front_truck` and `NAME.rear_left`.
+
+        Args:
+            name: Unique among the world's rigs.
+            position: Of the ground midway between its wheels. (m; default [0.0, 0.0, 0.0])
+            rotation: Its +Z is toward its nose, and +Y up. (default [0.0, 0.0, 0.0, 1.0])
+            velocity: Its wheels roll to match. (m/s; default [0.0, 0.0, 0.0])
+            layer: Of its parts, and of a rider that it makes. (default "default")
+            user_id: Yours. Its parts, and a rider that it makes, start with it. (default 0)
+            rider: Whether to make a `human` ragdoll, `NAME.rider`, and stand it on the deck. (default False)
+            ragdoll: Or a ragdoll that exists, to ride it.
+            bones: The rider's own names for bones, by the `human`'s: `pelvis`, `left_thigh`, `left_shin` and so on.
+            controller_mode: With `none` it is a loose board. (default "active")
+            owner: Of its controller, which then takes input only in this name.
+            definition: Its parts.
+            feedback: Its feedback's settings.
+            steering: Its steering's settings.
+            controller: Its controller's settings.
+            turn: Positive is to the left of the way that it rolls.
+            hard_turn: The same, but it reaches the trucks' limit however tight they are.
+            tightness: Of the trucks. It starts at 0.5.
+            balance: The weight is on the heels at -1, and on the toes at 1.
+            crouch: Of a rider: -1 stretches its legs, and 1 is as low as it goes.
+            lean: Of a rider: toward its heels at -1, and its toes at 1.
+            push: It pushes in strokes, up to its `push_speed`.
+            brake: A share of its `brake_deceleration`.
+            slide: A powerslide. Positive swings the leading end to the left.
+            manual: Positive is on the tail's wheels, and negative on the nose's.
+            pump: It gains speed in transitions.
+            spin: In the air. Positive is to the left.
+            jump_strength: From its `min_jump_height` to its `max_jump_height`.
+            jump_sequence: It jumps once each time that this changes.
+            stance: `regular` has the left foot toward the nose. A rider takes it up at a reset.
+        """
+        result: results.SkateboardCreateResult = self._call("skateboard.create", {
+            "name": name, "position": position, "rotation": rotation, "velocity": velocity, "layer": layer,
+            "user_id": user_id, "rider": rider, "ragdoll": ragdoll, "bones": bones,
+            "controller_mode": controller_mode, "owner": owner, "definition": definition, "feedback": feedback,
+            "steering": steering, "controller": controller, "turn": turn, "hard_turn": hard_turn,
+            "tightness": tightness, "balance": balance, "crouch": crouch, "lean": lean, "push": push, "brake": brake,
+            "slide": slide, "manual": manual, "pump": pump, "spin": spin, "jump_strength": jump_strength,
+            "jump_sequence": jump_sequence, "stance": stance, "world": world, "at_tick": at_tick,
+            "if_revision": if_revision})
+        return result
+
+    def input(
+        self, skateboard: Reference, *, owner: str | None = None, turn: Number | None = None,
+        hard_turn: Number | None = None, tightness: Number | None = None, balance: Number | None = None,
+        crouch: Number | None = None, lean: Number | None = None, push: Number | None = None,
+        brake: Number | None = None, slide: Number | None = None, manual: Number | None = None,
+        pump: Number | None = None, spin: Number | None = None, jump_strength: Number | None = None,
+        jump_sequence: Integer | None = None, stance: Literal["regular", "goofy"] | None = None,
+        world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Steer a skateboard, push, brake, slide or jump.
+
+        Each input holds until it is changed. Those from `push` to `jump_sequence` must be 0 with no controller.
+
+        Args:
+            skateboard: The skateboard.
+            owner: Its controller's, if that has one.
+            turn: Positive is to the left of the way that it rolls.
+            hard_turn: The same, but it reaches the trucks' limit however tight they are.
+            tightness: Of the trucks. It starts at 0.5.
+            balance: The weight is on the heels at -1, and on the toes at 1.
+            crouch: Of a rider: -1 stretches its legs, and 1 is as low as it goes.
+            lean: Of a rider: toward its heels at -1, and its toes at 1.
+            push: It pushes in strokes, up to its `push_speed`.
+            brake: A share of its `brake_deceleration`.
+            slide: A powerslide. Positive swings the leading end to the left.
+            manual: Positive is on the tail's wheels, and negative on the nose's.
+            pump: It gains speed in transitions.
+            spin: In the air. Positive is to the left.
+            jump_strength: From its `min_jump_height` to its `max_jump_height`.
+            jump_sequence: It jumps once each time that this changes.
+            stance: `regular` has the left foot toward the nose. A rider takes it up at a reset.
+        """
+        result: results.Queued | None = self._call("skateboard.input", {
+            "skateboard": skateboard, "owner": owner, "turn": turn, "hard_turn": hard_turn, "tightness": tightness,
+            "balance": balance, "crouch": crouch, "lean": lean, "push": push, "brake": brake, "slide": slide,
+            "manual": manual, "pump": pump, "spin": spin, "jump_strength": jump_strength,
+            "jump_sequence": jump_sequence, "stance": stance, "world": world, "at_tick": at_tick,
+            "if_revision": if_revision})
+        return result
+
+    def get(
+        self, skateboard: Reference, *, world: str | None = None,
+    ) -> results.SkateboardGetResult:
+        """Get all of a skateboard's state and settings.
+
+        Args:
+            skateboard: The skateboard.
+        """
+        result: results.SkateboardGetResult = self._call("skateboard.get", {
+            "skateboard": skateboard, "world": world})
+        return result
+
+    def list(
+        self, *, offset: Integer | None = None, world: str | None = None,
+    ) -> results.SkateboardListResult:
+        """List the skateboards.
+
+        Args:
+            offset: The `next` of the page before. (default 0)
+        """
+        result: results.SkateboardListResult = self._call("skateboard.list", {
+            "offset": offset, "world": world})
+        return result
+
+    def set(
+        self, skateboard: Reference, *, controller_mode: Literal["active", "observe"] | None = None,
+        definition: Record | None = None, feedback: Record | None = None, steering: Record | None = None,
+        controller: Record | None = None, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Change a skateboard's definition or its settings.
+
+        Only the fields that are given change. A `definition` gives all its parts new colliders and masses.
+
+        Args:
+            skateboard: The skateboard.
+            controller_mode: Of the controller that it has, which keeps its state and its clocks.
+            definition: Its parts.
+            feedback: Its feedback's settings.
+            steering: Its steering's settings.
+            controller: Its controller's settings.
+        """
+        result: results.Queued | None = self._call("skateboard.set", {
+            "skateboard": skateboard, "controller_mode": controller_mode, "definition": definition,
+            "feedback": feedback, "steering": steering, "controller": controller, "world": world, "at_tick": at_tick,
+            "if_revision": if_revision})
+        return result
+
+    def reset(
+        self, skateboard: Reference, *, position: Vector | None = None, rotation: Vector | None = None,
+        velocity: Vector | None = None, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Stand a skateboard on its wheels, with its rider back on.
+
+        Its controller starts afresh, and its inputs are kept.
+
+        Args:
+            skateboard: The skateboard.
+            position: Of the ground midway between its wheels. Left out, that under where it is. (m)
+            rotation: Left out, it stands upright on the heading that it has.
+            velocity: Its wheels roll to match. (m/s; default [0.0, 0.0, 0.0])
+        """
+        result: results.Queued | None = self._call("skateboard.reset", {
+            "skateboard": skateboard, "position": position, "rotation": rotation, "velocity": velocity,
+            "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def teleport(
+        self, skateboard: Reference, *, position: Vector | None = None, rotation: Vector | None = None,
+        keep_velocity: Flag | None = None, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Carry a skateboard somewhere at once, as it is.
+
+        A rider that is on it goes too.
+
+        Args:
+            skateboard: The skateboard.
+            position: As `skateboard.get` gives it. (m)
+            rotation: Of its deck.
+            keep_velocity: Otherwise it stops. Its velocities turn with it. (default False)
+        """
+        result: results.Queued | None = self._call("skateboard.teleport", {
+            "skateboard": skateboard, "position": position, "rotation": rotation, "keep_velocity": keep_velocity,
+            "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def attach_controller(
+        self, skateboard: Reference, *, controller_mode: Literal["active", "observe"] | None = None,
+        owner: str | None = None, controller: Record | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Give a loose skateboard a controller.
+
+        A second is refused as `exists`.
+
+        Args:
+            skateboard: The skateboard.
+            controller_mode: One that observes keeps its states and clocks, and acts on nothing. (default "active")
+            owner: Of its controller, which then takes input only in this name.
+            controller: Its controller's settings.
+        """
+        result: results.Queued | None = self._call("skateboard.attach_controller", {
+            "skateboard": skateboard, "controller_mode": controller_mode, "owner": owner, "controller": controller,
+            "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def detach_controller(
+        self, skateboard: Reference, *, owner: str | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Take a skateboard's controller away.
+
+        Its feedback and its steering go on, and a rider stays on.
+
+        Args:
+            skateboard: The skateboard.
+            owner: The controller's, if it has one.
+        """
+        result: results.Queued | None = self._call("skateboard.detach_controller", {
+            "skateboard": skateboard, "owner": owner, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def mount(
+        self, skateboard: Reference, *, ragdoll: Reference | None = None, bones: Mapping[str, str] | None = None,
+        world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.SkateboardMountResult:
+        """Stand a ragdoll on a skateboard, as its rider.
+
+        The ragdoll becomes powered. It must not belong to another skateboard, or to a character.
+
+        Args:
+            skateboard: The skateboard.
+            ragdoll: The rider. Left out, the one that it threw, or else a new `human`, `NAME.rider`.
+            bones: The rider's own names for bones, by the `human`'s: `pelvis`, `left_thigh`, `left_shin` and so on.
+        """
+        result: results.SkateboardMountResult = self._call("skateboard.mount", {
+            "skateboard": skateboard, "ragdoll": ragdoll, "bones": bones, "world": world, "at_tick": at_tick,
+            "if_revision": if_revision})
+        return result
+
+    def dismount(
+        self, skateboard: Reference, *, mode: Literal["animated", "limp", "powered"] | None = None,
+        world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Part a skateboard from its rider.
+
+        The ragdoll stays, with its velocity.
+
+        Args:
+            skateboard: The skateboard.
+            mode: That the ragdoll goes into, unless it has been thrown. (default "limp")
+        """
+        result: results.Queued | None = self._call("skateboard.dismount", {
+            "skateboard": skateboard, "mode": mode, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def set_inputs(
+        self, skateboards: Array, *, owner: str | None = None, turns: Array | None = None,
+        hard_turns: Array | None = None, tightnesses: Array | None = None, balances: Array | None = None,
+        crouches: Array | None = None, leans: Array | None = None, pushes: Array | None = None,
+        brakes: Array | None = None, slides: Array | None = None, manuals: Array | None = None,
+        pumps: Array | None = None, spins: Array | None = None, jump_strengths: Array | None = None,
+        jump_sequences: Array | None = None, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Steer many skateboards.
+
+        Each array is a list, little-endian `bin` or base64, with an item for each of up to 65,536 entries or one for
+        all. What is left out stays as it is. If any entry is refused, none is applied.
+
+        Args:
+            skateboards: Names or ids; packed, uint64.
+            owner: Of every controller among them that has one.
+            turns: A float32 each, from -1 to 1.
+            hard_turns: A float32 each, from -1 to 1.
+            tightnesses: A float32 each, from 0 to 1.
+            balances: A float32 each, from -1 to 1.
+            crouches: A float32 each, from -1 to 1.
+            leans: A float32 each, from -1 to 1.
+            pushes: A float32 each, from 0 to 1.
+            brakes: A float32 each, from 0 to 1.
+            slides: A float32 each, from -1 to 1.
+            manuals: A float32 each, from -1 to 1.
+            pumps: A float32 each, from 0 to 1.
+            spins: A float32 each, from -1 to 1.
+            jump_strengths: A float32 each, from 0 to 1.
+            jump_sequences: A float32 each, which is a whole number from 0 to 16,777,216.
+        """
+        result: results.Queued | None = self._call("skateboard.set_inputs", {
+            "skateboards": skateboards, "owner": owner, "turns": turns, "hard_turns": hard_turns,
+            "tightnesses": tightnesses, "balances": balances, "crouches": crouches, "leans": leans, "pushes": pushes,
+            "brakes": brakes, "slides": slides, "manuals": manuals, "pumps": pumps, "spins": spins,
+            "jump_strengths": jump_strengths, "jump_sequences": jump_sequences, "world": world, "at_tick": at_tick,
+            "if_revision": if_revision})
+        return result
+
+    def states(
+        self, *, skateboards: Array | None = None, columns: Sequence[results.SkateboardStatesColumns] | None = None,
+        offset: Integer | None = None, world: str | None = None,
+    ) -> results.SkateboardStatesResult:
+        """Get many skateboards' motions and states, as columns.
+
+        With authority a page has up to 65,536; without, it can be shorter.
+
+        Args:
+            skateboards: Names or ids; packed, uint64. Left out, all of the world's.
+            columns: The arrays of the result that are wanted. Left out, all.
+            offset: The `next` of the page before. (default 0)
+        """
+        result: results.SkateboardStatesResult = self._call("skateboard.states", {
+            "skateboards": skateboards, "columns": columns, "offset": offset, "world": world, "packed": True})
+        return result
+
+    def destroy(
+        self, skateboard: Reference, *, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Destroy a skateboard.
+
+        A rider that it made goes with it, thrown or not. Any other falls limp.
+
+        Args:
+            skateboard: The skateboard.
+        """
+        result: results.Queued | None = self._call("skateboard.destroy", {
+            "skateboard": skateboard, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+
 class AuthorityMethods(Namespace):
     def claim(
         self, *, world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
@@ -3660,6 +4010,7 @@ class Methods(Namespace):
         self.ragdoll = RagdollMethods(send, world)
         self.vehicle = VehicleMethods(send, world)
         self.character = CharacterMethods(send, world)
+        self.skateboard = SkateboardMethods(send, world)
         self.authority = AuthorityMethods(send, world)
         self.input = InputMethods(send, world)
         self.hook = HookMethods(send, world)

@@ -11,8 +11,8 @@ ColliderReportShapeType = Literal["sphere", "capsule", "box", "hull", "mesh", "c
 JointReportType = Literal["ball", "hinge", "cone_twist", "fixed", "slider", "distance", "hinge2", "generic"]
 BodySetUnset = Literal["mass", "centre_of_mass", "inertia", "sleep_speed", "sleep_delay", "lifetime"]
 BodyWhyStillResultReason = Literal["no_such_body", "expired", "disabled", "static", "replica", "following", "animated",
-                                   "kinematic", "character", "locked", "asleep", "held", "resting", "no_force",
-                                   "paused"]
+                                   "kinematic", "character", "controller", "locked", "asleep", "held", "resting",
+                                   "no_force", "paused"]
 PairWhyNotResultReason = Literal["no_colliders", "other_world", "disabled", "channel", "both_static", "both_meshes",
                                  "layers", "groups", "joint", "pair_block", "tag", "sensor", "follower", "not_dynamic",
                                  "ghost", "character", "apart", "mesh_back", "liquid", "one_way", "asleep",
@@ -24,7 +24,10 @@ JointLoadsColumns = Literal["joint", "exists", "force", "torque", "axial", "shea
 JointStatesColumns = Literal["joint", "exists", "position", "rate", "at_limit", "motor_force", "limit_force"]
 JointStatesAxes = Literal["turn_x", "turn_y", "turn_z", "slide_x", "slide_y", "slide_z"]
 EventType = Literal["contact_begin", "contact_end", "sensor_enter", "sensor_leave", "sleep", "wake", "created",
-                    "destroyed", "expired", "out_of_bounds", "not_finite", "joint_break", "landed", "hit", "wheel_off"]
+                    "destroyed", "expired", "out_of_bounds", "not_finite", "joint_break", "landed", "hit", "wheel_off",
+                    "ride_state", "ride_jump", "ride_land", "rider_thrown"]
+EventCause = Literal["reset", "jump", "left_ground", "landed", "recovered", "bad_tilt", "bad_heading", "hard_landing",
+                     "crash", "overturned", "rider_fell"]
 QueryRaysColumns = Literal["hit", "visible", "hits", "more", "tick", "liquid_body", "liquid_surface",
                            "liquid_distance", "body", "user_id", "collider", "collider_user_id", "rig", "in_parent",
                            "surface", "triangle", "distance", "started_inside", "point", "normal", "depth"]
@@ -35,7 +38,13 @@ VehicleWheelsColumns = Literal["vehicle", "body", "attached", "position", "rotat
                                "slip_angle", "spin", "steer"]
 CharacterStatesColumns = Literal["character", "exists", "body", "position", "velocity", "yaw", "grounded", "falling",
                                  "crouched", "floor", "floor_normal", "platform", "seat", "collapsed"]
-DebugLinesKinds = Literal["drawn", "characters", "wheels", "joints", "contacts", "bounds"]
+SkateboardGetResultFeedbackTouchingItem = Literal["deck", "front_truck", "rear_truck", "front_left", "front_right",
+                                                  "rear_left", "rear_right"]
+SkateboardGetResultControllerMove = Literal["none", "coast", "push", "brake", "slide", "manual", "pump", "grind"]
+SkateboardStatesColumns = Literal["skateboard", "exists", "deck", "position", "rotation", "velocity",
+                                  "angular_velocity", "speed", "asleep", "riding", "wheels_down", "touching", "normal",
+                                  "tilt", "state", "move", "air_time", "landing_time", "landing_point"]
+DebugLinesKinds = Literal["drawn", "characters", "wheels", "skateboards", "joints", "contacts", "bounds"]
 ConnectionListResultConnectionsItemHoldsItemKind = Literal["claim", "grant", "hook", "subscription", "world",
                                                            "recording", "replay", "file", "trace"]
 
@@ -173,6 +182,8 @@ class WorldLoadResult(TypedDict):
     """Named."""
     vehicles: int
     """Added. Their bodies are counted above."""
+    skateboards: int
+    """Added. Their bodies and hinges are counted above, but not their drives."""
     shapes: int
     """Named."""
     surfaces: int
@@ -767,7 +778,7 @@ class DriveHalf(TypedDict):
 
 
 class RigReport(TypedDict):
-    type: Literal["ragdoll", "vehicle", "character"]
+    type: Literal["ragdoll", "vehicle", "character", "skateboard"]
     """Its type."""
     id: int
     """Its id."""
@@ -841,6 +852,18 @@ class RigReport(TypedDict):
     """Whether a `hit` makes it collapse."""
     launch: list[float]
     """The impulse then, in kg and N·s."""
+    deck: int | None
+    """Its body's id. Nil if that has been destroyed."""
+    parts: list[int]
+    """The ids of the bodies that it still has: deck, trucks, wheels."""
+    controller_mode: Literal["none", "active", "observe"]
+    """`none` for a loose board."""
+    owner: str | None
+    """Of its controller, or nil."""
+    rider: int | None
+    """The id of its rider's ragdoll, thrown or not; or nil."""
+    riding: bool
+    """Whether that is on it."""
     added: bool
     """In `world.describe`: whether it was created after `since`."""
 
@@ -1808,7 +1831,9 @@ class Event(TypedDict):
     impulse: float
     """Along the normal, in one tick. (N·s)"""
     speed: float
-    """At which they were closing along the normal, before the tick. Of a hit, the striker's. (m/s)"""
+    """At which they were closing along the normal, before the tick. Of a hit, the striker's. Of a skateboard: that a
+    jump adds, that it lands with, or that its rider is thrown at. (m/s)
+    """
     velocity_before: list[float]
     """Of `b` against `a` at the point, before the tick. (m/s)"""
     velocity_after: list[float]
@@ -1831,6 +1856,24 @@ class Event(TypedDict):
     """Likewise."""
     leg_damage: float
     """Likewise."""
+    state: Literal["ground", "air", "wipeout"]
+    """That a skateboard's controller has entered."""
+    state_before: Literal["ground", "air", "wipeout"]
+    """That it has left."""
+    cause: EventCause
+    """Of that, or of a rider's fall. Of a `ride_land`, `landed` or what was wrong."""
+    strength: float
+    """Of a skateboard's jump, from 0 to 1."""
+    off_wall: bool
+    """Whether that was off a wall."""
+    tilt: float
+    """Of a skateboard's landing, as in `skateboard.get`; as are the next three. (rad)"""
+    yaw: float
+    """Between the board's length and its travel. (rad)"""
+    air_time: float
+    """Of the flight. (s)"""
+    spin: float
+    """That it turned in the air. (rad)"""
 
 
 class EventsSubscribeResult(TypedDict):
@@ -3029,6 +3072,489 @@ class CharacterPredictResult(TypedDict):
     """Their ids, the main one first."""
     replaces: list[int]
     """For each of those, the parent's body that is not to be drawn."""
+
+
+class SkateboardCreateResult(TypedDict):
+    id: int
+    """The new skateboard."""
+    bodies: list[int]
+    """Its deck's id, its two trucks' and its four wheels'."""
+    rider: int | None
+    """The id of its rider's ragdoll, or nil."""
+
+
+class SkateboardGetResult(TypedDict):
+    type: Literal["skateboard"]
+    """Its type."""
+    id: int
+    """Its id."""
+    name: str
+    """Its name."""
+    user_id: int
+    """Yours."""
+    deck: int | None
+    """Its body's id. Nil if that has been destroyed."""
+    parts: list[int]
+    """The ids of the bodies that it still has: deck, trucks, wheels."""
+    controller_mode: Literal["none", "active", "observe"]
+    """`none` for a loose board."""
+    owner: str | None
+    """Of its controller, or nil."""
+    rider: int | None
+    """The id of its rider's ragdoll, thrown or not; or nil."""
+    riding: bool
+    """Whether that is on it."""
+    joints: list[int]
+    """The ids of the hinges that it still has."""
+    drives: list[int]
+    """Likewise of the trucks' drives, the steadying one, and a rider's feet's."""
+    position: list[float]
+    """Midway between its wheels' undersides, as `skateboard.create` takes it. (m)"""
+    rotation: list[float]
+    """Of its deck, as are the next two."""
+    velocity: list[float]
+    """Of its centre of mass. (m/s)"""
+    angular_velocity: list[float]
+    """In the world's frame. (rad/s)"""
+    speed: float
+    """Toward its nose, over the ground. Negative tail first. (m/s)"""
+    asleep: bool
+    """Whether none of its parts is dynamic and awake."""
+    input: SkateboardGetResultInput
+    """As `skateboard.input` takes it."""
+    feedback: SkateboardGetResultFeedback
+    """From the last tick in which it was awake."""
+    steering: SkateboardGetResultSteering
+    """Its state."""
+    controller: SkateboardGetResultController | None
+    """Its state. Nil for a loose board."""
+    posture: SkateboardGetResultPosture | None
+    """Of its rider, or nil. `ragdoll.get` gives the bones' places."""
+    settings: SkateboardGetResultSettings
+    """As `skateboard.create` and `skateboard.set` take them."""
+
+
+class SkateboardGetResultInput(TypedDict):
+    turn: float
+    """Positive is to the left of the way that it rolls."""
+    hard_turn: float
+    """The same, but it reaches the trucks' limit however tight they are."""
+    tightness: float
+    """Of the trucks. It starts at 0.5."""
+    balance: float
+    """The weight is on the heels at -1, and on the toes at 1."""
+    crouch: float
+    """Of a rider: -1 stretches its legs, and 1 is as low as it goes."""
+    lean: float
+    """Of a rider: toward its heels at -1, and its toes at 1."""
+    push: float
+    """It pushes in strokes, up to its `push_speed`."""
+    brake: float
+    """A share of its `brake_deceleration`."""
+    slide: float
+    """A powerslide. Positive swings the leading end to the left."""
+    manual: float
+    """Positive is on the tail's wheels, and negative on the nose's."""
+    pump: float
+    """It gains speed in transitions."""
+    spin: float
+    """In the air. Positive is to the left."""
+    jump_strength: float
+    """From its `min_jump_height` to its `max_jump_height`."""
+    jump_sequence: int
+    """The last that it was given."""
+    stance: Literal["regular", "goofy"]
+    """The last that it was given."""
+
+
+class SkateboardGetResultFeedback(TypedDict):
+    touching: list[SkateboardGetResultFeedbackTouchingItem]
+    """The parts that touch anything but the board and its rider."""
+    grounded: list[SkateboardGetResultFeedbackTouchingItem]
+    """Those whose contact is ground."""
+    ground: int | None
+    """The id of the body that bears the most, or nil."""
+    ground_in_parent: bool
+    """Whether that id is of a cosmetic world's parent."""
+    surface: str | None
+    """Of that, or nil."""
+    wheels_down: int
+    """How many wheels are on the ground."""
+    point: list[float]
+    """The mean of its contacts with the ground. This and the next two outlast the contact. (m)"""
+    normal: list[float]
+    """The mean of their normals, out of the ground."""
+    ground_velocity: list[float]
+    """Of the ground at that point. (m/s)"""
+    load: float
+    """On all the parts that are on the ground. (N)"""
+    blow: float
+    """The hardest of the last tick's contacts that were not ground, or 0. (N·s)"""
+    blow_normal: list[float]
+    """Of that, toward the board."""
+    velocity: list[float]
+    """Of the centre of mass of its seven parts. (m/s)"""
+    acceleration: list[float]
+    """Of that, over the last tick. A free fall reads as gravity. (m/s²)"""
+    speed: float
+    """Toward its nose, over the last ground. (m/s)"""
+    time_without_contact: float
+    """Since any part touched anything. (s)"""
+    time_off_wheels: float
+    """Since a wheel was down. (s)"""
+    asleep: bool
+    """It was read as it fell asleep, and stays so until it wakes."""
+    blow_part: SkateboardGetResultFeedbackTouchingItem | None
+    """That took the `blow`, or nil."""
+    wheels: list[SkateboardGetResultFeedbackWheelsItem]
+    """All four."""
+
+
+class SkateboardGetResultFeedbackWheelsItem(TypedDict):
+    name: SkateboardGetResultFeedbackTouchingItem
+    """Within the board."""
+    down: bool
+    """Whether it is on the ground."""
+    ground: int | None
+    """The id of what it is down on, or else of what its probe hits. Without one, the next four are nil or 0."""
+    ground_in_parent: bool
+    """Whether that id is of a cosmetic world's parent."""
+    surface: str
+    """Of that."""
+    point: list[float]
+    """Where it touches, or else where its probe hits. (m)"""
+    normal: list[float]
+    """Of the ground there."""
+    gap: float
+    """From the wheel to there; 0 if it is down. (m)"""
+    load: float
+    """Along the normal: the last tick's mean. (N)"""
+    drag: float
+    """Of its spin, in the next tick. (1/s)"""
+
+
+class SkateboardGetResultSteering(TypedDict):
+    tilt: float
+    """Of the deck, on its way to what is asked. Positive lowers its left edge. (rad)"""
+    backward: bool
+    """Whether it last rolled tail first."""
+    aims: list[float]
+    """The twists that the front and the rear truck are driven to. (rad)"""
+    twists: list[float]
+    """Those that they have. (rad)"""
+
+
+class SkateboardGetResultController(TypedDict):
+    state: Literal["ground", "air", "wipeout"]
+    """That it is in."""
+    cause: EventCause
+    """Why it entered that."""
+    move: SkateboardGetResultControllerMove
+    """What it is doing on the ground."""
+    fakie: bool
+    """Whether it rolls tail first."""
+    vert: bool
+    """Whether it has flown off the top of a wall, and is to come back down it."""
+    speed: float
+    """Of board and rider, toward the nose and over the ground. (m/s)"""
+    clocks: SkateboardGetResultControllerClocks
+    """Each stops at 3,600."""
+    forecast: SkateboardGetResultControllerForecast | None
+    """Its predicted landing. Nil unless it is in the air, and foresees one."""
+    landing: SkateboardGetResultControllerLanding
+    """Its last."""
+    memory: SkateboardGetResultControllerMemory
+    """The rest of what it carries from tick to tick."""
+
+
+class SkateboardGetResultControllerClocks(TypedDict):
+    state: float
+    """Since it entered its state. (s)"""
+    air: float
+    """Of this flight, or else of the last. (s)"""
+    move: float
+    """Since its move began. (s)"""
+    since_push: float
+    """Since a stroke began. This and the next two are 3,600 if none ever did. (s)"""
+    since_jump: float
+    """Since it jumped. (s)"""
+    since_landing: float
+    """Since it landed. (s)"""
+
+
+class SkateboardGetResultControllerForecast(TypedDict):
+    body: int
+    """The id of what it will land on."""
+    body_in_parent: bool
+    """Whether that id is of a cosmetic world's parent."""
+    point: list[float]
+    """Where it will land. (m)"""
+    normal: list[float]
+    """Of the ground there."""
+    time: float
+    """From now. (s)"""
+
+
+class SkateboardGetResultControllerLanding(TypedDict):
+    tilt: float
+    """Between the deck and the ground. (rad)"""
+    yaw: float
+    """Between the board's length and its travel. (rad)"""
+    speed: float
+    """Into the ground. (m/s)"""
+    air_time: float
+    """Of the flight. (s)"""
+    spin: float
+    """That it turned in the air. Positive is to the left. (rad)"""
+
+
+class SkateboardGetResultControllerMemory(TypedDict):
+    velocity: list[float]
+    """Of board and rider, as the last tick began. (m/s)"""
+    drag: list[float]
+    """That the ground's friction gave them in that tick. (m/s²)"""
+    top: list[float]
+    """The deck's +Y, as that tick began."""
+    spin: float
+    """That it has turned in this flight. (rad)"""
+    lost_speed: float
+    """That recent blows have taken, which fades. (m/s)"""
+    jump_wait: float
+    """That is left for a jump to find ground. (s)"""
+    unsupported: float
+    """Since it was last on the ground. (s)"""
+    trouble: float
+    """For which it has lain overturned; or in a wipeout, has stood on its wheels. (s)"""
+    jump_sequence: int
+    """The last that it has seen."""
+
+
+class SkateboardGetResultPosture(TypedDict):
+    bones: dict[str, str]
+    """Those that it poses, as `skateboard.mount` takes them."""
+    streamed: list[str]
+    """Those that `ragdoll.pose` has taken over."""
+    blends: dict[str, list[float]]
+    """Of the built-in poses: each one's value and rate."""
+    goofy: bool
+    """Whether it was stood with its right foot toward the nose."""
+    airborne: bool
+    """Whether it keeps to the deck, as it does in the air."""
+    mass: float
+    """As it mounted. (kg)"""
+    leg_length: float
+    """Likewise. (m)"""
+    up: list[float]
+    """The ground's normal, smoothed."""
+    turning: list[float]
+    """Of that. (rad/s)"""
+    velocity: list[float]
+    """Of the deck, a tick ago. (m/s)"""
+    spin: list[float]
+    """Of its pelvis, a tick ago. (rad/s)"""
+    reserve: float
+    """That its root's drive has taken and may give back. Negative if that has given more. (J)"""
+    give: float
+    """That the ground has raised the nose against its body. (rad)"""
+
+
+class SkateboardGetResultSettings(TypedDict):
+    definition: SkateboardDefinition
+    """Its parts."""
+    feedback: SkateboardFeedback
+    """Its feedback's settings."""
+    steering: SkateboardSteering
+    """Its steering's settings."""
+    controller: SkateboardController
+    """Its controller's settings."""
+
+
+class SkateboardDefinition(TypedDict):
+    deck: SkateboardDeck
+    """The deck."""
+    truck: SkateboardTruck
+    """Both trucks."""
+    wheel: SkateboardWheel
+    """All four wheels."""
+    steady_strength: float
+    """About each axis: the most that the drive which steadies the deck gives. (N·m)"""
+
+
+class SkateboardDeck(TypedDict):
+    width: float
+    """Of its flat middle. (m)"""
+    thickness: float
+    """Of its middle, its nose and its tail. (m)"""
+    length: float
+    """Of its flat middle. (m)"""
+    kick_length: float
+    """Of the nose, and of the tail. At 0 it has neither. (m)"""
+    kick_angle: float
+    """By which they are raised. (rad)"""
+    mass: float
+    """Of the deck alone. (kg)"""
+    surface: str
+    """At first `skateboard_deck`, which is made if the world lacks it."""
+
+
+class SkateboardTruck(TypedDict):
+    radius: float
+    """Of its hanger, a capsule along the axle. It must be less than a wheel's. (m)"""
+    half_length: float
+    """Of that capsule. (m)"""
+    wheelbase: float
+    """Between the two axles. (m)"""
+    drop: float
+    """From the deck's middle down to the axles. (m)"""
+    pivot_angle: float
+    """Between the axis that it twists about and the deck's length. (rad)"""
+    max_twist: float
+    """About that axis, either way. (rad)"""
+    strength: float
+    """The most that its drive gives. (N·m)"""
+    max_speed: float
+    """The fastest that its drive corrects. (rad/s)"""
+    mass: float
+    """Of each. (kg)"""
+    surface: str
+    """At first `skateboard_truck`, which is made if the world lacks it."""
+
+
+class SkateboardWheel(TypedDict):
+    radius: float
+    """It is a ball. (m)"""
+    offset: float
+    """From the truck's middle to the wheel's. It must be more than the radius. (m)"""
+    air_drag: float
+    """Of its spin, off the ground. (1/s)"""
+    wipeout_drag: float
+    """Of its spin, in a wipeout. (1/s)"""
+    mass: float
+    """Of each. (kg)"""
+    surface: str
+    """At first `skateboard_wheel`, which is made if the world lacks it."""
+
+
+class SkateboardFeedback(TypedDict):
+    up: list[float]
+    """At zero, as at first, it is the deck's own for the wheels, and against gravity for the other parts."""
+    max_ground_angle: float
+    """A contact whose normal is further than this from `up` is not ground. (rad)"""
+    probe_length: float
+    """Below each wheel. At 0 there are no probes. (m)"""
+
+
+class SkateboardSteering(TypedDict):
+    response_time: float
+    """In which the tilt goes about two thirds of the way to what is asked. (s)"""
+    relax_time: float
+    """The same, for a truck in the air to straighten. (s)"""
+    tight_share: float
+    """Of the trucks' whole tilt, that `turn` and `balance` reach when they are tightest."""
+    cornering_limit: float
+    """A full `turn` or `balance` asks for no more than this; 0 is no limit. (m/s²)"""
+    hard_cornering_limit: float
+    """The same for `hard_turn`, and for all three together. (m/s²)"""
+
+
+class SkateboardController(TypedDict):
+    push_speed: float
+    """A push adds nothing beyond it. (m/s)"""
+    push_acceleration: float
+    """During a stroke. (m/s²)"""
+    push_time: float
+    """That a stroke lasts. (s)"""
+    push_interval: float
+    """From the start of one stroke to that of the next. (s)"""
+    brake_deceleration: float
+    """At a full `brake`. (m/s²)"""
+    slide_angle: float
+    """From the way that it travels, in a full powerslide. (rad)"""
+    manual_angle: float
+    """From the ground, in a full manual. (rad)"""
+    pump_height: float
+    """That a full pump lifts the centre of mass over a right angle of transition. (m)"""
+    min_jump_height: float
+    """At a `jump_strength` of 0. (m)"""
+    max_jump_height: float
+    """At one of 1. (m)"""
+    jump_grace: float
+    """How long a jump waits for ground, and how long after leaving it one is allowed. (s)"""
+    wall_jump_speed: float
+    """Away from the wall. (m/s)"""
+    spin_rate: float
+    """In the air, at a full `spin`. (rad/s)"""
+    level_rate: float
+    """The fastest that it turns to meet its landing; 0 for no levelling. (rad/s)"""
+    vert_angle: float
+    """Steeper ground is a wall, and flying off its top is a vert air. (rad)"""
+    max_landing_tilt: float
+    """Between the deck and the ground. A landing with more is a wipeout. (rad)"""
+    max_landing_yaw: float
+    """Likewise, between the board's length and its travel. (rad)"""
+    max_landing_speed: float
+    """Likewise, into the ground. (m/s)"""
+    crash_speed: float
+    """That a blow must take from it, along the ground, to be a crash. (m/s)"""
+
+
+class SkateboardListResult(TypedDict):
+    skateboards: list[RigReport]
+    """In no fixed order."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+
+
+class SkateboardMountResult(TypedDict):
+    rider: int
+    """The id of its rider's ragdoll."""
+
+
+class SkateboardStatesResult(TypedDict):
+    tick: int
+    """That the answer is from."""
+    count: int
+    """Of the entries on this page."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+    skateboard: NDArray[np.uint64]
+    """uint64: its id."""
+    exists: NDArray[np.bool_]
+    """uint8, or boolean. An id that has gone has zeros in the other columns."""
+    deck: NDArray[np.uint64] | None
+    """uint64. This and the rest are as in `skateboard.get`, with zeros for nil."""
+    position: NDArray[np.float64]
+    """3 float64."""
+    rotation: NDArray[np.float32]
+    """4 float32."""
+    velocity: NDArray[np.float32]
+    """3 float32."""
+    angular_velocity: NDArray[np.float32]
+    """3 float32."""
+    speed: NDArray[np.float32]
+    """float32."""
+    asleep: NDArray[np.bool_]
+    """uint8, or boolean."""
+    riding: NDArray[np.bool_]
+    """uint8, or boolean."""
+    wheels_down: NDArray[np.uint32]
+    """uint32."""
+    touching: NDArray[np.uint32]
+    """uint32: a bit for each part, in the order of `skateboard.create`'s `bodies`."""
+    normal: NDArray[np.float32]
+    """3 float32: of the ground."""
+    tilt: NDArray[np.float32]
+    """float32: its steering's."""
+    state: NDArray[np.int8]
+    """int8: 0 on the ground, 1 in the air, 2 in a wipeout, or -1 with no controller."""
+    move: NDArray[np.int8]
+    """int8: 0 for none, and from 1 coast, push, brake, slide, manual, pump and grind."""
+    air_time: NDArray[np.float32]
+    """float32: of this flight, or else of the last."""
+    landing_time: NDArray[np.float32]
+    """float32: its forecast's `time`."""
+    landing_point: NDArray[np.float64]
+    """3 float64: its forecast's `point`."""
 
 
 class AuthorityGetResult(TypedDict):

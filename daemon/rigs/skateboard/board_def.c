@@ -14,7 +14,7 @@ BoardDef board_default_def(void) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `member` is a name
 #define WITHIN(member, low, high)                                                                                      \
-    { #member, def->member >= (low) && def->member <= (high), "must be from " #low " to " #high }
+    { #member, def->member >= (float)(low) && def->member <= (float)(high), "must be from " #low " to " #high }
 // NOLINTEND(bugprone-macro-parentheses)
 
 const char *board_fault(const BoardDef *def, const char **field) {

@@ -2,6 +2,7 @@
 
 #include "daemon/service/authority/roster.h"
 #include "daemon/service/commands/joint_batch.h"
+#include "daemon/service/rigs/skateboard/type.h"
 
 static bool deny(const Call *call, const char *field, const char *reason) {
     const Host *host = call->host;
@@ -13,11 +14,18 @@ static bool deny_object(const Call *call, const char *field) {
     return deny(call, field, ", which has not granted that to this connection");
 }
 
-// The caller's control of a body or a rig, or NULL. That of a rig covers its bodies.
+// The rig whose grant covers this too, or 0: a body's own, or a rider's skateboard.
+static uint64_t covering_rig(const Realm *realm, ObjectKind kind, uint64_t id) {
+    if (kind == OBJECT_BODY) return realm_extras(realm, id)->rig;
+    const Rig *rig = realm_rig(realm, id), *board = rig->type == RIG_RAGDOLL ? skateboard_of_rider(realm, rig) : NULL;
+    return board ? board->id : 0;
+}
+
+// The caller's control of a body or a rig, or NULL.
 static Control *find_control(const Call *call, ObjectKind kind, uint64_t id) {
     Control *control = claim_control(&call->host->claim, kind, id);
     if (control && control->grantee == call->caller->id) return control;
-    uint64_t rig = kind == OBJECT_BODY ? realm_extras(call->realm, id)->rig : 0;
+    uint64_t rig = covering_rig(call->realm, kind, id);
     return rig ? find_control(call, OBJECT_RIG, rig) : NULL;
 }
 

@@ -3,6 +3,7 @@
 #include "daemon/service/clones/signal.h"
 #include "daemon/service/draft/joint_def.h"
 #include "daemon/service/rigs/character/type.h"
+#include "daemon/service/rigs/skateboard/commands.h"
 #include "daemon/service/rigs/vehicle/type.h"
 #include "schemas/decode.h"
 #include "schemas/tables.h"
@@ -256,6 +257,20 @@ static void wheel_torque(Subject *subject, const Signal *signal, const float *nu
     vehicle_in(subject, signal)->wheels.items[signal->wheel].torque = numbers[0];
 }
 
+// Skateboards
+
+static void skate(Subject *subject, const Signal *signal, const float *numbers) {
+    Skateboard *skateboard = skateboard_of(realm_rig(subject->realm, signal->rig));
+    const SkateInput *input = &SKATE_INPUTS[signal->choice];
+    if (!input->needs_controller || skateboard->controller.mode != CONTROLLER_NONE)
+        memcpy((char *)skateboard + input->offset, numbers, sizeof *numbers);
+}
+
+static void skate_jump(Subject *subject, const Signal *signal, const float *numbers) {
+    Controller *controller = &skateboard_of(realm_rig(subject->realm, signal->rig))->controller;
+    if (numbers[0] > 0.5F && controller->mode != CONTROLLER_NONE) controller->input.jump_sequence++;
+}
+
 // The world
 
 static void friction(Subject *subject, const Signal *signal, const float *numbers) {
@@ -303,6 +318,8 @@ const SignalType action_types[ACTION_TYPES] = {
     [ACT_BRAKE] = {NEEDS_NOTHING, 1, 0, 1, .act = brake},
     [ACT_HANDBRAKE] = {NEEDS_NOTHING, 1, 0, 1, .act = handbrake},
     [ACT_WHEEL_TORQUE] = {NEEDS_NOTHING, 1, -MAX_WHEEL_TORQUE, MAX_WHEEL_TORQUE, .act = wheel_torque},
+    [ACT_SKATE] = {NEEDS_NOTHING, 1, -1, 1, .act = skate},
+    [ACT_SKATE_JUMP] = {NEEDS_NOTHING, 1, 0, 1, .act = skate_jump},
 };
 
 static bool check_numbers(const Signal *signal, const float *numbers, uint32_t first, uint32_t row, Refusal *refusal) {

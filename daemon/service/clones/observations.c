@@ -2,6 +2,7 @@
 #include "daemon/service/clones/linkage.h"
 #include "daemon/service/clones/signal.h"
 #include "daemon/service/rigs/character/type.h"
+#include "daemon/service/rigs/skateboard/type.h"
 #include "daemon/service/rigs/vehicle/type.h"
 
 // `vector` is in the world's axes.
@@ -212,6 +213,37 @@ static void wheel_slip_angle(Subject *subject, const Signal *signal, float *numb
     numbers[0] = status_of(subject, signal).slip_angle;
 }
 
+// Skateboards
+
+static void skate(Subject *subject, const Signal *signal, float *numbers) {
+    const Rig *rig = realm_rig(subject->realm, signal->rig);
+    const Skateboard *skateboard = skateboard_of(rig);
+    const Controller *controller = &skateboard->controller;
+    switch ((SkateReading)signal->choice) {
+    case SKATE_SPEED: numbers[0] = skateboard->feedback.speed; break;
+    case SKATE_WHEELS_DOWN: numbers[0] = (float)skateboard->feedback.wheels_down; break;
+    case SKATE_TILT: numbers[0] = skateboard->steering.tilt; break;
+    case SKATE_STATE: numbers[0] = (float)ride_state_code(controller); break;
+    case SKATE_MOVE: numbers[0] = (float)controller->move; break;
+    case SKATE_RIDING: numbers[0] = skateboard_is_ridden(subject->realm, rig) ? 1 : 0; break;
+    case SKATE_AIR_TIME: numbers[0] = controller->clocks.air; break;
+    case SKATE_LANDING_TIME: numbers[0] = controller->forecast.time; break;
+    }
+}
+
+static void skate_normal(Subject *subject, const Signal *signal, float *numbers) {
+    const Skateboard *skateboard = skateboard_of(realm_rig(subject->realm, signal->rig));
+    write_vector(subject->realm->world, signal, skateboard->feedback.normal, numbers);
+}
+
+static void skate_landing(Subject *subject, const Signal *signal, float *numbers) {
+    const World *world = subject->realm->world;
+    const Skateboard *skateboard = skateboard_of(realm_rig(subject->realm, signal->rig));
+    const Forecast *forecast = &skateboard->controller.forecast;
+    Vec3 way = position_sub(forecast->point, skateboard_state(world, &skateboard->board).position);
+    write_vector(world, signal, forecast->body ? way : (Vec3){0, 0, 0}, numbers);
+}
+
 // The world
 
 static void gravity(Subject *subject, const Signal *signal, float *numbers) {
@@ -251,6 +283,9 @@ const SignalType observation_types[OBSERVATION_TYPES] = {
     [SEE_WHEEL_LOAD] = {NEEDS_NOTHING, 1, .observe = wheel_load},
     [SEE_WHEEL_SLIP_RATIO] = {NEEDS_NOTHING, 1, .observe = wheel_slip_ratio},
     [SEE_WHEEL_SLIP_ANGLE] = {NEEDS_NOTHING, 1, .observe = wheel_slip_angle},
+    [SEE_SKATE] = {NEEDS_NOTHING, 1, .observe = skate},
+    [SEE_SKATE_NORMAL] = {NEEDS_NOTHING, 3, .observe = skate_normal},
+    [SEE_SKATE_LANDING] = {NEEDS_NOTHING, 3, .observe = skate_landing},
 };
 
 void layout_observe(const Layout *layout, Subject *subject, float *row) {

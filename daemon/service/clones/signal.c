@@ -4,6 +4,7 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/clones/linkage.h"
 #include "daemon/service/draft/joint_def.h"
+#include "daemon/service/rigs/skateboard/commands.h"
 #include "daemon/service/rigs/vehicle/type.h"
 #include "schemas/decode.h"
 
@@ -11,12 +12,14 @@
 #include <stdio.h>
 
 // The bounds are rounded as the numbers will be, so that 0.1 lets by the float that is nearest to it.
-static bool read_range(Signal *signal, const Value *range, Refusal *refusal) {
+static bool read_range(Signal *signal, const SignalParams *params, Refusal *refusal) {
     const SignalType *type = signal->type;
-    signal->low = range->given ? (float)range->numbers[0] : type->low;
+    const Value *range = &params->range;
+    float low = params->input.given ? SKATE_INPUTS[params->input.integer].low : type->low;
+    signal->low = range->given ? (float)range->numbers[0] : low;
     signal->high = range->given ? (float)range->numbers[1] : type->high;
-    return (signal->low >= type->low && signal->high <= type->high) ||
-           refuse(refusal, REFUSED_INVALID, "range", "must lie within %g to %g", type->low, type->high);
+    return (signal->low >= low && signal->high <= type->high) ||
+           refuse(refusal, REFUSED_INVALID, "range", "must lie within %g to %g", low, type->high);
 }
 
 static bool read_components(Signal *signal, const Value *given, Refusal *refusal) {
@@ -88,6 +91,14 @@ static bool read_vehicle(Signal *signal, const SignalParams *params, const Call 
                                                   params->wheel.reference, &signal->wheel, call->refusal));
 }
 
+static bool read_skateboard(Signal *signal, const SignalParams *params, const Call *call) {
+    signal->choice = (uint32_t)(params->input.given ? params->input.integer : params->reading.integer);
+    if (!read_rig(signal, RIG_SKATEBOARD, &params->skateboard, call)) return false;
+    bool is_controlled = signal->type == &action_types[ACT_SKATE_JUMP] || (params->input.given && SKATE_INPUTS[signal->choice].needs_controller);
+    return !is_controlled || skateboard_of(realm_rig(call->realm, signal->rig))->controller.mode != CONTROLLER_NONE ||
+           refuse(call->refusal, REFUSED_INVALID, "skateboard", "has no controller");
+}
+
 static bool read_objects(Signal *signal, const SignalParams *params, const Call *call) {
     return (!params->body.given || read_body(signal, params, call)) &&
            (!params->joint.given || read_joint(signal, params, call)) &&
@@ -96,6 +107,7 @@ static bool read_objects(Signal *signal, const SignalParams *params, const Call 
            (!params->surface.given || read_surface(signal, params->surface.text, call)) &&
            (!params->character.given || read_rig(signal, RIG_CHARACTER, &params->character, call)) &&
            (!params->vehicle.given || read_vehicle(signal, params, call)) &&
+           (!params->skateboard.given || read_skateboard(signal, params, call)) &&
            (!params->frame.given || call_find_body(call, &params->frame, "frame", &signal->frame)) &&
            (!params->other.given || call_find_body(call, &params->other, "other", &signal->other));
 }
@@ -128,6 +140,9 @@ static char *make_label(const SignalParams *params, const char *type) {
     const Value *object = params->body.given ? &params->body : params->joint.given ? &params->joint : &params->drive;
     if (params->character.given) object = &params->character;
     if (params->vehicle.given) object = &params->vehicle;
+    if (params->skateboard.given) object = &params->skateboard;
+    if (params->input.given) type = schema_skate_input.choices[params->input.integer];
+    if (params->reading.given) type = schema_skate_reading.choices[params->reading.integer];
     Text name = params->surface.given ? params->surface.text : object->reference.name;
     Label label = {""};
     int size = name.data       ? snprintf(label.string, sizeof label, "%.*s.", (int)name.size, name.data)
@@ -169,7 +184,7 @@ static bool read_signal(Signal *signal, LayoutRole role, const msgpack_object *g
     signal->label = make_label(&params, name);
     if (role == LAYOUT_STARTS && signal->type->timing != AT_ONCE)
         return refuse(call->refusal, REFUSED_INVALID, "type", "a `%s` takes time, and a reset takes none", name);
-    return read_range(signal, &params.range, call->refusal) &&
+    return read_range(signal, &params, call->refusal) &&
            read_components(signal, &params.components, call->refusal) && read_objects(signal, &params, call) &&
            (!params.directions.given || read_rays(signal, &params, call));
 }

@@ -60,6 +60,7 @@ struct Signal {
     JointId joint;
     uint64_t rig; // its `body` is then that rig's main one
     uint32_t wheel;
+    uint32_t choice; // a skateboard's `input` or `reading`
     JointAxisName axis;
     uint32_t surface;
     bool has_point, level;

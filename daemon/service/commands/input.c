@@ -1,7 +1,7 @@
 // Stops held inputs: forces, moves, motors, drives and poses. Everything is found before anything is stopped.
 #include "daemon/rigs/placement.h"
 #include "daemon/service/command.h"
-#include "daemon/service/rigs/operations.h"
+#include "daemon/service/rigs/skateboard/type.h"
 
 static void stop_body(Realm *realm, uint64_t id) {
     World *world = realm->world;
@@ -15,6 +15,8 @@ static void stop_rig(Realm *realm, uint64_t id) {
     BodyId bodies[RIG_MAX_BODIES];
     for (uint32_t i = 0, count = realm_rig_bodies(realm, rig, bodies); i < count; i++) stop_body(realm, bodies[i]);
     rig_operations[rig->type]->stop(rig);
+    const Rig *rider = rig->type == RIG_SKATEBOARD ? rider_of_skateboard(realm, rig) : NULL;
+    if (rider) stop_rig(realm, rider->id);
 }
 
 static void stop_joint(Realm *realm, uint64_t id) {

@@ -90,9 +90,9 @@ static bool load(Call *call, const void *given) {
     bool sound = draft_scene(&draft, ((const LoadParams *)given)->scene.object);
     if (sound) {
         draft_commit(&draft);
-        msgpack_pack_map(call->out, 12);
+        msgpack_pack_map(call->out, 13);
         put_integer(call->out, "bodies", draft.bodies.count);
-        put_integer(call->out, "colliders", draft.colliders.count + draft.wheels.count + draft.characters.count);
+        put_integer(call->out, "colliders", draft.colliders.count + draft.wheels.count + draft.characters.count + draft.board_colliders);
         put_integer(call->out, "joints", draft.joints.count - draft.drives + draft.bone_joints);
         put_integer(call->out, "drives", draft.drives);
         put_integer(call->out, "follows", draft.follows.count);
@@ -100,6 +100,7 @@ static bool load(Call *call, const void *given) {
         put_integer(call->out, "characters", draft.characters.count);
         put_integer(call->out, "ragdoll_definitions", draft.blueprint_names.entries.count);
         put_integer(call->out, "vehicles", draft.vehicles.count);
+        put_integer(call->out, "skateboards", draft.skateboards.count);
         put_integer(call->out, "shapes", draft.named_shapes.count);
         put_integer(call->out, "surfaces", draft.surface_values.count);
         put_integer(call->out, "dropped_triangles", draft.dropped_triangles);

@@ -1,6 +1,7 @@
 #include "daemon/service/diagnosis/sketches.h"
 
 #include "daemon/service/rigs/character/type.h"
+#include "daemon/service/rigs/skateboard/type.h"
 #include "daemon/service/rigs/vehicle/type.h"
 
 // Sizes, in metres.
@@ -12,7 +13,7 @@
 // m/s². Loads are measured in weights on Earth, so that they have colours in a world without gravity too.
 #define EARTH_GRAVITY 9.81F
 
-enum { CIRCLE_SIDES = 24 };
+enum { CIRCLE_SIDES = 24, ARC_PIECES = 16 };
 
 static const Color RED = {240, 60, 50, 255}, GREEN = {70, 210, 90, 255}, BLUE = {70, 130, 255, 255},
                    YELLOW = {250, 210, 50, 255}, GREY = {130, 130, 130, 255}, CYAN = {60, 210, 220, 255},
@@ -144,6 +145,51 @@ static void draw_vehicle(Canvas *canvas, const Realm *realm, uint32_t place) {
             draw_wheel(canvas, realm->world, vehicle, &vehicle->wheels.items[i]);
 }
 
+static uint32_t skateboard_places(const Realm *realm) {
+    return realm->rigs.of_type[RIG_SKATEBOARD].count;
+}
+
+static void draw_probe(Canvas *canvas, const World *world, const Skateboard *skateboard, uint32_t index, Vec3 up) {
+    const WheelFeedback *wheel = &skateboard->feedback.wheels[index];
+    BodyId body = skateboard->board.bodies[FIRST_WHEEL + index];
+    float length = skateboard->feedback_settings.probe_length;
+    if (!body_exists(world, body) || (!wheel->ground && length == 0)) return;
+    Position hub = body_state(world, body).position;
+    Position end = position_add(hub, vec_scale(up, -skateboard->board.def.wheel.radius - length));
+    Color color = feedback_wheel_is_down(&skateboard->feedback, index) ? GREEN : wheel->ground ? YELLOW : RED;
+    draw_line(canvas, hub, wheel->ground ? wheel->point : end, color);
+}
+
+// The free fall that leads from here to the landing in the time that is left, and a ring on the ground there.
+static void draw_forecast(Canvas *canvas, Position from, Vec3 gravity, const Forecast *forecast, float radius) {
+    Vec3 way = position_sub(forecast->point, from);
+    Position last = from;
+    for (int piece = 1; piece <= ARC_PIECES; piece++) {
+        float share = (float)piece / ARC_PIECES, sag = share * (share - 1) * forecast->time * forecast->time / 2;
+        Position next = position_add(from, vec_add_scaled(vec_scale(way, share), gravity, sag));
+        draw_line(canvas, last, next, VIOLET);
+        last = next;
+    }
+    Vec3 across = vec_scale(vec_perpendicular(forecast->normal), radius);
+    draw_circle(canvas, forecast->point, across, vec_cross(forecast->normal, across), VIOLET);
+}
+
+static void draw_skateboard(Canvas *canvas, const Realm *realm, uint32_t place) {
+    const World *world = realm->world;
+    const Skateboard *skateboard = skateboard_of(&realm->rigs.of_type[RIG_SKATEBOARD].items[place]);
+    const Feedback *feedback = &skateboard->feedback;
+    BodyState state = skateboard_state(world, &skateboard->board);
+    if (!state.id || state.disabled) return;
+    Vec3 up = skateboard->feedback_settings.up;
+    for (uint32_t i = 0; i < BOARD_WHEELS; i++)
+        draw_probe(canvas, world, skateboard, i, vec_is_zero(up) ? mat_from_quat(state.rotation).y : up);
+    if (feedback->ground)
+        draw_line(canvas, feedback->point, position_add(feedback->point, vec_scale(feedback->normal, LONGEST_NORMAL)), CYAN);
+    if (skateboard->controller.forecast.body)
+        draw_forecast(canvas, state.position, world_settings(world)->gravity, &skateboard->controller.forecast,
+                      skateboard->board.def.truck.wheelbase / 2);
+}
+
 static uint32_t joint_places(const Realm *realm) {
     return world_joint_slots(realm->world);
 }
@@ -224,6 +270,6 @@ static void draw_bounds(Canvas *canvas, const Realm *realm, uint32_t place) {
 
 const Sketch sketches[LINE_KINDS] = {
     [LINES_DRAWN] = {mark_places, draw_mark},          [LINES_CHARACTERS] = {character_places, draw_character},
-    [LINES_WHEELS] = {vehicle_places, draw_vehicle},   [LINES_JOINTS] = {joint_places, draw_joint},
+    [LINES_WHEELS] = {vehicle_places, draw_vehicle}, [LINES_SKATEBOARDS] = {skateboard_places, draw_skateboard},   [LINES_JOINTS] = {joint_places, draw_joint},
     [LINES_CONTACTS] = {contact_places, draw_contact}, [LINES_BOUNDS] = {bounds_places, draw_bounds},
 };

@@ -180,6 +180,8 @@ static void explain_dynamic(const Patient *patient) {
     if (patient->internals.speed > (borne ? TREMBLE : 0)) return;
     bool pulled = !vec_is_zero(pull.whole) || pull.turns;
     bool locked = idle && (pulled || options.translation_locks == LOCK_ALL);
+    const Restraint *restraint = restraint_on(patient);
+    if (restraint && restraint->reason == STILL_CONTROLLER) explain_restraint(patient, restraint);
     if (locked) explain_locks(patient, options);
     if (patient->state.asleep) explain_sleep(patient, !borne && !idle);
     // Without a pull, a link that bears nothing is no reason.

@@ -12,7 +12,7 @@ typedef struct {
     JointId joint;
 } Cause;
 
-enum { MOST_CAUSES = 6 };
+enum { MOST_CAUSES = 7 };
 
 typedef struct {
     Cause causes[MOST_CAUSES]; // the answer first; none for a moving body

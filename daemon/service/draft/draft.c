@@ -25,6 +25,8 @@ void draft_free(Draft *draft) {
     array_free(&draft->wheels);
     map_free(&draft->taken_chassis);
     array_free(&draft->characters);
+    array_free(&draft->skateboards);
+    map_free(&draft->taken_ragdolls);
     directory_free(&draft->blueprint_names);
     directory_free(&draft->rig_names);
     directory_free(&draft->layers);
@@ -129,6 +131,12 @@ static bool add_character(Draft *draft, const msgpack_object *value) {
     return draft_character(draft, &params);
 }
 
+static bool add_skateboard(Draft *draft, const msgpack_object *value) {
+    SkateboardParams params;
+    schema_read(&schema_skateboard, value, &params);
+    return draft_skateboard(draft, &params);
+}
+
 static bool add_joint(Draft *draft, const msgpack_object *value) {
     JointParams params;
     schema_read(&schema_joint, value, &params);
@@ -196,6 +204,7 @@ bool draft_scene(Draft *draft, const msgpack_object *scene) {
            add_all(draft, &params.ragdolls, "ragdolls", add_ragdoll) &&
            add_all(draft, &params.vehicles, "vehicles", add_vehicle) &&
            add_all(draft, &params.characters, "characters", add_character) &&
+           add_all(draft, &params.skateboards, "skateboards", add_skateboard) &&
            add_all(draft, &params.joints, "joints", add_joint) && add_all(draft, &params.drives, "drives", add_drive) &&
            add_all(draft, &params.follows, "follows", add_follow) && order_follows(draft) &&
            add_all(draft, &params.layer_rules, "layer_rules", add_layer_rule) &&
@@ -246,6 +255,7 @@ void draft_commit(Draft *draft) {
     draft_commit_ragdolls(draft);
     draft_commit_vehicles(draft);
     draft_commit_characters(draft);
+    draft_commit_skateboards(draft);
     draft_commit_follows(draft);
     for (uint32_t i = 0; i < draft->joints.count; i++) {
         DraftJoint *joint = &draft->joints.items[i];

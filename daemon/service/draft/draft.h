@@ -10,6 +10,7 @@
 #include "daemon/service/draft/builds.h"
 #include "daemon/service/realm/realm.h"
 #include "daemon/service/rigs/character/state.h"
+#include "daemon/service/rigs/skateboard/tuning.h"
 #include "daemon/service/values.h"
 
 typedef struct {
@@ -57,6 +58,18 @@ typedef struct {
     uint32_t body, new_ragdoll; // indices among the draft's own; the second may be NONE
     uint64_t id;                // once committed
 } DraftCharacter;
+
+typedef struct {
+    SkateboardParams params;
+    BoardDef def; // without its surfaces, whose indices are not yet known
+    SurfaceChoice surfaces[BOARD_SURFACES];
+    Placement deck;
+    uint32_t layer, first_body;
+    uint64_t rider;     // one of the realm's ragdolls, or 0
+    uint32_t new_rider; // the index of one of the draft's own, or NONE
+    uint32_t bones[RIDER_ROLES];
+    uint64_t id; // once committed
+} DraftSkateboard;
 
 typedef struct {
     JointDef def;
@@ -133,6 +146,9 @@ typedef struct {
     Array(WheelSpec) wheels;
     Map taken_chassis;
     Shape *car_shapes[CAR_COLLIDERS]; // among the primitives, once they are needed
+    Array(DraftSkateboard) skateboards;
+    uint32_t board_colliders;
+    Map taken_ragdolls;
 } Draft;
 
 Draft draft_begin(Realm *realm, const Builds *builds, Refusal *refusal);
@@ -154,17 +170,18 @@ DraftRagdoll draft_ragdoll_of(const RagdollParams *params);
 bool draft_ragdoll(Draft *draft, DraftRagdoll ragdoll);
 bool draft_vehicle(Draft *draft, const VehicleParams *params);
 bool draft_character(Draft *draft, const CharacterParams *params);
-// The ragdoll for a character that has none. It is then the draft's last.
-bool draft_human(Draft *draft, Text character, Position position, Text layer, uint64_t user_id);
+bool draft_skateboard(Draft *draft, const SkateboardParams *params);
+// The ragdoll, RIG.PART, for a character or a skateboard that has none. It is then the draft's last.
+bool draft_human(Draft *draft, Text rig, const char *part, Position position, Text layer, uint64_t user_id);
 bool draft_layer_rule(Draft *draft, const CollideParams *params);
 bool draft_tag_rule(Draft *draft, const TagRuleParams *params);
 bool draft_pair_rule(Draft *draft, const CollideParams *params);
 // Adds a surface, or changes the fields that are given. `name` must outlast the draft.
 bool draft_define_surface(Draft *draft, Text name, const SurfaceParams *params);
 
-// Refuses a name that the realm has, or that is in `claimed`; else adds it there. A ragdoll's joint has the index NONE.
+// Refuses a name that the realm has, or that is in `claimed`; else adds it there. A rig's joint has the index NONE.
 bool draft_claim_name(Draft *draft, ObjectKind kind, Directory *claimed, Text name, uint32_t index);
-// The same for NAME.PART, of a rig's next body or one of its joints.
+// The same for NAME.PART, of a rig's next body or one of its joints or drives.
 bool draft_claim_part(Draft *draft, Text rig, ObjectKind kind, Text part);
 // Sets `id` for a body of the realm, or `index` for one of the draft.
 bool draft_find_body(Draft *draft, Reference body, const char *field, BodyId *id, uint32_t *index);
@@ -203,7 +220,9 @@ void change_ragdoll_tuning(Rig *rig, const RagdollParams *params);
 
 // Takes the settings that are given, but for `mass` and `ragdoll`. It may take some and then refuse.
 bool change_character(CharacterRig *rig, const CharacterParams *params, Refusal *refusal);
-// Refuses a ragdoll that a character other than `own` has.
+// Sets `id` for a ragdoll of the realm, which must be spare, or `index` for one of the draft.
+bool draft_find_spare_ragdoll(Draft *draft, Reference ragdoll, uint64_t *id, uint32_t *index);
+// Refuses a ragdoll that a skateboard has, or a character other than `own`.
 bool check_ragdoll_is_spare(const Realm *realm, const Rig *ragdoll, const Rig *own, Refusal *refusal);
 
 // The rigs' parts of draft_commit.
@@ -213,6 +232,7 @@ void draft_commit_body(Draft *draft, DraftBody *body);
 // The surfaces' part of draft_commit. It gives the draft's colliders their lasting indices.
 void draft_commit_surfaces(Draft *draft);
 void draft_commit_characters(Draft *draft);
+void draft_commit_skateboards(Draft *draft);
 void draft_commit_follows(Draft *draft);
 
 static inline bool unsets(const BodyParams *params, UnsetChoice field) {

@@ -3,6 +3,7 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/draft/draft.h"
 #include "daemon/service/rigs/character/type.h"
+#include "daemon/service/rigs/skateboard/type.h"
 #include "schemas/tables.h"
 
 #include <stdio.h>
@@ -68,6 +69,10 @@ bool change_character(CharacterRig *rig, const CharacterParams *params, Refusal 
 }
 
 bool check_ragdoll_is_spare(const Realm *realm, const Rig *ragdoll, const Rig *own, Refusal *refusal) {
+    const Rig *board = skateboard_of_rider(realm, ragdoll);
+    if (board)
+        return refuse(refusal, REFUSED_INVALID, "ragdoll", "belongs to the skateboard \"%s\"",
+                      name_escape(realm_rig_name(realm, board)).string);
     const RigList *all = &realm->rigs.of_type[RIG_CHARACTER];
     for (uint32_t i = 0; i < all->count; i++)
         if (&all->items[i] != own && character_rig(&all->items[i])->ragdoll == ragdoll->id)
@@ -76,21 +81,22 @@ bool check_ragdoll_is_spare(const Realm *realm, const Rig *ragdoll, const Rig *o
     return true;
 }
 
-// An earlier character of this name may have left its own lying.
-static PartName free_ragdoll_name(const Draft *draft, Text character) {
-    char part[24] = "ragdoll";
+// An earlier rig of this name may have left its own lying.
+static PartName free_ragdoll_name(const Draft *draft, Text rig, const char *stem) {
+    char part[24];
+    snprintf(part, sizeof part, "%s", stem);
     for (uint32_t number = 2;; number++) {
-        PartName name = rig_part_name(character, text_of(part));
+        PartName name = rig_part_name(rig, text_of(part));
         if (directory_find(&draft->realm->names[OBJECT_RIG], text_of(name.string)) == NONE &&
             directory_find(&draft->rig_names, text_of(name.string)) == NONE)
             return name;
-        snprintf(part, sizeof part, "ragdoll%u", number);
+        snprintf(part, sizeof part, "%s%u", stem, number);
     }
 }
 
-bool draft_human(Draft *draft, Text character, Position position, Text layer, uint64_t user_id) {
+bool draft_human(Draft *draft, Text rig, const char *part, Position position, Text layer, uint64_t user_id) {
     PartName *name = memory_allocate(1, sizeof *name);
-    *name = free_ragdoll_name(draft, character);
+    *name = free_ragdoll_name(draft, rig, part);
     RagdollParams params;
     schema_read(&schema_ragdoll, NULL, &params);
     params.name.text = text_of(name->string);
@@ -106,25 +112,25 @@ bool draft_human(Draft *draft, Text character, Position position, Text layer, ui
     return true;
 }
 
-static bool find_ragdoll(Draft *draft, DraftCharacter *character, Reference reference) {
-    uint32_t entry = reference.name.data ? directory_find(&draft->rig_names, reference.name) : NONE;
-    uint64_t index = entry == NONE ? NONE : draft->rig_names.entries.items[entry].value;
-    if (index < draft->ragdolls.count && text_equal(draft->ragdolls.items[index].params.name.text, reference.name)) {
-        character->new_ragdoll = (uint32_t)index;
+bool draft_find_spare_ragdoll(Draft *draft, Reference ragdoll, uint64_t *id, uint32_t *index) {
+    uint32_t entry = ragdoll.name.data ? directory_find(&draft->rig_names, ragdoll.name) : NONE;
+    uint64_t drafted = entry == NONE ? NONE : draft->rig_names.entries.items[entry].value;
+    if (drafted < draft->ragdolls.count && text_equal(draft->ragdolls.items[drafted].params.name.text, ragdoll.name)) {
+        *index = (uint32_t)drafted;
         return true;
     }
-    const Rig *ragdoll = realm_find_rig(draft->realm, RIG_RAGDOLL, reference, "ragdoll", draft->refusal);
-    character->rig.ragdoll = ragdoll ? ragdoll->id : 0;
-    return ragdoll && check_ragdoll_is_spare(draft->realm, ragdoll, NULL, draft->refusal);
+    const Rig *rig = realm_find_rig(draft->realm, RIG_RAGDOLL, ragdoll, "ragdoll", draft->refusal);
+    *id = rig ? rig->id : 0;
+    return rig && check_ragdoll_is_spare(draft->realm, rig, NULL, draft->refusal);
 }
 
 static bool choose_ragdoll(Draft *draft, DraftCharacter *character, const CharacterParams *params) {
     if (!params->ragdoll.given) {
         if (!params->launch_on_hit.flag) return true;
         character->new_ragdoll = draft->ragdolls.count;
-        return draft_human(draft, character->name, character->def.position, params->layer.text, character->def.user_id);
+        return draft_human(draft, character->name, "ragdoll", character->def.position, params->layer.text, character->def.user_id);
     }
-    if (!find_ragdoll(draft, character, params->ragdoll.reference)) return false;
+    if (!draft_find_spare_ragdoll(draft, params->ragdoll.reference, &character->rig.ragdoll, &character->new_ragdoll)) return false;
     for (uint32_t i = 0; i < draft->characters.count; i++) {
         const DraftCharacter *other = &draft->characters.items[i];
         if (other->new_ragdoll == character->new_ragdoll && other->rig.ragdoll == character->rig.ragdoll)

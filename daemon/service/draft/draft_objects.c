@@ -62,7 +62,7 @@ bool draft_claim_name(Draft *draft, ObjectKind kind, Directory *claimed, Text na
     if (!realm_check_name(draft->realm, kind, name, draft->refusal)) return false;
     uint32_t entry = directory_find(claimed, name);
     if (entry != NONE && claimed->entries.items[entry].value == NONE)
-        return refuse(draft->refusal, REFUSED_EXISTS, "name", "a ragdoll's joint is already named \"%s\"",
+        return refuse(draft->refusal, REFUSED_EXISTS, "name", "a rig's %s is already named \"%s\"", object_nouns[kind],
                       name_escape(name).string);
     if (entry != NONE)
         return refuse(draft->refusal, REFUSED_EXISTS, "name", "%s[%u] is already named \"%s\"", object_plurals[kind],
@@ -76,9 +76,10 @@ bool draft_claim_part(Draft *draft, Text rig, ObjectKind kind, Text part) {
     if (rig.size + 1 + part.size > MAX_NAME_SIZE)
         return refuse(draft->refusal, REFUSED_INVALID, "name", "with \".%s\" after it, it must fit in %d bytes",
                       name_escape(part).string, MAX_NAME_SIZE);
-    return kind == OBJECT_BODY
-               ? draft_claim_name(draft, kind, &draft->body_names, text_of(name.string), draft->bodies.count)
-               : draft_claim_name(draft, kind, &draft->joint_names, text_of(name.string), NONE);
+    if (kind == OBJECT_BODY)
+        return draft_claim_name(draft, kind, &draft->body_names, text_of(name.string), draft->bodies.count);
+    Directory *claimed = kind == OBJECT_JOINT ? &draft->joint_names : &draft->drive_names;
+    return draft_claim_name(draft, kind, claimed, text_of(name.string), NONE);
 }
 
 static bool check_new_colliders(Draft *draft, const DraftBody *body, const BodyParams *params) {

@@ -12,8 +12,16 @@ static Tables state_of(const Predictor *predictor, const Realm *realm, const Rig
     return tables;
 }
 
+static Rig *find_rig(const Predictor *predictor, Call *call, const PredictionParams *params) {
+    Rig *rig = call_find_rig(call, predictor->type, &params->rig);
+    if (!rig && realm_find_rig(call->realm, RIG_SKATEBOARD, params->rig.reference, NULL, &(Refusal){0}))
+        refuse(call->refusal, REFUSED_INVALID, rig_operations[predictor->type]->noun,
+               "is a skateboard, which cannot be predicted; only characters and vehicles can");
+    return rig;
+}
+
 static bool get_state(const Predictor *predictor, Call *call, const PredictionParams *params) {
-    const Rig *rig = call_find_rig(call, predictor->type, &params->rig);
+    const Rig *rig = find_rig(predictor, call, params);
     if (!rig) return false;
     bool has_one = rig_has_moment(call->realm->world, rig);
     Tables tables = has_one ? state_of(predictor, call->realm, rig) : (Tables){0};
@@ -62,7 +70,7 @@ static bool take_state(const Predictor *predictor, Call *call, Rig *rig, Tables 
 }
 
 static bool set_state(const Predictor *predictor, Call *call, const PredictionParams *params) {
-    Rig *rig = call_find_rig(call, predictor->type, &params->rig);
+    Rig *rig = find_rig(predictor, call, params);
     Tables tables = {0};
     float correction = 0;
     bool done =
@@ -90,7 +98,7 @@ static void release_replay(void *state) {
 }
 
 static bool begin_replay(const Predictor *predictor, Call *call, const PredictionParams *params) {
-    const Rig *rig = call_find_rig(call, predictor->type, &params->rig);
+    const Rig *rig = find_rig(predictor, call, params);
     if (!rig) return false;
     for (uint32_t i = 0; i < object_count(params->inputs.object); i++)
         if (!predictor->check_input(rig, &params->inputs.object->via.array.ptr[i], call->refusal))

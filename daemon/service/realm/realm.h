@@ -162,6 +162,10 @@ void realm_adopt_body(Realm *realm, BodyId id, Text name, uint64_t rig);
 // For a body that the realm has, and that is in no rig.
 void realm_give_body_to_rig(Realm *realm, BodyId id, uint64_t rig);
 void realm_adopt_joint(Realm *realm, JointId id, Text name);
+// These two go around a change of a body's colliders.
+void realm_release_shapes(Realm *realm, BodyId id);
+void realm_adopt_shapes(Realm *realm, BodyId id);
+void realm_joint_changed(Realm *realm, JointId id);
 void realm_body_teleported(Realm *realm, BodyId id);
 
 BodyId realm_add_stand_in(Realm *realm, const BodyDef *def, BodyId original);

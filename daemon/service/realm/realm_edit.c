@@ -62,7 +62,7 @@ static bool use_shapes(Realm *realm, ColliderDef *colliders, uint32_t count) {
     return swapped;
 }
 
-static void release_shapes(Realm *realm, BodyId id) {
+void realm_release_shapes(Realm *realm, BodyId id) {
     uint32_t count = body_collider_count(realm->world, id);
     for (uint32_t i = 0; i < count; i++)
         library_release(&realm->catalog.shapes, body_collider(realm->world, id, i).shape);
@@ -76,12 +76,16 @@ BodyId realm_add_body(Realm *realm, BodyDef def, ColliderDef *colliders, Text na
     return id;
 }
 
-void realm_adopt_body(Realm *realm, BodyId id, Text name, uint64_t rig) {
+void realm_adopt_shapes(Realm *realm, BodyId id) {
     uint32_t count = body_collider_count(realm->world, id);
     ColliderDef *colliders = memory_resize(NULL, count, sizeof *colliders);
     for (uint32_t i = 0; i < count; i++) colliders[i] = body_collider(realm->world, id, i);
     if (use_shapes(realm, colliders, count)) body_set_colliders(realm->world, id, colliders, count);
     free(colliders);
+}
+
+void realm_adopt_body(Realm *realm, BodyId id, Text name, uint64_t rig) {
+    realm_adopt_shapes(realm, id);
     register_body(realm, id, name, rig);
 }
 
@@ -92,7 +96,7 @@ void realm_give_body_to_rig(Realm *realm, BodyId id, uint64_t rig) {
 
 void realm_set_colliders(Realm *realm, BodyId id, ColliderDef *colliders, uint32_t count) {
     use_shapes(realm, colliders, count);
-    release_shapes(realm, id);
+    realm_release_shapes(realm, id);
     body_set_colliders(realm->world, id, colliders, count);
 }
 
@@ -185,7 +189,7 @@ void realm_forget_body(Realm *realm, BodyId id) {
     for (JointId joint = 0; (joint = body_next_joint(realm->world, id, joint));) realm_forget_joint(realm, joint);
     BodyInfo *info = realm_body(realm, id);
     Rig *rig = realm_rig(realm, realm_extras(realm, id)->rig);
-    release_shapes(realm, id);
+    realm_release_shapes(realm, id);
     publisher_remove(&realm->publisher, body_slot(id));
     peaks_forget_body(&realm->peaks, id);
     history_remove(&realm->history, info->revision);

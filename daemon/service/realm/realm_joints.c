@@ -24,13 +24,13 @@ static bool same_structure(JointDef old, const JointDef *def) {
            old.user_id == def->user_id;
 }
 
-static void note_change(Realm *realm, JointId id) {
+void realm_joint_changed(Realm *realm, JointId id) {
     JointInfo *info = &realm->joints.items[joint_slot(id)];
     info->revision = history_change(&realm->history, info->revision);
 }
 
 void realm_set_joint(Realm *realm, JointId id, const JointDef *def) {
-    if (!same_structure(joint_definition(realm->world, id), def)) note_change(realm, id);
+    if (!same_structure(joint_definition(realm->world, id), def)) realm_joint_changed(realm, id);
     joint_set(realm->world, id, def);
 }
 
@@ -44,5 +44,5 @@ void realm_set_joint_name(Realm *realm, JointId id, Text name) {
     JointInfo *info = &realm->joints.items[joint_slot(id)];
     directory_remove(names, info->name);
     info->name = directory_add(names, name, id);
-    note_change(realm, id);
+    realm_joint_changed(realm, id);
 }

@@ -5,7 +5,7 @@
 
 // From the engine
 
-static EventText add_text(Account *account, Text text) {
+EventText account_add_text(Account *account, Text text) {
     EventText added = {(uint16_t)account->record.texts_size, (uint16_t)text.size};
     if (text.size) memcpy(account->texts + added.offset, text.data, text.size);
     account->record.texts_size += text.size;
@@ -25,7 +25,7 @@ static EventParty party_of_body(Account *account, const Realm *realm, const Body
         .user_id = state->user_id,
         .rig = extras->rig,
         .rig_user_id = rig ? rig->user_id : 0,
-        .name = add_text(account, directory_name(&realm->names[OBJECT_BODY], realm_body(realm, state->id)->name)),
+        .name = account_add_text(account, directory_name(&realm->names[OBJECT_BODY], realm_body(realm, state->id)->name)),
         .in_parent = extras->stands_in_for != 0,
     };
 }
@@ -36,7 +36,7 @@ static EventParty party_of_collider(Account *account, const Realm *realm, BodyId
     EventParty party = party_of_body(account, realm, &state);
     party.collider = collider;
     party.collider_user_id = collider_user_id;
-    party.surface = add_text(account, directory_name(&realm->catalog.surfaces, surface));
+    party.surface = account_add_text(account, directory_name(&realm->catalog.surfaces, surface));
     return party;
 }
 
@@ -72,7 +72,7 @@ void account_of_break(Account *account, const Realm *realm, const Event *event) 
     }
     record->joint = event->joint;
     record->joint_user_id = joint_definition(realm->world, event->joint).user_id;
-    record->joint_name = add_text(account, realm_joint_name(realm, event->joint));
+    record->joint_name = account_add_text(account, realm_joint_name(realm, event->joint));
     memcpy(record->force, &event->force, sizeof record->force);
     memcpy(record->torque, &event->torque, sizeof record->torque);
 }
@@ -169,6 +169,27 @@ static void pack_mishap(msgpack_packer *out, const EventRecord *record, const ch
     put_float(out, "leg_damage", record->leg_damage);
 }
 
+static void pack_ride(msgpack_packer *out, const EventRecord *record, const char *texts) {
+    LoggedType type = record->type;
+    begin_event(out, record, BODY_ENTRIES + 1 + (type == LOGGED_RIDE_LAND ? 6 : type == LOGGED_RIDER_THROWN ? 2 : 3));
+    put_body(out, &record->a, texts);
+    put_numbers(out, "position", record->point, 3);
+    if (type != LOGGED_RIDE_JUMP) put_text(out, "cause", account_text(texts, record->cause));
+    if (type != LOGGED_RIDE_STATE) put_float(out, "speed", record->speed);
+    if (type == LOGGED_RIDE_STATE) {
+        put_text(out, "state_before", account_text(texts, record->state_before));
+        put_text(out, "state", account_text(texts, record->state));
+    } else if (type == LOGGED_RIDE_JUMP) {
+        put_float(out, "strength", record->strength);
+        put_flag(out, "off_wall", record->off_wall);
+    } else if (type == LOGGED_RIDE_LAND) {
+        put_float(out, "tilt", record->tilt);
+        put_float(out, "yaw", record->yaw);
+        put_float(out, "air_time", record->air_time);
+        put_float(out, "spin", record->spin);
+    }
+}
+
 void pack_event(msgpack_packer *out, const EventRecord *record, const char *texts) {
     switch (record->type) {
     case LOGGED_CONTACT_BEGIN:
@@ -188,6 +209,10 @@ void pack_event(msgpack_packer *out, const EventRecord *record, const char *text
     case LOGGED_JOINT_BREAK: pack_break(out, record, texts); break;
     case LOGGED_LANDED:
     case LOGGED_HIT: pack_mishap(out, record, texts); break;
+    case LOGGED_RIDE_STATE:
+    case LOGGED_RIDE_JUMP:
+    case LOGGED_RIDE_LAND:
+    case LOGGED_RIDER_THROWN: pack_ride(out, record, texts); break;
     default:
         begin_event(out, record, BODY_ENTRIES + 1 + (record->type == LOGGED_WHEEL_OFF));
         put_body(out, &record->a, texts);

@@ -17,6 +17,7 @@ typedef struct {
 void account_of_body(Account *account, const struct Realm *realm, BodyId id);
 void account_of_touch(Account *account, const struct Realm *realm, const Touch *touch);
 void account_of_break(Account *account, const struct Realm *realm, const Event *event);
+EventText account_add_text(Account *account, Text text);
 
 static inline Text account_text(const char *texts, EventText text) {
     return (Text){text.size ? texts + text.offset : NULL, text.size};

@@ -5,7 +5,8 @@
 #define EACH_RIG_TYPE(X) \
     X(RIG_RAGDOLL, ragdoll_operations) \
     X(RIG_VEHICLE, vehicle_operations) \
-    X(RIG_CHARACTER, character_operations)
+    X(RIG_CHARACTER, character_operations) \
+    X(RIG_SKATEBOARD, skateboard_operations)
 // clang-format on
 
 #define RIG_ENUMERATOR(type, operations) type,

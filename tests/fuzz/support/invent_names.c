@@ -10,6 +10,8 @@ static const struct {
     {{"bone"}, {"pelvis", "head", "chest"}},
     {{"wheel"}, {"front_left", "rear_right", "wheel_0"}},
     {{"vehicle"}, {0}},
+    {{"skateboard"}, {0}},
+    {{"owner"}, {"ann"}},
     {{"ragdoll", "rig"}, {0}},
     {{"character"}, {0}},
     {{"joint"}, {0}},

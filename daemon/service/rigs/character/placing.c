@@ -74,8 +74,8 @@ bool give_human(Call *call, Rig *rig) {
     BodyId body = character_of(rig)->body;
     Text layer = directory_name(&realm->catalog.layers, body_properties(realm->world, body).layer);
     Draft draft = draft_begin(realm, call->builds, call->refusal);
-    bool sound =
-        draft_human(&draft, realm_rig_name(realm, rig), body_state(realm->world, body).position, layer, rig->user_id);
+    bool sound = draft_human(&draft, realm_rig_name(realm, rig), "ragdoll", body_state(realm->world, body).position,
+                             layer, rig->user_id);
     if (sound) {
         draft_commit(&draft);
         realm_link_ragdoll(realm, rig, realm_rig(realm, draft.ragdolls.items[0].id));

@@ -65,6 +65,22 @@ static bool set(Call *call, const void *given) {
     return true;
 }
 
+static bool release(Call *call, const void *given) {
+    const PoseParams *params = given;
+    const Rig *rig = call_find_rig(call, RIG_RAGDOLL, &params->ragdoll);
+    if (!rig) return false;
+    bool listed[RAGDOLL_MAX_BONES] = {0};
+    for (uint32_t i = 0, bone = 0; i < object_count(params->bones.object); i++) {
+        Reference reference = object_reference(&params->bones.object->via.array.ptr[i]);
+        if (!blueprint_find_bone(blueprint_of(rig), reference, NULL, &bone, call->refusal))
+            return refusal_at(call->refusal, i) || refusal_within(call->refusal, "bones");
+        listed[bone] = true;
+    }
+    for (uint32_t i = 0; i < ragdoll_of(rig)->bones.count; i++)
+        if (listed[i] || !params->bones.given) ragdoll_release(ragdoll_of(rig), i);
+    return true;
+}
+
 static bool destroy(Call *call, const void *given) {
     return rig_destroy_command(call, RIG_RAGDOLL, given);
 }
@@ -78,6 +94,7 @@ const Command ragdoll_commands[] = {
     {"ragdoll.set", set, CONFINED},
     {"ragdoll.pose", ragdoll_pose_command, CONFINED},
     {"ragdoll.set_poses", ragdoll_poses_command, CONFINED},
+    {"ragdoll.release", release, CONFINED},
     {"ragdoll.impulse", ragdoll_impulse_command, CONFINED},
     {"ragdoll.teleport", ragdoll_teleport_command, CONFINED},
     {"ragdoll.get_up", ragdoll_get_up_command, CONFINED},

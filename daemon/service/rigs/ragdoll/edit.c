@@ -3,7 +3,7 @@
 
 Rig *realm_add_ragdoll(Realm *realm, const RagdollDef *def, Blueprint *blueprint, Text name) {
     Rig *rig = realm_add_rig(realm, RIG_RAGDOLL, name, def->user_id);
-    *(RagdollState *)rig->state = (RagdollState){ragdoll_create(realm->world, def), blueprint_retain(blueprint)};
+    *ragdoll_state(rig) = (RagdollState){ragdoll_create(realm->world, def), .blueprint = blueprint_retain(blueprint)};
     const Bone *bones = ragdoll_of(rig)->bones.items;
     for (uint32_t i = 0; i < def->bone_count; i++) {
         PartName bone = rig_part_name(name, directory_name(&blueprint->bone_names, i));
@@ -19,9 +19,7 @@ Rig *realm_add_ragdoll(Realm *realm, const RagdollDef *def, Blueprint *blueprint
 void realm_ragdoll_motors_changed(Realm *realm, const Rig *rig) {
     for (uint32_t i = 0; i < ragdoll_of(rig)->bones.count; i++) {
         JointId id = i ? ragdoll_of(rig)->bones.items[i].joint : ragdoll_of(rig)->drive;
-        if (!joint_exists(realm->world, id)) continue;
-        JointInfo *info = &realm->joints.items[joint_slot(id)];
-        info->revision = history_change(&realm->history, info->revision);
+        if (joint_exists(realm->world, id)) realm_joint_changed(realm, id);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "daemon/service/rigs/ragdoll/type.h"
 
 #include "daemon/base/copy.h"
+#include "daemon/service/rigs/skateboard/type.h"
 
 static_assert(RAGDOLL_MAX_BONES + 1 <= RIG_MAX_BODIES, "its bones, and the simple body");
 
@@ -46,11 +47,17 @@ static BodyId main_body(const Rig *rig) {
 
 static void follow_poses(Realm *realm, Rig *rigs, uint32_t count, Pool *pool) {
     (void)pool;
-    for (uint32_t i = 0; i < count; i++) ragdoll_advance(realm->world, ragdoll_of(&rigs[i]));
+    for (Rig *rig = rigs; rig < rigs + count; rig++) {
+        // A skateboard whose parts all went at once had no tick in which to throw it.
+        if (ragdoll_of(rig)->mounted && !skateboard_of_rider(realm, rig)) realm_unseat_ragdoll(realm, rig, RAGDOLL_LIMP);
+        ragdoll_advance(realm->world, ragdoll_of(rig));
+    }
 }
 
 static void stop(Rig *rig) {
-    ragdoll_stop(ragdoll_of(rig));
+    Ragdoll *ragdoll = ragdoll_of(rig);
+    if (!ragdoll->mounted) ragdoll_stop(ragdoll);
+    for (uint32_t i = 0; i < ragdoll->bones.count; i++) ragdoll_release(ragdoll, i);
 }
 
 static const Restraint *restraint(const Rig *rig, bool disabled) {

@@ -6,14 +6,19 @@
 typedef struct {
     Ragdoll ragdoll;
     Blueprint *blueprint; // it has a reference
+    uint64_t skateboard;  // the id of the one that has it as its rider, which may be gone; or 0
 } RagdollState;
 
+static inline RagdollState *ragdoll_state(const Rig *rig) {
+    return rig->state;
+}
+
 static inline Ragdoll *ragdoll_of(const Rig *rig) {
-    return &((RagdollState *)rig->state)->ragdoll;
+    return &ragdoll_state(rig)->ragdoll;
 }
 
 static inline Blueprint *blueprint_of(const Rig *rig) {
-    return ((RagdollState *)rig->state)->blueprint;
+    return ragdoll_state(rig)->blueprint;
 }
 
 Rig *realm_add_ragdoll(Realm *realm, const RagdollDef *def, Blueprint *blueprint, Text name);
