@@ -49,7 +49,7 @@ typedef struct {
 
     float time_without_contact; // s since any part touched anything
     float time_off_wheels;      // s since a wheel was down
-    uint32_t asleep;            // it has been read since it fell asleep, and so need not be again
+    uint32_t asleep;            // it has been read since it fell asleep, and is not again until this is cleared
 } Feedback;
 
 _Static_assert(sizeof(WheelFeedback) == 64 && sizeof(Feedback) == 392, "feedback has no padding to hash");
