@@ -1,5 +1,6 @@
 // A board's definition, and the geometry that follows from it.
 #include "daemon/rigs/skateboard/board.h"
+#include "schemas/skateboard_numbers.h"
 
 BoardDef board_default_def(void) {
     const float degree = PI / 180;
@@ -13,8 +14,11 @@ BoardDef board_default_def(void) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `member` is a name
-#define WITHIN(member, low, high)                                                                                      \
-    { #member, def->member >= (float)(low) && def->member <= (float)(high), "must be from " #low " to " #high }
+#define WITHIN(member, low, high, ...)                                                                                 \
+    {#member, def->member >= (float)(low) && def->member <= (float)(high), "must be from " #low " to " #high},
+#define OF_DECK(name, ...) WITHIN(deck.name, __VA_ARGS__)
+#define OF_TRUCK(name, ...) WITHIN(truck.name, __VA_ARGS__)
+#define OF_WHEEL(name, ...) WITHIN(wheel.name, __VA_ARGS__)
 // NOLINTEND(bugprone-macro-parentheses)
 
 const char *board_fault(const BoardDef *def, const char **field) {
@@ -25,27 +29,9 @@ const char *board_fault(const BoardDef *def, const char **field) {
         bool holds;
         const char *fault;
     } rules[] = {
-        WITHIN(deck.width, 0.02, 2),
-        WITHIN(deck.thickness, 0.002, 0.5),
-        WITHIN(deck.length, 0.05, 5),
-        WITHIN(deck.kick_length, 0, 2),
-        WITHIN(deck.kick_angle, 0, 1),
-        WITHIN(deck.mass, 0.05, 500),
-        WITHIN(truck.radius, 0.002, 0.25),
-        WITHIN(truck.half_length, 0, 1),
-        WITHIN(truck.wheelbase, 0.05, 5),
-        WITHIN(truck.drop, 0, 1),
-        WITHIN(truck.pivot_angle, 0.05, 1.2),
-        WITHIN(truck.max_twist, 0.01, 0.8),
-        WITHIN(truck.strength, 0, 1e6),
-        WITHIN(truck.max_speed, 0.01, 100),
-        WITHIN(truck.mass, 0.02, 200),
-        WITHIN(wheel.radius, 0.01, 0.5),
-        WITHIN(wheel.offset, 0.01, 1),
-        WITHIN(wheel.air_drag, 0, 100),
-        WITHIN(wheel.wipeout_drag, 0, 100),
-        WITHIN(wheel.mass, 0.01, 100),
-        WITHIN(steady_strength, 0, 1e6),
+        // clang-format off
+        EACH_DECK_NUMBER(OF_DECK) EACH_TRUCK_NUMBER(OF_TRUCK) EACH_BOARD_WHEEL_NUMBER(OF_WHEEL) EACH_BOARD_NUMBER(WITHIN)
+        // clang-format on
         {"deck.kick_length", def->deck.kick_length == 0 || def->deck.kick_length >= def->deck.thickness,
          "must be 0, or at least the deck's thickness"},
         {"truck.radius", truck->radius < wheel->radius, "must be less than the wheels', or the trucks would drag"},
