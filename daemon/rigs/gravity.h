@@ -4,6 +4,9 @@
 #include "daemon/physics/physics.h"
 #include "daemon/rigs/placement.h"
 
+// m/s²: strengths are sized for the Earth, so that a rig is as strong wherever it is.
+#define EARTH_GRAVITY 9.81F
+
 // Against gravity, or +Y without any.
 static inline Vec3 world_up(const World *world) {
     Vec3 up = vec_normalize(vec_negate(world_settings(world)->gravity));

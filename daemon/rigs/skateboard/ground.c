@@ -1,4 +1,5 @@
 // The moves on the ground.
+#include "daemon/rigs/gravity.h"
 #include "daemon/rigs/skateboard/situation.h"
 
 // m/s: a brake has stopped a board that is slower than this, and a grind is over.
@@ -6,12 +7,19 @@
 #define STALLED_SPEED 0.3F
 // m/s²: a brake leaves a slope that gives less than this to the wheels' own resistance, so that the board can sleep.
 #define LEAST_HOLD 0.05F
-// rad/s at which the deck is swung into a slide, and tipped into a manual.
+// m/s that a powerslide needs to begin.
+#define SLIDING_SPEED 2.0F
+// rad/s at which the deck is swung into a slide, and tipped into a manual. A slow board is swung at no more than so
+// many rad for each m that it goes, or its wheels would grip and be walked along.
 #define SLIDE_RATE 6.0F
+#define SLIDE_CURVATURE 2.0F
 #define TIP_RATE 1.5F
 // A slide is over once its length is within so many rad of its travel, and it swings at under so many rad/s.
 #define GRIP_ANGLE 0.1F
 #define GRIP_SWING 0.7F
+// On ground that is steeper than this, in rad, a turn that nobody is steering dies away in so many s.
+#define STEEP_SLOPE 0.5F
+#define STEADYING_TIME 0.02F
 // Of spin_rate: that of a turn on one truck.
 #define KICKTURN_SHARE 0.4F
 // m/s²: the centripetal load under which legs can no longer lift.
@@ -21,10 +29,15 @@ static bool just_landed(const Controller *controller) {
     return controller->cause == CAUSE_LANDED && controller->clocks.state == 0;
 }
 
-bool ground_is_idle(const Controller *controller) {
+static bool is_steep(const World *world, const Feedback *feedback) {
+    return !feedback->asleep && angle_between(feedback->normal, world_up(world)) > STEEP_SLOPE;
+}
+
+bool ground_is_idle(const World *world, const Controller *controller, const Feedback *feedback) {
     const ControllerInput *input = &controller->input;
-    return controller->move == MOVE_COAST && !just_landed(controller) && input->push == 0 && input->brake == 0 &&
-           input->slide == 0 && input->manual == 0 && input->pump == 0;
+    bool asked = input->push != 0 || input->brake != 0 || input->slide != 0 || input->manual != 0 || input->pump != 0;
+    return !asked && controller->move == MOVE_COAST && !just_landed(controller) && !ground_is_grind(feedback) &&
+           !is_steep(world, feedback);
 }
 
 // A wheel may rub on the rail that its truck is on.
@@ -46,10 +59,10 @@ static float slip_of(const Controller *controller, const Situation *now) {
 
 // A slide goes on until the board is straight again, and a landing that is askew begins one.
 static bool is_sliding(const Controller *controller, const Situation *now) {
-    if (vec_length(vec_across(now->travel, now->feedback->normal)) < WALKING_SPEED)
-        return controller->move == MOVE_SLIDE && controller->input.slide != 0 &&
-               vec_length(now->travel) > STALLED_SPEED;
-    if (controller->input.slide != 0) return true;
+    float speed = vec_length(vec_across(now->travel, now->feedback->normal));
+    if (controller->input.slide != 0 && speed > (controller->move == MOVE_SLIDE ? STALLED_SPEED : SLIDING_SPEED))
+        return true;
+    if (speed < WALKING_SPEED) return false;
     if (controller->move != MOVE_SLIDE && !just_landed(controller)) return false;
     float swing = vec_dot(now->ensemble.whole.angular_velocity, now->feedback->normal);
     return fabsf(slip_of(controller, now)) > GRIP_ANGLE || fabsf(swing) > GRIP_SWING;
@@ -121,6 +134,26 @@ static void pump(const Controller *controller, const Situation *now, Effort *eff
     effort->acceleration = vec_scale(now->nose, now->feedback->speed < 0 ? -acceleration : acceleration);
 }
 
+// The share of the steadying drive's strength that the whole's weight would take on a lever as long as the wheelbase.
+// That is twice what tips it or skids it. More would only knock a light board about.
+static float steadying_share(const Situation *now) {
+    const BoardDef *def = &now->board->def;
+    float weight = float_max((float)now->ensemble.whole.mass * EARTH_GRAVITY, now->feedback->load);
+    float torque = weight * def->truck.wheelbase;
+    return torque < def->steady_strength ? torque / def->steady_strength : 1;
+}
+
+// Near the top of a wall the wheels have too little load to grip, and the board would slew round as it stalls. This is
+// a damper and no more, so it cannot add energy.
+static void hold_heading(const Situation *now, Effort *effort) {
+    const Bulk *whole = &now->ensemble.whole;
+    bool rests = vec_length(now->travel) < STOPPED_SPEED && vec_length(whole->angular_velocity) < STOPPED_SPEED;
+    if (rests || now->steering->tilt != 0 || !is_steep(now->world, now->feedback)) return;
+    effort->steadies = true;
+    effort->aim = (DeckAim){now->deck.rotation, .shares = {0, steadying_share(now), 0},
+                            .damping = vec_dot(now->top, mat_apply(whole->inertia, now->top)) / STEADYING_TIME};
+}
+
 // On one truck the wheels no longer steer, so the drive turns the deck as they would have, and as `spin` asks.
 static void manual(const Controller *controller, const Situation *now, Effort *effort) {
     const ControllerInput *input = &controller->input;
@@ -131,7 +164,7 @@ static void manual(const Controller *controller, const Situation *now, Effort *e
     Quat raised = quat_from_turn((Vec3){-input->manual * controller->settings.manual_angle, 0, 0});
     effort->steadies = true;
     effort->aim = (DeckAim){quat_normalize(quat_multiply(turned, raised)), quat_unrotate(raised, (Vec3){0, rate, 0}),
-                            .shares = {1, 1, 0}, .max_speed = TIP_RATE};
+                            .shares = vec_scale((Vec3){1, 1, 0}, steadying_share(now)), .max_speed = TIP_RATE};
 }
 
 // Friction acts at the wheels or the trucks, far below a rider's centre of mass, and would throw it over them. So what
@@ -152,8 +185,9 @@ static void slide(const Controller *controller, const Situation *now, Effort *ef
     Quat straight = rotation_facing(vec_scale(way, controller->fakie ? -1 : 1), normal);
     Quat swung = quat_from_turn((Vec3){0, controller->input.slide * controller->settings.slide_angle, 0});
     effort->steadies = true;
-    effort->aim =
-        (DeckAim){quat_normalize(quat_multiply(straight, swung)), .shares = {1, 1, 1}, .max_speed = SLIDE_RATE};
+    effort->aim = (DeckAim){quat_normalize(quat_multiply(straight, swung)),
+                            .shares = vec_scale((Vec3){0, 1, 1}, steadying_share(now)),
+                            .max_speed = float_min(SLIDE_CURVATURE * vec_length(now->travel), SLIDE_RATE)};
 }
 
 // The deck is kept on its heading, and level across the rail. One that has stalled is left to tip, or to sleep.
@@ -165,7 +199,8 @@ static void grind(const Controller *controller, const Situation *now, Effort *ef
     if (vec_is_zero(top)) return;
     if (now->rider) share_drag(controller, now, effort);
     effort->steadies = true;
-    effort->aim = (DeckAim){rotation_facing(now->nose, top), .shares = {1, 1, 1}, .max_speed = TIP_RATE};
+    effort->aim = (DeckAim){rotation_facing(now->nose, top), .shares = vec_scale((Vec3){1, 1, 1}, steadying_share(now)),
+                            .max_speed = TIP_RATE};
 }
 
 void ground_plan(Controller *controller, const Situation *now, Effort *effort) {
@@ -180,4 +215,5 @@ void ground_plan(Controller *controller, const Situation *now, Effort *effort) {
     case MOVE_NONE:
     case MOVE_COAST: break;
     }
+    if (!effort->steadies) hold_heading(now, effort);
 }

@@ -4,11 +4,9 @@
 // and leans about it. +Z is toward the toes and +X to the left, so along the board.
 #pragma once
 
+#include "daemon/rigs/gravity.h"
 #include "daemon/rigs/ragdoll/mounted.h"
 #include "daemon/rigs/skateboard/rider.h"
-
-// m/s²: strengths are sized for the Earth, so that a rider is as strong wherever it is.
-#define EARTH_GRAVITY 9.81F
 
 // Of a leg's length: how far a full crouch lowers the hips.
 #define CROUCH_DEPTH 0.27F

@@ -18,10 +18,10 @@ static void steer(World *world, Skateboard *skateboard) {
     if (!is_steady || !skateboard->feedback.asleep) steering_act(world, &skateboard->board, &skateboard->steering);
 }
 
-static bool is_busy(const Skateboard *skateboard) {
+static bool is_busy(const World *world, const Skateboard *skateboard) {
     const Controller *controller = &skateboard->controller;
     if (controller->state != RIDE_GROUND) return controller->state == RIDE_AIR;
-    return !ground_is_idle(controller) || ground_is_grind(&skateboard->feedback);
+    return !ground_is_idle(world, controller, &skateboard->feedback);
 }
 
 // Returns what that adds to the velocity of the whole.
@@ -38,7 +38,7 @@ static void control(World *world, Skateboard *skateboard, const Ragdoll *ragdoll
     Controller *controller = &skateboard->controller;
     bool jumps = jump_is_due(controller, 1 / world_settings(world)->tick_rate);
     if (controller->mode != CONTROLLER_ACTIVE) return;
-    bool busy = jumps || is_busy(skateboard);
+    bool busy = jumps || is_busy(world, skateboard);
     if (!busy && skateboard->feedback.asleep) return;
     Effort effort = {0};
     Situation now;

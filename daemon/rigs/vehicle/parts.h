@@ -1,10 +1,8 @@
 // Between the vehicle's own files.
 #pragma once
 
+#include "daemon/rigs/gravity.h"
 #include "daemon/rigs/vehicle/vehicle.h"
-
-// m/s²
-#define EARTH_GRAVITY 9.81F
 
 // In the world.
 static inline Quat vehicle_rotation(const World *world, const Vehicle *vehicle) {
