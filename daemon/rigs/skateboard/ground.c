@@ -9,11 +9,14 @@
 #define LEAST_HOLD 0.05F
 // m/s that a powerslide needs to begin.
 #define SLIDING_SPEED 2.0F
-// rad/s at which the deck is swung into a slide, and tipped into a manual. A slow board is swung at no more than so
+// rad/s at which the deck is swung into a slide, and levelled in a grind. A slow board is swung at no more than so
 // many rad for each m that it goes, or its wheels would grip and be walked along.
 #define SLIDE_RATE 6.0F
 #define SLIDE_CURVATURE 2.0F
-#define TIP_RATE 1.5F
+#define GRIND_RATE 1.5F
+// A manual gives way by so many rad under the steadying torque, and is reached with this time constant, in s.
+#define MANUAL_GIVE 0.005F
+#define MANUAL_TIME 0.1F
 // A slide is over once its length is within so many rad of its travel, and it swings at under so many rad/s.
 #define GRIP_ANGLE 0.1F
 #define GRIP_SWING 0.7F
@@ -134,13 +137,17 @@ static void pump(const Controller *controller, const Situation *now, Effort *eff
     effort->acceleration = vec_scale(now->nose, now->feedback->speed < 0 ? -acceleration : acceleration);
 }
 
-// The share of the steadying drive's strength that the whole's weight would take on a lever as long as the wheelbase.
-// That is twice what tips it or skids it. More would only knock a light board about.
-static float steadying_share(const Situation *now) {
+// The whole's weight, on a lever as long as the wheelbase. That is twice what tips it or skids it. More would only
+// knock a light board about.
+static float steadying_torque(const Situation *now) {
     const BoardDef *def = &now->board->def;
     float weight = float_max((float)now->ensemble.whole.mass * EARTH_GRAVITY, now->feedback->load);
-    float torque = weight * def->truck.wheelbase;
-    return torque < def->steady_strength ? torque / def->steady_strength : 1;
+    return float_min(weight * def->truck.wheelbase, def->steady_strength);
+}
+
+static float steadying_share(const Situation *now) {
+    float strength = now->board->def.steady_strength;
+    return strength > 0 ? steadying_torque(now) / strength : 0;
 }
 
 // Near the top of a wall the wheels have too little load to grip, and the board would slew round as it stalls. This is
@@ -163,8 +170,10 @@ static void manual(const Controller *controller, const Situation *now, Effort *e
     Quat turned = quat_multiply(flat, quat_from_turn((Vec3){0, rate * now->tick / 2, 0}));
     Quat raised = quat_from_turn((Vec3){-input->manual * controller->settings.manual_angle, 0, 0});
     effort->steadies = true;
+    float stiffness = steadying_torque(now) / MANUAL_GIVE;
     effort->aim = (DeckAim){quat_normalize(quat_multiply(turned, raised)), quat_unrotate(raised, (Vec3){0, rate, 0}),
-                            .shares = vec_scale((Vec3){1, 1, 0}, steadying_share(now)), .max_speed = TIP_RATE};
+                            vec_scale((Vec3){1, 1, 0}, steadying_share(now)), .stiffness = stiffness,
+                            .damping = stiffness * MANUAL_TIME};
 }
 
 // Friction acts at the wheels or the trucks, far below a rider's centre of mass, and would throw it over them. So what
@@ -200,7 +209,7 @@ static void grind(const Controller *controller, const Situation *now, Effort *ef
     if (now->rider) share_drag(controller, now, effort);
     effort->steadies = true;
     effort->aim = (DeckAim){rotation_facing(now->nose, top), .shares = vec_scale((Vec3){1, 1, 1}, steadying_share(now)),
-                            .max_speed = TIP_RATE};
+                            .max_speed = GRIND_RATE};
 }
 
 void ground_plan(Controller *controller, const Situation *now, Effort *effort) {
