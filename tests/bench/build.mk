@@ -56,6 +56,8 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/characters.py --build $(BUILD)
 	@echo "== 200 cars, driving on a heightfield"
 	python3 tests/bench/vehicles.py --build $(BUILD)
+	@echo "== Skateboards: the cost of one, and 50 with riders at 60 Hz"
+	python3 tests/bench/skateboards.py --build $(BUILD)
 	@echo "== 500 bots, steered from Python"
 	$$(sh setup.sh python_with numpy) tests/bench/bots.py --build $(BUILD)
 	@echo "== Prediction: a state, and a replay"

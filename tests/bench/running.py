@@ -60,3 +60,18 @@ def describe_clock(state: dict[str, Any]) -> str:
     times = ", ".join(f"{name} {1e3 * late[name]:.2f}" for name in ("median", "p99", "worst"))
     count = f"{late['late_ticks']} of {late['ticks']} ticks over 1 ms"
     return f"lateness: {times} ms; {count}; dropped {state['dropped_time']:.3f} s"
+
+
+def time_so_far(daemon: Daemon) -> float:
+    state = daemon.call("world.state")
+    return float(state["mean_step_time"] * state["tick"])
+
+
+def tick_ms(daemon: Daemon, seconds: int) -> float:
+    """The median over the seconds, each of them the mean of its ticks."""
+    times = []
+    for _ in range(seconds):
+        before = time_so_far(daemon)
+        daemon.call("world.step", ticks=60)
+        times.append(1000 * (time_so_far(daemon) - before) / 60)
+    return float(sorted(times)[seconds // 2])

@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from running import Daemon
+from running import Daemon, tick_ms
 from scenes import Json
 
 SPACING = 30.0  # m between cars
@@ -38,21 +38,6 @@ def scene(count: int, cast: str) -> Json:
         cars.append({"name": f"car{i}", "position": [x, ground_height(x, z) + 0.3, z], "every_wheel": {"cast": cast},
                      "throttle": rng.uniform(0.2, 0.4), "steering": rng.uniform(0.6, 1)})
     return {"bodies": [{"type": "static", "shape": field}], "vehicles": cars}
-
-
-def time_so_far(daemon: Daemon) -> float:
-    state = daemon.call("world.state")
-    return float(state["mean_step_time"] * state["tick"])
-
-
-def tick_ms(daemon: Daemon, seconds: int) -> float:
-    """The median over the seconds, each of them the mean of its ticks."""
-    times = []
-    for _ in range(seconds):
-        before = time_so_far(daemon)
-        daemon.call("world.step", ticks=60)
-        times.append(1000 * (time_so_far(daemon) - before) / 60)
-    return float(sorted(times)[seconds // 2])
 
 
 def drive(args: argparse.Namespace, cast: str, folder: Path) -> bool:

@@ -236,6 +236,19 @@ def test_a_saved_world_goes_on_the_same_in_another_daemon(sim, tmp_path):
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"spoilt"]
 
 
+def test_skateboards_are_steered_and_read_as_arrays(sim):
+    for i in range(3):
+        sim.skateboard.create(f"s{i}", position=[3 + i, 0, 0], velocity=[0, 0, 1])
+    sim.world.step(ticks=5)
+    boards = sim.skateboard.states(columns=["skateboard"])["skateboard"]
+    sim.skateboard.set_inputs(boards, turns=np.array([1.0, 0, -1]), jump_sequences=np.array([0, 1, 0]))
+    sim.world.step(ticks=12)
+    states = sim.skateboard.states()
+    assert states["position"].shape == (3, 3) and states["position"].dtype == np.float64
+    assert states["state"].tolist() == [0, 1, 0] and states["wheels_down"][1] == 0
+    assert states["tilt"][0] > 0 > states["tilt"][2] and states["landing_point"][1, 2] > states["position"][1, 2]
+
+
 def test_characters_are_steered_and_read_as_arrays(sim):
     for i in range(3):
         sim.character.create(f"c{i}", [3, 0, 2 * i])

@@ -2,21 +2,11 @@
 
 #include "daemon/rigs/ragdoll/human.h"
 
-#include <string.h>
-
 // s without contact, after which a rider takes itself to be in the air.
 #define OFF_THE_GROUND 0.1F
 
 #define BOX_MASS 74.0F
 #define BOX_HALF ((Vec3){0.1F, 0.04F, 0.22F})
-
-BoardDef lab_board_def(Lab *lab) {
-    BoardDef def = board_default_def();
-    def.deck.surface = lab_surface(lab, DECK_SURFACE);
-    def.truck.surface = lab_surface(lab, TRUCK_SURFACE);
-    def.wheel.surface = lab_surface(lab, WHEEL_SURFACE);
-    return def;
-}
 
 BoardDef light_board(BoardDef def) {
     def.deck.mass = 1.3F;
@@ -72,14 +62,6 @@ static void fix_box(Ride *ride, Placement deck, Vec3 velocity) {
     for (uint32_t i = 0; i < BOARD_WHEELS; i++)
         pair_set_collide(ride->world, box, ride->board.bodies[FIRST_WHEEL + i], false);
     array_push(&ride->load, box);
-}
-
-void human_roles(uint32_t roles[RIDER_ROLES]) {
-    for (RiderRole role = 0; role < RIDER_ROLES; role++) {
-        roles[role] = NONE;
-        for (uint32_t bone = 0; bone < HUMAN_BONES; bone++)
-            if (strcmp(human_bone_name(bone), rider_role_name(role)) == 0) roles[role] = bone;
-    }
 }
 
 void ride_mount(Ride *ride, const BoneDef *bones, uint32_t count, const uint32_t roles[RIDER_ROLES]) {

@@ -5,6 +5,7 @@
 #include "daemon/rigs/skateboard/steering.h"
 #include "tests/rigs/terrain.h"
 #include "tests/support/test.h"
+#include "tests/worlds/boards.h"
 
 typedef enum {
     LOAD_NONE,
@@ -30,8 +31,6 @@ typedef struct {
     RiderInput posture;
 } Ride;
 
-// Adds the three default surfaces to the lab, and gives the default definition with those.
-BoardDef lab_board_def(Lab *lab);
 // A 2.3 kg street board, and a longboard. They keep the surfaces.
 BoardDef light_board(BoardDef def);
 BoardDef long_board(BoardDef def);
@@ -42,8 +41,6 @@ Ride ride_open(float tick_rate);
 void ride_start(Ride *ride, Load load, Pose ground, float speed);
 // Mounts a ragdoll of these bones on a board that has no load. `roles` is as for rider_make.
 void ride_mount(Ride *ride, const BoneDef *bones, uint32_t count, const uint32_t roles[RIDER_ROLES]);
-// The bundled human's.
-void human_roles(uint32_t roles[RIDER_ROLES]);
 void ride_close(Ride *ride);
 void ride_tick(Ride *ride);
 uint32_t ride_ticks(const Ride *ride, double seconds);

@@ -274,6 +274,46 @@ static void steer_about(Trial *trial, uint32_t phase) {
     }
 }
 
+enum { PARK_LANES = 6 };
+
+// Level, and from z = 2 a transition.
+static float ramp_height(float x, float z) {
+    (void)x;
+    return z > 2 ? 0.15F * (z - 2) * (z - 2) : 0;
+}
+
+static Placement lane_start(uint32_t lane) {
+    return (Placement){{2.0 * lane - 5, 0, 0}, QUAT_IDENTITY};
+}
+
+// Every other board has a rider, and the last two are to meet a wall.
+static void build_boards(Trial *trial) {
+    Lab *lab = &trial->lab;
+    lab_static(lab, terrain_shape(SHAPE_MESH, 32, ramp_height), (Position){-8, 0, -8});
+    lab_static(lab, shape_box((Vec3){1.8F, 1, 0.1F}), (Position){4, 1, 2});
+    BoardDef def = lab_board_def(lab);
+    for (uint32_t i = 0; i < PARK_LANES; i++)
+        array_push(&trial->boards, park_board_build(lab->world, &def, lane_start(i), i % 2));
+}
+
+// The first two pump and carve up the ramp, and the next two jump and spin, then slide and hold a manual.
+static void skate_about(Trial *trial, uint32_t phase) {
+    for (uint32_t i = 0; i < trial->boards.count; i++) {
+        ParkBoard *board = &trial->boards.items[i];
+        ControllerInput *input = &board->skateboard.controller.input;
+        if (phase == 0) {
+            *input = (ControllerInput){.push = i < 2 ? 1 : 0, .pump = 1, .jump_sequence = input->jump_sequence};
+            board->skateboard.steering_input.turn = i < 2 ? -0.3F : 0;
+            park_board_reset(trial->lab.world, board, lane_start(i), (Vec3){0, 0, i / 2 == 1 ? 2 : 6});
+        }
+        if (i / 2 != 1) continue;
+        input->jump_sequence += phase == 3;
+        input->spin = phase < 20 ? 0.2F : 0;
+        input->manual = phase > 35 && phase < 45 ? 1 : 0;
+        input->slide = phase > 48 ? 1 : 0;
+    }
+}
+
 const Sample SAMPLES[] = {
     {"edits", build_edits, edit, 48, true},
     {"walls", build_walls, restart, 2, false},
@@ -288,5 +328,6 @@ const Sample SAMPLES[] = {
     {"ragdolls", build_ragdolls, pose_and_shove, 70, false},
     {"cars", build_cars, drive_about, 60, false},
     {"characters", build_characters, steer_about, 70, false},
+    {"skateboards", build_boards, skate_about, 60, false},
     {0},
 };

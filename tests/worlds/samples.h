@@ -3,6 +3,7 @@
 
 #include "daemon/rigs/ragdoll/ragdoll.h"
 #include "tests/support/random.h"
+#include "tests/worlds/boards.h"
 #include "tests/worlds/cars.h"
 #include "tests/worlds/lab.h"
 #include "tests/worlds/troupe.h"
@@ -32,6 +33,7 @@ struct Trial {
     Array(BodyState) starts;
     Array(Ragdoll) ragdolls;
     Array(Vehicle) cars;
+    Array(ParkBoard) boards;
     Troupe troupe;
 };
 

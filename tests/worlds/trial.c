@@ -20,6 +20,8 @@ void trial_close(Trial *trial) {
     array_free(&trial->ragdolls);
     for (uint32_t i = 0; i < trial->cars.count; i++) vehicle_free(&trial->cars.items[i]);
     array_free(&trial->cars);
+    for (uint32_t i = 0; i < trial->boards.count; i++) ragdoll_free(&trial->boards.items[i].rider);
+    array_free(&trial->boards);
     troupe_free(&trial->troupe);
     array_free(&trial->starts);
     lab_free(&trial->lab);
@@ -33,11 +35,14 @@ void trial_before_step(Trial *trial) {
     for (uint32_t i = 0; i < trial->ragdolls.count; i++) ragdoll_advance(trial->lab.world, &trial->ragdolls.items[i]);
     cars_before_step(trial->lab.world, trial->cars.items, trial->cars.count);
     troupe_before_step(&trial->troupe, &trial->lab);
+    for (uint32_t i = 0; i < trial->boards.count; i++)
+        park_board_before_step(trial->lab.world, &trial->boards.items[i]);
 }
 
 void trial_after_step(Trial *trial) {
     world_set_pilot(trial->lab.world, NULL, NULL);
     cars_after_step(trial->lab.world, trial->cars.items, trial->cars.count);
+    for (uint32_t i = 0; i < trial->boards.count; i++) park_board_after_step(trial->lab.world, &trial->boards.items[i]);
 }
 
 void trial_step(Trial *trial) {
@@ -103,6 +108,8 @@ Hashes sample_hashes(const Sample *sample, uint32_t threads, Simd simd) {
         for (uint32_t i = 0; i < trial.cars.count; i++) hash = vehicle_hash(&trial.cars.items[i], hash);
         for (uint32_t i = 0; i < trial.troupe.characters.count; i++)
             hash = character_hash(&trial.troupe.characters.items[i], hash);
+        for (uint32_t i = 0; i < trial.boards.count; i++)
+            hash = ragdoll_hash(&trial.boards.items[i].rider, skateboard_hash(&trial.boards.items[i].skateboard, hash));
         for (QueryKind kind = QUERY_RAY; kind <= QUERY_CLOSEST; kind++) hash = hash_query(hash, &trial, kind);
         array_push(&hashes, hash);
     }
