@@ -14,14 +14,14 @@ static const char USAGE[] =
     "\n"
     "  --socket PATH          the daemon's; by default $ATOLL_SOCKET, or the usual place\n"
     "  --world NAME           by default main\n"
-    "  --steer NAME           take over this character or vehicle; without authority, follow it\n"
+    "  --steer NAME           take over this character, vehicle or skateboard; without authority, follow it\n"
     "  --screenshot FILE.png  save one picture and end; this needs no display\n"
     "  --size WxH             in pixels, 16 to 8192 each; by default 1280x720\n"
     "  --eye X,Y,Z            where the camera is; by default it frames the scene\n"
     "  --target X,Y,Z         what it looks at from --eye; by default 0,0,0\n"
     "  --angles YAW,PITCH     or frame the scene from this side, in radians\n"
     "  --color MODE           body (the default), island, sleep, layer or world\n"
-    "  --overlays LIST        of contacts,joints,bounds,drawn,characters,wheels; or none. By default drawn\n"
+    "  --overlays LIST        of contacts,joints,bounds,drawn,characters,wheels,skateboards; or none. By default drawn\n"
     "  --quality LEVEL        fine, fast, or auto: fast only for a window with no graphics card\n"
     "  --figures              put the line of figures in a screenshot too\n"
     "  --role ROLE            cosmetic or observer, so as to change nothing\n"
@@ -95,7 +95,7 @@ static unsigned read_overlays(void) {
         size_t length = strcspn(text, ",");
         int index = find_name(OVERLAY_NAMES, OVERLAY_COUNT, text, length);
         if (index < 0)
-            reject("--overlays", "takes none, or some of contacts,joints,bounds,drawn,characters,wheels", optarg);
+            reject("--overlays", "takes none, or some of contacts,joints,bounds,drawn,characters,wheels,skateboards", optarg);
         shown |= 1U << index;
         text += length;
         if (!*text) return shown;

@@ -166,7 +166,7 @@ TEST(a_chase_camera_is_behind_its_rig_and_before_any_wall) {
     CALL(daemon.peer, "body.teleport", "{'body': 'wall', 'position': [0, 0, -0.7]}");
     CALL(daemon.peer, "world.step", "{'ticks': 0}");
     EXPECT(pixels_find(shoot("--quality fast --steer ann"), RED).count == 0);
-    EXPECT_FAILS("atoll-view --screenshot shot.png --steer bob", 1, "no character or vehicle is named \"bob\"");
+    EXPECT_FAILS("atoll-view --screenshot shot.png --steer bob", 1, "no character, vehicle or skateboard is named \"bob\"");
     daemon_stop(&daemon);
 }
 END_TEST

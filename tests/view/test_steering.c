@@ -128,3 +128,69 @@ TEST(steering_needs_focus_and_authority_or_a_grant) {
     daemon_stop(&daemon);
 }
 END_TEST
+
+static Reply board(const Daemon *daemon) {
+    return CALL(daemon->peer, "skateboard.get", "{'skateboard': 'board'}");
+}
+
+// Its rider stands in the middle of the picture.
+static Daemon stage_skater(void) {
+    Daemon daemon = stage_start();
+    stage_add(&daemon, "ground", "#ffffff", "{'type': 'box', 'half_extents': [50, 1, 50]}",
+              ", 'type': 'static', 'position': [0, -2, 0]");
+    CALL(daemon.peer, "skateboard.create", "{'name': 'board', 'position': [0, -1, 0], 'rider': true}");
+    CALL(daemon.peer, "body.set", "{'body': 'board.rider.pelvis', 'user_data': {'color': '#ff0000'}}");
+    step(&daemon, 1);
+    return daemon;
+}
+
+static bool asks(const Daemon *daemon, const char *input, double value) {
+    return number_at(board(daemon), input) == value;
+}
+
+static void check_riding(const Daemon *daemon) {
+    desk_do("keydown w keydown a");
+    AWAIT(asks(daemon, "input.push", 1) && asks(daemon, "input.turn", 1));
+    EXPECT(asks(daemon, "input.hard_turn", 0) && asks(daemon, "input.spin", 0));
+    desk_do("keyup w keyup a keydown d keydown Shift_L keydown q keydown s");
+    AWAIT(asks(daemon, "input.brake", 1) && asks(daemon, "input.slide", -1));
+    EXPECT(asks(daemon, "input.hard_turn", -1) && asks(daemon, "input.spin", -1) && asks(daemon, "input.push", 0));
+    desk_do("keyup Shift_L keyup d keyup q keydown e");
+    AWAIT(asks(daemon, "input.manual", -1) && asks(daemon, "input.brake", 0));
+    desk_do("keyup s keyup e");
+}
+
+// The charge goes by simulated time, so a tap on a paused world has none.
+static void check_jumping(const Daemon *daemon) {
+    desk_do("keydown space");
+    AWAIT(number_at(board(daemon), "input.crouch") > 0);
+    step(daemon, 15);
+    EXPECT(asks(daemon, "input.jump_sequence", 0));
+    desk_do("keyup space");
+    AWAIT(asks(daemon, "input.jump_sequence", 1));
+    EXPECT(asks(daemon, "input.jump_strength", 0.5));
+    desk_do("key space");
+    AWAIT(asks(daemon, "input.jump_sequence", 2));
+    EXPECT(asks(daemon, "input.jump_strength", 0));
+}
+
+TEST(a_skateboard_is_taken_by_its_rider_and_ridden) {
+    Daemon daemon = stage_skater();
+    Desk desk = desk_open();
+    AWAIT(pixels_find(desk_pixels(), RED).count > 0);
+    desk_do("key Return");
+    AWAIT(desk_title_is("Atoll: main (steering board)"));
+    check_riding(&daemon);
+    check_jumping(&daemon);
+
+    CALL(daemon.peer, "skateboard.teleport",
+         "{'skateboard': 'board', 'position': [0, 2, 0], 'rotation': [0, 0, 1, 0]}");
+    desk_do("key r keydown x");
+    AWAIT(asks(&daemon, "input.pump", 1));
+    EXPECT(fabs(number_at(board(&daemon), "rotation.2")) < 0.01);
+    desk_kill(&desk);
+    step(&daemon, 60);
+    EXPECT(asks(&daemon, "input.pump", 0) && queued(&daemon) == 0);
+    daemon_stop(&daemon);
+}
+END_TEST

@@ -1,7 +1,5 @@
 #include "clients/view/input/controls.h"
 
-#include <inttypes.h>
-
 #define TURN_RATE 1.6F // rad, for half the window's height
 #define FLY_RATE 0.8F  // of the camera's distance, each second
 #define LOOK_RATE 2.5F // rad/s, for a stick that is fully over
@@ -37,8 +35,8 @@ static void take_or_let_go(Controls *controls) {
         steering_let_go(&viewer->steering, scene);
         return;
     }
-    const char *rig = zone_format(scene->link.zone, "%" PRIu64, hand_find_rig(scene, pointer_ray(controls)));
-    viewer_tell(viewer, "the pointer is on ", steering_take(&viewer->steering, scene, &viewer->camera, rig));
+    uint64_t rig = hand_find_rig(scene, pointer_ray(controls));
+    viewer_tell(viewer, "the pointer is on ", steering_take_pointed(&viewer->steering, scene, &viewer->camera, rig));
 }
 
 static void press(Controls *controls, int key) {

@@ -124,6 +124,12 @@ static void put_body(Mirror *mirror, Link *link, Datum report) {
     array_push(&mirror->bodies, body);
 }
 
+static RigKind kind_of_rig(Datum rig) {
+    if (field_is(rig, "type", "character")) return RIG_KIND_CHARACTER;
+    if (field_is(rig, "type", "vehicle")) return RIG_KIND_VEHICLE;
+    return field_is(rig, "type", "skateboard") ? RIG_KIND_SKATEBOARD : RIG_KIND_OTHER;
+}
+
 static void read_rigs(Mirror *mirror, Datum page) {
     Datum removed = datum_get(datum_get(page, "removed"), "rigs"), rigs = datum_get(page, "rigs");
     for (uint32_t i = 0; i < datum_count(removed); i++) {
@@ -132,9 +138,7 @@ static void read_rigs(Mirror *mirror, Datum page) {
     }
     for (uint32_t i = 0; i < datum_count(rigs); i++) {
         Datum rig = datum_at(rigs, i);
-        RigKind kind = field_is(rig, "type", "character") ? RIG_KIND_CHARACTER : RIG_KIND_OTHER;
-        map_set(&mirror->rig_kinds, field_integer(rig, "id"),
-                field_is(rig, "type", "vehicle") ? RIG_KIND_VEHICLE : kind);
+        map_set(&mirror->rig_kinds, field_integer(rig, "id"), kind_of_rig(rig));
         uint64_t ragdoll = field_integer(rig, "ragdoll");
         const Body *body = ragdoll ? mirror_find(mirror, field_integer(rig, "body")) : NULL;
         if (body) map_set(&mirror->ragdoll_colors, ragdoll, body->color.r << 16 | body->color.g << 8 | body->color.b);

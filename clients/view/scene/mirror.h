@@ -17,7 +17,7 @@ typedef struct {
 
 typedef enum { BODY_STATIC, BODY_KINEMATIC, BODY_DYNAMIC } BodyKind;
 
-typedef enum { RIG_KIND_OTHER, RIG_KIND_CHARACTER, RIG_KIND_VEHICLE } RigKind;
+typedef enum { RIG_KIND_OTHER, RIG_KIND_CHARACTER, RIG_KIND_VEHICLE, RIG_KIND_SKATEBOARD } RigKind;
 
 typedef struct {
     uint64_t id, rig;

@@ -10,6 +10,7 @@ typedef enum {
     OVERLAY_DRAWN,
     OVERLAY_CHARACTERS,
     OVERLAY_WHEELS,
+    OVERLAY_SKATEBOARDS,
     OVERLAY_COUNT
 } Overlay;
 

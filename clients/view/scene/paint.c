@@ -10,8 +10,15 @@ static bool is_wheel(const Mirror *mirror, const Body *body, const Part *part) {
            mirror_rig_kind(mirror, body->rig) == RIG_KIND_VEHICLE;
 }
 
+// Pale wheels, steel trucks and black grip tape.
+static Color skateboard_color(const Part *part) {
+    if (part->shape->form != FORM_CAPSULE) return COLOR_TYRE;
+    return part->shape->size.y == 0 ? COLOR_HUB : COLOR_STATIC;
+}
+
 static Color own_color(const Mirror *mirror, const Body *body, const Part *part) {
     if (body->painted || !body->rig) return body->color;
+    if (mirror_rig_kind(mirror, body->rig) == RIG_KIND_SKATEBOARD) return skateboard_color(part);
     uint32_t borrowed = map_get(&mirror->ragdoll_colors, body->rig);
     return borrowed != NONE ? color_hex(borrowed, 255) : is_wheel(mirror, body, part) ? COLOR_TYRE : body->color;
 }

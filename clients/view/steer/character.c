@@ -90,9 +90,7 @@ static Sighting sight(Scene *scene, Datum state) {
         .height = EYE_SHARE * field_number(state, field_flag(state, "crouched") ? "crouch_height" : "height"),
     };
     if (field_flag(state, "collapsed")) {
-        Datum ragdoll =
-            link_call(link, scene->world, "ragdoll.get", "'ragdoll': %" PRIu64, field_integer(state, "ragdoll"));
-        sighting.body = datum_as_integer(datum_at(datum_get(ragdoll, "bodies"), 0));
+        sighting.body = helm_root_of_ragdoll(scene, field_integer(state, "ragdoll"));
         sighting.height = field_number(state, "radius");
     }
     snprintf(sighting.figures, sizeof sighting.figures, "%.1f m/s   %s", datum_length(datum_get(state, "velocity")),
@@ -109,9 +107,9 @@ const Helm CHARACTER_HELM = {
     .distance = 7,
     .swing = 0.7F,
     .axes_help = "walk; or the left stick",
-    .buttons = {[BUTTON_ACT] = {"jump", jump},
-                [BUTTON_HURRY] = {"run", NULL},
-                [BUTTON_DUCK] = {"crouch", NULL},
-                [BUTTON_RECOVER] = {"go limp, or get up", fall_or_rise},
-                [BUTTON_BOARD] = {"get into a vehicle", board}},
+    .buttons = {[BUTTON_ACT] = {"jump", .press = jump},
+                [BUTTON_HURRY] = {.help = "run"},
+                [BUTTON_DUCK] = {.help = "crouch"},
+                [BUTTON_RECOVER] = {"go limp, or get up", .press = fall_or_rise},
+                [BUTTON_BOARD] = {"get into a vehicle", .press = board}},
 };

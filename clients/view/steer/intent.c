@@ -11,6 +11,7 @@ const Binding BINDINGS[BUTTON_COUNT] = {
     [BUTTON_DUCK] = {GLFW_KEY_Q, GLFW_GAMEPAD_BUTTON_B, "Q, pad B"},
     [BUTTON_RECOVER] = {GLFW_KEY_R, GLFW_GAMEPAD_BUTTON_X, "R, pad X"},
     [BUTTON_BOARD] = {GLFW_KEY_E, GLFW_GAMEPAD_BUTTON_Y, "E, pad Y"},
+    [BUTTON_WORK] = {GLFW_KEY_X, GLFW_GAMEPAD_BUTTON_RIGHT_BUMPER, "X, pad RB"},
 };
 
 bool intent_note_key(Intent *intent, int key, int action) {

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 // Each type of rig gives these its own meanings.
-typedef enum { BUTTON_ACT, BUTTON_HURRY, BUTTON_DUCK, BUTTON_RECOVER, BUTTON_BOARD, BUTTON_COUNT } Button;
+typedef enum { BUTTON_ACT, BUTTON_HURRY, BUTTON_DUCK, BUTTON_RECOVER, BUTTON_BOARD, BUTTON_WORK, BUTTON_COUNT } Button;
 
 typedef struct {
     int key, pad_button;

@@ -11,7 +11,7 @@
 #define SIGHTING_SECONDS 0.1
 #define SIGHTING_SHARE 0.1
 
-static const Helm *const HELMS[] = {&CHARACTER_HELM, &VEHICLE_HELM, NULL};
+static const Helm *const HELMS[] = {&CHARACTER_HELM, &VEHICLE_HELM, &SKATEBOARD_HELM, NULL};
 
 static Datum get_state(Scene *scene, const Helm *helm, const char *rig) {
     return link_call(&scene->link, scene->world, zone_format(scene->link.zone, "%s.get", helm->type), "'%s': %s",
@@ -62,6 +62,7 @@ void steering_rest(Steering *steering, Scene *scene) {
     }
     steering->sent[0] = '\0';
     steering->lease = steering->renewal = 0;
+    steering->awaited = 0;
 }
 
 void steering_let_go(Steering *steering, Scene *scene) {
@@ -83,28 +84,56 @@ const char *steering_take(Steering *steering, Scene *scene, Camera *camera, cons
         camera->distance = HELMS[i]->distance;
         return NULL;
     }
-    return "no character or vehicle";
+    return "no character, vehicle or skateboard";
+}
+
+const char *steering_take_pointed(Steering *steering, Scene *scene, Camera *camera, uint64_t rig) {
+    uint64_t board = rig ? helm_board_of_ragdoll(scene, rig) : 0;
+    return steering_take(steering, scene, camera, zone_format(scene->link.zone, "%" PRIu64, board ? board : rig));
 }
 
 bool steering_is_allowed(const Steering *steering, const Scene *scene) {
     return !scene->restraint[0] || map_get(&scene->granted_rigs, steering->rig) != NONE;
 }
 
-static const char *do_deed(Steering *steering, Scene *scene, Camera *camera, Deed *deed) {
+static const char *do_deed(Steering *steering, Scene *scene, Camera *camera, Deed *deed, float held) {
     Link *link = &scene->link;
-    Occasion occasion = {.scene = scene, .state = get_state(scene, steering->helm, link_quote(link, steering->name))};
+    Occasion occasion = {
+        .scene = scene, .state = get_state(scene, steering->helm, link_quote(link, steering->name)), .held = held};
     const char *fault = link_failed(link) ? link_outcome(link) : deed(&occasion);
     steering->next_sighting = 0;
     if (!occasion.next) return fault;
     return steering_take(steering, scene, camera, zone_format(link->zone, "%" PRIu64, occasion.next));
 }
 
+// A frame may be a picture old, so the daemon is asked.
+static uint64_t current_tick(Scene *scene) {
+    return field_integer(link_call(&scene->link, scene->world, "world.state", "%s", ""), "tick");
+}
+
+// A tap between two pictures is both a press and a release.
+static const char *work_button(Steering *steering, Scene *scene, Camera *camera, Intent intent, Button button) {
+    Deed *press = steering->helm->buttons[button].press, *release = steering->helm->buttons[button].release;
+    uint32_t bit = 1U << button;
+    if (press && intent.pressed & bit) return do_deed(steering, scene, camera, press, 0);
+    if (!release) return NULL;
+    if (intent.pressed & bit) {
+        steering->awaited |= bit;
+        steering->pressed_at[button] = current_tick(scene);
+    }
+    if (!(steering->awaited & bit) || intent.held & bit) return NULL;
+    steering->awaited &= ~bit;
+    int64_t ticks = (int64_t)(current_tick(scene) - steering->pressed_at[button]);
+    return do_deed(steering, scene, camera, release, (float)ticks / float_max(scene->figures.tick_rate, 1));
+}
+
 const char *steering_steer(Steering *steering, Scene *scene, Camera *camera, Intent intent) {
     if (!steering->helm || !scene_world(scene) || !scene_world(scene)->frame) return NULL;
-    for (Button button = 0; button < BUTTON_COUNT; button++) {
-        Deed *deed = steering->helm->buttons[button].deed;
-        if (deed && intent.pressed >> button & 1) return do_deed(steering, scene, camera, deed);
-    }
+    const Helm *helm = steering->helm;
+    const char *fault = NULL;
+    for (Button button = 0; button < BUTTON_COUNT && steering->helm == helm && !fault; button++)
+        fault = work_button(steering, scene, camera, intent, button);
+    if (fault) return fault;
     if (!steering_is_allowed(steering, scene)) {
         steering->sent[0] = '\0';
         steering->lease = steering->renewal = 0;

@@ -11,6 +11,8 @@ typedef struct {
     Sighting sighting;
     Chase chase;
     double next_sighting;
+    uint32_t awaited;                  // a bit for each Button whose release will do a deed
+    uint64_t pressed_at[BUTTON_COUNT]; // the ticks at which those went down
 
     uint64_t attachment, epoch; // that the rest belong to
     char sent[256];             // its inputs, or "" if it is not being steered
@@ -20,6 +22,8 @@ typedef struct {
 
 // `rig` is a name or an id, as JSON. If it cannot be taken, nothing changes.
 const char *steering_take(Steering *steering, Scene *scene, Camera *camera, const char *rig);
+// The same for the rig of a body that is pointed at, or the skateboard that it rides.
+const char *steering_take_pointed(Steering *steering, Scene *scene, Camera *camera, uint64_t rig);
 // Brings it to rest, and goes on following it.
 void steering_rest(Steering *steering, Scene *scene);
 void steering_let_go(Steering *steering, Scene *scene);

@@ -65,8 +65,8 @@ const Helm VEHICLE_HELM = {
     .distance = 10,
     .swing = 2.5F,
     .axes_help = "throttle, brake and reverse, and steer; or the triggers and the left stick",
-    .buttons = {[BUTTON_ACT] = {"handbrake", NULL},
-                [BUTTON_DUCK] = {"brake", NULL},
-                [BUTTON_RECOVER] = {"set upright", set_upright},
-                [BUTTON_BOARD] = {"get out", get_out}},
+    .buttons = {[BUTTON_ACT] = {.help = "handbrake"},
+                [BUTTON_DUCK] = {.help = "brake"},
+                [BUTTON_RECOVER] = {"set upright", .press = set_upright},
+                [BUTTON_BOARD] = {"get out", .press = get_out}},
 };
