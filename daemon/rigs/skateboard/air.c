@@ -13,10 +13,9 @@
 // this share of the way to the centre of mass.
 #define LIP_CLEARANCE 0.5F
 #define LEG_CLEARANCE 0.04F
-// That gap is closed with this time constant in s, at up to so many m/s and m/s².
+// That gap is closed with this time constant in s, at up to so many m/s.
 #define DRIFT_TIME 0.15F
 #define MOST_DRIFT 0.5F
-#define MOST_GUIDANCE 10.0F
 
 // It does not turn its wheels to a wall, unless they already face that.
 static Vec3 wanted_top(const Controller *controller, const Situation *now) {

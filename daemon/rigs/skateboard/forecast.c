@@ -73,12 +73,16 @@ void forecast_take_off(Controller *controller, const Situation *now) {
     Vec3 normal = vec_normalize(vec_across(now->top, now->up));
     float steepness = angle_between(now->top, now->up);
     bool upright = fabsf(steepness - PI / 2) < PI / 4;
-    controller->vert = upright && vec_dot(now->travel, now->up) > fabsf(vec_dot(now->travel, normal)) &&
-                       follow_wall(controller, now, now->feedback->point, normal);
+    bool along = fabsf(vec_dot(now->travel, normal)) < float_max(vec_dot(now->travel, now->up), WALKING_SPEED);
+    controller->vert = upright && along && follow_wall(controller, now, now->feedback->point, normal);
 }
 
 void forecast_update(Controller *controller, const Situation *now) {
     if (controller->vert)
         controller->vert = follow_wall(controller, now, controller->forecast.point, controller->forecast.normal);
-    if (!controller->vert) controller->forecast = cast_arc(controller, now);
+    if (controller->vert && controller->forecast.time > 0) return;
+    // Under the lip it keeps to the wall only if that curves out to meet it.
+    Forecast arc = cast_arc(controller, now);
+    controller->vert = controller->vert && arc.body && is_wall(controller, now, arc.normal);
+    if (!controller->vert) controller->forecast = arc;
 }

@@ -23,6 +23,8 @@
 // On ground that is steeper than this, in rad, a turn that nobody is steering dies away in so many s.
 #define STEEP_SLOPE 0.5F
 #define STEADYING_TIME 0.02F
+// The sine of the angle past upright at which a wall lets it fall.
+#define OVERHANG 0.1F
 // Of spin_rate: that of a turn on one truck.
 #define KICKTURN_SHARE 0.4F
 // m/s²: the centripetal load under which legs can no longer lift.
@@ -150,15 +152,32 @@ static float steadying_share(const Situation *now) {
     return strength > 0 ? steadying_torque(now) / strength : 0;
 }
 
-// Near the top of a wall the wheels have too little load to grip, and the board would slew round as it stalls. This is
-// a damper and no more, so it cannot add energy.
-static void hold_heading(const Situation *now, Effort *effort) {
+static bool hangs_over_edge(const Feedback *feedback) {
+    for (uint32_t i = 0; i < BOARD_WHEELS; i++)
+        if (!feedback->wheels[i].ground) return true;
+    return false;
+}
+
+// Near the top of a wall the wheels have too little load to grip. The board would slew round as it stalls or, half over
+// the lip, tip onto that. This is a damper and no more, so it cannot add energy.
+static void hold_heading(const Controller *controller, const Situation *now, Effort *effort) {
     const Bulk *whole = &now->ensemble.whole;
     bool rests = vec_length(now->travel) < STOPPED_SPEED && vec_length(whole->angular_velocity) < STOPPED_SPEED;
-    if (rests || now->steering->tilt != 0 || !is_steep(now->world, now->feedback)) return;
-    effort->steadies = true;
-    effort->aim = (DeckAim){now->deck.rotation, .shares = {0, steadying_share(now), 0},
+    if (rests || !is_steep(now->world, now->feedback)) return;
+    bool at_lip = is_wall(controller, now, now->top) && hangs_over_edge(now->feedback);
+    Vec3 axes = {at_lip, at_lip || now->steering->tilt == 0, at_lip};
+    effort->steadies = !vec_is_zero(axes);
+    effort->aim = (DeckAim){now->deck.rotation, .shares = vec_scale(axes, steadying_share(now)),
                             .damping = vec_dot(now->top, mat_apply(whole->inertia, now->top)) / STEADYING_TIME};
+}
+
+// On a wall nothing presses it on, and a rider's least sway would carry it off. This too only takes speed away.
+static void hug_wall(const Controller *controller, const Situation *now, Effort *effort) {
+    Vec3 normal = now->feedback->normal;
+    float outward = vec_dot(now->travel, normal);
+    if (outward < STOPPED_SPEED || !is_wall(controller, now, normal) || vec_dot(normal, now->up) < -OVERHANG) return;
+    float pull = float_min(outward / float_max(STEADYING_TIME, now->tick), MOST_GUIDANCE);
+    effort->acceleration = vec_add_scaled(effort->acceleration, normal, -pull);
 }
 
 // On one truck the wheels no longer steer, so the drive turns the deck as they would have, and as `spin` asks.
@@ -224,5 +243,6 @@ void ground_plan(Controller *controller, const Situation *now, Effort *effort) {
     case MOVE_NONE:
     case MOVE_COAST: break;
     }
-    if (!effort->steadies) hold_heading(now, effort);
+    if (!effort->steadies) hold_heading(controller, now, effort);
+    hug_wall(controller, now, effort);
 }

@@ -8,6 +8,8 @@
 #define WALKING_SPEED 1.0F
 // s without ground before it is in the air. A shorter skip is no flight.
 #define SKIP_TIME 0.04F
+// m/s²: the most that keeps it on a wall, or in the plane of one.
+#define MOST_GUIDANCE 10.0F
 
 typedef struct {
     const World *world;
