@@ -1,5 +1,6 @@
 #include "tests/rigs/ride.h"
 
+#include "daemon/rigs/bulk.h"
 #include "daemon/rigs/ragdoll/human.h"
 
 // s without contact, after which a rider takes itself to be in the air.
@@ -144,4 +145,14 @@ double ride_head(const Ride *ride) {
         energy += body_kinetic_energy(ride->world, body) + body_properties(ride->world, body).mass * GRAVITY * height;
     }
     return energy / (ride_mass(ride) * GRAVITY);
+}
+
+Position ride_rider_centre(const Ride *ride) {
+    Bulk parts[RAGDOLL_MAX_BONES];
+    for (uint32_t i = 0; i < ride->load.count; i++) {
+        BodyState state = body_state(ride->world, ride->load.items[i]);
+        parts[i] = bulk_of_body(ride->world, state.id, (Placement){state.position, state.rotation}, state.velocity,
+                                state.angular_velocity);
+    }
+    return bulk_join(parts, ride->load.count).centre;
 }

@@ -52,3 +52,5 @@ Vec3 ride_velocity(const Ride *ride, BoardPart part);
 double ride_mass(const Ride *ride);
 // Its kinetic and potential energy, over its weight: the height at which its centre of mass would come to rest.
 double ride_head(const Ride *ride);
+// Of mass, of the load alone.
+Position ride_rider_centre(const Ride *ride);

@@ -11,8 +11,9 @@ typedef struct {
 } Trial;
 
 static const Trial TRIALS[] = {
-    {LOAD_NONE, 60, NULL, false},       {LOAD_BOX, 60, NULL, false},       {LOAD_RIDER, 60, NULL, false},
-    {LOAD_NONE, 30, light_board, true}, {LOAD_BOX, 120, long_board, true}, {LOAD_NONE, 240, NULL, true},
+    {LOAD_NONE, 60, NULL, false},        {LOAD_BOX, 60, NULL, false},         {LOAD_RIDER, 60, NULL, false},
+    {LOAD_NONE, 30, light_board, true},  {LOAD_BOX, 120, long_board, true},   {LOAD_NONE, 240, NULL, true},
+    {LOAD_RIDER, 120, light_board, true}, {LOAD_RIDER, 30, NULL, true}, {LOAD_RIDER, 60, long_board, true},
 };
 
 enum { TRIAL_COUNT = sizeof TRIALS / sizeof *TRIALS };

@@ -123,6 +123,7 @@ static void aim_drive(const Ragdoll *ragdoll, Placement before, float rate, Join
     const float moves[JOINT_AXES] = {turn.x, turn.y, turn.z, travel.x, travel.y, travel.z};
     drive->origin = halfway.position;
     drive->frame_a.rotation = halfway.rotation;
+    drive->frame_b = POSE_IDENTITY;
     for (int i = 0; i < JOINT_AXES; i++)
         drive->axes[i].motor =
             muscle_motor(i < SLIDE_X ? root->muscle : ragdoll->lift, root->strength, 0, moves[i] * rate);

@@ -3,16 +3,18 @@
 
 #include <string.h>
 
-// A hip or a knee is at least this stiff and this strong, of the rider's weight times a leg's length.
-#define LEG_STIFFNESS 6.0F
+// A joint of a leg is at least this stiff and this strong, of the rider's weight times a leg's length.
+#define LEG_STIFFNESS 10.0F
 #define LEG_STRENGTH 1.1F
-// The same for an ankle, which holds the deck under it.
+// A knee is weaker, and so gives under a hard landing, at about six times its weight.
+#define KNEE_STRENGTH 0.6F
+// The same for the turn of a foot's drive, which holds the deck under it.
 #define ANKLE_STIFFNESS 1.0F
 #define ANKLE_STRENGTH 0.25F
-// On the ground an ankle leaves the deck's tilt to the trucks, and has only this share of that for its pitch.
+// On the ground that leaves the deck's tilt to the trucks, and has only this share for its pitch.
 #define GROUNDED_PITCH_SHARE 0.03F
 // s: the damping of those, over their stiffness.
-#define MUSCLE_LAG 0.045F
+#define MUSCLE_LAG 0.035F
 
 // A foot's drive: rad/s with the whole rider on it, and its strength in the rider's weights.
 #define FOOT_FREQUENCY 100.0F
@@ -34,27 +36,27 @@ static Muscle muscle_of(const Rider *rider, float stiffness, float strength) {
     return (Muscle){stiffness * torque, stiffness * torque * MUSCLE_LAG, strength * torque};
 }
 
-// The legs, and whatever joins them to the root, carry the whole body. A definition sizes them for their own weight.
-static void aim_joints(World *world, Ragdoll *ragdoll, const Rider *rider, float rate) {
-    Bone *bones = ragdoll->bones.items;
-    bool bears[RAGDOLL_MAX_BONES] = {0};
-    for (uint32_t side = 0; side < RIDER_LEGS; side++)
-        for (uint32_t i = rider->bones[ROLE_LEFT_SHIN + side]; i != 0; i = bones[i].parent) bears[i] = true;
-    Muscle leg = muscle_of(rider, LEG_STIFFNESS, LEG_STRENGTH);
-    for (uint32_t i = 1; i < ragdoll->bones.count; i++) {
-        Muscle own = bones[i].muscle;
-        if (bears[i])
-            own = (Muscle){float_max(own.stiffness, leg.stiffness), float_max(own.damping, leg.damping),
-                           float_max(own.strength, leg.strength)};
-        ragdoll_aim_joint(world, &bones[i], own, rate);
-    }
-}
-
 // The foot if it has one, or else the shin.
 static uint32_t sole_of(const World *world, const Ragdoll *ragdoll, const Rider *rider, uint32_t side) {
     uint32_t foot = rider->bones[ROLE_LEFT_FOOT + side];
     bool has_foot = foot < ragdoll->bones.count && body_exists(world, ragdoll->bones.items[foot].body);
     return has_foot ? foot : rider->bones[ROLE_LEFT_SHIN + side];
+}
+
+// The legs, and whatever joins them to the root, carry the whole body. A definition sizes them for their own weight.
+static void aim_joints(World *world, Ragdoll *ragdoll, const Rider *rider, float rate) {
+    Bone *bones = ragdoll->bones.items;
+    bool bears[RAGDOLL_MAX_BONES] = {0};
+    for (uint32_t side = 0; side < RIDER_LEGS; side++)
+        for (uint32_t i = sole_of(world, ragdoll, rider, side); i != 0; i = bones[i].parent) bears[i] = true;
+    for (uint32_t i = 1; i < ragdoll->bones.count; i++) {
+        bool is_knee = i == rider->bones[ROLE_LEFT_SHIN] || i == rider->bones[ROLE_RIGHT_SHIN];
+        Muscle own = bones[i].muscle, leg = muscle_of(rider, LEG_STIFFNESS, is_knee ? KNEE_STRENGTH : LEG_STRENGTH);
+        if (bears[i])
+            own = (Muscle){float_max(own.stiffness, leg.stiffness), float_max(own.damping, leg.damping),
+                           float_max(own.strength, leg.strength)};
+        ragdoll_aim_joint(world, &bones[i], own, rate);
+    }
 }
 
 // In the stance's frame.
@@ -72,17 +74,16 @@ static Pose shown_pose(const Ragdoll *ragdoll, uint32_t index) {
 // Both feet's drives act at one point of the deck's middle line, under the centre of mass. The deck can then rock under
 // the rider, as it does under legs that give and take, and both trucks stay loaded. Held at two points by stiff legs,
 // it would lift one at every change of slope. Its drive has the deck's axes.
-static void aim_foot(World *world, const Board *board, const Ragdoll *ragdoll, const Rider *rider, uint32_t side,
+static void aim_foot(World *world, const Ragdoll *ragdoll, const Rider *rider, uint32_t side, Vec3 bearing, Pose before,
                      float rate) {
     Quat on_deck = rider_stance_on_deck(rider);
-    Vec3 bearing = rider_bearing(&board->def, rider);
     Pose sole = shown_pose(ragdoll, sole_of(world, ragdoll, rider, side));
     JointDef drive = joint_definition(world, rider->feet[side]);
-    // The foot's own point that was there a tick ago has moved on with the pose.
-    Vec3 moved = vec_sub(quat_rotate(on_deck, pose_apply(sole, drive.frame_b.position)), drive.frame_a.position);
-    if (rate == 0) moved = (Vec3){0, 0, 0};
     drive.frame_a.position = (Vec3){0, 0, quat_rotate(on_deck, bearing).z};
     drive.frame_b = (Pose){pose_unapply(sole, bearing), quat_inverse(quat_multiply(on_deck, sole.rotation))};
+    // The foot's own point comes there in the course of the tick, with the pose.
+    Vec3 moved = quat_rotate(on_deck, vec_sub(bearing, pose_apply(before, drive.frame_b.position)));
+    if (rate == 0) moved = (Vec3){0, 0, 0};
     Muscle grip = {rider->mass * FOOT_FREQUENCY * FOOT_FREQUENCY, rider->mass * FOOT_FREQUENCY,
                    rider->mass * EARTH_GRAVITY * FOOT_STRENGTH};
     Muscle ankle = muscle_of(rider, ANKLE_STIFFNESS, ANKLE_STRENGTH);
@@ -102,9 +103,14 @@ static void carry_stance(const BodyState *deck, const Rider *rider, Ragdoll *rag
 // `rate` is the tick rate, or 0 to be there at once.
 static void take_pose(World *world, const Board *board, Ragdoll *ragdoll, const Rider *rider, float rate) {
     Leg legs[RIDER_LEGS] = {rider_leg(world, ragdoll, rider->bones, 0), rider_leg(world, ragdoll, rider->bones, 1)};
+    Pose soles[RIDER_LEGS];
+    for (uint32_t side = 0; side < RIDER_LEGS; side++)
+        soles[side] = shown_pose(ragdoll, sole_of(world, ragdoll, rider, side));
     rider_pose(world, &board->def, rider, legs, ragdoll);
+    Vec3 bearing = rider_bearing(&board->def, rider);
     aim_joints(world, ragdoll, rider, rate);
-    for (uint32_t side = 0; side < RIDER_LEGS; side++) aim_foot(world, board, ragdoll, rider, side, rate);
+    for (uint32_t side = 0; side < RIDER_LEGS; side++)
+        aim_foot(world, ragdoll, rider, side, bearing, soles[side], rate);
 }
 
 static void fasten_foot(World *world, const Board *board, const Ragdoll *ragdoll, Rider *rider, uint32_t side) {
@@ -182,7 +188,7 @@ static bool is_aboard(const World *world, const Board *board, const Ragdoll *rag
 void rider_act(World *world, const Board *board, Ragdoll *ragdoll, const RiderInput *input, Rider *rider) {
     if (!is_aboard(world, board, ragdoll, rider)) return;
     BodyState deck = body_state(world, board->bodies[PART_DECK]);
-    bool moves = rider_ease_blends(world, &deck, ragdoll, input, rider);
+    bool moves = rider_ease_blends(world, &deck, input, rider);
     moves |= rider_give_way(world, &deck, ragdoll, rider);
     moves |= ragdoll_advance_streams(world, ragdoll);
     bool is_posed = !moves && ragdoll->phase == POSE_RESTING;

@@ -39,7 +39,7 @@ typedef struct {
     float lean;   // -1 to 1: more lean, toward its heels or its toes
     float twist;  // -1 to 1: of its shoulders; positive is to the left
     float pitch;  // rad that the nose is to be above the plane across `up`, as in a manual; it stands over the low axle
-    float push;   // 0 with both feet on the deck; from there to 1 is one stroke of the back foot, and its return
+    float push;   // 0 with both feet on the deck; from there to 0.5 the back foot sweeps back, and then forward again
     bool goofy;   // the right foot is toward the nose. It is read only by rider_mount
     bool fakie;   // it looks toward the tail
     bool airborne; // it keeps its place against the deck, and nothing but the deck acts on it

@@ -19,10 +19,10 @@
 #define MOST_PITCH 0.6F
 // Of the Earth's gravity: it leans as if the ground pressed it at least this hard.
 #define LEAST_SUPPORT 0.7F
+// m/s²: it takes little notice of less than this. Its own leaning shakes the deck so much, and would never end.
+#define TREMOR 0.3F
 // rad/s at which its `up` follows the ground's normal. That goes in steps over a mesh.
 #define UP_FREQUENCY 30.0F
-// Of a stroke: the part in which the foot leaves the deck, and the one in which it returns.
-#define STEP_OFF 0.3F
 
 // Of the speed at which it lands: how fast it begins to crouch.
 #define ABSORBED_SHARE 0.5F
@@ -37,13 +37,13 @@
 #define NEAR_ENOUGH 1e-3F
 
 // rad/s of the spring that holds it upright; and its strength, of its weight times a leg's length.
-#define UPRIGHT_FREQUENCY 10.0F
-#define UPRIGHT_STRENGTH 2.0F
+#define UPRIGHT_FREQUENCY 15.0F
+#define UPRIGHT_STRENGTH 3.0F
 // In the same units: the most energy that it keeps in reserve, and that it owes.
 #define MOST_RESERVE 0.25F
 #define MOST_DEBT 1.0F
 // It pays what it owes over so many s, but sheds its speed at no more than this rate in 1/s, and not below this in m/s.
-#define PAYING_TIME 0.04F
+#define PAYING_TIME 0.02F
 #define PAYING_RATE 4.0F
 #define PAYING_SPEED 0.5F
 // J/kg: less than this is not worth paying.
@@ -55,7 +55,7 @@ static const struct {
     float frequency, acceleration;
 } PACES[RIDER_BLENDS] = {
     [BLEND_CROUCH] = {10, 22}, [BLEND_TUCK] = {14, 80},  [BLEND_TWIST] = {10, 40},
-    [BLEND_PITCH] = {10, 6},   [BLEND_PUSH] = {14, 50},  [BLEND_STROKE] = {20, 200},
+    [BLEND_PITCH] = {10, 6},   [BLEND_PUSH] = {8, 10},   [BLEND_STROKE] = {20, 50},
     [BLEND_LOOK] = {6, 20},    [BLEND_ROLL] = {7, 3.5F}, [BLEND_SWAY] = {6, 2},
 };
 
@@ -93,6 +93,8 @@ static void find_wishes(const World *world, const BodyState *deck, const RiderIn
     const WorldSettings *settings = world_settings(world);
     Quat level = level_of(deck, rider);
     Vec3 acceleration = vec_scale(vec_sub(deck->velocity, rider->velocity), settings->tick_rate);
+    float squared = vec_length_squared(acceleration);
+    acceleration = vec_scale(acceleration, squared / (squared + TREMOR * TREMOR));
     Vec3 felt = quat_unrotate(level, vec_sub(acceleration, settings->gravity));
     float support = float_max(felt.y, LEAST_SUPPORT * EARTH_GRAVITY);
     float roll = angle_of(felt.x, support) - rider_nose(rider) * ASKED_ROLL * input->lean;
@@ -102,8 +104,8 @@ static void find_wishes(const World *world, const BodyState *deck, const RiderIn
     wishes[BLEND_TUCK] = float_clamp(input->tuck, 0, 1);
     wishes[BLEND_TWIST] = float_clamp(input->twist, -1, 1);
     wishes[BLEND_PITCH] = float_clamp(input->pitch, -MOST_PITCH, MOST_PITCH);
-    wishes[BLEND_PUSH] = stroke > 0 && stroke < 1 - STEP_OFF ? 1 : 0;
-    wishes[BLEND_STROKE] = stroke > 0 ? float_clamp((stroke - 0.5F) / (0.5F - STEP_OFF), -1, 1) : 0;
+    wishes[BLEND_PUSH] = stroke > 0 ? 1 : 0;
+    wishes[BLEND_STROKE] = stroke > 0 ? 1 - fabsf(4 * stroke - 2) : 0;
     wishes[BLEND_LOOK] = input->fakie ? -1 : 1;
     wishes[BLEND_ROLL] = input->airborne ? 0 : float_clamp(roll, -MOST_ROLL, MOST_ROLL);
     wishes[BLEND_SWAY] = input->airborne ? 0 : float_clamp(sway, -1, 1);
@@ -153,19 +155,19 @@ static void follow_ground(Vec3 normal, float tick, Rider *rider) {
 }
 
 // Its crouch goes with its fall, as fast as that could still stop. Legs that only sprang would throw it up again.
-static void absorb_landing(const World *world, const Ragdoll *ragdoll, const RiderInput *input, Rider *rider) {
-    Vec3 velocity = vec_sub(body_state(world, ragdoll->bones.items[0].body).velocity, input->ground_velocity);
-    float rate = -vec_dot(velocity, ground_up(world, input)) / (CROUCH_DEPTH * rider->leg_length);
+static void absorb_landing(const World *world, const RiderInput *input, Rider *rider) {
+    Vec3 velocity = vec_sub(rider->velocity, input->ground_velocity);
+ float rate = -vec_dot(velocity, ground_up(world, input)) / (CROUCH_DEPTH * rider->leg_length);
     Eased *crouch = &rider->blends[BLEND_CROUCH];
     float most = sqrtf(2 * PACES[BLEND_CROUCH].acceleration * float_max(1 - crouch->value, 0));
     crouch->rate = float_max(crouch->rate, float_min(ABSORBED_SHARE * rate, most));
 }
 
-bool rider_ease_blends(const World *world, const BodyState *deck, const Ragdoll *ragdoll, const RiderInput *input,
+bool rider_ease_blends(const World *world, const BodyState *deck, const RiderInput *input,
                        Rider *rider) {
     float tick = 1 / world_settings(world)->tick_rate, wishes[RIDER_BLENDS];
     bool moved = rider->airborne != input->airborne;
-    if (rider->airborne && !input->airborne) absorb_landing(world, ragdoll, input, rider);
+    if (rider->airborne && !input->airborne) absorb_landing(world, input, rider);
     rider->airborne = input->airborne;
     if (input->airborne) {
         rider->up = quat_rotate(unpitched(deck, rider), UP);
@@ -175,7 +177,8 @@ bool rider_ease_blends(const World *world, const BodyState *deck, const Ragdoll 
     }
     find_wishes(world, deck, input, rider, wishes);
     rider->velocity = deck->velocity;
-    for (RiderBlend i = 0; i < RIDER_BLENDS; i++) moved |= ease(&rider->blends[i], wishes[i], i, tick);
+    for (RiderBlend i = 0; i < RIDER_BLENDS; i++)
+        moved |= ease(&rider->blends[i], wishes[i], i == BLEND_TUCK && !rider->airborne ? BLEND_CROUCH : i, tick);
     return moved;
 }
 

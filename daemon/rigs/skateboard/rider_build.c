@@ -82,6 +82,13 @@ bool rider_is_able(const World *world, const Ragdoll *ragdoll, const Rider *ride
     return true;
 }
 
+static bool slides(const World *world, JointId id) {
+    JointDef joint = joint_definition(world, id);
+    for (int axis = SLIDE_X; axis <= SLIDE_Z; axis++)
+        if (!axis_is_locked_at_zero(&joint.axes[axis])) return true;
+    return false;
+}
+
 static const char *role_fault(const World *world, const Ragdoll *ragdoll, const uint32_t *bones, RiderRole role) {
     uint32_t index = bones[role];
     if (index == NONE && role > ROLE_RIGHT_SHIN) return NULL;
@@ -90,7 +97,8 @@ static const char *role_fault(const World *world, const Ragdoll *ragdoll, const 
         if (bones[other] == index) return "is a bone that has another role";
     if (role > ROLE_RIGHT_SHIN) return NULL;
     if (role == ROLE_PELVIS && index != 0) return "is not the ragdoll's root";
-    return is_there(world, ragdoll, index) ? NULL : "has lost its body or its joint";
+    if (!is_there(world, ragdoll, index)) return "has lost its body or its joint";
+    return index != 0 && slides(world, ragdoll->bones.items[index].joint) ? "has a joint that slides" : NULL;
 }
 
 static float range_of(const JointDef *joint, JointAxisName axis) {
@@ -116,10 +124,12 @@ static const char *leg_fault(const World *world, const Ragdoll *ragdoll, const u
     bool is_across = fabsf(standing_axis(&knee, shin).x) > KNEE_ACROSS;
     if (is_across ? range_of(&knee, TURN_X) < LEAST_KNEE_RANGE : !turns_every_way(&knee, LEAST_KNEE_RANGE))
         return "needs a joint that bends about the model's X, through 1 rad or more";
-    if (leg.knee.y - leg.ankle.y < SHORTEST_BONE) return "does not stand with its knee above its ankle";
-    *role = ROLE_LEFT_FOOT + side;
-    bool is_astray = bones[*role] != NONE && all[bones[*role]].parent != bones[ROLE_LEFT_SHIN + side];
-    return is_astray ? "is not a child of the shin" : NULL;
+    uint32_t foot = bones[ROLE_LEFT_FOOT + side];
+    if (foot != NONE && all[foot].parent != bones[ROLE_LEFT_SHIN + side]) {
+        *role = ROLE_LEFT_FOOT + side;
+        return "is not a child of the shin";
+    }
+    return leg.knee.y - leg.ankle.y < SHORTEST_BONE ? "does not stand with its knee above its ankle" : NULL;
 }
 
 const char *rider_fault(const World *world, const Ragdoll *ragdoll, const uint32_t bones[RIDER_ROLES],

@@ -53,7 +53,7 @@ void rider_pose(const World *world, const BoardDef *def, const Rider *rider, con
 
 // Gives the blends what the input asks for at once, or takes them a tick toward it. That returns whether any has moved.
 void rider_start_blends(const World *world, const BodyState *deck, const RiderInput *input, Rider *rider);
-bool rider_ease_blends(const World *world, const BodyState *deck, const Ragdoll *ragdoll, const RiderInput *input,
+bool rider_ease_blends(const World *world, const BodyState *deck, const RiderInput *input,
                        Rider *rider);
 // Call it after that. Returns whether `give` has changed.
 bool rider_give_way(const World *world, const BodyState *deck, const Ragdoll *ragdoll, Rider *rider);

@@ -15,7 +15,11 @@
 // Of a leg's length: how far the pushing foot is from the deck's edge and from the ground, and half of its stroke.
 #define PUSH_CLEARANCE 0.13F
 #define PUSH_HOVER 0.035F
-#define PUSH_STROKE 0.25F
+#define PUSH_STROKE 0.3F
+// How much sooner it is clear of the deck than down; and s, of the stroke's rate, by which it is lifted to come
+// forward.
+#define STEP_OUT 1.3F
+#define LIFTING_TIME 0.3F
 
 // The legs go only part of the way with the pelvis, so this many moves of it find the balance to within a millimetre.
 enum { BALANCING_ROUNDS = 3 };
@@ -42,11 +46,11 @@ typedef enum {
 
 // clang-format off
 //                                       hips   bows                  turns                knees         leading arm   trailing arm  elbows
-static const float AT_EASE[TRAITS]   = {0.89F, 0.15F, 0.30F, 0.12F,  0.20F, 0.50F, 1.35F, 0.35F, -0.1F, 0.80F, 0.10F, 0.65F, 0.15F, 0.55F};
-static const float STRETCHED[TRAITS] = {0.96F, 0.00F, 0.05F, 0.05F,  0.20F, 0.50F, 1.35F, 0.35F, -0.1F, 1.15F, 0.20F, 1.05F, 0.20F, 0.35F};
-static const float CROUCHED[TRAITS]  = {0.62F, 0.35F, 0.85F, 0.40F,  0.10F, 0.30F, 1.10F, 0.30F, -0.2F, 0.85F, 0.45F, 0.75F, 0.30F, 0.70F};
+static const float AT_EASE[TRAITS]   = {0.89F, 0.15F, 0.30F, 0.12F,  0.20F, 0.50F, 1.35F, 0.35F, -0.1F, 0.80F, 0.20F, 0.75F, -0.3F, 0.55F};
+static const float STRETCHED[TRAITS] = {0.96F, 0.00F, 0.05F, 0.05F,  0.20F, 0.50F, 1.35F, 0.35F, -0.1F, 1.15F, 0.25F, 1.05F, -0.2F, 0.35F};
+static const float CROUCHED[TRAITS]  = {0.62F, 0.35F, 0.85F, 0.40F,  0.10F, 0.30F, 1.10F, 0.30F, -0.2F, 0.85F, 0.45F, 0.85F, 0.05F, 0.70F};
 static const float TUCKED[TRAITS]    = {0.56F, 0.30F, 0.90F, 0.50F,  0.10F, 0.25F, 1.00F, 0.30F, -0.2F, 1.35F, 0.20F, 0.30F, 0.35F, 0.30F};
-static const float PUSHING[TRAITS]   = {0.80F, 0.20F, 0.45F, 0.15F,  1.05F, 1.30F, 1.55F, 1.10F, 1.15F, 0.35F, -0.3F, 0.35F, 0.45F, 0.70F};
+static const float PUSHING[TRAITS]   = {0.80F, 0.20F, 0.45F, 0.15F,  1.05F, 1.30F, 1.55F, 1.10F, 1.15F, 0.35F, -0.3F, 0.35F, 0.30F, 0.70F};
 // clang-format on
 
 // rad that a full twist turns the pelvis and the chest.
@@ -120,7 +124,8 @@ static Vec3 instep_of(const BoardDef *def, const Rider *rider, const Leg *leg) {
 static Vec3 step_of(const BoardDef *def, const Rider *rider, uint32_t side) {
     float off = rider_blend(rider, BLEND_PUSH) * smooth(1 - 2 * lead_of(rider, side)), leg = rider->leg_length;
     if (off == 0) return (Vec3){0, 0, 0};
-    float out = smooth(off * 1.6F), down = smooth(off * 2 - 1);
+    float out = smooth(off * STEP_OUT), lift = smooth(-rider->blends[BLEND_STROKE].rate * LIFTING_TIME);
+    float down = smooth(off * 2 - 1) * (1 - lift / 2);
     float edge = float_max(def->deck.width / 2, def->wheel.offset + def->wheel.radius);
     float depth = board_height(def) + def->deck.thickness / 2 - PUSH_HOVER * leg;
     float along = -look_of(rider) * PUSH_STROKE * leg * rider_blend(rider, BLEND_STROKE);
@@ -248,11 +253,12 @@ static void solve_leg(Figure *figure, const Rider *rider, const Leg *leg, uint32
     thigh = quat_multiply(unstream, thigh);
     turn_bone(figure, rider->bones[ROLE_LEFT_THIGH + side], thigh);
     turn_bone(figure, rider->bones[ROLE_LEFT_SHIN + side], quat_multiply(thigh, knee));
-    turn_bone(figure, rider->bones[ROLE_LEFT_FOOT + side], quat_multiply(unstream, yaw(knee_turn)));
+    Quat flat = quat_multiply(quat_inverse(rider_stance_on_deck(rider)), yaw(knee_turn - rider_nose(rider) * PI / 2));
+    turn_bone(figure, rider->bones[ROLE_LEFT_FOOT + side], quat_multiply(unstream, flat));
 }
 
-// Moves the root up or down, to put the hips at a height or as near it as both legs reach. `shift` is how far it has
-// been moved since the figure was assembled.
+// Moves the root up or down, to put the hips at a height or as near it as both legs reach the deck. `shift` is how far
+// it has been moved since the figure was assembled.
 static Vec3 settle_hips(const Figure *figure, const Rider *rider, const Leg *legs, const Vec3 *ankles, float height,
                         Vec3 shift) {
     shift.y = height - (hip_of(figure, rider, 0).y + hip_of(figure, rider, 1).y) / 2;
@@ -263,6 +269,17 @@ static Vec3 settle_hips(const Figure *figure, const Rider *rider, const Leg *leg
         shift.y -= float_max(span.y - highest, 0);
     }
     return shift;
+}
+
+// How far the lower foot is under its place. That is zero unless a leg is streamed, and so has not been solved.
+static float sinking_of(const Figure *figure, const Rider *rider, const Leg *legs, const Vec3 *ankles, const Vec3 *steps) {
+    float most = -INFINITY;
+    for (uint32_t side = 0; side < RIDER_LEGS; side++) {
+        uint32_t shin = rider->bones[ROLE_LEFT_SHIN + side];
+        Vec3 ankle = pose_unapply(figure->ragdoll->bones.items[shin].standing, legs[side].ankle);
+        most = float_max(ankles[side].y + steps[side].y - pose_apply(figure->poses[shin], ankle).y, most);
+    }
+    return most;
 }
 
 static void weigh_bones(const World *world, Figure *figure) {
@@ -283,10 +300,9 @@ void rider_pose(const World *world, const BoardDef *def, const Rider *rider, con
     float traits[TRAITS], over = rider_bearing(def, rider).x;
     blend_traits(rider, traits);
     pose_upper_body(&figure, rider, traits);
-    Vec3 ankles[RIDER_LEGS];
+    Vec3 ankles[RIDER_LEGS], steps[RIDER_LEGS] = {step_of(def, rider, 0), step_of(def, rider, 1)};
     for (uint32_t side = 0; side < RIDER_LEGS; side++)
-        ankles[side] = vec_add(vec_add(footing_of(def, rider, side), step_of(def, rider, side)),
-                               instep_of(def, rider, &legs[side]));
+        ankles[side] = vec_add(footing_of(def, rider, side), instep_of(def, rider, &legs[side]));
     float height = instep_of(def, rider, &legs[0]).y + traits[HIP_HEIGHT] * rider->leg_length;
     Vec3 root = {0, 0, 0}, centre = assemble(&figure, root);
     for (int round = 0; round < BALANCING_ROUNDS; round++) {
@@ -294,11 +310,12 @@ void rider_pose(const World *world, const BoardDef *def, const Rider *rider, con
         shift = settle_hips(&figure, rider, legs, ankles, height, shift);
         for (uint32_t side = 0; side < RIDER_LEGS; side++) {
             float turn = mix(traits[TRAILING_KNEE_TURN], traits[LEADING_KNEE_TURN], lead_of(rider, side));
-            Vec3 span = vec_sub(ankles[side], vec_add(hip_of(&figure, rider, side), shift));
+            Vec3 span = vec_sub(vec_add(ankles[side], steps[side]), vec_add(hip_of(&figure, rider, side), shift));
             solve_leg(&figure, rider, &legs[side], side, span, look_of(rider) * turn);
         }
         root = vec_add(root, shift);
         centre = assemble(&figure, root);
     }
+    root.y += sinking_of(&figure, rider, legs, ankles, steps);
     ragdoll_show(ragdoll, root, figure.bends);
 }
