@@ -66,6 +66,17 @@ TEST_ROUNDS(a_fast_wheel_does_not_run_into_the_next_facet, 2) {
     lab_close(&lab);
 }
 
+// Their edges stand a little into the way of a wheel that is sunk, and would throw it up by √(2 depth / r) of its
+// speed.
+TEST(a_laden_cart_is_not_thrown_by_boxes_that_lie_flush) {
+    Lab lab = lab_open();
+    for (int i = -1; i < 12; i++) lab_static(&lab, shape_box((Vec3){0.5F, 1, 2}), (Position){i, -1, 0});
+    Cart cart = add_cart(&lab, 30, 0, (Vec3){5, 0, 0});
+    lab_run(&lab, 120);
+    EXPECT_NEAR(lab_state(&lab, cart.chassis).velocity.x, 5, 0.02);
+    lab_close(&lab);
+}
+
 // A force that begins with the tick brings the wheels down on a floor that no velocity foretold.
 TEST(a_wheel_that_its_sweep_stops_keeps_up_with_its_cart) {
     Lab lab = lab_open_weightless();

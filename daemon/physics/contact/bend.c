@@ -42,7 +42,8 @@ static bool ends_on_known_planes(const Walk *walk, Vec3 way, const Meeting *meet
 static Manifold seen_from_start(Manifold manifold, Vec3 moved) {
     float nearer = vec_dot(moved, manifold.normal);
     for (ManifoldPoint *point = manifold.points; point < manifold.points + manifold.count; point++)
-        *point = (ManifoldPoint){vec_add_scaled(point->position, manifold.normal, nearer / 2), point->separation + nearer};
+        *point =
+            (ManifoldPoint){vec_add_scaled(point->position, manifold.normal, nearer / 2), point->separation + nearer};
     return manifold;
 }
 
@@ -63,12 +64,12 @@ static void take_stride(Walk *walk, float radius, Meeting *meeting) {
     }
 }
 
-bool pair_is_wheel_on_mesh(const World *world, const Pair *pair) {
-    return pair->needs & PAIR_JOINTED && body_at(world, pair->body_a)->turn_reach == 0 &&
-           collider_shape(world, collider_at(world, pair->collider_b))->mesh;
+bool pair_is_of_jointed_ball(const World *world, const Pair *pair) {
+    return pair->needs & PAIR_JOINTED && body_at(world, pair->body_a)->turn_reach == 0;
 }
 
 bool foresee_bends(const World *world, Pair *pair, Meeting *meeting) {
+    if (!collider_shape(world, collider_at(world, pair->collider_b))->mesh) return false;
     float radius = collider_shape(world, collider_at(world, pair->collider_a))->inner_radius;
     Vec3 way = vec_scale(pair_velocity(world, pair, (Vec3){0, 0, 0}, 0), -1 / world->settings.tick_rate);
     uint32_t strides = 1 + (uint32_t)float_min(vec_length(way) / (STRIDE_SHARE * radius), MOST_STRIDES - 1);

@@ -124,7 +124,7 @@ static float find_meeting(const World *world, Pair *pair, float reach, Meeting *
         trust = 0;
     }
     if (meeting->count > 0 && foresee_misses(world, pair, trust, meeting)) trust = 0;
-    if (pair_is_wheel_on_mesh(world, pair) && foresee_bends(world, pair, meeting)) trust = 0;
+    if (pair_is_of_jointed_ball(world, pair) && foresee_bends(world, pair, meeting)) trust = 0;
     uint32_t count = meeting->count;
     if (pair->needs & PAIR_ONE_WAY) one_way_sift(world, pair, meeting);
     if (pair->needs & PAIR_WHEEL) wheel_sift(world, pair, meeting);

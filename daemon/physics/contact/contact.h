@@ -150,9 +150,9 @@ bool foresee_misses(const World *world, Pair *pair, float trust, Meeting *meetin
 
 // bend.c
 
-// Whether a is a jointed ball, and b a mesh that cannot yield.
-bool pair_is_wheel_on_mesh(const World *world, const Pair *pair);
-// Adds the planes of the facets that it will roll onto within this tick. Returns whether there are any.
+// Whether a is a jointed ball, such as a small wheel, and b cannot yield.
+bool pair_is_of_jointed_ball(const World *world, const Pair *pair);
+// Adds the planes of the facets of a mesh that it will roll onto within this tick. Returns whether there are any.
 bool foresee_bends(const World *world, Pair *pair, Meeting *meeting);
 
 // one_way.c

@@ -7,6 +7,9 @@
 #define GRAZE_DEPTH 0.001F
 #define GRAZE_SHARE 0.05F
 
+// A wheel bears many times its own weight, and so sinks further. This is still within the skin that a sweep lets pass.
+#define WHEEL_GRAZE_FACTOR 2.0F
+
 // m/s: below this, a false contact does too little to be worth finding out.
 #define LEAST_SPEED 0.25F
 
@@ -179,12 +182,14 @@ bool foresee_misses(const World *world, Pair *pair, float trust, Meeting *meetin
         vec_sub(body_at(world, pair->body_a)->velocity.linear, body_at(world, pair->body_b)->velocity.linear);
     if (vec_length_squared(velocity) < LEAST_SPEED * LEAST_SPEED) return false;
     float size = collider_shape(world, collider_at(world, pair->collider_a))->inner_radius;
+    float graze =
+        float_min(GRAZE_DEPTH, GRAZE_SHARE * size) * (pair_is_of_jointed_ball(world, pair) ? WHEEL_GRAZE_FACTOR : 1);
     Approach approach = {world,
                          pair,
                          velocity,
                          vec_length(velocity),
                          size,
-                         float_min(GRAZE_DEPTH, GRAZE_SHARE * size),
+                         graze,
                          collider_shape(world, collider_at(world, pair->collider_b))->mesh != NULL};
     bool changed = false;
     for (uint32_t i = meeting->count; i-- > 0;) {
