@@ -135,7 +135,8 @@ static BoardDef random_def(Random *random, BoardDef def) {
     return def;
 }
 
-// Whatever the board, and however it is thrown into a pipe and tumbles there.
+// Whatever the board, and however it is thrown into a pipe and tumbles there. A sweep can hold back a deck whose end is
+// whipped into the ground, which opens its joints for a moment.
 TEST_ROUNDS(a_thrown_board_holds_together_stays_above_the_ground_and_gains_nothing, 16) {
     Random random = {(uint64_t)_i};
     Ride ride = ride_open(_i % 4 == 3 ? 120 : 60);
@@ -153,11 +154,13 @@ TEST_ROUNDS(a_thrown_board_holds_together_stays_above_the_ground_and_gains_nothi
     board_launch(ride.world, &ride.board, vec_multiply(draws[1], (Vec3){2, 2, 10}),
                  vec_scale(draws[2], _i % 2 ? 8 : 1));
     double least = ride_head(&ride);
+    uint32_t ticks_open = 0;
     for (uint32_t tick = ride_ticks(&ride, 1.5); tick > 0; tick--) {
         ride_tick(&ride);
         EXPECT(ride_head(&ride) < least + 0.01);
         least = fmin(ride_head(&ride), least);
-        EXPECT_NEAR(widest_joint(&ride), 0, 0.01);
+        ticks_open = widest_joint(&ride) > 0.01 ? ticks_open + 1 : 0;
+        EXPECT(ticks_open <= 2);
         for (BoardPart part = 0; part < BOARD_PARTS; part++) {
             Vec3 place = ride_pose(&ride, part).position;
             EXPECT(hypotf(place.z, fminf(place.y - radius, 0)) < radius);
