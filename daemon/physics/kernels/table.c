@@ -51,51 +51,63 @@ static LinkLanes choose_lanes(LinkLanes all, uint32_t bits, Chosen *chosen) {
     return (LinkLanes){all.records, chosen->seats_a, chosen->seats_b};
 }
 
+// A joint's block is large, and a solve changes little of it.
+static Wide solve_chosen_joints(const Batch *batch, LinkPass pass, const Block *block, LinkLanes lanes, Mask kept) {
+    JointBlock *joints = (JointBlock *)(batch->link_data + block->data);
+    Pin *pin = (Pin *)joints;
+    Build build = build_of(block->kind);
+    Wide *numbers[5 * JOINT_AXES + 5] = {&pin->impulse.x, &pin->impulse.y, &pin->impulse.z}, before[COUNT_OF(numbers)];
+    int count = 3;
+    for (int row = 0; row < build.rows; row++) numbers[count++] = &row_at(joints, row)->impulse;
+    if (build.rows > 0) numbers[count++] = &joints->cone.impulse;
+    if (build.actuated) numbers[count++] = &joints->strength.strained;
+    // These are read only after the tick's last sweep, which solves all, and its echoes.
+    bool is_last = pass == PASS_RELAX && batch->substep + 1 == batch->tuning.substeps;
+    for (int row = 0; is_last && build.actuated && row < build.rows; row++) {
+        Actuator *actuator = &joints->actuators[row];
+        numbers[count++] = &actuator->rate, numbers[count++] = &actuator->motor;
+        numbers[count++] = &actuator->stop, numbers[count++] = &actuator->stuck;
+    }
+    for (int i = 0; i < count; i++) before[i] = *numbers[i];
+    Wide change = run_block(batch, pass, block, lanes);
+    for (int i = 0; i < count; i++) *numbers[i] = wide_pick(kept, *numbers[i], before[i]);
+    return change;
+}
+
+static Wide solve_chosen_links(const Batch *batch, LinkPass pass, const Block *block, LinkLanes lanes, Mask kept) {
+    Wide before[sizeof(LinkBlock) / sizeof(Wide)], *numbers = (Wide *)(batch->link_data + block->data);
+    size_t count = WITH_LANES(kernels).link_floats[block->kind] / LANES;
+    for (size_t i = 0; i < count; i++) before[i] = numbers[i];
+    Wide change = run_block(batch, pass, block, lanes);
+    for (size_t i = 0; i < count; i++) numbers[i] = wide_pick(kept, numbers[i], before[i]);
+    return change;
+}
+
+// Solves only these lanes, less those that their trees have solved. It shakes bodies by a change of more than `least`.
+static bool solve_lanes(const Batch *batch, LinkPass pass, const Block *block, uint32_t bits, float least) {
+    bits &= ~(uint32_t)block->solved;
+    if (bits == 0) return false;
+    Chosen chosen;
+    LinkLanes lanes = choose_lanes(lanes_of_block(batch, block), bits, &chosen);
+    if (bits == (1U << LANES) - 1) return shake_lanes(batch, lanes, run_block(batch, pass, block, lanes), least);
+    Wide change = block->kind < LINK_CONTACT_4 ? solve_chosen_joints(batch, pass, block, lanes, mask_of_bits(bits))
+                                               : solve_chosen_links(batch, pass, block, lanes, mask_of_bits(bits));
+    return shake_lanes(batch, lanes, change, least);
+}
+
 // Solves only the lanes that have a body shaken in this sweep or the last.
 static bool echo_block(const Batch *batch, LinkPass pass, const Block *block) {
     uint32_t echoing = 0;
     for (uint32_t lane = 0; lane < LANES; lane++)
         echoing |= (uint32_t)batch_echoes_in(batch, block->first_lane + lane) << lane;
-    echoing &= ~(uint32_t)block->solved;
-    if (echoing == 0) return false;
-    Chosen chosen;
-    LinkLanes lanes = choose_lanes(lanes_of_block(batch, block), echoing, &chosen);
-    if (echoing == (1U << LANES) - 1)
-        return shake_lanes(batch, lanes, run_block(batch, pass, block, lanes), batch->tuning.echo_speed);
-
-    Wide before[sizeof(LinkBlock) / sizeof(Wide)], *numbers = (Wide *)(batch->link_data + block->data);
-    size_t count = WITH_LANES(kernels).link_floats[block->kind] / LANES;
-    for (size_t i = 0; i < count; i++) before[i] = numbers[i];
-    Wide change = run_block(batch, pass, block, lanes);
-    Mask kept = mask_of_bits(echoing);
-    for (size_t i = 0; i < count; i++) numbers[i] = wide_pick(kept, numbers[i], before[i]);
-    return shake_lanes(batch, lanes, change, batch->tuning.echo_speed);
+    return solve_lanes(batch, pass, block, echoing, batch->tuning.echo_speed);
 }
 
-// Solves only the joints that their trees have not. Of what that changes, only the impulses and `strained` are read
-// before the tick's last sweep, which solves all.
 static bool sweep_unsolved(const Batch *batch, LinkPass pass, const Block *block) {
-    LinkLanes all = lanes_of_block(batch, block);
-    uint32_t unsolved = 0;
-    for (uint32_t lane = 0; lane < LANES; lane++) unsolved |= (uint32_t)(all.records[lane] != 0) << lane;
-    unsolved &= ~(uint32_t)block->solved;
-    if (unsolved == 0) return false;
-
-    JointBlock *joints = (JointBlock *)(batch->link_data + block->data);
-    Pin *pin = (Pin *)joints;
-    Build build = build_of(block->kind);
-    Wide *numbers[JOINT_AXES + 5] = {&pin->impulse.x, &pin->impulse.y, &pin->impulse.z}, before[COUNT_OF(numbers)];
-    int count = 3;
-    for (int row = 0; row < build.rows; row++) numbers[count++] = &row_at(joints, row)->impulse;
-    if (build.rows > 0) numbers[count++] = &joints->cone.impulse;
-    if (build.actuated) numbers[count++] = &joints->strength.strained;
-    for (int i = 0; i < count; i++) before[i] = *numbers[i];
-    Chosen chosen;
-    LinkLanes lanes = choose_lanes(all, unsolved, &chosen);
-    Wide change = run_block(batch, pass, block, lanes);
-    Mask kept = mask_of_bits(unsolved);
-    for (int i = 0; i < count; i++) *numbers[i] = wide_pick(kept, *numbers[i], before[i]);
-    return shake_lanes(batch, lanes, change, batch->tuning.shaking_speed);
+    const uint32_t *records = lanes_of_block(batch, block).records;
+    uint32_t used = 0;
+    for (uint32_t lane = 0; lane < LANES; lane++) used |= (uint32_t)(records[lane] != 0) << lane;
+    return solve_lanes(batch, pass, block, used, batch->tuning.shaking_speed);
 }
 
 // Only the first pass and the last touch the world's records.
