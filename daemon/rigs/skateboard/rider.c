@@ -87,11 +87,12 @@ static void aim_foot(World *world, const Ragdoll *ragdoll, const Rider *rider, u
     Muscle grip = {rider->mass * FOOT_FREQUENCY * FOOT_FREQUENCY, rider->mass * FOOT_FREQUENCY,
                    rider->mass * EARTH_GRAVITY * FOOT_STRENGTH};
     Muscle ankle = muscle_of(rider, ANKLE_STIFFNESS, ANKLE_STRENGTH);
+    float hold = rider_foothold(rider, side);
     const float moves[] = {moved.x, moved.y, moved.z};
-    const float holds[] = {GROUNDED_PITCH_SHARE, 1, 0};
+    const float shares[] = {GROUNDED_PITCH_SHARE, 1, 0};
     for (int i = 0; i < 3; i++) {
-        drive.axes[SLIDE_X + i].motor = muscle_motor(grip, 1, -moves[i] / 2, moves[i] * rate);
-        drive.axes[TURN_X + i].motor = muscle_motor(ankle, rider->airborne ? 1 : holds[i], 0, 0);
+        drive.axes[SLIDE_X + i].motor = muscle_motor(grip, hold, -moves[i] / 2, moves[i] * rate);
+        drive.axes[TURN_X + i].motor = muscle_motor(ankle, rider->airborne ? hold : hold * shares[i], 0, 0);
     }
     joint_set(world, rider->feet[side], &drive);
 }

@@ -45,6 +45,8 @@ Vec3 bone_pivot(const Bone *bone);
 
 // In the stance's frame: the point of the deck's middle line that its weight bears on.
 Vec3 rider_bearing(const BoardDef *def, const Rider *rider);
+// 1 for a foot on the deck, and 0 for one that has left it to push.
+float rider_foothold(const Rider *rider, uint32_t side);
 // Shows the pose that its blends and its streamed bones make.
 void rider_pose(const World *world, const BoardDef *def, const Rider *rider, const Leg legs[RIDER_LEGS],
                 Ragdoll *ragdoll);
@@ -53,8 +55,7 @@ void rider_pose(const World *world, const BoardDef *def, const Rider *rider, con
 
 // Gives the blends what the input asks for at once, or takes them a tick toward it. That returns whether any has moved.
 void rider_start_blends(const World *world, const BodyState *deck, const RiderInput *input, Rider *rider);
-bool rider_ease_blends(const World *world, const BodyState *deck, const RiderInput *input,
-                       Rider *rider);
+bool rider_ease_blends(const World *world, const BodyState *deck, const RiderInput *input, Rider *rider);
 // Call it after that. Returns whether `give` has changed.
 bool rider_give_way(const World *world, const BodyState *deck, const Ragdoll *ragdoll, Rider *rider);
 // The rotation of the stance's frame: in the world, and against a deck that is where the legs would have it.

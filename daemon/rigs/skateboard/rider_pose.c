@@ -20,6 +20,8 @@
 // forward.
 #define STEP_OUT 1.3F
 #define LIFTING_TIME 0.3F
+// Of its step, by which it has let go of the deck.
+#define LETTING_GO 0.3F
 
 // The legs go only part of the way with the pelvis, so this many moves of it find the balance to within a millimetre.
 enum { BALANCING_ROUNDS = 3 };
@@ -119,10 +121,20 @@ static Vec3 instep_of(const BoardDef *def, const Rider *rider, const Leg *leg) {
     return on_deck(rider, 0, def->deck.thickness / 2 + leg->ankle_height);
 }
 
+// 0 to 1.
+static float stepping_of(const Rider *rider, uint32_t side) {
+    return rider_blend(rider, BLEND_PUSH) * smooth(1 - 2 * lead_of(rider, side));
+}
+
+float rider_foothold(const Rider *rider, uint32_t side) {
+    float hold = 1 - smooth(stepping_of(rider, side) / LETTING_GO);
+    return hold * hold;
+}
+
 // The trailing foot goes out past the deck's edge and then down, to sweep just above the ground however the rider
 // leans.
 static Vec3 step_of(const BoardDef *def, const Rider *rider, uint32_t side) {
-    float off = rider_blend(rider, BLEND_PUSH) * smooth(1 - 2 * lead_of(rider, side)), leg = rider->leg_length;
+    float off = stepping_of(rider, side), leg = rider->leg_length;
     if (off == 0) return (Vec3){0, 0, 0};
     float out = smooth(off * STEP_OUT), lift = smooth(-rider->blends[BLEND_STROKE].rate * LIFTING_TIME);
     float down = smooth(off * 2 - 1) * (1 - lift / 2);
@@ -272,7 +284,8 @@ static Vec3 settle_hips(const Figure *figure, const Rider *rider, const Leg *leg
 }
 
 // How far the lower foot is under its place. That is zero unless a leg is streamed, and so has not been solved.
-static float sinking_of(const Figure *figure, const Rider *rider, const Leg *legs, const Vec3 *ankles, const Vec3 *steps) {
+static float sinking_of(const Figure *figure, const Rider *rider, const Leg *legs, const Vec3 *ankles,
+                        const Vec3 *steps) {
     float most = -INFINITY;
     for (uint32_t side = 0; side < RIDER_LEGS; side++) {
         uint32_t shin = rider->bones[ROLE_LEFT_SHIN + side];
