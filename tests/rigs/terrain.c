@@ -96,7 +96,7 @@ BodyId terrain_quarter_pipe(Lab *lab, Placement site, float radius, uint32_t fac
 }
 
 BodyId terrain_half_pipe(Lab *lab, Placement site, float radius, uint32_t facets, float vertical, float flat) {
-    float side[MOST_POINTS][2], points[MOST_POINTS][2];
+    float side[MOST_POINTS][2] = {{0}}, points[MOST_POINTS][2];
     uint32_t each = write_transition(side, flat / 2, radius, facets, vertical), count = 0;
     for (uint32_t i = each; i-- > (flat == 0); count++) points[count][0] = -side[i][0], points[count][1] = side[i][1];
     for (uint32_t i = 0; i < each; i++, count++) points[count][0] = side[i][0], points[count][1] = side[i][1];

@@ -11,9 +11,9 @@ typedef struct {
 } Trial;
 
 static const Trial TRIALS[] = {
-    {LOAD_NONE, 60, NULL, false},        {LOAD_BOX, 60, NULL, false},         {LOAD_RIDER, 60, NULL, false},
-    {LOAD_NONE, 30, light_board, true},  {LOAD_BOX, 120, long_board, true},   {LOAD_NONE, 240, NULL, true},
-    {LOAD_RIDER, 120, light_board, true}, {LOAD_RIDER, 30, NULL, true}, {LOAD_RIDER, 60, long_board, true},
+    {LOAD_NONE, 60, NULL, false},         {LOAD_BOX, 60, NULL, false},       {LOAD_RIDER, 60, NULL, false},
+    {LOAD_NONE, 30, light_board, true},   {LOAD_BOX, 120, long_board, true}, {LOAD_NONE, 240, NULL, true},
+    {LOAD_RIDER, 120, light_board, true}, {LOAD_RIDER, 30, NULL, true},      {LOAD_RIDER, 60, long_board, true},
 };
 
 enum { TRIAL_COUNT = sizeof TRIALS / sizeof *TRIALS };
@@ -94,7 +94,7 @@ TEST_ROUNDS(a_slow_turn_has_the_radius_of_the_trucks_geometry, TRIAL_COUNT) {
         ride_run(&ride, 0.3);
         Pose to = ride_pose(&ride, PART_DECK);
         const TruckDef *truck = &ride.def.truck;
-        double lean = ride.input.hard_turn * atan(cosf(truck->pivot_angle) * tanf(truck->max_twist));
+        double lean = ride.input.hard_turn * atanf(cosf(truck->pivot_angle) * tanf(truck->max_twist));
         double radius = truck->wheelbase / (2 * tanf(truck->pivot_angle) * sin(lean));
         double chord = vec_length(vec_sub(to.position, from.position));
         EXPECT_NEAR(asinf(-quat_rotate(to.rotation, (Vec3){1, 0, 0}).y) / lean, 1, 0.03);
@@ -156,10 +156,10 @@ TEST_ROUNDS(a_half_pipe_gives_it_no_height, TRIAL_COUNT) {
 // more for the wheels' spin. A kink of δ takes the velocity across it, or v² δ² / 2, and there is one for each δ of the
 // turn. It takes less from a mass that lies between the axles, which pitches over it.
 TEST_ROUNDS(a_transition_takes_only_what_rolling_and_its_facets_explain, 6) {
-    const uint32_t facets[] = {32, 12, 96};
-    double kink = PI / 2 / (float)facets[_i / 2], rolling = 0, kinks = 0;
+    const uint32_t counts[] = {32, 12, 96}, facets = counts[_i / 2];
+    double kink = PI / 2 / (float)facets, rolling = 0, kinks = 0;
     Ride ride = ride_open(60);
-    terrain_quarter_pipe(&ride.lab, ride.site, PIPE_RADIUS, facets[_i / 2], 0);
+    terrain_quarter_pipe(&ride.lab, ride.site, PIPE_RADIUS, facets, 0);
     ride_start(&ride, _i % 2 ? LOAD_BOX : LOAD_NONE, (Pose){{0, 0, -0.5F}, QUAT_IDENTITY}, 6.5F);
     double start = ride_head(&ride), least = start;
     double spin_share = BOARD_WHEELS * 0.4 * ride.def.wheel.mass / ride_mass(&ride);

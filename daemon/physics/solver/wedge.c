@@ -236,7 +236,7 @@ static bool bound_grips(Wedge *wedge) {
         }
         changed |= set_bound(wedge, contact->slide, block->friction * load);
         changed |= set_bound(wedge, contact->twist, block->friction * twist_load + block->drag.spin_lever * load);
-        changed |= set_bound(wedge, contact->roll, most_roll(&block->drag, load));
+        changed |= set_bound(wedge, contact->roll, most_roll(&block->drag, (float)load));
     }
     return changed;
 }
