@@ -68,11 +68,13 @@ def chains() -> tuple[list[Json], list[Json]]:
 
 
 def rigs() -> Json:
-    """Characters on the mesh, on the heightfield, on the lift and in a car's way; and a van that turns."""
+    """Characters on the mesh, on the heightfield, on the lift and in a car's way; a van that turns; and skateboards."""
     places = {"hiker": [29, 2, 1], "rambler": [-35, 2, 2], "rider": [-8, 1, -8], "jaywalker": [17, 0, 9]}
     van = {"name": "van", "position": [-5, 0, 15], "velocity": [0, 0, -4], "every_wheel": {"cast": "shape"}}
+    boards = [{"name": "skater", "position": [-18, 0, 8], "velocity": [0, 0, 1], "rider": True, "push": 1, "turn": 0.3},
+              {"name": "plank", "position": [10, 0, -18], "velocity": [0, 0, 3], "hard_turn": -0.5, "owner": "ann"}]
     return {"characters": [{"name": name, "position": place} for name, place in places.items()],
-            "vehicles": [{"name": "taxi", "position": [17, 0, 4]}, van]}
+            "vehicles": [{"name": "taxi", "position": [17, 0, 4]}, van], "skateboards": boards}
 
 
 COMMANDS: list[tuple[str, Json]] = [
@@ -100,6 +102,11 @@ COMMANDS: list[tuple[str, Json]] = [
     ("character.collapse", {"character": "rambler"}),
     ("character.seat", {"character": "hiker", "body": "van.chassis", "position": [0, 1.5, 0]}),
     ("vehicle.detach_wheel", {"vehicle": "van", "wheel": "rear_left"}),
+    ("skateboard.input", {"skateboard": "plank", "owner": "ann", "slide": 1}),
+    ("skateboard.input", {"skateboard": "skater", "push": 0, "jump_strength": 0.2, "jump_sequence": 1, "spin": 0.2}),
+    ("ragdoll.pose", {"ragdoll": "skater.rider", "space": "parent", "bones": ["head"], "rotations": [[0, 1, 0, 3]]}),
+    ("skateboard.reset", {"skateboard": "plank", "velocity": [0, 0, 2]}),
+    ("skateboard.input", {"skateboard": "plank", "owner": "ann", "slide": 0, "manual": 1}),
 ]
 
 

@@ -1,6 +1,8 @@
 #include "daemon/base/array.h"
+#include "daemon/rigs/skateboard/skateboard.h"
 #include "schemas/params_skateboard.h"
 #include "tests/service/expect.h"
+#include "tests/service/replicas.h"
 #include "tests/service/saved.h"
 
 #define BOARD "{'skateboard': 'board'"
@@ -345,7 +347,7 @@ TEST(batches_and_clones_ride_exactly_as_single_calls_do) {
     daemon_stop(&daemon);
 }
 
-TEST(it_rides_a_parents_ground_and_shows_in_cosmetic_worlds_and_replicas) {
+TEST(it_rides_a_parents_ground_and_stands_in_a_cosmetic_world) {
     Daemon daemon = start_with_board("");
     Peer *peer = daemon.peer;
     CALL(peer, "world.create", "{'name': 'fx', 'kind': 'cosmetic', 'parent': 'main', 'paused': true}");
@@ -361,5 +363,40 @@ TEST(it_rides_a_parents_ground_and_shows_in_cosmetic_worlds_and_replicas) {
     CALL(peer, "world.step", "{'world': 'fx'}");
     EXPECT_NEAR(number_at(ray_down(peer, "fx", 7), "point.1"), 0.0875 + 0.0175, 3e-3);
     daemon_stop(&daemon);
+}
+
+TEST(a_replica_has_its_parts_and_its_rider_through_a_reset_and_a_new_definition) {
+    Daemon server = start_with_board(", 'rider': true"), player = start_player();
+    ReplyText cursor = {""};
+    catch_up(server.peer, player.peer, &cursor, "");
+    CALL(server.peer, "skateboard.set", BOARD ", 'definition': {'wheel': {'radius': 0.05}}}");
+    CALL(server.peer, "skateboard.reset", BOARD ", 'position': [5, 0, 0]}");
+    CALL(server.peer, "world.step", "{'ticks': 5}");
+    catch_up(server.peer, player.peer, &cursor, "");
+    EXPECT_NEAR(body_number(player.peer, "mirror", "board.rider.pelvis", "position.0"), 5, 0.2);
+    Reply hit =
+        CALL(player.peer, "query.ray", "{'world': 'mirror', 'origin': [6, 0.05, 0.243], 'direction': [-1, 0, 0]}");
+    EXPECT(text_at_is(hit, "name", "board.front_left"));
+    EXPECT_NEAR(number_at(hit, "point.0"), 5 + 0.095 + 0.05, 0.01);
+    daemon_stop(&server);
+    daemon_stop(&player);
+}
+
+TEST(the_schema_names_each_of_the_rigs_enumerators) {
+    const struct {
+        const SchemaType *type;
+        uint32_t count;
+    } lists[] = {{&schema_board_part, BOARD_PARTS},
+                 {&schema_board_stance, STANCE_GOOFY + 1},
+                 {&schema_controller_mode, CONTROLLER_OBSERVE + 1},
+                 {&schema_ride_state, RIDE_WIPEOUT + 1},
+                 {&schema_ride_cause, RIDE_CAUSES},
+                 {&schema_ride_move, MOVE_GRIND + 1},
+                 {&schema_rider_blend, RIDER_BLENDS}};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        uint32_t count = 0;
+        while (lists[i].type->choices[count]) count++;
+        EXPECT(count == lists[i].count);
+    }
 }
 END_TEST
