@@ -1,5 +1,5 @@
-// A skateboard's plain numbers, each under the name that it has in the structs of daemon/rigs/skateboard/. One line here
-// gives a number its place in params, in `skateboard.get` and in snapshot files.
+// A skateboard's plain numbers, each under the name that it has in the structs of daemon/rigs/skateboard/. One line
+// here gives a number its place in params, in `skateboard.get` and in snapshot files.
 #pragma once
 
 // clang-format off
@@ -88,23 +88,24 @@
 
 #define EACH_SKATE_INPUT(DO) EACH_LOOSE_INPUT(DO) EACH_CONTROLLER_INPUT(DO)
 
-// What it works out: DO(name, form, unit, meaning), where the form is NUMBER, VECTOR, POSITION, FLAG or COUNT.
+// What it works out: DO(name, form, unit, meaning), where the form is NUMBER, VECTOR, POSITION, FLAG or COUNT. Or it is
+// one that a file must keep within bounds: a SIZE is not negative, an ANGLE is within a turn, and a DIRECTION is short.
 
 #define EACH_WHEEL_READING(DO) \
     DO(point, POSITION, "m", "Where it touches, or else where its probe hits.") \
-    DO(normal, VECTOR, NULL, "Of the ground there.") \
-    DO(gap, NUMBER, "m", "From the wheel to there; 0 if it is down.") \
+    DO(normal, DIRECTION, NULL, "Of the ground there.") \
+    DO(gap, SIZE, "m", "From the wheel to there; 0 if it is down.") \
     DO(load, NUMBER, "N", "Along the normal: the last tick's mean.") \
     DO(drag, NUMBER, "1/s", "Of its spin, in the next tick.")
 
 #define EACH_FEEDBACK_READING(DO) \
     DO(wheels_down, COUNT, NULL, "How many wheels are on the ground.") \
     DO(point, POSITION, "m", "The mean of its contacts with the ground. This and the next two outlast the contact.") \
-    DO(normal, VECTOR, NULL, "The mean of their normals, out of the ground.") \
+    DO(normal, DIRECTION, NULL, "The mean of their normals, out of the ground.") \
     DO(ground_velocity, VECTOR, "m/s", "Of the ground at that point.") \
     DO(load, NUMBER, "N", "On all the parts that are on the ground.") \
     DO(blow, NUMBER, "N·s", "The hardest of the last tick's contacts that were not ground, or 0.") \
-    DO(blow_normal, VECTOR, NULL, "Of that, toward the board.") \
+    DO(blow_normal, DIRECTION, NULL, "Of that, toward the board.") \
     DO(velocity, VECTOR, "m/s", "Of the centre of mass of its seven parts.") \
     DO(acceleration, VECTOR, "m/s²", "Of that, over the last tick. A free fall reads as gravity.") \
     DO(speed, NUMBER, "m/s", "Toward its nose, over the last ground.") \
@@ -113,7 +114,7 @@
     DO(asleep, FLAG, NULL, "It was read as it fell asleep, and stays so until it wakes.")
 
 #define EACH_STEERING_READING(DO) \
-    DO(tilt, NUMBER, "rad", "Of the deck, on its way to what is asked. Positive lowers its left edge.") \
+    DO(tilt, ANGLE, "rad", "Of the deck, on its way to what is asked. Positive lowers its left edge.") \
     DO(backward, FLAG, NULL, "Whether it last rolled tail first.")
 
 #define EACH_CONTROLLER_READING(DO) \
@@ -131,37 +132,37 @@
 
 #define EACH_FORECAST_READING(DO) \
     DO(point, POSITION, "m", "Where it will land.") \
-    DO(normal, VECTOR, NULL, "Of the ground there.") \
+    DO(normal, DIRECTION, NULL, "Of the ground there.") \
     DO(time, NUMBER, "s", "From now.")
 
 #define EACH_LANDING_READING(DO) \
-    DO(tilt, NUMBER, "rad", "Between the deck and the ground.") \
-    DO(yaw, NUMBER, "rad", "Between the board's length and its travel.") \
+    DO(tilt, ANGLE, "rad", "Between the deck and the ground.") \
+    DO(yaw, ANGLE, "rad", "Between the board's length and its travel.") \
     DO(speed, NUMBER, "m/s", "Into the ground.") \
-    DO(air_time, NUMBER, "s", "Of the flight.") \
+    DO(air_time, SIZE, "s", "Of the flight.") \
     DO(spin, NUMBER, "rad", "That it turned in the air. Positive is to the left.")
 
 #define EACH_MEMORY_READING(DO) \
     DO(velocity, VECTOR, "m/s", "Of board and rider, as the last tick began.") \
     DO(drag, VECTOR, "m/s²", "That the ground's friction gave them in that tick.") \
-    DO(top, VECTOR, NULL, "The deck's +Y, as that tick began.") \
+    DO(top, DIRECTION, NULL, "The deck's +Y, as that tick began.") \
     DO(spin, NUMBER, "rad", "That it has turned in this flight.") \
     DO(lost_speed, NUMBER, "m/s", "That recent blows have taken, which fades.") \
-    DO(jump_wait, NUMBER, "s", "That is left for a jump to find ground.") \
-    DO(unsupported, NUMBER, "s", "Since it was last on the ground.") \
-    DO(trouble, NUMBER, "s", "For which it has lain overturned; or in a wipeout, has stood on its wheels.") \
+    DO(jump_wait, SIZE, "s", "That is left for a jump to find ground.") \
+    DO(unsupported, SIZE, "s", "Since it was last on the ground.") \
+    DO(trouble, SIZE, "s", "For which it has lain overturned; or in a wipeout, has stood on its wheels.") \
     DO(jump_sequence, COUNT, NULL, "The last that it has seen.")
 
 #define EACH_RIDER_READING(DO) \
     DO(goofy, FLAG, NULL, "Whether it was stood with its right foot toward the nose.") \
     DO(airborne, FLAG, NULL, "Whether it keeps to the deck, as it does in the air.") \
-    DO(mass, NUMBER, "kg", "As it mounted.") \
-    DO(leg_length, NUMBER, "m", "Likewise.") \
-    DO(up, VECTOR, NULL, "The ground's normal, smoothed.") \
+    DO(mass, SIZE, "kg", "As it mounted.") \
+    DO(leg_length, SIZE, "m", "Likewise.") \
+    DO(up, DIRECTION, NULL, "The ground's normal, smoothed.") \
     DO(turning, VECTOR, "rad/s", "Of that.") \
     DO(velocity, VECTOR, "m/s", "Of the deck, a tick ago.") \
     DO(spin, VECTOR, "rad/s", "Of its pelvis, a tick ago.") \
     DO(reserve, NUMBER, "J", "That its root's drive has taken and may give back. Negative if that has given more.") \
-    DO(give, NUMBER, "rad", "That the ground has raised the nose against its body.")
+    DO(give, ANGLE, "rad", "That the ground has raised the nose against its body.")
 
 // clang-format on

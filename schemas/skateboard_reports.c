@@ -4,6 +4,9 @@
 // clang-format off
 #define FORM_NUMBER(unit) OUT_NUMBER(unit)
 #define FORM_VECTOR(unit) OUT_VECTOR(unit)
+#define FORM_SIZE(unit) OUT_NUMBER(unit)
+#define FORM_ANGLE(unit) OUT_NUMBER(unit)
+#define FORM_DIRECTION(unit) OUT_VECTOR(unit)
 #define FORM_POSITION(unit) OUT_VECTOR(unit)
 #define FORM_FLAG(unit) &type_boolean
 #define FORM_COUNT(unit) &type_count

@@ -8,7 +8,7 @@ Quat quat_from_turn(Vec3 turn) {
     if (length == 0) return QUAT_IDENTITY;
     double angle = length / 2;
     int halvings = 0;
-    while (angle > SMALL_ANGLE) angle /= 2, halvings++;
+    while (angle > SMALL_ANGLE && angle < INFINITY) angle /= 2, halvings++;
     double squared = angle * angle;
     double sine = angle * (1 - squared / 6 * (1 - squared / 20 * (1 - squared / 42)));
     double cosine = 1 - squared / 2 * (1 - squared / 12 * (1 - squared / 30));

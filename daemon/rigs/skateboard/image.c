@@ -18,6 +18,9 @@
 
 #define FORM_NUMBER F32, ANY_FINITE
 #define FORM_VECTOR F32, ANY_FINITE
+#define FORM_SIZE F32, RANGE(0, 1e20)
+#define FORM_ANGLE F32, WITHIN(7)
+#define FORM_DIRECTION F32, WITHIN(2)
 #define FORM_POSITION F64, WITHIN(IMAGE_REACH)
 #define FORM_FLAG U32, ANY_FLAG
 #define FORM_COUNT U32, ANY_NUMBER
@@ -112,8 +115,8 @@ static const char *seat_fault(const World *world, const Skateboard *skateboard, 
     const Rider *rider = &skateboard->rider;
     if (!skateboard->has_rider && (rider->mounted || ragdoll)) return "it has a rider, and says that it has none";
     for (uint32_t side = 0; side < RIDER_LEGS; side++)
-        if (rider->feet[side] &&
-            (!rider->mounted || !is_own_joint(world, rider->feet[side], JOINT_DRIVE, skateboard->board.bodies[PART_DECK], 0)))
+        if (rider->feet[side] && (!rider->mounted || !is_own_joint(world, rider->feet[side], JOINT_DRIVE,
+                                                                   skateboard->board.bodies[PART_DECK], 0)))
             return "a foot has a drive that is not its own";
     for (RiderRole role = 0; ragdoll && role < RIDER_ROLES; role++)
         if (rider->bones[role] >= ragdoll->bones.count && (rider->bones[role] != NONE || role <= ROLE_RIGHT_SHIN))

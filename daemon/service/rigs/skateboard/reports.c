@@ -6,6 +6,9 @@
 #define COUNT(...) +1
 #define PUT_NUMBER put_float
 #define PUT_VECTOR put_vec
+#define PUT_SIZE put_float
+#define PUT_ANGLE put_float
+#define PUT_DIRECTION put_vec
 #define PUT_POSITION put_position
 #define PUT_FLAG put_flag
 #define PUT_COUNT put_integer
