@@ -89,6 +89,17 @@ TEST_ROUNDS(its_legs_reach_the_deck_in_each_pose_without_a_fight, 6) {
     ride_close(&ride);
 }
 
+// The root's drive would hold the pelvis back if it were not told the pose's rate, and the legs would then swing.
+TEST(it_stays_over_its_feet_all_through_a_crouch) {
+    Ride ride = on_floor(LOAD_RIDER, (RiderInput){0}, 0);
+    ride.posture.crouch = 1;
+    for (int i = 0; i < 40; i++) {
+        ride_tick(&ride);
+        EXPECT_NEAR(ride_rider_centre(&ride).x, 0, 0.01);
+    }
+    ride_close(&ride);
+}
+
 TEST(it_leans_against_a_push_and_toward_its_toes_when_asked) {
     Ride ride = on_floor(LOAD_RIDER, (RiderInput){.acceleration = {0, 0, 3}, .lean = 1}, 0);
     ride_run(&ride, 0.5);

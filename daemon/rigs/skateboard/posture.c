@@ -10,10 +10,16 @@
 static void pose_on_ground(const Skateboard *skateboard, Vec3 nose, RiderInput *pose) {
     const Controller *controller = &skateboard->controller;
     const ControllerSettings *settings = &controller->settings;
+    Vec3 ahead = vec_scale(nose, controller->fakie ? -1 : 1);
     switch (controller->move) {
     case MOVE_PUSH:
         if (controller->clocks.since_push < settings->push_interval)
             pose->push = controller->clocks.since_push / settings->push_interval;
+        pose->acceleration = vec_scale(ahead, controller->input.push * settings->push_acceleration / 2);
+        break;
+    case MOVE_BRAKE:
+        pose->acceleration = vec_scale(ahead, -controller->input.brake * settings->brake_deceleration *
+                                                  float_min(fabsf(controller->speed) / WALKING_SPEED, 1));
         break;
     case MOVE_MANUAL:
         pose->pitch = controller->input.manual * settings->manual_angle;
@@ -26,8 +32,7 @@ static void pose_on_ground(const Skateboard *skateboard, Vec3 nose, RiderInput *
     case MOVE_GRIND:
     case MOVE_SLIDE: pose->crouch += WORKING_CROUCH; break;
     case MOVE_NONE:
-    case MOVE_COAST:
-    case MOVE_BRAKE: break;
+    case MOVE_COAST: break;
     }
 }
 
@@ -41,6 +46,7 @@ RiderInput posture_plan(const World *world, const Skateboard *skateboard) {
                        .lean = skateboard->posture.lean,
                        .goofy = skateboard->steering_input.stance == STANCE_GOOFY,
                        .fakie = skateboard->steering.backward,
+                       .grinds = skateboard->feedback.wheels_down == 0,
                        .airborne = skateboard->feedback.time_without_contact > SKIP_TIME};
     if (skateboard->feedback.wheels_down == 0) pose.up = axes.y;
     if (controller->mode != CONTROLLER_ACTIVE) return pose;

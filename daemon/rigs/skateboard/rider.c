@@ -154,7 +154,7 @@ bool rider_mount(World *world, const Board *board, Ragdoll *ragdoll, const Rider
     carry_stance(&deck, rider, ragdoll);
     ragdoll_place_bones(world, ragdoll);
     move_with(world, ragdoll, &deck);
-    rider_hold_upright(world, ragdoll, input, rider);
+    rider_hold_upright(world, ragdoll, input, 0, rider);
     return true;
 }
 
@@ -197,7 +197,7 @@ void rider_act(World *world, const Board *board, Ragdoll *ragdoll, const RiderIn
     carry_stance(&deck, rider, ragdoll);
     if (!is_posed) take_pose(world, board, ragdoll, rider, moves ? world_settings(world)->tick_rate : 0);
     ragdoll->phase = moves ? POSE_MOVING : POSE_RESTING;
-    rider_hold_upright(world, ragdoll, input, rider);
+    rider_hold_upright(world, ragdoll, input, world_settings(world)->tick_rate, rider);
 }
 
 static bool is_torn_off(const World *world, const Rider *rider, uint32_t side, const BodyState *deck) {

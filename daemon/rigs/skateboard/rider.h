@@ -42,6 +42,7 @@ typedef struct {
     float push;   // 0 with both feet on the deck; from there to 0.5 the back foot sweeps back, and then forward again
     bool goofy;   // the right foot is toward the nose. It is read only by rider_mount
     bool fakie;   // it looks toward the tail
+    bool grinds;  // nothing grips the deck sideways, so it does not lean for how that moves
     bool airborne; // it keeps its place against the deck, and nothing but the deck acts on it
 } RiderInput;
 

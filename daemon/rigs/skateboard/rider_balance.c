@@ -46,6 +46,8 @@
 #define PAYING_TIME 0.02F
 #define PAYING_RATE 4.0F
 #define PAYING_SPEED 0.5F
+// s in which most of a debt is forgotten, while it is slower than that.
+#define FORGIVING_TIME 0.5F
 // J/kg: less than this is not worth paying.
 #define LEAST_DEBT 1e-3F
 
@@ -94,7 +96,7 @@ static void find_wishes(const World *world, const BodyState *deck, const RiderIn
     Quat level = level_of(deck, rider);
     Vec3 acceleration = vec_scale(vec_sub(deck->velocity, rider->velocity), settings->tick_rate);
     float squared = vec_length_squared(acceleration);
-    acceleration = vec_scale(acceleration, squared / (squared + TREMOR * TREMOR));
+    acceleration = vec_scale(acceleration, input->grinds ? 0 : squared / (squared + TREMOR * TREMOR));
     Vec3 felt = quat_unrotate(level, vec_sub(acceleration, settings->gravity));
     float support = float_max(felt.y, LEAST_SUPPORT * EARTH_GRAVITY);
     float roll = angle_of(felt.x, support) - rider_nose(rider) * ASKED_ROLL * input->lean;
@@ -157,14 +159,13 @@ static void follow_ground(Vec3 normal, float tick, Rider *rider) {
 // Its crouch goes with its fall, as fast as that could still stop. Legs that only sprang would throw it up again.
 static void absorb_landing(const World *world, const RiderInput *input, Rider *rider) {
     Vec3 velocity = vec_sub(rider->velocity, input->ground_velocity);
- float rate = -vec_dot(velocity, ground_up(world, input)) / (CROUCH_DEPTH * rider->leg_length);
+    float rate = -vec_dot(velocity, ground_up(world, input)) / (CROUCH_DEPTH * rider->leg_length);
     Eased *crouch = &rider->blends[BLEND_CROUCH];
     float most = sqrtf(2 * PACES[BLEND_CROUCH].acceleration * float_max(1 - crouch->value, 0));
     crouch->rate = float_max(crouch->rate, float_min(ABSORBED_SHARE * rate, most));
 }
 
-bool rider_ease_blends(const World *world, const BodyState *deck, const RiderInput *input,
-                       Rider *rider) {
+bool rider_ease_blends(const World *world, const BodyState *deck, const RiderInput *input, Rider *rider) {
     float tick = 1 / world_settings(world)->tick_rate, wishes[RIDER_BLENDS];
     bool moved = rider->airborne != input->airborne;
     if (rider->airborne && !input->airborne) absorb_landing(world, input, rider);
@@ -205,6 +206,9 @@ static void count_work(const World *world, const Ragdoll *ragdoll, Vec3 velocity
     rider->reserve =
         float_clamp(rider->reserve - power / world_settings(world)->tick_rate, -MOST_DEBT * unit, MOST_RESERVE * unit);
     rider->spin = spin;
+    // One that shifts its weight as it stands would otherwise be braked for it as soon as it set off.
+    if (rider->reserve < 0 && vec_length(velocity) < PAYING_SPEED)
+        rider->reserve /= 1 + 1 / (FORGIVING_TIME * world_settings(world)->tick_rate);
 }
 
 // A damper along the board, at the pelvis.
@@ -215,35 +219,42 @@ static Motor paying_motor(const Rider *rider, float speed, float ground_speed) {
     return muscle_motor((Muscle){0, damping, rider->mass * EARTH_GRAVITY}, 1, 0, ground_speed);
 }
 
-void rider_hold_upright(World *world, const Ragdoll *ragdoll, const RiderInput *input, Rider *rider) {
+// The drive's axes are square to the ground: leaning ones would resist a turn. A frame stands still during a tick, so
+// it is put halfway along the tick's motion. Returns how fast the pelvis is to turn about those axes.
+static Vec3 aim_frames(const Ragdoll *ragdoll, const Rider *rider, float rate, JointDef *drive) {
+    Quat on_level = stance_on_level(rider), pelvis = quat_multiply(on_level, ragdoll->root_in_model.rotation);
+    Quat level = quat_normalize(quat_multiply(ragdoll->model.rotation, quat_inverse(on_level)));
+    Vec3 turning = quat_unrotate(level, rider->turning);
+    Vec3 posing = vec_scale(turn_toward(quat_inverse(drive->frame_b.rotation), pelvis), rate);
+    if (rate > 0) level = quat_multiply(level, quat_from_turn(vec_scale(vec_sub(turning, posing), 0.5F / rate)));
+    // Any change would keep the board awake.
+    if (vec_length(turn_toward(drive->frame_a.rotation, level)) > NEAR_ENOUGH ||
+        vec_length(position_sub(drive->origin, ragdoll->model.position)) > rider->leg_length) {
+        drive->origin = ragdoll->model.position;
+        drive->frame_a = (Pose){{0, 0, 0}, level};
+    }
+    drive->frame_b = (Pose){{0, 0, 0}, quat_inverse(pelvis)};
+    return vec_add(turning, posing);
+}
+
+void rider_hold_upright(World *world, const Ragdoll *ragdoll, const RiderInput *input, float rate, Rider *rider) {
     if (!joint_exists(world, ragdoll->drive)) return;
     const Bone *root = &ragdoll->bones.items[0];
     BodyState pelvis = body_state(world, root->body);
     Vec3 velocity = vec_sub(pelvis.velocity, input->ground_velocity);
     count_work(world, ragdoll, velocity, pelvis.angular_velocity, rider);
 
-    // The frame stands still during a tick, so it is put halfway along the tick's motion.
-    Quat on_level = stance_on_level(rider),
-         stance = quat_normalize(quat_multiply(ragdoll->model.rotation, quat_inverse(on_level)));
-    Vec3 rates = quat_unrotate(stance, rider->turning);
-    rates.z -= rider->blends[BLEND_ROLL].rate;
-    Quat halfway = quat_multiply(stance, quat_from_turn(vec_scale(rates, 0.5F / world_settings(world)->tick_rate)));
     JointDef drive = joint_definition(world, ragdoll->drive);
+    Vec3 rates = aim_frames(ragdoll, rider, rate, &drive);
     float leg = rider->leg_length, inertia = rider->mass * leg * leg, frequency = UPRIGHT_FREQUENCY;
-    if (vec_length(turn_toward(drive.frame_a.rotation, halfway)) > NEAR_ENOUGH ||
-        vec_length(position_sub(drive.origin, ragdoll->model.position)) > leg) {
-        drive.origin = ragdoll->model.position;
-        drive.frame_a = (Pose){{0, 0, 0}, halfway};
-    }
-    drive.frame_b = (Pose){{0, 0, 0}, quat_inverse(quat_multiply(on_level, ragdoll->root_in_model.rotation))};
-
     Muscle muscle = {inertia * frequency * frequency, 2 * inertia * frequency,
                      UPRIGHT_STRENGTH * rider->mass * EARTH_GRAVITY * leg};
     float strength = rider->airborne ? 0 : root->strength;
     drive.axes[TURN_X].motor = muscle_motor(muscle, strength, 0, rates.x);
     drive.axes[TURN_Z].motor = muscle_motor(muscle, strength, 0, rates.z);
     drive.axes[TURN_Y].motor = drive.axes[SLIDE_Y].motor = drive.axes[SLIDE_X].motor = muscle_motor(muscle, 0, 0, 0);
+    Quat level = drive.frame_a.rotation;
     drive.axes[SLIDE_Z].motor =
-        paying_motor(rider, quat_unrotate(stance, velocity).z, quat_unrotate(stance, input->ground_velocity).z);
+        paying_motor(rider, quat_unrotate(level, velocity).z, quat_unrotate(level, input->ground_velocity).z);
     joint_set(world, ragdoll->drive, &drive);
 }

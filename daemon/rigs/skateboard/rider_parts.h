@@ -61,5 +61,5 @@ bool rider_give_way(const World *world, const BodyState *deck, const Ragdoll *ra
 // The rotation of the stance's frame: in the world, and against a deck that is where the legs would have it.
 Quat rider_stance(const BodyState *deck, const Rider *rider);
 Quat rider_stance_on_deck(const Rider *rider);
-// Aims the root's drive.
-void rider_hold_upright(World *world, const Ragdoll *ragdoll, const RiderInput *input, Rider *rider);
+// Aims the root's drive. `rate` is the tick rate, or 0 if it has just been put in its pose.
+void rider_hold_upright(World *world, const Ragdoll *ragdoll, const RiderInput *input, float rate, Rider *rider);
