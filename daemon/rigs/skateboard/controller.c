@@ -200,7 +200,8 @@ static void sense_motion(Controller *controller, const Situation *now) {
     memory->top = now->top;
     controller->speed = vec_dot(now->travel, now->nose);
     if (controller->move != MOVE_SLIDE)
-        controller->fakie = controller->speed < (controller->fakie ? -FAKIE_SPEED / 3 : -FAKIE_SPEED);
+        controller->fakie =
+            float_max(controller->speed, now->feedback->speed) < (controller->fakie ? -FAKIE_SPEED / 3 : -FAKIE_SPEED);
 }
 
 void controller_sense(Controller *controller, const Situation *now, bool lost_rider, RideEvents *events) {

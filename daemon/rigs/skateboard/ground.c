@@ -7,6 +7,11 @@
 #define STALLED_SPEED 0.3F
 // m/s²: a brake leaves a slope that gives less than this to the wheels' own resistance, so that the board can sleep.
 #define LEAST_HOLD 0.05F
+// A truck is kept over its rail by a critically damped spring of so many rad/s, with up to so many m/s².
+#define LOCK_FREQUENCY 15.0F
+#define MOST_LOCK 6.0F
+// 1/m: no foot can push in a hollow that is tighter than this.
+#define MOST_PUSH_CURVATURE 0.1F
 // m/s that a powerslide needs to begin.
 #define SLIDING_SPEED 2.0F
 // rad/s at which the deck is swung into a slide, and levelled in a grind. A slow board is swung at no more than so
@@ -45,10 +50,13 @@ bool ground_is_idle(const World *world, const Controller *controller, const Feed
            !is_steep(world, feedback);
 }
 
+static bool is_on_truck(const Feedback *feedback) {
+    return feedback->grounded & (1U << PART_FRONT_TRUCK | 1U << PART_REAR_TRUCK);
+}
+
 // A wheel may rub on the rail that its truck is on.
 bool ground_is_grind(const Feedback *feedback) {
-    bool on_truck = feedback->grounded & (1U << PART_FRONT_TRUCK | 1U << PART_REAR_TRUCK);
-    return on_truck || (feedback->ground && feedback->wheels_down == 0);
+    return is_on_truck(feedback) || (feedback->ground && feedback->wheels_down == 0);
 }
 
 // Along the ground, and toward the end that leads.
@@ -82,7 +90,10 @@ static RideMove choose_move(const Controller *controller, const Situation *now) 
     if (input->manual != 0) return MOVE_MANUAL;
     bool in_stroke =
         controller->move == MOVE_PUSH && controller->clocks.since_push < controller->settings.push_interval;
-    if (input->push > 0 || in_stroke) return MOVE_PUSH;
+    bool has_footing =
+        !is_steep(now->world, now->feedback) &&
+        ground_curvature(now->feedback, now->nose, now->board->def.truck.wheelbase) < MOST_PUSH_CURVATURE;
+    if ((input->push > 0 || in_stroke) && has_footing) return MOVE_PUSH;
     return input->pump > 0 ? MOVE_PUMP : MOVE_COAST;
 }
 
@@ -94,7 +105,7 @@ static void drive(const Controller *controller, const Situation *now, float acce
 
 // What a foot can give, against what it gives on level ground.
 static float footing_of(const Situation *now) {
-    return now->feedback->wheels_down > 0 ? float_max(vec_dot(now->feedback->normal, now->up), 0) : 0;
+    return float_max(vec_dot(now->feedback->normal, now->up), 0);
 }
 
 static void push(Controller *controller, const Situation *now, Effort *effort) {
@@ -218,6 +229,17 @@ static void slide(const Controller *controller, const Situation *now, Effort *ef
                             .max_speed = float_min(SLIDE_CURVATURE * vec_length(now->travel), SLIDE_RATE)};
 }
 
+// A hanger that slides along a rail has no grip across it, and would drift until a wheel caught.
+static void lock_on_rail(const Situation *now, Effort *effort) {
+    const Feedback *feedback = now->feedback;
+    float drift = vec_dot(vec_sub(feedback->velocity, feedback->ground_velocity), now->left);
+    if (!is_on_truck(feedback) || 2 * fabsf(drift) > fabsf(feedback->speed)) return;
+    float frequency = float_min(LOCK_FREQUENCY, 0.4F / now->tick);
+    float offset = vec_dot(position_sub(feedback->point, now->deck.position), now->left);
+    float pull = float_clamp(frequency * (frequency * offset - 2 * drift), -MOST_LOCK, MOST_LOCK);
+    effort->acceleration = vec_add_scaled(effort->acceleration, now->left, pull);
+}
+
 // The deck is kept on its heading, and level across the rail. One that has stalled is left to tip, or to sleep.
 static void grind(const Controller *controller, const Situation *now, Effort *effort) {
     Vec3 way = vec_across(now->travel, now->feedback->normal);
@@ -226,6 +248,7 @@ static void grind(const Controller *controller, const Situation *now, Effort *ef
     Vec3 top = vec_normalize(vec_across(now->up, vec_normalize(way)));
     if (vec_is_zero(top)) return;
     if (now->rider) share_drag(controller, now, effort);
+    lock_on_rail(now, effort);
     effort->steadies = true;
     effort->aim = (DeckAim){rotation_facing(now->nose, top), .shares = vec_scale((Vec3){1, 1, 1}, steadying_share(now)),
                             .max_speed = GRIND_RATE};

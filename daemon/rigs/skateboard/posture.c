@@ -6,6 +6,8 @@
 #define UNTUCK_TIME 0.4F
 // How low it crouches to slide, to grind, and between the transitions that it pumps.
 #define WORKING_CROUCH 0.3F
+// Of the lean that a slide's friction would call for. The controller bears that, and a deep lean is slow to undo.
+#define SLIDE_LEAN 0.25F
 
 static void pose_on_ground(const Skateboard *skateboard, Vec3 nose, RiderInput *pose) {
     const Controller *controller = &skateboard->controller;
@@ -30,7 +32,10 @@ static void pose_on_ground(const Skateboard *skateboard, Vec3 nose, RiderInput *
             pose->crouch += WORKING_CROUCH * controller->input.pump;
         break;
     case MOVE_GRIND:
-    case MOVE_SLIDE: pose->crouch += WORKING_CROUCH; break;
+    case MOVE_SLIDE:
+        pose->crouch += WORKING_CROUCH;
+        pose->carried = vec_scale(controller->memory.drag, 1 - SLIDE_LEAN);
+        break;
     case MOVE_NONE:
     case MOVE_COAST: break;
     }

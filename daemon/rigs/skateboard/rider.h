@@ -34,6 +34,7 @@ typedef struct {
     Vec3 ground_velocity;
     // m/s²: what a push or a brake is giving it, for it to lean against. It finds its own lean into a turn or a slide.
     Vec3 acceleration;
+    Vec3 carried; // m/s² of the deck's acceleration that act on the whole of it alike, and so need no lean
     float crouch; // -1 with its legs stretched, 0 at ease, 1 as low as it goes
     float tuck;   // 0 to 1: it draws up its knees and reaches for the deck
     float lean;   // -1 to 1: more lean, toward its heels or its toes

@@ -95,6 +95,7 @@ static void find_wishes(const World *world, const BodyState *deck, const RiderIn
     const WorldSettings *settings = world_settings(world);
     Quat level = level_of(deck, rider);
     Vec3 acceleration = vec_scale(vec_sub(deck->velocity, rider->velocity), settings->tick_rate);
+    acceleration = vec_sub(acceleration, input->carried);
     float squared = vec_length_squared(acceleration);
     acceleration = vec_scale(acceleration, input->grinds ? 0 : squared / (squared + TREMOR * TREMOR));
     Vec3 felt = quat_unrotate(level, vec_sub(acceleration, settings->gravity));
