@@ -140,9 +140,10 @@ TEST(thrown_it_keeps_its_momentum_and_meets_the_deck_and_then_mounts_again) {
     stay_on(&ride, 0.2);
     Vec3 velocity = ragdoll_velocity(ride.world, &ride.ragdoll);
     EXPECT_NEAR(velocity.z, 5, 0.05);
-    rider_dismount(ride.world, &ride.ragdoll, RAGDOLL_LIMP, &ride.rider);
+    rider_dismount(ride.world, &ride.board, &ride.ragdoll, RAGDOLL_LIMP, &ride.rider);
     EXPECT(ride.ragdoll.mode == RAGDOLL_LIMP && !ride.ragdoll.mounted && has_fallen(&ride));
     EXPECT(world_counts(ride.world).drives == BOARD_TRUCKS + 1);
+    for (uint32_t i = 0; i < ride.load.count; i++) EXPECT(body_blocks(ride.world, ride.load.items[i], NULL, 0) == 0);
     ride_tick(&ride);
     EXPECT_NEAR(ragdoll_velocity(ride.world, &ride.ragdoll).z, velocity.z, 0.02);
     ride_run(&ride, 0.15);
@@ -165,7 +166,7 @@ TEST(dismounted_and_powered_it_holds_its_pose_where_it_is) {
     Ride ride = on_floor(false, 0);
     stay_on(&ride, 0.3);
     BodyState before = body_state(ride.world, ride.load.items[0]);
-    rider_dismount(ride.world, &ride.ragdoll, RAGDOLL_POWERED, &ride.rider);
+    rider_dismount(ride.world, &ride.board, &ride.ragdoll, RAGDOLL_POWERED, &ride.rider);
     board_teleport(ride.world, &ride.board, board_standing(&ride.def, (Placement){{9, 0, 0}, QUAT_IDENTITY}), false);
     ride_run(&ride, 0.7);
     BodyState after = body_state(ride.world, before.id);
@@ -195,7 +196,7 @@ TEST_ROUNDS(it_has_fallen_once_a_client_takes_what_it_needs, 8) {
     }
     EXPECT(has_fallen(&ride));
     ride_tick(&ride);
-    rider_dismount(world, &ride.ragdoll, RAGDOLL_LIMP, &ride.rider);
+    rider_dismount(world, &ride.board, &ride.ragdoll, RAGDOLL_LIMP, &ride.rider);
     EXPECT(world_counts(world).drives == BOARD_TRUCKS + 1);
     ride_close(&ride);
 }

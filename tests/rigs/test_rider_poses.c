@@ -127,6 +127,36 @@ TEST_ROUNDS(its_back_foot_sweeps_beside_the_deck_and_the_board_goes_straight_on,
     ride_close(&ride);
 }
 
+TEST(its_pushing_foot_hurries_back_for_a_transition) {
+    Ride ride = ride_open(60);
+    terrain_quarter_pipe(&ride.lab, ride.site, 3, 64, 1);
+    ride_start(&ride, LOAD_RIDER, (Pose){{0, 0, -4}, QUAT_IDENTITY}, 5);
+    for (int i = 0; i < 80; i++) {
+        ride.posture.push = (float)(i % 48 + 1) / 49;
+        ride_tick(&ride);
+        EXPECT(i != 40 || fabsf(sole_of(&ride, 1).x) > 0.15F);
+    }
+    EXPECT(ride_pose(&ride, PART_DECK).position.y > 0.6F);
+    EXPECT_NEAR(sole_of(&ride, 1).x, 0, 0.04);
+    EXPECT_NEAR(sole_of(&ride, 1).y, ride.def.deck.thickness / 2, 0.02);
+    EXPECT_NEAR(quat_rotate(ride_pose(&ride, PART_DECK).rotation, (Vec3){0, 0, 1}).x, 0, 0.15);
+    ride_close(&ride);
+}
+
+TEST(leaving_the_ground_in_mid_push_does_not_spin_the_board) {
+    Ride ride = ride_open(60);
+    terrain_box(&ride.lab, ride.site, (Vec3){-5, -1, -5}, (Vec3){5, 0, 5});
+    ride_start(&ride, LOAD_RIDER, POSE_IDENTITY, 6);
+    for (int i = 0; i < 90; i++) {
+        ride.posture.push = (float)(i % 48 + 1) / 49;
+        ride_tick(&ride);
+    }
+    EXPECT(ride.rider.airborne);
+    EXPECT_NEAR(sole_of(&ride, 1).x, 0, 0.04);
+    EXPECT_NEAR(quat_rotate(ride_pose(&ride, PART_DECK).rotation, (Vec3){0, 0, 1}).x, 0, 0.3);
+    ride_close(&ride);
+}
+
 // Streams
 
 static void stream(Ride *ride, RiderRole role, Quat rotation, PoseSpace space) {

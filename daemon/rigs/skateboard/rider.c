@@ -124,6 +124,18 @@ static void fasten_foot(World *world, const Board *board, const Ragdoll *ragdoll
     rider->feet[side] = joint_create(world, &drive);
 }
 
+// A leg that could catch on a truck or a wheel as it pushes would stay hooked there, held by its drive.
+static void let_legs_collide(World *world, const Board *board, const Ragdoll *ragdoll, const Rider *rider,
+                             bool collide) {
+    for (RiderRole role = ROLE_LEFT_SHIN; role <= ROLE_RIGHT_FOOT; role++) {
+        if (rider->bones[role] >= ragdoll->bones.count) continue;
+        BodyId leg = ragdoll->bones.items[rider->bones[role]].body;
+        for (BoardPart part = PART_FRONT_TRUCK; part < BOARD_PARTS; part++)
+            if (body_exists(world, leg) && body_exists(world, board->bodies[part]))
+                pair_set_collide(world, leg, board->bodies[part], collide);
+    }
+}
+
 static void measure(const World *world, const Ragdoll *ragdoll, Rider *rider) {
     Leg left = rider_leg(world, ragdoll, rider->bones, 0), right = rider_leg(world, ragdoll, rider->bones, 1);
     rider->leg_length = float_min(leg_length(&left), leg_length(&right));
@@ -150,6 +162,7 @@ bool rider_mount(World *world, const Board *board, Ragdoll *ragdoll, const Rider
     measure(world, ragdoll, rider);
     rider_start_blends(world, &deck, input, rider);
     for (uint32_t side = 0; side < RIDER_LEGS; side++) fasten_foot(world, board, ragdoll, rider, side);
+    let_legs_collide(world, board, ragdoll, rider, false);
     take_pose(world, board, ragdoll, rider, 0);
     carry_stance(&deck, rider, ragdoll);
     ragdoll_place_bones(world, ragdoll);
@@ -158,11 +171,12 @@ bool rider_mount(World *world, const Board *board, Ragdoll *ragdoll, const Rider
     return true;
 }
 
-void rider_dismount(World *world, Ragdoll *ragdoll, RagdollMode mode, Rider *rider) {
+void rider_dismount(World *world, const Board *board, Ragdoll *ragdoll, RagdollMode mode, Rider *rider) {
     for (uint32_t side = 0; side < RIDER_LEGS; side++) {
         if (joint_exists(world, rider->feet[side])) joint_destroy(world, rider->feet[side]);
         rider->feet[side] = 0;
     }
+    if (rider->mounted && ragdoll) let_legs_collide(world, board, ragdoll, rider, true);
     if (rider->mounted && ragdoll && ragdoll->mounted) {
         ragdoll_unmount(world, ragdoll);
         ragdoll_set_mode(world, ragdoll, mode);

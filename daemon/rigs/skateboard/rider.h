@@ -2,7 +2,8 @@
 //
 // A drive holds each foot to the deck, and the legs' own motors carry the body, so all of its weight is on the wheels.
 // The ragdoll's root drive lifts nothing. On the ground it gives the torques that keep the rider upright, and on
-// balance does no work; in the air it is off. What is left of a rider that a client has changed singly is passed over.
+// balance does no work; in the air it is off once both feet are on the deck. What is left of a rider that a client has
+// changed singly is passed over.
 #pragma once
 
 #include "daemon/rigs/ragdoll/ragdoll.h"
@@ -44,7 +45,7 @@ typedef struct {
     bool goofy;   // the right foot is toward the nose. It is read only by rider_mount
     bool fakie;   // it looks toward the tail
     bool grinds;  // nothing grips the deck sideways, so it does not lean for how that moves
-    bool airborne; // it keeps its place against the deck, and nothing but the deck acts on it
+    bool airborne; // it keeps its place against the deck
 } RiderInput;
 
 // A number on its way to what is asked.
@@ -92,9 +93,9 @@ Rider rider_make(const uint32_t bones[RIDER_ROLES]);
 // may change the ragdoll's `drive` and `simple_body`. It returns false, and changes nothing, if the deck is gone or the
 // ragdoll has a fault. Call it again after a teleport, or to change the stance.
 bool rider_mount(World *world, const Board *board, Ragdoll *ragdoll, const RiderInput *input, Rider *rider);
-// Destroys what is left of `feet`. The ragdoll, which may be NULL, keeps its velocities and collides with the deck
+// Destroys what is left of `feet`. The ragdoll, which may be NULL, keeps its velocities and collides with the board
 // again. If it was still mounted it goes into this mode: RAGDOLL_LIMP is a throw.
-void rider_dismount(World *world, Ragdoll *ragdoll, RagdollMode mode, Rider *rider);
+void rider_dismount(World *world, const Board *board, Ragdoll *ragdoll, RagdollMode mode, Rider *rider);
 
 // Carries it as ragdoll_teleport does. Call it after the board has gone from the one place to the other.
 void rider_teleport(World *world, Ragdoll *ragdoll, Placement from, Placement to, bool keep_velocity, Rider *rider);

@@ -24,6 +24,8 @@
 // rad/s at which its `up` follows the ground's normal. That goes in steps over a mesh.
 #define UP_FREQUENCY 30.0F
 
+// It crouches at least this much to push, for its foot to reach the ground.
+#define PUSHING_CROUCH 0.45F
 // Of the speed at which it lands: how fast it begins to crouch.
 #define ABSORBED_SHARE 0.5F
 // rad of the deck's pitch against the body: what the legs take no notice of, and the most that they follow.
@@ -53,13 +55,28 @@
 
 // Each blend is a critically damped spring with a greatest acceleration, in 1/s². A crouch that began any faster would
 // lift the board from the ground, and a lean would skid it.
-static const struct {
+typedef struct {
     float frequency, acceleration;
-} PACES[RIDER_BLENDS] = {
+} Pace;
+
+static const Pace PACES[RIDER_BLENDS] = {
     [BLEND_CROUCH] = {10, 22}, [BLEND_TUCK] = {14, 80},  [BLEND_TWIST] = {10, 40},
-    [BLEND_PITCH] = {10, 6},   [BLEND_PUSH] = {8, 10},   [BLEND_STROKE] = {20, 50},
+    [BLEND_PITCH] = {10, 6},   [BLEND_PUSH] = {9, 12},   [BLEND_STROKE] = {20, 50},
     [BLEND_LOOK] = {6, 20},    [BLEND_ROLL] = {7, 3.5F}, [BLEND_SWAY] = {6, 2},
 };
+
+// Of a pushing foot that must get back on the deck: in the air, or where the ground turns faster than this in rad/s.
+static const Pace HURRIED = {22, 70};
+#define TRANSITION_RATE 0.4F
+
+static bool needs_both_feet(const Rider *rider) {
+    return rider->airborne || vec_length(rider->turning) > TRANSITION_RATE;
+}
+
+static Pace pace_of(const Rider *rider, RiderBlend blend) {
+    if (blend == BLEND_PUSH && needs_both_feet(rider)) return HURRIED;
+    return PACES[blend == BLEND_TUCK && !rider->airborne ? BLEND_CROUCH : blend];
+}
 
 static Vec3 ground_up(const World *world, const RiderInput *input) {
     return vec_is_zero(input->up) ? world_up(world) : input->up;
@@ -102,8 +119,8 @@ static void find_wishes(const World *world, const BodyState *deck, const RiderIn
     float support = float_max(felt.y, LEAST_SUPPORT * EARTH_GRAVITY);
     float roll = angle_of(felt.x, support) - rider_nose(rider) * ASKED_ROLL * input->lean;
     float sway = SWAY_SHARE * quat_unrotate(level, input->acceleration).z / EARTH_GRAVITY;
-    float stroke = input->airborne ? 0 : float_clamp(input->push, 0, 1);
-    wishes[BLEND_CROUCH] = float_clamp(input->crouch, -1, 1);
+    float stroke = needs_both_feet(rider) ? 0 : float_clamp(input->push, 0, 1);
+    wishes[BLEND_CROUCH] = float_clamp(input->crouch, input->push > 0 && !input->airborne ? PUSHING_CROUCH : -1, 1);
     wishes[BLEND_TUCK] = float_clamp(input->tuck, 0, 1);
     wishes[BLEND_TWIST] = float_clamp(input->twist, -1, 1);
     wishes[BLEND_PITCH] = float_clamp(input->pitch, -MOST_PITCH, MOST_PITCH);
@@ -128,8 +145,10 @@ void rider_start_blends(const World *world, const BodyState *deck, const RiderIn
 }
 
 // Returns whether it has moved. Whole numbers are reached exactly.
-static bool ease(Eased *blend, float wish, RiderBlend which, float tick) {
-    float frequency = PACES[which].frequency, most = PACES[which].acceleration, error = wish - blend->value;
+static bool ease(Rider *rider, RiderBlend which, float wish, float tick) {
+    Eased *blend = &rider->blends[which];
+    Pace pace = pace_of(rider, which);
+    float frequency = pace.frequency, most = pace.acceleration, error = wish - blend->value;
     if (fabsf(error) < NEAR_ENOUGH && fabsf(blend->rate) < NEAR_ENOUGH * frequency) {
         bool arrives = error != 0 && wish == floorf(wish) && which != BLEND_ROLL;
         *blend = (Eased){arrives ? wish : blend->value, 0};
@@ -179,8 +198,7 @@ bool rider_ease_blends(const World *world, const BodyState *deck, const RiderInp
     }
     find_wishes(world, deck, input, rider, wishes);
     rider->velocity = deck->velocity;
-    for (RiderBlend i = 0; i < RIDER_BLENDS; i++)
-        moved |= ease(&rider->blends[i], wishes[i], i == BLEND_TUCK && !rider->airborne ? BLEND_CROUCH : i, tick);
+    for (RiderBlend i = 0; i < RIDER_BLENDS; i++) moved |= ease(rider, i, wishes[i], tick);
     return moved;
 }
 
@@ -253,7 +271,11 @@ void rider_hold_upright(World *world, const Ragdoll *ragdoll, const RiderInput *
     float strength = rider->airborne ? 0 : root->strength;
     drive.axes[TURN_X].motor = muscle_motor(muscle, strength, 0, rates.x);
     drive.axes[TURN_Z].motor = muscle_motor(muscle, strength, 0, rates.z);
-    drive.axes[TURN_Y].motor = drive.axes[SLIDE_Y].motor = drive.axes[SLIDE_X].motor = muscle_motor(muscle, 0, 0, 0);
+    // A body that swung back from a push in such haste would turn the board the other way.
+    bool hurries = needs_both_feet(rider) && rider_blend(rider, BLEND_PUSH) > NEAR_ENOUGH;
+    drive.axes[TURN_Y].motor = muscle_motor((Muscle){0, muscle.damping, muscle.strength}, hurries ? root->strength : 0,
+                                            0, hurries ? rates.y : 0);
+    drive.axes[SLIDE_Y].motor = drive.axes[SLIDE_X].motor = muscle_motor(muscle, 0, 0, 0);
     Quat level = drive.frame_a.rotation;
     drive.axes[SLIDE_Z].motor =
         paying_motor(rider, quat_unrotate(level, velocity).z, quat_unrotate(level, input->ground_velocity).z);

@@ -14,7 +14,7 @@
 #define MANUAL_ONSET 0.12F
 // Of a leg's length: how far the pushing foot is from the deck's edge and from the ground, and half of its stroke.
 #define PUSH_CLEARANCE 0.13F
-#define PUSH_HOVER 0.035F
+#define PUSH_HOVER 0.028F
 #define PUSH_STROKE 0.3F
 // How much sooner it is clear of the deck than down; and s, of the stroke's rate, by which it is lifted to come
 // forward.
@@ -52,7 +52,7 @@ static const float AT_EASE[TRAITS]   = {0.89F, 0.15F, 0.30F, 0.12F,  0.20F, 0.50
 static const float STRETCHED[TRAITS] = {0.96F, 0.00F, 0.05F, 0.05F,  0.20F, 0.50F, 1.35F, 0.35F, -0.1F, 1.15F, 0.25F, 1.05F, -0.2F, 0.35F};
 static const float CROUCHED[TRAITS]  = {0.62F, 0.35F, 0.85F, 0.40F,  0.10F, 0.30F, 1.10F, 0.30F, -0.2F, 0.85F, 0.45F, 0.85F, 0.05F, 0.70F};
 static const float TUCKED[TRAITS]    = {0.56F, 0.30F, 0.90F, 0.50F,  0.10F, 0.25F, 1.00F, 0.30F, -0.2F, 1.35F, 0.20F, 0.30F, 0.35F, 0.30F};
-static const float PUSHING[TRAITS]   = {0.80F, 0.20F, 0.45F, 0.15F,  1.05F, 1.30F, 1.55F, 1.10F, 1.15F, 0.35F, -0.3F, 0.35F, 0.30F, 0.70F};
+static const float PUSHING[TRAITS]   = {0.00F, 0.20F, 0.45F, 0.15F,  1.05F, 1.30F, 1.55F, 1.10F, 1.15F, 0.35F, -0.3F, 0.35F, 0.30F, 0.70F};
 // clang-format on
 
 // rad that a full twist turns the pelvis and the chest.
@@ -86,7 +86,8 @@ static void blend_traits(const Rider *rider, float traits[TRAITS]) {
     for (Trait i = 0; i < TRAITS; i++) {
         traits[i] = mix(AT_EASE[i], crouch < 0 ? STRETCHED[i] : CROUCHED[i], fabsf(crouch));
         traits[i] = mix(traits[i], TUCKED[i], rider_blend(rider, BLEND_TUCK));
-        traits[i] = mix(traits[i], PUSHING[i], rider_blend(rider, BLEND_PUSH));
+        // The crouch lowers it for a push, so that a foot which hurries back does not throw it up.
+        if (i != HIP_HEIGHT) traits[i] = mix(traits[i], PUSHING[i], rider_blend(rider, BLEND_PUSH));
     }
 }
 
@@ -123,7 +124,7 @@ static Vec3 instep_of(const BoardDef *def, const Rider *rider, const Leg *leg) {
 
 // 0 to 1.
 static float stepping_of(const Rider *rider, uint32_t side) {
-    return rider_blend(rider, BLEND_PUSH) * smooth(1 - 2 * lead_of(rider, side));
+    return float_max(rider_blend(rider, BLEND_PUSH), 0) * smooth(1 - 2 * lead_of(rider, side));
 }
 
 float rider_foothold(const Rider *rider, uint32_t side) {

@@ -57,7 +57,7 @@ bool skateboard_mount(World *world, Skateboard *skateboard, Ragdoll *ragdoll, co
 
 void skateboard_dismount(World *world, Skateboard *skateboard, Ragdoll *ragdoll, RagdollMode mode) {
     if (!skateboard->has_rider) return;
-    if (skateboard->rider.mounted) rider_dismount(world, ragdoll, mode, &skateboard->rider);
+    if (skateboard->rider.mounted) rider_dismount(world, &skateboard->board, ragdoll, mode, &skateboard->rider);
     skateboard->rider = (Rider){0};
     skateboard->has_rider = skateboard->throw_due = false;
 }

@@ -92,6 +92,6 @@ void skateboard_throw(World *world, Skateboard *skateboard, Ragdoll *ragdoll) {
     RideEvent event = {RIDE_EVENT_THROWN, .cause = has_wiped_out(controller) ? controller->cause : CAUSE_RIDER_FELL,
                        .speed = ragdoll ? vec_length(ragdoll_velocity(world, ragdoll)) : 0};
     ride_events_add(&skateboard->events, event);
-    rider_dismount(world, ragdoll, RAGDOLL_LIMP, &skateboard->rider);
+    rider_dismount(world, &skateboard->board, ragdoll, RAGDOLL_LIMP, &skateboard->rider);
     skateboard->throw_due = false;
 }
