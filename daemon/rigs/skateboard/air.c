@@ -47,12 +47,13 @@ static float wanted_spin(const Controller *controller, const Situation *now) {
     return float_clamp(angle / time_to_level(now, controller->forecast.time), -most, most);
 }
 
+// It steers by the deck's own turn about its +Y, since a rider who tucks or twists swings the deck against the whole.
 static void turn(const Controller *controller, const Situation *now, Effort *effort) {
     const ControllerSettings *settings = &controller->settings;
     Vec3 spin = now->ensemble.whole.angular_velocity, change = {0, 0, 0};
     if (settings->level_rate > 0) change = vec_across(vec_sub(levelling_spin(controller, now), spin), now->top);
     if (settings->spin_rate > 0)
-        change = vec_add_scaled(change, now->top, wanted_spin(controller, now) - vec_dot(spin, now->top));
+        change = vec_add_scaled(change, now->top, wanted_spin(controller, now) - now->yaw_rate);
     if (vec_length(change) > SPIN_TOLERANCE)
         effort->turning = vec_within(vec_scale(change, 1 / now->tick), MOST_TURNING);
 }

@@ -180,7 +180,7 @@ static void land(Controller *controller, const Situation *now, Vec3 approach, Ri
 static void sense_air(Controller *controller, const Situation *now, RideEvents *events) {
     const Feedback *feedback = now->feedback;
     ControllerMemory *memory = &controller->memory;
-    float turned = vec_dot(now->ensemble.whole.angular_velocity, now->top) * now->tick;
+    float turned = now->yaw_rate * now->tick;
     memory->spin = float_clamp(memory->spin + turned, -CLOCK_MOST, CLOCK_MOST);
     Vec3 approach = vec_sub(vec_add_scaled(memory->velocity, now->gravity, now->tick / 2), feedback->ground_velocity);
     bool taking_off = controller->clocks.since_jump < TAKE_OFF_TIME && vec_dot(now->travel, feedback->normal) > 0;

@@ -17,6 +17,7 @@ bool situation_see(const World *world, const Skateboard *skateboard, const Ragdo
     now->top = axes.y;
     now->nose = axes.z;
     now->travel = vec_sub(now->ensemble.whole.velocity, now->feedback->ground_velocity);
+    now->yaw_rate = vec_dot(deck.angular_velocity, axes.y);
     now->gravity = world_settings(world)->gravity;
     now->up = world_up(world);
     now->tick = 1 / world_settings(world)->tick_rate;

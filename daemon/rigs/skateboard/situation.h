@@ -21,6 +21,7 @@ typedef struct {
     Placement deck;
     Vec3 left, top, nose; // the deck's axes
     Vec3 travel;          // of the whole, against the last ground
+    float yaw_rate;       // of the deck, about `top`
     Vec3 gravity, up;
     float tick; // s
 } Situation;
