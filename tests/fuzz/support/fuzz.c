@@ -16,13 +16,9 @@
 // Bytes that one blind change may add. Long inputs are slow, and seldom reach further.
 enum { MOST_GROWTH = 128 };
 
-const char *const sample_scenes[] = {"tests/service/saved/fair.json",
-                                     "examples/bridge.json",
-                                     "examples/crane.json",
-                                     "examples/crank.json",
-                                     "examples/quarry.json",
-                                     "examples/yard.json",
-                                     NULL};
+const char *const sample_scenes[] = {
+    "tests/service/saved/fair.json", "tests/fuzz/seeds/park.json", "examples/bridge.json", "examples/crane.json",
+    "examples/crank.json",           "examples/quarry.json",       "examples/yard.json",   NULL};
 
 void fuzz_fail(const char *format, ...) {
     va_list arguments;
