@@ -48,7 +48,7 @@ static const ColumnForm bone_columns[] = {
     COLUMN(Bone, "folded_rotation", in_simple_body.rotation, F32, WITHIN(2)),
     BONE(pivot_in_parent, F32, WITHIN(IMAGE_REACH)),
     BONE(pivot_in_bone, F32, WITHIN(IMAGE_REACH)),
-    BONE(muscle, F32, RANGE(MUSCLE_TO_SUIT, FLT_MAX)),
+    BONE(muscle, F32, RANGE(0, FLT_MAX)),
     BONE(strength, F32, RANGE(0, 100)),
     BEND("goal", POSTURE_GOAL),
     BEND("aim", POSTURE_AIM),
