@@ -166,7 +166,20 @@ TEST(a_chase_camera_is_behind_its_rig_and_before_any_wall) {
     CALL(daemon.peer, "body.teleport", "{'body': 'wall', 'position': [0, 0, -0.7]}");
     CALL(daemon.peer, "world.step", "{'ticks': 0}");
     EXPECT(pixels_find(shoot("--quality fast --steer ann"), RED).count == 0);
-    EXPECT_FAILS("atoll-view --screenshot shot.png --steer bob", 1, "no character, vehicle or skateboard is named \"bob\"");
+    EXPECT_FAILS("atoll-view --screenshot shot.png --steer bob", 1,
+                 "no character, vehicle or skateboard is named \"bob\"");
+    daemon_stop(&daemon);
+}
+END_TEST
+
+// Its rider stands sideways, and the camera goes by the board.
+TEST(a_chase_camera_looks_along_a_skateboard) {
+    Daemon daemon = stage_start();
+    stage_add(&daemon, "ahead", "#ff0000", BALL, ", 'type': 'static', 'position': [8, 0, 0]");
+    CALL(daemon.peer, "skateboard.create", "{'name': 'board', 'rotation': [0, 1, 0, 1], 'rider': true}");
+    CALL(daemon.peer, "world.step", "{'ticks': 0}");
+    Patch ball = pixels_find(shoot("--quality fast --steer board"), RED);
+    EXPECT(ball.count > 200 && fabs(ball.x) < 1);
     daemon_stop(&daemon);
 }
 END_TEST

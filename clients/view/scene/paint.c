@@ -48,7 +48,7 @@ static void paint_world(Picture *picture, Mirror *mirror, Coloring coloring, uin
     Position eye = camera_eye(&picture->camera);
     for (uint32_t row = 0; row < frame->count; row++) {
         const Body *body = mirror_body_at(mirror, row);
-        if (!body || body->id == hidden || frame->flags[row] & ATOLL_DISABLED) continue;
+        if (!body || (hidden && body->rig == hidden) || frame->flags[row] & ATOLL_DISABLED) continue;
         if (!mirror->cosmetic && map_get(replaced, body->id) != NONE) continue;
         Pose pose = frame_pose(frame, row, eye);
         for (const Part *part = body->parts; part < body->parts + body->part_count; part++) {

@@ -8,9 +8,9 @@
 #define MOST_LAG 1.0F       // m
 #define CLEARANCE 0.2F      // m, from walls
 #define TOO_NEAR 1.0F       // m
-#define RAMP_ANGLE 1.25F // rad, from facing a ramp to where it is watched from
-#define RAMP_RATE 2.0F // 1/s, at which the camera goes there
-#define RAMP_REACH 8.0F // m from a ramp, within which it stays there: more than the flat of a half pipe
+#define RAMP_ANGLE 1.25F    // rad, from facing a ramp to where it is watched from
+#define RAMP_RATE 2.0F      // 1/s, at which the camera goes there
+#define RAMP_REACH 8.0F     // m from a ramp, within which it stays there: more than the flat of a half pipe
 #define NEGLIGIBLE 1e-3F    // what is left of an easing, when it is ended so that the picture can rest
 
 static uint32_t find_row(const AtollFrame *frame, uint64_t body) {
@@ -39,11 +39,12 @@ static void swing_beside(Camera *camera, Vec3 downhill, float seconds) {
 }
 
 // A step that is longer than the tow rope was a teleport.
-static void swing_round(Chase *chase, Camera *camera, const Sighting *sighting, Vec3 moved, float swing, float seconds) {
+static void swing_round(Chase *chase, Camera *camera, const Sighting *sighting, Vec3 moved, float swing,
+                        float seconds) {
     float length = vec_length(moved);
-    if (sighting->tumbling || length == 0 || length > camera->distance) return;
     bool on_ramp = !vec_is_zero(sighting->downhill);
     chase->aside = on_ramp ? RAMP_REACH : float_max(chase->aside - length, 0);
+    if (sighting->tumbling || length == 0 || length > camera->distance) return;
     if (on_ramp) swing_beside(camera, sighting->downhill, seconds);
     if (chase->aside == 0) swing_behind(camera, sighting->reversing ? vec_negate(moved) : moved, swing);
 }
@@ -111,5 +112,5 @@ void chase_follow(Chase *chase, Camera *camera, Scene *scene, const Sighting *si
     chase->room = gained < NEGLIGIBLE ? room : room - gained * expf(-BACK_OFF_RATE * seconds);
     // The target goes ahead with the eye, so that the distance, and with it the reach of shadows, stays.
     camera->target = position_add(focus, vec_scale(back, (chase->room - 1) * camera->distance));
-    chase->hidden = chase->room * camera->distance < TOO_NEAR ? body->id : 0;
+    chase->hidden = chase->room * camera->distance < TOO_NEAR ? body->rig : 0;
 }
