@@ -139,7 +139,9 @@ def main() -> None:
     ticks = parser.parse_args().ticks
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with atoll.connect(name="town") as sim, contextlib.suppress(KeyboardInterrupt, atoll.Disconnected):
-        with contextlib.suppress(atoll.Exists):
+        try:
+            sim.character.get("player")
+        except atoll.NotFound:
             sim.load(SCENE)
         town = Town(sim)
         try:
