@@ -80,19 +80,22 @@ static void aim_foot(World *world, const Ragdoll *ragdoll, const Rider *rider, u
     Pose sole = shown_pose(ragdoll, sole_of(world, ragdoll, rider, side));
     JointDef drive = joint_definition(world, rider->feet[side]);
     drive.frame_a.position = (Vec3){0, 0, quat_rotate(on_deck, bearing).z};
+    Quat rested = quat_inverse(drive.frame_b.rotation);
     drive.frame_b = (Pose){pose_unapply(sole, bearing), quat_inverse(quat_multiply(on_deck, sole.rotation))};
     // The foot's own point comes there in the course of the tick, with the pose.
     Vec3 moved = quat_rotate(on_deck, vec_sub(bearing, pose_apply(before, drive.frame_b.position)));
-    if (rate == 0) moved = (Vec3){0, 0, 0};
+    Vec3 turned = turn_toward(rested, quat_inverse(drive.frame_b.rotation));
+    if (rate == 0) moved = turned = (Vec3){0, 0, 0};
     Muscle grip = {rider->mass * FOOT_FREQUENCY * FOOT_FREQUENCY, rider->mass * FOOT_FREQUENCY,
                    rider->mass * EARTH_GRAVITY * FOOT_STRENGTH};
     Muscle ankle = muscle_of(rider, ANKLE_STIFFNESS, ANKLE_STRENGTH);
     float hold = rider_foothold(rider, side);
-    const float moves[] = {moved.x, moved.y, moved.z};
+    const float moves[] = {moved.x, moved.y, moved.z}, turns[] = {turned.x, turned.y, turned.z};
     const float shares[] = {GROUNDED_PITCH_SHARE, 1, 0};
     for (int i = 0; i < 3; i++) {
         drive.axes[SLIDE_X + i].motor = muscle_motor(grip, hold, -moves[i] / 2, moves[i] * rate);
-        drive.axes[TURN_X + i].motor = muscle_motor(ankle, rider->airborne ? hold : hold * shares[i], 0, 0);
+        drive.axes[TURN_X + i].motor =
+            muscle_motor(ankle, rider->airborne ? hold : hold * shares[i], -turns[i] / 2, turns[i] * rate);
     }
     joint_set(world, rider->feet[side], &drive);
 }
