@@ -176,7 +176,7 @@ static void hold_heading(const Controller *controller, const Situation *now, Eff
     bool rests = vec_length(now->travel) < STOPPED_SPEED && vec_length(whole->angular_velocity) < STOPPED_SPEED;
     if (rests || !is_steep(now->world, now->feedback)) return;
     bool at_lip = is_wall(controller, now, now->top) && hangs_over_edge(now->feedback);
-    Vec3 axes = {at_lip, at_lip || now->steering->tilt == 0, at_lip};
+    Vec3 axes = at_lip ? (Vec3){1, 1, 1} : (Vec3){0, now->steering->tilt == 0 ? 1 : 0, 0};
     effort->steadies = !vec_is_zero(axes);
     effort->aim = (DeckAim){now->deck.rotation, .shares = vec_scale(axes, steadying_share(now)),
                             .damping = vec_dot(now->top, mat_apply(whole->inertia, now->top)) / STEADYING_TIME};
