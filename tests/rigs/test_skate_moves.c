@@ -49,6 +49,21 @@ TEST_ROUNDS(pushing_goes_the_way_that_it_rolls_and_stops_at_the_push_speed, LONG
 }
 END_TEST
 
+TEST_ROUNDS(it_does_not_push_in_a_hard_carve, LONG_RIDE(PLAIN_ROUNDS)) {
+    Skater skater = skater_on_floor(_i, 5.5F);
+    skater.skateboard.controller.input.push = 1;
+    for (int side = -1; side <= 1; side += 2) {
+        skater.skateboard.steering_input.hard_turn = (float)side;
+        skater_run(&skater, 0.6);
+    }
+    EXPECT(skater.skateboard.controller.clocks.since_push == CLOCK_MOST);
+    skater.skateboard.steering_input.hard_turn = 0;
+    skater_tick(&skater);
+    ck_assert_int_eq(skater.skateboard.controller.move, MOVE_PUSH);
+    skater_close(&skater);
+}
+END_TEST
+
 TEST_ROUNDS(a_brake_stops_it_in_the_distance_that_its_strength_gives, LONG_RIDE(PLAIN_ROUNDS)) {
     Skater skater = skater_on_floor(_i, 4);
     Controller *controller = &skater.skateboard.controller;

@@ -10,8 +10,9 @@
 // A truck is kept over its rail by a critically damped spring of so many rad/s, with up to so many m/s².
 #define LOCK_FREQUENCY 15.0F
 #define MOST_LOCK 6.0F
-// 1/m: no foot can push in a hollow that is tighter than this.
+// No foot can push in a hollow that is tighter than so many 1/m, or in a carve of over so many m/s².
 #define MOST_PUSH_CURVATURE 0.1F
+#define MOST_PUSH_CORNERING 4.5F
 // m/s that a powerslide needs to begin.
 #define SLIDING_SPEED 2.0F
 // rad/s at which the deck is swung into a slide, and levelled in a grind. A slow board is swung at no more than so
@@ -81,6 +82,16 @@ static bool is_sliding(const Controller *controller, const Situation *now) {
     return fabsf(slip_of(controller, now)) > GRIP_ANGLE || fabsf(swing) > GRIP_SWING;
 }
 
+// It goes by the turn that is asked for, so that no stroke begins as it swings from one carve into the other.
+static bool can_push(const Situation *now) {
+    const BoardDef *def = &now->board->def;
+    float speed = now->feedback->speed;
+    float tilt = steering_wanted_tilt(def, now->steering_spec, now->steering_input, speed, now->steering->backward);
+    return fabsf(board_curvature_of_tilt(def, tilt)) * speed * speed < MOST_PUSH_CORNERING &&
+           ground_curvature(now->feedback, now->nose, def->truck.wheelbase) < MOST_PUSH_CURVATURE &&
+           !is_steep(now->world, now->feedback);
+}
+
 static RideMove choose_move(const Controller *controller, const Situation *now) {
     const ControllerInput *input = &controller->input;
     bool was_grinding = controller->move == MOVE_GRIND && !now->feedback->ground;
@@ -90,10 +101,7 @@ static RideMove choose_move(const Controller *controller, const Situation *now) 
     if (input->manual != 0) return MOVE_MANUAL;
     bool in_stroke =
         controller->move == MOVE_PUSH && controller->clocks.since_push < controller->settings.push_interval;
-    bool has_footing =
-        !is_steep(now->world, now->feedback) &&
-        ground_curvature(now->feedback, now->nose, now->board->def.truck.wheelbase) < MOST_PUSH_CURVATURE;
-    if ((input->push > 0 || in_stroke) && has_footing) return MOVE_PUSH;
+    if ((input->push > 0 || in_stroke) && can_push(now)) return MOVE_PUSH;
     return input->pump > 0 ? MOVE_PUMP : MOVE_COAST;
 }
 

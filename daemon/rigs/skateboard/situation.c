@@ -8,6 +8,8 @@ bool situation_see(const World *world, const Skateboard *skateboard, const Ragdo
     now->board = &skateboard->board;
     now->feedback = &skateboard->feedback;
     now->steering = &skateboard->steering;
+    now->steering_spec = &skateboard->steering_spec;
+    now->steering_input = &skateboard->steering_input;
     now->rider = skateboard->rider.mounted ? ragdoll : NULL;
     if (!ensemble_measure(world, now->board, now->rider, &now->ensemble)) return false;
     BodyState deck = body_state(world, now->board->bodies[PART_DECK]);

@@ -16,6 +16,8 @@ typedef struct {
     const Board *board;
     const Feedback *feedback;
     const Steering *steering;
+    const SteeringSpec *steering_spec;
+    const SteeringInput *steering_input;
     const Ragdoll *rider; // if it is on the board
     Ensemble ensemble;
     Placement deck;
