@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 // Each step of niceness is worth a factor of 1.25, so ten leave about a tenth.
-enum { LOW_NICENESS = 10, LOWEST_NICENESS = 19 };
+enum { LOW_NICENESS = 10 };
 
 struct Background {
     pthread_t thread;
@@ -22,11 +22,9 @@ struct Background {
 // On Linux both calls act on one thread. If a sandbox forbids them, the work is still done, only sooner.
 void priority_lower(Priority priority) {
     if (priority == PRIORITY_NORMAL) return;
-    pthread_setschedparam(pthread_self(), priority == PRIORITY_IDLE ? SCHED_IDLE : SCHED_BATCH,
-                          &(struct sched_param){0});
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
     id_t thread = (id_t)gettid();
-    int niceness = priority == PRIORITY_IDLE ? LOWEST_NICENESS : getpriority(PRIO_PROCESS, thread) + LOW_NICENESS;
-    setpriority(PRIO_PROCESS, thread, niceness);
+    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + LOW_NICENESS);
 }
 
 // Returns NULL once the queue is empty and stopping.

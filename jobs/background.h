@@ -14,7 +14,6 @@ typedef struct BackgroundJob {
 typedef enum {
     PRIORITY_NORMAL, // the caller's own
     PRIORITY_LOW,    // about a tenth of a contended core
-    PRIORITY_IDLE,   // only what no other thread wants
 } Priority;
 
 // `name` shows in `top -H`, cut to 15 bytes. The thread takes no signals. Returns NULL if it cannot be started.
