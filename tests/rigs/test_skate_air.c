@@ -83,7 +83,7 @@ TEST_ROUNDS(a_jump_in_the_air_waits_a_moment_for_the_ground_and_is_then_dropped,
 }
 END_TEST
 
-TEST_ROUNDS(it_can_still_jump_just_after_it_has_left_a_ledge, PLAIN_ROUNDS) {
+TEST_ROUNDS(it_can_still_jump_just_after_it_has_left_a_ledge, LONG_RIDE(PLAIN_ROUNDS)) {
     Skater skater = skater_open(_i);
     terrain_box(&skater.lab, skater.site, (Vec3){-5, -1, -5}, (Vec3){5, 0, 2});
     skater_start(&skater, POSE_IDENTITY, 5);
@@ -96,7 +96,7 @@ TEST_ROUNDS(it_can_still_jump_just_after_it_has_left_a_ledge, PLAIN_ROUNDS) {
 }
 END_TEST
 
-TEST_ROUNDS(it_foresees_its_landing_and_levels_out_to_meet_it, PLAIN_ROUNDS) {
+TEST_ROUNDS(it_foresees_its_landing_and_levels_out_to_meet_it, LONG_RIDE(PLAIN_ROUNDS)) {
     const float angle = 0.45F;
     Skater skater = skater_open(_i);
     BodyId bank = terrain_bank(&skater.lab, skater.site, angle, 4);

@@ -92,7 +92,8 @@ static Skater enter_park(int round, Random *random, Park *park) {
     return skater;
 }
 
-TEST_ROUNDS(no_input_tears_a_joint_or_puts_it_through_the_ground, CHEAPER_ROUNDS) {
+TEST_ROUNDS(no_input_tears_a_joint_or_puts_it_through_the_ground,
+            PLAIN_ROUNDS + LONG_RIDE(CHEAPER_ROUNDS - PLAIN_ROUNDS)) {
     Random random = {(uint64_t)_i};
     Park park;
     Skater skater = enter_park(_i, &random, &park);

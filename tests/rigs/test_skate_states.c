@@ -171,7 +171,7 @@ TEST_ROUNDS(an_observer_keeps_the_states_and_moves_nothing, LONG_RIDE(PLAIN_ROUN
 }
 END_TEST
 
-TEST_ROUNDS(a_controller_that_is_taken_away_lets_go_of_the_deck, PLAIN_ROUNDS) {
+TEST_ROUNDS(a_controller_that_is_taken_away_lets_go_of_the_deck, LONG_RIDE(PLAIN_ROUNDS)) {
     Skater skater = skater_on_floor(_i, 2);
     skater.skateboard.controller.input.manual = 1;
     skater_run(&skater, 0.6);
