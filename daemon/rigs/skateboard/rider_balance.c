@@ -68,9 +68,18 @@ static const Pace PACES[RIDER_BLENDS] = {
 // Of a pushing foot that must get back on the deck: in the air, or where the ground turns faster than this in rad/s.
 static const Pace HURRIED = {22, 70};
 #define TRANSITION_RATE 0.4F
+// It also makes no stroke while it leans by more than this, or could within so many s.
+#define CARVING_ROLL 0.25F
+#define CARVING_FORESIGHT 0.4F
 
 static bool needs_both_feet(const Rider *rider) {
     return rider->airborne || vec_length(rider->turning) > TRANSITION_RATE;
+}
+
+// Its weight belongs between the trucks in a carve, or the rear one would skid.
+static bool is_carving(const Rider *rider) {
+    const Eased *roll = &rider->blends[BLEND_ROLL];
+    return fabsf(roll->value) + CARVING_FORESIGHT * fabsf(roll->rate) > CARVING_ROLL;
 }
 
 static Pace pace_of(const Rider *rider, RiderBlend blend) {
@@ -119,7 +128,7 @@ static void find_wishes(const World *world, const BodyState *deck, const RiderIn
     float support = float_max(felt.y, LEAST_SUPPORT * EARTH_GRAVITY);
     float roll = angle_of(felt.x, support) - rider_nose(rider) * ASKED_ROLL * input->lean;
     float sway = SWAY_SHARE * quat_unrotate(level, input->acceleration).z / EARTH_GRAVITY;
-    float stroke = needs_both_feet(rider) ? 0 : float_clamp(input->push, 0, 1);
+    float stroke = needs_both_feet(rider) || is_carving(rider) ? 0 : float_clamp(input->push, 0, 1);
     wishes[BLEND_CROUCH] = float_clamp(input->crouch, input->push > 0 && !input->airborne ? PUSHING_CROUCH : -1, 1);
     wishes[BLEND_TUCK] = float_clamp(input->tuck, 0, 1);
     wishes[BLEND_TWIST] = float_clamp(input->twist, -1, 1);
@@ -128,7 +137,7 @@ static void find_wishes(const World *world, const BodyState *deck, const RiderIn
     wishes[BLEND_STROKE] = stroke > 0 ? 1 - fabsf(4 * stroke - 2) : 0;
     wishes[BLEND_LOOK] = input->fakie ? -1 : 1;
     wishes[BLEND_ROLL] = input->airborne ? 0 : float_clamp(roll, -MOST_ROLL, MOST_ROLL);
-    wishes[BLEND_SWAY] = input->airborne ? 0 : float_clamp(sway, -1, 1);
+    wishes[BLEND_SWAY] = input->airborne || is_carving(rider) ? 0 : float_clamp(sway, -1, 1);
 }
 
 void rider_start_blends(const World *world, const BodyState *deck, const RiderInput *input, Rider *rider) {
