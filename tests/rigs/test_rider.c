@@ -78,6 +78,17 @@ TEST(a_slalom_gives_it_no_speed) {
     ride_close(&ride);
 }
 
+TEST_ROUNDS(it_does_not_spin_out_from_one_hard_turn_into_the_other, 2) {
+    Ride ride = on_floor(false, 6);
+    ride.input.hard_turn = _i ? 1 : -1;
+    stay_on(&ride, 1.2);
+    ride.input.hard_turn *= -1;
+    stay_on(&ride, 1.8);
+    EXPECT(ride.feedback.speed > 4.5F);
+    EXPECT(body_state(ride.world, ride.board.bodies[PART_DECK]).angular_velocity.y * ride.input.hard_turn > 1);
+    ride_close(&ride);
+}
+
 // The wheels roll freely, so nothing would hide what the root's drive gave.
 TEST_ROUNDS(it_rides_a_half_pipe_on_both_trucks_and_never_gains_height, 2) {
     Ride ride = ride_open(_i ? 30 : 60);

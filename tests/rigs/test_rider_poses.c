@@ -101,7 +101,7 @@ TEST(it_stays_over_its_feet_all_through_a_crouch) {
 }
 
 TEST(it_leans_against_a_push_and_toward_its_toes_when_asked) {
-    Ride ride = on_floor(LOAD_RIDER, (RiderInput){.acceleration = {0, 0, 3}, .lean = 1}, 0);
+    Ride ride = on_floor(LOAD_RIDER, (RiderInput){.acceleration = {0, 0, 3}, .lean = 0.8F}, 0);
     ride_run(&ride, 0.5);
     Vec3 rise = position_sub(ride_rider_centre(&ride), body_state(ride.world, ride.board.bodies[PART_DECK]).position);
     EXPECT(rise.z > 0.05 && rise.x < -0.15);

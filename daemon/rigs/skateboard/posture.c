@@ -12,6 +12,7 @@
 static void pose_on_ground(const Skateboard *skateboard, Vec3 nose, RiderInput *pose) {
     const Controller *controller = &skateboard->controller;
     const ControllerSettings *settings = &controller->settings;
+    pose->slides = controller->move == MOVE_SLIDE;
     Vec3 ahead = vec_scale(nose, controller->fakie ? -1 : 1);
     switch (controller->move) {
     case MOVE_PUSH:

@@ -45,6 +45,7 @@ typedef struct {
     bool goofy;   // the right foot is toward the nose. It is read only by rider_mount
     bool fakie;   // it looks toward the tail
     bool grinds;  // nothing grips the deck sideways, so it does not lean for how that moves
+    bool slides;  // it is meant to skid, so it does not try to straighten the board
     bool airborne; // it keeps its place against the deck
 } RiderInput;
 

@@ -41,6 +41,11 @@
 // rad/s of the spring that holds it upright; and its strength, of its weight times a leg's length.
 #define UPRIGHT_FREQUENCY 15.0F
 #define UPRIGHT_STRENGTH 3.0F
+// It corrects a skid of more than so many rad, above this speed in m/s, with this stiffness in the units of that
+// strength.
+#define GRIPPING_SLIP 0.05F
+#define SKIDDING_SPEED 1.5F
+#define SKID_STIFFNESS 1.0F
 // In the same units: the most energy that it keeps in reserve, and that it owes.
 #define MOST_RESERVE 0.25F
 #define MOST_DEBT 1.0F
@@ -265,6 +270,26 @@ static Vec3 aim_frames(const Ragdoll *ragdoll, const Rider *rider, float rate, J
     return vec_add(turning, posing);
 }
 
+// rad from the board's length to its travel, beyond what wheels that grip would show. Once both trucks skid nothing
+// else would keep it from spinning out, so the rider steers into that.
+static float skid_of(const RiderInput *input, const Rider *rider, Quat level) {
+    Vec3 travel = quat_unrotate(level, vec_sub(rider->velocity, input->ground_velocity));
+    bool rolls = !rider->airborne && !input->slides && !input->grinds && input->pitch == 0;
+    if (!rolls || fabsf(travel.z) < SKIDDING_SPEED) return 0;
+    float slip = float_clamp(travel.x / travel.z, -1, 1);
+    return slip - float_clamp(slip, -GRIPPING_SLIP, GRIPPING_SLIP);
+}
+
+// It is off but in a skid, and while the body swings back from a push in such haste as would turn the board the other
+// way.
+static Motor heading_motor(const RiderInput *input, const Rider *rider, Muscle upright, float strength, float rate,
+                           Quat level) {
+    if (needs_both_feet(rider) && rider_blend(rider, BLEND_PUSH) > NEAR_ENOUGH)
+        return muscle_motor((Muscle){0, upright.damping, upright.strength}, strength, 0, rate);
+    float skid = skid_of(input, rider, level), unit = upright.strength / UPRIGHT_STRENGTH;
+    return muscle_motor((Muscle){SKID_STIFFNESS * unit, 0, unit}, skid != 0 ? strength : 0, skid, 0);
+}
+
 void rider_hold_upright(World *world, const Ragdoll *ragdoll, const RiderInput *input, float rate, Rider *rider) {
     if (!joint_exists(world, ragdoll->drive)) return;
     const Bone *root = &ragdoll->bones.items[0];
@@ -280,10 +305,7 @@ void rider_hold_upright(World *world, const Ragdoll *ragdoll, const RiderInput *
     float strength = rider->airborne ? 0 : root->strength;
     drive.axes[TURN_X].motor = muscle_motor(muscle, strength, 0, rates.x);
     drive.axes[TURN_Z].motor = muscle_motor(muscle, strength, 0, rates.z);
-    // A body that swung back from a push in such haste would turn the board the other way.
-    bool hurries = needs_both_feet(rider) && rider_blend(rider, BLEND_PUSH) > NEAR_ENOUGH;
-    drive.axes[TURN_Y].motor = muscle_motor((Muscle){0, muscle.damping, muscle.strength}, hurries ? root->strength : 0,
-                                            0, hurries ? rates.y : 0);
+    drive.axes[TURN_Y].motor = heading_motor(input, rider, muscle, root->strength, rates.y, drive.frame_a.rotation);
     drive.axes[SLIDE_Y].motor = drive.axes[SLIDE_X].motor = muscle_motor(muscle, 0, 0, 0);
     Quat level = drive.frame_a.rotation;
     drive.axes[SLIDE_Z].motor =
