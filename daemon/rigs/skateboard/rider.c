@@ -20,7 +20,8 @@
 #define FOOT_FREQUENCY 100.0F
 #define FOOT_STRENGTH 10.0F
 
-// Of a leg's length: a foot that is further than this from its place has been torn off.
+// A foot that holds this firmly, and is further from its place than this much of a leg's length, has been torn off.
+#define FIRM_HOLD 0.9F
 #define MOST_FOOT_GAP 0.25F
 // The cosine of the widest angle between the deck's up and the way from the feet to the pelvis.
 #define TOPPLED 0.35F
@@ -218,6 +219,8 @@ void rider_act(World *world, const Board *board, Ragdoll *ragdoll, const RiderIn
 }
 
 static bool is_torn_off(const World *world, const Rider *rider, uint32_t side, const BodyState *deck) {
+    // One that has stepped off to push is free to stray.
+    if (rider_foothold(rider, side) < FIRM_HOLD) return false;
     JointDef drive = joint_definition(world, rider->feet[side]);
     BodyState sole = body_state(world, drive.b);
     Vec3 ankle =
