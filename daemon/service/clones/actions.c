@@ -212,7 +212,7 @@ static void drive_rotation(Subject *subject, const Signal *signal, const float *
 // Characters
 
 static CharacterInput *input_of(const Subject *subject, const Signal *signal) {
-    return &character_of(realm_rig(subject->realm, signal->rig))->input;
+    return &character_of(rig_in(subject, signal))->input;
 }
 
 static void walk(Subject *subject, const Signal *signal, const float *numbers) {
@@ -223,7 +223,7 @@ static void walk(Subject *subject, const Signal *signal, const float *numbers) {
 }
 
 static void yaw(Subject *subject, const Signal *signal, const float *numbers) {
-    character_face(subject->realm->world, character_of(realm_rig(subject->realm, signal->rig)), numbers[0]);
+    character_face(subject->realm->world, character_of(rig_in(subject, signal)), numbers[0]);
 }
 
 static void jump(Subject *subject, const Signal *signal, const float *numbers) {
@@ -236,16 +236,12 @@ static void crouch(Subject *subject, const Signal *signal, const float *numbers)
 
 // Vehicles
 
-static Vehicle *vehicle_in(const Subject *subject, const Signal *signal) {
-    return vehicle_of(realm_rig(subject->realm, signal->rig));
-}
-
 // Each of these works one control, and leaves the others as they are.
 #define CONTROL(name)                                                                                                  \
     static void name(Subject *subject, const Signal *signal, const float *numbers) {                                   \
-        VehicleInput input = vehicle_in(subject, signal)->input;                                                       \
+        VehicleInput input = vehicle_of(rig_in(subject, signal))->input;                                               \
         input.name = numbers[0];                                                                                       \
-        vehicle_set_input(subject->realm->world, vehicle_in(subject, signal), input);                                  \
+        vehicle_set_input(subject->realm->world, vehicle_of(rig_in(subject, signal)), input);                          \
     }
 CONTROL(throttle)
 CONTROL(steering)
@@ -254,20 +250,20 @@ CONTROL(handbrake)
 #undef CONTROL
 
 static void wheel_torque(Subject *subject, const Signal *signal, const float *numbers) {
-    vehicle_in(subject, signal)->wheels.items[signal->wheel].torque = numbers[0];
+    vehicle_of(rig_in(subject, signal))->wheels.items[signal->wheel].torque = numbers[0];
 }
 
 // Skateboards
 
 static void skate(Subject *subject, const Signal *signal, const float *numbers) {
-    Skateboard *skateboard = skateboard_of(realm_rig(subject->realm, signal->rig));
+    Skateboard *skateboard = skateboard_of(rig_in(subject, signal));
     const SkateInput *input = &SKATE_INPUTS[signal->choice];
     if (!input->needs_controller || skateboard->controller.mode != CONTROLLER_NONE)
         memcpy((char *)skateboard + input->offset, numbers, sizeof *numbers);
 }
 
 static void skate_jump(Subject *subject, const Signal *signal, const float *numbers) {
-    Controller *controller = &skateboard_of(realm_rig(subject->realm, signal->rig))->controller;
+    Controller *controller = &skateboard_of(rig_in(subject, signal))->controller;
     if (numbers[0] > 0.5F && controller->mode != CONTROLLER_NONE) controller->input.jump_sequence++;
 }
 

@@ -164,7 +164,7 @@ static void rays(Subject *subject, const Signal *signal, float *numbers) {
 // Characters
 
 static CharacterReading reading_of(const Subject *subject, const Signal *signal) {
-    return read_character(subject->realm, realm_rig(subject->realm, signal->rig));
+    return read_character(subject->realm, rig_in(subject, signal));
 }
 
 static void grounded(Subject *subject, const Signal *signal, float *numbers) {
@@ -181,20 +181,17 @@ static void yaw(Subject *subject, const Signal *signal, float *numbers) {
 
 // Vehicles
 
-static const Vehicle *vehicle_in(const Subject *subject, const Signal *signal) {
-    return vehicle_of(realm_rig(subject->realm, signal->rig));
-}
-
 static WheelStatus status_of(const Subject *subject, const Signal *signal) {
-    return vehicle_wheel_status(subject->realm->world, &vehicle_in(subject, signal)->wheels.items[signal->wheel]);
+    return vehicle_wheel_status(subject->realm->world,
+                                &vehicle_of(rig_in(subject, signal))->wheels.items[signal->wheel]);
 }
 
 static void ground_speed(Subject *subject, const Signal *signal, float *numbers) {
-    numbers[0] = vehicle_speed(subject->realm->world, vehicle_in(subject, signal));
+    numbers[0] = vehicle_speed(subject->realm->world, vehicle_of(rig_in(subject, signal)));
 }
 
 static void engine_speed(Subject *subject, const Signal *signal, float *numbers) {
-    numbers[0] = vehicle_in(subject, signal)->motion.engine_speed;
+    numbers[0] = vehicle_of(rig_in(subject, signal))->motion.engine_speed;
 }
 
 static void wheel_spin(Subject *subject, const Signal *signal, float *numbers) {
@@ -216,7 +213,7 @@ static void wheel_slip_angle(Subject *subject, const Signal *signal, float *numb
 // Skateboards
 
 static void skate(Subject *subject, const Signal *signal, float *numbers) {
-    const Rig *rig = realm_rig(subject->realm, signal->rig);
+    const Rig *rig = rig_in(subject, signal);
     const Skateboard *skateboard = skateboard_of(rig);
     const Controller *controller = &skateboard->controller;
     switch ((SkateReading)signal->choice) {
@@ -232,13 +229,13 @@ static void skate(Subject *subject, const Signal *signal, float *numbers) {
 }
 
 static void skate_normal(Subject *subject, const Signal *signal, float *numbers) {
-    const Skateboard *skateboard = skateboard_of(realm_rig(subject->realm, signal->rig));
+    const Skateboard *skateboard = skateboard_of(rig_in(subject, signal));
     write_vector(subject->realm->world, signal, skateboard->feedback.normal, numbers);
 }
 
 static void skate_landing(Subject *subject, const Signal *signal, float *numbers) {
     const World *world = subject->realm->world;
-    const Skateboard *skateboard = skateboard_of(realm_rig(subject->realm, signal->rig));
+    const Skateboard *skateboard = skateboard_of(rig_in(subject, signal));
     const Forecast *forecast = &skateboard->controller.forecast;
     Vec3 way = position_sub(forecast->point, skateboard_state(world, &skateboard->board).position);
     write_vector(world, signal, forecast->body ? way : (Vec3){0, 0, 0}, numbers);

@@ -73,6 +73,10 @@ struct Signal {
     char *label;
 };
 
+static inline Rig *rig_in(const Subject *subject, const Signal *signal) {
+    return realm_rig(subject->realm, signal->rig);
+}
+
 typedef struct {
     Array(Signal) signals;
     uint32_t size; // numbers in a row

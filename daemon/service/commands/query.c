@@ -1,6 +1,7 @@
 // Single queries.
 #include "daemon/base/memory.h"
 #include "daemon/service/commands/query_batch.h"
+#include "daemon/service/realm/public_id.h"
 
 enum { HIT_FIELDS = 15 };
 
@@ -21,7 +22,7 @@ static void pack_hit(const Outcome *outcome, const QueryHit *hit, uint32_t extra
     const BodyExtras *extras = realm_extras(realm, hit->body);
     const Rig *rig = realm_rig(realm, extras->rig);
     msgpack_pack_map(out, HIT_FIELDS + extra);
-    put_integer(out, "body", public_body_id(realm, hit->body));
+    put_integer(out, "body", public_id(realm, hit->body));
     put_text(out, "name", directory_name(&realm->names[OBJECT_BODY], realm_body(realm, hit->body)->name));
     put_integer(out, "user_id", hit->user_id);
     put_integer(out, "collider", hit->collider);
@@ -90,7 +91,7 @@ static void report_overlap(const Outcome *outcome) {
     put_list(outcome->out, "bodies", bodies);
     for (uint32_t i = 0; i < hits->count; i++)
         if (is_first_of_body(hits, i))
-            msgpack_pack_uint64(outcome->out, public_body_id(outcome->realm, hits->items[i].body));
+            msgpack_pack_uint64(outcome->out, public_id(outcome->realm, hits->items[i].body));
     if (outcome->params->details.flag)
         put_hits(outcome, "hits", hits);
     else

@@ -1,6 +1,7 @@
 // A batch's result.
 #include "daemon/service/commands/query_batch.h"
 #include "daemon/service/output.h"
+#include "daemon/service/realm/public_id.h"
 
 #include <inttypes.h>
 
@@ -132,7 +133,7 @@ void batch_columns_write(BatchColumns *columns, const Call *call, uint32_t index
     put(&row, COLUMN_HITS, &hits);
     put(&row, COLUMN_MORE, &(uint8_t){answer->hits.count > width});
     put(&row, COLUMN_TICK, &columns->tick);
-    put(&row, COLUMN_LIQUID_BODY, &(BodyId){liquid->body ? public_body_id(call->realm, liquid->body) : 0});
+    put(&row, COLUMN_LIQUID_BODY, &(BodyId){public_id(call->realm, liquid->body)});
     put(&row, COLUMN_LIQUID_SURFACE, &liquid->surface);
     put(&row, COLUMN_LIQUID_DISTANCE, &liquid->distance);
     for (uint32_t i = 0; i < width; i++) {

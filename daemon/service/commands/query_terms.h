@@ -32,9 +32,3 @@ void terms_free(QueryTerms *terms);
 bool terms_exclude(const Realm *realm, Reference reference, BodyList *excluded, Refusal *refusal);
 
 bool terms_refuse_work(const QueryTerms *terms, Refusal *refusal);
-
-// The id by which callers know a body: in a cosmetic world, a stand-in goes by its original's.
-static inline BodyId public_body_id(const Realm *realm, BodyId id) {
-    BodyId original = realm->cosmetic ? realm_extras(realm, id)->stands_in_for : 0;
-    return original ? original : id;
-}

@@ -1,5 +1,6 @@
 #include "daemon/service/diagnosis/sketches.h"
 
+#include "daemon/rigs/gravity.h"
 #include "daemon/service/rigs/character/type.h"
 #include "daemon/service/rigs/skateboard/type.h"
 #include "daemon/service/rigs/vehicle/type.h"
@@ -9,9 +10,6 @@
 #define SHORTEST_NORMAL 0.08F
 #define LONGEST_NORMAL 0.4F
 #define AXIS_LENGTH 0.15F
-
-// m/s². Loads are measured in weights on Earth, so that they have colours in a world without gravity too.
-#define EARTH_GRAVITY 9.81F
 
 enum { CIRCLE_SIDES = 24, ARC_PIECES = 16 };
 
@@ -57,6 +55,7 @@ static void draw_circle(Canvas *canvas, Position centre, Vec3 first_arm, Vec3 se
 
 // From 0 to 1, by thirds: a tenth of the lighter body's weight, its weight, ten times that and a hundred.
 static float heat_of_force(const World *world, BodyId a, BodyId b, float force) {
+    // In weights on Earth, so that a load has a colour in a world without gravity too.
     float weights = force * float_max(body_inverse_mass(world, a), body_inverse_mass(world, b)) / EARTH_GRAVITY;
     return weights > 0 ? float_clamp((log10f(weights) + 1) / 3, 0, 1) : 0;
 }
@@ -184,7 +183,8 @@ static void draw_skateboard(Canvas *canvas, const Realm *realm, uint32_t place) 
     for (uint32_t i = 0; i < BOARD_WHEELS; i++)
         draw_probe(canvas, world, skateboard, i, vec_is_zero(up) ? mat_from_quat(state.rotation).y : up);
     if (feedback->ground)
-        draw_line(canvas, feedback->point, position_add(feedback->point, vec_scale(feedback->normal, LONGEST_NORMAL)), CYAN);
+        draw_line(canvas, feedback->point, position_add(feedback->point, vec_scale(feedback->normal, LONGEST_NORMAL)),
+                  CYAN);
     if (skateboard->controller.forecast.body)
         draw_forecast(canvas, state.position, world_settings(world)->gravity, &skateboard->controller.forecast,
                       skateboard->board.def.truck.wheelbase / 2);
@@ -269,7 +269,8 @@ static void draw_bounds(Canvas *canvas, const Realm *realm, uint32_t place) {
 }
 
 const Sketch sketches[LINE_KINDS] = {
-    [LINES_DRAWN] = {mark_places, draw_mark},          [LINES_CHARACTERS] = {character_places, draw_character},
-    [LINES_WHEELS] = {vehicle_places, draw_vehicle}, [LINES_SKATEBOARDS] = {skateboard_places, draw_skateboard},   [LINES_JOINTS] = {joint_places, draw_joint},
-    [LINES_CONTACTS] = {contact_places, draw_contact}, [LINES_BOUNDS] = {bounds_places, draw_bounds},
+    [LINES_DRAWN] = {mark_places, draw_mark},        [LINES_CHARACTERS] = {character_places, draw_character},
+    [LINES_WHEELS] = {vehicle_places, draw_vehicle}, [LINES_SKATEBOARDS] = {skateboard_places, draw_skateboard},
+    [LINES_JOINTS] = {joint_places, draw_joint},     [LINES_CONTACTS] = {contact_places, draw_contact},
+    [LINES_BOUNDS] = {bounds_places, draw_bounds},
 };

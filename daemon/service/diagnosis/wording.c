@@ -1,5 +1,6 @@
 #include "daemon/service/diagnosis/wording.h"
 
+#include "daemon/service/realm/public_id.h"
 #include "schemas/pack.h"
 
 #include <inttypes.h>
@@ -54,7 +55,6 @@ Label label_of_amount(double amount, const char *unit) {
 }
 
 void put_other(msgpack_packer *out, const Realm *realm, BodyId other) {
-    BodyId original = other ? realm_extras(realm, other)->stands_in_for : 0;
-    put_id(out, "other", original ? original : other);
-    put_flag(out, "in_parent", original != 0);
+    put_id(out, "other", public_id(realm, other));
+    put_flag(out, "in_parent", is_in_parent(realm, other));
 }

@@ -1,4 +1,5 @@
 // Where a character fits, and how far it would get.
+#include "daemon/service/realm/public_id.h"
 #include "daemon/service/rigs/character/commands.h"
 
 // About how many nanoseconds the sweeps of a move can spend on one triangle or collider.

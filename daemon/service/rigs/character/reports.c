@@ -1,12 +1,8 @@
 // Characters, as `get`, `list` and `world.describe` give them.
 #include "daemon/service/commands/reports.h"
+#include "daemon/service/realm/public_id.h"
 #include "daemon/service/rigs/character/type.h"
 #include "daemon/service/rigs/ragdoll/type.h"
-
-BodyId public_id(const Realm *realm, BodyId id) {
-    if (!body_exists(realm->world, id)) return 0;
-    return realm_extras(realm, id)->stands_in_for ? realm_extras(realm, id)->stands_in_for : id;
-}
 
 CharacterReading read_character(const Realm *realm, const Rig *rig) {
     const World *world = realm->world;
@@ -91,7 +87,7 @@ void report_character_reading(msgpack_packer *out, const Realm *realm, const Rig
     put_integer_if(out, "floor_collider", floor, floor ? floor->collider : 0);
     put_text(out, "floor_surface", directory_name(&realm->catalog.surfaces, floor ? floor->surface : NONE));
     put_vec_if(out, "floor_normal", floor, reading.floor_normal);
-    put_flag(out, "floor_in_parent", floor && realm_extras(realm, floor->body)->stands_in_for);
+    put_flag(out, "floor_in_parent", floor && is_in_parent(realm, floor->body));
     put_id(out, "platform", reading.platform);
     put_id(out, "seat", reading.seat);
     put_flag(out, "collapsed", reading.collapsed);

@@ -50,8 +50,6 @@ typedef struct {
     bool exists, grounded, falling, crouched, collapsed;
 } CharacterReading;
 
-// The id that clients know a body by: for a stand-in, its original's. It is 0 for one that is gone.
-BodyId public_id(const Realm *realm, BodyId id);
 CharacterReading read_character(const Realm *realm, const Rig *rig);
 
 enum { CHARACTER_REPORT_ENTRIES = 21 };

@@ -1,5 +1,6 @@
 // Skateboards, as `get`, `list` and `world.describe` give them.
 #include "daemon/service/commands/reports.h"
+#include "daemon/service/realm/public_id.h"
 #include "daemon/service/rigs/skateboard/type.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): they are parts of a sum, and of a list of statements
@@ -58,10 +59,8 @@ static void put_input(msgpack_packer *out, const Skateboard *skateboard) {
 
 // Two entries. A stand-in is given as its original, and a body that has gone as nil.
 static void put_other(msgpack_packer *out, const char *key, const char *parent_key, const Realm *realm, BodyId body) {
-    bool exists = body_exists(realm->world, body);
-    BodyId original = exists ? realm_extras(realm, body)->stands_in_for : 0;
-    put_id(out, key, original ? original : exists ? body : 0);
-    put_flag(out, parent_key, original);
+    put_id(out, key, public_id(realm, body));
+    put_flag(out, parent_key, is_in_parent(realm, body));
 }
 
 static void put_surface(msgpack_packer *out, const Realm *realm, uint32_t surface) {

@@ -1,5 +1,6 @@
 // Drives and reads many vehicles in one call.
 #include "daemon/service/commands/columns.h"
+#include "daemon/service/realm/public_id.h"
 #include "daemon/service/rigs/batch.h"
 #include "daemon/service/rigs/vehicle/commands.h"
 
@@ -101,8 +102,7 @@ static void read_wheels(const Realm *realm, uint64_t id, const Vehicle *vehicle,
         row.attached = vehicle_has_wheel_on(realm->world, wheel);
         BodyId *ground = &row.wheel.reading.ground;
         row.contact = *ground != 0;
-        if (row.contact && realm_extras(realm, *ground)->stands_in_for)
-            *ground = realm_extras(realm, *ground)->stands_in_for;
+        *ground = public_id(realm, *ground);
         array_push(rows, row);
     }
 }

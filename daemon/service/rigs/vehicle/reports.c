@@ -1,5 +1,6 @@
 // Vehicles, as `get`, `list`, `definition` and `world.describe` give them.
 #include "daemon/service/commands/reports.h"
+#include "daemon/service/realm/public_id.h"
 #include "daemon/service/rigs/vehicle/commands.h"
 
 void report_vehicle(msgpack_packer *out, const Realm *realm, const Rig *rig) {
@@ -21,9 +22,8 @@ BodyState vehicle_part_state(const World *world, BodyId body) {
 
 static void put_ground(msgpack_packer *out, const Realm *realm, const WheelReading *reading) {
     put_flag(out, "contact", reading->ground);
-    BodyId original = reading->ground ? realm_extras(realm, reading->ground)->stands_in_for : 0;
-    put_id(out, "ground", original ? original : reading->ground);
-    put_flag(out, "ground_in_parent", original);
+    put_id(out, "ground", public_id(realm, reading->ground));
+    put_flag(out, "ground_in_parent", is_in_parent(realm, reading->ground));
     if (reading->ground) {
         put_text(out, "surface", directory_name(&realm->catalog.surfaces, reading->surface));
         put_position(out, "point", reading->point);
