@@ -117,7 +117,8 @@ const SchemaMethod skateboard_methods[] = {
      "Its feedback and its steering go on, and a rider stays on.", PARAMS(SkateboardParams, detach_params),
      .access = ACCESS_WRITE},
     {LITERAL("skateboard.mount"), "Stand a ragdoll on a skateboard, as its rider.",
-     "The ragdoll becomes powered. It must not belong to another skateboard, or to a character.",
+     "The ragdoll becomes powered. It must not belong to another skateboard, or to a character, and the board must "
+     "not lie overturned.",
      &schema_skateboard_mounting, RESULT(mount_result), .access = ACCESS_WRITE},
     {LITERAL("skateboard.dismount"), "Part a skateboard from its rider.", "The ragdoll stays, with its velocity.",
      PARAMS(SkateboardParams, dismount_params), .access = ACCESS_WRITE},

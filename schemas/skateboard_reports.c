@@ -72,6 +72,7 @@ static const SchemaField posture_fields[] = {
 static const SchemaField reading_fields[] = {
     RIG_FIELDS("skateboard"),
     SKATEBOARD_FIELDS(0),
+    OUT("made_rider", &type_boolean, "Whether it made its rider, and so takes that along when destroyed.", REQUIRED),
     OUT("joints", LIST(&type_count, 0), "The ids of the hinges that it still has.", REQUIRED),
     OUT("drives", LIST(&type_count, 0), "Likewise of the trucks' drives, the steadying one, and a rider's feet's.", REQUIRED),
     OUT("position", OUT_VECTOR("m"), "Midway between its wheels' undersides, as `skateboard.create` takes it.", REQUIRED),

@@ -107,6 +107,17 @@ def drive(client: Client) -> None:
     client.call("vehicle.destroy", vehicle=car)
 
 
+def skate(client: Client) -> None:
+    board = f"board.{random.getrandbits(64)}"
+    client.call("skateboard.create", name=board, position=[-20, 0, 0], rider=True, owner="soak", push=1)
+    client.call("skateboard.input", skateboard=board, owner="soak", turn=0.5, jump_sequence=1)
+    client.call("skateboard.set", skateboard=board, definition={"wheel": {"radius": random.uniform(0.025, 0.04)}})
+    client.call("ragdoll.set", ragdoll=f"{board}.rider", mode="limp")
+    client.call("skateboard.states")
+    client.call("skateboard.reset", skateboard=board)
+    client.call("skateboard.destroy", skateboard=board)
+
+
 def joints_and_rigs(client: Client) -> None:
     links = [client.call("body.create", **prop())["id"] for _ in range(4)]
     joints = [client.call("joint.create", type=kind, a=a, b=b)["id"]
@@ -123,6 +134,7 @@ def joints_and_rigs(client: Client) -> None:
     for link in links:
         client.call("body.destroy", body=link)
     drive(client)
+    skate(client)
 
 
 def snapshots(client: Client) -> None:

@@ -126,6 +126,7 @@ TEST(a_board_has_one_controller_which_heeds_only_its_owner) {
 
     CALL(peer, "skateboard.detach_controller", BOARD ", 'owner': 'ann'}");
     REFUSED(peer, "invalid", "push", "skateboard.input", BOARD ", 'push': 1}");
+    REFUSED(peer, "invalid", "skateboards[0]", "skateboard.set_inputs", "{'skateboards': ['board'], 'pushes': [1]}");
     REFUSED(peer, "invalid", "controller", "skateboard.set", BOARD ", 'controller': {'push_speed': 1}}");
     REFUSED(peer, "invalid", "skateboard", "skateboard.detach_controller", BOARD "}");
     CALL(peer, "skateboard.input", BOARD ", 'push': 0, 'turn': 1}");
@@ -164,6 +165,33 @@ TEST(a_rider_belongs_to_one_board_is_thrown_and_gets_back_on) {
     CALL(peer, "skateboard.mount", "{'skateboard': 'other', 'ragdoll': 'bob'}");
     CALL(peer, "skateboard.destroy", "{'skateboard': 'other'}");
     EXPECT(mode_is(peer, "bob", "limp") && state_integer(peer, "main", "drives") == 3);
+    daemon_stop(&daemon);
+}
+
+TEST(a_rider_that_is_teleported_alone_leaves_its_board_where_it_is) {
+    Daemon daemon = start_with_board(", 'rider': true");
+    Peer *peer = daemon.peer;
+    expect_within(board_after(peer, 10), "{'riding': true, 'made_rider': true}");
+    CALL(peer, "ragdoll.teleport", "{'ragdoll': 'board.rider', 'position': [4, 0, 0]}");
+    Reply board = board_after(peer, 20);
+    expect_within(board, "{'riding': false, 'controller': {'cause': 'rider_fell'}}");
+    EXPECT_NEAR(number_at(board, "position.0"), 9, 0.01);
+    EXPECT(mode_is(peer, "board.rider", "limp"));
+    CALL(peer, "skateboard.dismount", BOARD "}");
+    CALL(peer, "skateboard.mount", BOARD ", 'ragdoll': 'board.rider'}");
+    expect_within(board_after(peer, 5), "{'riding': true, 'made_rider': false}");
+    daemon_stop(&daemon);
+}
+
+TEST(a_board_that_lies_on_its_back_is_not_mounted) {
+    Daemon daemon = start_with_board("");
+    Peer *peer = daemon.peer;
+    CALL(peer, "skateboard.teleport", BOARD ", 'position': [9, 0.2, 0], 'rotation': [0, 0, 1, 0]}");
+    CALL(peer, "world.step", "{'ticks': 40}");
+    REFUSED(peer, "invalid", "skateboard", "skateboard.mount", BOARD "}");
+    CALL(peer, "skateboard.reset", BOARD "}");
+    CALL(peer, "skateboard.mount", BOARD "}");
+    EXPECT(flag_at(board_after(peer, 10), "riding"));
     daemon_stop(&daemon);
 }
 

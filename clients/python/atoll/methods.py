@@ -3440,7 +3440,8 @@ class SkateboardMethods(Namespace):
     ) -> results.SkateboardMountResult:
         """Stand a ragdoll on a skateboard, as its rider.
 
-        The ragdoll becomes powered. It must not belong to another skateboard, or to a character.
+        The ragdoll becomes powered. It must not belong to another skateboard, or to a character, and the board must
+        not lie overturned.
 
         Args:
             skateboard: The skateboard.

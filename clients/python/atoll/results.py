@@ -3104,6 +3104,8 @@ class SkateboardGetResult(TypedDict):
     """The id of its rider's ragdoll, thrown or not; or nil."""
     riding: bool
     """Whether that is on it."""
+    made_rider: bool
+    """Whether it made its rider, and so takes that along when destroyed."""
     joints: list[int]
     """The ids of the hinges that it still has."""
     drives: list[int]

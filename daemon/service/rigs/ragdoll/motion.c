@@ -1,5 +1,6 @@
 // Hitting a ragdoll, moving it, and standing it up.
 #include "daemon/service/rigs/ragdoll/commands.h"
+#include "daemon/service/rigs/skateboard/type.h"
 
 #include <stdio.h>
 
@@ -53,6 +54,9 @@ bool ragdoll_teleport_command(Call *call, const void *given) {
     if (params->bone.given && !params->carry.flag && !bone->folded) {
         realm_teleport(realm, bone->body, to.position, to.rotation, params->keep_velocity.flag);
     } else {
+        // A rider's feet would fling its skateboard after it.
+        const Rig *board = skateboard_of_rider(realm, rig);
+        if (board) realm_free_feet(realm, board);
         ragdoll_teleport(realm->world, ragdoll_of(rig), from.place, to, params->keep_velocity.flag);
         realm_rig_teleported(realm, rig);
     }

@@ -35,8 +35,11 @@ static bool visit_inputs(Call *call, const Entries *boards, const Entries *array
         if (!rig || !read_input(arrays, i, &input, call->refusal) ||
             !check_owner(call->realm, rig, owner, call->refusal))
             return false;
-        if (!check_controller_params(skateboard_of(rig)->controller.mode, &input, call->refusal))
-            return entries_blame(boards, i, call->refusal);
+        const char *needy =
+            skateboard_of(rig)->controller.mode == CONTROLLER_NONE ? field_for_controllers(&input) : NULL;
+        if (needy)
+            return refuse(call->refusal, REFUSED_INVALID, NULL, "has no controller, so its `%s` must be 0", needy) ||
+                   entries_blame(boards, i, call->refusal);
         if (applies) change_skateboard_input(skateboard_of(rig), &input);
     }
     return true;

@@ -125,8 +125,9 @@ static bool attach_controller(Call *call, const void *given) {
     if (!rig) return false;
     Text owner = text_of(skateboard_rig(rig)->owner);
     if (skateboard_of(rig)->controller.mode != CONTROLLER_NONE)
-        return refuse(call->refusal, REFUSED_EXISTS, "skateboard", "it already has a controller%s%s%s; detach that first",
-                      owner.size ? ", which belongs to \"" : "", name_escape(owner).string, owner.size ? "\"" : "");
+        return refuse(call->refusal, REFUSED_EXISTS, "skateboard",
+                      "it already has a controller%s%s%s; detach that first", owner.size ? ", which belongs to \"" : "",
+                      name_escape(owner).string, owner.size ? "\"" : "");
     realm_set_controller(call->realm, rig, attached_mode(params), params->owner.text);
     change_skateboard_settings(skateboard_of(rig), params);
     return true;
@@ -177,6 +178,13 @@ static bool mount_ragdoll(Call *call, Rig *rig, Rig *doll, const SkateboardParam
     return true;
 }
 
+// On its side or its back, where a rider would be stood into the ground.
+static bool lies_overturned(const World *world, const Rig *rig) {
+    const Feedback *feedback = &skateboard_of(rig)->feedback;
+    Vec3 top = quat_rotate(body_state(world, deck_of(rig)).rotation, (Vec3){0, 1, 0});
+    return feedback->grounded && vec_dot(top, feedback->normal) < 0.5F;
+}
+
 static bool mount(Call *call, const void *given) {
     const SkateboardParams *params = given;
     Rig *rig = find_with_deck(call, params);
@@ -185,6 +193,8 @@ static bool mount(Call *call, const void *given) {
     if (skateboard_is_ridden(call->realm, rig))
         return refuse(call->refusal, REFUSED_EXISTS, "skateboard", "\"%s\" is riding it; dismount that first",
                       name_escape(realm_rig_name(call->realm, doll)).string);
+    if (lies_overturned(call->realm->world, rig))
+        return refuse(call->refusal, REFUSED_INVALID, "skateboard", "it lies overturned; `skateboard.reset` rights it");
     if (params->ragdoll.given && !(doll = call_find_rig(call, RIG_RAGDOLL, &params->ragdoll))) return false;
     if (!(doll ? mount_ragdoll(call, rig, doll, params) : mount_new_human(call, rig, params))) return false;
     msgpack_pack_map(call->out, 1);

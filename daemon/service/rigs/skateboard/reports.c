@@ -226,7 +226,8 @@ void report_skateboard_reading(msgpack_packer *out, const Realm *realm, const Ri
     const JointId drives[] = {board->truck_drives[0], board->truck_drives[1], board->steady_drive,
                               skateboard->rider.feet[0], skateboard->rider.feet[1]};
     BodyState state = skateboard_state(realm->world, board);
-    report_rig(out, realm, rig->id, 14);
+    report_rig(out, realm, rig->id, 15);
+    put_flag(out, "made_rider", skateboard_rig(rig)->made_rider && rider_of_skateboard(realm, rig));
     put_ids(out, "joints", realm->world, board->joints, BOARD_JOINTS, joint_exists);
     put_ids(out, "drives", realm->world, drives, COUNT_OF(drives), joint_exists);
     put_position(out, "position", state.position);

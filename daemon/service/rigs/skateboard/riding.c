@@ -105,10 +105,14 @@ void realm_unseat_ragdoll(Realm *realm, Rig *doll, RagdollMode mode) {
     if (check_ragdoll_mode(realm, doll, mode, &(Refusal){0})) realm_set_ragdoll_mode(realm, doll, mode);
 }
 
-static void unfasten(Realm *realm, Rig *rig, RagdollMode mode) {
+void realm_free_feet(Realm *realm, const Rig *rig) {
     const JointId *feet = skateboard_of(rig)->rider.feet;
     for (uint32_t side = 0; side < RIDER_LEGS; side++)
         if (joint_exists(realm->world, feet[side])) realm_remove_joint(realm, feet[side]);
+}
+
+static void unfasten(Realm *realm, Rig *rig, RagdollMode mode) {
+    realm_free_feet(realm, rig);
     Rig *doll = rider_of_skateboard(realm, rig);
     if (doll) realm_unseat_ragdoll(realm, doll, mode);
     realm_rig_changed(realm, rig);

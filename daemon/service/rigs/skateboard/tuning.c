@@ -75,7 +75,7 @@ void change_skateboard_settings(Skateboard *skateboard, const SkateboardParams *
     if (params->feedback.given) skateboard->feedback.asleep = false;
 }
 
-static const char *field_for_controllers(const SkateboardParams *params) {
+const char *field_for_controllers(const SkateboardParams *params) {
     if (params->controller.given) return "controller";
     if (params->jump_sequence.integer != 0) return "jump_sequence";
     return EACH_CONTROLLER_INPUT(NAME_IF_SET) NULL;

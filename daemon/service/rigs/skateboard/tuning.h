@@ -21,7 +21,9 @@ uint32_t *board_surface(BoardDef *def, uint32_t kind);
 // Of its feedback, its steering and its controller.
 void change_skateboard_settings(Skateboard *skateboard, const SkateboardParams *params);
 
-// Refuses a controller's settings, and any of its inputs that is not 0, if there is no controller.
+// The first that needs a controller: its settings, or an input of its that is not 0. Or NULL.
+const char *field_for_controllers(const SkateboardParams *params);
+// Refuses that field, if there is no controller.
 bool check_controller_params(ControllerMode mode, const SkateboardParams *params, Refusal *refusal);
 void change_skateboard_input(Skateboard *skateboard, const SkateboardParams *params);
 

@@ -72,6 +72,8 @@ void realm_end_mounting(Realm *realm, Rig *rig, Rig *doll, Mounting before);
 void realm_mount_rider(Realm *realm, Rig *rig, Rig *doll, const uint32_t bones[RIDER_ROLES], bool made);
 void realm_dismount_rider(Realm *realm, Rig *rig, RagdollMode mode);
 void realm_throw_rider(Realm *realm, Rig *rig);
+// Removes the drives that hold its rider's feet, so that the next tick throws it.
+void realm_free_feet(Realm *realm, const Rig *rig);
 // Ends a ragdoll's ride, if it is mounted. It stays powered if its bones cannot take the mode.
 void realm_unseat_ragdoll(Realm *realm, Rig *doll, RagdollMode mode);
 
