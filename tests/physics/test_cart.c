@@ -108,3 +108,20 @@ TEST_ROUNDS(a_heavy_cart_with_a_loop_lands_dead_on_its_light_wheels, 9) {
     EXPECT_NEAR(most / sqrt(speed * speed + 2 * GRAVITY * 0.1), 0, 0.15);
     lab_close(&lab);
 }
+
+TEST(a_stopped_wheel_does_not_slide_along_an_axis_that_is_locked) {
+    Lab lab = lab_open_weightless();
+    BodyDef def = lab_def(BODY_STATIC, (Position){0, -1, 0});
+    def.rotation = quat_from_turn((Vec3){0.02F, 0, 0});
+    lab_add(&lab, def, shape_box((Vec3){50, 1, 50}));
+    Cart cart = add_cart(&lab, 1, 0.036F, (Vec3){20, 0, 0});
+    for (int i = 0; i < 4; i++) {
+        BodyOptions options = body_options(lab.world, cart.wheels[i]);
+        options.translation_locks = LOCK_Z;
+        body_set_options(lab.world, cart.wheels[i], &options);
+    }
+    body_hold_force(lab.world, cart.chassis, (Vec3){0, -1000, 0}, NULL, (Vec3){0, 0, 0}, 0);
+    lab_run(&lab, 1);
+    for (int i = 0; i < 4; i++) EXPECT_NEAR(fabsf(lab_place(&lab, cart.wheels[i]).z), 0.15, 1e-6);
+    lab_close(&lab);
+}

@@ -58,11 +58,16 @@ static Vec3 turn_aside(const World *world, uint64_t key, Vec3 travel) {
     return turned ? travel : (Vec3){0, 0, 0};
 }
 
+static bool crosses_lock(const Body *body, Vec3 travel) {
+    uint32_t locks = (uint32_t)body->load.locks;
+    return (locks & LOCK_X && travel.x != 0) || (locks & LOCK_Y && travel.y != 0) || (locks & LOCK_Z && travel.z != 0);
+}
+
 void body_slide(World *world, uint32_t index, Stop stop, Vec3 travel, IndexArray *found) {
     Body *body = body_at(world, index);
     for (int slide = 0; slide < MOST_SLIDES && stop.share < 1; slide++) {
         travel = turn_aside(world, stop.pair, vec_scale(travel, 1 - stop.share));
-        if (vec_is_zero(travel)) return;
+        if (vec_is_zero(travel) || crosses_lock(body, travel)) return;
         stop = body_sweep(world, index, travel, body->attitude.rotation, true, found);
         body_carry(body, vec_scale(travel, stop.share), body->attitude.rotation);
     }

@@ -257,7 +257,8 @@ static void aim_actuators(const Batch *batch, JointBlock *block, int count) {
             for (int i = 0; i < 3; i++) shares[i] = wide_pick(is_drive, shares[i] * per_error, wide(1));
         }
         for (int i = 0; i < 3; i++)
-            if (any_at_work(block, count, first + i)) actuator_aim(&actuators[i], &rows[i], shares[i], softness_of(block), batch);
+            if (any_at_work(block, count, first + i))
+                actuator_aim(&actuators[i], &rows[i], shares[i], softness_of(block), batch);
     }
 }
 
