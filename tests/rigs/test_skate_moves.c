@@ -197,3 +197,19 @@ TEST_ROUNDS(pumping_on_the_flat_gains_nothing, LONG_RIDE(PLAIN_ROUNDS)) {
     skater_close(&skater);
 }
 END_TEST
+
+TEST_ROUNDS(it_rolls_off_a_ledge_level_and_keeps_its_speed, 2 * PLAIN_ROUNDS) {
+    float speed = _i < PLAIN_ROUNDS ? 3 : -3;
+    Skater skater = skater_open(_i % PLAIN_ROUNDS);
+    terrain_floor(&skater.lab, skater.site);
+    terrain_box(&skater.lab, skater.site, (Vec3){-2, 0, -1}, (Vec3){2, 0.3F, 1});
+    skater_start(&skater, LEVEL_AT(0, 0.3F, 0), speed);
+    for (uint32_t i = skater_ticks(&skater, 1.5); i > 0; i--) {
+        skater_tick(&skater);
+        EXPECT_NEAR(skater_axis(&skater, NOSE).y, 0, 0.15);
+    }
+    EXPECT_NEAR(fabsf(skater_velocity(&skater).z), 3 - 1.5 * rolling_loss(), 0.15);
+    expect_riding(&skater);
+    skater_close(&skater);
+}
+END_TEST

@@ -69,8 +69,9 @@ TEST_ROUNDS(unpumped_it_never_gains_height_and_loses_what_rolling_takes, LONG_RI
 }
 END_TEST
 
-TEST_ROUNDS(pumped_it_gains_height, LONG_RIDE(CHEAPER_ROUNDS)) {
-    Skater skater = in_half_pipe(_i, VERTICAL, _i % 2 ? 1.4 : 2);
+// The last rounds start low.
+TEST_ROUNDS(pumped_it_gains_height, LONG_RIDE(CHEAPER_ROUNDS + PLAIN_ROUNDS)) {
+    Skater skater = in_half_pipe(_i % CHEAPER_ROUNDS, VERTICAL, _i < CHEAPER_ROUNDS ? 1.4 : 0.7);
     skater.skateboard.controller.input.pump = 1;
     double first = ride_wall(&skater).peak, peak = first;
     for (int i = 0; i < 3 && peak < RADIUS - VERTICAL; i++) {
@@ -98,13 +99,13 @@ static double head_at_angle(int round, float pump, float angle, float speed) {
     return head;
 }
 
-// The lift is spread evenly over the angle, and the load is speed² / radius. A rider's legs do work of their own.
+// The lift is spread evenly over the swing, and the load is speed² / radius. A rider's legs do work of their own.
 TEST(a_pump_gives_the_work_of_its_lift_against_the_centripetal_load) {
     const double speed = 7, angle = 1.1, lift = controller_default_settings().pump_height;
-    double work = 0;
+    double work = 0, swing = acos(1 - speed * speed / (2 * GRAVITY * RADIUS));
     for (int i = 0; i < 100; i++) {
         double load = (speed * speed - 2 * GRAVITY * RADIUS * (1 - cos(angle * (i + 0.5) / 100))) / RADIUS;
-        work += load * (1 - pow(load / 50, 2)) * lift / (PI / 2) * angle / 100;
+        work += load * (1 - pow(load / 50, 2)) * lift / swing * angle / 100;
     }
     double gain = head_at_angle(0, 1, (float)angle, (float)speed) - head_at_angle(0, 0, (float)angle, (float)speed);
     EXPECT_NEAR(gain, work / GRAVITY, 0.1 * work / GRAVITY);

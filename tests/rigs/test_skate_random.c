@@ -113,13 +113,13 @@ TEST_ROUNDS(no_input_tears_a_joint_or_puts_it_through_the_ground,
 }
 END_TEST
 
-// Muscles and drives may lift it a little, as into a manual, or swing it round. Nothing may add to that.
+// Muscles and drives may lift it a little, as into a manual, or swing it round. Nothing may add to that. They overshoot
+// more in a long tick.
 TEST_ROUNDS(steering_braking_sliding_and_manuals_give_no_energy, LONG_RIDE(CHEAPER_ROUNDS)) {
-    const double lift = 0.25;
     Random random = {1000 + (uint64_t)_i};
     Park park;
     Skater skater = enter_park(_i, &random, &park);
-    double lowest = skater_head(&skater);
+    double lowest = skater_head(&skater), lift = world_settings(skater.world)->tick_rate < 60 ? 0.25 : 0.1;
     for (int turn = 0; turn < 12; turn++) {
         draw_input(&skater, &random, false);
         for (uint32_t i = skater_ticks(&skater, random_between(&random, 0.1F, 0.7F)); i > 0; i--) {

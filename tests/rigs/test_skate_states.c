@@ -37,6 +37,19 @@ TEST_ROUNDS(a_wall_at_speed_is_a_wipeout_and_throws_the_rider, LONG_RIDE(VARIED_
 }
 END_TEST
 
+TEST_ROUNDS(a_bar_at_the_chest_throws_a_rider_unless_it_is_slow, 2) {
+    Skater skater = skater_open(1);
+    terrain_floor(&skater.lab, skater.site);
+    terrain_box(&skater.lab, skater.site, (Vec3){-3, 1.25F, 0.8F}, (Vec3){3, 1.45F, 1});
+    skater_start(&skater, POSE_IDENTITY, _i ? 1 : 4);
+    skater_run(&skater, 1);
+    EXPECT(skater_velocity(&skater).z < (_i ? 0.5F : 3));
+    ck_assert_uint_eq(skater.skateboard.rider.mounted, _i);
+    ck_assert_int_eq(skater.skateboard.controller.cause, _i ? CAUSE_RESET : CAUSE_CRASH);
+    skater_close(&skater);
+}
+END_TEST
+
 TEST_ROUNDS(nudging_a_wall_and_pushing_on_it_is_no_crash, LONG_RIDE(PLAIN_ROUNDS)) {
     Skater skater = toward_wall(_i, 0.5F);
     skater.skateboard.controller.input.push = 0.3F;

@@ -1,4 +1,5 @@
 // The controller's states: when each is entered and left, and its clocks.
+#include "daemon/rigs/skateboard/sight.h"
 #include "daemon/rigs/skateboard/situation.h"
 
 // Of a wheel's radius: one that is no higher than this still counts as on the ground, as on a wall that bears no load.
@@ -7,6 +8,8 @@
 #define TAKE_OFF_TIME 0.2F
 // s over which the blows of one crash are added up.
 #define CRASH_TIME 0.1F
+// Of its mass: what meets a blow on a standing body, such as one at the chest. The rest swings on.
+#define STRUCK_SHARE 0.5F
 // It is overturned once it has lain at this many rad to the ground, or has been stuck off the ground, for so many s.
 #define OVERTURNED_TILT 1.0F
 #define OVERTURNED_TIME 0.3F
@@ -126,14 +129,30 @@ static bool is_supported(const Situation *now) {
     return feedback->ground != 0;
 }
 
-// It goes by the speed that the board itself loses. A rider's momentum carries the whole on, and leaning on a wall
-// gives impulses without end.
+// m/s that the last tick's contacts took from the rider where they struck it. The ground under a foot is no blow.
+static float blow_on_rider(const Situation *now) {
+    Sight sight = {now->world, now->board, now->ensemble.bodies, now->ensemble.count};
+    Vec3 impulse = {0, 0, 0};
+    for (uint32_t i = 0; now->rider && i < now->rider->bones.count; i++) {
+        BodyId bone = now->rider->bones.items[i].body;
+        if (!body_exists(now->world, bone)) continue;
+        Touch touches[8];
+        uint32_t count = body_touches_from(now->world, bone, 0, touches, COUNT_OF(touches));
+        for (uint32_t k = 0; k < count && k < COUNT_OF(touches); k++)
+            if (sight_is_foreign(&sight, touches[k].b))
+                impulse = vec_add_scaled(impulse, touches[k].normal, touches[k].impulse);
+    }
+    return vec_length(vec_across(impulse, now->top)) / (STRUCK_SHARE * (float)now->ensemble.whole.mass);
+}
+
+// It goes by the speed that the board itself loses, or the rider. A rider's momentum carries the whole on, and leaning
+// on a wall gives impulses without end.
 static bool has_crashed(Controller *controller, const Situation *now) {
     const Feedback *feedback = now->feedback;
     float taken = vec_dot(vec_across(feedback->blow_normal, now->top), feedback->acceleration) * now->tick;
     float *lost = &controller->memory.lost_speed;
     *lost = *lost * CRASH_TIME / (CRASH_TIME + now->tick) +
-            float_clamp(taken, 0, feedback->blow / now->ensemble.board_mass);
+            float_max(float_clamp(taken, 0, feedback->blow / now->ensemble.board_mass), blow_on_rider(now));
     if (*lost < 1e-3F) *lost = 0;
     return *lost > controller->settings.crash_speed;
 }

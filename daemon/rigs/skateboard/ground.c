@@ -29,12 +29,19 @@
 // On ground that is steeper than this, in rad, a turn that nobody is steering dies away in so many s.
 #define STEEP_SLOPE 0.5F
 #define STEADYING_TIME 0.02F
+// Ground that is so many of a wheel's radii below it, and level with the other truck's by this cosine, is a step down.
+#define STEP_DEPTH 2.0F
+#define STEP_COSINE 0.999F
+// rad/s at which the end that hangs over one would sink under the whole steadying torque.
+#define SINKING_RATE 0.2F
 // The sine of the angle past upright at which a wall lets it fall.
 #define OVERHANG 0.1F
 // Of spin_rate: that of a turn on one truck.
 #define KICKTURN_SHARE 0.4F
 // m/s²: the centripetal load under which legs can no longer lift.
 #define MOST_PUMP_LOAD 50.0F
+// rad: a shorter swing leaves no time for a whole lift.
+#define LEAST_SWING 0.5F
 
 static bool just_landed(const Controller *controller) {
     return controller->cause == CAUSE_LANDED && controller->clocks.state == 0;
@@ -44,11 +51,23 @@ static bool is_steep(const World *world, const Feedback *feedback) {
     return !feedback->asleep && angle_between(feedback->normal, world_up(world)) > STEEP_SLOPE;
 }
 
-bool ground_is_idle(const World *world, const Controller *controller, const Feedback *feedback) {
+// The leading truck has run off a ledge, and the other is still on it.
+static bool is_leaving_ledge(const BoardDef *def, const Feedback *feedback) {
+    if (fabsf(feedback->speed) < WALKING_SPEED || feedback->wheels_down == 0) return false;
+    const WheelFeedback *leading = &feedback->wheels[feedback->speed > 0 ? 0 : BOARD_WHEELS / 2];
+    for (const WheelFeedback *wheel = leading; wheel < leading + BOARD_WHEELS / 2; wheel++) {
+        bool is_step =
+            wheel->gap > STEP_DEPTH * def->wheel.radius && vec_dot(wheel->normal, feedback->normal) > STEP_COSINE;
+        if (wheel->ground && !is_step) return false;
+    }
+    return true;
+}
+
+bool ground_is_idle(const World *world, const Controller *controller, const BoardDef *def, const Feedback *feedback) {
     const ControllerInput *input = &controller->input;
     bool asked = input->push != 0 || input->brake != 0 || input->slide != 0 || input->manual != 0 || input->pump != 0;
     return !asked && controller->move == MOVE_COAST && !just_landed(controller) && !ground_is_grind(feedback) &&
-           !is_steep(world, feedback);
+           !is_steep(world, feedback) && !is_leaving_ledge(def, feedback);
 }
 
 static bool is_on_truck(const Feedback *feedback) {
@@ -145,15 +164,22 @@ float ground_curvature(const Feedback *feedback, Vec3 nose, float wheelbase) {
     return vec_dot(spread, nose) / wheelbase;
 }
 
+// The slope at which it would stall if the curve went on as it is, up to a right angle.
+static float swing_of(const Situation *now, float curvature, float speed) {
+    float gravity = vec_length(now->gravity), left = -vec_dot(now->gravity, now->top) - speed * speed * curvature / 2;
+    if (left <= 0) return PI / 2;
+    return float_max(angle_of(sqrtf(float_max(gravity * gravity - left * left, 0)), left), LEAST_SWING);
+}
+
 // A transition turns the board at w = curvature × speed, and so loads the legs with w × speed for each kg. They lift
-// that at w × pump_height / (π/2), and their power, over the speed, is the acceleration. Where the ground is flat there
-// is no such load, and no gain.
+// that by pump_height over the whole swing, and their power, over the speed, is the acceleration. Where the ground is
+// flat there is no such load, and no gain.
 static void pump(const Controller *controller, const Situation *now, Effort *effort) {
     float curvature = ground_curvature(now->feedback, now->nose, now->board->def.truck.wheelbase);
     if (curvature <= 0 || now->feedback->wheels_down == 0) return;
     float speed = fabsf(now->feedback->speed), turning = curvature * speed, strain = turning * speed / MOST_PUMP_LOAD;
     float lift = controller->input.pump * controller->settings.pump_height * float_max(1 - strain * strain, 0);
-    float acceleration = lift / (PI / 2) * turning * turning;
+    float acceleration = lift / swing_of(now, curvature, speed) * turning * turning;
     if (speed < STALLED_SPEED) return;
     effort->acceleration = vec_scale(now->nose, now->feedback->speed < 0 ? -acceleration : acceleration);
 }
@@ -188,6 +214,16 @@ static void hold_heading(const Controller *controller, const Situation *now, Eff
     effort->steadies = !vec_is_zero(axes);
     effort->aim = (DeckAim){now->deck.rotation, .shares = vec_scale(axes, steadying_share(now)),
                             .damping = vec_dot(now->top, mat_apply(whole->inertia, now->top)) / STEADYING_TIME};
+}
+
+// As a skater leans on the tail, so that the nose does not dive. It is a damper, so it cannot add energy.
+// An end that was raised on purpose, as in a manual, is left to come down.
+static void hold_nose_up(const Situation *now, Effort *effort) {
+    float rise = vec_dot(now->nose, now->feedback->normal) * copysignf(1, now->feedback->speed);
+    if (rise > MANUAL_GIVE || !is_leaving_ledge(&now->board->def, now->feedback)) return;
+    effort->steadies = true;
+    effort->aim = (DeckAim){now->deck.rotation, .shares = {steadying_share(now), 0, 0},
+                            .damping = steadying_torque(now) / SINKING_RATE};
 }
 
 // On a wall nothing presses it on, and a rider's least sway would carry it off. This too only takes speed away.
@@ -275,5 +311,6 @@ void ground_plan(Controller *controller, const Situation *now, Effort *effort) {
     case MOVE_COAST: break;
     }
     if (!effort->steadies) hold_heading(controller, now, effort);
+    if (!effort->steadies) hold_nose_up(now, effort);
     hug_wall(controller, now, effort);
 }

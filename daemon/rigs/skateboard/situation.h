@@ -78,7 +78,7 @@ void ride_events_add(RideEvents *events, RideEvent event);
 // ground.c
 
 // Whether it is only to coast, which takes no effort.
-bool ground_is_idle(const World *world, const Controller *controller, const Feedback *feedback);
+bool ground_is_idle(const World *world, const Controller *controller, const BoardDef *def, const Feedback *feedback);
 bool ground_is_grind(const Feedback *feedback);
 // Chooses its move, and makes that.
 void ground_plan(Controller *controller, const Situation *now, Effort *effort);

@@ -21,7 +21,7 @@ static void steer(World *world, Skateboard *skateboard) {
 static bool is_busy(const World *world, const Skateboard *skateboard) {
     const Controller *controller = &skateboard->controller;
     if (controller->state != RIDE_GROUND) return controller->state == RIDE_AIR;
-    return !ground_is_idle(world, controller, &skateboard->feedback);
+    return !ground_is_idle(world, controller, &skateboard->board.def, &skateboard->feedback);
 }
 
 // Returns what that adds to the velocity of the whole.
