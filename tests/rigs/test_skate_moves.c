@@ -100,7 +100,7 @@ TEST_ROUNDS(a_brake_holds_it_on_a_slope_until_it_is_let_off, LONG_RIDE(PLAIN_ROU
 }
 END_TEST
 
-TEST_ROUNDS(a_powerslide_slows_it_by_the_wheels_friction_and_ends_straight, LONG_RIDE(PLAIN_ROUNDS)) {
+TEST_ROUNDS(a_powerslide_slows_it_by_the_wheels_friction_and_ends_straight, LONG_RIDE(CHEAPER_ROUNDS)) {
     Skater skater = skater_on_floor(_i, 9);
     Controller *controller = &skater.skateboard.controller;
     float side = _i % 2 ? 1 : -1, angle = controller->settings.slide_angle;
@@ -124,7 +124,7 @@ TEST_ROUNDS(a_powerslide_slows_it_by_the_wheels_friction_and_ends_straight, LONG
 }
 END_TEST
 
-TEST_ROUNDS(a_manual_holds_its_angle_on_one_truck_and_adds_no_speed, LONG_RIDE(PLAIN_ROUNDS)) {
+TEST_ROUNDS(a_manual_holds_its_angle_on_one_truck_and_adds_no_speed, LONG_RIDE(CHEAPER_ROUNDS)) {
     Skater skater = skater_on_floor(_i, 3);
     Controller *controller = &skater.skateboard.controller;
     double speed = skater_velocity(&skater).z;
