@@ -2,7 +2,8 @@
 #include "schemas/params_debug.h"
 #include "schemas/tables.h"
 
-const SchemaType schema_line_kind = {CHOICES("drawn", "characters", "wheels", "skateboards", "joints", "contacts", "bounds")};
+const SchemaType schema_line_kind = {
+    CHOICES("drawn", "characters", "wheels", "skateboards", "joints", "contacts", "bounds")};
 
 static const SchemaType color = {KIND_LIST, .item = INTEGER(0, 255), .most = 4};
 

@@ -64,7 +64,7 @@ static const SchemaField event[] = {
     TOUCH_FIELDS(OPTIONAL),
     OUT("speed", OUT_NUMBER("m/s"),
         "At which they were closing along the normal, before the tick. Of a hit, the striker's. "
-"Of a skateboard: that a jump adds, that it lands with, or that its rider is thrown at."),
+        "Of a skateboard: that a jump adds, that it lands with, or that its rider is thrown at."),
     OUT("velocity_before", OUT_VECTOR("m/s"), "Of `b` against `a` at the point, before the tick."),
     OUT("velocity_after", OUT_VECTOR("m/s"), "The same after it. Only a contact has this and `depth`."),
     OUT("joint", &type_count, "The id of the joint that broke. Its event has `point`, and its bodies as `a` and `b`."),

@@ -109,8 +109,9 @@ const SchemaMethod rig_methods[] = {
      .params = PARAMS(RagdollParams, toggle_params), .access = ACCESS_WRITE},
     {LITERAL("ragdoll.set"), "Change a ragdoll's mode, strengths or settings.", .params = &schema_ragdoll_changes,
      .access = ACCESS_WRITE},
-    {LITERAL("ragdoll.pose"), "Give a ragdoll a pose to follow.", 
-"A limp or simple one takes no notice. On a skateboard, each bone that it turns is streamed until `ragdoll.release`.",
+    {LITERAL("ragdoll.pose"), "Give a ragdoll a pose to follow.",
+     "A limp or simple one takes no notice. On a skateboard, each bone that it turns is streamed until "
+     "`ragdoll.release`.",
      &schema_ragdoll_pose, .access = ACCESS_WRITE},
     {LITERAL("ragdoll.set_poses"), "Give many ragdolls their poses.", .params = PARAMS(PosesParams, poses_params),
      .access = ACCESS_WRITE},

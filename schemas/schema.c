@@ -74,12 +74,19 @@ const SchemaType *const schema_named_types[] = {
     NULL,
 };
 
-static const SchemaMethod *const groups[] = {
-    daemon_methods,  world_methods,     snapshot_methods,  snapshot_file_methods, recording_methods,
-    replica_methods, shape_methods,     body_methods,      follow_methods,        collider_methods,
-    surface_methods, relation_methods,  joint_methods,     event_methods,         query_methods,
-    rig_methods,     vehicle_methods,   character_methods, skateboard_methods, prediction_methods,    authority_methods,
-    clones_methods,  diagnosis_methods, debug_methods,     profile_methods,       NULL};
+static const SchemaMethod *const groups[] = {daemon_methods,     world_methods,
+                                             snapshot_methods,   snapshot_file_methods,
+                                             recording_methods,  replica_methods,
+                                             shape_methods,      body_methods,
+                                             follow_methods,     collider_methods,
+                                             surface_methods,    relation_methods,
+                                             joint_methods,      event_methods,
+                                             query_methods,      rig_methods,
+                                             vehicle_methods,    character_methods,
+                                             skateboard_methods, prediction_methods,
+                                             authority_methods,  clones_methods,
+                                             diagnosis_methods,  debug_methods,
+                                             profile_methods,    NULL};
 
 uint32_t schema_method_count(void) {
     uint32_t count = 0;

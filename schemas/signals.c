@@ -20,7 +20,8 @@ const SchemaType schema_action_type = {
             "throttle", "steering", "brake", "handbrake", "wheel_torque", "skate", "skate_jump")};
 
 #define INPUT_NAME(name, ...) #name,
-const SchemaType schema_skate_input = {KIND_CHOICE, .choices = (const char *const[]){EACH_SKATE_INPUT(INPUT_NAME) NULL}};
+const SchemaType schema_skate_input = {KIND_CHOICE,
+                                       .choices = (const char *const[]){EACH_SKATE_INPUT(INPUT_NAME) NULL}};
 
 enum {
     PUSHES = ACT(FORCE) | ACT(TORQUE) | ACT(IMPULSE) | ACT(ANGULAR_IMPULSE),
@@ -42,7 +43,8 @@ static const SchemaField action_fields[] = {
     SIGNAL(vehicle, &type_reference, "What it acts on.", REQUIRED,
            .variants = ACT(THROTTLE) | ACT(STEERING) | ACT(BRAKE) | ACT(HANDBRAKE) | ACT(WHEEL_TORQUE)),
     SIGNAL(wheel, &type_reference, "A name or an index.", REQUIRED, .variants = ACT(WHEEL_TORQUE)),
-    SIGNAL(skateboard, &type_reference, "What it acts on, whoever owns its controller.", REQUIRED, .variants = ACT(SKATE) | ACT(SKATE_JUMP)),
+    SIGNAL(skateboard, &type_reference, "What it acts on, whoever owns its controller.", REQUIRED,
+           .variants = ACT(SKATE) | ACT(SKATE_JUMP)),
     SIGNAL(input, &schema_skate_input, "As in `skateboard.input`.", REQUIRED, .variants = ACT(SKATE)),
     AXIS(ON_AXES),
     COMPONENTS("Those that the row holds, in this order. Left out, all three.",
@@ -66,7 +68,8 @@ const SchemaType schema_observation_type = {
             "intact", "time", "grounded", "floor_normal", "yaw", "ground_speed", "engine_speed", "wheel_spin",
             "wheel_load", "wheel_slip_ratio", "wheel_slip_angle", "skate", "skate_normal", "skate_landing")};
 
-const SchemaType schema_skate_reading = {CHOICES("speed", "wheels_down", "tilt", "state", "move", "riding", "air_time", "landing_time")};
+const SchemaType schema_skate_reading = {
+    CHOICES("speed", "wheels_down", "tilt", "state", "move", "riding", "air_time", "landing_time")};
 
 enum {
     MOTIONS = SEE(POSITION) | SEE(VELOCITY) | SEE(ANGULAR_VELOCITY),
@@ -74,7 +77,8 @@ enum {
     OF_WHEELS = SEE(WHEEL_SPIN) | SEE(WHEEL_LOAD) | SEE(WHEEL_SLIP_RATIO) | SEE(WHEEL_SLIP_ANGLE),
     LOADS = SEE(JOINT_FORCE) | SEE(JOINT_TORQUE),
     TOUCHES = SEE(TOUCHING) | SEE(CONTACT_FORCE),
-    VECTORS = MOTIONS | LOADS | SEE(CONTACT_FORCE) | SEE(GRAVITY) | SEE(FLOOR_NORMAL) | SEE(SKATE_NORMAL) | SEE(SKATE_LANDING),
+    VECTORS = MOTIONS | LOADS | SEE(CONTACT_FORCE) | SEE(GRAVITY) | SEE(FLOOR_NORMAL) | SEE(SKATE_NORMAL) |
+              SEE(SKATE_LANDING),
 };
 
 static const SchemaField observation_fields[] = {
@@ -87,7 +91,8 @@ static const SchemaField observation_fields[] = {
     SIGNAL(vehicle, &type_reference, "What is observed.", REQUIRED,
            .variants = SEE(GROUND_SPEED) | SEE(ENGINE_SPEED) | OF_WHEELS),
     SIGNAL(wheel, &type_reference, "A name or an index.", REQUIRED, .variants = OF_WHEELS),
-    SIGNAL(skateboard, &type_reference, "What is observed.", REQUIRED, .variants = SEE(SKATE) | SEE(SKATE_NORMAL) | SEE(SKATE_LANDING)),
+    SIGNAL(skateboard, &type_reference, "What is observed.", REQUIRED,
+           .variants = SEE(SKATE) | SEE(SKATE_NORMAL) | SEE(SKATE_LANDING)),
     SIGNAL(reading, &schema_skate_reading, "As in `skateboard.states`.", REQUIRED, .variants = SEE(SKATE)),
     AXIS(OF_AXES),
     COMPONENTS("Those that the row holds, in this order. Left out, all three.", VECTORS),

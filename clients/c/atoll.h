@@ -218,7 +218,7 @@ enum {
     ATOLL_JOINT_BREAK = 11,
     ATOLL_LANDED = 12, // these two have a character's body as `a`
     ATOLL_HIT = 13,
-    ATOLL_WHEEL_OFF = 14, // the wheel is `a`, and `force` is what broke it off
+    ATOLL_WHEEL_OFF = 14,  // the wheel is `a`, and `force` is what broke it off
     ATOLL_RIDE_STATE = 15, // these four have a skateboard's deck as `a`
     ATOLL_RIDE_JUMP = 16,
     ATOLL_RIDE_LAND = 17,

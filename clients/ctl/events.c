@@ -18,9 +18,11 @@ static const char *describe_ride(msgpack_zone *zone, const char *type, Datum eve
         return zone_format(zone, ": %s to %s (%s)", show_member(zone, event, "state_before"),
                            show_member(zone, event, "state"), cause);
     if (strcmp(type, "ride_jump") == 0)
-        return zone_format(zone, ": %s m/s%s", speed, datum_is_true(datum_get(event, "off_wall")) ? ", off a wall" : "");
+        return zone_format(zone, ": %s m/s%s", speed,
+                           datum_is_true(datum_get(event, "off_wall")) ? ", off a wall" : "");
     if (strcmp(type, "ride_land") == 0)
-        return zone_format(zone, ": %s m/s, after %s s (%s)", speed, show_rounded(zone, datum_get(event, "air_time")), cause);
+        return zone_format(zone, ": %s m/s, after %s s (%s)", speed, show_rounded(zone, datum_get(event, "air_time")),
+                           cause);
     return strcmp(type, "rider_thrown") == 0 ? zone_format(zone, ": %s m/s (%s)", speed, cause) : "";
 }
 

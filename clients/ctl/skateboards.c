@@ -9,9 +9,9 @@ Datum skateboards_run(Session *session, Datum arguments) {
 }
 
 void skateboards_show(Session *session, Datum arguments, Datum result) {
-    static const Column columns[] = {{"ID", "id", 'r', NULL},       {"NAME", "name", 'l', NULL},
-                                     {"DECK", "deck", 'r', NULL},   {"CONTROLLER", "controller_mode", 'l', NULL},
-                                     {"OWNER", "owner", 'l', NULL}, {"RIDER", "rider", 'r', NULL},
+    static const Column columns[] = {{"ID", "id", 'r', NULL},         {"NAME", "name", 'l', NULL},
+                                     {"DECK", "deck", 'r', NULL},     {"CONTROLLER", "controller_mode", 'l', NULL},
+                                     {"OWNER", "owner", 'l', NULL},   {"RIDER", "rider", 'r', NULL},
                                      {"RIDING", "riding", 'l', NULL}, {0}};
     (void)arguments;
     if (!show_rows(session->zone, datum_get(result, "skateboards"), columns))
@@ -20,7 +20,8 @@ void skateboards_show(Session *session, Datum arguments, Datum result) {
 
 Datum skateboard_jump_run(Session *session, Datum arguments) {
     msgpack_zone *zone = session->zone;
-    Datum board = session_call(session, "skateboard.get", datum_pair(zone, "skateboard", datum_get(arguments, "skateboard")));
+    Datum board =
+        session_call(session, "skateboard.get", datum_pair(zone, "skateboard", datum_get(arguments, "skateboard")));
     uint64_t last = datum_as_integer(datum_get(datum_get(board, "input"), "jump_sequence"));
     if (datum_is_nil(datum_get(arguments, "jump_sequence")))
         datum_put(zone, &arguments, "jump_sequence", datum_integer((last + 1) & UINT32_MAX));
@@ -36,9 +37,13 @@ static Datum excerpt(msgpack_zone *zone, Datum record, const char *const *keys) 
 
 // `--json`, or a field's name, gives the rest.
 void skateboard_show(Session *session, Datum board) {
-    static const Column columns[] = {{"WHEEL", "name", 'l', NULL}, {"DOWN", "down", 'l', NULL},
-                                     {"SURFACE", "surface", 'l', NULL}, {"GAP", "gap", 'm', NULL},
-                                     {"LOAD", "load", 'm', NULL}, {"NORMAL", "normal", 'm', NULL}, {0}};
+    static const Column columns[] = {{"WHEEL", "name", 'l', NULL},
+                                     {"DOWN", "down", 'l', NULL},
+                                     {"SURFACE", "surface", 'l', NULL},
+                                     {"GAP", "gap", 'm', NULL},
+                                     {"LOAD", "load", 'm', NULL},
+                                     {"NORMAL", "normal", 'm', NULL},
+                                     {0}};
     static const char *const of_feedback[] = {"wheels_down", "surface", "normal", "time_without_contact", NULL};
     static const char *const of_controller[] = {"state", "cause", "move", "fakie", NULL};
     msgpack_zone *zone = session->zone;

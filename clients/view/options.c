@@ -21,7 +21,8 @@ static const char USAGE[] =
     "  --target X,Y,Z         what it looks at from --eye; by default 0,0,0\n"
     "  --angles YAW,PITCH     or frame the scene from this side, in radians\n"
     "  --color MODE           body (the default), island, sleep, layer or world\n"
-    "  --overlays LIST        of contacts,joints,bounds,drawn,characters,wheels,skateboards; or none. By default drawn\n"
+    "  --overlays LIST        of contacts,joints,bounds,drawn,characters,wheels,skateboards; or none. By default "
+    "drawn\n"
     "  --quality LEVEL        fine, fast, or auto: fast only for a window with no graphics card\n"
     "  --figures              put the line of figures in a screenshot too\n"
     "  --role ROLE            cosmetic or observer, so as to change nothing\n"
@@ -95,7 +96,8 @@ static unsigned read_overlays(void) {
         size_t length = strcspn(text, ",");
         int index = find_name(OVERLAY_NAMES, OVERLAY_COUNT, text, length);
         if (index < 0)
-            reject("--overlays", "takes none, or some of contacts,joints,bounds,drawn,characters,wheels,skateboards", optarg);
+            reject("--overlays", "takes none, or some of contacts,joints,bounds,drawn,characters,wheels,skateboards",
+                   optarg);
         shown |= 1U << index;
         text += length;
         if (!*text) return shown;

@@ -9,7 +9,8 @@ TEST(a_skateboard_is_pushed_jumps_and_changes_hands) {
     EXPECT_SAYS("atollctl skateboard jump b 0.5 && atollctl step 10 && atollctl events --types ride_state",
                 "ground to air (jump)");
     EXPECT_FAILS("atollctl skateboard attach b", 1, "already has a controller");
-    EXPECT_SAYS("atollctl skateboard detach b && atollctl skateboard attach b --owner ann && atollctl skateboards", "ann");
+    EXPECT_SAYS("atollctl skateboard detach b && atollctl skateboard attach b --owner ann && atollctl skateboards",
+                "ann");
     EXPECT_FAILS("atollctl skateboard jump b", 1, "belongs to \"ann\"");
     EXPECT_SAYS("atollctl skateboard reset b && atollctl skateboard mount b && atollctl ragdolls", "b.rider");
     EXPECT_SAYS("atollctl skateboard set b --controller '{\"push_speed\": 9.25}' && atollctl get b settings", "9.25");

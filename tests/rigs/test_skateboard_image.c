@@ -8,7 +8,8 @@ TEST(a_file_has_each_byte_of_a_skateboard_once) {
     Skateboard covered;
     memset(&covered, 0, sizeof covered);
     uint8_t *counts = (uint8_t *)&covered;
-    for (const ColumnForm *column = skateboard_table.columns; column < skateboard_table.columns + skateboard_table.column_count; column++) {
+    for (const ColumnForm *column = skateboard_table.columns;
+         column < skateboard_table.columns + skateboard_table.column_count; column++) {
         EXPECT(strlen(column->name) < IMAGE_NAME_ROOM);
         for (const ColumnForm *other = skateboard_table.columns; other < column; other++)
             EXPECT(strcmp(other->name, column->name) != 0);

@@ -13,7 +13,8 @@
 #define REGION 4
 #define WORLD_EDGE 1e7
 
-const char *const OVERLAY_NAMES[OVERLAY_COUNT] = {"contacts", "joints", "bounds", "drawn", "characters", "wheels", "skateboards"};
+const char *const OVERLAY_NAMES[OVERLAY_COUNT] = {"contacts",   "joints", "bounds",     "drawn",
+                                                  "characters", "wheels", "skateboards"};
 
 static double within_world(double coordinate) {
     return fmin(fmax(coordinate, -WORLD_EDGE), WORLD_EDGE);

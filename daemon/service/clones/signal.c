@@ -94,7 +94,8 @@ static bool read_vehicle(Signal *signal, const SignalParams *params, const Call 
 static bool read_skateboard(Signal *signal, const SignalParams *params, const Call *call) {
     signal->choice = (uint32_t)(params->input.given ? params->input.integer : params->reading.integer);
     if (!read_rig(signal, RIG_SKATEBOARD, &params->skateboard, call)) return false;
-    bool is_controlled = signal->type == &action_types[ACT_SKATE_JUMP] || (params->input.given && SKATE_INPUTS[signal->choice].needs_controller);
+    bool is_controlled = signal->type == &action_types[ACT_SKATE_JUMP] ||
+                         (params->input.given && SKATE_INPUTS[signal->choice].needs_controller);
     return !is_controlled || skateboard_of(realm_rig(call->realm, signal->rig))->controller.mode != CONTROLLER_NONE ||
            refuse(call->refusal, REFUSED_INVALID, "skateboard", "has no controller");
 }
@@ -184,9 +185,8 @@ static bool read_signal(Signal *signal, LayoutRole role, const msgpack_object *g
     signal->label = make_label(&params, name);
     if (role == LAYOUT_STARTS && signal->type->timing != AT_ONCE)
         return refuse(call->refusal, REFUSED_INVALID, "type", "a `%s` takes time, and a reset takes none", name);
-    return read_range(signal, &params, call->refusal) &&
-           read_components(signal, &params.components, call->refusal) && read_objects(signal, &params, call) &&
-           (!params.directions.given || read_rays(signal, &params, call));
+    return read_range(signal, &params, call->refusal) && read_components(signal, &params.components, call->refusal) &&
+           read_objects(signal, &params, call) && (!params.directions.given || read_rays(signal, &params, call));
 }
 
 bool layout_read(Layout *layout, LayoutRole role, const Value *list, const Call *call) {

@@ -92,7 +92,8 @@ static bool load(Call *call, const void *given) {
         draft_commit(&draft);
         msgpack_pack_map(call->out, 13);
         put_integer(call->out, "bodies", draft.bodies.count);
-        put_integer(call->out, "colliders", draft.colliders.count + draft.wheels.count + draft.characters.count + draft.board_colliders);
+        put_integer(call->out, "colliders",
+                    draft.colliders.count + draft.wheels.count + draft.characters.count + draft.board_colliders);
         put_integer(call->out, "joints", draft.joints.count - draft.drives + draft.bone_joints);
         put_integer(call->out, "drives", draft.drives);
         put_integer(call->out, "follows", draft.follows.count);

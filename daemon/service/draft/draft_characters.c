@@ -128,9 +128,11 @@ static bool choose_ragdoll(Draft *draft, DraftCharacter *character, const Charac
     if (!params->ragdoll.given) {
         if (!params->launch_on_hit.flag) return true;
         character->new_ragdoll = draft->ragdolls.count;
-        return draft_human(draft, character->name, "ragdoll", character->def.position, params->layer.text, character->def.user_id);
+        return draft_human(draft, character->name, "ragdoll", character->def.position, params->layer.text,
+                           character->def.user_id);
     }
-    if (!draft_find_spare_ragdoll(draft, params->ragdoll.reference, &character->rig.ragdoll, &character->new_ragdoll)) return false;
+    if (!draft_find_spare_ragdoll(draft, params->ragdoll.reference, &character->rig.ragdoll, &character->new_ragdoll))
+        return false;
     for (uint32_t i = 0; i < draft->characters.count; i++) {
         const DraftCharacter *other = &draft->characters.items[i];
         if (other->new_ragdoll == character->new_ragdoll && other->rig.ragdoll == character->rig.ragdoll)

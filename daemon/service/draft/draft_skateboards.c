@@ -1,5 +1,5 @@
-// A draft's skateboards. A board's parts are among the draft's bodies, so that joints and rules can name them, but it is
-// the rig that creates them.
+// A draft's skateboards. A board's parts are among the draft's bodies, so that joints and rules can name them, but it
+// is the rig that creates them.
 #include "daemon/base/memory.h"
 #include "daemon/service/draft/draft.h"
 #include "daemon/service/rigs/skateboard/type.h"
@@ -42,7 +42,8 @@ static bool check_drafted_rider(Draft *draft, const DraftRagdoll *drafted, const
     for (uint32_t i = 0; i < count; i++) {
         defs[i] = drafted->blueprint->bones.items[i].def;
         for (uint32_t k = 0; k < defs[i].collider_count; k++) {
-            const ColliderDef *own = &draft->colliders.items[draft->bodies.items[drafted->first_body + i].first_collider + k];
+            const ColliderDef *own =
+                &draft->colliders.items[draft->bodies.items[drafted->first_body + i].first_collider + k];
             ColliderDef plain = collider_default_def(own->shape);
             plain.pose = own->pose;
             plain.density = own->density;

@@ -25,7 +25,8 @@ static EventParty party_of_body(Account *account, const Realm *realm, const Body
         .user_id = state->user_id,
         .rig = extras->rig,
         .rig_user_id = rig ? rig->user_id : 0,
-        .name = account_add_text(account, directory_name(&realm->names[OBJECT_BODY], realm_body(realm, state->id)->name)),
+        .name =
+            account_add_text(account, directory_name(&realm->names[OBJECT_BODY], realm_body(realm, state->id)->name)),
         .in_parent = extras->stands_in_for != 0,
     };
 }

@@ -49,7 +49,8 @@ static void follow_poses(Realm *realm, Rig *rigs, uint32_t count, Pool *pool) {
     (void)pool;
     for (Rig *rig = rigs; rig < rigs + count; rig++) {
         // A skateboard whose parts all went at once had no tick in which to throw it.
-        if (ragdoll_of(rig)->mounted && !skateboard_of_rider(realm, rig)) realm_unseat_ragdoll(realm, rig, RAGDOLL_LIMP);
+        if (ragdoll_of(rig)->mounted && !skateboard_of_rider(realm, rig))
+            realm_unseat_ragdoll(realm, rig, RAGDOLL_LIMP);
         ragdoll_advance(realm->world, ragdoll_of(rig));
     }
 }

@@ -20,7 +20,8 @@ Rig *realm_add_skateboard(Realm *realm, const BoardDef *def, Placement deck, uin
         if (part != PART_DECK) realm_adopt_joint(realm, board->joints[part - 1], text_of(named.string));
     }
     for (uint32_t i = 0; i < BOARD_DRIVES; i++)
-        realm_adopt_joint(realm, drive_of(board, i), text_of(rig_part_name(name, text_of(board_drive_names[i])).string));
+        realm_adopt_joint(realm, drive_of(board, i),
+                          text_of(rig_part_name(name, text_of(board_drive_names[i])).string));
     return rig;
 }
 
