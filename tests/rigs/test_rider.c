@@ -37,6 +37,16 @@ TEST_ROUNDS(the_wheels_carry_its_whole_weight_and_its_legs_bring_it_to_the_deck,
     ride_close(&ride);
 }
 
+TEST(one_whose_muscles_give_out_falls_off) {
+    Ride ride = on_floor(false, 0);
+    stay_on(&ride, 0.5);
+    for (uint32_t i = 1; i < ride.ragdoll.bones.count; i++) ride.ragdoll.bones.items[i].strength = 0;
+    ragdoll_apply_strengths(ride.world, &ride.ragdoll);
+    for (uint32_t i = ride_ticks(&ride, 1.5); i > 0 && !has_fallen(&ride); i--) ride_tick(&ride);
+    EXPECT(has_fallen(&ride));
+    ride_close(&ride);
+}
+
 TEST(it_does_not_creep_without_the_help_of_sleep) {
     Ride ride = on_floor(false, 0);
     WorldSettings settings = *world_settings(ride.world);

@@ -25,6 +25,8 @@
 #define MOST_FOOT_GAP 0.25F
 // The cosine of the widest angle between the deck's up and the way from the feet to the pelvis.
 #define TOPPLED 0.35F
+// Of a leg's length: a pelvis that is lower than this over the deck has sunk onto its heels.
+#define COLLAPSED 0.42F
 
 Rider rider_make(const uint32_t bones[RIDER_ROLES]) {
     Rider rider = {.up = {0, 1, 0}};
@@ -235,6 +237,6 @@ bool rider_has_fallen(const World *world, const Board *board, const Ragdoll *rag
               pelvis = body_state(world, ragdoll->bones.items[0].body);
     if (deck.disabled) return true;
     Vec3 rise = quat_unrotate(deck.rotation, position_sub(pelvis.position, deck.position));
-    return rise.y < TOPPLED * vec_length(rise) || is_torn_off(world, rider, 0, &deck) ||
-           is_torn_off(world, rider, 1, &deck);
+    return rise.y < float_max(TOPPLED * vec_length(rise), COLLAPSED * rider->leg_length) ||
+           is_torn_off(world, rider, 0, &deck) || is_torn_off(world, rider, 1, &deck);
 }
