@@ -66,7 +66,11 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     const unsigned char *next = bytes;
     for (size_t done = 0; done < size; done += sizeof(uint64_t)) {
         uint64_t word = 0;
-        memcpy(&word, next + done, size - done < sizeof word ? size - done : sizeof word);
+        // A copy of a known size is one load, and any other is a call.
+        if (size - done >= sizeof word)
+            memcpy(&word, next + done, sizeof word);
+        else
+            memcpy(&word, next + done, size - done);
         hash = hash_mix(hash ^ word) + 0x9e3779b97f4a7c15U;
     }
     return hash_mix(hash ^ size);
