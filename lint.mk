@@ -18,12 +18,18 @@ TIDY_SETS = $(if $(filter %/table.c,$(1)),$(INSTRUCTION_SETS),$(wordlist 1,2,$(I
 TIDY_PLAIN := $(addprefix tidy/,$(filter-out $(KERNEL_SOURCES),$(call sources,*.c)))
 TIDY_LANES := $(addprefix tidy/,$(KERNEL_SOURCES))
 
-.PHONY: run-format run-lint lint-format lint-python lint-shell $(TIDY_PLAIN) $(TIDY_LANES)
+# Starting clang-tidy costs a fifth of what a file does, so one process takes a whole folder. But the va_list checker
+# keeps pointers into the first file that it saw. So it is off there, and each file that has a va_list goes alone.
+TIDY_ALONE := $(shell grep -lw va_list $(TIDY_PLAIN:tidy/%=%))
+TIDY_TOGETHER := $(filter-out $(TIDY_ALONE),$(TIDY_PLAIN:tidy/%=%))
+TIDY_FOLDERS := $(addprefix tidy-folder/,$(sort $(patsubst %/,%,$(dir $(TIDY_TOGETHER)))))
+
+.PHONY: run-format run-lint lint-format lint-python lint-shell $(TIDY_PLAIN) $(TIDY_LANES) $(TIDY_FOLDERS)
 
 run-format:
 	clang-format -i $(FORMATTED)
 
-run-lint: lint-format lint-python lint-shell $(TIDY_LANES) $(TIDY_PLAIN)
+run-lint: lint-format lint-python lint-shell $(TIDY_LANES) $(TIDY_FOLDERS) $(TIDY_ALONE:%=tidy/%)
 
 lint-format:
 	clang-format --dry-run -Werror $(FORMATTED)
@@ -41,11 +47,15 @@ $(LEAN_HEADERS)/msgpack.h:
 	@cp -r $(addprefix $(shell pkg-config --variable=includedir $(MSGPACK_PACKAGE))/,msgpack msgpack.h) $(@D)
 	@: > $(@D)/msgpack/pack_template.h
 
-$(TIDY_PLAIN) $(TIDY_LANES): $(LEAN_HEADERS)/msgpack.h
+$(TIDY_PLAIN) $(TIDY_LANES) $(TIDY_FOLDERS): $(LEAN_HEADERS)/msgpack.h
 
 # Even with --quiet, clang-tidy counts aloud the warnings in system headers, so its output is shown only on failure.
 $(TIDY_PLAIN): tidy/%:
 	@report=$$($(call TIDY,$*) 2>&1) || { echo "$$report"; exit 1; }
+
+$(TIDY_FOLDERS): tidy-folder/%:
+	@report=$$($(call TIDY,'--checks=-clang-analyzer-valist.*' $(filter $(wildcard $*/*.c),$(TIDY_TOGETHER))) 2>&1) || \
+		{ echo "$$report"; exit 1; }
 
 $(TIDY_LANES): tidy/%:
 	@report=$$(exec 2>&1; \

@@ -5,7 +5,7 @@ FOLLOWED := README.md $(wildcard docs/tutorial-*.md)
 .PHONY: run-accept accept/package accept/clone accept/stage $(FOLLOWED:%=accept/%)
 run-accept: accept/package accept/clone accept/stage $(FOLLOWED:%=accept/%)
 
-tidy/tests/install/user.c: LANGUAGE += -Iclients/c
+tidy/tests/install/user.c tidy-folder/tests/install: LANGUAGE += -Iclients/c
 
 accept/package: run-deb
 	tests/install/check.sh package $(BUILD) $(VERSION)
