@@ -29,7 +29,7 @@ LANGUAGE := -std=c17 -D_GNU_SOURCE -DATOLL_VERSION='"$(VERSION)"' -I. -pthread -
 	-fno-tree-vectorize
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZER) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) -MMD -MP -c $< -o $@
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZER) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) $(PRELUDE) -MMD -MP -c $< -o $@
 LINK = $(CC) $(SANITIZER) $(LDFLAGS) -pthread $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS) -lm -o $@
 
 # The objects of every C file directly in the given folders.
@@ -74,6 +74,7 @@ else
 include $(wildcard schemas/build.mk jobs/build.mk ipc/build.mk daemon/build.mk daemon/service/build.mk)
 include $(wildcard clients/*/build.mk examples/build.mk tests/bench/build.mk tests/daemon/build.mk)
 include tests/journal/build.mk tests/worlds/build.mk tests/hashes/build.mk tests/fuzz/build.mk tests/build.mk lint.mk
+include $(if $(PRECOMPILE),precompile.mk)
 
 programs: $(PROGRAMS)
 

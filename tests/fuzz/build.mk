@@ -13,7 +13,7 @@ FUZZ_FLAGS = $(FUZZ_LIMIT) -seed=$(FUZZ_SEED) -reload=0 -entropic=0 -timeout=20 
 FUZZ_FOLDER := $(BUILD)/targets
 
 # The targets have a build of their own, with the coverage that libFuzzer steers by.
-FUZZ_SETTINGS := BUILD=$(BUILD)/fuzz CC=clang SANITIZE=address,undefined CFLAGS="-O1 -g1" COVERAGE=1
+FUZZ_SETTINGS := BUILD=$(BUILD)/fuzz CC=clang SANITIZE=address,undefined CFLAGS="-O1 -g1" COVERAGE=1 PRECOMPILE=1
 
 ifdef COVERAGE
 # Unlike GCC, clang does not define this name itself.
