@@ -46,6 +46,7 @@ void body_leave(World *world, uint32_t body) {
     wheels_leave(world, body);
     pairs_destroy_of_body(world, body);
     joints_unlink(world, body);
+    bonds_drop_of_body(world, body);
     kinematic_drop_target(world, body);
     body_list_awake(world, body, false);
     if (body_is_dynamic(world, body)) island_remove_body(world, body);

@@ -91,6 +91,7 @@ void kinematic_wake_riders(World *world, uint32_t body) {
     }
     GRAPH_EACH(end, &world->joint_graph, body) body_wake(world, graph_across(&world->joint_graph, end));
     GRAPH_EACH(end, &world->wheel_graph, body) body_wake(world, graph_across(&world->wheel_graph, end));
+    EACH_BOND(end, world, body) body_wake(world, graph_across(&world->bonds.graph, end));
 }
 
 void kinematics_begin_tick(World *world) {

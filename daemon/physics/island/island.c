@@ -71,6 +71,11 @@ static bool in_cut_island(const World *world, uint32_t body) {
     return island_at(world, node_at(world, body)->island)->cut;
 }
 
+static void unite(const World *world, uint32_t *roots, uint32_t body_a, uint32_t body_b) {
+    uint32_t a = find_root(roots, node_at(world, body_a)->awake), b = find_root(roots, node_at(world, body_b)->awake);
+    roots[a < b ? b : a] = a < b ? a : b;
+}
+
 // By the bodies' places in the awake list. Each piece's root is its first body there.
 static void find_pieces(const World *world, IndexArray *roots) {
     array_resize(roots, world->awake_bodies.count);
@@ -78,9 +83,15 @@ static void find_pieces(const World *world, IndexArray *roots) {
     for (uint32_t i = 0; i < world->awake_links.count; i++) {
         const Link *link = &world->awake_links.items[i];
         if (!link->a_is_dynamic || !link->b_is_dynamic || !in_cut_island(world, link->a)) continue;
-        uint32_t a = find_root(roots->items, node_at(world, link->a)->awake);
-        uint32_t b = find_root(roots->items, node_at(world, link->b)->awake);
-        roots->items[a < b ? b : a] = a < b ? a : b;
+        unite(world, roots->items, link->a, link->b);
+    }
+    for (uint32_t i = 0; world->bonds.slots.live > 0 && i < roots->count; i++) {
+        uint32_t body = world->awake_bodies.items[i];
+        if (!in_cut_island(world, body)) continue;
+        EACH_BOND(end, world, body) {
+            uint32_t other = graph_across(&world->bonds.graph, end);
+            if (body_is_dynamic(world, other)) unite(world, roots->items, body, other);
+        }
     }
 }
 

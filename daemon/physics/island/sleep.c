@@ -117,4 +117,5 @@ void collider_wake_with(World *world, uint32_t collider, uint64_t layers, uint32
 void body_wake_neighbours(World *world, uint32_t body, WakeScope scope) {
     EACH_COLLIDER(index, world, body) collider_wake_neighbours(world, index, scope);
     GRAPH_EACH(end, &world->joint_graph, body) body_wake_in_scope(world, graph_across(&world->joint_graph, end), scope);
+    EACH_BOND(end, world, body) body_wake_in_scope(world, graph_across(&world->bonds.graph, end), scope);
 }

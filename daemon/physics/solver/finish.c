@@ -34,7 +34,7 @@ static Quat quat_blend(Quat from, Quat to, float share) {
 
 // However slowly it begins to.
 static bool is_falling_freely(const World *world, uint32_t index) {
-    if (node_at(world, index)->colours != 0) return false;
+    if (node_at(world, index)->colours != 0 || body_is_bonded(world, index)) return false;
     const Body *body = body_at(world, index);
     return vec_dot(world->settings.gravity, body->velocity.linear) * body->load.gravity_scale != 0;
 }

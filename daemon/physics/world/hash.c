@@ -65,6 +65,7 @@ static uint64_t hash_links(uint64_t hash, const World *world) {
         FOLD_SPAN(hash, wheel_at(world, index), footing, def.tyre);
         FOLD_SPAN(hash, wheel_at(world, index), home, linked);
     }
+    EACH_SLOT(index, &world->bonds.slots) FOLD_SPAN(hash, bond_at(world, index), renewed, b);
     EACH_SLOT(index, &world->island_slots) FOLD_SPAN(hash, &island_at(world, index)->boost, squared_sags, easy);
     for (uint32_t i = 0; i < world->unreviewed.count; i++) FOLD(hash, world->unreviewed.items[i]);
     return hash;

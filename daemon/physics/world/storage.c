@@ -19,7 +19,8 @@
     DO(slots, joint_axes_slots); DO(array, joint_axes); DO(slots, island_slots); DO(array, islands);                   \
     DO(array, awake_islands); DO(array, awake_links); DO(array, unreviewed); DO(slots, encounter_slots);               \
     DO(array, encounters); DO(graph, encounter_graph); DO(array, unsettled); DO(slots, wheel_slots);                   \
-    DO(array, wheels); DO(graph, wheel_graph)
+    DO(array, wheels); DO(graph, wheel_graph); DO(slots, bonds.slots); DO(array, bonds.records);                       \
+    DO(graph, bonds.graph)
 
 // Those that it owns, but that are not copied as they stand: scratch, and pointers.
 #define EACH_PRIVATE_STORE(DO) DO(array, palettes); DO(array, found); DO(array, keys); DO(array, key_scratch)
@@ -33,7 +34,7 @@
 
 enum { MOST_PREFETCHED = 2048 }; // bytes of each
 
-_Static_assert(sizeof(World) == 2248, "put a new member that owns memory in a list above; then correct this size");
+_Static_assert(sizeof(World) == 2336, "put a new member that owns memory in a list above; then correct this size");
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define COPY(kind, member) kind##_copy(&to->member, &from->member)

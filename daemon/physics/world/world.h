@@ -12,6 +12,7 @@
 #include "daemon/physics/body/follow.h"
 #include "daemon/physics/contact/contact.h"
 #include "daemon/physics/event/event.h"
+#include "daemon/physics/island/bond.h"
 #include "daemon/physics/island/island.h"
 #include "daemon/physics/joint/joint.h"
 #include "daemon/physics/wheel/wheel.h"
@@ -105,6 +106,7 @@ struct World {
     Array(Island) islands;
     IndexArray awake_islands;
     Array(Link) awake_links;
+    Bonds bonds;
     RegionCut last_cut;
     uint32_t ordered_bodies; // with a solver order
     IndexArray unreviewed;   // bodies whose assemblies have changed
@@ -175,6 +177,10 @@ static inline Wheel *wheel_at(const World *world, uint32_t index) {
     return &world->wheels.items[index];
 }
 
+static inline Bond *bond_at(const World *world, uint32_t index) {
+    return &world->bonds.records.items[index];
+}
+
 // NULL for a body that is not one.
 static inline Wheel *wheel_of(const World *world, uint32_t body) {
     return detail_at(world, body)->wheel ? wheel_at(world, detail_at(world, body)->wheel) : NULL;
@@ -191,6 +197,11 @@ static inline JointAxes *joint_axes(const World *world, const Joint *joint) {
 
 static inline bool body_is_jointed(const World *world, uint32_t body) {
     return graph_first(&world->joint_graph, body) != NONE;
+}
+
+static inline bool body_is_bonded(const World *world, uint32_t body) {
+    EACH_BOND(end, world, body) return true;
+    return false;
 }
 
 static inline uint32_t body_order(const World *world, uint32_t body) {
