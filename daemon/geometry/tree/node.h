@@ -41,6 +41,10 @@ static inline Span span_from_bounds(Bounds bounds) {
     return (Span){{bounds.low.x, bounds.low.y, bounds.low.z, 0}, {bounds.high.x, bounds.high.y, bounds.high.z, 0}};
 }
 
+static inline Bounds span_to_bounds(Span span) {
+    return (Bounds){{span.low[0], span.low[1], span.low[2]}, {span.high[0], span.high[1], span.high[2]}};
+}
+
 static inline Span span_union(Span a, Span b) {
     return (Span){quad_min(a.low, b.low), quad_max(a.high, b.high)};
 }
@@ -60,6 +64,26 @@ static inline void node_set_span(Node *node, uint32_t slot, Span span) {
     Quad *p = node->planes;
     p[0][slot] = span.low[0], p[1][slot] = span.low[1], p[2][slot] = span.low[2];
     p[3][slot] = span.high[0], p[4][slot] = span.high[1], p[5][slot] = span.high[2];
+}
+
+static inline Span node_span(const Node *node) {
+    Quad low[4], high[4];
+    const Quad *p = node->planes;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        low[i] = (Quad){p[0][i], p[1][i], p[2][i], p[2][i]};
+        high[i] = (Quad){p[3][i], p[4][i], p[5][i], p[5][i]};
+    }
+    return (Span){quad_min(quad_min(low[0], low[1]), quad_min(low[2], low[3])),
+                  quad_max(quad_max(high[0], high[1]), quad_max(high[2], high[3]))};
+}
+
+static inline void node_set_spans(Node *node, const Span s[NODE_WIDTH]) {
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        node->planes[axis] = (Quad){s[0].low[axis], s[1].low[axis], s[2].low[axis], s[3].low[axis]};
+        node->planes[axis + 3] = (Quad){s[0].high[axis], s[1].high[axis], s[2].high[axis], s[3].high[axis]};
+    }
 }
 
 static inline void node_clear(Node *node) {

@@ -82,18 +82,6 @@ static uint32_t parent_of(const Tree *tree, uint32_t index) {
     return node_at(tree, index)->place / NODE_WIDTH;
 }
 
-static inline Span node_span(const Node *node) {
-    Quad low[4], high[4];
-    const Quad *p = node->planes;
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) {
-        low[i] = (Quad){p[0][i], p[1][i], p[2][i], p[2][i]};
-        high[i] = (Quad){p[3][i], p[4][i], p[5][i], p[5][i]};
-    }
-    return (Span){quad_min(quad_min(low[0], low[1]), quad_min(low[2], low[3])),
-                  quad_max(quad_max(high[0], high[1]), quad_max(high[2], high[3]))};
-}
-
 static uint32_t take_node(Tree *tree) {
     if (tree->free_nodes.count) return array_pop(&tree->free_nodes);
     array_reserve(&tree->nodes, tree->nodes.count + 1);
