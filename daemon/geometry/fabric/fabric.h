@@ -28,7 +28,8 @@ typedef enum { FORM_ROPE, FORM_GRID, FORM_BOX, FORM_SPHERE, FORM_MESH, FORM_TYPE
 //   box     Centred, of `size` and `segments`. If it is filled, particle x + (segments[0] + 1) * (y + (segments[1] + 1)
 //           * z) is the x-th from -X, and so on. A hollow one has that order too, without the particles inside.
 //   sphere  Centred, of `radius`, with edges about `cell_size` long.
-//   mesh    `points` and `corners`, welded where points are equal. As cloth, its particles are the welded points that
+//   mesh    `points` and `corners`, welded where points are within FABRIC_MIN_EDGE.
+//           As cloth, its particles are the welded points that
 //           are in some triangle, in the order given. If it is filled it must be closed, and its particles are those
 //           of a cage with edges about `cell_size` long.
 typedef struct {
@@ -105,6 +106,7 @@ typedef struct {
     FabricBend *bends;         // none in a solid
     FabricCell *cells;         // only in a solid
     FabricTriangle *triangles; // a sheet, or the boundary of a solid's cells; none in a rope
+    uint32_t *corners;         // the particles of a sheet's triangles or of a solid's cells, with nothing between
     FabricColours edge_colours, bend_colours, cell_colours;
 
     // Those that share an edge with particle p are neighbours[neighbour_starts[p]] up to that of p + 1, rising.

@@ -1,0 +1,180 @@
+// What can be told of a form without building it.
+#include "daemon/base/map.h"
+#include "daemon/geometry/fabric/pattern.h"
+
+// Counts that cannot overflow.
+typedef struct {
+    double particles, edges, bends, cells, triangles, extra_bytes;
+} Tally;
+
+static bool check_length(const char *field, float length, float most, ShapeError *error) {
+    if (length >= FABRIC_MIN_EDGE && length <= most) return true;
+    return mesh_refuse(error, length > most, field, "%g m is not from %g to %g m", length, FABRIC_MIN_EDGE, most);
+}
+
+static bool check_side(float size, uint32_t segments, ShapeError *error) {
+    if (!check_length("size", size, 2 * FABRIC_MAX_COORDINATE, error)) return false;
+    if (segments == 0) return mesh_refuse(error, false, "segments", "there must be at least 1 along each side");
+    if (size / (float)segments >= FABRIC_MIN_EDGE) return true;
+    return mesh_refuse(error, false, "segments", "%u of them in %g m would be shorter than %g m", segments, size,
+                       FABRIC_MIN_EDGE);
+}
+
+static bool check_points(const FabricForm *form, const char *field, ShapeError *error) {
+    for (uint32_t i = 0; i < form->point_count; i++)
+        if (!point_is_in_reach(form->points[i]))
+            return mesh_refuse(error, true, field, "number %u is not within %.0f m of the body's origin", i,
+                               FABRIC_MAX_COORDINATE);
+    return true;
+}
+
+static bool tally_rope(const FabricForm *form, Tally *tally, ShapeError *error) {
+    if (form->point_count < 2 || form->point_count > FABRIC_MAX_PARTICLES)
+        return mesh_refuse(error, form->point_count > 2, "points", "a rope has from 2 to %d points, not %u",
+                           FABRIC_MAX_PARTICLES, form->point_count);
+    if (form->segments[0] == 0) return mesh_refuse(error, false, "segments", "a rope has at least 1");
+    if (!check_points(form, "points", error)) return false;
+    for (uint32_t i = 1; i < form->point_count; i++) {
+        double length = precise_length(offset_between(form->points[i - 1], form->points[i]));
+        if (length / form->segments[0] < FABRIC_MIN_EDGE)
+            return mesh_refuse(error, false, length < FABRIC_MIN_EDGE ? "points" : "segments",
+                               "points %u and %u are %g m apart, and a segment must be at least %g m long", i - 1, i,
+                               length, FABRIC_MIN_EDGE);
+    }
+    double edges = (form->point_count - 1.0) * form->segments[0];
+    *tally = (Tally){edges + 1, edges, edges - 1, .extra_bytes = (edges + 1) * sizeof(FabricUv)};
+    return true;
+}
+
+static bool tally_grid(const FabricForm *form, Tally *tally, ShapeError *error) {
+    double x = form->segments[0], z = form->segments[2], particles = (x + 1) * (z + 1);
+    *tally = (Tally){particles, 3 * x * z + x + z, 3 * x * z - x - z, 0, 2 * x * z, particles * sizeof(FabricUv)};
+    return check_side(form->size.x, form->segments[0], error) && check_side(form->size.z, form->segments[2], error);
+}
+
+// By Euler's formula, for one piece with no holes.
+static Tally tally_skin(double triangles) {
+    return (Tally){triangles / 2 + 2, 1.5 * triangles, 1.5 * triangles, .triangles = triangles};
+}
+
+static Tally tally_solid(double particles, double cells, double triangles) {
+    return (Tally){particles, particles + cells + triangles / 2 - 1, .cells = cells, .triangles = triangles};
+}
+
+static bool tally_box(const FabricForm *form, Tally *tally, ShapeError *error) {
+    double x = form->segments[0], y = form->segments[1], z = form->segments[2], triangles = 4 * (x * y + y * z + z * x);
+    *tally = form->filled ? tally_solid((x + 1) * (y + 1) * (z + 1), 5 * x * y * z, triangles) : tally_skin(triangles);
+    return check_side(form->size.x, form->segments[0], error) && check_side(form->size.y, form->segments[1], error) &&
+           check_side(form->size.z, form->segments[2], error);
+}
+
+static bool tally_sphere(const FabricForm *form, Tally *tally, ShapeError *error) {
+    if (!check_length("radius", form->radius, FABRIC_MAX_COORDINATE, error) ||
+        !check_length("cell_size", form->cell_size, 2 * FABRIC_MAX_COORDINATE, error))
+        return false;
+    // Shell k has 10 k² + 2 particles.
+    double n = sphere_frequency(form), particles = 1 + 2 * n + 10 * n * (n + 1) * (2 * n + 1) / 6;
+    *tally = form->filled ? tally_solid(particles, 20 * n * n * n, 20 * n * n) : tally_skin(20 * n * n);
+    return true;
+}
+
+static bool check_mesh(const FabricForm *form, ShapeError *error) {
+    if (form->triangle_count == 0 || form->triangle_count > FABRIC_MAX_TRIANGLES)
+        return mesh_refuse(error, form->triangle_count > 0, "triangles", "a soft mesh has from 1 to %d, not %u",
+                           FABRIC_MAX_TRIANGLES, form->triangle_count);
+    if (form->point_count > FABRIC_MAX_VERTICES)
+        return mesh_refuse(error, true, "vertices", "a soft mesh has at most %d, not %u", FABRIC_MAX_VERTICES,
+                           form->point_count);
+    for (uint32_t i = 0; i < 3 * form->triangle_count; i++)
+        if (form->corners[i] >= form->point_count)
+            return mesh_refuse(error, false, "triangles",
+                               "triangle %u names vertex %u, but there are %u, counted from 0", i / 3, form->corners[i],
+                               form->point_count);
+    return check_points(form, "vertices", error);
+}
+
+static bool tally_mesh(const FabricForm *form, Tally *tally, ShapeError *error) {
+    if (!check_mesh(form, error)) return false;
+    double sides = 3.0 * form->triangle_count, vertices = form->point_count;
+    if (form->filled) return mesh_refuse(error, false, "cell_size", "a mesh cannot be filled");
+    *tally = (Tally){fmin(fmin(vertices, sides), FABRIC_MAX_PARTICLES),
+                     sides,
+                     sides,
+                     0,
+                     form->triangle_count,
+                     vertices * sizeof(uint32_t)};
+    return true;
+}
+
+static bool tally_form(const FabricForm *form, Tally *tally, ShapeError *error) {
+    switch (form->type) {
+    case FORM_ROPE: return tally_rope(form, tally, error);
+    case FORM_GRID: return tally_grid(form, tally, error);
+    case FORM_BOX: return tally_box(form, tally, error);
+    case FORM_SPHERE: return tally_sphere(form, tally, error);
+    case FORM_MESH: return tally_mesh(form, tally, error);
+    default: return mesh_refuse(error, false, "type", "it is not a rope, a grid, a box, a sphere or a mesh");
+    }
+}
+
+static bool tally_fits(const Tally *tally) {
+    return tally->particles <= FABRIC_MAX_PARTICLES && tally->cells <= FABRIC_MAX_CELLS &&
+           tally->triangles <= FABRIC_MAX_TRIANGLES;
+}
+
+// One of two significant figures, and the least of those that would fit.
+static double cell_size_that_fits(const FabricForm *form) {
+    FabricForm coarser = *form;
+    for (double unit = 1e-6;; unit *= 10)
+        for (uint32_t figures = 10; figures < 100; figures++) {
+            Tally tally = {0};
+            ShapeError error;
+            coarser.cell_size = (float)(figures * unit);
+            if (coarser.cell_size <= form->cell_size) continue;
+            if (!tally_form(&coarser, &tally, &error) || tally_fits(&tally)) return figures * unit;
+        }
+}
+
+static bool refuse_tally(const FabricForm *form, const Tally *tally, ShapeError *error) {
+    const char *what = "particles";
+    double count = tally->particles;
+    int most = FABRIC_MAX_PARTICLES;
+    if (tally->cells > FABRIC_MAX_CELLS)
+        what = "cells", count = tally->cells, most = FABRIC_MAX_CELLS;
+    else if (count <= most)
+        what = "triangles", count = tally->triangles, most = FABRIC_MAX_TRIANGLES;
+    if (form->type != FORM_SPHERE)
+        return mesh_refuse(error, true, "segments", "that makes %.0f %s, and the most is %d", count, what, most);
+    return mesh_refuse(error, true, "cell_size", "that makes %.0f %s, and the most is %d: a cell_size of %g would do",
+                       count, what, most, cell_size_that_fits(form));
+}
+
+bool fabric_predict(const FabricForm *form, FabricSize *size, ShapeError *error) {
+    Tally tally = {0};
+    if (!tally_form(form, &tally, error)) return false;
+    if (!tally_fits(&tally)) return refuse_tally(form, &tally, error);
+    *size = (FabricSize){.particles = (uint64_t)tally.particles,
+                         .edges = (uint64_t)tally.edges,
+                         .bends = (uint64_t)tally.bends,
+                         .cells = (uint64_t)tally.cells,
+                         .triangles = (uint64_t)tally.triangles};
+    size->bytes = fabric_bytes(size) + (uint64_t)tally.extra_bytes;
+    return true;
+}
+
+uint64_t fabric_form_digest(const FabricForm *form) {
+    bool rope = form->type == FORM_ROPE, grid = form->type == FORM_GRID, box = form->type == FORM_BOX;
+    bool sphere = form->type == FORM_SPHERE, mesh = form->type == FORM_MESH, filled = form->filled && !rope && !grid;
+    const uint32_t counts[] = {form->type,
+                               filled,
+                               rope || grid || box ? form->segments[0] : 0,
+                               box ? form->segments[1] : 0,
+                               grid || box ? form->segments[2] : 0,
+                               rope || mesh ? form->point_count : 0};
+    const float lengths[] = {grid || box ? form->size.x : 0, box ? form->size.y : 0, grid || box ? form->size.z : 0,
+                             sphere ? form->radius : 0, sphere || (mesh && filled) ? form->cell_size : 0};
+    uint64_t digest = hash_bytes(hash_bytes(0, counts, sizeof counts), lengths, sizeof lengths);
+    if (rope || mesh) digest = hash_bytes(digest, form->points, form->point_count * sizeof *form->points);
+    if (mesh) digest = hash_bytes(digest, form->corners, form->triangle_count * sizeof(uint32_t[3]));
+    return digest;
+}
