@@ -102,7 +102,7 @@ TEST(records_with_no_zero_in_them_survive_many_wraps) {
         uint64_t oldest = log.dropped + 1;
         memset(&full, (int)(oldest % 255) + 1, sizeof full);
         const EventRecord *kept = event_log_record(&log, oldest, &room);
-        EXPECT(kept->tick == full.tick && kept->b.body == full.b.body && kept->reserved == full.reserved);
+        EXPECT(kept->tick == full.tick && kept->b.body == full.b.body && kept->off_wall == full.off_wall);
     }
     EXPECT(log.latest - log.dropped == EVENTS_KEPT_AT_FIRST);
     event_log_close(&log);
