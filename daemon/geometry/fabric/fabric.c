@@ -1,4 +1,5 @@
 #include "daemon/geometry/fabric/pattern.h"
+#include "daemon/geometry/figure/shell.h"
 
 static void pattern_free(Pattern *pattern) {
     array_free(&pattern->positions);
@@ -74,7 +75,9 @@ Fabric *fabric_restore(const FabricTables *tables, ShapeError *error) {
 
 uint64_t fabric_bytes(const FabricSize *size) {
     uint64_t corners = size->cells ? 4 * size->cells : 3 * size->triangles;
-    return sizeof(Fabric) + size->particles * (sizeof(Vec3) + sizeof(float) + sizeof(uint32_t)) +
+    uint64_t faces = size->triangles ? size->triangles : size->edges;
+    return sizeof(Fabric) + faces * SHELL_FACE_BYTES +
+           size->particles * (sizeof(Vec3) + sizeof(float) + sizeof(uint32_t)) +
            size->edges * (sizeof(FabricEdge) + sizeof(uint32_t[2])) + size->bends * sizeof(FabricBend) +
            size->cells * sizeof(FabricCell) + size->triangles * sizeof(FabricTriangle) + corners * sizeof(uint32_t);
 }
@@ -103,6 +106,7 @@ void fabric_release(Fabric *fabric) {
     free(fabric->vertex_particles);
     free(fabric->bindings);
     free(fabric->skin_corners);
+    shell_destroy(fabric->shell);
     free(fabric);
 }
 

@@ -127,6 +127,8 @@ typedef struct {
     Bounds bounds;
     float shortest_edge, mean_edge, longest_edge;
 
+    struct FabricShell *shell; // figure/shell.h
+
     uint64_t digest; // equal for equal fabrics, on any machine
     size_t bytes;    // of memory
     atomic_uint references;

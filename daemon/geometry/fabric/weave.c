@@ -3,6 +3,7 @@
 #include "daemon/base/map.h"
 #include "daemon/base/memory.h"
 #include "daemon/geometry/fabric/elements.h"
+#include "daemon/geometry/figure/shell.h"
 
 #include <string.h>
 
@@ -200,6 +201,8 @@ static bool weave(Fabric *fabric, const FabricTables *tables, const Making *maki
     if (!fabric->cells) fabric->cell_colours.starts = memory_allocate(1, sizeof(uint32_t));
     measure_edges(fabric);
     measure_surface(fabric);
+    if (!making_goes_on(making)) return false;
+    fabric->shell = shell_create(fabric);
     seal(fabric);
     return true;
 }

@@ -2,7 +2,7 @@
 #include "daemon/geometry/heightfield/field.h"
 #include "daemon/geometry/tree/walk.h"
 
-static void shear_along(Piercing *piercing, Vec3 direction) {
+void piercing_aim(Piercing *piercing, Vec3 direction) {
     static const Precise AXES[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     const double d[] = {direction.x, direction.y, direction.z};
     uint32_t z = fabs(d[1]) > fabs(d[0]);
@@ -39,7 +39,7 @@ static void pierce(const Mesh *mesh, const Ray *ray, const MaterialSet *hidden, 
     Piercing piercing;
     piercing.origin = ray->origin, piercing.max_distance = ray->max_distance;
     piercing.hidden = hidden, piercing.visit = visit, piercing.context = context;
-    shear_along(&piercing, ray->direction);
+    piercing_aim(&piercing, ray->direction);
     if (mesh->field)
         field_pierce(mesh->field, ray, &piercing);
     else

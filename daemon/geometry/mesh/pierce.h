@@ -14,6 +14,9 @@ typedef struct {
     void *context;
 } Piercing;
 
+// Sets the rows of the shear.
+void piercing_aim(Piercing *piercing, Vec3 direction);
+
 // A place in the plane across the ray, which goes through zero.
 typedef struct {
     double x, y;

@@ -42,12 +42,6 @@ void flex_free(FlexTree *tree) {
     free(tree->children);
 }
 
-size_t flex_bytes(const FlexTree *tree) {
-    if (!tree->leaf_count) return 0;
-    return sizeof(uint32_t) * (tree->leaf_count + 1 + tree->starts[tree->leaf_count]) +
-           sizeof *tree->children * tree->node_count;
-}
-
 typedef struct {
     const Node *a, *b;
     Span shift;

@@ -16,7 +16,6 @@ typedef struct {
 // Lays out the nodes of a tree that has at least one leaf, each with at least one point.
 void flex_lay_out(FlexTree *tree, const Vec3 *rest);
 void flex_free(FlexTree *tree);
-size_t flex_bytes(const FlexTree *tree);
 
 // The box that a point is in, or will go through.
 typedef Span FlexPoint(const void *context, uint32_t point);

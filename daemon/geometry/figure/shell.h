@@ -1,0 +1,34 @@
+// What contacts and queries need of a fabric's outside. It is made of *faces*: the triangles, or a rope's segments,
+// each of which counts as a triangle whose last two corners are the same.
+#pragma once
+
+#include "daemon/geometry/fabric/fabric.h"
+#include "daemon/geometry/tree/flex.h"
+
+// Each particle and each edge of the outside is claimed by one face, so that a walk over pairs of faces meets it once.
+// These are shifted by a corner's number. An edge goes from that corner to the next.
+enum { CLAIMS_CORNER = 1, CLAIMS_EDGE = 8 };
+
+// About what a shell takes for each face.
+enum { SHELL_FACE_BYTES = 24 };
+
+typedef struct FabricShell {
+    FlexTree tree;   // a leaf is a face
+    uint8_t *claims; // by face
+
+    // Over a caged mesh's own triangles, if there is one. A leaf holds those that begin in one cell.
+    FlexTree skin_tree;
+    uint32_t *skin_starts, *skin_triangles;
+} FabricShell;
+
+FabricShell *shell_create(const Fabric *fabric);
+// It may be NULL.
+void shell_destroy(FabricShell *shell);
+
+static inline const uint32_t *shell_face(const FabricShell *shell, uint32_t face) {
+    return &shell->tree.points[3 * (size_t)face];
+}
+
+static inline bool face_has(const uint32_t face[3], uint32_t particle) {
+    return (face[0] == particle) | (face[1] == particle) | (face[2] == particle);
+}
