@@ -79,7 +79,8 @@ uint64_t fabric_bytes(const FabricSize *size) {
     return sizeof(Fabric) + faces * SHELL_FACE_BYTES +
            size->particles * (sizeof(Vec3) + sizeof(float) + sizeof(uint32_t)) +
            size->edges * (sizeof(FabricEdge) + sizeof(uint32_t[2])) + size->bends * sizeof(FabricBend) +
-           size->cells * sizeof(FabricCell) + size->triangles * sizeof(FabricTriangle) + corners * sizeof(uint32_t);
+           size->cells * sizeof(FabricCell) + size->triangles * sizeof(FabricTriangle) + corners * sizeof(uint32_t) +
+           elastic_bytes(size->particles, size->cells);
 }
 
 Fabric *fabric_retain(Fabric *fabric) {
@@ -107,6 +108,7 @@ void fabric_release(Fabric *fabric) {
     free(fabric->bindings);
     free(fabric->skin_corners);
     shell_destroy(fabric->shell);
+    elastic_free(&fabric->elastic);
     free(fabric);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "daemon/base/array.h"
+#include "daemon/geometry/fabric/elastic.h"
 #include "daemon/geometry/shape.h"
 
 enum {
@@ -94,7 +95,7 @@ typedef struct {
 
 typedef enum { FABRIC_ROPE, FABRIC_SHEET, FABRIC_SOLID } FabricKind;
 
-typedef struct {
+typedef struct Fabric {
     FabricKind kind;
     uint32_t particle_count, edge_count, bend_count, cell_count, triangle_count;
 
@@ -108,6 +109,7 @@ typedef struct {
     FabricTriangle *triangles; // a sheet, or the boundary of a solid's cells; none in a rope
     uint32_t *corners;         // the particles of a sheet's triangles or of a solid's cells, with nothing between
     FabricColours edge_colours, bend_colours, cell_colours;
+    Elastic elastic; // only of a solid
 
     // Those that share an edge with particle p are neighbours[neighbour_starts[p]] up to that of p + 1, rising.
     uint32_t *neighbour_starts, *neighbours;

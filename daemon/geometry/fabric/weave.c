@@ -199,6 +199,7 @@ static bool weave(Fabric *fabric, const FabricTables *tables, const Making *maki
     if (!making_goes_on(making)) return false;
     fabric->bends = colour(fabric, fabric->bends, fabric->bend_count, sizeof(FabricBend), 4, &fabric->bend_colours);
     if (!fabric->cells) fabric->cell_colours.starts = memory_allocate(1, sizeof(uint32_t));
+    if (fabric->cells) elastic_build(fabric);
     measure_edges(fabric);
     measure_surface(fabric);
     if (!making_goes_on(making)) return false;
