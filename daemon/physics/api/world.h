@@ -49,6 +49,7 @@ typedef enum {
     STEP_BATCH,
     STEP_SOLVE,
     STEP_TREES,
+    STEP_SOFT,
     STEP_EVENTS,
     STEP_SLEEP,
     STEP_STAGES
@@ -89,6 +90,13 @@ typedef struct {
     float recycle_distance;      // m, 0 to 0.02; how far touching bodies move before their manifold is found afresh
     Bounds bounds;               // m, within ±10,000 km; a moving body whose origin leaves them is disabled
     uint32_t max_pairs;          // 1 to WORLD_MAX_PAIRS; past it, the newest colliders pass through each other
+
+    // Only soft bodies feel these.
+    uint32_t soft_substeps;   // 1 to 64; more makes them stiffer and harder to pass through, and costs in proportion
+    uint32_t soft_iterations; // 1 to 16; how often each of those solves their elements and their contacts
+    Vec3 wind;                // m/s, each part within ±1,000
+    float wind_gusts;         // 0 to 1; the share by which the wind varies from place to place and in time
+    float air_density;        // kg/m³, 0 to 2,000
 } WorldSettings;
 
 typedef struct {

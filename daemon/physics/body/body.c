@@ -1,4 +1,5 @@
 // Making, destroying and reading bodies.
+#include "daemon/physics/soft/hub.h"
 #include "daemon/physics/world/world.h"
 
 BodyDef body_default_def(void) {
@@ -129,6 +130,7 @@ void body_destroy(World *world, BodyId id) {
     filter_forget_body(world, body);
     forces_release(world, body);
     lifetime_drop(world, body);
+    if (body_is_hub(world, body)) hub_forget(world, body);
     mass_override(world, body, NULL);
     colliders_destroy(world, body, 0, detail_at(world, body)->collider_count);
     world->ccd_users -= detail_at(world, body)->options.ccd;

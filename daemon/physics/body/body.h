@@ -76,6 +76,7 @@ typedef struct {
     uint32_t lifetime, overrides; // the indices of its Lifetime and its MassOverrides, or NONE
     uint32_t follow;              // the index of its Follow, or 0
     uint32_t wheel;               // the index of its Wheel, or 0
+    uint32_t soft;                // the index of a hub's Soft, or 0
     uint32_t collider_count;
     BodyType type;
     BodyOptions options;
@@ -143,6 +144,7 @@ typedef struct {
     Vec3 point; // in the body's frame
     uint32_t body;
     bool at_point;
+    uint32_t particle; // on a hub, in place of the point
 } HeldForce;
 
 typedef struct {
@@ -252,6 +254,10 @@ Vec3 mass_spin_from(const Body *body, Vec3 angular_impulse);
 
 // force.c
 
+// Adds `change` times `scale`, and shortens the sum to `most`.
+Vec3 velocity_add_within(Vec3 velocity, Vec3 change, float scale, float most);
+// The share of this tick for which it acts.
+float force_share(const World *world, const HeldForce *held);
 // All of its torque about the centre of mass.
 Vec3 force_torque(const Body *body, const HeldForce *held);
 // Sums the held forces into their bodies' loads, and later clears those and drops the forces that are spent.

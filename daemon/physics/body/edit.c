@@ -1,4 +1,5 @@
 // Changing a body between ticks.
+#include "daemon/physics/soft/hub.h"
 #include "daemon/physics/world/world.h"
 
 static void stop(Body *body) {
@@ -40,6 +41,7 @@ void body_set_type(World *world, BodyId id, BodyType type) {
 }
 
 void body_set_enabled(World *world, BodyId id, bool enabled) {
+    if (body_is_hub(world, slot_of_id(id))) enabled = hub_ask_enabled(world, slot_of_id(id), enabled);
     change_standing(world, slot_of_id(id), body_type(world, id), enabled);
 }
 
@@ -84,6 +86,7 @@ void body_set_options(World *world, BodyId id, const BodyOptions *options) {
 void body_set_mass(World *world, BodyId id, float mass) {
     uint32_t body = slot_of_id(id);
     detail_at(world, body)->given_mass = mass;
+    if (body_is_hub(world, body)) hub_weigh(world, body);
     mass_update(world, body);
     body_wake(world, body);
 }
@@ -127,6 +130,7 @@ void body_set_velocity(World *world, BodyId id, Vec3 velocity, Vec3 angular_velo
     body_at(world, body)->velocity.linear = velocity;
     body_at(world, body)->velocity.angular = angular_velocity;
     body_obey_locks(body_at(world, body));
+    if (body_is_hub(world, body)) hub_set_velocity(world, body, velocity, angular_velocity);
     body_note_change(world, body);
     body_wake(world, body);
     if (node_at(world, body)->type != BODY_KINEMATIC) return;
@@ -157,6 +161,7 @@ void body_teleport(World *world, BodyId id, Position position, Quat rotation, bo
     // A velocity that only led to a target ends with it.
     bool aimed = detail_at(world, body)->target != NONE;
     step_out(world, body);
+    if (body_is_hub(world, body)) hub_teleport(world, body, position, rotation, keep_velocity);
     body_place(body_at(world, body), position, rotation);
     if (!keep_velocity || aimed) stop(body_at(world, body));
     node_at(world, body)->teleported = true;

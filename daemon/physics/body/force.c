@@ -1,8 +1,9 @@
 // Impulses, and forces that are held for a time.
+#include "daemon/physics/soft/hub.h"
 #include "daemon/physics/world/world.h"
 
 // In doubles, so that the largest impulse on the lightest body still has a direction.
-static Vec3 add_within(Vec3 velocity, Vec3 change, float scale, float most) {
+Vec3 velocity_add_within(Vec3 velocity, Vec3 change, float scale, float most) {
     Position sum = {velocity.x + (double)change.x * scale, velocity.y + (double)change.y * scale,
                     velocity.z + (double)change.z * scale};
     double squared = sum.x * sum.x + sum.y * sum.y + sum.z * sum.z;
@@ -15,13 +16,14 @@ void body_apply_impulse(World *world, BodyId id, Vec3 impulse, const Position *p
     uint32_t index = slot_of_id(id);
     body_wake(world, index);
     body_note_change(world, index);
+    if (body_is_hub(world, index) && hub_apply_impulse(world, index, impulse, point, angular_impulse)) return;
     Body *body = body_at(world, index);
     BodyVelocity *velocity = &body->velocity;
-    velocity->linear = add_within(velocity->linear, impulse, body->inertia.inverse_mass, world->settings.max_speed);
+    velocity->linear = velocity_add_within(velocity->linear, impulse, body->inertia.inverse_mass, world->settings.max_speed);
     body_obey_locks(body);
     if (point) angular_impulse = vec_add(angular_impulse, vec_cross(position_sub(*point, body_centre(body)), impulse));
     if (vec_is_zero(angular_impulse)) return;
-    velocity->angular = add_within(velocity->angular, mass_spin_from(body, angular_impulse), 1,
+    velocity->angular = velocity_add_within(velocity->angular, mass_spin_from(body, angular_impulse), 1,
                                    world->settings.max_spin * body->attitude.spin_scale);
 }
 
@@ -30,6 +32,7 @@ void body_hold_force(World *world, BodyId id, Vec3 force, const Position *point,
     const Body *body = body_at(world, index);
     HeldForce held = {.seconds = seconds, .force = force, .torque = torque, .body = index, .at_point = point != NULL};
     if (point) held.point = quat_unrotate(body->attitude.rotation, position_sub(*point, body->position));
+    if (point && body_is_hub(world, index)) held.particle = hub_grip(world, index, *point);
     array_push(&world->held_forces, held);
     detail_at(world, index)->held_count++;
     body_wake(world, index);
@@ -41,7 +44,9 @@ uint32_t body_held_forces(const World *world, BodyId id, BodyForce *forces, uint
     for (const HeldForce *held = world->held_forces.items; written < count && written < room; held++) {
         if (held->body != slot_of_id(id)) continue;
         Vec3 offset = held->at_point ? quat_rotate(body->attitude.rotation, held->point) : body->attitude.arm;
-        forces[written++] = (BodyForce){held->force, held->torque, held->at_point, position_add(body->position, offset),
+        bool grips = held->at_point && body_is_hub(world, held->body);
+        Position point = grips ? hub_grip_place(world, held->body, held->particle) : position_add(body->position, offset);
+        forces[written++] = (BodyForce){held->force, held->torque, held->at_point, point,
                                         held->seconds > 0 ? held->seconds : world_tick_seconds(world)};
     }
     return count;
@@ -57,15 +62,18 @@ Vec3 force_torque(const Body *body, const HeldForce *held) {
     return vec_add(held->torque, vec_cross(lever, held->force));
 }
 
-void forces_begin_tick(World *world) {
+float force_share(const World *world, const HeldForce *held) {
     double tick = world_tick_seconds(world);
+    return held->seconds > 0 && held->seconds < tick ? (float)(held->seconds / tick) : 1;
+}
+
+void forces_begin_tick(World *world) {
     for (uint32_t i = 0; i < world->held_forces.count; i++) {
         const HeldForce *held = &world->held_forces.items[i];
         body_wake(world, held->body);
         Body *body = body_at(world, held->body);
         Vec3 torque = force_torque(body, held);
-        // A force that ends within this tick acts for its part of it.
-        float share = held->seconds > 0 && held->seconds < tick ? (float)(held->seconds / tick) : 1;
+        float share = force_share(world, held);
         body->load.force = vec_add_scaled(body->load.force, held->force, share);
         body->load.torque = vec_add_scaled(body->load.torque, torque, share);
     }

@@ -1,4 +1,5 @@
 // Bodies that end after a time. The list is looked at only in a tick in which one of them may.
+#include "daemon/physics/soft/hub.h"
 #include "daemon/physics/world/world.h"
 
 void lifetime_drop(World *world, uint32_t body) {
@@ -30,7 +31,11 @@ static void expire(World *world, uint32_t body) {
     BodyId id = slots_id(&world->body_slots, body);
     Expiry expiry = world->lifetimes.items[detail_at(world, body)->lifetime].expiry;
     lifetime_drop(world, body);
-    if (expiry == EXPIRY_FREEZE) body_set_type(world, id, BODY_STATIC);
+    if (expiry == EXPIRY_FREEZE && body_is_hub(world, body)) {
+        hub_freeze(world, body);
+    } else if (expiry == EXPIRY_FREEZE) {
+        body_set_type(world, id, BODY_STATIC);
+    }
     event_of_body(world, EVENT_EXPIRED, body);
     if (expiry == EXPIRY_REMOVE) body_destroy(world, id);
 }

@@ -1,5 +1,6 @@
 // Mass, centre of mass and inertia, from the colliders. The sums are in doubles, since sizes enter to the fifth power.
 #include "daemon/physics/kernels/locks.h"
+#include "daemon/physics/soft/hub.h"
 #include "daemon/physics/world/world.h"
 
 #include <float.h>
@@ -81,9 +82,10 @@ static MassSum sum_mass(const World *world, uint32_t body) {
         for (int i = 0; i < 3; i++) sum.inertia[i][i] = 0.4 * BARE_MASS * BARE_RADIUS * BARE_RADIUS;
     }
     const BodyDetail *detail = detail_at(world, body);
-    if (detail->given_mass > 0) {
-        for (int i = 0; i < 9; i++) sum.inertia[i / 3][i % 3] *= detail->given_mass / sum.mass;
-        sum.mass = detail->given_mass;
+    float given = body_is_hub(world, body) ? hub_mass(world, body) : detail->given_mass;
+    if (given > 0) {
+        for (int i = 0; i < 9; i++) sum.inertia[i / 3][i % 3] *= given / sum.mass;
+        sum.mass = given;
     }
     if (detail->overrides == NONE) return sum;
     const MassOverrides *overrides = &world->overrides.items[detail->overrides];
@@ -108,6 +110,7 @@ MassOverrides body_mass_overrides(const World *world, BodyId id) {
 }
 
 double body_kinetic_energy(const World *world, BodyId id) {
+    if (body_is_hub(world, slot_of_id(id))) return hub_kinetic_energy(world, slot_of_id(id));
     const Body *body = body_at(world, slot_of_id(id));
     MassSum sum = sum_mass(world, slot_of_id(id));
     Vec3 local = quat_unrotate(body->attitude.rotation, body->velocity.angular);

@@ -1,4 +1,5 @@
 // The world's table of surfaces.
+#include "daemon/physics/soft/hub.h"
 #include "daemon/physics/world/world.h"
 
 static bool uses(const World *world, const Collider *collider, uint32_t surface) {
@@ -46,6 +47,7 @@ void surface_set(World *world, uint32_t index, Surface surface) {
     world->lively_surfaces += (surface.restitution > 0) - (old.restitution > 0);
     world->sensings += surface.liquid - old.liquid;
     if (is_new) return;
+    if (world->softs) softs_replace_surface(world, index, index);
     EACH_SLOT(user, &world->collider_slots) {
         if (uses(world, collider_at(world, user), index)) review_user(world, user, surface.liquid != old.liquid);
     }
@@ -58,10 +60,11 @@ Surface surface_get(const World *world, uint32_t index) {
 uint32_t surface_users(const World *world, uint32_t index) {
     uint32_t count = 0;
     EACH_SLOT(user, &world->collider_slots) count += uses(world, collider_at(world, user), index);
-    return count;
+    return world->softs ? count + softs_with_surface(world, index) : count;
 }
 
 void surface_replace(World *world, uint32_t index, uint32_t other) {
+    if (world->softs) softs_replace_surface(world, index, other);
     bool liquids_change = surface_get(world, index).liquid != surface_get(world, other).liquid;
     EACH_SLOT(user, &world->collider_slots) {
         Collider *collider = collider_at(world, user);

@@ -1,4 +1,5 @@
 // Sleeping and waking. A sleeper keeps its pairs, contacts and colours, and is on none of the lists that a tick walks.
+#include "daemon/physics/soft/hub.h"
 #include "daemon/physics/world/world.h"
 
 // How often cut islands are split while none of them is about to sleep.
@@ -58,6 +59,7 @@ void island_sleep(World *world, uint32_t island) {
     for (uint32_t body = island_at(world, island)->first_body; body != NONE; body = node_at(world, body)->next) {
         body_at(world, body)->velocity.linear = body_at(world, body)->velocity.angular = (Vec3){0, 0, 0};
         GRAPH_EACH(end, &world->wheel_graph, body) wheel_at(world, graph_edge(end))->state.spin = 0;
+        if (body_is_hub(world, body)) hub_stop(world, body);
         body_list_awake(world, body, false);
         node_at(world, body)->slept = true;
         event_of_body(world, EVENT_SLEEP, body);

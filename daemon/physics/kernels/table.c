@@ -157,6 +157,8 @@ static bool run_links(const Batch *batch, LinkPass pass, uint32_t begin, uint32_
     return shook;
 }
 
+extern const struct SoftKernels WITH_LANES(soft_kernels);
+
 const Kernels WITH_LANES(kernels) = {
     .lanes = LANES,
     .body_floats = sizeof(BodyBlock) / sizeof(float),
@@ -174,4 +176,5 @@ const Kernels WITH_LANES(kernels) = {
     .run_bodies = WITH_LANES(bodies_run),
     .run_links = run_links,
     .run_trees = WITH_LANES(trees_run),
+    .soft = &WITH_LANES(soft_kernels),
 };

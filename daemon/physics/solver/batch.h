@@ -133,6 +133,7 @@ typedef struct {
     bool (*run_links)(const Batch *batch, LinkPass pass, uint32_t begin, uint32_t end);
     // For PASS_PREPARE, PASS_PUSH and PASS_RELAX. Returns whether it shook a body.
     bool (*run_trees)(const Batch *batch, LinkPass pass, const TreeBlock *trees, void *scratch);
+    const struct SoftKernels *soft;
 } Kernels;
 
 extern const Kernels kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512, kernels_neon;
@@ -276,6 +277,8 @@ void batch_turn_anchors(const Batch *batch);
 // Moves the dynamic bodies to where the solver has brought them.
 void batch_finish_bodies(const Batch *batch);
 void batch_note_breaks(const Batch *batch);
+// Counts a tick of rest for a dynamic body whose fastest point has this speed, or starts the count anew.
+void body_note_speed(World *world, uint32_t index, float speed);
 
 // solve.c
 

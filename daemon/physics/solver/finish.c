@@ -1,4 +1,5 @@
 // Ends a body's tick: its new pose and velocity, its sweep, its bounds and its time at rest.
+#include "daemon/physics/soft/hub.h"
 #include "daemon/physics/world/stepper.h"
 
 // A body that moves by more than this share of its thickness could have got its centre past a surface.
@@ -35,11 +36,12 @@ static Quat quat_blend(Quat from, Quat to, float share) {
 // However slowly it begins to.
 static bool is_falling_freely(const World *world, uint32_t index) {
     if (node_at(world, index)->colours != 0 || body_is_bonded(world, index)) return false;
+    if (body_is_hub(world, index) && hub_is_pinned(world, index)) return false;
     const Body *body = body_at(world, index);
     return vec_dot(world->settings.gravity, body->velocity.linear) * body->load.gravity_scale != 0;
 }
 
-static void note_rest(World *world, uint32_t index, float speed) {
+void body_note_speed(World *world, uint32_t index, float speed) {
     Body *body = body_at(world, index);
     const WorldSettings *settings = &world->settings;
     float own = node_at(world, index)->own_sleep ? detail_at(world, index)->options.sleep_speed : -1;
@@ -78,6 +80,7 @@ static Vec3 carry_swept(World *world, uint32_t index, Vec3 travel, Quat rotation
 
 static void finish_body(World *world, uint32_t index, const MotionRow *velocity, const PoseRow *pose, Worker *worker) {
     Body *body = body_at(world, index);
+    if (body->first_collider == NONE && body_is_hub(world, index)) return; // its particles move it
     Vec3 travel = vec_settle(pose->travel);
     Quat turn = pose->turn.w < 0 ? (Quat){-pose->turn.x, -pose->turn.y, -pose->turn.z, -pose->turn.w} : pose->turn;
     // Twice the sine of half the angle: the chord along which a point at unit distance moves.
@@ -107,7 +110,7 @@ static void finish_body(World *world, uint32_t index, const MotionRow *velocity,
     if (!world_bounds_hold(world, body->position)) worker_note_stray(worker, index, EVENT_OUT_OF_BOUNDS);
     if (world->settings.sleep) {
         float correction = CORRECTION_WEIGHT * (distance + chord * body->reach) * world->settings.tick_rate;
-        note_rest(world, index, float_max(speed, correction));
+        body_note_speed(world, index, float_max(speed, correction));
     }
 }
 

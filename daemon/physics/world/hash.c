@@ -1,14 +1,7 @@
 // The state hash. It leaves out user ids, and all that only reflects how the work was shared.
+#include "daemon/physics/soft/hub.h"
+#include "daemon/physics/world/fold.h"
 #include "daemon/physics/world/world.h"
-
-// For a value without padding.
-#define FOLD(hash, ...) ((hash) = hash_bytes(hash, &(__VA_ARGS__), sizeof(__VA_ARGS__)))
-
-// For the members of a struct from `first` to `last`, with no padding between them.
-#define FOLD_SPAN(hash, record, first, last)                                                                           \
-    ((hash) = hash_bytes(hash, &(record)->first,                                                                       \
-                         (size_t)((const char *)&(record)->last - (const char *)&(record)->first) +                    \
-                             sizeof((record)->last)))
 
 static uint64_t hash_rules(uint64_t hash, const World *world) {
     FOLD_SPAN(hash, &world->settings, gravity, sleep);
@@ -72,5 +65,6 @@ static uint64_t hash_links(uint64_t hash, const World *world) {
 }
 
 uint64_t world_hash(const World *world) {
-    return hash_links(hash_bodies(hash_rules(hash_mix(world->tick), world), world), world);
+    uint64_t hash = hash_links(hash_bodies(hash_rules(hash_mix(world->tick), world), world), world);
+    return world->softs ? softs_hash(hash, world) : hash;
 }

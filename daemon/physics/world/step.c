@@ -1,5 +1,6 @@
 // One tick.
 #include "daemon/physics/steer/steer.h"
+#include "daemon/physics/soft/hub.h"
 #include "daemon/physics/world/stepper.h"
 
 // A new contact can wake an island, whose bodies then need their own contacts before they are solved.
@@ -40,10 +41,12 @@ static void end_step(World *world, Stepper *stepper) {
     wheels_end_tick(world);
     follows_end_tick(world, &stepper->workers[0]);
     wheels_show_spin(world);
+    if (world->softs) softs_take_forces(world, stepper);
     forces_end_tick(world);
     stepper_enter(stepper, STEP_TREES);
     broad_phase_update(world, stepper);
     steered_end_tick(world, stepper);
+    if (world->softs) softs_advance(world, stepper);
 
     stepper_enter(stepper, STEP_EVENTS);
     watch_end_tick(world, stepper);

@@ -1,6 +1,7 @@
 // The Stepper: its kernels, its memory and its accounts.
 #include "daemon/physics/world/stepper.h"
 
+#include "daemon/physics/soft/hub.h"
 #include "jobs/clock.h"
 
 Stepper *stepper_create(Pool *pool, Simd simd) {
@@ -56,6 +57,7 @@ void stepper_destroy(Stepper *stepper) {
     plan_free(&stepper->plan);
     array_free(&stepper->watched);
     array_free(&stepper->priors);
+    soft_stage_destroy(stepper);
     free(stepper);
 }
 
@@ -71,7 +73,7 @@ void stepper_collect(Stepper *stepper, size_t list, KeyArray *keys) {
 
 const char *stage_name(StepStage stage) {
     static const char *const names[STEP_STAGES] = {"inputs", "pairs", "collide", "batch",
-                                                   "solve",  "trees", "events",  "sleep"};
+                                                   "solve",  "trees", "soft", "events",  "sleep"};
     return names[stage];
 }
 

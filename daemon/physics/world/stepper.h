@@ -61,6 +61,7 @@ struct Stepper {
     Plan plan;
     KeyArray watched;
     Array(Prior) priors; // by body; set only for those that an event may need
+    struct SoftStage *soft; // NULL until it steps a soft body
 
     StepCost *cost; // or NULL
     Track track;

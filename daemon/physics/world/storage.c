@@ -1,6 +1,7 @@
 // The memory that a world owns: copying it, measuring it and freeing it, all from one list.
 #include "daemon/base/copy.h"
 #include "daemon/base/memory.h"
+#include "daemon/physics/soft/hub.h"
 #include "daemon/physics/world/world.h"
 
 // clang-format off
@@ -34,7 +35,7 @@
 
 enum { MOST_PREFETCHED = 2048 }; // bytes of each
 
-_Static_assert(sizeof(World) == 2336, "put a new member that owns memory in a list above; then correct this size");
+_Static_assert(sizeof(World) == 2376, "put a new member that owns memory in a list above; then correct this size");
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define COPY(kind, member) kind##_copy(&to->member, &from->member)
@@ -63,6 +64,7 @@ void world_copy(World *to, const World *from) {
     for (uint32_t index = 1; index < to->shapes.count || index < from->shapes.count; index++)
         shape_exchange(shape_in_slot(to, index), shape_in_slot(from, index));
     copy_palettes(to, from);
+    if (to->softs || from->softs) softs_copy(to, from);
     EACH_STORE(COPY);
 
     // Whatever is not kept here is a plain value, and is copied without being named.
@@ -73,6 +75,7 @@ void world_copy(World *to, const World *from) {
         tree_copy(to->trees[type], from->trees[type]);
         copy.trees[type] = to->trees[type];
     }
+    copy.softs = to->softs;
     copy.event_sink = to->event_sink;
     copy.event_context = to->event_context;
     copy.pilot = to->pilot;
@@ -95,13 +98,14 @@ size_t world_bytes(const World *world) {
     size_t bytes = sizeof *world + world->palette_slots.live * sizeof(Palette);
     EACH_STORE(COUNT);
     for (int type = 0; type < BODY_TYPES; type++) bytes += tree_bytes(world->trees[type]);
-    return bytes;
+    return world->softs ? bytes + softs_bytes(world) : bytes;
 }
 
 void world_destroy(World *world) {
     EACH_SLOT(index, &world->palette_slots) free(world->palettes.items[index]);
     EACH_SLOT(index, &world->shape_slots) shape_release(world->shapes.items[index].shape);
     for (int type = 0; type < BODY_TYPES; type++) tree_destroy(world->trees[type]);
+    if (world->softs) softs_destroy(world);
     EACH_STORE(FREE);
     EACH_PRIVATE_STORE(FREE);
     free(world);

@@ -2,6 +2,7 @@
 #include "daemon/physics/world/world.h"
 
 #include "daemon/base/memory.h"
+#include "daemon/physics/soft/hub.h"
 
 WorldSettings world_default_settings(void) {
     return (WorldSettings){
@@ -24,6 +25,10 @@ WorldSettings world_default_settings(void) {
         .recycle_distance = 0.02F,
         .bounds = {{-1e6F, -1e6F, -1e6F}, {1e6F, 1e6F, 1e6F}},
         .max_pairs = WORLD_MAX_PAIRS,
+        .soft_substeps = 8,
+        .soft_iterations = 1,
+        .wind_gusts = 0.3F,
+        .air_density = 1.2F,
     };
 }
 
@@ -67,6 +72,7 @@ void world_configure(World *world, const WorldSettings *settings) {
     if (ratio != 1) scale_impulses(world, ratio);
     if (settings->max_tree_joints != old.max_tree_joints)
         EACH_SLOT(body, &world->body_slots) assembly_review(world, body);
+    if (world->softs) softs_review_settings(world, &old);
     bool all_wake = settings->sleep != old.sleep || !vec_is_zero(vec_sub(settings->gravity, old.gravity));
     bool more_room = settings->max_pairs > old.max_pairs && world->pairs_refused > 0;
     if (!all_wake && !more_room && bounds_contain(settings->bounds, old.bounds)) return;

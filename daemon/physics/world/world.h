@@ -102,6 +102,8 @@ struct World {
     Array(Wheel) wheels;
     Graph wheel_graph; // from each one's chassis to its ground
 
+    struct Softs *softs; // NULL until it has had a soft body
+
     Slots island_slots;
     Array(Island) islands;
     IndexArray awake_islands;
@@ -244,6 +246,11 @@ static inline uint32_t collider_rank(const World *world, uint32_t collider) {
 
 static inline bool body_is_dynamic(const World *world, uint32_t body) {
     return node_at(world, body)->type == BODY_DYNAMIC;
+}
+
+// Whether it stands for a soft body.
+static inline bool body_is_hub(const World *world, uint32_t body) {
+    return world->softs && detail_at(world, body)->soft != 0;
 }
 
 static inline bool body_is_steered(const World *world, uint32_t body) {

@@ -1,0 +1,9 @@
+// The soft bodies' kernels of one instruction set.
+#include "daemon/physics/kernels/soft_rows.h"
+
+const SoftKernels WITH_LANES(soft_kernels) = {
+    .meet_air = WITH_LANES(soft_meet_air),
+    .accelerate = WITH_LANES(soft_accelerate),
+    .move = WITH_LANES(soft_move),
+    .stretch = WITH_LANES(soft_stretch),
+};

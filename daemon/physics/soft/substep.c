@@ -1,0 +1,118 @@
+// A bundle's tick.
+#include "daemon/physics/soft/hub.h"
+#include "daemon/physics/soft/kernels.h"
+
+// A team gives a body with fewer particles than this to one member.
+enum { LEAST_DIVIDED_PARTICLES = 2048 };
+
+// m: a body that has spread further than this has overflowed.
+#define OVERFLOW_SPAN 1e7F
+
+// A pin that is on its way keeps its body awake, however slowly it goes.
+#define RESTLESS INFINITY
+
+// Does `work` on each body. A team's members all do it on a large one if it is `divisible`, and deal out the others.
+static void each_body(const SoftRun *run, SoftWork *work, bool divisible) {
+    SoftRun alone = *run;
+    alone.member = NULL;
+    bool dealt = false;
+    for (uint32_t i = 0; i < run->bundle->count; i++) {
+        SoftSeat *seat = bundle_seat(run, i);
+        if (!run->member || (divisible && seat->soft->fabric->particle_count >= LEAST_DIVIDED_PARTICLES)) {
+            work(run, seat);
+            continue;
+        }
+        if (i % run->member->size == run->member->rank) work(&alone, seat);
+        dealt = true;
+    }
+    if (dealt) soft_meet(run);
+}
+
+static void add_torque(const World *world, const SoftSeat *seat, ParticleLoad *loads) {
+    const Soft *soft = seat->soft;
+    Vec3 centre = soft_centre(world, soft), spin = soft_spin_from(world, soft, seat->torque);
+    for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
+        Vec3 arm = vec_sub(soft->particles.items[i].position, centre);
+        loads[i].acceleration = vec_add(loads[i].acceleration, vec_cross(spin, arm));
+    }
+}
+
+static void begin_tick(const SoftRun *run, SoftSeat *seat) {
+    const World *world = run->world;
+    Soft *soft = seat->soft;
+    const Body *hub = body_at(world, soft->body);
+    seat->acceleration = vec_add_scaled(seat->acceleration, world->settings.gravity, hub->load.gravity_scale);
+    seat->keep = 1 / (1 + run->substep * hub->velocity.linear_damping);
+    seat->led = pins_begin_tick(world, soft);
+    if (seat->first_load == NONE) return;
+    ParticleLoad *loads = &run->stage->loads.items[seat->first_load];
+    if (!seat->pushed) memset(loads, 0, soft->particles.count * sizeof *loads);
+    if (!vec_is_zero(seat->torque)) add_torque(world, seat, loads);
+    if (!soft_feels_air(world, soft)) return;
+    air_begin_tick(world, seat, loads);
+    soft_run_particles(run, seat, run->kernels->meet_air);
+}
+
+static void accelerate(const SoftRun *run, SoftSeat *seat) {
+    soft_run_particles(run, seat, run->kernels->accelerate);
+}
+
+static void solve_elements(const SoftRun *run, SoftSeat *seat) {
+    if (seat->soft->material.solver == SOFT_CONSTRAINTS) constraints_solve(run, seat);
+}
+
+static void move(const SoftRun *run, SoftSeat *seat) {
+    soft_run_particles(run, seat, run->kernels->move);
+}
+
+// That of its fastest particle, or a NaN if its numbers have overflowed.
+static float greatest_speed(const Soft *soft) {
+    float squared = 0, spread = 0;
+    for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
+        const Particle *particle = &soft->particles.items[i];
+        squared = float_max(squared, vec_length_squared(particle->velocity));
+        spread += vec_length_squared(particle->position);
+    }
+    return spread < OVERFLOW_SPAN * OVERFLOW_SPAN * (float)soft->fabric->particle_count ? sqrtf(squared) : NAN;
+}
+
+// It takes its shape at rest where it last was, rather than poison what is near.
+static void start_afresh(const World *world, Soft *soft) {
+    const Body *hub = body_at(world, soft->body);
+    soft->origin = hub->position;
+    for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
+        Vec3 rest = vec_sub(soft->fabric->positions[i], soft->fabric->centroid);
+        soft->particles.items[i].position = quat_rotate(hub->attitude.rotation, rest);
+        soft->particles.items[i].velocity = (Vec3){0, 0, 0};
+    }
+    for (uint32_t i = 0; i < soft->pins.count; i++) soft->pins.items[i].force = (Vec3){0, 0, 0};
+    for (uint32_t i = 0; i < soft->tensions.count; i++) soft->tensions.items[i] = 0;
+}
+
+static void end_tick(const SoftRun *run, SoftSeat *seat) {
+    World *world = run->world;
+    Soft *soft = seat->soft;
+    float speed = greatest_speed(soft);
+    if (isnan(speed)) {
+        start_afresh(world, soft);
+        worker_note_stray(run->worker, soft->body, EVENT_NOT_FINITE);
+    }
+    pins_end_tick(world, soft);
+    soft_gather(world, soft);
+    soft_damp(world, soft);
+    if (!world_bounds_hold(world, body_at(world, soft->body)->position))
+        worker_note_stray(run->worker, soft->body, EVENT_OUT_OF_BOUNDS);
+    if (world->settings.sleep) body_note_speed(world, soft->body, seat->led ? RESTLESS : speed);
+}
+
+void bundle_advance(SoftRun *run) {
+    each_body(run, begin_tick, false);
+    for (run->step = 0; run->step < run->substeps; run->step++) {
+        each_body(run, accelerate, true);
+        for (run->iteration = 0; run->iteration < run->iterations; run->iteration++) {
+            each_body(run, solve_elements, true);
+        }
+        each_body(run, move, true);
+    }
+    each_body(run, end_tick, false);
+}

@@ -1,0 +1,59 @@
+// A soft body's motion as a rigid whole.
+#include "daemon/physics/soft/soft.h"
+
+// A straight rope has no moment about its own line, so each gets this share of their sum.
+#define LEAST_MOMENT_SHARE 1e-6
+
+typedef struct {
+    double xx, xy, xz, yy, yz, zz;
+} Moments;
+
+static void add_moments(Moments *sum, Vec3 arm, float mass) {
+    Vec3 weighted = vec_scale(arm, mass);
+    sum->xx += weighted.x * arm.x, sum->xy += weighted.x * arm.y, sum->xz += weighted.x * arm.z;
+    sum->yy += weighted.y * arm.y, sum->yz += weighted.y * arm.z, sum->zz += weighted.z * arm.z;
+}
+
+// The inertia is the trace of the second moments, less those. Cramer's rule inverts it.
+static Vec3 spin_of(Moments m, Position l) {
+    double trace = (m.xx + m.yy + m.zz) * (1 + LEAST_MOMENT_SHARE);
+    double a = trace - m.xx, b = trace - m.yy, c = trace - m.zz;
+    double xx = b * c - m.yz * m.yz, yy = a * c - m.xz * m.xz, zz = a * b - m.xy * m.xy;
+    double xy = m.xy * c + m.xz * m.yz, xz = m.xz * b + m.xy * m.yz, yz = m.yz * a + m.xy * m.xz;
+    double determinant = a * xx - m.xy * xy - m.xz * xz;
+    if (!(determinant > 0)) return (Vec3){0, 0, 0};
+    return (Vec3){(float)((xx * l.x + xy * l.y + xz * l.z) / determinant),
+                  (float)((xy * l.x + yy * l.y + yz * l.z) / determinant),
+                  (float)((xz * l.x + yz * l.y + zz * l.z) / determinant)};
+}
+
+Vec3 soft_spin_from(const World *world, const Soft *soft, Vec3 angular_impulse) {
+    Vec3 centre = soft_centre(world, soft);
+    Moments moments = {0};
+    for (uint32_t i = 0; i < soft->fabric->particle_count; i++)
+        add_moments(&moments, vec_sub(soft->particles.items[i].position, centre), soft->particles.items[i].mass);
+    return spin_of(moments, (Position){angular_impulse.x, angular_impulse.y, angular_impulse.z});
+}
+
+// Each velocity is drawn towards that of a rigid body with the same momentum and angular momentum, so both are kept.
+void soft_damp(const World *world, Soft *soft) {
+    const Body *hub = body_at(world, soft->body);
+    if (soft->material.damping == 0 && hub->velocity.angular_damping == 0) return;
+    Vec3 centre = soft_centre(world, soft), mean = hub->velocity.linear;
+    Moments moments = {0};
+    Position turning = {0, 0, 0};
+    Particle *first = soft->particles.items, *end = first + soft->fabric->particle_count;
+    for (const Particle *particle = first; particle < end; particle++) {
+        Vec3 arm = vec_sub(particle->position, centre);
+        add_moments(&moments, arm, particle->mass);
+        turning = position_add(turning, vec_cross(arm, vec_scale(vec_sub(particle->velocity, mean), particle->mass)));
+    }
+    float tick = 1 / world->settings.tick_rate, keep = 1 / (1 + tick * soft->material.damping);
+    float spin_keep = 1 / (1 + tick * hub->velocity.angular_damping);
+    Vec3 spin = vec_scale(spin_of(moments, turning), spin_keep - keep);
+    for (Particle *particle = first; particle < end; particle++) {
+        if (particle->inverse_mass == 0) continue;
+        Vec3 rigid = vec_add(mean, vec_cross(spin, vec_sub(particle->position, centre)));
+        particle->velocity = vec_add_scaled(rigid, vec_sub(particle->velocity, mean), keep);
+    }
+}

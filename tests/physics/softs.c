@@ -1,0 +1,43 @@
+#include "tests/physics/softs.h"
+
+static Fabric *built(FabricForm form) {
+    ShapeError error;
+    Fabric *fabric = fabric_build(&form, NULL, &error);
+    EXPECT(fabric != NULL);
+    return fabric;
+}
+
+Fabric *rope_fabric(float length, uint32_t segments) {
+    Vec3 ends[] = {{-length / 2, 0, 0}, {length / 2, 0, 0}};
+    return built((FabricForm){.type = FORM_ROPE, .segments = {segments}, .points = ends, .point_count = 2});
+}
+
+Fabric *grid_fabric(float side, uint32_t segments) {
+    return built((FabricForm){.type = FORM_GRID, .size = {side, 0, side}, .segments = {segments, 0, segments}});
+}
+
+Fabric *box_fabric(Vec3 size, uint32_t x, uint32_t y, uint32_t z) {
+    return built((FabricForm){.type = FORM_BOX, .filled = true, .size = size, .segments = {x, y, z}});
+}
+
+Fabric *ball_fabric(float radius, float cell_size, bool filled) {
+    return built((FabricForm){.type = FORM_SPHERE, .filled = filled, .radius = radius, .cell_size = cell_size});
+}
+
+SoftMaterial airless(FabricKind kind) {
+    SoftMaterial material = soft_default_material(kind);
+    material.drag = material.lift = 0;
+    return material;
+}
+
+BodyId add_soft(World *world, Fabric *fabric, SoftMaterial material, Position position) {
+    BodyDef def = body_default_def();
+    def.position = position;
+    BodyId id = soft_create(world, &def, &material, fabric);
+    fabric_release(fabric);
+    return id;
+}
+
+void pin_particle(World *world, BodyId id, uint32_t particle) {
+    soft_pin(world, id, &particle, 1, NULL, 0);
+}

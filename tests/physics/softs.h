@@ -1,0 +1,17 @@
+// Soft bodies for the tests.
+#pragma once
+
+#include "daemon/physics/api/soft.h"
+#include "tests/physics/lab.h"
+
+// Each returns one reference. A rope runs along X, and is centred.
+Fabric *rope_fabric(float length, uint32_t segments);
+Fabric *grid_fabric(float side, uint32_t segments);
+Fabric *box_fabric(Vec3 size, uint32_t x, uint32_t y, uint32_t z);
+Fabric *ball_fabric(float radius, float cell_size, bool filled);
+
+// The default material, without air.
+SoftMaterial airless(FabricKind kind);
+// It takes over the reference to the fabric.
+BodyId add_soft(World *world, Fabric *fabric, SoftMaterial material, Position position);
+void pin_particle(World *world, BodyId id, uint32_t particle);
