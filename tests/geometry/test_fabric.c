@@ -135,7 +135,7 @@ TEST(springs_have_the_modulus_asked_for_at_any_resolution) {
         form.type = FORM_BOX;
         Fabric *box = build_sound_fabric(&form);
         double a = stiffness_between(box, x, x), b = stiffness_between(box, x, z);
-        EXPECT_NEAR((a - b) * (a + 2 * b) / (a + b), 1, 0.04);
+        EXPECT_NEAR((a - b) * (a + 2 * b) / (a + b), 1, 1e-5);
         fabric_release(grid), fabric_release(box);
     }
 }

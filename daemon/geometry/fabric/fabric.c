@@ -1,4 +1,4 @@
-#include "daemon/geometry/fabric/pattern.h"
+#include "daemon/geometry/fabric/cage.h"
 #include "daemon/geometry/figure/shell.h"
 
 static void pattern_free(Pattern *pattern) {
@@ -16,7 +16,7 @@ static bool cut_pattern(const FabricForm *form, const Making *making, Pattern *p
     case FORM_GRID: pattern_grid(form, pattern); return true;
     case FORM_BOX: pattern_box(form, pattern); return true;
     case FORM_SPHERE: pattern_sphere(form, pattern); return true;
-    default: return pattern_cloth(form, making, pattern);
+    default: return form->filled ? pattern_cage(form, making, pattern) : pattern_cloth(form, making, pattern);
     }
 }
 

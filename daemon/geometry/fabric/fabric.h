@@ -30,9 +30,9 @@ typedef enum { FORM_ROPE, FORM_GRID, FORM_BOX, FORM_SPHERE, FORM_MESH, FORM_TYPE
 //           * z) is the x-th from -X, and so on. A hollow one has that order too, without the particles inside.
 //   sphere  Centred, of `radius`, with edges about `cell_size` long.
 //   mesh    `points` and `corners`, welded where points are within FABRIC_MIN_EDGE.
-//           As cloth, its particles are the welded points that
-//           are in some triangle, in the order given. If it is filled it must be closed, and its particles are those
-//           of a cage with edges about `cell_size` long.
+//           As cloth, its particles are the welded points that are in some triangle, in the order given. If it is
+//           filled it must be closed, and its particles are those of a cage that has 12 cells to each cube of
+//           `cell_size`, or of half the mesh's length if that is less.
 typedef struct {
     FormType type;
     bool filled; // with cells; else a box, a sphere or a mesh is a skin

@@ -1,6 +1,6 @@
 // What can be told of a form without building it.
 #include "daemon/base/map.h"
-#include "daemon/geometry/fabric/pattern.h"
+#include "daemon/geometry/fabric/cage.h"
 
 // Counts that cannot overflow.
 typedef struct {
@@ -63,14 +63,17 @@ static Tally tally_solid(double particles, double cells, double triangles) {
 
 static bool tally_box(const FabricForm *form, Tally *tally, ShapeError *error) {
     double x = form->segments[0], y = form->segments[1], z = form->segments[2], triangles = 4 * (x * y + y * z + z * x);
-    *tally = form->filled ? tally_solid((x + 1) * (y + 1) * (z + 1), 5 * x * y * z, triangles) : tally_skin(triangles);
+    *tally = form->filled ? tally_solid((x + 1) * (y + 1) * (z + 1), 6 * x * y * z, triangles) : tally_skin(triangles);
     return check_side(form->size.x, form->segments[0], error) && check_side(form->size.y, form->segments[1], error) &&
            check_side(form->size.z, form->segments[2], error);
 }
 
+static bool check_cell_size(const FabricForm *form, ShapeError *error) {
+    return check_length("cell_size", form->cell_size, 2 * FABRIC_MAX_COORDINATE, error);
+}
+
 static bool tally_sphere(const FabricForm *form, Tally *tally, ShapeError *error) {
-    if (!check_length("radius", form->radius, FABRIC_MAX_COORDINATE, error) ||
-        !check_length("cell_size", form->cell_size, 2 * FABRIC_MAX_COORDINATE, error))
+    if (!check_length("radius", form->radius, FABRIC_MAX_COORDINATE, error) || !check_cell_size(form, error))
         return false;
     // Shell k has 10 k² + 2 particles.
     double n = sphere_frequency(form), particles = 1 + 2 * n + 10 * n * (n + 1) * (2 * n + 1) / 6;
@@ -93,10 +96,75 @@ static bool check_mesh(const FabricForm *form, ShapeError *error) {
     return check_points(form, "vertices", error);
 }
 
+// What the size of a mesh's cage follows from.
+typedef struct {
+    double volume, area, extent;
+    double strokes; // the sum of the longest side of each triangle
+} Bulk;
+
+static Bulk bulk_of(const FabricForm *form) {
+    Bulk bulk = {.volume = fabs(triangles_volume(form->points, form->corners, form->triangle_count)),
+                 .extent = bounds_extent(corners_bounds(form->points, form->corners, 3 * form->triangle_count))};
+    for (size_t i = 0; i < 3 * (size_t)form->triangle_count; i += 3) {
+        Vec3 a = form->points[form->corners[i]], b = form->points[form->corners[i + 1]],
+             c = form->points[form->corners[i + 2]];
+        bulk.area += precise_length(area_between(a, b, c));
+        bulk.strokes +=
+            sqrtf(float_max(vec_length_squared(vec_sub(a, b)),
+                            float_max(vec_length_squared(vec_sub(b, c)), vec_length_squared(vec_sub(c, a)))));
+    }
+    bulk.extent = fmax(bulk.extent, FABRIC_MIN_EDGE);
+    return bulk;
+}
+
+// The lattice has 12 cells in a cube. A thin plate takes about 13 for each square of each of its two sides, a wire
+// about 30 for each cube's length, and a cage's outside has about 4.5 triangles in a square.
+static Tally tally_cage(const Bulk *bulk, double cell_size) {
+    double spacing = cage_spacing(cell_size, bulk->extent), squares = bulk->area / (spacing * spacing);
+    double solid = 12 * bulk->volume / (spacing * spacing * spacing), wire = 30 * bulk->extent / spacing;
+    double cells = fmax(fmax(solid + 2 * squares, 13 * squares), wire), triangles = fmax(4.5 * squares, wire / 2);
+    return tally_solid(floor(cells / 6 + triangles / 3), floor(cells), floor(triangles));
+}
+
+static bool cage_is_in_reach(const Bulk *bulk, double cell_size) {
+    double spacing = cage_spacing(cell_size, bulk->extent);
+    return bulk->extent <= CAGE_MAX_EXTENT * spacing && bulk->strokes <= CAGE_MAX_STROKES * spacing;
+}
+
+// It leaves room for the prediction to be out.
+static bool cage_would_do(const void *bulk, double cell_size) {
+    return cage_is_in_reach(bulk, cell_size) && tally_cage(bulk, cell_size).cells <= 0.6 * FABRIC_MAX_CELLS;
+}
+
+// The least of two significant figures.
+static double cell_size_that_would_do(bool would_do(const void *, double), const void *subject) {
+    double unit = 1e-6;
+    uint32_t figures = 10;
+    while (!would_do(subject, (float)(figures * unit)) && unit < FABRIC_MAX_COORDINATE)
+        if (++figures == 100) figures = 10, unit *= 10;
+    return figures * unit;
+}
+
+static bool tally_filled_mesh(const FabricForm *form, Tally *tally, ShapeError *error) {
+    if (!check_cell_size(form, error)) return false;
+    Bulk bulk = bulk_of(form);
+    *tally = tally_cage(&bulk, form->cell_size);
+    tally->extra_bytes = (double)(form->point_count * (sizeof(FabricBinding) + sizeof(uint32_t)) +
+                                  form->triangle_count * sizeof(uint32_t[3]));
+    if (tally->cells > FABRIC_MAX_CELLS)
+        return mesh_refuse(error, true, "cell_size",
+                           "that makes about %.2g cells, and the most is %d: a cell_size of %g would do", tally->cells,
+                           FABRIC_MAX_CELLS, cell_size_that_would_do(cage_would_do, &bulk));
+    if (cage_is_in_reach(&bulk, form->cell_size)) return true;
+    return mesh_refuse(error, true, "cell_size",
+                       "the mesh or its triangles are too many cells long: a cell_size of %g would do",
+                       cell_size_that_would_do(cage_would_do, &bulk));
+}
+
 static bool tally_mesh(const FabricForm *form, Tally *tally, ShapeError *error) {
     if (!check_mesh(form, error)) return false;
     double sides = 3.0 * form->triangle_count, vertices = form->point_count;
-    if (form->filled) return mesh_refuse(error, false, "cell_size", "a mesh cannot be filled");
+    if (form->filled) return tally_filled_mesh(form, tally, error);
     *tally = (Tally){fmin(fmin(vertices, sides), FABRIC_MAX_PARTICLES),
                      sides,
                      sides,
@@ -122,17 +190,12 @@ static bool tally_fits(const Tally *tally) {
            tally->triangles <= FABRIC_MAX_TRIANGLES;
 }
 
-// One of two significant figures, and the least of those that would fit.
-static double cell_size_that_fits(const FabricForm *form) {
-    FabricForm coarser = *form;
-    for (double unit = 1e-6;; unit *= 10)
-        for (uint32_t figures = 10; figures < 100; figures++) {
-            Tally tally = {0};
-            ShapeError error;
-            coarser.cell_size = (float)(figures * unit);
-            if (coarser.cell_size <= form->cell_size) continue;
-            if (!tally_form(&coarser, &tally, &error) || tally_fits(&tally)) return figures * unit;
-        }
+static bool sphere_would_do(const void *form, double cell_size) {
+    FabricForm coarser = *(const FabricForm *)form;
+    coarser.cell_size = (float)cell_size;
+    Tally tally;
+    ShapeError error;
+    return tally_sphere(&coarser, &tally, &error) && tally_fits(&tally);
 }
 
 static bool refuse_tally(const FabricForm *form, const Tally *tally, ShapeError *error) {
@@ -146,7 +209,7 @@ static bool refuse_tally(const FabricForm *form, const Tally *tally, ShapeError 
     if (form->type != FORM_SPHERE)
         return mesh_refuse(error, true, "segments", "that makes %.0f %s, and the most is %d", count, what, most);
     return mesh_refuse(error, true, "cell_size", "that makes %.0f %s, and the most is %d: a cell_size of %g would do",
-                       count, what, most, cell_size_that_fits(form));
+                       count, what, most, cell_size_that_would_do(sphere_would_do, form));
 }
 
 bool fabric_predict(const FabricForm *form, FabricSize *size, ShapeError *error) {

@@ -1,4 +1,4 @@
-// The patterns of ropes, grids, boxes and spheres.
+// The patterns of ropes, grids and boxes, and what all patterns use.
 #include "daemon/geometry/fabric/pattern.h"
 
 void pattern_add_triangle(Pattern *pattern, uint32_t a, uint32_t b, uint32_t c) {
@@ -19,6 +19,13 @@ double triangles_volume(const Vec3 *points, const uint32_t *corners, uint32_t tr
         volume +=
             volume_between(points[corners[0]], points[corners[i]], points[corners[i + 1]], points[corners[i + 2]]);
     return volume;
+}
+
+Bounds corners_bounds(const Vec3 *points, const uint32_t *corners, uint32_t corner_count) {
+    Bounds bounds = BOUNDS_EMPTY;
+    for (uint32_t i = 0; i < corner_count; i++)
+        bounds = bounds_union(bounds, (Bounds){points[corners[i]], points[corners[i]]});
+    return bounds;
 }
 
 void pattern_rope(const FabricForm *form, Pattern *pattern) {
@@ -100,17 +107,14 @@ static void add_box_side(const FabricForm *form, Pattern *pattern, uint32_t axis
         }
 }
 
-// One cell joins the four corners whose coordinates have an even sum, and one caps each of the others. So each block is
-// the mirror image of those beside it, and the whole has no twist.
+// Six cells lie about a diagonal. Each block is the mirror image of those beside it, so that the whole has no twist.
 static void add_block(const FabricForm *form, Pattern *pattern, uint32_t x, uint32_t y, uint32_t z) {
-    uint32_t corners[8], even = (x + y + z) % 2;
-    for (uint32_t k = 0; k < 8; k++) corners[k] = box_particle(form, (uint32_t[]){x + k % 2, y + k / 2 % 2, z + k / 4});
-    const uint32_t middle[4] = {even, even ^ 3, even ^ 5, even ^ 6};
-    pattern_add_cell(pattern, corners[middle[0]], corners[middle[1]], corners[middle[2]], corners[middle[3]]);
-    for (uint32_t k = 0; k < 4; k++) {
-        uint32_t cap = middle[k] ^ 7;
-        pattern_add_cell(pattern, corners[cap], corners[cap ^ 1], corners[cap ^ 2], corners[cap ^ 4]);
-    }
+    static const uint8_t ring[6] = {1, 3, 2, 6, 4, 5};
+    uint32_t corners[8];
+    for (uint32_t k = 0; k < 8; k++)
+        corners[k] = box_particle(form, (uint32_t[]){x + (x + k) % 2, y + (y + k / 2) % 2, z + (z + k / 4) % 2});
+    for (uint32_t k = 0; k < 6; k++)
+        pattern_add_cell(pattern, corners[0], corners[7], corners[ring[k]], corners[ring[(k + 1) % 6]]);
 }
 
 void pattern_box(const FabricForm *form, Pattern *pattern) {

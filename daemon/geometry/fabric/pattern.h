@@ -81,5 +81,18 @@ static inline double cell_volume(const Vec3 *positions, const uint32_t corners[4
     return volume_between(positions[corners[0]], positions[corners[1]], positions[corners[2]], positions[corners[3]]);
 }
 
+// Of the points that corners name.
+Bounds corners_bounds(const Vec3 *points, const uint32_t *corners, uint32_t corner_count);
+
+static inline double bounds_extent(Bounds bounds) {
+    Precise size = offset_between(bounds.low, bounds.high);
+    return fmax(size.x, fmax(size.y, size.z));
+}
+
+// Whether what is inside a surface is more than rounding. A sphere's volume is 0.094 of its area to the power of 1.5.
+static inline bool volume_is_real(double volume, double area) {
+    return volume > 1e-7 * area * sqrt(area);
+}
+
 // What closed triangles hold. It is negative if they face inward.
 double triangles_volume(const Vec3 *points, const uint32_t *corners, uint32_t triangle_count);

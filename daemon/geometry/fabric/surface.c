@@ -48,8 +48,11 @@ static void keep_distinct_triangles(const FabricForm *form, Surface *surface) {
         const uint32_t *set = sets[order[place]];
         kept[order[place]] = set[0] != set[1] && set[1] != set[2];
     }
-    for (uint32_t i = 0; i < 3 * form->triangle_count; i++)
-        if (kept[i / 3]) array_push(&surface->corners, surface->welds.items[form->corners[i]]);
+    for (uint32_t i = 0; i < 3 * form->triangle_count; i++) {
+        if (!kept[i / 3]) continue;
+        array_push(&surface->vertex_corners, form->corners[i]);
+        array_push(&surface->corners, surface->welds.items[form->corners[i]]);
+    }
     free(kept);
     free(order);
     free(sets);
@@ -70,8 +73,21 @@ static void keep_used_points(Surface *surface) {
     free(numbers);
 }
 
+static bool patch_has_volume(const Surface *surface, const uint32_t *triangles, uint32_t count, const bool *turns) {
+    const Vec3 *at = surface->points.items;
+    Vec3 apex = at[surface->corners.items[3 * (size_t)triangles[0]]];
+    double volume = 0, area = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t *corners = &surface->corners.items[3 * (size_t)triangles[i]];
+        Precise across = area_between(at[corners[0]], at[corners[1]], at[corners[2]]);
+        volume += precise_dot(across, offset_between(apex, at[corners[0]])) / (turns[triangles[i]] ? -3 : 3);
+        area += precise_length(across);
+    }
+    return volume_is_real(fabs(volume), area);
+}
+
 // Returns which triangles to turn over, for free(): in each patch that `twins` join, those wound against the most.
-static bool *find_turns(const Surface *surface, const uint32_t *twins) {
+static bool *find_turns(Surface *surface, const uint32_t *twins) {
     uint32_t count = surface->corners.count / 3, *queue = memory_allocate(count, sizeof *queue), end = 0;
     bool *turns = memory_allocate(count, sizeof *turns), *seen = memory_allocate(count, sizeof *seen);
     const uint32_t *corners = surface->corners.items;
@@ -90,6 +106,7 @@ static bool *find_turns(const Surface *surface, const uint32_t *twins) {
         }
         if (2 * turned > end - start)
             for (uint32_t i = start; i < end; i++) turns[queue[i]] = !turns[queue[i]];
+        surface->has_volume |= patch_has_volume(surface, &queue[start], end - start, turns);
     }
     free(queue);
     free(seen);
@@ -97,9 +114,12 @@ static bool *find_turns(const Surface *surface, const uint32_t *twins) {
 }
 
 static void turn_over(Surface *surface, size_t triangle) {
-    uint32_t *corners = &surface->corners.items[3 * triangle], second = corners[1];
-    corners[1] = corners[2];
-    corners[2] = second;
+    uint32_t *lists[] = {&surface->corners.items[3 * triangle], &surface->vertex_corners.items[3 * triangle]};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        uint32_t second = lists[i][1];
+        lists[i][1] = lists[i][2];
+        lists[i][2] = second;
+    }
 }
 
 static void count_open_edges(Surface *surface, Tuples sides, const uint32_t *order, const bool *turns) {
@@ -152,6 +172,7 @@ bool surface_mend(const FabricForm *form, const Making *making, Surface *surface
 void surface_free(Surface *surface) {
     array_free(&surface->points);
     array_free(&surface->corners);
+    array_free(&surface->vertex_corners);
     array_free(&surface->welds);
 }
 
@@ -159,5 +180,6 @@ bool pattern_cloth(const FabricForm *form, const Making *making, Pattern *patter
     Surface surface;
     bool mended = surface_mend(form, making, &surface);
     *pattern = (Pattern){.positions = surface.points, .corners = surface.corners, .vertex_particles = surface.welds};
+    array_free(&surface.vertex_corners);
     return mended;
 }

@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-// Of the volume that a closed sheet holds to its area to the power of 1.5. A sphere has 0.094.
-#define LEAST_ENCLOSURE 1e-7
-
 // NULL if there is nothing to copy.
 static void *copy_of(const void *items, uint32_t count, size_t size) {
     return items && count ? memcpy(memory_allocate(count, size), items, count * size) : NULL;
@@ -161,7 +158,7 @@ static void measure_surface(Fabric *fabric) {
         fabric->enclosed_volume = fabric->measure;
     } else if (fabric->closed) {
         double volume = triangles_volume(at, fabric->corners, fabric->triangle_count);
-        fabric->closed = volume > LEAST_ENCLOSURE * area * sqrt(area);
+        fabric->closed = volume_is_real(volume, area);
         fabric->enclosed_volume = fabric->closed ? (float)volume : 0;
     }
 }
