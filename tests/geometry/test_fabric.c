@@ -239,7 +239,7 @@ TEST(a_digest_reads_only_what_matters) {
 END_TEST
 
 static void *spoilt_copy(Random *random, const void *table, size_t bytes) {
-    if (!table) return NULL;
+    if (!table || bytes < sizeof(uint32_t)) return NULL;
     uint32_t *words = memcpy(memory_allocate(bytes, 1), table, bytes), count = (uint32_t)(bytes / sizeof *words);
     const uint32_t odd[] = {0, 1, NONE, 0x7f800000, words[random_below(random, count)], random_below(random, NONE)};
     if (random_below(random, 3) == 0) words[random_below(random, count)] = odd[random_below(random, COUNT_OF(odd))];

@@ -167,11 +167,12 @@ static bool set_lures(Fit *fit, const Making *making) {
         if (!making_goes_on(making)) return false;
         uint32_t nearest = buckets_nearest(&fit->outer, samples->points.items[sample], PULL_REACH);
         if (nearest == NONE) continue;
-        add_plane(&fit->lures[nearest], offset_between(samples->points.items[sample], fit->outer.points.items[nearest]),
+        Vec3 place = fit->positions[fit->loose.items[nearest]];
+        add_plane(&fit->lures[nearest], offset_between(samples->points.items[sample], place),
                   sample_normal(fit->survey, sample), 1);
     }
     for (uint32_t i = 0; i < fit->outer_count; i++) {
-        Vec3 place = fit->outer.points.items[i];
+        Vec3 place = fit->positions[fit->loose.items[i]];
         uint32_t sample = buckets_nearest(samples, place, SAMPLE_REACH);
         bool over = sample != NONE;
         if (!over) sample = buckets_nearest(samples, place, 2 * PULL_REACH);

@@ -4,6 +4,7 @@
 #include "daemon/geometry/fabric/buckets.h"
 #include "daemon/geometry/fabric/tuples.h"
 
+#include <assert.h>
 #include <string.h>
 
 // Of the greatest coordinate: a few roundings, as where the two sides of a seam were worked out apart.
@@ -12,6 +13,7 @@
 // Vertices that are in no triangle take no part.
 static bool weld(const FabricForm *form, const Making *making, Surface *surface) {
     array_resize(&surface->welds, form->point_count);
+    assert(surface->welds.items);
     uint32_t *welds = surface->welds.items;
     for (uint32_t i = 0; i < form->point_count; i++) welds[i] = NONE;
     float furthest = 0;
