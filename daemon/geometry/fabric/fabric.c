@@ -43,7 +43,7 @@ Fabric *fabric_build(const FabricForm *form, const atomic_bool *cancel, ShapeErr
     static const char *const blamed[FORM_TYPES] = {"points", "size", "size", "radius", "triangles"};
     FabricSize size;
     if (!fabric_predict(form, &size, error)) return NULL;
-    Making making = {cancel, error, blamed[form->type]};
+    Making making = {cancel, error, form->type == FORM_MESH && form->filled ? "cell_size" : blamed[form->type]};
     Pattern pattern = {0};
     Fabric *fabric = NULL;
     if (cut_pattern(form, &making, &pattern)) {
