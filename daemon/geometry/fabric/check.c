@@ -108,7 +108,7 @@ static bool check_vertices(const FabricTables *tables, const Making *making) {
     return true;
 }
 
-bool tables_check(const FabricTables *tables, const Making *making) {
+bool fabric_tables_check(const FabricTables *tables, const Making *making) {
     return check_counts(tables, making) && check_particles(tables, making) &&
            (tables->kind == FABRIC_ROPE ? check_rope(tables, making) : check_elements(tables, making)) &&
            check_vertices(tables, making);

@@ -44,7 +44,7 @@ double sphere_frequency(const FabricForm *form);
 void pattern_add_cell(Pattern *pattern, uint32_t a, uint32_t b, uint32_t c, uint32_t d);
 void pattern_add_triangle(Pattern *pattern, uint32_t a, uint32_t b, uint32_t c);
 
-bool tables_check(const FabricTables *tables, const Making *making);
+bool fabric_tables_check(const FabricTables *tables, const Making *making);
 // Checks the tables first. Returns NULL with the error filled if they are unsound.
 Fabric *tables_weave(const FabricTables *tables, const Making *making);
 

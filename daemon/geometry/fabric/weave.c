@@ -206,7 +206,7 @@ static bool weave(Fabric *fabric, const FabricTables *tables, const Making *maki
 }
 
 Fabric *tables_weave(const FabricTables *tables, const Making *making) {
-    if (!making_goes_on(making) || !tables_check(tables, making)) return NULL;
+    if (!making_goes_on(making) || !fabric_tables_check(tables, making)) return NULL;
     Fabric *fabric = memory_allocate(1, sizeof *fabric);
     atomic_init(&fabric->references, 1);
     fabric->kind = tables->kind;
