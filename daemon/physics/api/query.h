@@ -20,13 +20,14 @@ typedef struct {
     uint32_t channels; // a collider must be in one of these
     uint32_t groups;   // and in one of these, unless they are all
     bool sensors;
-    bool liquids;            // otherwise a liquid stops nothing, and is reported as crossed, be it a sensor or not
+    bool softs;   // soft bodies, as geometry/figure/figure.h has them. A hit on one names collider 0, which it lacks
+    bool liquids; // otherwise a liquid stops nothing, and is reported as crossed, be it a sensor or not
     QueryPredicate *accepts; // or NULL
     const void *context;
     bool (*accepts_slot)(const void *context, uint32_t collider); // the same by its slot, for the engine itself
 } QueryFilter;
 
-// All that is in CHANNEL_PHYSICS, but for sensors and liquids.
+// All that is in CHANNEL_PHYSICS, but for sensors, liquids and soft bodies.
 QueryFilter query_default_filter(void);
 
 typedef struct {

@@ -34,6 +34,7 @@ static uint32_t *tally_of(World *world, uint32_t body) {
 void body_enter(World *world, uint32_t body) {
     ++*tally_of(world, body);
     EACH_COLLIDER(index, world, body) collider_enter_tree(world, index);
+    if (body_is_hub(world, body)) hub_enter(world, body);
     if (body_is_dynamic(world, body)) island_add_body(world, island_create(world), body);
     if (node_at(world, body)->type == BODY_KINEMATIC) kinematic_review(world, body);
     joints_link(world, body);
@@ -52,6 +53,7 @@ void body_leave(World *world, uint32_t body) {
     body_list_awake(world, body, false);
     if (body_is_dynamic(world, body)) island_remove_body(world, body);
     EACH_COLLIDER(index, world, body) collider_leave_tree(world, index);
+    if (body_is_hub(world, body)) hub_leave(world, body);
     body_note_change(world, body);
 }
 

@@ -1,4 +1,5 @@
 // What meets what. The head of api/collider.h gives the order of the rules.
+#include "daemon/physics/soft/hub.h"
 #include "daemon/physics/world/world.h"
 
 static uint32_t find_block(const World *world, uint32_t a, uint32_t b) {
@@ -85,6 +86,11 @@ Ruling filter_rule(const World *world, const Collider *a, const Collider *b) {
     return (Ruling){RELATION_SOLID, OBSTACLE_NONE};
 }
 
+bool filter_hubs_meet(const World *world, uint32_t a, uint32_t b) {
+    return layer_collides(world, detail_at(world, a)->layer, detail_at(world, b)->layer) && !node_at(world, a)->ghost &&
+           !node_at(world, b)->ghost && (world->block_slots.live == 0 || find_block(world, a, b) == NONE);
+}
+
 static void drop_if_changed(World *world, uint32_t pair) {
     const Pair *record = pair_at(world, pair);
     Relation now = filter_judge(world, collider_at(world, record->collider_a), collider_at(world, record->collider_b));
@@ -118,6 +124,7 @@ void layer_set_collide(World *world, uint32_t a, uint32_t b, bool collide) {
         uint32_t layer = collider_at(world, index)->layer;
         if (layer == a || layer == b) review_collider(world, index, UINT64_C(1) << (layer == a ? b : a), NONE);
     }
+    if (world->softs) softs_review_layers(world, a, b);
     if (collide) return;
     EACH_SLOT(pair, &world->pair_slots) drop_if_changed(world, pair);
 }

@@ -1,8 +1,10 @@
-// Keeping the first few of many hits. While a search runs, a hit's `collider` is an index into the world's colliders,
-// and a list that is full is a heap with its last hit on top.
+// Keeping the first few of many hits. While a search runs, a hit's `collider` is an index into the world's colliders
+// or SOFT_HIT with a hub, and a list that is full is a heap with its last hit on top.
 #pragma once
 
 #include "daemon/physics/api/query.h"
+
+#define SOFT_HIT 0x80000000U
 
 static inline bool hits_full(const QueryHits *hits) {
     return hits->count == hits->room;

@@ -4,7 +4,7 @@
 #include "daemon/geometry/probe/probe.h"
 #include "daemon/geometry/tree/walk.h"
 #include "daemon/physics/query/hits.h"
-#include "daemon/physics/world/world.h"
+#include "daemon/physics/soft/figure.h"
 
 // Units of work: for a collider that the trees offer, for placing the query in its frame, and for keeping a hit.
 enum { VISIT_COST = 2, VIEW_COST = 4, HIT_COST = 8 };
@@ -18,8 +18,9 @@ typedef struct {
     int64_t work;
     bool found;
 
-    // The collider in hand.
+    // The collider in hand, or else the soft body.
     const Collider *collider;
+    const Soft *soft;
     BodyId body;
     Quat to_world;
     bool is_liquid; // these two are empty if the filter hits liquids
@@ -42,6 +43,10 @@ static bool excludes(const QueryFilter *filter, BodyId body) {
     return low < filter->exclude_count && filter->exclude[low] == body;
 }
 
+static inline bool passes_over(const Search *search, BodyId body) {
+    return body == search->query->ends[0] || body == search->query->ends[1] || excludes(search->filter, body);
+}
+
 // Takes a collider in hand, unless the query passes over it.
 static inline bool take(Search *search, const Collider *collider) {
     const World *world = search->world;
@@ -52,7 +57,7 @@ static inline bool take(Search *search, const Collider *collider) {
     if (is_liquid ? !filter->liquids && !search->answer->liquids.room : collider->sensor && !filter->sensors)
         return false;
     BodyId body = slots_id(&world->body_slots, collider->body);
-    if (body == search->query->ends[0] || body == search->query->ends[1] || excludes(filter, body)) return false;
+    if (passes_over(search, body)) return false;
     if (filter->accepts && !filter->accepts(filter->context, body, collider_detail(world, collider)->user_id))
         return false;
     if (filter->accepts_slot && !filter->accepts_slot(filter->context, (uint32_t)(collider - world->colliders.items)))
@@ -79,8 +84,13 @@ static inline QueryHit *draft(Search *search, float distance, uint32_t triangle,
     bool is_best = hits->room == 1 && (hits->count == 0 || distance < hits->items->distance);
     QueryHit *hit = is_best ? hits->items : &search->spare;
     hit->body = search->body;
-    hit->collider = (uint32_t)(search->collider - search->world->colliders.items);
-    hit->surface = collider_surface(search->world, search->collider, material);
+    if (search->collider) {
+        hit->collider = (uint32_t)(search->collider - search->world->colliders.items);
+        hit->surface = collider_surface(search->world, search->collider, material);
+    } else {
+        hit->collider = SOFT_HIT | search->soft->body;
+        hit->surface = search->soft->material.surface;
+    }
     hit->triangle = triangle;
     hit->distance = distance;
     return hit;
@@ -200,21 +210,71 @@ static float visit_by_probe(void *context, uint32_t index, float reach) {
     return visit(context, index, cast_probes);
 }
 
-static void walk(Search *search) {
+// A soft body is in every channel and every group, and is never a liquid.
+static bool take_soft(Search *search, uint32_t hub) {
+    const QueryFilter *filter = search->filter;
+    search->body = slots_id(&search->world->body_slots, hub);
+    search->soft = soft_of(search->world, hub);
+    return filter->layers >> detail_at(search->world, hub)->layer & 1 && filter->groups &&
+           !passes_over(search, search->body) &&
+           (!filter->accepts || filter->accepts(filter->context, search->body, 0));
+}
+
+static bool probe_figure(Search *search, Position place, const Figure *figure, ProbeHit *hit) {
     const Query *query = search->query;
+    Probe probe = {query->shape, place, query->rotation, NULL, &search->work};
+    if (query->kind == QUERY_SWEEP) return figure_sweep(&probe, query->ray.direction, search->reach, figure, hit);
+    if (query->kind == QUERY_OVERLAP) return figure_overlap(&probe, query->measure, figure, hit);
+    return figure_closest(&probe, search->reach, figure, hit);
+}
+
+static float visit_soft(void *context, uint32_t hub, float reach) {
+    (void)reach;
+    Search *search = context;
+    search->work -= VISIT_COST;
+    if (!take_soft(search, hub)) return reach_left(search);
+    search->work -= VIEW_COST;
+    Figure figure = soft_figure(search->soft, true);
+    Ray ray = {precise_sub(search->query->ray.origin, search->soft->origin), search->query->ray.direction,
+               search->reach};
+    ProbeHit hit;
+    if (search->query->kind == QUERY_RAY)
+        figure_ray_visit(&figure, &ray, &search->work, cross_triangle, search);
+    else if (probe_figure(search, ray.origin, &figure, &hit))
+        record_probe(search, &hit, hit.triangle);
+    return reach_left(search);
+}
+
+static inline void walk_forest(Search *search, const Forest *forest, ForestVisitor *by_ray, ForestVisitor *by_probe) {
+    const Query *query = search->query;
+    Bounds around = query->shape ? probe_bounds(query->shape, query->rotation) : (Bounds){{0, 0, 0}, {0, 0, 0}};
+    if (query->kind == QUERY_RAY)
+        forest_cast(forest, &query->ray, by_ray, search);
+    else if (query->kind == QUERY_SWEEP)
+        forest_sweep(forest, &query->ray, around, by_probe, search);
+    else
+        forest_near(forest, bounds_at(around, query->ray.origin), search->reach, by_probe, search);
+}
+
+static void walk_softs(Search *search) {
+    const Node *root = tree_nodes(search->world->softs->tree);
+    if (!root->count || !search->filter->softs || !(search->filter->types >> BODY_DYNAMIC & 1) ||
+        reach_left(search) < 0)
+        return;
+    search->collider = NULL, search->to_world = QUAT_IDENTITY;
+    search->is_liquid = false, search->liquids = NULL;
+    walk_forest(search, &(Forest){&root, .count = 1}, visit_soft, visit_soft);
+}
+
+static void walk(Search *search) {
     const Node *roots[BODY_TYPES];
     Forest forest = {roots, .count = 0};
     for (int type = 0; type < BODY_TYPES; type++) {
         const Node *root = tree_nodes(search->world->trees[type]);
         if (root->count && search->filter->types >> type & 1) roots[forest.count++] = root;
     }
-    Bounds around = query->shape ? probe_bounds(query->shape, query->rotation) : (Bounds){{0, 0, 0}, {0, 0, 0}};
-    if (query->kind == QUERY_RAY)
-        forest_cast(&forest, &query->ray, visit_by_ray, search);
-    else if (query->kind == QUERY_SWEEP)
-        forest_sweep(&forest, &query->ray, around, visit_by_probe, search);
-    else
-        forest_near(&forest, bounds_at(around, query->ray.origin), search->reach, visit_by_probe, search);
+    walk_forest(search, &forest, visit_by_ray, visit_by_probe);
+    if (search->world->softs) walk_softs(search);
 }
 
 // Puts the hits in order, drops those beyond the search's reach, and names their colliders as callers do.
@@ -223,10 +283,10 @@ static void finish(Search *search, QueryHits *hits) {
     if (hits->count > 1) hits_sort(hits);
     while (hits->count && hits->items[hits->count - 1].distance > search->reach) hits->count--;
     for (QueryHit *hit = hits->items; hit < hits->items + hits->count && search->work >= 0; hit++) {
-        const Collider *collider = collider_at(world, hit->collider);
-        hit->user_id = detail_at(world, collider->body)->user_id;
-        hit->collider_user_id = collider_detail(world, collider)->user_id;
-        hit->collider = collider_rank(world, hit->collider);
+        bool is_soft = hit->collider & SOFT_HIT;
+        hit->user_id = detail_at(world, slot_of_id(hit->body))->user_id;
+        hit->collider_user_id = is_soft ? 0 : world->collider_details.items[hit->collider].user_id;
+        hit->collider = is_soft ? 0 : collider_rank(world, hit->collider);
     }
 }
 

@@ -1,7 +1,7 @@
 // A soft body as a whole: its hub follows its particles, and what is done to the hub is passed on to them.
 #include "daemon/physics/soft/hub.h"
 
-#include "daemon/physics/soft/soft.h"
+#include "daemon/physics/soft/figure.h"
 
 // m: the origin moves in whole steps of this, which leave most positions exact.
 #define ORIGIN_STEP 0.25
@@ -43,10 +43,12 @@ void soft_gather(World *world, Soft *soft) {
     hub->velocity.linear = divided(momentum, mass);
     hub->velocity.angular = (Vec3){0, 0, 0};
     if (!vec_is_zero(shift)) move_origin(soft, shift);
+    soft_refit(soft);
 }
 
 void soft_edited(World *world, Soft *soft) {
     soft_gather(world, soft);
+    soft_place(world, soft);
     body_note_change(world, soft->body);
     body_wake(world, soft->body);
 }

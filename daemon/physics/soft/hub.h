@@ -5,6 +5,7 @@
 
 // storage.c
 
+void softs_create(World *world);
 void softs_copy(World *to, const World *from);
 size_t softs_bytes(const World *world);
 void softs_destroy(World *world);
@@ -18,6 +19,13 @@ void softs_review_settings(World *world, const WorldSettings *old);
 uint32_t softs_with_surface(const World *world, uint32_t surface);
 // It wakes those that have it.
 void softs_replace_surface(World *world, uint32_t surface, uint32_t other);
+// Wakes those on either of two layers, whose rule has changed.
+void softs_review_layers(World *world, uint32_t a, uint32_t b);
+
+// contact/filter.c
+
+// Whether the rules let two enabled soft bodies collide.
+bool filter_hubs_meet(const World *world, uint32_t a, uint32_t b);
 
 // hub.c
 
@@ -34,6 +42,12 @@ void hub_set_velocity(World *world, uint32_t body, Vec3 velocity, Vec3 angular_v
 bool hub_is_pinned(const World *world, uint32_t body);
 void hub_stop(World *world, uint32_t body);
 void hub_freeze(World *world, uint32_t body);
+
+// figure.c
+
+// As body_enter and body_leave, from which they are called.
+void hub_enter(World *world, uint32_t body);
+void hub_leave(World *world, uint32_t body);
 
 // push.c
 

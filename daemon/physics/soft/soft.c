@@ -1,7 +1,6 @@
 // Making soft bodies, and their materials.
 #include "daemon/physics/soft/soft.h"
 
-#include "daemon/base/memory.h"
 #include "daemon/physics/soft/hub.h"
 
 // kg: within these, no product of two masses or of their inverses overflows.
@@ -20,9 +19,7 @@ SoftMaterial soft_default_material(FabricKind kind) {
         material.tethers = true;
         material.drag = 1.2F, material.lift = 1.2F;
         break;
-    case FABRIC_SOLID:
-        material.density = 200, material.stretch = 5e4F, material.bulk = 5e5F;
-        break;
+    case FABRIC_SOLID: material.density = 200, material.stretch = 5e4F, material.bulk = 5e5F; break;
     }
     return material;
 }
@@ -40,7 +37,7 @@ const char *soft_material_fault(const SoftMaterial *material, const Fabric *fabr
 }
 
 Soft *soft_add(World *world, uint32_t body, const SoftMaterial *material) {
-    if (!world->softs) world->softs = memory_allocate(1, sizeof(Softs));
+    if (!world->softs) softs_create(world);
     uint32_t index = slots_take(&world->softs->slots);
     table_cover(&world->softs->records, index);
     detail_at(world, body)->soft = index;
@@ -159,6 +156,15 @@ void softs_review_settings(World *world, const WorldSettings *old) {
     EACH_SLOT(index, &world->softs->slots) {
         const Soft *soft = soft_at(world, index);
         if (soft->material.drag + soft->material.lift > 0) array_push(&world->keys, soft->body);
+    }
+    wake_listed(world);
+}
+
+void softs_review_layers(World *world, uint32_t a, uint32_t b) {
+    world->keys.count = 0;
+    EACH_SLOT(index, &world->softs->slots) {
+        uint32_t hub = soft_at(world, index)->body, layer = detail_at(world, hub)->layer;
+        if (layer == a || layer == b) array_push(&world->keys, hub);
     }
     wake_listed(world);
 }

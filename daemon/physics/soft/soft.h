@@ -43,10 +43,12 @@ typedef struct Soft {
     Array(Particle) particles; // with the spare ones
     Array(SoftPin) pins;       // by rising particle
     Array(float) tensions;     // N, by edge; only a rope has them
+    KeyArray snags;            // where it has been pushed through another, or itself; see cling.h
 
     // What follows from that.
-    IndexArray pin_of;     // by particle: its index among the pins, or NONE
-    Array(Tether) tethers; // by particle, or empty
+    Array(struct Node) nodes; // of the trees over its faces; see figure.h
+    IndexArray pin_of;        // by particle: its index among the pins, or NONE
+    Array(Tether) tethers;    // by particle, or empty
     bool tethers_due;
 
     // Only for a tick.
@@ -58,6 +60,7 @@ typedef struct Soft {
 typedef struct Softs {
     Slots slots;
     Array(Soft) records;
+    Tree *tree; // of those that are enabled, by hub
 } Softs;
 
 static inline Soft *soft_at(const World *world, uint32_t index) {
@@ -100,8 +103,8 @@ void soft_weigh(const World *world, Soft *soft);
 
 // hub.c
 
-// Call it whenever the particles have changed: the bounds, the origin and the hub follow them. It touches no other
-// body, so a worker may call it.
+// Call it whenever the particles have changed: the bounds, the origin, its trees and the hub follow them. It touches no
+// other body, so a worker may call it.
 void soft_gather(World *world, Soft *soft);
 // The same after an edit, which also wakes it and tells of the change.
 void soft_edited(World *world, Soft *soft);

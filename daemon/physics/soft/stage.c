@@ -1,6 +1,7 @@
 // The soft stage: what one thread does around the bundles, and how they are shared out.
 #include "daemon/physics/soft/stage.h"
 
+#include "daemon/physics/soft/cling.h"
 #include "daemon/physics/soft/hub.h"
 #include "jobs/clock.h"
 
@@ -22,6 +23,7 @@ void soft_stage_destroy(Stepper *stepper) {
     array_free(&stage->sums);
     array_free(&stage->keys);
     array_free(&stage->key_scratch);
+    cling_destroy(stage->cling);
     free(stage);
 }
 
@@ -127,8 +129,11 @@ static void run_bundles(World *world, Stepper *stepper) {
 void softs_advance(World *world, Stepper *stepper) {
     SoftStage *stage = stage_of(stepper);
     stepper_enter(stepper, STEP_SOFT);
-    softs_seat(world, stage);
+    cling_seat(world, stepper);
     bundles_form(stage, stepper->worker_count);
     furnish_seats(world, stage);
+    cling_begin_tick(world, stage);
     run_bundles(world, stepper);
+    cling_end_tick(world, stage);
+    for (uint32_t i = 0; i < stage->seats.count; i++) bonds_drop_stale(world, stage->seats.items[i].soft->body);
 }

@@ -36,7 +36,7 @@ typedef struct {
     Vec3 acceleration, torque; // on the whole: gravity, and held forces
     Vec3 wind;
     Gust gusts[GUST_WAVES];
-    bool pushed, led; // by forces that its loads hold; by a pin that moves
+    bool pushed, led;    // by forces that its loads hold; by a pin that moves
     float keep;          // the share of its velocity that a substep leaves
     uint32_t first_load; // among the stage's, or NONE if it has no air and no forces but on the whole
     uint32_t first_sum;  // among the stage's
@@ -63,6 +63,7 @@ typedef struct SoftStage {
     Array(ParticleLoad) loads;
     Array(float) sums;
     KeyArray keys, key_scratch;
+    struct Cling *cling;
 } SoftStage;
 
 // One worker's part in solving a bundle.

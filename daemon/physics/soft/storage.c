@@ -1,14 +1,15 @@
 // The memory that soft bodies own: copying it, measuring it, hashing it and freeing it, all from one list.
 #include "daemon/base/copy.h"
+#include "daemon/geometry/tree/node.h"
 #include "daemon/physics/soft/hub.h"
 #include "daemon/physics/soft/stage.h"
 #include "daemon/physics/world/fold.h"
 
 // clang-format off
 // The arrays of a Soft that last from tick to tick. Their items have no padding.
-#define EACH_STATE(DO) DO(particles); DO(pins); DO(tensions)
+#define EACH_STATE(DO) DO(particles); DO(pins); DO(tensions); DO(snags)
 // Those that follow from them.
-#define EACH_CACHE(DO) DO(pin_of); DO(tethers)
+#define EACH_CACHE(DO) DO(nodes); DO(pin_of); DO(tethers)
 // clang-format on
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
@@ -41,7 +42,13 @@ void hub_forget(World *world, uint32_t body) {
     detail_at(world, body)->soft = 0;
 }
 
+void softs_create(World *world) {
+    world->softs = memory_allocate(1, sizeof(Softs));
+    world->softs->tree = tree_create();
+}
+
 void softs_destroy(World *world) {
+    tree_destroy(world->softs->tree);
     EACH_SLOT(index, &world->softs->slots) soft_clear(soft_at(world, index));
     slots_free(&world->softs->slots);
     array_free(&world->softs->records);
@@ -54,7 +61,8 @@ void softs_copy(World *to, const World *from) {
         softs_destroy(to);
         return;
     }
-    if (!to->softs) to->softs = memory_allocate(1, sizeof(Softs));
+    if (!to->softs) softs_create(to);
+    tree_copy(to->softs->tree, from->softs->tree);
     EACH_SLOT(index, &to->softs->slots) {
         if (!slots_in_use(&from->softs->slots, index)) soft_clear(soft_at(to, index));
     }
@@ -65,6 +73,7 @@ void softs_copy(World *to, const World *from) {
 
 size_t softs_bytes(const World *world) {
     size_t bytes = sizeof(Softs) + slots_bytes(&world->softs->slots) + array_bytes(&world->softs->records);
+    bytes += tree_bytes(world->softs->tree);
     EACH_SLOT(index, &world->softs->slots) {
         const Soft *soft = soft_at(world, index);
         EACH_STATE(COUNT);
@@ -75,7 +84,8 @@ size_t softs_bytes(const World *world) {
 
 size_t soft_bytes_estimate(const FabricSize *size) {
     size_t each = sizeof(Particle) + sizeof(uint32_t) + sizeof(Tether) + sizeof(ParticleLoad) + sizeof(float);
-    return sizeof(Soft) + sizeof(SoftSeat) + (size->particles + MOST_LANES) * each;
+    size_t nodes = (size->triangles ? size->triangles : size->edges) / 2 + 1;
+    return sizeof(Soft) + sizeof(SoftSeat) + nodes * sizeof(Node) + (size->particles + MOST_LANES) * each;
 }
 
 static uint64_t hash_material(uint64_t hash, const SoftMaterial *material) {

@@ -1,4 +1,5 @@
 // A bundle's tick.
+#include "daemon/physics/soft/cling.h"
 #include "daemon/physics/soft/hub.h"
 #include "daemon/physics/soft/kernels.h"
 
@@ -111,8 +112,10 @@ void bundle_advance(SoftRun *run) {
         each_body(run, accelerate, true);
         for (run->iteration = 0; run->iteration < run->iterations; run->iteration++) {
             each_body(run, solve_elements, true);
+            cling_solve(run);
         }
         each_body(run, move, true);
     }
+    cling_end_bundle(run);
     each_body(run, end_tick, false);
 }

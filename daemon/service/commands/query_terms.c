@@ -83,6 +83,7 @@ bool terms_read(QueryTerms *terms, const Call *call, const QueryParams *params) 
     if (params->types.given) filter->types = value_choices(&params->types, &schema_body_type);
     if (params->groups.given) filter->groups = (uint32_t)params->groups.integer;
     filter->channels = 1U << params->channel.integer;
+    filter->softs = true;
     filter->sensors = params->hit_sensors.flag;
     filter->liquids = params->hit_liquids.flag;
     return read_layers(call->realm, &params->layers, &filter->layers, call->refusal) &&

@@ -1,0 +1,145 @@
+// Contact between soft bodies, and of one with itself.
+//
+// Two bodies that could meet in this tick are a *pairing*, and are bonded. Within the substeps each body has a *plan*:
+// where its particles would go at their present velocities. The plans give each pairing its *brushes*: a particle and
+// a face, or two edges, that may come within the two radii. A body that strays from its plan gets a new one, and its
+// pairings new brushes. Each substep then finds where each brush comes nearest, and keeps it apart.
+#pragma once
+
+#include "daemon/geometry/figure/figure.h"
+#include "daemon/geometry/nearest.h"
+#include "daemon/physics/soft/stage.h"
+
+// These bound a tick's work, however tangled things are. The last two are for each face of a pairing.
+enum { MOST_PARTNERS = 31, BRUSHES_PER_FACE = 16, SEARCH_PER_FACE = 256 };
+
+typedef enum {
+    BRUSH_FACE,   // particle 0, and the face of the other three
+    BRUSH_EDGES,  // from particle 0 to 1, and from 2 to 3
+    BRUSH_BURIED, // as BRUSH_FACE, but the particle is inside a solid, and that face is its way out
+} BrushKind;
+
+typedef struct {
+    uint32_t particles[4];
+    Vec3 normal; // toward the first from the second, when it was last looked at
+    float reach; // how far apart they are kept
+    uint8_t kind;
+    uint8_t first; // which of the pairing's bodies has the first of the two
+    bool faced;    // they lay across each other then, so `normal` says which side the first belongs on
+    bool touching; // in the last substep
+} Brush;
+
+typedef struct {
+    Soft *softs[2]; // by rising hub; they are the same for a body with itself
+    Vec3 offset;    // of the second's origin from the first's
+    float friction, static_friction;
+    uint32_t colour;        // those of one colour share no body
+    uint32_t buried;        // how many of its brushes are; they come first, and last all through the tick
+    BondTouch touch;        // of the second by the first, with impulses for forces
+    float hardest, fastest; // the push and the closing speed that `touch` has the details of
+
+    // These keep their memory from tick to tick.
+    Array(Brush) brushes;
+    KeyArray snags, key_scratch; // the keys of the brushes that have been pushed through each other, rising
+} Pairing;
+
+typedef struct {
+    Vec3 goal, velocity; // where the particle would end the tick, and at what pace
+    Vec3 outward;        // of a solid's surface there; otherwise zero
+} Waypoint;
+
+// What the stage keeps for each seated body.
+typedef struct {
+    Bounds pace; // holds each of its particles' velocities, and zero
+    Vec3 drift;  // its mean velocity. Its tree is fitted in a frame that moves so
+    uint64_t colours;
+    uint32_t partners;
+    uint32_t first_waypoint; // or NONE if it is in no pairing
+    bool replanned;          // in this substep
+} Clinger;
+
+typedef struct Cling {
+    Array(Clinger) clingers; // by seat
+    Array(Waypoint) waypoints;
+    KeyArray near;           // by pair_key
+    Array(uint8_t) verdicts; // on those
+    Array(Pairing) pairings; // the first `pairing_count` are this tick's
+    uint32_t pairing_count;
+    RankedArray order; // of the pairings: by bundle, and then by colour
+    IndexArray starts; // of each bundle's in that order, and the end
+} Cling;
+
+static inline Clinger *clinger_of(const Cling *cling, const Soft *soft) {
+    return &cling->clingers.items[soft->seat];
+}
+
+static inline Waypoint *waypoints_of(const Cling *cling, const Soft *soft) {
+    return &cling->waypoints.items[clinger_of(cling, soft)->first_waypoint];
+}
+
+// How far each particle of a body may stray from its plan.
+static inline float cling_margin(const Soft *soft) {
+    return 0.1F * soft->fabric->mean_edge;
+}
+
+static inline uint32_t brush_split(const Brush *brush) {
+    return brush->kind == BRUSH_EDGES ? 2 : 1;
+}
+
+// Which of the pairing's bodies has one of a brush's particles.
+static inline uint32_t brush_side(const Brush *brush, uint32_t nth) {
+    return brush->first ^ (nth >= brush_split(brush));
+}
+
+// From the first body's origin.
+static inline Vec3 pairing_place(const Pairing *pairing, uint32_t side, Vec3 position) {
+    return side ? vec_add(position, pairing->offset) : position;
+}
+
+static inline void brush_places(const Pairing *pairing, const Brush *brush, Vec3 places[4]) {
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t side = brush_side(brush, i);
+        places[i] = pairing_place(pairing, side, pairing->softs[side]->particles.items[brush->particles[i]].position);
+    }
+}
+
+static inline Approach brush_approach(const Brush *brush, const Vec3 places[4]) {
+    return brush->kind == BRUSH_EDGES ? approach_edges(places) : approach_point_triangle(places);
+}
+
+// How far all of the first is beyond all of the second, along the normal.
+static inline float brush_clearance(const Brush *brush, const Vec3 places[4]) {
+    float heights[4];
+    for (int i = 0; i < 4; i++) heights[i] = vec_dot(vec_sub(places[i], places[0]), brush->normal);
+    float second = float_max(heights[2], heights[3]);
+    return brush->kind == BRUSH_EDGES ? float_min(0, heights[1]) - second : -float_max(heights[1], second);
+}
+
+// cling_pairs.c, on one thread
+
+// Seats the awake bodies, and those that they could meet, which it wakes. Each such two are bonded and united.
+void cling_seat(World *world, Stepper *stepper);
+// Call it once the bundles have formed.
+void cling_begin_tick(World *world, SoftStage *stage);
+void cling_end_tick(World *world, SoftStage *stage);
+void cling_destroy(Cling *cling);
+
+// cling_find.c
+
+// Renews a body's plan if it needs it, and says so in its Clinger.
+void cling_plan(const SoftRun *run, const Soft *soft);
+void pairing_find_brushes(const SoftRun *run, Pairing *pairing);
+// Lists the brushes that are now on their wrong sides.
+void pairing_find_snags(Pairing *pairing);
+
+// cling_buried.c
+
+// Gives a pairing that has no brushes one for each particle of either body that is inside the other.
+void pairing_find_buried(const SoftRun *run, Pairing *pairing);
+
+// cling_solve.c
+
+// One iteration over the bundle's pairings.
+void cling_solve(const SoftRun *run);
+// Call it after the last substep, before the bodies end their ticks.
+void cling_end_bundle(const SoftRun *run);

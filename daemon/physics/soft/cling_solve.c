@@ -1,0 +1,171 @@
+// Keeping brushes apart. Each is a push between two points, shared among four particles by the points' weights, so it
+// keeps momentum. Nothing is carried from substep to substep but the side that each belongs on.
+#include "daemon/physics/soft/cling.h"
+
+// m/s: how fast what is too near is parted.
+#define EASING 0.5F
+#define ABSURD_SPEED 1e7F
+
+// A pairing is swept again, up to this many times in all, while some brush was found past this share of its reach.
+enum { MOST_SWEEPS = 4 };
+#define DEEP 0.5F
+
+// A brush's particles, from the first body's origin.
+typedef struct {
+    Vec3 from[4], to[4]; // at the substep's start and end
+    Vec3 velocities[4];
+    float inverse_masses[4];
+} Motion;
+
+static inline Vec3 weighted(const float weights[4], const Vec3 v[4]) {
+    Vec3 sum = vec_scale(vec_sub(v[1], v[0]), weights[1]);
+    return vec_add_scaled(vec_add_scaled(sum, vec_sub(v[2], v[0]), weights[2]), vec_sub(v[3], v[0]), weights[3]);
+}
+
+// Six times that of their tetrahedron. It changes sign whenever the first goes through the second.
+static inline float volume_of(const Vec3 p[4]) {
+    return vec_dot(vec_sub(p[0], p[1]), vec_cross(vec_sub(p[2], p[1]), vec_sub(p[3], p[1])));
+}
+
+// For a brush whose volume has changed sign: whether its two met as that happened, and if so where.
+static bool find_passage(Brush *brush, const Motion *motion, float share, Approach *approach) {
+    Vec3 then[4];
+    for (int i = 0; i < 4; i++)
+        then[i] = vec_add_scaled(motion->from[i], vec_sub(motion->to[i], motion->from[i]), share);
+    *approach = brush_approach(brush, then);
+    if (!approach->interior || vec_length(approach->way) > brush->reach) return false;
+    Vec3 across = vec_normalize(approach->across);
+    brush->normal = vec_dot(across, weighted(approach->weights, motion->from)) < 0 ? vec_negate(across) : across;
+    return brush->faced = true;
+}
+
+// Finds where a brush will be nearest, and its normal. Returns false if a push there is another brush's business.
+static inline bool aim(Brush *brush, const Motion *motion, Approach *approach) {
+    *approach = brush_approach(brush, motion->to);
+    if (brush->kind == BRUSH_BURIED) {
+        brush->normal = vec_normalize(approach->across);
+        return true;
+    }
+    bool passed = false;
+    if (!(brush->faced && approach->interior)) {
+        float before = volume_of(motion->from), after = volume_of(motion->to);
+        Approach passage;
+        passed = before * after < 0;
+        if (passed && find_passage(brush, motion, before / (before - after), &passage))
+            return *approach = passage, true;
+        brush->normal = vec_normalize(approach->way);
+    }
+    brush->faced = approach->interior;
+    if (!approach->interior) return brush->kind == BRUSH_FACE && !passed;
+    Vec3 across = vec_normalize(approach->across);
+    brush->normal = vec_dot(across, brush->normal) < 0 ? vec_negate(across) : across;
+    return true;
+}
+
+// `impulse` is on the first of the brush's two, and `velocity` is that one's against the other.
+static inline void take_note(Pairing *pairing, const Brush *brush, const Motion *motion, const Approach *approach,
+                             float gap, Vec3 velocity, float push, Vec3 impulse) {
+    BondTouch *touch = &pairing->touch;
+    float sign = brush->first ? 1 : -1, closing = -vec_dot(velocity, brush->normal);
+    touch->force = vec_add_scaled(touch->force, impulse, sign);
+    touch->push += push;
+    if (closing > pairing->fastest) pairing->fastest = closing, touch->velocity_before = vec_scale(velocity, sign);
+    if (push <= pairing->hardest) return;
+    pairing->hardest = push;
+    touch->normal = vec_scale(brush->normal, sign);
+    touch->depth = float_max(brush->reach - gap, 0);
+    Vec3 core = vec_add_scaled(motion->from[0], vec_sub(motion->from[1], motion->from[0]), 1 - approach->weights[0]);
+    float radius = pairing->softs[brush->first]->material.radius;
+    touch->point = position_add(pairing->softs[0]->origin, vec_add_scaled(core, brush->normal, -radius));
+}
+
+// Returns whether it was deep.
+static inline bool solve_brush(const SoftRun *run, Pairing *pairing, Brush *brush) {
+    Motion motion;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t side = brush_side(brush, i);
+        const Particle *particle = &pairing->softs[side]->particles.items[brush->particles[i]];
+        motion.from[i] = pairing_place(pairing, side, particle->position);
+        motion.to[i] = vec_add_scaled(motion.from[i], particle->velocity, run->substep);
+        motion.velocities[i] = particle->velocity;
+        motion.inverse_masses[i] = particle->inverse_mass;
+    }
+    Approach approach;
+    if (brush_clearance(brush, motion.to) > brush->reach || !aim(brush, &motion, &approach)) return false;
+
+    const float *weights = approach.weights;
+    Vec3 velocity = weighted(weights, motion.velocities);
+    float gap = vec_dot(weighted(weights, motion.from), brush->normal), parting = vec_dot(velocity, brush->normal);
+    float lack = float_min((brush->reach - gap) * run->inverse_substep, EASING) - parting, yield = 0;
+    for (int i = 0; i < 4; i++) yield += weights[i] * weights[i] * motion.inverse_masses[i];
+    // A body whose numbers have overflowed must not take another with it.
+    if (!(lack > 0 && lack < ABSURD_SPEED) || yield == 0) return false;
+
+    Vec3 slip = vec_add_scaled(velocity, brush->normal, -parting);
+    float speed = vec_length(slip), grip = 1;
+    if (brush->kind == BRUSH_BURIED)
+        grip = 0;
+    else if (speed > pairing->static_friction * lack)
+        grip = pairing->friction * lack / speed;
+    Vec3 impulse = vec_scale(vec_add_scaled(vec_scale(brush->normal, lack), slip, -grip), 1 / yield);
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < 4; i++)
+        particle_push(pairing->softs[brush_side(brush, i)], brush->particles[i], vec_scale(impulse, weights[i]));
+    take_note(pairing, brush, &motion, &approach, gap, velocity, lack / yield, impulse);
+    pairing->touch.count += !brush->touching;
+    brush->touching = true;
+    return lack * run->substep > DEEP * brush->reach;
+}
+
+static void solve_pairing(const SoftRun *run, Pairing *pairing) {
+    bool deep = true;
+    for (uint32_t sweep = 0; deep && sweep < MOST_SWEEPS; sweep++) {
+        deep = false;
+        for (uint32_t i = 0; i < pairing->brushes.count; i++)
+            deep |= solve_brush(run, pairing, &pairing->brushes.items[i]);
+    }
+}
+
+static Pairing *pairing_at(const Cling *cling, uint32_t place) {
+    return &cling->pairings.items[cling->order.items[place].item];
+}
+
+static SoftSpan bundle_pairings(const SoftRun *run) {
+    const uint32_t *start = &run->stage->cling->starts.items[run->bundle - run->stage->bundles.items];
+    return (SoftSpan){start[0], start[1]};
+}
+
+static void renew_brushes(const SoftRun *run, SoftSpan all) {
+    const Cling *cling = run->stage->cling;
+    for (SoftSpan own = soft_share(run, 0, run->bundle->count, 1); own.begin < own.end; own.begin++)
+        cling_plan(run, bundle_seat(run, own.begin)->soft);
+    soft_meet(run);
+    for (SoftSpan own = soft_share(run, all.begin, all.end, 1); own.begin < own.end; own.begin++) {
+        Pairing *pairing = pairing_at(cling, own.begin);
+        if (clinger_of(cling, pairing->softs[0])->replanned || clinger_of(cling, pairing->softs[1])->replanned)
+            pairing_find_brushes(run, pairing);
+    }
+    soft_meet(run);
+}
+
+void cling_solve(const SoftRun *run) {
+    const Cling *cling = run->stage->cling;
+    SoftSpan all = bundle_pairings(run);
+    if (all.begin == all.end) return;
+    if (run->iteration == 0) renew_brushes(run, all);
+    for (uint32_t begin = all.begin, end = begin; begin < all.end; begin = end) {
+        while (end < all.end && pairing_at(cling, end)->colour == pairing_at(cling, begin)->colour) end++;
+        for (SoftSpan own = soft_share(run, begin, end, 1); own.begin < own.end; own.begin++)
+            solve_pairing(run, pairing_at(cling, own.begin));
+        soft_meet(run);
+    }
+}
+
+void cling_end_bundle(const SoftRun *run) {
+    SoftSpan all = bundle_pairings(run);
+    if (all.begin == all.end) return;
+    for (SoftSpan own = soft_share(run, all.begin, all.end, 1); own.begin < own.end; own.begin++)
+        pairing_find_snags(pairing_at(run->stage->cling, own.begin));
+    soft_meet(run);
+}
