@@ -122,14 +122,17 @@ const RingColumn *ring_reader_column(const RingReader *reader, const char *name,
 }
 
 // `latest` is stored after its frame is whole, so the slot's sequence needs checking only after the reads.
-bool ring_reader_view(const RingReader *reader, RingFrame *frame) {
+bool ring_reader_view_at(const RingReader *reader, uint64_t sequence, RingFrame *frame) {
     const RingHeader *header = reader->header;
-    for (uint64_t tried = 0, sequence; (sequence = ring_reader_latest(reader)) != tried; tried = sequence) {
-        const char *slot =
-            (const char *)header + header->slots_offset + sequence % header->slot_count * header->slot_size;
-        *frame = (RingFrame){sequence, ((const RingSlot *)slot)->moment, ((const RingSlot *)slot)->count, slot};
-        if (ring_reader_valid(reader, frame)) return frame->count <= header->capacity;
-    }
+    const char *start = (const char *)header + header->slots_offset + sequence % header->slot_count * header->slot_size;
+    const RingSlot *slot = (const RingSlot *)start;
+    *frame = (RingFrame){sequence, slot->moment, slot->parent, slot->count, start};
+    return ring_reader_valid(reader, frame) && frame->count <= header->capacity;
+}
+
+bool ring_reader_view(const RingReader *reader, RingFrame *frame) {
+    for (uint64_t tried = 0, sequence; (sequence = ring_reader_latest(reader)) != tried; tried = sequence)
+        if (ring_reader_view_at(reader, sequence, frame)) return true;
     return false;
 }
 
@@ -179,6 +182,12 @@ bool ring_reader_copy(RingReader *reader, int64_t deadline, RingFrame *frame) {
         if (clock_now() >= deadline) break;
     }
     return false;
+}
+
+bool ring_reader_copy_at(RingReader *reader, uint64_t sequence, RingFrame *frame) {
+    if (!ring_reader_view_at(reader, sequence, frame) || !copy_changes(reader, frame)) return false;
+    frame->slot = reader->copy;
+    return true;
 }
 
 bool ring_reader_wait(const RingReader *reader, uint64_t sequence, int64_t deadline) {

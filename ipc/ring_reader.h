@@ -10,6 +10,7 @@ typedef struct RingReader RingReader;
 typedef struct {
     uint64_t sequence;
     RingMoment moment;
+    RingParent parent;
     uint32_t count;
     const char *slot; // a column's rows start at slot + RingColumn.offset
 } RingFrame;
@@ -38,6 +39,10 @@ bool ring_reader_valid(const RingReader *reader, const RingFrame *frame);
 // The newest frame, whole, in the reader's own memory until the next copy. Only rows that have changed since the last
 // copy are fetched. Returns false if there is no frame yet, or if the writer keeps overtaking it until `deadline`.
 bool ring_reader_copy(RingReader *reader, int64_t deadline, RingFrame *frame);
+
+// These two take the frame of that number, which must have been published. They return false if the ring does not hold it.
+bool ring_reader_view_at(const RingReader *reader, uint64_t sequence, RingFrame *frame);
+bool ring_reader_copy_at(RingReader *reader, uint64_t sequence, RingFrame *frame);
 
 // Sleeps until there is a frame after `sequence` or the ring is no longer live. Returns false at `deadline`.
 bool ring_reader_wait(const RingReader *reader, uint64_t sequence, int64_t deadline);

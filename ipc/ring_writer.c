@@ -56,6 +56,7 @@ struct RingWriter {
     Ring *next;     // will supersede `ring`, and is filled a little at a time; or NULL
     uint32_t prepared_blocks;
     uint64_t sequence;
+    RingParent parent;
     Frame open, newest;
 };
 
@@ -178,6 +179,12 @@ RingWriter *ring_writer_create(const RingColumn *columns, uint32_t column_count,
     return NULL;
 }
 
+RingWriter *ring_writer_create_beside(const RingWriter *other, const RingColumn *columns, uint32_t column_count) {
+    RingWriter *writer = ring_writer_create(columns, column_count, other->waker);
+    if (writer) writer->sequence = other->sequence;
+    return writer;
+}
+
 void ring_writer_destroy(RingWriter *writer) {
     if (!writer) return;
     if (writer->outgrown) ring_leave(writer, writer->outgrown, RING_CLOSED);
@@ -188,6 +195,10 @@ void ring_writer_destroy(RingWriter *writer) {
 
 void ring_writer_set_moving_columns(RingWriter *writer, uint32_t columns) {
     writer->moving_columns = columns;
+}
+
+void ring_writer_set_parent(RingWriter *writer, RingParent parent) {
+    writer->parent = parent;
 }
 
 // Pages cost nothing until rows reach them, so there is room to spare.
@@ -207,7 +218,10 @@ static bool writer_grow(RingWriter *writer, uint32_t count) {
         return false;
     }
     if ((!writer->next || count > writer->next->header->capacity) && !writer_make_next(writer, count)) return false;
-    writer->outgrown = writer->ring;
+    if (writer->outgrown) // the ring was made for a frame that was given up
+        ring_leave(writer, writer->ring, RING_SUPERSEDED);
+    else
+        writer->outgrown = writer->ring;
     writer->ring = writer->next;
     writer->next = NULL;
     return true;
@@ -319,6 +333,7 @@ uint64_t ring_writer_commit(RingWriter *writer, RingMoment moment) {
 
     RingSlot *slot = ring_slot(writer->ring, sequence);
     slot->moment = moment;
+    slot->parent = writer->parent;
     slot->count = writer->open.count;
     atomic_store_explicit(&slot->sequence, sequence, memory_order_release);
     atomic_store_explicit(&writer->ring->header->latest, sequence, memory_order_release);

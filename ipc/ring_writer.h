@@ -22,12 +22,16 @@ typedef struct RingWriter RingWriter;
 // There is no frame until the first commit. Returns NULL, with errno, if memory or descriptors have run out.
 RingWriter *ring_writer_create(const RingColumn *columns, uint32_t column_count, Background *waker);
 
+// The same, for a ring whose frames go with another's: its first has the number of that one's next.
+RingWriter *ring_writer_create_beside(const RingWriter *other, const RingColumn *columns, uint32_t column_count);
+
 // Marks the ring closed, and wakes its readers.
 void ring_writer_destroy(RingWriter *writer);
 
 // Opens a frame of `count` rows, and returns the start of each column. What they hold is stale: only write to them.
 // If the rows outgrow the ring, the frame goes into a new one, which supersedes it on commit.
 // Returns NULL, with errno, if that cannot be made; nothing has changed then, and no commit follows.
+// A frame with no marks may be given up, by opening it again.
 void *const *ring_writer_begin(RingWriter *writer, uint32_t count);
 
 // Says that every column of this row, which is below `count`, is written in the open frame. An unmarked row keeps its
@@ -38,6 +42,9 @@ void ring_writer_mark(RingWriter *writer, uint32_t row);
 // of a block. `columns` has one for each column that moves, and is set before the first frame.
 void ring_writer_mark_moved(RingWriter *writer, uint32_t block, uint64_t rows);
 void ring_writer_set_moving_columns(RingWriter *writer, uint32_t columns);
+
+// For the frames that are committed from now on.
+void ring_writer_set_parent(RingWriter *writer, RingParent parent);
 
 // Publishes the open frame, and returns its sequence.
 uint64_t ring_writer_commit(RingWriter *writer, RingMoment moment);

@@ -64,11 +64,18 @@ typedef struct {
     uint64_t revision; // of the world's structure
 } RingMoment;
 
+// Of a cosmetic world: the moment of its parent's at which its stand-ins are.
+typedef struct {
+    uint64_t tick;
+    double time;
+} RingParent;
+
 typedef struct {
     _Atomic uint64_t sequence; // of the frame that it holds, counted from 1; 0 while it is being written
     RingMoment moment;
     uint32_t count; // rows
     uint32_t reserved;
+    RingParent parent;
 } RingSlot;
 
 static inline uint32_t ring_type_size(uint32_t type) {
@@ -104,6 +111,32 @@ enum {
     RING_FLAG_DISABLED = 4,
 };
 
+// A world's particle ring has the same layout, and its frame n goes with the world's frame n. A soft body's particles
+// run on through consecutive rows. Only the first of those has a `count` above 0, and says whose they are.
+
+enum { RING_ROW_PARTICLES = 16 };
+
+typedef enum {
+    PARTICLES_COUNT,
+    PARTICLES_ID,
+    PARTICLES_ROW, // the body's, in the world's frame
+    PARTICLES_ORIGIN,
+    PARTICLES_OFFSETS, // from the origin, along the world's axes
+    PARTICLES_COLUMN_COUNT,
+} RingParticleColumn;
+
+static const RingColumn RING_PARTICLE_COLUMNS[PARTICLES_COLUMN_COUNT] = {
+    [PARTICLES_COUNT] = {.name = "count", .type = RING_U32, .width = 1},
+    [PARTICLES_ID] = {.name = "id", .type = RING_U64, .width = 1},
+    [PARTICLES_ROW] = {.name = "row", .type = RING_U32, .width = 1},
+    [PARTICLES_ORIGIN] = {.name = "origin", .type = RING_F64, .width = 3},
+    [PARTICLES_OFFSETS] = {.name = "offsets", .type = RING_F32, .width = 3 * RING_ROW_PARTICLES},
+};
+
+static inline uint32_t ring_particle_rows(uint32_t particles) {
+    return particles / RING_ROW_PARTICLES + (particles % RING_ROW_PARTICLES > 0);
+}
+
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a ring is little-endian");
 static_assert(ATOMIC_LLONG_LOCK_FREE == 2, "an atomic load must not write");
 
@@ -132,3 +165,5 @@ RING_PIN(RingSlot, moment.time, 16);
 RING_PIN(RingSlot, moment.epoch, 24);
 RING_PIN(RingSlot, moment.revision, 32);
 RING_PIN(RingSlot, count, 40);
+RING_PIN(RingSlot, parent.tick, 48);
+RING_PIN(RingSlot, parent.time, 56);

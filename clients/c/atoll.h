@@ -142,6 +142,15 @@ enum {
     ATOLL_DISABLED = 4,
 };
 
+// A soft body's particles, in the order of soft.topology. Particle i is at origin + offsets[i].
+typedef struct {
+    uint64_t id;
+    uint32_t row; // the body's, in the frame's arrays
+    uint32_t count;
+    double origin[3];
+    const float (*offsets)[3];
+} AtollParticles;
+
 // A world at one tick. Row i of every array is the same body, but a body's row can differ from frame to frame.
 // The library owns frames, and later releases may append fields.
 typedef struct {
@@ -158,6 +167,10 @@ typedef struct {
     const float (*velocity)[3];
     const float (*angular_velocity)[3];
     const uint32_t *flags;
+    uint64_t parent_tick; // of a cosmetic world: the tick of its parent's that it goes with, and that tick's time
+    double parent_time;
+    uint32_t soft_count; // soft bodies that are built; 0 until atoll_want_particles
+    const AtollParticles *soft;
 } AtollFrame;
 
 // Maps a world's ring (NULL for "main"). Returns NULL on failure.
@@ -165,6 +178,9 @@ AtollReader *atoll_attach(AtollClient *client, const char *world, AtollError *er
 
 // NULL is allowed.
 void atoll_detach(AtollReader *reader);
+
+// From now on, this reader's frames have their soft bodies' particles too, of the same tick as their poses.
+AtollStatus atoll_want_particles(AtollReader *reader, AtollError *error);
 
 // The next three follow the ring when it grows, and say when the world or the daemon has gone. Only then do they call
 // the daemon, under the client's timeout. A frame lasts until the next atoll_frame or atoll_view on its reader.
@@ -193,10 +209,15 @@ AtollDrawn *atoll_drawn_create(AtollError *error);
 void atoll_drawn_destroy(AtollDrawn *drawn);
 
 // Call it for each picture, with the newest frame from atoll_frame and the seconds on any steady clock. `posed` is that
-// frame with each `position` and `rotation` as it should be drawn now: between the last two ticks, or briefly beyond
-// them if the next is late. It lasts as long as `frame` does, or until the next of these calls.
+// frame with each `position`, `rotation` and particle as it should be drawn now: between the last two ticks, or briefly
+// beyond them if the next is late. It lasts as long as `frame` does, or until the next of these calls.
 AtollStatus atoll_drawn_pose(AtollDrawn *drawn, const AtollFrame *frame, double now, const AtollFrame **posed,
                              AtollError *error);
+
+// The same for a cosmetic world, at the moment for which `parent` was last posed, so that a cape stays on its wearer. A
+// world that is not keeping up with its parent goes by its own clock.
+AtollStatus atoll_drawn_pose_with(AtollDrawn *drawn, const AtollFrame *frame, double now, const AtollDrawn *parent,
+                                  const AtollFrame **posed, AtollError *error);
 
 // Events
 

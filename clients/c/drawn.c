@@ -1,6 +1,7 @@
 // The drawn pose: each body's last two poses, and a clock that says how far between them to draw.
 #include "clients/c/client.h"
 #include "clients/c/drawn_clock.h"
+#include "clients/c/drawn_soft.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -25,7 +26,14 @@ struct AtollDrawn {
     uint32_t *slots;            // a hash table of old rows, with 2 * capacity entries; 0 is free, else a row plus 1
     double (*position)[3];
     float (*rotation)[4];
+    uint8_t *follows; // Follows, by row
+    DrawnSoft soft;
+    double time;        // that was last drawn
+    double parent_span; // how much of its parent's time passed between the last two ticks that were seen
 };
+
+// How far, in the spans between ticks, a cosmetic world's frame can be stretched to meet its parent's moment.
+#define PARENT_REACH 2.0
 
 static bool grow(void *pointer, size_t count, size_t size) {
     void **items = pointer, *grown = reallocarray(*items, count, size);
@@ -38,7 +46,7 @@ static bool reserve(AtollDrawn *drawn, uint32_t count) {
     size_t room = (size_t)count + count / 4;
     if (room > UINT32_MAX / 2 || !grow(&drawn->tracks, room, sizeof(Track)) ||
         !grow(&drawn->old_tracks, room, sizeof(Track)) || !grow(&drawn->slots, 2 * room, sizeof(uint32_t)) ||
-        !grow(&drawn->position, room, sizeof *drawn->position) ||
+        !grow(&drawn->follows, room, sizeof *drawn->follows) || !grow(&drawn->position, room, sizeof *drawn->position) ||
         !grow(&drawn->rotation, room, sizeof *drawn->rotation))
         return false;
     drawn->capacity = (uint32_t)room;
@@ -86,7 +94,8 @@ static bool could_have_moved(const Track *old, const Track *track, double second
     return squared <= reach * reach && fabsf(dot4(old->to.rotation, track->to.rotation)) >= 1 - turn * turn / 8;
 }
 
-static void take_frame(AtollDrawn *drawn, const AtollFrame *frame, bool continues) {
+// Returns false if memory has run out.
+static bool take_frame(AtollDrawn *drawn, const AtollFrame *frame, bool continues) {
     Track *spare = drawn->old_tracks;
     drawn->old_tracks = drawn->tracks;
     drawn->tracks = spare;
@@ -102,11 +111,12 @@ static void take_frame(AtollDrawn *drawn, const AtollFrame *frame, bool continue
         const Track *old = continues && !(frame->flags[row] & ATOLL_TELEPORTED)
                                ? find_old(drawn, drawn->frame.count, row, track->id, &indexed)
                                : NULL;
-        if (!old || (ticks > 1 && !could_have_moved(old, track, frame->time - drawn->frame.time)))
-            track->from = track->to;
-        else
-            track->from = ticks == 0 ? old->from : old->to;
+        bool jumped = !old || (ticks > 1 && !could_have_moved(old, track, frame->time - drawn->frame.time));
+        track->from = jumped ? track->to : ticks == 0 ? old->from : old->to;
+        drawn->follows[row] = jumped ? FOLLOWS_NOT : ticks == 0 ? FOLLOWS_EDIT : FOLLOWS_TICK;
     }
+    if (!continues || ticks > 0) drawn->parent_span = continues ? frame->parent_time - drawn->frame.parent_time : 0;
+    return drawn_soft_take(&drawn->soft, frame, drawn->follows);
 }
 
 static void normalize_into(float out[4], const float q[4]) {
@@ -155,11 +165,18 @@ void atoll_drawn_destroy(AtollDrawn *drawn) {
     free(drawn->slots);
     free(drawn->position);
     free(drawn->rotation);
+    free(drawn->follows);
+    drawn_soft_free(&drawn->soft);
     free(drawn);
 }
 
 AtollStatus atoll_drawn_pose(AtollDrawn *drawn, const AtollFrame *frame, double now, const AtollFrame **posed,
                              AtollError *error) {
+    return atoll_drawn_pose_with(drawn, frame, now, NULL, posed, error);
+}
+
+AtollStatus atoll_drawn_pose_with(AtollDrawn *drawn, const AtollFrame *frame, double now, const AtollDrawn *parent,
+                                  const AtollFrame **posed, AtollError *error) {
     *posed = NULL;
     if (!isfinite(now)) return error_set(error, ATOLL_FAILED, "invalid", "now: is not a finite number");
     if (!reserve(drawn, frame->count)) return error_no_memory(error);
@@ -168,10 +185,20 @@ AtollStatus atoll_drawn_pose(AtollDrawn *drawn, const AtollFrame *frame, double 
     bool continues = last->sequence != 0 && frame->epoch == last->epoch && frame->sequence >= last->sequence &&
                      (frame->tick == last->tick || (frame->tick > last->tick && frame->time > last->time));
     if (!continues) drawn_clock_start(&drawn->clock, frame->time, now);
-    double time = drawn_clock_advance(&drawn->clock, frame->time, continues ? frame->tick - last->tick : 0, now);
-    if (!continues || frame->sequence != last->sequence) take_frame(drawn, frame, continues);
+    drawn->time = drawn_clock_advance(&drawn->clock, frame->time, continues ? frame->tick - last->tick : 0, now);
+    bool fresh = !continues || frame->sequence != last->sequence || frame->soft_count != last->soft_count;
+    if (fresh && !take_frame(drawn, frame, continues)) {
+        drawn->frame = (AtollFrame){0};
+        return error_no_memory(error);
+    }
 
-    double ahead = time - frame->time, back = ahead < 0 ? -ahead / drawn->clock.span : 0;
+    double ahead = drawn->time - frame->time, span = drawn->clock.span;
+    if (parent && fabs(parent->time - frame->parent_time) < PARENT_REACH * drawn->parent_span) {
+        ahead = parent->time - frame->parent_time;
+        span = drawn->parent_span;
+    }
+    double back = ahead < 0 ? -ahead / span : 0;
+    drawn_soft_pose(&drawn->soft, frame, back, ahead);
     for (uint32_t row = 0; row < frame->count; row++) {
         blend(&drawn->tracks[row], back, drawn->position[row], drawn->rotation[row]);
         if (ahead > 0 && !(frame->flags[row] & (ATOLL_ASLEEP | ATOLL_DISABLED)))
@@ -180,6 +207,7 @@ AtollStatus atoll_drawn_pose(AtollDrawn *drawn, const AtollFrame *frame, double 
     drawn->frame = *frame;
     drawn->frame.position = (const double(*)[3])drawn->position;
     drawn->frame.rotation = (const float(*)[4])drawn->rotation;
+    drawn->frame.soft = drawn->soft.posed;
     *posed = &drawn->frame;
     return ATOLL_OK;
 }

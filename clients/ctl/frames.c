@@ -39,6 +39,8 @@ static View view_open(Session *session, Datum arguments) {
     }
     view.reader = atoll_attach(session_client(session), session->world, &session->error);
     if (!view.reader) session_give_up(session);
+    if (datum_is_true(datum_get(arguments, "particles")) && atoll_want_particles(view.reader, &session->error) != ATOLL_OK)
+        session_give_up(session);
     return view;
 }
 
@@ -98,6 +100,17 @@ static const char *json_flag(bool flag) {
     return flag ? "true" : "false";
 }
 
+static void print_particles(const AtollParticles *body) {
+    char text[JSON_NUMBER_SIZE];
+    fputs(", \"particles\": [", stdout);
+    for (uint32_t i = 0; i < body->count; i++) {
+        fputs(i ? ", [" : "[", stdout);
+        for (int axis = 0; axis < 3; axis++)
+            printf("%s%s", json_format_double(body->origin[axis] + body->offsets[i][axis], text), axis < 2 ? ", " : "]");
+    }
+    putchar(']');
+}
+
 // Streamed, since a frame can hold millions of bodies. `gap` goes before each of them.
 static void print_json(const View *view, const char *gap) {
     const AtollFrame *frame = view->frame;
@@ -106,6 +119,9 @@ static void print_json(const View *view, const char *gap) {
            frame->tick, json_format_double(frame->time, x), frame->epoch, frame->revision);
     msgpack_zone *zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
     uint32_t count, *rows = view_rows(view, zone, &count);
+    uint32_t *soft_of_row = frame->soft_count ? zone_allocate(zone, frame->count * sizeof *soft_of_row) : NULL;
+    for (uint32_t row = 0; soft_of_row && row < frame->count; row++) soft_of_row[row] = frame->soft_count;
+    for (uint32_t i = 0; soft_of_row && i < frame->soft_count; i++) soft_of_row[frame->soft[i].row] = i;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t row = rows[i];
         printf("%s%s{\"id\": %" PRIu64 ", \"user_id\": %" PRIu64 ", \"position\": [%s, %s, %s]", i ? "," : "", gap,
@@ -114,6 +130,7 @@ static void print_json(const View *view, const char *gap) {
         print_floats("rotation", frame->rotation[row], 4);
         print_floats("velocity", frame->velocity[row], 3);
         print_floats("angular_velocity", frame->angular_velocity[row], 3);
+        if (soft_of_row && soft_of_row[row] < frame->soft_count) print_particles(&frame->soft[soft_of_row[row]]);
         printf(", \"asleep\": %s, \"teleported\": %s, \"disabled\": %s}", json_flag(frame->flags[row] & ATOLL_ASLEEP),
                json_flag(frame->flags[row] & ATOLL_TELEPORTED), json_flag(frame->flags[row] & ATOLL_DISABLED));
     }

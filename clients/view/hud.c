@@ -25,7 +25,7 @@ const KeyHelp KEY_HELP[] = {
     {"Space, P", "pause or resume"},
     {"Period", "step one tick"},
     {"C", "colour by body, island, sleep, layer or world"},
-    {"1 to 7", "contacts, joints, bounds, clients' drawings, characters, wheels, skateboards"},
+    {"1 to 8", "contacts, joints, bounds, clients' drawings, characters, wheels, skateboards, soft bodies"},
     {"B", "debris from impacts"},
     {"Tab", "figures"},
     {"H", "this help"},

@@ -21,7 +21,7 @@ static const char USAGE[] =
     "  --target X,Y,Z         what it looks at from --eye; by default 0,0,0\n"
     "  --angles YAW,PITCH     or frame the scene from this side, in radians\n"
     "  --color MODE           body (the default), island, sleep, layer or world\n"
-    "  --overlays LIST        of contacts,joints,bounds,drawn,characters,wheels,skateboards; or none. By default "
+    "  --overlays LIST        of contacts,joints,bounds,drawn,characters,wheels,skateboards,soft; or none. By default "
     "drawn\n"
     "  --quality LEVEL        fine, fast, or auto: fast only for a window with no graphics card\n"
     "  --figures              put the line of figures in a screenshot too\n"
@@ -96,7 +96,7 @@ static unsigned read_overlays(void) {
         size_t length = strcspn(text, ",");
         int index = find_name(OVERLAY_NAMES, OVERLAY_COUNT, text, length);
         if (index < 0)
-            reject("--overlays", "takes none, or some of contacts,joints,bounds,drawn,characters,wheels,skateboards",
+            reject("--overlays", "takes none, or some of contacts,joints,bounds,drawn,characters,wheels,skateboards,soft",
                    optarg);
         shown |= 1U << index;
         text += length;

@@ -7,6 +7,16 @@ void mesh_free(Mesh *mesh) {
     array_free(&mesh->indices);
 }
 
+void mesh_weave(Mesh *mesh, uint32_t rows, uint32_t columns) {
+    uint32_t first = mesh->vertices.count - rows * columns;
+    for (uint32_t row = 0; row + 1 < rows; row++)
+        for (uint32_t column = 0; column + 1 < columns; column++) {
+            uint32_t here = first + row * columns + column, below = here + columns;
+            const uint32_t corners[] = {here, below, here + 1, here + 1, below, below + 1};
+            for (size_t i = 0; i < COUNT_OF(corners); i++) array_push(&mesh->indices, corners[i]);
+        }
+}
+
 void picture_begin(Picture *picture, Camera camera) {
     picture->camera = camera;
     picture->solids.count = picture->lines.count = picture->labels.count = 0;
@@ -21,7 +31,7 @@ bool picture_equals(const Picture *a, const Picture *b) {
         return false;
     for (uint32_t i = 0; i < a->solids.count; i++) {
         const Solid *one = &a->solids.items[i], *other = &b->solids.items[i];
-        if (one->form != other->form || one->mesh != other->mesh || one->reach != other->reach ||
+        if (one->form != other->form || one->mesh != other->mesh || one->reach != other->reach || one->edition != other->edition ||
             !same_bytes(&one->instance, &other->instance, sizeof(Instance)))
             return false;
     }

@@ -21,12 +21,15 @@ typedef struct {
 } Vertex;
 
 typedef struct {
-    uint64_t serial; // the renderer keeps a copy under this, so a changed mesh needs a new one
+    uint64_t serial; // the renderer keeps a copy under this, so new triangles need a new one
+    uint64_t edition; // counts the times that its vertices have moved
     Array(Vertex) vertices;
     IndexArray indices;
 } Mesh;
 
 void mesh_free(Mesh *mesh);
+// Joins the last `rows` by `columns` vertices. Seen from outside, rows go down and columns go right.
+void mesh_weave(Mesh *mesh, uint32_t rows, uint32_t columns);
 
 typedef enum { FORM_BOX, FORM_CYLINDER, FORM_CAPSULE, FORM_MESH } Form;
 
@@ -48,6 +51,7 @@ typedef struct {
     Form form;
     float reach;      // from its origin
     const Mesh *mesh; // of FORM_MESH
+    uint64_t edition; // of that, since the mesh itself may have moved on
 } Solid;
 
 typedef struct {

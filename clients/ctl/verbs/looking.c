@@ -2,6 +2,8 @@
 #include "clients/ctl/verbs/tables.h"
 
 // clang-format off
+#define PARTICLES OUT("particles", &type_boolean, "With --json, add the positions of each soft body's particles.")
+
 const Verb looking_verbs[] = {
     {"ls", {"list"}, .group = "Looking", .summary = "List the bodies.", .examples = "ls\nls bob 'crate*'",
      .places = {{"patterns", "[PATTERN...]"}},
@@ -16,13 +18,13 @@ const Verb looking_verbs[] = {
      .run = get_run, .show = get_show},
 
     {"frame", .summary = "Print the newest frame, from shared memory.", .examples = "frame\nframe --json",
-     .places = {{"bodies", "[BODY...]"}}, OWN(BODIES("Left out, all.")), .run = frame_run, .prints = true},
+     .places = {{"bodies", "[BODY...]"}}, OWN(BODIES("Left out, all."), PARTICLES), .run = frame_run, .prints = true},
 
     {"watch", .summary = "Follow the frames, until Ctrl-C.",
      .details = "With --json, each line is a frame.",
      .examples = "watch crate\nwatch --seconds 5\nwatch --json --every-frame",
      .places = {{"bodies", "[BODY...]"}},
-     OWN(BODIES("Left out, it sums up the world."),
+     OWN(BODIES("Left out, it sums up the world."), PARTICLES,
          OUT("rate", NUMBER(1e-3, 1e4, "Hz"), "The most frames to print in a second. Left out, 10."),
          OUT("every_frame", &type_boolean, "Print as many as it can keep up with."),
          OUT("count", INTEGER(1, 1e15), "End after this many frames."),

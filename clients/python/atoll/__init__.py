@@ -18,6 +18,7 @@ from .events import EventCursor, EventStream
 from .frames import Frame, FrameReader
 from .hooks import HookCall, StepHook
 from .layouts import VERSION as __version__
+from .particles import Particles
 from .results import Event
 from .streams import Notifications, Stream
 from .tasks import Episodes, Task
@@ -25,7 +26,7 @@ from .tasks import Episodes, Task
 __all__ = [
     "__version__", "connect", "launch", "Client", "Batch", "Pending", "Clones", "Episodes", "Task",
     "Stream", "Frame", "FrameReader", "Event", "EventCursor", "EventStream", "HookCall", "StepHook", "Notification",
-    "Notifications",
+    "Notifications", "Particles",
     "Error", "Disconnected", "Timeout", "LaunchFailed", "ProtocolError", "WorldGone", "Refused", "BadRequest",
     "UnknownMethod", "Invalid", "NotFound", "Exists", "Denied", "Stale", "Limit", "Io",
 ]

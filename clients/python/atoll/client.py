@@ -84,10 +84,10 @@ class Client(Methods, Closing):
         terms = {"world": self._world, "at_tick": at_tick, "if_revision": if_revision}
         return Batch(self._send, self._world, terms, check)
 
-    def frames(self) -> FrameReader:
-        """Attaches to the world's frames in shared memory."""
+    def frames(self, *, particles: bool = False) -> FrameReader:
+        """Attaches to the world's frames in shared memory. With `particles`, they have those of soft bodies too."""
         with self._another_connection("observer") as connection:
-            return FrameReader(connection, self._world)
+            return FrameReader(connection, self._world, particles)
 
     def event_cursor(self, types: Iterable[EventType] | None = None, *, body: Reference | None = None,
                      since: Integer | None = None) -> EventCursor:

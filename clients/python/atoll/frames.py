@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .connection import Connection, Inbox
 from .errors import NotFound, ProtocolError, Timeout, WorldGone
+from .particles import Particles, list_particles
 from .ring import LIVE, SUPERSEDED, Columns, Moment, Ring
 from .streams import Stream
 
@@ -20,24 +22,33 @@ PATIENCE = 5.0  # seconds, for a frame that is due at once
 class Frame:
     """All of a world's bodies at one tick. Row `i` of each array is the same body, but a body's row can change."""
 
-    __slots__ = ("sequence", "tick", "time", "epoch", "revision", "columns", "_ring", "_finder")
+    __slots__ = ("sequence", "tick", "time", "epoch", "revision", "parent_tick", "parent_time", "columns",
+                 "_rings", "_finder", "_particles")
 
-    def __init__(self, moment: Moment, columns: Columns, ring: Ring | None, finder: RowFinder) -> None:
-        self.sequence, self.tick, self.time, self.epoch, self.revision, _ = moment
+    def __init__(self, moment: Moment, columns: Columns, rings: tuple[Ring, ...], finder: RowFinder,
+                 particles: dict[int, Particles] | None = None) -> None:
+        self.sequence, self.tick, self.time, self.epoch, self.revision, _, self.parent_tick, self.parent_time = moment
         self.columns = columns
         """Each array by its name, with any that a later daemon adds."""
-        self._ring, self._finder = ring, finder
+        self._rings, self._finder, self._particles = rings, finder, particles
 
     def __len__(self) -> int:
         return len(self.id)
 
     def __repr__(self) -> str:
-        return f"<atoll.Frame {'view' if self._ring else 'copy'} of {len(self)} bodies at tick {self.tick}>"
+        return f"<atoll.Frame {'view' if self._rings else 'copy'} of {len(self)} bodies at tick {self.tick}>"
 
     @property
     def valid(self) -> bool:
         """Whether all that you have read so far is of this frame. Ask a view *after* reading; a copy always is."""
-        return self._ring is None or self._ring.holds(self.sequence)
+        return all(ring.holds(self.sequence) for ring in self._rings)
+
+    @property
+    def particles(self) -> dict[int, Particles]:
+        """Of each soft body that is built, by its id."""
+        if self._particles is None:
+            raise AttributeError("this frame has no particles: read it with frames(particles=True)")
+        return self._particles
 
     @property
     def id(self) -> NDArray[np.uint64]:
@@ -129,9 +140,10 @@ class FrameReader(Stream[Frame]):
     It follows the world as that grows. The daemon never waits for it, so a slow reader skips frames.
     """
 
-    def __init__(self, connection: Connection, world: str) -> None:
+    def __init__(self, connection: Connection, world: str, particles: bool = False) -> None:
         self._connection, self._world = connection, world
-        self._ring = self._attach()
+        self._ring = self._attach("state.attach")
+        self._particle_ring = self._attach("particles.attach") if particles else None
         self._inbox: Inbox | None = None
         self._finder = RowFinder()
         self._taken = 0
@@ -139,17 +151,33 @@ class FrameReader(Stream[Frame]):
 
     def view(self) -> Frame:
         """Read-only arrays in shared memory, which the daemon reuses a few frames later: see `Frame.valid`."""
-        self._catch_up()
-        moment, views = self._ring.view()
-        self._taken = moment.sequence
-        return Frame(moment, views, self._ring, self._finder)
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            self._catch_up()
+            moment, views = self._ring.view()
+            self._taken = moment.sequence
+            if not (ring := self._particle_ring):
+                return Frame(moment, views, (self._ring,), self._finder)
+            if (particles := self._particles_at(ring, moment.sequence, lambda found: found)) is not None:
+                return Frame(moment, views, (self._ring, ring), self._finder, particles)
+            _check_patience(deadline)
 
     def copy(self, ids: ArrayLike | None = None) -> Frame:
         """Arrays of your own, all of one tick. With `ids`, only those bodies, in that order; else `KeyError`."""
-        self._catch_up()
-        moment, columns = self._copy_all() if ids is None else self._copy_some(ids)
-        self._taken = moment.sequence
-        return Frame(moment, columns, None, self._finder if ids is None else RowFinder())
+        def copies(found: dict[int, Particles]) -> dict[int, Particles]:
+            wanted = found if ids is None else [body for body in np.ravel(ids).tolist() if body in found]
+            return {body: Particles(found[body].origin, found[body].offsets.copy()) for body in wanted}
+
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            self._catch_up()
+            moment, columns = self._copy_all() if ids is None else self._copy_some(ids)
+            ring = self._particle_ring
+            particles = self._particles_at(ring, moment.sequence, copies) if ring else None
+            if not ring or particles is not None:
+                self._taken = moment.sequence
+                return Frame(moment, columns, (), self._finder if ids is None else RowFinder(), particles)
+            _check_patience(deadline)
 
     def poll(self) -> Frame | None:
         """A copy of the newest frame, unless you have had it."""
@@ -167,10 +195,10 @@ class FrameReader(Stream[Frame]):
             self._inbox.close()
         self._connection.close()
 
-    def _attach(self) -> Ring:
+    def _attach(self, method: str) -> Ring:
         descriptors: list[int] = []
         try:
-            self._connection.call("state.attach", {"world": self._world}, descriptors)
+            self._connection.call(method, {"world": self._world}, descriptors)
             if not descriptors:
                 raise ProtocolError("the ring's descriptor did not come; this process may have too many open files")
             ring = Ring(descriptors[0])
@@ -201,20 +229,30 @@ class FrameReader(Stream[Frame]):
             self._connection.collect()  # a daemon that is killed leaves its ring looking live
         self._connection.check_open()
         while self._gone or self._ring.state != LIVE:
-            self._follow()
+            self._ring = self._successor(self._ring, "state.attach")
 
-    def _follow(self) -> None:
-        if self._gone or self._ring.state not in (LIVE, SUPERSEDED):
+    def _successor(self, old: Ring, method: str) -> Ring:
+        if self._gone or old.state not in (LIVE, SUPERSEDED):
             self._connection.check_daemon()
             raise WorldGone(f'the world "{self._world}" has been destroyed')
         try:
-            ring = self._attach()
+            ring = self._attach(method)
         except NotFound:
             self._gone = True
-            return
-        self._gone = ring.stream != self._ring.stream  # a new world has taken the name
-        if not self._gone:
-            self._ring = ring
+            return old
+        self._gone = ring.stream != old.stream  # a new world has taken the name
+        return old if self._gone else ring
+
+    def _particles_at(self, ring: Ring, sequence: int,
+                      take: Callable[[dict[int, Particles]], dict[int, Particles]]) -> dict[int, Particles] | None:
+        """What `take` makes of those of a frame, or None if they have been overwritten or are in another ring."""
+        frame = ring.view_at(sequence)
+        particles = take(list_particles(frame[1])) if frame else None
+        if frame and ring.holds(sequence):
+            return particles
+        if ring.state != LIVE:
+            self._particle_ring = self._successor(ring, "particles.attach")
+        return None
 
     def _copy_all(self) -> tuple[Moment, Columns]:
         moment, views = self._ring.view()

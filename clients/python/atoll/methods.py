@@ -358,6 +358,19 @@ class StateMethods(Namespace):
         return result
 
 
+class ParticlesMethods(Namespace):
+    def attach(
+        self, *, world: str | None = None,
+    ) -> results.ParticlesAttachResult:
+        """Get the ring of the particles of the world's soft bodies.
+
+        As `state.attach`. Each of its frames goes with the world's frame of the same number.
+        """
+        result: results.ParticlesAttachResult = self._call("particles.attach", {
+            "world": world})
+        return result
+
+
 class SnapshotMethods(Namespace):
     def take(
         self, name: str, *, world: str | None = None, at_tick: Integer | None = None,
@@ -3897,7 +3910,7 @@ class DebugMethods(Namespace):
         self, *, kinds: Sequence[results.DebugLinesKinds] | None = None,
         region: Sequence[Vector] | NDArray[Any] | None = None, limit: Integer | None = None, world: str | None = None,
     ) -> results.DebugLinesResult:
-        """Get coloured lines that show contacts, joints, bounds and what clients have drawn.
+        """Get coloured lines that show contacts, joints, soft bodies, bounds and what clients have drawn.
 
         Arrays are little-endian `bin`. The world goes on ticking while a long answer is made, unless it is in a
         batch.
@@ -3994,6 +4007,7 @@ class Methods(Namespace):
         self.daemon = DaemonMethods(send, world)
         self.world = WorldMethods(send, world)
         self.state = StateMethods(send, world)
+        self.particles = ParticlesMethods(send, world)
         self.snapshot = SnapshotMethods(send, world)
         self.record = RecordMethods(send, world)
         self.replay = ReplayMethods(send, world)

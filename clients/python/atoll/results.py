@@ -44,7 +44,7 @@ SkateboardGetResultControllerMove = Literal["none", "coast", "push", "brake", "s
 SkateboardStatesColumns = Literal["skateboard", "exists", "deck", "position", "rotation", "velocity",
                                   "angular_velocity", "speed", "asleep", "riding", "wheels_down", "touching", "normal",
                                   "tilt", "state", "move", "air_time", "landing_time", "landing_point"]
-DebugLinesKinds = Literal["drawn", "characters", "wheels", "skateboards", "joints", "contacts", "bounds"]
+DebugLinesKinds = Literal["drawn", "characters", "wheels", "skateboards", "joints", "soft", "contacts", "bounds"]
 ConnectionListResultConnectionsItemHoldsItemKind = Literal["claim", "grant", "hook", "subscription", "world",
                                                            "recording", "replay", "file", "trace"]
 
@@ -1065,6 +1065,34 @@ class StateAttachResult(TypedDict):
 
 
 class StateAttachResultColumnsItem(TypedDict):
+    name: str
+    """Such as `position`."""
+    type: Literal["u32", "u64", "f32", "f64"]
+    """Of each number."""
+    width: int
+    """Numbers in a row."""
+    offset: int
+    """In a slot, in bytes."""
+
+
+class ParticlesAttachResult(TypedDict):
+    version: int
+    """Of the layout."""
+    size: int
+    """Bytes to map."""
+    capacity: int
+    """Rows in a slot."""
+    slot_count: int
+    """Frames that it holds."""
+    slots_offset: int
+    """Of the first slot, in bytes."""
+    slot_size: int
+    """In bytes."""
+    columns: list[ParticlesAttachResultColumnsItem]
+    """The flat arrays of a frame."""
+
+
+class ParticlesAttachResultColumnsItem(TypedDict):
     name: str
     """Such as `position`."""
     type: Literal["u32", "u64", "f32", "f64"]

@@ -16,7 +16,7 @@ from .errors import ProtocolError
 
 HEADER = struct.Struct("<8sIIQQIIQQIIIII")
 COLUMN = struct.Struct("<32sIIQ")
-SLOT_HEADER = struct.Struct("<8xQdQQI")  # the tick, time, epoch, revision and count
+SLOT_HEADER = struct.Struct("<8xQdQQI4xQd")  # a Moment, after its sequence
 LATEST, STATE = 128, 140
 LIVE, SUPERSEDED = 1, 2
 TYPES = {1: "<u4", 2: "<u8", 3: "<f4", 4: "<f8"}
@@ -45,6 +45,8 @@ class Moment(NamedTuple):
     epoch: int
     revision: int
     rows: int
+    parent_tick: int
+    parent_time: float
 
 
 class Ring:
@@ -80,13 +82,16 @@ class Ring:
 
     def view(self) -> tuple[Moment, Columns]:
         """The newest frame, in place. There must be one."""
-        while True:
-            sequence = self.latest
-            fence()
-            slot = self._slot(sequence)
-            moment = Moment(sequence, *SLOT_HEADER.unpack_from(self._memory, slot))
-            if self.holds(sequence):
-                return moment, self._columns(slot, moment.rows)
+        while (frame := self.view_at(self.latest)) is None:
+            pass
+        return frame
+
+    def view_at(self, sequence: int) -> tuple[Moment, Columns] | None:
+        """A frame that has been published, in place, if the ring holds it."""
+        fence()
+        slot = self._slot(sequence)
+        moment = Moment(sequence, *SLOT_HEADER.unpack_from(self._memory, slot))
+        return (moment, self._columns(slot, moment.rows)) if self.holds(sequence) else None
 
     def copy_patiently(self) -> Iterator[tuple[Moment, Columns] | None]:
         """Tries again and again, giving None for each failure, and keeps the blocks that it has fetched.

@@ -5,7 +5,7 @@
 enum { BUILT_IN = FORM_MESH * DETAILS };
 
 static void add_batch(Batches *batches, const Mesh *mesh) {
-    Batch batch = {.serial = mesh->serial, .index_count = (GLsizei)mesh->indices.count};
+    Batch batch = {.serial = mesh->serial, .edition = mesh->edition, .index_count = (GLsizei)mesh->indices.count};
     glGenVertexArrays(1, &batch.layout);
     glBindVertexArray(batch.layout);
     glGenBuffers(2, batch.buffers);
@@ -61,7 +61,11 @@ static Batch *batch_for(Batches *batches, const Solid *solid, float pixels_per_r
         return &batches->list.items[solid->form * DETAILS + model_detail(pixels)];
     }
     if (map_get(&batches->by_serial, solid->mesh->serial) == NONE) add_batch(batches, solid->mesh);
-    return &batches->list.items[map_get(&batches->by_serial, solid->mesh->serial)];
+    Batch *batch = &batches->list.items[map_get(&batches->by_serial, solid->mesh->serial)];
+    if (batch->edition != solid->mesh->edition)
+        gl_stream(batch->buffers[1], solid->mesh->vertices.items, solid->mesh->vertices.count * sizeof(Vertex));
+    batch->edition = solid->mesh->edition;
+    return batch;
 }
 
 void batches_fill(Batches *batches, const Picture *picture, const View *view) {

@@ -1,16 +1,5 @@
 #include "clients/view/draw/models.h"
 
-// Joins the last `rows` by `columns` vertices. Seen from outside, rows go down and columns go right.
-static void weave(Mesh *mesh, uint32_t rows, uint32_t columns) {
-    uint32_t first = mesh->vertices.count - rows * columns;
-    for (uint32_t row = 0; row + 1 < rows; row++)
-        for (uint32_t column = 0; column + 1 < columns; column++) {
-            uint32_t here = first + row * columns + column, below = here + columns;
-            const uint32_t corners[] = {here, below, here + 1, here + 1, below, below + 1};
-            for (size_t i = 0; i < COUNT_OF(corners); i++) array_push(&mesh->indices, corners[i]);
-        }
-}
-
 // A bevelled face has a rim that leans halfway over to the next face's.
 static void add_face(Mesh *mesh, Vec3 out, Vec3 right, bool bevelled) {
     Vec3 down = vec_cross(right, out);
@@ -24,7 +13,7 @@ static void add_face(Mesh *mesh, Vec3 out, Vec3 right, bool bevelled) {
             Vertex vertex = {.anchor = vec_add(out, vec_add(sideways, downward)), .normal = vec_normalize(normal)};
             array_push(&mesh->vertices, vertex);
         }
-    weave(mesh, across, across);
+    mesh_weave(mesh, across, across);
 }
 
 // A circle about Y, whose normals lean `angle` away from +Y.
@@ -55,6 +44,6 @@ Mesh model_build(Form form, int detail) {
         for (uint32_t step = 0; step <= steps; step++)
             add_ring(&mesh, sides, capped, end ? -1 : 1, PI / 2 * ((float)end + (float)step / (float)steps));
     if (capped) add_ring(&mesh, sides, 0, -1, PI);
-    weave(&mesh, mesh.vertices.count / (sides + 1), sides + 1);
+    mesh_weave(&mesh, mesh.vertices.count / (sides + 1), sides + 1);
     return mesh;
 }

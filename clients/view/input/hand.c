@@ -4,6 +4,7 @@
 
 #define GRIP_RATE 14.0F // rad/s, of the critically damped spring that pulls a held body
 #define SPIN_DECAY 2.0F // 1/s, roughly, at which it stops turning
+#define PIN_SECONDS 0.05 // in which a held particle follows the pointer, so that it moves evenly between pictures
 #define BALL_LIFETIME 30
 
 static Datum cast(Scene *scene, Ray ray) {
@@ -37,12 +38,27 @@ static Vec3 point_on_body(Scene *scene, const Body *body, Position point) {
                          position_sub(point, datum_as_position(datum_get(report, "position"))));
 }
 
+static const char *grab_particle(Hand *hand, Scene *scene, const Body *body, Datum hit) {
+    Link *link = &scene->link;
+    Position point = datum_as_position(datum_get(hit, "point"));
+    Hand grip = {body->id, scene->attachments, scene_world(scene)->epoch, field_number(hit, "distance"), point,
+                 .soft = {.by_pin = true, .particle = skin_nearest_particle(body->skin, point)}};
+    const char *choice = zone_format(link->zone, "'body': %" PRIu64 ", 'particles': [%u]", body->id, grip.soft.particle);
+    Datum before = link_call(link, scene->world, "soft.particles", "%s", choice);
+    grip.soft.own = !datum_is_true(datum_at(datum_get(before, "pinned"), 0));
+    grip.soft.offset = position_sub(datum_as_position(datum_at(datum_get(before, "position"), 0)), point);
+    link_call(link, scene->world, "soft.pin", "%s", choice);
+    if (!link_failed(link)) *hand = grip;
+    return link_outcome(link);
+}
+
 // A drive is solved with the contacts, so it is stable at any frame rate, and cannot pull a body through a wall.
 const char *hand_grab(Hand *hand, Scene *scene, Ray ray) {
     hand_release(hand, scene);
     Datum hit = cast(scene, ray);
     const Body *body = body_hit(scene, hit);
     if (!body || body->kind != BODY_DYNAMIC || field_flag(hit, "started_inside")) return NULL;
+    if (body->skin) return grab_particle(hand, scene, body, hit);
 
     Link *link = &scene->link;
     const Mirror *world = scene_world(scene);
@@ -60,26 +76,39 @@ const char *hand_grab(Hand *hand, Scene *scene, Ray ray) {
         return "let go of what was still held";
     }
     if (!link_failed(link))
-        *hand = (Hand){body->id, scene->attachments, world->epoch, field_number(hit, "distance"), point};
+        *hand = (Hand){body->id, scene->attachments, world->epoch, field_number(hit, "distance"), .goal = point};
     return link_outcome(&scene->link);
 }
 
-void hand_drag(Hand *hand, Scene *scene, Ray ray) {
+// Whether the id still means the body that was grabbed.
+static bool still_holds(const Hand *hand, const Scene *scene) {
     const Mirror *world = scene_world(scene);
-    if (!hand->held || !world) return;
-    if (hand->attachment != scene->attachments || hand->epoch != world->epoch || !mirror_find(world, hand->held)) {
+    return world && hand->attachment == scene->attachments && hand->epoch == world->epoch && mirror_find(world, hand->held);
+}
+
+void hand_drag(Hand *hand, Scene *scene, Ray ray) {
+    if (!hand->held || !scene_world(scene)) return;
+    if (!still_holds(hand, scene)) {
         hand_release(hand, scene);
         return;
     }
     Position goal = position_add(ray.origin, vec_scale(ray.direction, hand->depth));
     if (vec_is_zero(position_sub(goal, hand->goal))) return;
     hand->goal = goal;
+    if (hand->soft.by_pin) {
+        link_call(&scene->link, scene->world, "soft.move_pins", "'body': %" PRIu64 ", 'particles': [%u], 'positions': [%s], 'seconds': %g",
+                  hand->held, hand->soft.particle, link_position(&scene->link, position_add(goal, hand->soft.offset)), PIN_SECONDS);
+        return;
+    }
     link_call(&scene->link, scene->world, "drive.set_frames", "'drives': ['%s'], 'anchors_b': [%s]", scene->own_name,
               link_position(&scene->link, goal));
 }
 
 void hand_release(Hand *hand, Scene *scene) {
-    if (hand->held) link_call(&scene->link, scene->world, "drive.destroy", "'drive': '%s'", scene->own_name);
+    if (hand->held && !hand->soft.by_pin)
+        link_call(&scene->link, scene->world, "drive.destroy", "'drive': '%s'", scene->own_name);
+    else if (hand->held && hand->soft.own && still_holds(hand, scene))
+        link_call(&scene->link, scene->world, "soft.unpin", "'body': %" PRIu64 ", 'particles': [%u]", hand->held, hand->soft.particle);
     hand->held = 0;
 }
 

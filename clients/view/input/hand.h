@@ -13,6 +13,12 @@ typedef struct {
     uint64_t attachment, epoch; // that it belongs to
     float depth;                // along the pointer's ray
     Position goal;
+    struct {
+        bool by_pin; // it is a soft body, and this is how
+        bool own;    // the pin was not there before
+        uint32_t particle;
+        Vec3 offset; // of that from the goal
+    } soft;
 } Hand;
 
 // That of the body that is pointed at, or 0.

@@ -83,7 +83,13 @@ bool framing_fit(Camera *camera, Scene *scene, float aspect) {
     Boxes movers = {0}, fixed = {0};
     for (uint32_t row = 0; row < frame->count; row++) {
         const Body *body = mirror_body_at(mirror, row);
-        if (!body || body->part_count == 0 || frame->flags[row] & ATOLL_DISABLED) continue;
+        if (!body || frame->flags[row] & ATOLL_DISABLED) continue;
+        const Skin *skin = mirror_skin(mirror, body);
+        if (skin) {
+            Vec3 shift = position_sub(skin->origin, origin);
+            array_push(&movers, (Bounds){vec_add(skin->bounds.low, shift), vec_add(skin->bounds.high, shift)});
+        }
+        if (body->part_count == 0) continue;
         Boxes *boxes = body->kind == BODY_STATIC ? &fixed : &movers;
         array_push(boxes, body_bounds(body, frame_pose(frame, row, origin)));
     }

@@ -15,20 +15,13 @@ typedef struct {
     Bytes points, triangles, heights, holes, materials;
 } Arrays;
 
-static void join(Bytes *bytes, Datum chunk, const char *key) {
-    AtollBytes piece = field_bytes(chunk, key);
-    uint32_t start = bytes->count;
-    array_resize(bytes, start + (uint32_t)piece.size);
-    if (piece.size > 0) memcpy(bytes->items + start, piece.data, piece.size);
-}
-
 static bool gather(Link *link, const char *world, Datum chunk, Arrays *arrays) {
     while (!datum_is_nil(chunk)) {
-        join(&arrays->points, chunk, field_is(chunk, "type", "hull") ? "points" : "vertices");
-        join(&arrays->triangles, chunk, "triangles");
-        join(&arrays->heights, chunk, "heights");
-        join(&arrays->holes, chunk, "holes");
-        join(&arrays->materials, chunk, "materials");
+        field_append(&arrays->points, chunk, field_is(chunk, "type", "hull") ? "points" : "vertices");
+        field_append(&arrays->triangles, chunk, "triangles");
+        field_append(&arrays->heights, chunk, "heights");
+        field_append(&arrays->holes, chunk, "holes");
+        field_append(&arrays->materials, chunk, "materials");
         if (!field_integer(chunk, "next")) return true;
         chunk = link_call(link, world, "shape.get", "'shape': %" PRIu64 ", 'offset': %" PRIu64 ", 'packed': true",
                           field_integer(chunk, "id"), field_integer(chunk, "next"));

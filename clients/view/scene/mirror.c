@@ -34,6 +34,7 @@ static void remove_body(Mirror *mirror, uint64_t id) {
     Body *body = &mirror->bodies.items[index];
     for (uint32_t i = 0; i < body->part_count; i++) body->parts[i].shape->users--;
     free(body->parts);
+    skin_free(body->skin);
     map_set(&mirror->by_id, mirror->bodies.items[mirror->bodies.count - 1].id, index);
     map_remove(&mirror->by_id, id);
     array_remove(&mirror->bodies, index);
@@ -103,6 +104,21 @@ static Color default_color(const Body *body) {
     return body->reach > GROUND_REACH ? COLOR_GROUND : COLOR_STATIC;
 }
 
+// A fabric never changes, so a body that is described again keeps its skin.
+static void find_skin(Mirror *mirror, Link *link, Body *body, Datum soft) {
+    if (!field_is(soft, "status", "built")) return;
+    if (!mirror->has_particles)
+        mirror->has_particles = link_check(link, atoll_want_particles(mirror->reader, &link->error));
+    Body *old = mirror_find(mirror, body->id);
+    if (old && old->skin && old->listing == body->listing) {
+        body->skin = old->skin;
+        old->skin = NULL;
+    } else {
+        body->skin = skin_fetch(link, mirror->name, body->id);
+    }
+    if (body->skin) body->skin->radius = field_number(soft, "particle_radius");
+}
+
 static void put_body(Mirror *mirror, Link *link, Datum report) {
     Datum colliders = datum_get(report, "colliders");
     Body body = {
@@ -112,11 +128,13 @@ static void put_body(Mirror *mirror, Link *link, Datum report) {
         .kind = field_is(report, "type", "dynamic") ? BODY_DYNAMIC : BODY_STATIC,
         .mass = field_number(report, "mass"),
         .reports_contacts = field_flag(report, "contact_events"),
+        .layer = (uint32_t)hash_name(datum_get(report, "layer")),
         .listing = mirror->listing,
         .parts = memory_resize(NULL, datum_count(colliders) ? datum_count(colliders) : 1, sizeof(Part)),
     };
     if (field_is(report, "type", "kinematic")) body.kind = BODY_KINEMATIC;
     for (uint32_t i = 0; i < datum_count(colliders); i++) add_part(mirror, link, &body, datum_at(colliders, i));
+    find_skin(mirror, link, &body, datum_get(report, "soft"));
     body.color = default_color(&body);
     body.painted = read_color(datum_get(report, "user_data"), &body.color);
     remove_body(mirror, body.id);
@@ -168,19 +186,28 @@ static bool read_page(Mirror *mirror, Link *link) {
     return true;
 }
 
-static bool take_frame(Mirror *mirror, Link *link, double now) {
+static bool take_frame(Mirror *mirror, const Mirror *parent, Link *link, double now) {
     if (!link_check(link, atoll_frame(mirror->reader, &mirror->frame, &link->error)) ||
-        !link_check(link, atoll_drawn_pose(mirror->drawn, mirror->frame, now, &mirror->posed, &link->error)))
+        !link_check(link, atoll_drawn_pose_with(mirror->drawn, mirror->frame, now, parent ? parent->drawn : NULL, &mirror->posed, &link->error)))
         return false;
     while (mirror->by_row.count < mirror->frame->count) array_push(&mirror->by_row, NONE);
     return true;
 }
 
-bool mirror_update(Mirror *mirror, Link *link, double now, int64_t deadline) {
-    if (!take_frame(mirror, link, now)) return false;
+bool mirror_update(Mirror *mirror, const Mirror *parent, Link *link, double now, int64_t deadline) {
+    if (!take_frame(mirror, parent, link, now)) return false;
+    bool had_particles = mirror->has_particles;
     while (!mirror->described || mirror->cursor[0] || mirror->revision < mirror->frame->revision)
         if (!read_page(mirror, link) || clock_now() > deadline) break;
-    return !link->broken;
+    return !link->broken && (had_particles == mirror->has_particles || take_frame(mirror, parent, link, now));
+}
+
+void mirror_pose_skins(Mirror *mirror) {
+    const AtollFrame *frame = mirror->posed;
+    for (uint32_t i = 0; i < frame->soft_count; i++) {
+        const Body *body = mirror_body_at(mirror, frame->soft[i].row);
+        if (body && body->skin) skin_pose(body->skin, &frame->soft[i], frame->sequence);
+    }
 }
 
 Mirror *mirror_open(Link *link, const char *name, bool cosmetic) {
@@ -194,7 +221,10 @@ Mirror *mirror_open(Link *link, const char *name, bool cosmetic) {
 }
 
 void mirror_close(Mirror *mirror) {
-    for (uint32_t i = 0; i < mirror->bodies.count; i++) free(mirror->bodies.items[i].parts);
+    for (uint32_t i = 0; i < mirror->bodies.count; i++) {
+        free(mirror->bodies.items[i].parts);
+        skin_free(mirror->bodies.items[i].skin);
+    }
     array_free(&mirror->bodies);
     map_free(&mirror->by_id);
     map_free(&mirror->rig_kinds);

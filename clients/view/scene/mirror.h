@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clients/view/scene/shapes.h"
+#include "clients/view/scene/skin.h"
 
 enum { NAME_SIZE = 256 };
 
@@ -27,15 +28,18 @@ typedef struct {
     Color color;  // its own
     bool painted; // that colour is from its user_data
     float mass, reach;
+    uint32_t layer; // a hash of its name
     bool reports_contacts;
     uint32_t listing; // the mirror's, when it was last described
     uint32_t part_count;
     Part *parts;
+    Skin *skin; // of a soft body that is built
 } Body;
 
 typedef struct {
     char name[NAME_SIZE];
     bool cosmetic;
+    bool has_particles; // it has asked for them
     AtollReader *reader;
     AtollDrawn *drawn;
     const AtollFrame *frame, *posed; // the newest, and the same as it is to be drawn
@@ -60,12 +64,21 @@ Mirror *mirror_open(Link *link, const char *name, bool cosmetic);
 void mirror_close(Mirror *mirror);
 
 // Takes the newest frame, and then pages of what has changed until the deadline, by clock_now.
-// Returns false once the world or the daemon has gone.
-bool mirror_update(Mirror *mirror, Link *link, double now, int64_t deadline);
+// A cosmetic world is posed along with its `parent`, unless that is NULL. Returns false once the world or the daemon has
+// gone.
+bool mirror_update(Mirror *mirror, const Mirror *parent, Link *link, double now, int64_t deadline);
+
+// Brings each soft body's skin to `posed`.
+void mirror_pose_skins(Mirror *mirror);
 
 // These give NULL for a body that is not yet described.
 Body *mirror_find(const Mirror *mirror, uint64_t id);
 const Body *mirror_body_at(Mirror *mirror, uint32_t row);
+
+// NULL unless it is a soft body whose particles are in the frame.
+static inline const Skin *mirror_skin(const Mirror *mirror, const Body *body) {
+    return body->skin && body->skin->sequence == mirror->frame->sequence ? body->skin : NULL;
+}
 
 RigKind mirror_rig_kind(const Mirror *mirror, uint64_t rig);
 

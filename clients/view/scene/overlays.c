@@ -14,7 +14,7 @@
 #define WORLD_EDGE 1e7
 
 const char *const OVERLAY_NAMES[OVERLAY_COUNT] = {"contacts",   "joints", "bounds",     "drawn",
-                                                  "characters", "wheels", "skateboards"};
+                                                  "characters", "wheels", "skateboards", "soft"};
 
 static double within_world(double coordinate) {
     return fmin(fmax(coordinate, -WORLD_EDGE), WORLD_EDGE);
@@ -25,31 +25,32 @@ static const char *corner(Link *link, Position middle, double offset) {
                                           within_world(middle.z + offset)});
 }
 
+static void add_lines(Overlays *overlays, Link *link, const char *world, unsigned shown, const Camera *camera) {
+    const char *kinds = "";
+    for (int kind = 0; kind < OVERLAY_COUNT; kind++)
+        if (shown >> kind & 1) kinds = zone_format(link->zone, "%s%s'%s'", kinds, *kinds ? ", " : "", OVERLAY_NAMES[kind]);
+    double reach = REGION * camera->distance;
+    Datum reply = link_call(link, world, "debug.lines", "'kinds': [%s], 'region': [%s, %s]", kinds,
+                            corner(link, camera->target, -reach), corner(link, camera->target, reach));
+    overlays->truncated |= field_flag(reply, "truncated");
+    if (field_bytes(reply, "points").size / sizeof(Segment) != field_bytes(reply, "colors").size / sizeof(Color)) return;
+    field_append(&overlays->segments, reply, "points");
+    field_append(&overlays->colors, reply, "colors");
+}
+
 void overlays_fetch_lines(Overlays *overlays, Scene *scene, const Camera *camera, double now) {
     if (now < overlays->next_lines) return;
-    overlays->segments.count = 0;
+    overlays->segments.count = overlays->colors.count = 0;
     overlays->truncated = false;
     if (!overlays->shown || !scene_world(scene)) return;
 
-    Link *link = &scene->link;
-    const char *kinds = "";
-    for (int kind = 0; kind < OVERLAY_COUNT; kind++)
-        if (overlays->shown >> kind & 1)
-            kinds = zone_format(link->zone, "%s%s'%s'", kinds, *kinds ? ", " : "", OVERLAY_NAMES[kind]);
     int64_t began = clock_now();
-    double reach = REGION * camera->distance;
-    Datum reply = link_call(link, scene->world, "debug.lines", "'kinds': [%s], 'region': [%s, %s]", kinds,
-                            corner(link, camera->target, -reach), corner(link, camera->target, reach));
-    AtollBytes points = field_bytes(reply, "points"), colors = field_bytes(reply, "colors");
-    uint32_t count = (uint32_t)(points.size / sizeof(Segment));
-    if (count > 0 && colors.size == count * sizeof(Color)) {
-        array_resize(&overlays->segments, count);
-        array_resize(&overlays->colors, count);
-        memcpy(overlays->segments.items, points.data, count * sizeof(Segment));
-        memcpy(overlays->colors.items, colors.data, colors.size);
-    }
-    overlays->truncated = field_flag(reply, "truncated");
-    overlays->next_lines = count > 0 ? link_next_turn(now, began, LINES_SECONDS, BUSY_SHARE)
+    add_lines(overlays, &scene->link, scene->world, overlays->shown, camera);
+    // Soft bodies are shown in the other worlds too, since many are cosmetic.
+    for (uint32_t i = 1; i < scene->mirrors.count && overlays->shown >> OVERLAY_SOFT & 1; i++)
+        if (scene->mirrors.items[i]->has_particles)
+            add_lines(overlays, &scene->link, scene->mirrors.items[i]->name, 1U << OVERLAY_SOFT, camera);
+    overlays->next_lines = overlays->segments.count > 0 ? link_next_turn(now, began, LINES_SECONDS, BUSY_SHARE)
                                      : link_next_turn(now, began, SLOW_SECONDS, IDLE_SHARE);
 }
 

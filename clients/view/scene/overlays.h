@@ -11,6 +11,7 @@ typedef enum {
     OVERLAY_CHARACTERS,
     OVERLAY_WHEELS,
     OVERLAY_SKATEBOARDS,
+    OVERLAY_SOFT,
     OVERLAY_COUNT
 } Overlay;
 

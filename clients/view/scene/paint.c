@@ -42,6 +42,18 @@ static uint32_t part_mark(const Body *body, const Part *part) {
     return part->shape->rolls && !body->rig ? MARK_QUARTERS : MARK_NONE;
 }
 
+static void paint_skin(Picture *picture, const Skin *skin, Color color) {
+    Instance instance = {
+        .pose = {position_sub(skin->origin, camera_eye(&picture->camera)), QUAT_IDENTITY},
+        .size = {1, 1, 1},
+        .rounding = skin->is_rope ? skin->radius : 0,
+        .color = color,
+        .mark = skin->is_volume ? MARK_NONE : MARK_MATT,
+    };
+    float reach = vec_length(vec_max(vec_abs(skin->bounds.low), vec_abs(skin->bounds.high))) + skin->radius;
+    array_push(&picture->solids, (Solid){instance, FORM_MESH, reach, &skin->mesh, skin->mesh.edition});
+}
+
 static void paint_world(Picture *picture, Mirror *mirror, Coloring coloring, uint64_t held, uint64_t hidden,
                         const Map *replaced) {
     const AtollFrame *frame = mirror->posed;
@@ -50,6 +62,11 @@ static void paint_world(Picture *picture, Mirror *mirror, Coloring coloring, uin
         const Body *body = mirror_body_at(mirror, row);
         if (!body || (hidden && body->rig == hidden) || frame->flags[row] & ATOLL_DISABLED) continue;
         if (!mirror->cosmetic && map_get(replaced, body->id) != NONE) continue;
+        if (mirror_skin(mirror, body)) {
+            Part whole = {.kind = PART_SOLID, .layer = body->layer};
+            Color color = part_color(mirror, body, &whole, frame->flags[row], coloring);
+            paint_skin(picture, body->skin, body->id == held ? COLOR_HELD : color);
+        }
         Pose pose = frame_pose(frame, row, eye);
         for (const Part *part = body->parts; part < body->parts + body->part_count; part++) {
             const Shape *shape = part->shape;
@@ -60,7 +77,7 @@ static void paint_world(Picture *picture, Mirror *mirror, Coloring coloring, uin
                 .color = body->id == held ? COLOR_HELD : part_color(mirror, body, part, frame->flags[row], coloring),
                 .mark = part_mark(body, part),
             };
-            Solid solid = {instance, shape->form, shape->reach, shape->mesh};
+            Solid solid = {instance, shape->form, shape->reach, .mesh = shape->mesh};
             array_push(&picture->solids, solid);
             if (!body->rig || part != body->parts) continue;
             if (is_wheel(mirror, body, part)) trim_wheel(picture, solid);

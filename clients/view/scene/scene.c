@@ -123,6 +123,27 @@ void scene_close(Scene *scene) {
     msgpack_zone_free(scene->link.zone);
 }
 
+static const Mirror *find_parent(const Scene *scene) {
+    for (uint32_t i = 0; i < scene->mirrors.count; i++)
+        if (!scene->mirrors.items[i]->cosmetic) return scene->mirrors.items[i];
+    return NULL;
+}
+
+static void update_mirrors(Scene *scene, bool cosmetic, double now, int64_t deadline) {
+    for (uint32_t i = 0; i < scene->mirrors.count;) {
+        Mirror *mirror = scene->mirrors.items[i];
+        if (mirror->cosmetic != cosmetic ||
+            mirror_update(mirror, cosmetic ? find_parent(scene) : NULL, &scene->link, now, deadline)) {
+            i++;
+        } else if (i == 0 || scene->link.broken) {
+            lose_world(scene);
+        } else {
+            mirror_close(mirror);
+            array_remove(&scene->mirrors, i);
+        }
+    }
+}
+
 void scene_update(Scene *scene, double now, double patience) {
     link_forget(&scene->link);
     if (scene->link.broken && scene->mirrors.count > 0) lose_world(scene);
@@ -135,16 +156,11 @@ void scene_update(Scene *scene, double now, double patience) {
     // The drawn pose takes a pause for a late frame at first, but we know better. Later, a client may be stepping it.
     if (!scene->figures.paused) scene->last_running = now;
     bool just_paused = scene->figures.paused && now < scene->last_running + SETTLE_SECONDS;
-    for (uint32_t i = 0; i < scene->mirrors.count;) {
+    update_mirrors(scene, false, now, deadline);
+    update_mirrors(scene, true, now, deadline);
+    for (uint32_t i = 0; i < scene->mirrors.count; i++) {
         Mirror *mirror = scene->mirrors.items[i];
-        if (mirror_update(mirror, &scene->link, now, deadline)) {
-            if (just_paused) mirror->posed = mirror->frame;
-            i++;
-        } else if (i == 0 || scene->link.broken) {
-            lose_world(scene);
-        } else {
-            mirror_close(mirror);
-            array_remove(&scene->mirrors, i);
-        }
+        if (just_paused) mirror->posed = mirror->frame;
+        mirror_pose_skins(mirror);
     }
 }

@@ -5,7 +5,7 @@
 static void add_trim(Picture *picture, const Solid *bearer, Form form, Pose pose, Vec3 size, float rounding,
                      Color color) {
     Instance instance = {pose_compose(bearer->instance.pose, pose), size, rounding, color, MARK_NONE};
-    array_push(&picture->solids, (Solid){instance, form, vec_length(size) + rounding, NULL});
+    array_push(&picture->solids, (Solid){instance, form, vec_length(size) + rounding, .mesh = NULL});
 }
 
 void trim_character(Picture *picture, Solid capsule) {

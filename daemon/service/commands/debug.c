@@ -58,12 +58,14 @@ static bool begin_survey(Call *call, const LinesParams *params) {
 
 static void draw_piece(Survey *survey, const Realm *realm) {
     const Sketch *sketch = &sketches[__builtin_ctz(survey->kinds)];
-    uint32_t places = sketch->places(realm), end = survey->place + PIECE_PLACES;
-    for (; survey->place < end && survey->place < places; survey->place++)
+    uint32_t places = sketch->places(realm);
+    for (uint32_t left = PIECE_PLACES; left > 0 && survey->place < places; left--) {
         sketch->draw(&survey->canvas, realm, survey->place);
+        survey->place += survey->canvas.part == 0;
+    }
     if (survey->place < places) return;
     survey->kinds &= survey->kinds - 1;
-    survey->place = 0;
+    survey->place = survey->canvas.part = 0;
 }
 
 static bool get_lines(Call *call, const void *given) {

@@ -1,17 +1,16 @@
 // What a renderer needs: the ring, and the objects in it.
 #include "daemon/service/commands/reports.h"
+#include "daemon/service/realm/particle_ring.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
 // About how many nanoseconds it takes to report an object.
 enum { OBJECT_TIME = 3000 };
 
-static bool attach(Call *call, const void *given) {
-    (void)given;
+static void give_ring(Call *call, RingWriter *ring) {
     static const char *const types[] = {[RING_U32] = "u32", [RING_U64] = "u64", [RING_F32] = "f32", [RING_F64] = "f64"};
-    if (call->realm->unpublished) realm_publish(call->realm);
-    RingWriter *ring = call->realm->publisher.ring;
     const RingHeader *header = ring_writer_header(ring);
     msgpack_packer *out = call->out;
     msgpack_pack_map(out, 7);
@@ -31,6 +30,23 @@ static bool attach(Call *call, const void *given) {
         put_integer(out, "offset", column->offset);
     }
     call->descriptor = ring_writer_descriptor(ring);
+}
+
+static bool attach(Call *call, const void *given) {
+    (void)given;
+    if (call->realm->unpublished) realm_publish(call->realm);
+    give_ring(call, call->realm->publisher.ring);
+    return true;
+}
+
+static bool attach_particles(Call *call, const void *given) {
+    (void)given;
+    Realm *realm = call->realm;
+    bool is_new = !realm->publisher.particles;
+    if (!publisher_open_particles(&realm->publisher, realm->world))
+        return refuse(call->refusal, REFUSED_IO, NULL, "cannot make the particle ring: %s", strerror(errno));
+    if (is_new || realm->unpublished) realm_publish(realm);
+    give_ring(call, particle_ring_writer(realm->publisher.particles));
     return true;
 }
 
@@ -158,6 +174,7 @@ static bool describe(Call *call, const void *given) {
 
 const Command describe_commands[] = {
     {"state.attach", attach, ON_LOOP},
+    {"particles.attach", attach_particles, ON_LOOP},
     {"state.subscribe", subscribe, ON_LOOP},
     {"state.unsubscribe", unsubscribe, ON_LOOP},
     {"world.describe", describe, CONFINED},

@@ -90,7 +90,7 @@ void cosmetic_adopt(Host *parent, Host *child) {
     cosmetic_pass_notices(parent);
     cosmetic_inherit(child);
     Feed *feed = &child->cosmetic->feed;
-    feed->moves_tick = host_tick(parent);
+    feed->moves_moment = moment_of_parent(parent->realm);
     feed->end_unseen = world_body_slots(parent->realm->world);
     feed->cut_short = true;
     expect_stand_ins(child);
@@ -187,6 +187,7 @@ static void run_outing(void *context) {
         Parcel *parcel = cosmetic->rest;
         if (parcel) {
             parcel_apply(parcel, host->realm, &cosmetic->stand_ins);
+            ring_writer_set_parent(host->realm->publisher.ring, parcel->moment);
             cosmetic->rest = parcel->next;
         }
         if (parcel && !parcel->steps) continue;

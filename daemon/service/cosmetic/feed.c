@@ -50,6 +50,11 @@ static size_t size_of(const Parcel *parcel) {
            parcel->colliders.capacity * sizeof(ColliderDef) + parcel->materials.capacity * sizeof(uint32_t);
 }
 
+RingParent moment_of_parent(const Realm *parent) {
+    WorldCounts counts = world_counts(parent->world);
+    return (RingParent){counts.tick, counts.time};
+}
+
 Parcel *feed_pack(Feed *feed, const Realm *parent, bool steps) {
     while (feed->next_unseen < feed->end_unseen && feed->edited.count < MAX_PARCEL_EDITS)
         feed_note(feed, feed->next_unseen++, NEWS_REBUILT);
@@ -64,9 +69,10 @@ Parcel *feed_pack(Feed *feed, const Realm *parent, bool steps) {
             if (!feed->news.items[slot]) pack_item(parcel, parent->world, slot, NEWS_MOVED);
         }
         feed->moved.count = 0;
-        parcel->ticks_covered = world_counts(parent->world).tick - feed->moves_tick;
-        feed->moves_tick += parcel->ticks_covered;
+        parcel->ticks_covered = world_counts(parent->world).tick - feed->moves_moment.tick;
+        feed->moves_moment = moment_of_parent(parent);
     }
+    parcel->moment = feed->moves_moment;
     for (uint32_t i = feed->edited.count - edits; i < feed->edited.count; i++) {
         uint32_t slot = feed->edited.items[i];
         pack_item(parcel, parent->world, slot, feed->news.items[slot]);

@@ -27,6 +27,7 @@ typedef struct Parcel {
     IndexArray materials;         // the `material_surfaces` of each in turn
     uint64_t number;              // among all the service's news
     uint64_t edition;             // of the parent's catalog
+    RingParent moment; // of the parent's, that the last moves were from
     bool has_edits;
     uint64_t ticks_covered; // of the parent's, since the last parcel that brought moves
     bool steps;             // the cosmetic world takes a tick with it; otherwise its stand-ins jump
@@ -37,7 +38,7 @@ typedef struct {
     Array(uint8_t) news; // by the parent's slot
     IndexArray moved, edited;
     uint32_t next_unseen, end_unseen; // the parent's slots that were there first, and have yet to be noted
-    uint64_t moves_tick;              // the parent's tick when moves were last packed
+    RingParent moves_moment; // the parent's, when moves were last packed
     Parcel *first, *last, *last_taken;
     // These count parcels until they are discarded.
     uint64_t ticks;
@@ -47,6 +48,7 @@ typedef struct {
 } Feed;
 
 void feed_note(Feed *feed, uint32_t slot, News news);
+RingParent moment_of_parent(const Realm *parent);
 // Queues a parcel of the noted edits and, if it `steps`, of the moves too.
 Parcel *feed_pack(Feed *feed, const Realm *parent, bool steps);
 // Hands over the queue.

@@ -1,5 +1,6 @@
 #include "daemon/service/diagnosis/sketches.h"
 
+#include "daemon/physics/api/soft.h"
 #include "daemon/rigs/gravity.h"
 #include "daemon/service/rigs/character/type.h"
 #include "daemon/service/rigs/skateboard/type.h"
@@ -11,7 +12,10 @@
 #define LONGEST_NORMAL 0.4F
 #define AXIS_LENGTH 0.15F
 
-enum { CIRCLE_SIDES = 24, ARC_PIECES = 16 };
+// The strain at which a soft body's edge is red. Each earlier colour is at a tenth of the next.
+#define HOTTEST_STRAIN 0.3F
+
+enum { CIRCLE_SIDES = 24, ARC_PIECES = 16, SOFT_PIECE = 32 };
 
 static const Color RED = {240, 60, 50, 255}, GREEN = {70, 210, 90, 255}, BLUE = {70, 130, 255, 255},
                    YELLOW = {250, 210, 50, 255}, GREY = {130, 130, 130, 255}, CYAN = {60, 210, 220, 255},
@@ -225,6 +229,40 @@ static void draw_joint(Canvas *canvas, const Realm *realm, uint32_t place) {
     draw_joint_side(canvas, &b, anchor_b, def.frame_b.rotation, color);
 }
 
+static uint32_t soft_places(const Realm *realm) {
+    return world_soft_bodies(realm->world, NULL, 0) > 0 ? world_body_slots(realm->world) : 0;
+}
+
+static void draw_hold(Canvas *canvas, const World *world, BodyId id, uint32_t particle) {
+    if (!soft_is_pinned(world, id, particle)) return;
+    Position place = soft_particle_position(world, id, particle);
+    const Vec3 arms[] = {{2 * CROSS_ARM, 0, 0}, {0, 2 * CROSS_ARM, 0}, {0, 0, 2 * CROSS_ARM}};
+    for (int i = 0; i < 3; i++) draw_through(canvas, place, arms[i], VIOLET);
+}
+
+static void draw_edge(Canvas *canvas, const World *world, BodyId id, const FabricEdge *edge) {
+    Position from = soft_particle_position(world, id, edge->particles[0]);
+    Position to = soft_particle_position(world, id, edge->particles[1]);
+    float strain = fabsf(vec_length(position_sub(to, from)) / edge->length - 1);
+    draw_line(canvas, from, to,
+              color_of_heat(strain > 0 ? float_clamp(1 + log10f(strain / HOTTEST_STRAIN) / 3, 0, 1) : 0));
+}
+
+// Its parts are its edges, and then its particles, whose marks thus lie on top.
+static void draw_soft(Canvas *canvas, const Realm *realm, uint32_t place) {
+    const World *world = realm->world;
+    BodyState body;
+    bool shown = world_body_in_slot(world, place, &body) && !body.disabled && body_is_soft(world, body.id);
+    const Fabric *fabric = shown ? soft_fabric(world, body.id) : NULL;
+    uint32_t parts = fabric ? fabric->edge_count + fabric->particle_count : 0;
+    for (uint32_t end = canvas->part + SOFT_PIECE; canvas->part < end && canvas->part < parts; canvas->part++)
+        if (canvas->part < fabric->edge_count)
+            draw_edge(canvas, world, body.id, &fabric->edges[canvas->part]);
+        else
+            draw_hold(canvas, world, body.id, canvas->part - fabric->edge_count);
+    if (canvas->part >= parts) canvas->part = 0;
+}
+
 static uint32_t contact_places(const Realm *realm) {
     return world_contact_slots(realm->world);
 }
@@ -272,5 +310,5 @@ const Sketch sketches[LINE_KINDS] = {
     [LINES_DRAWN] = {mark_places, draw_mark},        [LINES_CHARACTERS] = {character_places, draw_character},
     [LINES_WHEELS] = {vehicle_places, draw_vehicle}, [LINES_SKATEBOARDS] = {skateboard_places, draw_skateboard},
     [LINES_JOINTS] = {joint_places, draw_joint},     [LINES_CONTACTS] = {contact_places, draw_contact},
-    [LINES_BOUNDS] = {bounds_places, draw_bounds},
+    [LINES_BOUNDS] = {bounds_places, draw_bounds},   [LINES_SOFT] = {soft_places, draw_soft},
 };

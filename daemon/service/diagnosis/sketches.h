@@ -10,6 +10,7 @@ typedef struct {
     Color *colors;          // with room for `limit`
     Position low, high;     // of the region
     uint32_t count, limit;
+    uint32_t part; // how far a sketch has got with a large place, which it is given again until this is 0
     bool truncated;
     int64_t now;
 } Canvas;

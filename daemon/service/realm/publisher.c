@@ -1,5 +1,8 @@
 #include "daemon/service/realm/publisher.h"
 
+#include "daemon/physics/api/soft.h"
+#include "daemon/service/realm/particle_ring.h"
+
 // A teleport's flag stays up until the tick after the next, so that a reader who sees any one frame of each tick sees
 // it. A slot's stage counts down with the ticks.
 enum { JUMP_NONE, JUMP_OVER, JUMP_IN_THIS_TICK, JUMP_BEFORE_NEXT_TICK };
@@ -11,6 +14,11 @@ void publisher_open(Publisher *publisher, RingWriter *ring) {
     publisher->ring = ring;
     ring_writer_set_moving_columns(ring, 1U << RING_POSITION | 1U << RING_ROTATION | 1U << RING_VELOCITY |
                                              1U << RING_ANGULAR_VELOCITY);
+}
+
+bool publisher_open_particles(Publisher *publisher, const World *world) {
+    if (!publisher->particles) publisher->particles = particle_ring_create(publisher->ring, world);
+    return publisher->particles != NULL;
 }
 
 static void set_awake(Publisher *publisher, uint32_t row, bool awake) {
@@ -50,6 +58,7 @@ void publisher_remove(Publisher *publisher, uint32_t slot) {
     set_awake(publisher, publisher->slot_of_row.count, false);
     array_push(&publisher->rewrite, moved);
     if (publisher->jump_of_slot.items[slot] != JUMP_NONE) publisher->jump_of_slot.items[slot] = JUMP_OVER;
+    if (publisher->particles) particle_ring_forget(publisher->particles, slot);
 }
 
 void publisher_restart(Publisher *publisher, uint64_t tick) {
@@ -57,6 +66,7 @@ void publisher_restart(Publisher *publisher, uint64_t tick) {
     publisher->awake.count = publisher->group_of_block.count = 0;
     publisher->rewrite.count = publisher->jump_of_slot.count = publisher->jumped.count = 0;
     publisher->tick = tick;
+    if (publisher->particles) particle_ring_forget_all(publisher->particles);
 }
 
 void publisher_add_jumped(Publisher *publisher, uint32_t slot) {
@@ -128,9 +138,23 @@ static void write_motions(const Publisher *publisher, const World *world, void *
     }
 }
 
+// The ring is made with the first soft body, so that no reader's call has to fill it. If it cannot be, the reader who
+// asks for it is told.
+static bool begin_particles(Publisher *publisher, const World *world) {
+    if (world_soft_bodies(world, NULL, 0) > 0) {
+        if (!publisher_open_particles(publisher, world)) return true;
+        uint32_t count = 0;
+        const uint32_t *slots = world_changes(world, &count);
+        particle_ring_note(publisher->particles, world, slots, count);
+        particle_ring_note(publisher->particles, world, publisher->rewrite.items, publisher->rewrite.count);
+    }
+    return !publisher->particles || particle_ring_begin(publisher->particles);
+}
+
 bool publisher_write(Publisher *publisher, World *world, RingMoment moment, Pool *pool) {
     event_log_publish(&publisher->events);
     if (!publisher->ring) return true;
+    if (!begin_particles(publisher, world)) return false;
     void *const *columns = ring_writer_begin(publisher->ring, publisher->slot_of_row.count);
     if (!columns) return false;
     bool ticked = moment.tick != publisher->tick;
@@ -145,6 +169,8 @@ bool publisher_write(Publisher *publisher, World *world, RingMoment moment, Pool
     const uint32_t *slots = world_changes(world, &count);
     for (uint32_t i = 0; i < count; i++) write_row(publisher, world, columns, slots[i], new_jump);
     if (ticked && publisher->awake.count > 0) write_motions(publisher, world, columns, pool);
+    if (publisher->particles)
+        particle_ring_commit(publisher->particles, world, publisher->row_of_slot.items, ticked, moment);
     ring_writer_commit(publisher->ring, moment);
     world_forget_changes(world);
     return true;
@@ -154,6 +180,8 @@ void publisher_close(Publisher *publisher) {
     event_log_close(&publisher->events);
     if (publisher->ring) ring_writer_destroy(publisher->ring);
     publisher->ring = NULL;
+    particle_ring_destroy(publisher->particles);
+    publisher->particles = NULL;
     array_free(&publisher->row_of_slot);
     array_free(&publisher->slot_of_row);
     array_free(&publisher->awake);

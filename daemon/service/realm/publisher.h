@@ -8,7 +8,8 @@
 #include "ipc/ring_writer.h"
 
 typedef struct {
-    RingWriter *ring; // without one, there are no frames
+    RingWriter *ring;               // without one, there are no frames
+    struct ParticleRing *particles; // NULL until there is a soft body, or a reader asks
     EventLog events;
     IndexArray row_of_slot, slot_of_row;
     Array(RowGroup) awake;     // the rows that each tick moves, by the ring's blocks; none is empty
@@ -21,6 +22,10 @@ typedef struct {
 
 // It takes over the ring, which has the columns of bodies and no frame yet.
 void publisher_open(Publisher *publisher, RingWriter *ring);
+
+// Gives it a particle ring from the next frame on, unless it has one. Returns false, with errno, if that cannot be
+// made.
+bool publisher_open_particles(Publisher *publisher, const World *world);
 
 void publisher_add(Publisher *publisher, uint32_t slot);
 void publisher_remove(Publisher *publisher, uint32_t slot);
