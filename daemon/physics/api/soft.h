@@ -42,6 +42,7 @@ typedef struct {
     // SOFT_FEM
     float young;   // Pa, above 0
     float poisson; // 0 to below 0.5
+    float loss_factor; // 0 to 2: twice the damping ratio of its slowest stretching
 
     Vec3 wind;        // m/s
     float wind_share; // 0 to 100: multiplies the wind, whichever it is

@@ -61,7 +61,7 @@ void WITH_LANES(soft_accelerate)(const SoftRun *run, const SoftSeat *seat, SoftS
     bool has_air = soft_feels_air(run->world, soft), is_rope = soft->fabric->kind == FABRIC_ROPE;
     for (uint32_t i = span.begin; i < span.end; i += LANES) {
         WideParticle particle = particles_read(soft, i);
-        WideVec change = wvec_add_scaled(wvec(vec_scale(seat->acceleration, substep * seat->keep)), particle.velocity,
+        WideVec change = wvec_add_scaled(wvec(vec_scale(seat->acceleration, substep)), particle.velocity,
                                          wide(seat->keep - 1));
         if (seat->first_load != NONE) {
             WideLoad load = loads_read(&run->stage->loads.items[seat->first_load + i]);

@@ -13,6 +13,7 @@ typedef struct {
 
 _Static_assert(sizeof(Particle) == ROW_FLOATS * sizeof(float), "a particle is a row");
 
+SoftKernel WITH_LANES(soft_orient_cells), WITH_LANES(soft_strain_cells);
 SoftKernel WITH_LANES(soft_meet_air), WITH_LANES(soft_accelerate), WITH_LANES(soft_move);
 SoftKernel WITH_LANES(soft_stretch);
 

@@ -8,7 +8,7 @@
 #define MOST_PARTICLE_MASS 1e12F
 
 SoftMaterial soft_default_material(FabricKind kind) {
-    SoftMaterial material = {.radius = 0.01F, .damping = 2, .young = 1e5F, .poisson = 0.3F, .wind_share = 1};
+    SoftMaterial material = {.radius = 0.01F, .damping = 2, .young = 1e5F, .poisson = 0.3F, .loss_factor = 0.2F, .wind_share = 1};
     switch (kind) {
     case FABRIC_ROPE:
         material.density = 0.2F, material.stretch = 1e5F, material.bend = 1e-4F;

@@ -2,6 +2,7 @@
 #include "daemon/physics/soft/stage.h"
 
 #include "daemon/physics/soft/cling.h"
+#include "daemon/physics/soft/fem.h"
 #include "daemon/physics/soft/hub.h"
 #include "jobs/clock.h"
 
@@ -24,6 +25,7 @@ void soft_stage_destroy(Stepper *stepper) {
     array_free(&stage->keys);
     array_free(&stage->key_scratch);
     cling_destroy(stage->cling);
+    fem_stage_destroy(stage);
     free(stage);
 }
 
@@ -63,6 +65,7 @@ static void deal_force(const World *world, SoftStage *stage, const SoftForce *fo
 }
 
 static void furnish_seats(World *world, SoftStage *stage) {
+    fem_seat(stage);
     stage->loads.count = stage->sums.count = 0;
     for (uint32_t i = 0; i < stage->forces.count; i++)
         if (body_is_awake(world, stage->forces.items[i].body)) deal_force(world, stage, &stage->forces.items[i]);

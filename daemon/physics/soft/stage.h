@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     Soft *soft;
     uint32_t root, bundle;
+    uint32_t fem; // its place among the stage's fem bodies, or NONE
     Vec3 acceleration, torque; // on the whole: gravity, and held forces
     Vec3 wind;
     Gust gusts[GUST_WAVES];
@@ -62,6 +63,7 @@ typedef struct SoftStage {
     Array(SoftForce) forces;
     Array(ParticleLoad) loads;
     Array(float) sums;
+    struct FemStage *fem; // NULL until it has had a fem body
     KeyArray keys, key_scratch;
     struct Cling *cling;
 } SoftStage;

@@ -1,6 +1,7 @@
 // The memory that soft bodies own: copying it, measuring it, hashing it and freeing it, all from one list.
 #include "daemon/base/copy.h"
 #include "daemon/geometry/tree/node.h"
+#include "daemon/physics/soft/fem.h"
 #include "daemon/physics/soft/hub.h"
 #include "daemon/physics/soft/stage.h"
 #include "daemon/physics/world/fold.h"
@@ -85,7 +86,7 @@ size_t softs_bytes(const World *world) {
 size_t soft_bytes_estimate(const FabricSize *size) {
     size_t each = sizeof(Particle) + sizeof(uint32_t) + sizeof(Tether) + sizeof(ParticleLoad) + sizeof(float);
     size_t nodes = (size->triangles ? size->triangles : size->edges) / 2 + 1;
-    return sizeof(Soft) + sizeof(SoftSeat) + nodes * sizeof(Node) + (size->particles + MOST_LANES) * each;
+    return sizeof(Soft) + sizeof(SoftSeat) + nodes * sizeof(Node) + (size->particles + MOST_LANES) * each + fem_bytes_estimate(size);
 }
 
 static uint64_t hash_material(uint64_t hash, const SoftMaterial *material) {

@@ -1,5 +1,6 @@
 // A bundle's tick.
 #include "daemon/physics/soft/cling.h"
+#include "daemon/physics/soft/fem.h"
 #include "daemon/physics/soft/hub.h"
 #include "daemon/physics/soft/kernels.h"
 
@@ -55,11 +56,13 @@ static void begin_tick(const SoftRun *run, SoftSeat *seat) {
 }
 
 static void accelerate(const SoftRun *run, SoftSeat *seat) {
+    if (seat->fem != NONE) fem_begin_substep(run, seat);
     soft_run_particles(run, seat, run->kernels->accelerate);
 }
 
 static void solve_elements(const SoftRun *run, SoftSeat *seat) {
-    if (seat->soft->material.solver == SOFT_CONSTRAINTS) constraints_solve(run, seat);
+    if (seat->fem != NONE) fem_solve(run, seat);
+    else constraints_solve(run, seat);
 }
 
 static void move(const SoftRun *run, SoftSeat *seat) {
@@ -98,6 +101,7 @@ static void end_tick(const SoftRun *run, SoftSeat *seat) {
         start_afresh(world, soft);
         worker_note_stray(run->worker, soft->body, EVENT_NOT_FINITE);
     }
+    if (seat->fem != NONE && world->settings.sleep) speed = float_max(fem_unrest(run, seat), speed);
     pins_end_tick(world, soft);
     soft_gather(world, soft);
     soft_damp(world, soft);
