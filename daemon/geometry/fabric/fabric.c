@@ -1,4 +1,5 @@
 #include "daemon/geometry/fabric/cage.h"
+#include "daemon/geometry/fabric/strands.h"
 #include "daemon/geometry/figure/shell.h"
 
 static void pattern_free(Pattern *pattern) {
@@ -78,7 +79,7 @@ uint64_t fabric_bytes(const FabricSize *size) {
     uint64_t faces = size->triangles ? size->triangles : size->edges;
     return sizeof(Fabric) + faces * SHELL_FACE_BYTES +
            size->particles * (sizeof(Vec3) + sizeof(float) + sizeof(uint32_t)) +
-           size->edges * (sizeof(FabricEdge) + sizeof(uint32_t[2])) + size->bends * sizeof(FabricBend) +
+           size->edges * (sizeof(FabricEdge) + STRAND_EDGE_BYTES + sizeof(uint32_t[2])) + size->bends * sizeof(FabricBend) +
            size->cells * sizeof(FabricCell) + size->triangles * sizeof(FabricTriangle) + corners * sizeof(uint32_t) +
            elastic_bytes(size->particles, size->cells);
 }
@@ -107,6 +108,7 @@ void fabric_release(Fabric *fabric) {
     free(fabric->vertex_particles);
     free(fabric->bindings);
     free(fabric->skin_corners);
+    strands_destroy(fabric->strands);
     shell_destroy(fabric->shell);
     elastic_free(&fabric->elastic);
     free(fabric);

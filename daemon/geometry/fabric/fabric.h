@@ -121,6 +121,8 @@ typedef struct Fabric {
     uint32_t *skin_corners;     // in a solid, the mesh's triangles, three vertices each
     uint32_t skin_triangle_count;
 
+    struct Strands *strands; // the edges, as the solver takes them
+
     float measure;         // a rope's length, a sheet's area or a solid's volume
     float area;            // of the triangles
     bool closed;           // the triangles bound a volume; a solid always is

@@ -3,6 +3,7 @@
 #include "daemon/base/map.h"
 #include "daemon/base/memory.h"
 #include "daemon/geometry/fabric/elements.h"
+#include "daemon/geometry/fabric/strands.h"
 #include "daemon/geometry/figure/shell.h"
 
 #include <string.h>
@@ -200,6 +201,7 @@ static bool weave(Fabric *fabric, const FabricTables *tables, const Making *maki
     measure_edges(fabric);
     measure_surface(fabric);
     if (!making_goes_on(making)) return false;
+    fabric->strands = strands_create(fabric);
     fabric->shell = shell_create(fabric);
     seal(fabric);
     return true;

@@ -7,5 +7,10 @@ const SoftKernels WITH_LANES(soft_kernels) = {
     .meet_air = WITH_LANES(soft_meet_air),
     .accelerate = WITH_LANES(soft_accelerate),
     .move = WITH_LANES(soft_move),
+    .recall = WITH_LANES(soft_recall),
     .stretch = WITH_LANES(soft_stretch),
+    .fold = WITH_LANES(soft_fold),
+    .kink = WITH_LANES(soft_kink),
+    .swell = WITH_LANES(soft_swell),
+    .tether = WITH_LANES(soft_tether),
 };

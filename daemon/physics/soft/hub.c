@@ -64,6 +64,7 @@ bool hub_ask_enabled(World *world, uint32_t body, bool enabled) {
 }
 
 void hub_weigh(const World *world, uint32_t body) {
+    soft_relax(soft_of(world, body));
     if (soft_of(world, body)->fabric) soft_weigh(world, soft_of(world, body));
 }
 
@@ -77,6 +78,15 @@ double hub_kinetic_energy(const World *world, uint32_t body) {
     for (uint32_t i = 0; i < soft->particles.count; i++)
         twice += (double)soft->particles.items[i].mass * vec_length_squared(soft->particles.items[i].velocity);
     return twice / 2;
+}
+
+static void turn_tensions(Soft *soft, Quat turn) {
+    size_t plane = soft->tensions.count / 3;
+    for (float *x = soft->tensions.items; x < soft->tensions.items + plane; x++) {
+        // Adding 0 leaves no -0 in the lanes that only some instruction sets write.
+        Vec3 turned = vec_add(quat_rotate(turn, (Vec3){x[0], x[plane], x[2 * plane]}), (Vec3){0, 0, 0});
+        x[0] = turned.x, x[plane] = turned.y, x[2 * plane] = turned.z;
+    }
 }
 
 void hub_teleport(World *world, uint32_t body, Position position, Quat rotation, bool keep_velocity) {
@@ -96,6 +106,7 @@ void hub_teleport(World *world, uint32_t body, Position position, Quat rotation,
         pin->target = position_add(position, quat_rotate(turn, position_sub(pin->target, hub->position)));
         if (pin->seconds == 0) pin->target = pin->position;
     }
+    turn_tensions(soft, turn);
     soft->origin = position;
     if (!keep_velocity) hub_stop(world, body);
     soft_gather(world, soft);
@@ -137,5 +148,6 @@ void soft_set_particles(World *world, BodyId id, const uint32_t *particles, uint
         if (positions && pin != NONE) soft->pins.items[pin] = (SoftPin){positions[i], positions[i], .particle = index};
         if (velocities && pin == NONE) particle->velocity = velocities[i];
     }
+    if (positions && count >= soft->fabric->particle_count) soft_relax(soft);
     soft_edited(world, soft);
 }

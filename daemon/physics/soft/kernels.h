@@ -9,7 +9,7 @@ typedef void SoftKernel(const SoftRun *run, const SoftSeat *seat, SoftSpan span)
 typedef struct SoftKernels {
     SoftKernel *orient_cells, *strain_cells; // fem's, whose spans are of groups of cells
     SoftKernel *meet_air, *accelerate, *move;
-    SoftKernel *stretch;
+    SoftKernel *recall, *stretch, *fold, *kink, *swell, *tether;
 } SoftKernels;
 
 static inline void soft_run_particles(const SoftRun *run, const SoftSeat *seat, SoftKernel *kernel) {

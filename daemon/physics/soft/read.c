@@ -72,6 +72,11 @@ float soft_pressure_at(const Soft *soft, float volume) {
     return soft->material.pressure / float_max(share, LEAST_VOLUME_SHARE) + soft->material.bulk * (1 - share);
 }
 
+float soft_gas_stiffness(const Soft *soft, float volume) {
+    float rest = soft->fabric->enclosed_volume, share = float_max(volume / rest, LEAST_VOLUME_SHARE);
+    return (fabsf(soft->material.pressure) / (share * share) + soft->material.bulk) / rest;
+}
+
 static float edge_load(const Soft *soft, uint32_t index) {
     const FabricEdge *edge = &soft->fabric->edges[index];
     const Particle *particles = soft->particles.items;

@@ -1,6 +1,7 @@
 // Making soft bodies, and their materials.
 #include "daemon/physics/soft/soft.h"
 
+#include "daemon/geometry/fabric/strands.h"
 #include "daemon/physics/soft/hub.h"
 
 // kg: within these, no product of two masses or of their inverses overflows.
@@ -16,7 +17,6 @@ SoftMaterial soft_default_material(FabricKind kind) {
         break;
     case FABRIC_SHEET:
         material.density = 0.3F, material.stretch = 1e4F, material.shear = 50, material.bend = 1e-5F;
-        material.tethers = true;
         material.drag = 1.2F, material.lift = 1.2F;
         break;
     case FABRIC_SOLID: material.density = 200, material.stretch = 5e4F, material.bulk = 5e5F; break;
@@ -45,6 +45,10 @@ Soft *soft_add(World *world, uint32_t body, const SoftMaterial *material) {
     return soft_at(world, index);
 }
 
+void soft_relax(Soft *soft) {
+    for (uint32_t i = 0; i < soft->tensions.count; i++) soft->tensions.items[i] = 0;
+}
+
 void soft_weigh(const World *world, Soft *soft) {
     const Fabric *fabric = soft->fabric;
     float given = detail_at(world, soft->body)->given_mass;
@@ -64,7 +68,7 @@ void soft_take_fabric(World *world, Soft *soft, Fabric *fabric) {
     soft->fabric = fabric_retain(fabric);
     table_cover(&soft->particles, fabric->particle_count | (MOST_LANES - 1));
     for (uint32_t i = 0; i < fabric->particle_count; i++) soft->particles.items[i].position = fabric->positions[i];
-    if (fabric->kind == FABRIC_ROPE) table_cover(&soft->tensions, fabric->edge_count - 1);
+    table_cover(&soft->tensions, 3 * fabric->strands->count - 1);
     pins_index(world, soft);
 }
 
@@ -112,6 +116,9 @@ SoftMaterial soft_material(const World *world, BodyId id) {
 void soft_set_material(World *world, BodyId id, const SoftMaterial *material) {
     Soft *soft = soft_of(world, slot_of_id(id));
     soft->tethers_due |= material->tethers != soft->material.tethers;
+    const SoftMaterial *old = &soft->material;
+    if (material->solver != old->solver || material->stretch != old->stretch || material->shear != old->shear || material->density != old->density)
+        soft_relax(soft);
     soft->material = *material;
     if (!soft->fabric) return;
     soft_weigh(world, soft);

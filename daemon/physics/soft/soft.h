@@ -42,7 +42,7 @@ typedef struct Soft {
     // What lasts from tick to tick.
     Array(Particle) particles; // with the spare ones
     Array(SoftPin) pins;       // by rising particle
-    Array(float) tensions;     // N, by edge; only a rope has them
+    Array(float) tensions; // N, on each edge's first particle: all the x of the strands' numbers, then y, then z
     KeyArray snags;            // where it has been pushed through another, or itself; see cling.h
 
     // What follows from that.
@@ -98,6 +98,8 @@ static inline void particle_push(const Soft *soft, uint32_t index, Vec3 impulse)
 Soft *soft_add(World *world, uint32_t body, const SoftMaterial *material);
 // Gives it a fabric, and particles that are still, and lie as in that. The hub is left as it is.
 void soft_take_fabric(World *world, Soft *soft, Fabric *fabric);
+// Call it when its tensions no longer fit it.
+void soft_relax(Soft *soft);
 // Call it when its mass or its pins have changed.
 void soft_weigh(const World *world, Soft *soft);
 
@@ -137,3 +139,5 @@ void tethers_find(Soft *soft, KeyArray *heap);
 float soft_volume(const Soft *soft);
 // Inside a closed sheet that has this volume.
 float soft_pressure_at(const Soft *soft, float volume);
+// Pa/m³: how fast that falls as the volume grows.
+float soft_gas_stiffness(const Soft *soft, float volume);

@@ -39,6 +39,7 @@ typedef struct {
     Gust gusts[GUST_WAVES];
     bool pushed, led;    // by forces that its loads hold; by a pin that moves
     float keep;          // the share of its velocity that a substep leaves
+    uint32_t bend_period; // in substeps
     uint32_t first_load; // among the stage's, or NONE if it has no air and no forces but on the whole
     uint32_t first_sum;  // among the stage's
 } SoftSeat;
@@ -92,6 +93,10 @@ static inline SoftSeat *bundle_seat(const SoftRun *run, uint32_t nth) {
     return &run->stage->seats.items[run->stage->order.items[run->bundle->first + nth]];
 }
 
+static inline float iteration_seconds(const SoftRun *run) {
+    return run->substep / (float)run->iterations;
+}
+
 // Whether this worker does what only one may.
 static inline bool soft_leads(const SoftRun *run) {
     return !run->member || run->member->rank == 0;
@@ -135,5 +140,6 @@ void air_begin_tick(const World *world, SoftSeat *seat, ParticleLoad *loads);
 
 // How many of the stage's sums it needs.
 uint32_t constraints_floats(const Soft *soft);
+uint32_t constraints_bend_period(const SoftRun *run, const Soft *soft);
 // One iteration over a body's own elements.
 void constraints_solve(const SoftRun *run, const SoftSeat *seat);

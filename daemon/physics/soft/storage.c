@@ -84,9 +84,10 @@ size_t softs_bytes(const World *world) {
 }
 
 size_t soft_bytes_estimate(const FabricSize *size) {
-    size_t each = sizeof(Particle) + sizeof(uint32_t) + sizeof(Tether) + sizeof(ParticleLoad) + sizeof(float);
+    size_t each = sizeof(Particle) + sizeof(uint32_t) + sizeof(Tether) + sizeof(ParticleLoad) + sizeof(Vec3);
     size_t nodes = (size->triangles ? size->triangles : size->edges) / 2 + 1;
-    return sizeof(Soft) + sizeof(SoftSeat) + nodes * sizeof(Node) + (size->particles + MOST_LANES) * each + fem_bytes_estimate(size);
+    return sizeof(Soft) + sizeof(SoftSeat) + nodes * sizeof(Node) + (size->particles + MOST_LANES) * each +
+           2 * size->edges * sizeof(Vec3) + fem_bytes_estimate(size);
 }
 
 static uint64_t hash_material(uint64_t hash, const SoftMaterial *material) {

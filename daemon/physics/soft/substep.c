@@ -45,6 +45,7 @@ static void begin_tick(const SoftRun *run, SoftSeat *seat) {
     const Body *hub = body_at(world, soft->body);
     seat->acceleration = vec_add_scaled(seat->acceleration, world->settings.gravity, hub->load.gravity_scale);
     seat->keep = 1 / (1 + run->substep * hub->velocity.linear_damping);
+    seat->bend_period = constraints_bend_period(run, soft);
     seat->led = pins_begin_tick(world, soft);
     if (seat->first_load == NONE) return;
     ParticleLoad *loads = &run->stage->loads.items[seat->first_load];
@@ -90,7 +91,7 @@ static void start_afresh(const World *world, Soft *soft) {
         soft->particles.items[i].velocity = (Vec3){0, 0, 0};
     }
     for (uint32_t i = 0; i < soft->pins.count; i++) soft->pins.items[i].force = (Vec3){0, 0, 0};
-    for (uint32_t i = 0; i < soft->tensions.count; i++) soft->tensions.items[i] = 0;
+    soft_relax(soft);
 }
 
 static void end_tick(const SoftRun *run, SoftSeat *seat) {
