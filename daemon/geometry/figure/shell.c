@@ -17,7 +17,7 @@ static void list_faces(FlexTree *tree, const Fabric *fabric) {
     }
 }
 
-// Whether this is the first call for two particles. A particle with itself stands for a corner.
+// Whether this is the first call for two particles.
 static bool claim(Map *claimed, uint32_t a, uint32_t b) {
     uint64_t key = a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
     if (map_get(claimed, key) != NONE) return false;
@@ -32,8 +32,7 @@ static void share_out_claims(FabricShell *shell) {
         const uint32_t *corners = shell_face(shell, face);
         for (uint32_t i = 0; i < 3; i++) {
             uint32_t here = corners[i], next = corners[(i + 1) % 3];
-            if (claim(&claimed, here, here)) shell->claims[face] |= (uint8_t)(CLAIMS_CORNER << i);
-            if (here != next && claim(&claimed, here, next)) shell->claims[face] |= (uint8_t)(CLAIMS_EDGE << i);
+            if (here != next && claim(&claimed, here, next)) shell->claims[face] |= (uint8_t)(1U << i);
         }
     }
     map_free(&claimed);

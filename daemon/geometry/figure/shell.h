@@ -5,16 +5,14 @@
 #include "daemon/geometry/fabric/fabric.h"
 #include "daemon/geometry/tree/flex.h"
 
-// Each particle and each edge of the outside is claimed by one face, so that a walk over pairs of faces meets it once.
-// These are shifted by a corner's number. An edge goes from that corner to the next.
-enum { CLAIMS_CORNER = 1, CLAIMS_EDGE = 8 };
-
 // About what a shell takes for each face.
 enum { SHELL_FACE_BYTES = 24 };
 
 typedef struct FabricShell {
-    FlexTree tree;   // a leaf is a face
-    uint8_t *claims; // by face
+    FlexTree tree; // a leaf is a face
+    // Each edge is claimed by one face, so that a walk over pairs of faces meets it once. A face has a bit for each
+    // corner whose edge to the next it claims.
+    uint8_t *claims;
 
     // Over a caged mesh's own triangles, if there is one. A leaf holds those that begin in one cell.
     FlexTree skin_tree;

@@ -15,6 +15,7 @@ _Static_assert(sizeof(Particle) == ROW_FLOATS * sizeof(float), "a particle is a 
 
 SoftKernel WITH_LANES(soft_orient_cells), WITH_LANES(soft_strain_cells);
 SoftKernel WITH_LANES(soft_meet_air), WITH_LANES(soft_accelerate), WITH_LANES(soft_move);
+SiftKernel WITH_LANES(soft_sift);
 SoftKernel WITH_LANES(soft_recall), WITH_LANES(soft_stretch), WITH_LANES(soft_fold), WITH_LANES(soft_kink), WITH_LANES(soft_swell), WITH_LANES(soft_tether);
 
 LANE_FUNCTION Wide wide_load(const float from[LANES]) {

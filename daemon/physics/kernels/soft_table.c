@@ -4,6 +4,7 @@
 const SoftKernels WITH_LANES(soft_kernels) = {
     .orient_cells = WITH_LANES(soft_orient_cells),
     .strain_cells = WITH_LANES(soft_strain_cells),
+    .sift = WITH_LANES(soft_sift),
     .meet_air = WITH_LANES(soft_meet_air),
     .accelerate = WITH_LANES(soft_accelerate),
     .move = WITH_LANES(soft_move),

@@ -7,11 +7,12 @@
 #pragma once
 
 #include "daemon/geometry/figure/figure.h"
+#include "daemon/geometry/mesh/layout.h"
 #include "daemon/geometry/nearest.h"
 #include "daemon/physics/soft/stage.h"
 
 // These bound a tick's work, however tangled things are. The last two are for each face of a pairing.
-enum { MOST_PARTNERS = 31, BRUSHES_PER_FACE = 16, SEARCH_PER_FACE = 256 };
+enum { MOST_PARTNERS = 31, BRUSHES_PER_FACE = 16, SEARCH_PER_FACE = 128 };
 
 typedef enum {
     BRUSH_FACE,   // particle 0, and the face of the other three
@@ -43,10 +44,28 @@ typedef struct {
     KeyArray snags, key_scratch; // the keys of the brushes that have been pushed through each other, rising
 } Pairing;
 
+// The kernel reads the first eight floats as one row.
 typedef struct {
-    Vec3 goal, velocity; // where the particle would end the tick, and at what pace
-    Vec3 outward;        // of a solid's surface there; otherwise zero
+    Vec3 position;
+    float rounding; // about the sine of the angle by which the surface turns here; 1 on a rim or a rope
+    Vec3 goal;      // where the particle would end the tick
+    float area;     // twice that of the triangles around it
+    Vec3 velocity;
+    uint32_t faces; // the number of those
+    Vec3 outward;   // of a solid's surface; otherwise zero
 } Waypoint;
+
+enum { SIEVE_ROOM = 256 };
+
+// What may become brushes of one kind, waiting to be sifted. Its places past `count` name particles too.
+typedef struct Sieve {
+    const Waypoint *waypoints[2]; // of the first and the second of each
+    Vec3 offset;                  // of the second's origin from the first's
+    float reach, margin;
+    BrushKind kind;
+    uint32_t count;
+    uint32_t particles[4][SIEVE_ROOM];
+} Sieve;
 
 // What the stage keeps for each seated body.
 typedef struct {
@@ -80,6 +99,27 @@ static inline Waypoint *waypoints_of(const Cling *cling, const Soft *soft) {
 // How far each particle of a body may stray from its plan.
 static inline float cling_margin(const Soft *soft) {
     return 0.1F * soft->fabric->mean_edge;
+}
+
+// Where a surface is fine for its thickness, its particles and faces keep it apart well enough. Its edges, which would
+// make many times the brushes, are then thinner, and only stop what gets past.
+static inline float edge_radius(const Soft *soft) {
+    float radius = soft->material.radius;
+    return soft->fabric->kind == FABRIC_ROPE ? radius : float_min(radius, soft->fabric->mean_edge / 8);
+}
+
+static inline float seconds_left(const SoftRun *run) {
+    return (float)(run->substeps - run->step) * run->substep;
+}
+
+static inline Quad quad_from(Vec3 v) {
+    return (Quad){v.x, v.y, v.z, 0};
+}
+
+// The box that a particle goes through, in a frame whose origin goes from one place to another.
+static inline Span waypoint_span(const Waypoint *waypoint, Quad origin_now, Quad origin_at_end) {
+    Quad from = quad_load(&waypoint->position) - origin_now, to = quad_load(&waypoint->goal) - origin_at_end;
+    return (Span){quad_min(from, to), quad_max(from, to)};
 }
 
 static inline uint32_t brush_split(const Brush *brush) {
@@ -124,10 +164,13 @@ void cling_begin_tick(World *world, SoftStage *stage);
 void cling_end_tick(World *world, SoftStage *stage);
 void cling_destroy(Cling *cling);
 
-// cling_find.c
+// cling_plan.c
 
 // Renews a body's plan if it needs it, and says so in its Clinger.
 void cling_plan(const SoftRun *run, const Soft *soft);
+
+// cling_find.c
+
 void pairing_find_brushes(const SoftRun *run, Pairing *pairing);
 // Lists the brushes that are now on their wrong sides.
 void pairing_find_snags(Pairing *pairing);

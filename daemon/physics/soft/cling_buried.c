@@ -8,6 +8,9 @@
 // How much the line between two solids' centres counts toward that way, against their buried surfaces.
 #define CENTRES_SHARE 0.1F
 
+// A solid's particles are tried this share of its radius inside it, or two in the very same place would stay there.
+#define INSET 0.25F
+
 // The work that is allowed for each particle of a pairing.
 enum { WORK_PER_PARTICLE = 256 };
 
@@ -46,8 +49,8 @@ static Vec3 list_buried(const SoftRun *run, Pairing *pairing, uint32_t side, int
     const Waypoint *waypoints = waypoints_of(run->stage->cling, soft);
     Figure figure = soft_figure(solid, false);
     for (uint32_t i = 0; i < soft->fabric->particle_count && *work >= 0; i++) {
-        Vec3 place = place_in_other(pairing, side, i);
-        if (soft->fabric->kind == FABRIC_SOLID && vec_is_zero(waypoints[i].outward)) continue;
+        Vec3 place = vec_add_scaled(place_in_other(pairing, side, i), waypoints[i].outward, -INSET * edge_radius(soft));
+        if (soft->fabric->kind == FABRIC_SOLID && !waypoints[i].faces) continue;
         if (!bounds_contain(solid->bounds, (Bounds){place, place}) || !figure_holds(&figure, precise_from(place), work))
             continue;
         array_push(&pairing->brushes, (Brush){{i}, .kind = BRUSH_BURIED, .first = (uint8_t)side});
