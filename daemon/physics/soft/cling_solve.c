@@ -33,10 +33,11 @@ static bool find_passage(Brush *brush, const Motion *motion, float share, Approa
     for (int i = 0; i < 4; i++)
         then[i] = vec_add_scaled(motion->from[i], vec_sub(motion->to[i], motion->from[i]), share);
     *approach = brush_approach(brush, then);
-    if (!approach->interior || vec_length(approach->way) > brush->reach) return false;
+    brush->faced = approach->interior && vec_length(approach->way) <= brush->reach;
+    if (!brush->faced) return false;
     Vec3 across = vec_normalize(approach->across);
     brush->normal = vec_dot(across, weighted(approach->weights, motion->from)) < 0 ? vec_negate(across) : across;
-    return brush->faced = true;
+    return true;
 }
 
 // Finds where a brush will be nearest, and its normal. Returns false if a push there is another brush's business.
@@ -46,17 +47,13 @@ static inline bool aim(Brush *brush, const Motion *motion, Approach *approach) {
         brush->normal = vec_normalize(approach->across);
         return true;
     }
-    bool passed = false;
     if (!(brush->faced && approach->interior)) {
         float before = volume_of(motion->from), after = volume_of(motion->to);
-        Approach passage;
-        passed = before * after < 0;
-        if (passed && find_passage(brush, motion, before / (before - after), &passage))
-            return *approach = passage, true;
+        if (before * after < 0) return find_passage(brush, motion, before / (before - after), approach);
         brush->normal = vec_normalize(approach->way);
     }
     brush->faced = approach->interior;
-    if (!approach->interior) return brush->kind == BRUSH_FACE && !passed;
+    if (!approach->interior) return brush->kind == BRUSH_FACE;
     Vec3 across = vec_normalize(approach->across);
     brush->normal = vec_dot(across, brush->normal) < 0 ? vec_negate(across) : across;
     return true;
