@@ -15,6 +15,7 @@ static uint32_t number_size(const SchemaType *type) {
 }
 
 static const char *number_name(const SchemaType *type) {
+    if (type->kind == KIND_INTEGER) return "uint32";
     return type->kind == KIND_VECTOR ? "float64" : type->kind == KIND_REFERENCE ? "uint64" : "float32";
 }
 
@@ -69,13 +70,14 @@ static bool unpack(const Entries *entries, uint32_t index, msgpack_object *numbe
     else if (!read_base64(text, index * size, size, decoded, refusal))
         return false;
     for (const unsigned char *end = bytes + size; bytes < end; bytes += each, numbers++) {
-        numbers->type = type->kind == KIND_REFERENCE ? MSGPACK_OBJECT_POSITIVE_INTEGER : MSGPACK_OBJECT_FLOAT64;
-        if (each == sizeof(float)) {
+        bool is_whole = type->kind == KIND_REFERENCE || type->kind == KIND_INTEGER;
+        *numbers = (msgpack_object){.type = is_whole ? MSGPACK_OBJECT_POSITIVE_INTEGER : MSGPACK_OBJECT_FLOAT64};
+        if (each == sizeof(float) && !is_whole) {
             float narrow;
             memcpy(&narrow, bytes, sizeof narrow);
             numbers->via.f64 = narrow;
         } else {
-            memcpy(&numbers->via, bytes, sizeof(uint64_t));
+            memcpy(&numbers->via, bytes, each);
         }
     }
     return true;

@@ -2,13 +2,13 @@
 // and is checked and normalized just as a lone value is.
 //
 // It is a list of items, one flat list of their numbers, little-endian `bin`, or that in base64. Packed, a vector is
-// three float64 and a reference is a uint64; all other numbers are float32.
+// three float64, a reference is a uint64 and an integer a uint32; all other numbers are float32.
 #pragma once
 
 #include "schemas/schema.h"
 
 typedef struct {
-    const SchemaType *type;       // of an item: a number, a vector, a direction, a rotation or a reference
+    const SchemaType *type;       // of an item: a number, an integer, a vector, a direction, a rotation or a reference
     const msgpack_object *object; // NULL if it was left out
     const char *field;
     uint32_t count;

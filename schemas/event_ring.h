@@ -36,6 +36,8 @@ typedef enum {
     LOGGED_RIDE_JUMP,
     LOGGED_RIDE_LAND,
     LOGGED_RIDER_THROWN,
+    LOGGED_SOFT_BUILT,
+    LOGGED_SOFT_REFUSED,
     LOGGED_TYPES,
 } LoggedType;
 
@@ -60,6 +62,8 @@ static const char *const EVENT_TYPE_NAMES[LOGGED_TYPES + 1] = {
     [LOGGED_RIDE_JUMP] = "ride_jump",
     [LOGGED_RIDE_LAND] = "ride_land",
     [LOGGED_RIDER_THROWN] = "rider_thrown",
+    [LOGGED_SOFT_BUILT] = "soft_built",
+    [LOGGED_SOFT_REFUSED] = "soft_refused",
 };
 
 typedef struct {

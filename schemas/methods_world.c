@@ -46,13 +46,16 @@ static const SchemaField load_result[] = {
     OUT("vehicles", &type_count, "Added. Their bodies are counted above.", REQUIRED),
     OUT("skateboards", &type_count, "Added. Their bodies and hinges are counted above, but not their drives.",
         REQUIRED),
+    OUT("soft_bodies", &type_count, "Added. They are counted in `bodies` too.", REQUIRED),
+    OUT("pending", &type_count, "Of those, how many are yet to be built.", REQUIRED),
     OUT("shapes", &type_count, "Named.", REQUIRED),
     OUT("surfaces", &type_count, "Defined.", REQUIRED),
     OUT("dropped_triangles", &type_count, "Left out of its meshes for having no area.", REQUIRED),
 };
 
 static const SchemaField step_params[] = {
-    FIELD(StepParams, ticks, INTEGER(0, 1e9), "With 0, it only publishes earlier edits.", DEFAULT(.integer = 1)),
+    FIELD(StepParams, ticks, INTEGER(0, 1e9), "With 0, it only waits for builds, and publishes earlier edits.",
+          DEFAULT(.integer = 1)),
 };
 
 static const SchemaField step_result[] = {OUT("tick", &type_count, "The tick that was reached.", REQUIRED)};
@@ -104,6 +107,9 @@ static const SchemaField state_result[] = {
     OUT("snapshot_bytes", &type_count, "What those take.", REQUIRED),
     OUT("cosmetic_worlds", &type_count, "That it is the parent of.", REQUIRED),
     OUT("rigs", &type_count, "Of all types.", REQUIRED),
+    OUT("soft_bodies", &type_count, "They count as dynamic bodies too.", REQUIRED),
+    OUT("pending", &type_count, "Of those, how many are yet to be built.", REQUIRED),
+    OUT("particles", &type_count, "Of all that are built.", REQUIRED),
     OUT("stand_ins", &type_count, "The parent's bodies that a cosmetic world feels.", REQUIRED),
     OUT("layers", LIST(&type_name, 0), "All that have been named.", REQUIRED),
     OUT("step_time", OUT_NUMBER("s"), "What the last step took.", REQUIRED),
@@ -195,7 +201,8 @@ const SchemaMethod world_methods[] = {
      "It also ends any `world.step` in progress, which answers with the tick that it reached.", &type_nothing,
      .access = ACCESS_WRITE},
     {LITERAL("world.step"), "Step a paused world.",
-     "It answers once the frame is published. Other worlds and other connections go on meanwhile.",
+     "It first waits for any soft body that is pending, and answers once the frame is published. Other worlds and "
+     "other connections go on meanwhile.",
      PARAMS(StepParams, step_params), RESULT(step_result), ACCESS_WRITE, .alone = true},
     {LITERAL("world.state"), "Get the world's clock and counts.",
      "A cosmetic world that is slow to catch up is described as it was before its running step.", &type_nothing,

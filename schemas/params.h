@@ -33,7 +33,7 @@ typedef struct {
     Value format, settings, surfaces, shapes, bodies, joints, drives, layer_rules, contact_tag_rules, pair_rules, bench;
     Value follows;
     Value ragdoll_definitions, ragdolls;
-    Value vehicles, characters, skateboards;
+    Value vehicles, characters, skateboards, soft_bodies;
 } SceneParams;
 
 typedef struct {
@@ -41,6 +41,7 @@ typedef struct {
     Value joint_hertz, joint_damping_ratio, max_push_speed, bounce_threshold, max_speed, max_spin, recycle_distance;
     Value bounds, max_pairs, substep_boost, max_tree_joints;
     Value time_scale, max_catch_up_time, max_catch_up_ticks;
+    Value soft_substeps, soft_iterations, wind, wind_gusts, air_density;
 } SettingsParams;
 
 // Of the configuration file, and of daemon.status.

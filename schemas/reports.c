@@ -1,5 +1,6 @@
 // How the daemon reports surfaces, bodies and rigs.
 #include "schemas/params_diagnosis.h"
+#include "schemas/params_soft.h"
 #include "schemas/rig_fields.h"
 
 #define ADDED OUT("added", &type_boolean, "In `world.describe`: whether it was created after `since`.")
@@ -80,6 +81,7 @@ static const SchemaField body_fields[] = {
     OUT("colliders", LIST(&schema_collider_report, 0), "In the order that they were given in.", REQUIRED),
     OUT("follow", &schema_follow_report, "Nil if it follows nothing."),
     OUT("rig", &type_count, "The id of the rig that it is part of, or nil."),
+    OUT("soft", &schema_soft_summary, "Only of a soft body."),
     OUT("replaces", &type_count, "Only of a twin's body: the parent's body that is not to be drawn."),
     OUT("user_id", &type_count, "Yours.", REQUIRED),
     OUT("user_data", &type_user_data, "Yours, or nil."),

@@ -1,5 +1,6 @@
 // The scene. Its bodies, joints and rules are the params of the methods that make them.
 #include "schemas/params_skateboard.h"
+#include "schemas/params_soft.h"
 #include "schemas/tables.h"
 
 #define SETTING(...) FIELD(SettingsParams, __VA_ARGS__)
@@ -38,6 +39,12 @@ static const SchemaField settings_fields[] = {
     SETTING(max_pairs, INTEGER(1, 1 << 23),
             "Of colliders that are near each other. Past it, the newest pass through each other. A new world has the "
             "most."),
+    SETTING(soft_substeps, INTEGER(1, 64),
+            "Of soft bodies. More makes them stiffer in motion, and costs in proportion. A new world has 8."),
+    SETTING(soft_iterations, INTEGER(1, 16), "Sweeps over a soft body's elements in a substep. A new world has 1."),
+    SETTING(wind, VECTOR(SOFT_MAX_WIND, "m/s"), "Only soft bodies feel it. A new world has none."),
+    SETTING(wind_gusts, NUMBER(0, 1, NULL), "The share by which the wind varies. A new world has 0.3."),
+    SETTING(air_density, NUMBER(0, 2000, "kg/m³"), "For soft bodies' drag and lift. A new world has 1.2."),
 };
 
 const SchemaType schema_settings = {FIELDS(settings_fields), .size = sizeof(SettingsParams), .name = "settings",
@@ -58,6 +65,8 @@ static const SchemaField scene_fields[] = {
     SCENE(vehicles, LIST(&schema_vehicle, 1 << 16), "Created after the bodies. Joints and rules can name their own."),
     SCENE(characters, LIST(&schema_character, 1 << 16), "Created after the ragdolls, which they can name."),
     SCENE(skateboards, LIST(&schema_skateboard, 1 << 16), "Likewise. Joints and rules can name their parts."),
+    SCENE(soft_bodies, LIST(&schema_soft_body, MAX_SOFT_BODIES),
+          "Created after the rigs. Rules can name them, and they can name any rigid body."),
     SCENE(joints, LIST(&schema_joint, 1 << 23), "Between these bodies, or ones already in the world."),
     SCENE(drives, LIST(&schema_drive, 1 << 23), "Between these bodies, or ones already in the world."),
     SCENE(follows, LIST(&schema_follow, 1 << 23), "In any order, and at most one for each body."),

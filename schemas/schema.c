@@ -1,6 +1,7 @@
 #include "schemas/params_clones.h"
 #include "schemas/params_diagnosis.h"
 #include "schemas/params_skateboard.h"
+#include "schemas/params_soft.h"
 #include "schemas/tables.h"
 
 const SchemaType type_boolean = {.kind = KIND_BOOLEAN};
@@ -57,6 +58,9 @@ const SchemaType *const schema_named_types[] = {
     &schema_feedback_settings,
     &schema_steering_settings,
     &schema_controller_settings,
+    &schema_soft_body,
+    &schema_form,
+    &schema_selection,
     &schema_action,
     &schema_observation,
     &schema_layer_rule,
@@ -74,19 +78,15 @@ const SchemaType *const schema_named_types[] = {
     NULL,
 };
 
-static const SchemaMethod *const groups[] = {daemon_methods,     world_methods,
-                                             snapshot_methods,   snapshot_file_methods,
-                                             recording_methods,  replica_methods,
-                                             shape_methods,      body_methods,
-                                             follow_methods,     collider_methods,
-                                             surface_methods,    relation_methods,
-                                             joint_methods,      event_methods,
-                                             query_methods,      rig_methods,
-                                             vehicle_methods,    character_methods,
-                                             skateboard_methods, prediction_methods,
-                                             authority_methods,  clones_methods,
-                                             diagnosis_methods,  debug_methods,
-                                             profile_methods,    NULL};
+static const SchemaMethod *const groups[] = {daemon_methods,        world_methods,     snapshot_methods,
+                                             snapshot_file_methods, recording_methods, replica_methods,
+                                             shape_methods,         body_methods,      follow_methods,
+                                             collider_methods,      surface_methods,   relation_methods,
+                                             joint_methods,         event_methods,     query_methods,
+                                             rig_methods,           vehicle_methods,   character_methods,
+                                             skateboard_methods,    soft_methods,      prediction_methods,
+                                             authority_methods,     clones_methods,    diagnosis_methods,
+                                             debug_methods,         profile_methods,   NULL};
 
 uint32_t schema_method_count(void) {
     uint32_t count = 0;

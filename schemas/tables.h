@@ -49,7 +49,7 @@ extern const SchemaType type_serial;
 extern const SchemaMethod debug_methods[], diagnosis_methods[];
 extern const SchemaMethod authority_methods[], clones_methods[], recording_methods[];
 extern const SchemaMethod profile_methods[], vehicle_methods[], character_methods[], prediction_methods[];
-extern const SchemaMethod skateboard_methods[];
+extern const SchemaMethod skateboard_methods[], soft_methods[];
 extern const SchemaMethod daemon_methods[], world_methods[], body_methods[], relation_methods[], joint_methods[],
     query_methods[], rig_methods[], collider_methods[], surface_methods[], shape_methods[], event_methods[],
     follow_methods[], snapshot_methods[], replica_methods[], snapshot_file_methods[];

@@ -175,6 +175,10 @@ void load_show(Session *session, Datum arguments, Datum result) {
     if (vehicles) printf("Made %s.\n", show_count(zone, vehicles, "vehicle", "vehicles"));
     uint64_t skateboards = datum_as_integer(datum_get(result, "skateboards"));
     if (skateboards) printf("Made %s.\n", show_count(zone, skateboards, "skateboard", "skateboards"));
+    uint64_t softs = datum_as_integer(datum_get(result, "soft_bodies"));
+    if (softs)
+        printf("Made %s%s.\n", show_count(zone, softs, "soft body", "soft bodies"),
+               datum_as_integer(datum_get(result, "pending")) ? ", not all of them built yet" : "");
     Datum notes = datum_get(result, "notes");
     for (uint32_t i = 0; i < datum_count(notes); i++) puts(show_value(zone, datum_at(notes, i)));
     if (dropped)

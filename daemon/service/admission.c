@@ -169,11 +169,17 @@ static int64_t time_needed(const Service *service, const Invocation *invocation,
     return crowd + (invocation->method->heavy ? HEAVY_TIME : (int64_t)ticket->size * BYTE_TIME);
 }
 
+// Its world is at hand. So the first tick that a soft body takes does not depend on how long its build does.
+static bool awaits_builds(const Service *service, Text method, const Ticket *ticket) {
+    const Host *host = is_named(method, "world.step") ? host_at(service, ticket, 0) : NULL;
+    return host && host->paused && host->realm->backlog.pending > 0;
+}
+
 bool admission_ready(Service *service, const Caller *caller, const Invocation *invocation, Ticket *ticket) {
     bool ready = are_worlds_ready(service, caller, invocation->method->name, ticket) &&
                  (caller->role == ROLE_AUTHORITY || admission_world_to_lend(service, caller, ticket) ||
                   schedule_has_time(service, time_needed(service, invocation, ticket) + ticket->spawns * SPAWN_TIME));
-    return ready || want_worlds(service, ticket);
+    return ready ? !awaits_builds(service, invocation->method->name, ticket) : want_worlds(service, ticket);
 }
 
 bool admission_ready_again(Service *service, const Ticket *ticket) {

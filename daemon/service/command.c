@@ -37,17 +37,23 @@ static bool nests(const SchemaType *record) {
 }
 
 static void fill_index(void) {
-    static const Command *const tables[] = {body_commands,          query_commands,      world_commands,
-                                            daemon_commands,        describe_commands,   relation_commands,
-                                            joint_commands,         ragdoll_commands,    vehicle_commands,
-                                            character_commands,     prediction_commands, collider_commands,
-                                            surface_commands,       shape_commands,      event_commands,
-                                            touch_commands,         debug_commands,      why_commands,
-                                            follow_commands,        snapshot_commands,   replica_commands,
-                                            snapshot_file_commands, queue_commands,      authority_commands,
-                                            hook_commands,          recording_commands,  replay_commands,
-                                            cost_commands,          connection_commands, trace_commands,
-                                            clones_commands,        skateboard_commands, NULL};
+    static const Command *const tables[] = {body_commands,       query_commands,
+                                            world_commands,      daemon_commands,
+                                            describe_commands,   relation_commands,
+                                            joint_commands,      ragdoll_commands,
+                                            vehicle_commands,    character_commands,
+                                            prediction_commands, collider_commands,
+                                            surface_commands,    shape_commands,
+                                            event_commands,      touch_commands,
+                                            debug_commands,      why_commands,
+                                            follow_commands,     snapshot_commands,
+                                            replica_commands,    snapshot_file_commands,
+                                            queue_commands,      authority_commands,
+                                            hook_commands,       recording_commands,
+                                            replay_commands,     cost_commands,
+                                            connection_commands, trace_commands,
+                                            clones_commands,     skateboard_commands,
+                                            soft_commands,       NULL};
     for (uint32_t i = 0, count = schema_method_count(); i < count; i++) {
         const SchemaMethod *method = schema_method(i);
         *index_entry(method->name) = (IndexEntry){method, NULL, manner_of(method->name), nests(method->params)};

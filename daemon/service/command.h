@@ -93,7 +93,7 @@ extern const Command debug_commands[], why_commands[];
 extern const Command cost_commands[], connection_commands[], trace_commands[];
 
 extern const Command clones_commands[], vehicle_commands[], character_commands[], prediction_commands[];
-extern const Command skateboard_commands[];
+extern const Command skateboard_commands[], soft_commands[];
 
 Handler batch_command, input_stop_command, body_set_command;
 

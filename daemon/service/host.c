@@ -3,6 +3,7 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/cosmetic/cosmetic.h"
 #include "daemon/service/journal/collector.h"
+#include "daemon/service/soft/workshop.h"
 
 #include <errno.h>
 
@@ -43,6 +44,7 @@ Host *host_create(Service *service, Text name, Host *parent, const WorldSettings
     host->realm = realm_create(settings, parent != NULL, host->epoch, ring);
     host->realm->limits = &service->limits;
     host->realm->budget = &service->budget;
+    host->realm->fabrics = workshop_cache(service->workshop);
     host->realm->hold = &host->ration.command;
     host->thread = thread;
     array_push(&service->hosts, host);
@@ -174,6 +176,8 @@ const Summary *host_summary(Host *host) {
                          .step_times = realm->step_times,
                          .layers = summary->layers};
     summary->totals.of_type[BODY_STATIC] -= realm->static_stand_ins;
+    summary->softs = world_soft_counts(realm->world);
+    summary->softs.pending = realm->backlog.pending;
     summary->totals.of_type[BODY_KINEMATIC] -= realm->stand_ins - realm->static_stand_ins;
     for (uint32_t i = 0; i < summary->snapshots; i++) summary->snapshot_bytes += realm->snapshots.list.items[i]->bytes;
     const Directory *layers = &realm->catalog.layers;

@@ -1,6 +1,7 @@
 // A host is the loop's record of one world: its name, its clock, its family, and which thread has its realm.
 #pragma once
 
+#include "daemon/physics/api/soft.h"
 #include "daemon/service/audience.h"
 #include "daemon/service/authority/claim.h"
 #include "daemon/service/authority/hooks.h"
@@ -40,6 +41,7 @@ struct Caller {
 typedef struct {
     WorldCounts counts; // without stand-ins
     WorldTotals totals; // likewise for its types
+    SoftCounts softs;   // but those that were refused are not pending
     float tick_rate;
     uint32_t shapes, surfaces, contact_tags, rigs, stand_ins, snapshots;
     uint64_t snapshot_bytes;

@@ -8,6 +8,7 @@
 #include "daemon/service/profile/tracing.h"
 #include "daemon/service/schedule.h"
 #include "daemon/service/session.h"
+#include "daemon/service/soft/workshop.h"
 #include "daemon/service/standalone.h"
 
 #include <errno.h>
@@ -54,6 +55,7 @@ Service *service_create(const ServiceOptions *options, Refusal *refusal) {
     budget_open(&service->budget, options->limits.memory, "");
     service->started = clock_now();
     service->alarm = CLOCK_NEVER;
+    service->workshop = workshop_create();
     if (start(service, options, refusal)) return service;
     service_destroy(service);
     return NULL;
@@ -61,6 +63,7 @@ Service *service_create(const ServiceOptions *options, Refusal *refusal) {
 
 static void stop_serving(Service *service) {
     if (!service->ending) sessions_stop_work(service);
+    workshop_stop(service->workshop);
     service->ending = true;
 }
 
@@ -80,6 +83,7 @@ bool service_destroy(Service *service) {
     while (service->hosts.count > 0) host_destroy(service->hosts.items[0]);
     if (service->errands.out > 0) return false;
     // A thread wakes the server after its errand has returned, so the server outlasts the threads.
+    workshop_destroy(service->workshop);
     for (ServiceThread i = 0; i < THREAD_COUNT; i++) {
         background_destroy(service->threads[i]);
         service->threads[i] = NULL;
@@ -146,6 +150,7 @@ void service_turn(Service *service) {
     // Events go out ahead of the answer to the `world.step` that raised them.
     bool more_events = audiences_serve(service, schedule_slice_end(service));
     sessions_resume(service);
+    workshop_tend(service);
     int64_t deadline = pass_on_records(service);
     deadline = service->progress || more_events ? 0 : earlier(deadline, schedule_deadline(service));
     bool pressed = deadline <= clock_now();

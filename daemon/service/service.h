@@ -34,6 +34,7 @@ typedef struct Service {
     const Guests *guests;
     Limits limits;
     Budget budget;
+    struct Workshop *workshop;
     struct Store *store;     // NULL without a state directory
     struct Tracing *tracing; // or NULL
     Track track;             // the loop's, which is on while that runs

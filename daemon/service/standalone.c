@@ -21,6 +21,9 @@ bool standalone_load_into(Realm *realm, const msgpack_object *scene, Refusal *re
     bool loaded = command_run(&call, &invocation);
     msgpack_sbuffer_destroy(&counts);
     builds_free(&builds);
+    while (loaded && realm->backlog.pending > 0)
+        loaded = backlog_build_here(realm, backlog_next(&realm->backlog).body, refusal) ||
+                 refusal_within(refusal, "scene.soft_bodies");
     return loaded;
 }
 

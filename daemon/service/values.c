@@ -2,14 +2,16 @@
 
 #include "schemas/decode.h"
 
+Value value_item(const Value *list, const SchemaType *type, uint32_t index) {
+    Value item;
+    Refusal never;
+    decode_leaf(type, &list->object->via.array.ptr[index], &item, &never);
+    return item;
+}
+
 uint32_t value_choices(const Value *list, const SchemaType *choice) {
     uint32_t bits = 0;
-    for (uint32_t i = 0; i < object_count(list->object); i++) {
-        Value item;
-        Refusal never;
-        decode_leaf(choice, &list->object->via.array.ptr[i], &item, &never);
-        bits |= 1U << item.integer;
-    }
+    for (uint32_t i = 0; i < object_count(list->object); i++) bits |= 1U << value_item(list, choice, i).integer;
     return bits;
 }
 
@@ -25,8 +27,7 @@ bool value_vectors(const Value *list, Vec3 *vectors, uint32_t count, const char 
         return refuse(refusal, REFUSED_INVALID, field, "must be %s, not a list of %u", shape,
                       object_count(list->object));
     for (uint32_t i = 0; i < count; i++) {
-        Value item;
-        decode_leaf(&vector, &list->object->via.array.ptr[i], &item, refusal);
+        Value item = value_item(list, &vector, i);
         vectors[i] = value_vec(&item);
     }
     return true;

@@ -19,6 +19,9 @@ void put_chosen(msgpack_packer *out, const char *key, const SchemaType *choice, 
 bool value_vectors(const Value *list, Vec3 *vectors, uint32_t count, const char *field, const char *shape,
                    Refusal *refusal);
 
+// One item of a list that has been checked.
+Value value_item(const Value *list, const SchemaType *type, uint32_t index);
+
 // Reads the two corners of a `region`.
 bool value_region(const Value *list, Bounds *region, Refusal *refusal);
 
@@ -71,6 +74,13 @@ static inline void put_vec_if(msgpack_packer *out, const char *key, bool present
         put_vec(out, key, v);
     else
         put_nil(out, key);
+}
+
+static inline void pack_position(msgpack_packer *out, Position p) {
+    msgpack_pack_array(out, 3);
+    msgpack_pack_double(out, p.x);
+    msgpack_pack_double(out, p.y);
+    msgpack_pack_double(out, p.z);
 }
 
 static inline void put_position(msgpack_packer *out, const char *key, Position p) {

@@ -14,8 +14,11 @@ _BONE: Layout = {"colliders": _COLLIDER}
 _RAGDOLL_DEFINITION: Layout = {"bones": _BONE}
 _RAGDOLL: Layout = {"definition": _RAGDOLL_DEFINITION}
 _VEHICLE: Layout = {"chassis": _BODY}
+_FORM: Layout = {"points": Cells("<f4", 3), "shape": _SHAPE}
+_SELECTION: Layout = {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1)}
+_SOFT_BODY: Layout = {"form": _FORM, "pins": _SELECTION}
 _SCENE: Layout = {"shapes": {"*": _SHAPE}, "bodies": _BODY, "ragdoll_definitions": {"*": _RAGDOLL_DEFINITION},
-                  "ragdolls": _RAGDOLL, "vehicles": _VEHICLE}
+                  "ragdolls": _RAGDOLL, "vehicles": _VEHICLE, "soft_bodies": _SOFT_BODY}
 _RAGDOLL_POSE: Layout = {"positions": Cells("<f8", 3), "rotations": Cells("<f4", 4)}
 
 PARAMS: dict[str, Layout] = {
@@ -64,6 +67,15 @@ PARAMS: dict[str, Layout] = {
                               "pumps": Cells("<f4", 1), "spins": Cells("<f4", 1), "jump_strengths": Cells("<f4", 1),
                               "jump_sequences": Cells("<f4", 1)},
     "skateboard.states": {"skateboards": Cells("<u8", 1)},
+    "soft.create": {"form": _FORM, "pins": _SELECTION},
+    "soft.pin": {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1)},
+    "soft.unpin": {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1)},
+    "soft.move_pins": {"particles": Cells("<u4", 1), "positions": Cells("<f8", 3)},
+    "soft.impulse": {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1)},
+    "soft.force": {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1)},
+    "soft.particles": {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1)},
+    "soft.set_particles": {"positions": Cells("<f8", 3), "velocities": Cells("<f8", 3), "particles": Cells("<u4", 1),
+                           "vertices": Cells("<u4", 1)},
     "character.set_state": {"state": Cells("<u1", 1)},
     "character.replay": {"state": Cells("<u1", 1)},
     "character.predict": {"export": Cells("<u1", 1)},
@@ -135,6 +147,14 @@ RESULTS: dict[str, Layout] = {
                           "normal": Cells("<f4", 3), "tilt": Cells("<f4", 1), "state": Cells("<i1", 1),
                           "move": Cells("<i1", 1), "air_time": Cells("<f4", 1), "landing_time": Cells("<f4", 1),
                           "landing_point": Cells("<f8", 3)},
+    "soft.pins": {"particle": Cells("<u4", 1), "position": Cells("<f8", 3), "target": Cells("<f8", 3),
+                  "seconds": Cells("<f4", 1), "force": Cells("<f4", 3)},
+    "soft.particles": {"particle": Cells("<u4", 1), "position": Cells("<f8", 3), "velocity": Cells("<f4", 3),
+                       "pinned": Cells("?", 1)},
+    "soft.topology": {"rest": Cells("<f4", 3), "uvs": Cells("<f4", 2), "edges": Cells("<u4", 2),
+                      "triangles": Cells("<u4", 3), "cells": Cells("<u4", 4), "vertex_particles": Cells("<u4", 1),
+                      "skin_triangles": Cells("<u4", 3), "bound_particles": Cells("<u4", 4),
+                      "bound_weights": Cells("<f4", 4)},
     "clones.step": {"observations": Cells("<f4", 1)},
     "clones.reset": {"observations": Cells("<f4", 1)},
     "clones.observe": {"observations": Cells("<f4", 1)},

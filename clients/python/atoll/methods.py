@@ -132,10 +132,11 @@ class WorldMethods(Namespace):
     ) -> results.WorldStepResult:
         """Step a paused world.
 
-        It answers once the frame is published. Other worlds and other connections go on meanwhile.
+        It first waits for any soft body that is pending, and answers once the frame is published. Other worlds and
+        other connections go on meanwhile.
 
         Args:
-            ticks: With 0, it only publishes earlier edits. (default 1)
+            ticks: With 0, it only waits for builds, and publishes earlier edits. (default 1)
         """
         result: results.WorldStepResult = self._call("world.step", {
             "ticks": ticks, "world": world, "at_tick": at_tick, "if_revision": if_revision})
@@ -162,7 +163,9 @@ class WorldMethods(Namespace):
         max_push_speed: Number | None = None, bounce_threshold: Number | None = None, max_speed: Number | None = None,
         max_spin: Number | None = None, recycle_distance: Number | None = None,
         bounds: Sequence[Vector] | NDArray[Any] | None = None, max_pairs: Integer | None = None,
-        world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
+        soft_substeps: Integer | None = None, soft_iterations: Integer | None = None, wind: Vector | None = None,
+        wind_gusts: Number | None = None, air_density: Number | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
     ) -> results.Settings:
         """Change any settings, and get them all.
 
@@ -197,6 +200,12 @@ class WorldMethods(Namespace):
                 is disabled.
             max_pairs: Of colliders that are near each other. Past it, the newest pass through each other. A new
                 world has the most.
+            soft_substeps: Of soft bodies. More makes them stiffer in motion, and costs in proportion. A new world
+                has 8.
+            soft_iterations: Sweeps over a soft body's elements in a substep. A new world has 1.
+            wind: Only soft bodies feel it. A new world has none. (m/s)
+            wind_gusts: The share by which the wind varies. A new world has 0.3.
+            air_density: For soft bodies' drag and lift. A new world has 1.2. (kg/m³)
         """
         result: results.Settings = self._call("world.settings", {
             "gravity": gravity, "tick_rate": tick_rate, "time_scale": time_scale,
@@ -206,8 +215,10 @@ class WorldMethods(Namespace):
             "contact_damping_ratio": contact_damping_ratio, "joint_hertz": joint_hertz,
             "joint_damping_ratio": joint_damping_ratio, "max_push_speed": max_push_speed,
             "bounce_threshold": bounce_threshold, "max_speed": max_speed, "max_spin": max_spin,
-            "recycle_distance": recycle_distance, "bounds": bounds, "max_pairs": max_pairs, "world": world,
-            "at_tick": at_tick, "if_revision": if_revision})
+            "recycle_distance": recycle_distance, "bounds": bounds, "max_pairs": max_pairs,
+            "soft_substeps": soft_substeps, "soft_iterations": soft_iterations, "wind": wind,
+            "wind_gusts": wind_gusts, "air_density": air_density, "world": world, "at_tick": at_tick,
+            "if_revision": if_revision})
         return result
 
     def describe(
@@ -3555,6 +3566,380 @@ class SkateboardMethods(Namespace):
         return result
 
 
+class SoftMethods(Namespace):
+    def create(
+        self, form: Record, *, name: str | None = None, position: Vector | None = None, rotation: Vector | None = None,
+        pins: Sequence[Record] | None = None, solver: Literal["constraints", "fem"] | None = None,
+        surface: str | None = None, density: Number | None = None, particle_radius: Number | None = None,
+        damping: Number | None = None, stretch: Number | None = None, shear: Number | None = None,
+        bend: Number | None = None, bulk: Number | None = None, pressure: Number | None = None,
+        tether_slack: Number | None = None, youngs_modulus: Number | None = None, poissons_ratio: Number | None = None,
+        loss_factor: Number | None = None, wind_scale: Number | None = None, drag: Number | None = None,
+        lift: Number | None = None, tethers: Flag | None = None, self_collision: Flag | None = None,
+        wind: Vector | None = None, velocity: Vector | None = None, angular_velocity: Vector | None = None,
+        mass: Number | None = None, linear_damping: Number | None = None, gravity_scale: Number | None = None,
+        asleep: Flag | None = None, sleep_speed: Number | None = None, sleep_delay: Number | None = None,
+        never_sleep: Flag | None = None, enabled: Flag | None = None, ghost: Flag | None = None,
+        contact_events: Flag | None = None, impact_threshold: Number | None = None, lifetime: Number | None = None,
+        expiry: Literal["remove", "freeze"] | None = None, layer: str | None = None, user_id: Integer | None = None,
+        user_data: Any | None = None, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.SoftCreateResult:
+        """Make a rope, cloth or a volume.
+
+        A small form is built at once. Any other is `pending` until it has been built in the background, and then
+        raises `soft_built` or `soft_refused`. `world.step` waits for that.
+
+        Args:
+            form: What it is at rest.
+            name: Unique among the world's bodies.
+            position: Of the form's origin. (m; default [0.0, 0.0, 0.0])
+            rotation: Of the form. (default [0.0, 0.0, 0.0, 1.0])
+            pins: The particles that are held where they start.
+            solver: `constraints` suits any form, and `fem` a volume.
+            surface: A surface that has been defined.
+            density: kg/m for a rope, kg/m² for cloth, kg/m³ for a volume. A `mass` replaces it.
+            particle_radius: How far its surface stands off its particles. (m)
+            damping: How fast all motion dies but that of the body as a rigid whole. (1/s)
+            stretch: The load for each unit of strain: N for a rope, N/m for cloth, Pa for a volume. 0 turns it off.
+            shear: The same for the diagonals of a grid. (N/m)
+            bend: Flexural rigidity: N·m² for a rope, N·m for cloth.
+            bulk: What holds a volume's cells, or all that closed cloth encloses, to their volume. (Pa)
+            pressure: Inside closed cloth at its rest volume, above that outside. (Pa)
+            tether_slack: The share by which a tether is longer than the way to its pin at rest.
+            youngs_modulus: For `fem`. (Pa)
+            poissons_ratio: For `fem`.
+            loss_factor: For `fem`: twice the damping ratio of its slowest stretching.
+            wind_scale: Multiplies the wind, its own or the world's.
+            drag: A coefficient. With it and `lift` at 0, the body feels no air.
+            lift: A coefficient.
+            tethers: Whether each particle is kept within reach of the nearest pin.
+            self_collision: Whether it collides with itself.
+            wind: Its own, in place of the world's. (m/s)
+            velocity: Of its centre of mass. (m/s; default [0.0, 0.0, 0.0])
+            angular_velocity: With which its particles start. (rad/s; default [0.0, 0.0, 0.0])
+            mass: Left out, it comes from `density`. (kg)
+            linear_damping: The rate at which it loses speed. (1/s; default 0.0)
+            gravity_scale: How much of the world's gravity it feels. (default 1.0)
+            asleep: As for a rigid body, like all that follow. (default False)
+            sleep_speed: In place of the world's. (m/s)
+            sleep_delay: In place of the world's. (s)
+            never_sleep: It keeps its whole island awake. (default False)
+            enabled: A disabled body takes no part in anything. (default True)
+            ghost: It is solid to nothing, though queries find it. (default False)
+            contact_events: Whether its contacts are reported as events. (default False)
+            impact_threshold: Contacts that begin more slowly are not reported. (m/s; default 0.0)
+            lifetime: Simulated time from now until it expires. Left out, it never does. (s)
+            expiry: What ends its `lifetime`. To freeze is to have every particle pinned. (default "remove")
+            layer: A layer comes into being when it is first named. (default "default")
+            user_id: Yours; frames and hits carry it. (default 0)
+            user_data: Yours; `body.get` and `world.describe` give it back.
+        """
+        result: results.SoftCreateResult = self._call("soft.create", {
+            "form": form, "name": name, "position": position, "rotation": rotation, "pins": pins, "solver": solver,
+            "surface": surface, "density": density, "particle_radius": particle_radius, "damping": damping,
+            "stretch": stretch, "shear": shear, "bend": bend, "bulk": bulk, "pressure": pressure,
+            "tether_slack": tether_slack, "youngs_modulus": youngs_modulus, "poissons_ratio": poissons_ratio,
+            "loss_factor": loss_factor, "wind_scale": wind_scale, "drag": drag, "lift": lift, "tethers": tethers,
+            "self_collision": self_collision, "wind": wind, "velocity": velocity,
+            "angular_velocity": angular_velocity, "mass": mass, "linear_damping": linear_damping,
+            "gravity_scale": gravity_scale, "asleep": asleep, "sleep_speed": sleep_speed, "sleep_delay": sleep_delay,
+            "never_sleep": never_sleep, "enabled": enabled, "ghost": ghost, "contact_events": contact_events,
+            "impact_threshold": impact_threshold, "lifetime": lifetime, "expiry": expiry, "layer": layer,
+            "user_id": user_id, "user_data": user_data, "world": world, "at_tick": at_tick,
+            "if_revision": if_revision})
+        return result
+
+    def get(
+        self, body: Reference, *, world: str | None = None,
+    ) -> results.SoftGetResult:
+        """Get a soft body's status, its material and its readings.
+
+        Args:
+            body: A soft body.
+        """
+        result: results.SoftGetResult = self._call("soft.get", {
+            "body": body, "world": world})
+        return result
+
+    def set(
+        self, body: Reference, *, unset: Sequence[Literal["wind"]] | None = None,
+        solver: Literal["constraints", "fem"] | None = None, surface: str | None = None, density: Number | None = None,
+        particle_radius: Number | None = None, damping: Number | None = None, stretch: Number | None = None,
+        shear: Number | None = None, bend: Number | None = None, bulk: Number | None = None,
+        pressure: Number | None = None, tether_slack: Number | None = None, youngs_modulus: Number | None = None,
+        poissons_ratio: Number | None = None, loss_factor: Number | None = None, wind_scale: Number | None = None,
+        drag: Number | None = None, lift: Number | None = None, tethers: Flag | None = None,
+        self_collision: Flag | None = None, wind: Vector | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Change a soft body's solver or its material.
+
+        `body.set` changes all else.
+
+        Args:
+            body: The soft body to change.
+            unset: Fields to be as if they had never been given.
+            solver: `constraints` suits any form, and `fem` a volume.
+            surface: A surface that has been defined.
+            density: kg/m for a rope, kg/m² for cloth, kg/m³ for a volume. A `mass` replaces it.
+            particle_radius: How far its surface stands off its particles. (m)
+            damping: How fast all motion dies but that of the body as a rigid whole. (1/s)
+            stretch: The load for each unit of strain: N for a rope, N/m for cloth, Pa for a volume. 0 turns it off.
+            shear: The same for the diagonals of a grid. (N/m)
+            bend: Flexural rigidity: N·m² for a rope, N·m for cloth.
+            bulk: What holds a volume's cells, or all that closed cloth encloses, to their volume. (Pa)
+            pressure: Inside closed cloth at its rest volume, above that outside. (Pa)
+            tether_slack: The share by which a tether is longer than the way to its pin at rest.
+            youngs_modulus: For `fem`. (Pa)
+            poissons_ratio: For `fem`.
+            loss_factor: For `fem`: twice the damping ratio of its slowest stretching.
+            wind_scale: Multiplies the wind, its own or the world's.
+            drag: A coefficient. With it and `lift` at 0, the body feels no air.
+            lift: A coefficient.
+            tethers: Whether each particle is kept within reach of the nearest pin.
+            self_collision: Whether it collides with itself.
+            wind: Its own, in place of the world's. (m/s)
+        """
+        result: results.Queued | None = self._call("soft.set", {
+            "body": body, "unset": unset, "solver": solver, "surface": surface, "density": density,
+            "particle_radius": particle_radius, "damping": damping, "stretch": stretch, "shear": shear, "bend": bend,
+            "bulk": bulk, "pressure": pressure, "tether_slack": tether_slack, "youngs_modulus": youngs_modulus,
+            "poissons_ratio": poissons_ratio, "loss_factor": loss_factor, "wind_scale": wind_scale, "drag": drag,
+            "lift": lift, "tethers": tethers, "self_collision": self_collision, "wind": wind, "world": world,
+            "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def list(
+        self, *, offset: Integer | None = None, world: str | None = None,
+    ) -> results.SoftListResult:
+        """List the soft bodies.
+
+        Args:
+            offset: The `next` of the page before. (default 0)
+        """
+        result: results.SoftListResult = self._call("soft.list", {
+            "offset": offset, "world": world})
+        return result
+
+    def destroy(
+        self, body: Reference, *, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Destroy a soft body.
+
+        `body.destroy` does so too.
+
+        Args:
+            body: A soft body.
+        """
+        result: results.Queued | None = self._call("soft.destroy", {
+            "body": body, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def pin(
+        self, body: Reference, *, particles: Array | None = None, vertices: Array | None = None,
+        region: Sequence[Vector] | NDArray[Any] | None = None, near: Vector | None = None,
+        radius: Number | None = None, frame: Literal["world", "form"] | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.SoftPinResult:
+        """Hold particles where they are.
+
+        Args:
+            body: A soft body.
+            particles: Indices of particles, each once; packed, uint32.
+            vertices: Or of a mesh's vertices. Each stands for the particle that moves it most.
+            region: Or the particles in a box, by its low and high corners.
+            near: Or the particle that is nearest to a point. With none of these four, all. (m)
+            radius: With `near`: and all within so far of that particle. (m)
+            frame: Of `region` and `near`. With `form`, they choose by where particles lie at rest. (default "world")
+        """
+        result: results.SoftPinResult = self._call("soft.pin", {
+            "body": body, "particles": particles, "vertices": vertices, "region": region, "near": near,
+            "radius": radius, "frame": frame, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def unpin(
+        self, body: Reference, *, particles: Array | None = None, vertices: Array | None = None,
+        region: Sequence[Vector] | NDArray[Any] | None = None, near: Vector | None = None,
+        radius: Number | None = None, frame: Literal["world", "form"] | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.SoftUnpinResult:
+        """Release particles from their pins.
+
+        Those that have none are passed over.
+
+        Args:
+            body: A soft body.
+            particles: Indices of particles, each once; packed, uint32.
+            vertices: Or of a mesh's vertices. Each stands for the particle that moves it most.
+            region: Or the particles in a box, by its low and high corners.
+            near: Or the particle that is nearest to a point. With none of these four, all. (m)
+            radius: With `near`: and all within so far of that particle. (m)
+            frame: Of `region` and `near`. With `form`, they choose by where particles lie at rest. (default "world")
+        """
+        result: results.SoftUnpinResult = self._call("soft.unpin", {
+            "body": body, "particles": particles, "vertices": vertices, "region": region, "near": near,
+            "radius": radius, "frame": frame, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def move_pins(
+        self, body: Reference, positions: Array, *, particles: Array | None = None, seconds: Number | None = None,
+        world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.Queued | None:
+        """Carry pins to new places at a steady rate.
+
+        Args:
+            body: A soft body.
+            positions: Where each is to go; packed, 3 float64.
+            particles: Pinned particles, each once. Left out, all of them, by rising index.
+            seconds: That the way takes. Left out, one tick. With 0 they jump. (s)
+        """
+        result: results.Queued | None = self._call("soft.move_pins", {
+            "body": body, "positions": positions, "particles": particles, "seconds": seconds, "world": world,
+            "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def pins(
+        self, body: Reference, *, columns: Sequence[results.SoftPinsColumns] | None = None,
+        offset: Integer | None = None, world: str | None = None,
+    ) -> results.SoftPinsResult:
+        """List a soft body's pins, and what they bear.
+
+        Args:
+            body: A soft body.
+            columns: The arrays of the result that are wanted. Left out, all.
+            offset: The `next` of the page before. (default 0)
+        """
+        result: results.SoftPinsResult = self._call("soft.pins", {
+            "body": body, "columns": columns, "offset": offset, "world": world, "packed": True})
+        return result
+
+    def impulse(
+        self, body: Reference, impulse: Vector, *, particles: Array | None = None, vertices: Array | None = None,
+        region: Sequence[Vector] | NDArray[Any] | None = None, near: Vector | None = None,
+        radius: Number | None = None, frame: Literal["world", "form"] | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.SoftImpulseResult:
+        """Share an impulse between particles, by their masses.
+
+        Those that are pinned lose their share.
+
+        Args:
+            body: A soft body.
+            impulse: In all. (N·s)
+            particles: Indices of particles, each once; packed, uint32.
+            vertices: Or of a mesh's vertices. Each stands for the particle that moves it most.
+            region: Or the particles in a box, by its low and high corners.
+            near: Or the particle that is nearest to a point. With none of these four, all. (m)
+            radius: With `near`: and all within so far of that particle. (m)
+            frame: Of `region` and `near`. With `form`, they choose by where particles lie at rest. (default "world")
+        """
+        result: results.SoftImpulseResult = self._call("soft.impulse", {
+            "body": body, "impulse": impulse, "particles": particles, "vertices": vertices, "region": region,
+            "near": near, "radius": radius, "frame": frame, "world": world, "at_tick": at_tick,
+            "if_revision": if_revision})
+        return result
+
+    def force(
+        self, body: Reference, force: Vector, *, seconds: Number | None = None, particles: Array | None = None,
+        vertices: Array | None = None, region: Sequence[Vector] | NDArray[Any] | None = None,
+        near: Vector | None = None, radius: Number | None = None, frame: Literal["world", "form"] | None = None,
+        world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.SoftForceResult:
+        """Hold a force on particles, shared by their masses.
+
+        Each particle counts as one held force. `body.clear_forces` ends them.
+
+        Args:
+            body: A soft body.
+            force: In all. (N)
+            seconds: How long it is held. Left out, one tick. (s)
+            particles: Indices of particles, each once; packed, uint32.
+            vertices: Or of a mesh's vertices. Each stands for the particle that moves it most.
+            region: Or the particles in a box, by its low and high corners.
+            near: Or the particle that is nearest to a point. With none of these four, all. (m)
+            radius: With `near`: and all within so far of that particle. (m)
+            frame: Of `region` and `near`. With `form`, they choose by where particles lie at rest. (default "world")
+        """
+        result: results.SoftForceResult = self._call("soft.force", {
+            "body": body, "force": force, "seconds": seconds, "particles": particles, "vertices": vertices,
+            "region": region, "near": near, "radius": radius, "frame": frame, "world": world, "at_tick": at_tick,
+            "if_revision": if_revision})
+        return result
+
+    def particles(
+        self, body: Reference, *, particles: Array | None = None, vertices: Array | None = None,
+        region: Sequence[Vector] | NDArray[Any] | None = None, near: Vector | None = None,
+        radius: Number | None = None, frame: Literal["world", "form"] | None = None,
+        columns: Sequence[Literal["particle", "position", "velocity", "pinned"]] | None = None,
+        offset: Integer | None = None, world: str | None = None,
+    ) -> results.SoftParticlesResult:
+        """Get particles' positions and velocities.
+
+        They come in the order given, or else by rising index.
+
+        Args:
+            body: A soft body.
+            particles: Indices of particles, each once; packed, uint32.
+            vertices: Or of a mesh's vertices. Each stands for the particle that moves it most.
+            region: Or the particles in a box, by its low and high corners.
+            near: Or the particle that is nearest to a point. With none of these four, all. (m)
+            radius: With `near`: and all within so far of that particle. (m)
+            frame: Of `region` and `near`. With `form`, they choose by where particles lie at rest. (default "world")
+            columns: The arrays of the result that are wanted. Left out, all.
+            offset: The `next` of the page before. (default 0)
+        """
+        result: results.SoftParticlesResult = self._call("soft.particles", {
+            "body": body, "particles": particles, "vertices": vertices, "region": region, "near": near,
+            "radius": radius, "frame": frame, "columns": columns, "offset": offset, "world": world, "packed": True})
+        return result
+
+    def set_particles(
+        self, body: Reference, *, positions: Array | None = None, velocities: Array | None = None,
+        particles: Array | None = None, vertices: Array | None = None,
+        region: Sequence[Vector] | NDArray[Any] | None = None, near: Vector | None = None,
+        radius: Number | None = None, frame: Literal["world", "form"] | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.SoftSetParticlesResult:
+        """Put particles somewhere, or give them velocities.
+
+        They are taken in the order given, or else by rising index. A pin goes with its particle.
+
+        Args:
+            body: A soft body.
+            positions: One for each that is chosen; packed, 3 float64.
+            velocities: One for each, or one for all; packed, 3 float64.
+            particles: Indices of particles, each once; packed, uint32.
+            vertices: Or of a mesh's vertices. Each stands for the particle that moves it most.
+            region: Or the particles in a box, by its low and high corners.
+            near: Or the particle that is nearest to a point. With none of these four, all. (m)
+            radius: With `near`: and all within so far of that particle. (m)
+            frame: Of `region` and `near`. With `form`, they choose by where particles lie at rest. (default "world")
+        """
+        result: results.SoftSetParticlesResult = self._call("soft.set_particles", {
+            "body": body, "positions": positions, "velocities": velocities, "particles": particles,
+            "vertices": vertices, "region": region, "near": near, "radius": radius, "frame": frame, "world": world,
+            "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def topology(
+        self, body: Reference, *, offset: Integer | None = None, world: str | None = None,
+    ) -> results.SoftTopologyResult:
+        """Get what joins a soft body's particles, in order to draw it.
+
+        It never changes. A large one comes in chunks: join the pieces of each array. An array that it lacks is
+        empty.
+
+        Args:
+            body: A soft body.
+            offset: The `next` of the page before. (default 0)
+        """
+        result: results.SoftTopologyResult = self._call("soft.topology", {
+            "body": body, "offset": offset, "world": world, "packed": True})
+        return result
+
+
 class AuthorityMethods(Namespace):
     def claim(
         self, *, world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
@@ -4026,6 +4411,7 @@ class Methods(Namespace):
         self.vehicle = VehicleMethods(send, world)
         self.character = CharacterMethods(send, world)
         self.skateboard = SkateboardMethods(send, world)
+        self.soft = SoftMethods(send, world)
         self.authority = AuthorityMethods(send, world)
         self.input = InputMethods(send, world)
         self.hook = HookMethods(send, world)

@@ -25,7 +25,7 @@ JointStatesColumns = Literal["joint", "exists", "position", "rate", "at_limit", 
 JointStatesAxes = Literal["turn_x", "turn_y", "turn_z", "slide_x", "slide_y", "slide_z"]
 EventType = Literal["contact_begin", "contact_end", "sensor_enter", "sensor_leave", "sleep", "wake", "created",
                     "destroyed", "expired", "out_of_bounds", "not_finite", "joint_break", "landed", "hit", "wheel_off",
-                    "ride_state", "ride_jump", "ride_land", "rider_thrown"]
+                    "ride_state", "ride_jump", "ride_land", "rider_thrown", "soft_built", "soft_refused"]
 EventCause = Literal["reset", "jump", "left_ground", "landed", "recovered", "bad_tilt", "bad_heading", "hard_landing",
                      "crash", "overturned", "rider_fell"]
 QueryRaysColumns = Literal["hit", "visible", "hits", "more", "tick", "liquid_body", "liquid_surface",
@@ -44,6 +44,7 @@ SkateboardGetResultControllerMove = Literal["none", "coast", "push", "brake", "s
 SkateboardStatesColumns = Literal["skateboard", "exists", "deck", "position", "rotation", "velocity",
                                   "angular_velocity", "speed", "asleep", "riding", "wheels_down", "touching", "normal",
                                   "tilt", "state", "move", "air_time", "landing_time", "landing_point"]
+SoftPinsColumns = Literal["particle", "position", "target", "seconds", "force"]
 DebugLinesKinds = Literal["drawn", "characters", "wheels", "skateboards", "joints", "soft", "contacts", "bounds"]
 ConnectionListResultConnectionsItemHoldsItemKind = Literal["claim", "grant", "hook", "subscription", "world",
                                                            "recording", "replay", "file", "trace"]
@@ -184,6 +185,10 @@ class WorldLoadResult(TypedDict):
     """Added. Their bodies are counted above."""
     skateboards: int
     """Added. Their bodies and hinges are counted above, but not their drives."""
+    soft_bodies: int
+    """Added. They are counted in `bodies` too."""
+    pending: int
+    """Of those, how many are yet to be built."""
     shapes: int
     """Named."""
     surfaces: int
@@ -268,6 +273,12 @@ class WorldStateResult(TypedDict):
     """That it is the parent of."""
     rigs: int
     """Of all types."""
+    soft_bodies: int
+    """They count as dynamic bodies too."""
+    pending: int
+    """Of those, how many are yet to be built."""
+    particles: int
+    """Of all that are built."""
     stand_ins: int
     """The parent's bodies that a cosmetic world feels."""
     layers: list[str]
@@ -372,6 +383,16 @@ class Settings(TypedDict):
     """The low and high corners of a box, ±1,000 km in a new world. A moving body whose origin leaves it is disabled."""
     max_pairs: int
     """Of colliders that are near each other. Past it, the newest pass through each other. A new world has the most."""
+    soft_substeps: int
+    """Of soft bodies. More makes them stiffer in motion, and costs in proportion. A new world has 8."""
+    soft_iterations: int
+    """Sweeps over a soft body's elements in a substep. A new world has 1."""
+    wind: list[float]
+    """Only soft bodies feel it. A new world has none. (m/s)"""
+    wind_gusts: float
+    """The share by which the wind varies. A new world has 0.3."""
+    air_density: float
+    """For soft bodies' drag and lift. A new world has 1.2. (kg/m³)"""
 
 
 class WorldDescribeResult(TypedDict):
@@ -462,6 +483,8 @@ class BodyReport(TypedDict):
     """Nil if it follows nothing."""
     rig: int | None
     """The id of the rig that it is part of, or nil."""
+    soft: BodyReportSoft
+    """Only of a soft body."""
     replaces: int
     """Only of a twin's body: the parent's body that is not to be drawn."""
     user_id: int
@@ -532,6 +555,17 @@ class FollowReport(TypedDict):
     """Unit, in its own frame."""
     up: list[float]
     """Unit."""
+
+
+class BodyReportSoft(TypedDict):
+    status: Literal["pending", "built", "refused"]
+    """Only one that is `built` takes part in anything."""
+    kind: Literal["rope", "cloth", "volume"]
+    """What its form makes it."""
+    particles: int
+    """0 unless it is built."""
+    particle_radius: float
+    """How far its surface stands off its particles. (m)"""
 
 
 class BodyDetail(TypedDict):
@@ -3585,6 +3619,250 @@ class SkateboardStatesResult(TypedDict):
     """float32: its forecast's `time`."""
     landing_point: NDArray[np.float64]
     """3 float64: its forecast's `point`."""
+
+
+class SoftCreateResult(TypedDict):
+    id: int
+    """Its body's."""
+    status: Literal["pending", "built", "refused"]
+    """Only one that is `built` takes part in anything."""
+    kind: Literal["rope", "cloth", "volume"]
+    """What its form makes it."""
+    particles: int
+    """0 unless it is built."""
+
+
+class SoftGetResult(TypedDict):
+    id: int
+    """Its body's."""
+    name: str | None
+    """Nil if it has none."""
+    status: Literal["pending", "built", "refused"]
+    """Only one that is `built` takes part in anything."""
+    kind: Literal["rope", "cloth", "volume"]
+    """What its form makes it."""
+    particles: int
+    """0 unless it is built."""
+    waiting_on: str
+    """While it is pending: what is to be built."""
+    reason: str
+    """Why it was refused."""
+    position: list[float]
+    """Of its centre of mass; until it is built, of its form. (m)"""
+    velocity: list[float]
+    """Of its centre of mass. (m/s)"""
+    asleep: bool
+    """Whether it is."""
+    material: SoftGetResultMaterial
+    """All that `soft.set` takes."""
+    mass: float | None
+    """This and all that follow are nil unless it is built. (kg)"""
+    edges: int
+    """Between its particles."""
+    triangles: int
+    """Of cloth, or around a volume's cells."""
+    cells: int
+    """Tetrahedra."""
+    vertices: int
+    """Of its form's mesh, or 0."""
+    pins: int
+    """Particles that are pinned."""
+    pin_force: list[float]
+    """On all its pins, in the last tick that it was awake. (N)"""
+    bounds: list[list[float]]
+    """The low and high corners of a box around it."""
+    volume: float
+    """Of its cells, or inside closed cloth; otherwise 0. (m³)"""
+    rest_volume: float
+    """The same at rest. (m³)"""
+    pressure: float
+    """Inside closed cloth. (Pa)"""
+    greatest_load: float
+    """The greatest share by which an edge is longer or shorter than at rest."""
+    inverted_cells: int
+    """That are flat or inside out."""
+    greatest_stress: float
+    """Under `fem`: von Mises, in any cell. (Pa)"""
+    elasticity: SoftGetResultElasticity
+    """Under `fem`: what its material comes to with the world's settings."""
+    self_crossings: int
+    """How many times an edge goes through a triangle, or a rope through itself."""
+    contacts: int
+    """As many as `body.contacts` lists."""
+    cost: float
+    """What it took of the last step; 0 while it sleeps. (s)"""
+    cost_share: float
+    """That over the whole step's time. With several threads, shares can pass 1."""
+
+
+class SoftGetResultMaterial(TypedDict):
+    solver: Literal["constraints", "fem"]
+    """Its solver."""
+    surface: str
+    """Its surface."""
+    density: float
+    """kg/m for a rope, kg/m² for cloth, kg/m³ for a volume. A `mass` replaces it."""
+    particle_radius: float
+    """How far its surface stands off its particles. (m)"""
+    damping: float
+    """How fast all motion dies but that of the body as a rigid whole. (1/s)"""
+    stretch: float
+    """The load for each unit of strain: N for a rope, N/m for cloth, Pa for a volume. 0 turns it off."""
+    shear: float
+    """The same for the diagonals of a grid. (N/m)"""
+    bend: float
+    """Flexural rigidity: N·m² for a rope, N·m for cloth."""
+    bulk: float
+    """What holds a volume's cells, or all that closed cloth encloses, to their volume. (Pa)"""
+    pressure: float
+    """Inside closed cloth at its rest volume, above that outside. (Pa)"""
+    tether_slack: float
+    """The share by which a tether is longer than the way to its pin at rest."""
+    youngs_modulus: float
+    """For `fem`. (Pa)"""
+    poissons_ratio: float
+    """For `fem`."""
+    loss_factor: float
+    """For `fem`: twice the damping ratio of its slowest stretching."""
+    wind_scale: float
+    """Multiplies the wind, its own or the world's."""
+    drag: float
+    """A coefficient. With it and `lift` at 0, the body feels no air."""
+    lift: float
+    """A coefficient."""
+    tethers: bool
+    """Whether each particle is kept within reach of the nearest pin."""
+    self_collision: bool
+    """Whether it collides with itself."""
+    wind: list[float] | None
+    """Nil if it feels the world's. (m/s)"""
+
+
+class SoftGetResultElasticity(TypedDict):
+    youngs_modulus: float
+    """Its material's, unless that needs more passes than there can be. (Pa)"""
+    poissons_ratio: float
+    """Likewise."""
+    passes: int
+    """Over its cells, in each substep."""
+
+
+class SoftListResult(TypedDict):
+    soft_bodies: list[SoftListResultSoftBodiesItem]
+    """By slot."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+
+
+class SoftListResultSoftBodiesItem(TypedDict):
+    id: int
+    """Its body's."""
+    name: str | None
+    """Nil if it has none."""
+    status: Literal["pending", "built", "refused"]
+    """Only one that is `built` takes part in anything."""
+    kind: Literal["rope", "cloth", "volume"]
+    """What its form makes it."""
+    particles: int
+    """0 unless it is built."""
+    solver: Literal["constraints", "fem"]
+    """Its solver."""
+    asleep: bool
+    """Whether it is."""
+    cost: float
+    """As in `soft.get`. (s)"""
+    cost_share: float
+    """Likewise."""
+
+
+class SoftPinResult(TypedDict):
+    particles: int
+    """That were chosen."""
+
+
+class SoftUnpinResult(TypedDict):
+    particles: int
+    """That were chosen."""
+
+
+class SoftPinsResult(TypedDict):
+    tick: int
+    """That the answer is from."""
+    count: int
+    """Of the entries on this page."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+    particle: NDArray[np.uint32]
+    """uint32: its index."""
+    position: NDArray[np.float64]
+    """3 float64."""
+    target: NDArray[np.float64]
+    """3 float64: where it is going."""
+    seconds: NDArray[np.float32]
+    """float32: what is left of its way."""
+    force: NDArray[np.float32]
+    """3 float32: on the pin, in the last tick that the body was awake."""
+
+
+class SoftImpulseResult(TypedDict):
+    particles: int
+    """That were chosen."""
+
+
+class SoftForceResult(TypedDict):
+    particles: int
+    """That were chosen."""
+
+
+class SoftParticlesResult(TypedDict):
+    tick: int
+    """That the answer is from."""
+    count: int
+    """Of the entries on this page."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+    particle: NDArray[np.uint32]
+    """uint32: its index."""
+    position: NDArray[np.float64]
+    """3 float64."""
+    velocity: NDArray[np.float32]
+    """3 float32."""
+    pinned: NDArray[np.bool_]
+    """uint8, or boolean."""
+
+
+class SoftSetParticlesResult(TypedDict):
+    particles: int
+    """That were chosen."""
+
+
+class SoftTopologyResult(TypedDict):
+    kind: Literal["rope", "cloth", "volume"]
+    """Its kind."""
+    particles: int
+    """In all."""
+    vertices: int
+    """Of its form's mesh in all, or 0."""
+    rest: NDArray[np.float32]
+    """3 float32 for each particle: where it lies in the form."""
+    uvs: NDArray[np.float32]
+    """2 float32 for each particle of a rope or a grid, from 0 to 1."""
+    edges: NDArray[np.uint32]
+    """2 uint32 each: particles."""
+    triangles: NDArray[np.uint32]
+    """3 uint32 each: particles, counter-clockwise seen from outside."""
+    cells: NDArray[np.uint32]
+    """4 uint32 each: particles."""
+    vertex_particles: NDArray[np.uint32]
+    """uint32 for each vertex: the particle that moves it most, or 2³² - 1 if none does."""
+    skin_triangles: NDArray[np.uint32]
+    """3 uint32 for each triangle of a filled mesh: vertices."""
+    bound_particles: NDArray[np.uint32]
+    """4 uint32 for each vertex of a filled mesh."""
+    bound_weights: NDArray[np.float32]
+    """4 float32 for each: it is the sum of those particles by these."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
 
 
 class AuthorityGetResult(TypedDict):

@@ -5,12 +5,25 @@
 #include "daemon/base/map.h"
 #include "daemon/physics/physics.h"
 
+#include <string.h>
+
 // m: further than a body, or anything that it carries or leads, can get.
 #define IMAGE_REACH 1e12
 // m/s or rad/s: a kinematic body may be sent that far in one tick.
 #define IMAGE_SPEED 1e17
 // Well below the ids of a cosmetic world's shapes.
 #define IMAGE_LAST_SHAPE_ID 1e14
+
+// NULL has none.
+static inline Bytes bytes_of(const void *items, size_t count, size_t size) {
+    return (Bytes){items, items ? (uint32_t)(count * size) : 0};
+}
+
+// A copy that has any alignment, and lasts as long as the image.
+static inline const void *image_align(Image *image, Bytes bytes) {
+    void *copy = image_allocate(image, bytes.size, 1);
+    return bytes.size ? memcpy(copy, bytes.data, bytes.size) : copy;
+}
 
 // The shapes of an image, which its tables give by row. It has a reference to each. A zeroed ShapeList is empty.
 typedef struct {

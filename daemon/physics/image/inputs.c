@@ -1,4 +1,5 @@
 // What commands have left to happen: kinematic bodies' moves, held forces, and lifetimes.
+#include "daemon/physics/api/soft.h"
 #include "daemon/physics/image/parts.h"
 
 // s
@@ -31,6 +32,7 @@ static const ColumnForm force_columns[] = {
     FORCE(point, F32, WITHIN(IMAGE_REACH)),
     FORCE(at_point, BOOL, ANY_FLAG),
     FORCE(seconds, F64, RANGE(0, INFINITY)),
+    FORCE(particle, U32, ANY_NUMBER),
 };
 static const TableForm force_table = {TABLE(ForceRow, "held_forces", force_columns, WORLD_MAX_HELD_FORCES)};
 
@@ -85,6 +87,8 @@ static bool import_forces(const Import *import) {
         uint32_t body = rows[i].held.body = import_body(import, &force_table, i, rows[i].body);
         if (!body_is_dynamic(world, body))
             return image_refuse(import->image, &force_table, i, "only an enabled, dynamic body has one");
+        if (body_is_hub(world, body) && rows[i].held.particle >= soft_fabric(world, rows[i].body)->particle_count)
+            return image_refuse(import->image, &force_table, i, "there is no such particle");
         detail_at(world, body)->held_count++;
         array_push(&world->held_forces, rows[i].held);
     }

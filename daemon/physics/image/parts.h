@@ -5,6 +5,7 @@
 #pragma once
 
 #include "daemon/base/sort.h"
+#include "daemon/geometry/fabric/fabric.h"
 #include "daemon/physics/api/image.h"
 #include "daemon/physics/world/world.h"
 
@@ -37,10 +38,27 @@ bool import_graph(const Import *import, const TableForm *form, Graph *graph);
 // The slot of a body that a row names, or else 0 and a fault.
 uint32_t import_body(const Import *import, const TableForm *form, uint32_t row, BodyId id);
 
+// fabrics.c
+
+// As a ShapeList.
+typedef struct {
+    Array(Fabric *) fabrics;
+    Map row_of_address;
+} FabricList;
+
+uint32_t fabric_list_row(FabricList *list, Fabric *fabric);
+void fabric_list_free(FabricList *list);
+void export_fabrics(const FabricList *list, Image *image);
+bool import_fabrics(FabricList *list, Image *image);
+
 // Each of the other files has a pair of these.
 
 void export_bodies(const World *world, Image *image, ShapeList *shapes);
 bool import_bodies(const Import *import);
+void export_softs(const World *world, Image *image);
+bool import_softs(const Import *import);
+// Once all that only a rigid body can have has been imported.
+bool check_softs(const Import *import);
 void export_joints(const World *world, Image *image);
 bool import_joints(const Import *import);
 void export_inputs(const World *world, Image *image);

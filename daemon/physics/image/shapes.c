@@ -48,10 +48,6 @@ void shape_list_free(ShapeList *list) {
     map_free(&list->row_of_address);
 }
 
-static Bytes bytes_of(const void *items, size_t count, size_t size) {
-    return (Bytes){items, items ? (uint32_t)(count * size) : 0};
-}
-
 static ShapeRow row_of(const Shape *shape, uint64_t id) {
     ShapeRow row = {.id = id,
                     .type = shape->type,
@@ -83,11 +79,6 @@ void shapes_export(const ShapeList *list, const uint64_t *ids, Image *image) {
     image_put_array(image, &shape_table, &rows);
 }
 
-static const void *aligned(Image *image, Bytes bytes) {
-    void *copy = image_allocate(image, bytes.size, 1);
-    return bytes.size ? memcpy(copy, bytes.data, bytes.size) : copy;
-}
-
 static const uint8_t *or_none(Bytes bytes) {
     return bytes.size ? bytes.data : NULL;
 }
@@ -97,7 +88,7 @@ static bool has_one_each(Bytes bytes, uint64_t count) {
 }
 
 static Shape *build_mesh(Image *image, const ShapeRow *row, ShapeError *error) {
-    ShapeSurface surface = {aligned(image, row->vertices), aligned(image, row->triangles),
+    ShapeSurface surface = {image_align(image, row->vertices), image_align(image, row->triangles),
                             row->vertices.size / sizeof(Vec3), row->triangles.size / sizeof(uint32_t[3])};
     if (!has_one_each(row->materials, surface.triangle_count)) return NULL;
     return shape_mesh_with_materials(surface, or_none(row->materials), error);
@@ -112,7 +103,7 @@ static Shape *build_heightfield(Image *image, const ShapeRow *row, ShapeError *e
                              row->columns,
                              row->spacing[0],
                              row->spacing[1],
-                             aligned(image, row->heights),
+                             image_align(image, row->heights),
                              or_none(row->materials),
                              or_none(row->holes)};
     return shape_heightfield(&samples, error);
@@ -127,7 +118,7 @@ static Shape *build(Image *image, const ShapeRow *row, ShapeError *error) {
     case SHAPE_CYLINDER:
         return round && row->half_height >= LEAST_SIZE ? shape_cylinder(row->radius, row->half_height) : NULL;
     case SHAPE_BOX: return float_min(half.x, float_min(half.y, half.z)) >= LEAST_SIZE ? shape_box(half) : NULL;
-    case SHAPE_HULL: return shape_hull(aligned(image, row->vertices), row->vertices.size / sizeof(Vec3), error);
+    case SHAPE_HULL: return shape_hull(image_align(image, row->vertices), row->vertices.size / sizeof(Vec3), error);
     case SHAPE_MESH: return build_mesh(image, row, error);
     default: return build_heightfield(image, row, error);
     }

@@ -1,6 +1,7 @@
 // A world's clock, settings, surfaces and rules, and the order in which its other parts are imported.
 #include "daemon/physics/api/columns.h"
 #include "daemon/physics/image/parts.h"
+#include "schemas/soft_numbers.h"
 
 typedef struct {
     uint64_t tick, clock_tick, pairs_refused;
@@ -18,9 +19,16 @@ static const ColumnForm world_columns[] = {
     WORLD(pairs_refused, U64, ANY_NUMBER),
     WORLD(layer_blocks, U64, ANY_NUMBER),
     SETTING_COLUMNS(SETTING),
+    SETTING(soft_substeps, U32, RANGE(1, 64)),
+    SETTING(soft_iterations, U32, RANGE(1, 16)),
+    SETTING(wind, F32, WITHIN(SOFT_MAX_WIND)),
+    SETTING(wind_gusts, F32, RANGE(0, 1)),
+    SETTING(air_density, F32, RANGE(0, 2000)),
 };
-// The defaults are zeros and not a new world's settings, which a release may change.
-static const TableForm world_table = {TABLE(WorldRow, "world", world_columns, 1)};
+// These are not a new world's settings, which a release may change. They are for files that lack the columns.
+static const WorldRow plain_world = {
+    .settings = {.soft_substeps = 8, .soft_iterations = 1, .wind_gusts = 0.3F, .air_density = 1.2F}};
+static const TableForm world_table = {TABLE(WorldRow, "world", world_columns, 1), .defaults = &plain_world};
 
 #define SURFACE(member, ...) COLUMN(Surface, #member, member, __VA_ARGS__)
 static const ColumnForm surface_columns[] = {
@@ -80,6 +88,7 @@ void world_export(const World *world, Image *image, ShapeList *shapes) {
     image_put(image, &surface_table, world->surfaces.items, world->surfaces.count);
     export_tag_rules(world, image);
     export_bodies(world, image, shapes);
+    export_softs(world, image);
     export_joints(world, image);
     export_inputs(world, image);
     export_relations(world, image);
@@ -131,8 +140,8 @@ bool world_import(World *world, Image *image, const ShapeList *shapes) {
     const uint64_t *layout = image_get(image, &layout_table, &count);
     Import import = {world, image, shapes, .caches = count == 1 && *layout == cache_layout()};
     if (!import_settings(world, image) || !import_rules(world, image) || !import_bodies(&import) ||
-        !import_joints(&import) || !import_inputs(&import) || !import_relations(&import) || !import_wheels(&import) ||
-        !import_sleep(&import))
+        !import_softs(&import) || !import_joints(&import) || !import_inputs(&import) || !import_relations(&import) ||
+        !import_wheels(&import) || !check_softs(&import) || !import_sleep(&import))
         return false;
     if (import.caches) return import_caches(&import);
     world_prepare(world);

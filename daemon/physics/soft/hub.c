@@ -46,6 +46,21 @@ void soft_gather(World *world, Soft *soft) {
     soft_refit(soft);
 }
 
+void soft_resume(World *world, Soft *soft) {
+    pins_index(world, soft);
+    Body *hub = body_at(world, soft->body);
+    BodyVelocity velocity = hub->velocity;
+    mass_update(world, soft->body);
+    hub->velocity = velocity;
+    soft->bounds = BOUNDS_EMPTY;
+    for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
+        Vec3 position = soft->particles.items[i].position;
+        soft->bounds = bounds_union(soft->bounds, (Bounds){position, position});
+    }
+    soft_refit(soft);
+    hub_enter(world, soft->body);
+}
+
 void soft_edited(World *world, Soft *soft) {
     soft_gather(world, soft);
     soft_place(world, soft);

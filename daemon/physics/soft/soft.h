@@ -108,7 +108,9 @@ void soft_weigh(const World *world, Soft *soft);
 // Call it whenever the particles have changed: the bounds, the origin, its trees and the hub follow them. It touches no
 // other body, so a worker may call it.
 void soft_gather(World *world, Soft *soft);
-// The same after an edit, which also wakes it and tells of the change.
+// In its place, once an import has filled in all that lasts. The hub stays just as it is.
+void soft_resume(World *world, Soft *soft);
+// As soft_gather after an edit, which also wakes it and tells of the change.
 void soft_edited(World *world, Soft *soft);
 // Its centre of mass when it was last gathered, from its origin.
 Vec3 soft_centre(const World *world, const Soft *soft);

@@ -21,6 +21,9 @@ bool clone_check_state(const Realm *state, uint32_t count, const char *field, Re
     if ((uint64_t)bodies * count > MAX_SET_BODIES)
         return refuse(refusal, REFUSED_LIMIT, field, "has %u bodies, and a set's clones have at most %d in all", bodies,
                       MAX_SET_BODIES);
+    if (state->backlog.pending > 0)
+        return refuse(refusal, REFUSED_INVALID, field,
+                      "has a soft body that is pending, which a clone cannot wait for");
     return state->queue.commands.count == 0 ||
            refuse(refusal, REFUSED_INVALID, field, "has commands queued for later ticks, which a clone cannot run");
 }

@@ -21,6 +21,7 @@ static bool find_body_of_type(Call *call, const Value *body, BodyType wanted, Bo
 }
 
 static bool check_enabled(Call *call, BodyId id) {
+    if (!realm_check_built(call->realm, id, "body", call->refusal)) return false;
     return !body_state(call->realm->world, id).disabled ||
            refuse(call->refusal, REFUSED_INVALID, "body", "is disabled; set `enabled` first");
 }
@@ -57,6 +58,7 @@ static bool impulse(Call *call, const void *given) {
     const ImpulseParams *params = given;
     BodyId id = 0;
     if (!find_body_of_type(call, &params->body, BODY_DYNAMIC, &id)) return false;
+    if (!realm_check_built(call->realm, id, "body", call->refusal)) return false;
     Position point = value_position(&params->point);
     body_apply_impulse(call->realm->world, id, value_vec(&params->impulse), params->point.given ? &point : NULL,
                        value_vec(&params->angular));
@@ -145,6 +147,7 @@ static bool clear_forces(Call *call, const void *given) {
 static bool drop_through(Call *call, const void *given) {
     BodyId id = 0;
     if (!find_body_of_type(call, &((const TargetParams *)given)->target, BODY_DYNAMIC, &id)) return false;
+    if (!realm_check_rigid(call->realm, id, "body", "cannot drop through anything", call->refusal)) return false;
     msgpack_pack_map(call->out, 1);
     put_integer(call->out, "colliders", body_drop_through(call->realm->world, id));
     return true;

@@ -10,7 +10,7 @@ typedef struct {
     // What the body will have.
     BodyType type;
     uint32_t layer;
-    bool enabled, mass_given;
+    bool was_enabled, enabled, mass_given;
     BodyOptions options;
     MassOverrides overrides;
     bool renamed, new_colliders;
@@ -86,6 +86,28 @@ static bool check_following(const Change *change) {
             check_unfollowed_velocity(world, change->id, &params->velocity, &params->angular_velocity, refusal));
 }
 
+static bool check_soft(const Change *change) {
+    const BodyParams *params = change->params;
+    const Realm *realm = change->draft.realm;
+    const struct {
+        bool faulty;
+        const char *field, *why;
+    } rules[] = {
+        {change->type != BODY_DYNAMIC, "type", "is always dynamic; pin it to hold it still"},
+        {params->surface.given, "surface", "has that in its material, which `soft.set` changes"},
+        {params->density.given, "density", "has that in its material, which `soft.set` changes"},
+        {change->new_colliders, structural_field(params), "has no colliders"},
+        {params->centre_of_mass.given, "centre_of_mass", "has that of its particles"},
+        {params->inertia.given, "inertia", "has that of its particles"},
+        {change->options.translation_locks != 0, "translation_locks", "has no locks; pin its particles"},
+        {change->options.rotation_locks != 0, "rotation_locks", "has no locks; pin its particles"},
+        {change->options.ccd, "ccd", "has no such option"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (rules[i].faulty) return refuse_soft_body(change->draft.refusal, rules[i].field, rules[i].why);
+    return !params->asleep.given || realm_check_built(realm, change->id, "body", change->draft.refusal);
+}
+
 static void plan(Change *change) {
     const BodyParams *params = change->params;
     const Realm *realm = change->draft.realm;
@@ -93,7 +115,9 @@ static void plan(Change *change) {
     change->old = body_properties(realm->world, change->id);
     change->type = params->type.given ? (BodyType)params->type.integer : change->old.type;
     change->layer = change->old.layer;
-    change->enabled = params->enabled.given ? params->enabled.flag : !body_state(realm->world, change->id).disabled;
+    change->was_enabled = body_is_soft(realm->world, change->id) ? soft_is_enabled(realm->world, change->id)
+                                                                 : !body_state(realm->world, change->id).disabled;
+    change->enabled = params->enabled.given ? params->enabled.flag : change->was_enabled;
     change->mass_given =
         params->mass.given || (change->old.mass_given && !params->density.given && !unsets(params, UNSET_MASS));
     change->options = body_options(realm->world, change->id);
@@ -107,6 +131,7 @@ static bool check(Change *change) {
     const BodyParams *params = change->params;
     Draft *draft = &change->draft;
     plan(change);
+    if (body_is_soft(draft->realm->world, change->id) && !check_soft(change)) return false;
     return (!change->renamed || realm_check_name(draft->realm, OBJECT_BODY, params->name.text, draft->refusal)) &&
            (!params->layer.given || draft_layer(draft, params->layer.text, "layer", &change->layer)) &&
            check_unset(params, draft->refusal) && check_expiry(change) && check_following(change) &&
@@ -131,7 +156,7 @@ static bool change_structure(const Change *change) {
     if (change->new_colliders)
         realm_set_colliders(realm, id, change->draft.colliders.items, change->draft.colliders.count);
     if (reweighed) body_set_mass(world, id, (float)params->mass.number);
-    if (rebalanced) body_set_mass_overrides(world, id, &change->overrides);
+    if (rebalanced && !body_is_soft(world, id)) body_set_mass_overrides(world, id, &change->overrides);
     if (retyped && change->type == BODY_DYNAMIC) body_set_type(world, id, change->type);
     if (change->layer != change->old.layer) body_set_layer(world, id, change->layer);
     return retyped || change->new_colliders || reweighed || rebalanced || change->layer != change->old.layer;
@@ -186,7 +211,7 @@ static void change_motion(const Change *change) {
 static void apply(Change *change) {
     const BodyParams *params = change->params;
     Realm *realm = change->draft.realm;
-    bool switched = change->enabled == body_state(realm->world, change->id).disabled;
+    bool switched = change->enabled != change->was_enabled;
     draft_commit(&change->draft);
     // The other changes are made while it is disabled, so that it disturbs nothing on the way.
     if (switched && !change->enabled) body_set_enabled(realm->world, change->id, false);

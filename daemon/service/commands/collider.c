@@ -12,6 +12,7 @@ typedef struct {
 
 static bool find_end(Call *call, const ColliderParams *params, Target *target) {
     if (!call_find_body(call, &params->body, "body", &target->body)) return false;
+    if (!realm_check_rigid(call->realm, target->body, "body", "has no colliders", call->refusal)) return false;
     target->index = target->count = body_collider_count(call->realm->world, target->body);
     return true;
 }

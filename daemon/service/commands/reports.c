@@ -2,6 +2,7 @@
 #include "daemon/service/commands/reports.h"
 
 #include "daemon/service/commands/follow.h"
+#include "daemon/service/soft/commands.h"
 
 #include <endian.h>
 
@@ -134,7 +135,8 @@ void report_body(msgpack_packer *out, const Realm *realm, BodyId id, uint32_t ex
     BodyState state = body_state(world, id);
     BodyProperties properties = body_properties(world, id);
     BodyId original = original_of(realm, id);
-    msgpack_pack_map(out, 18 + (original != 0) + MASS_ENTRIES + OPTION_ENTRIES + LIFETIME_ENTRIES + extra);
+    bool is_soft = body_is_soft(world, id);
+    msgpack_pack_map(out, 18 + (original != 0) + is_soft + MASS_ENTRIES + OPTION_ENTRIES + LIFETIME_ENTRIES + extra);
     put_integer(out, "id", id);
     put_text(out, "name", directory_name(&realm->names[OBJECT_BODY], realm_body(realm, id)->name));
     put_string(out, "type", schema_body_type.choices[properties.type]);
@@ -156,6 +158,7 @@ void report_body(msgpack_packer *out, const Realm *realm, BodyId id, uint32_t ex
         report_collider(out, &realm->catalog, body_collider(world, id, i), properties.layer);
     put_follow(out, world, id);
     put_id(out, "rig", extras->rig);
+    if (is_soft) put_soft_summary(out, realm, id);
     if (original) put_integer(out, "replaces", original);
     put_integer(out, "user_id", state.user_id);
     pack_string(out, "user_data");

@@ -50,6 +50,7 @@ static bool list(Call *call, const void *given) {
 }
 
 static bool has_surface(const World *world, BodyId id, uint32_t surface) {
+    if (body_is_soft(world, id)) return soft_material(world, id).surface == surface;
     for (uint32_t i = body_collider_count(world, id); i-- > 0;) {
         ColliderDef collider = body_collider(world, id, i);
         if (collider.surface == surface) return true;

@@ -90,7 +90,7 @@ static bool load(Call *call, const void *given) {
     bool sound = draft_scene(&draft, ((const LoadParams *)given)->scene.object);
     if (sound) {
         draft_commit(&draft);
-        msgpack_pack_map(call->out, 13);
+        msgpack_pack_map(call->out, 15);
         put_integer(call->out, "bodies", draft.bodies.count);
         put_integer(call->out, "colliders",
                     draft.colliders.count + draft.wheels.count + draft.characters.count + draft.board_colliders);
@@ -102,6 +102,8 @@ static bool load(Call *call, const void *given) {
         put_integer(call->out, "ragdoll_definitions", draft.blueprint_names.entries.count);
         put_integer(call->out, "vehicles", draft.vehicles.count);
         put_integer(call->out, "skateboards", draft.skateboards.count);
+        put_integer(call->out, "soft_bodies", draft.soft_bodies);
+        put_integer(call->out, "pending", draft.pending_softs);
         put_integer(call->out, "shapes", draft.named_shapes.count);
         put_integer(call->out, "surfaces", draft.surface_values.count);
         put_integer(call->out, "dropped_triangles", draft.dropped_triangles);
@@ -163,7 +165,7 @@ static void put_clock(msgpack_packer *out, const Host *host, const Summary *summ
     put_lateness(out, &host->lateness);
 }
 
-enum { TOTAL_ENTRIES = 15 };
+enum { TOTAL_ENTRIES = 18 };
 
 static void put_totals(msgpack_packer *out, const Host *host, const Summary *summary) {
     const WorldTotals *totals = &summary->totals;
@@ -181,6 +183,9 @@ static void put_totals(msgpack_packer *out, const Host *host, const Summary *sum
     put_integer(out, "blocked_pairs", totals->blocked_pairs);
     put_integer(out, "snapshots", summary->snapshots);
     put_integer(out, "snapshot_bytes", summary->snapshot_bytes);
+    put_integer(out, "soft_bodies", summary->softs.bodies);
+    put_integer(out, "pending", summary->softs.pending);
+    put_integer(out, "particles", summary->softs.particles);
     put_integer(out, "cosmetic_worlds", host->children.count);
 }
 

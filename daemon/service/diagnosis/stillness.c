@@ -3,6 +3,7 @@
 #include "daemon/service/diagnosis/bearing.h"
 #include "daemon/service/diagnosis/fate.h"
 #include "daemon/service/rigs/character/type.h"
+#include "daemon/service/soft/order.h"
 
 #include <inttypes.h>
 
@@ -66,7 +67,12 @@ static bool befell(const Patient *patient, Fate fate, LoggedType type) {
 
 static void explain_disabled(const Patient *patient, Fate fate) {
     const Restraint *restraint = restraint_on(patient);
-    if (befell(patient, fate, LOGGED_OUT_OF_BOUNDS))
+    const Order *order = backlog_find(&patient->realm->backlog, patient->state.id);
+    if (order && order->recipe)
+        SAY(patient, STILL_DISABLED, "%s", "is a soft body that is pending, and takes no part until it is built.");
+    else if (order)
+        SAY(patient, STILL_DISABLED, "is a soft body that was refused: %s.", order->reason);
+    else if (befell(patient, fate, LOGGED_OUT_OF_BOUNDS))
         SAY(patient, STILL_DISABLED,
             "left the world's `bounds` at tick %" PRIu64 ", and was disabled. Teleport it back, and enable it.",
             fate.tick);

@@ -2,6 +2,7 @@
 #include "daemon/service/draft/draft.h"
 
 #include "daemon/service/draft/settings.h"
+#include "daemon/service/soft/fabric_cache.h"
 
 // Fewer new colliders add only microseconds to the next tick.
 enum { COLLIDERS_TO_PREPARE = 256 };
@@ -11,6 +12,9 @@ Draft draft_begin(Realm *realm, const Builds *builds, Refusal *refusal) {
 }
 
 void draft_free(Draft *draft) {
+    for (uint32_t i = 0; i < draft->bodies.count && draft->soft_bodies > 0; i++)
+        if (draft->bodies.items[i].soft) draft_free_soft(draft->bodies.items[i].soft);
+    if (draft->fabrics) fabric_cache_destroy(draft->fabrics);
     for (uint32_t i = 0; i < draft->primitives.count; i++) shape_release(draft->primitives.items[i]);
     for (uint32_t i = 0; i < draft->materials.count; i++) free(draft->materials.items[i].surfaces);
     for (uint32_t i = 0; i < draft->surface_values.count; i++) {
@@ -137,6 +141,12 @@ static bool add_skateboard(Draft *draft, const msgpack_object *value) {
     return draft_skateboard(draft, &params);
 }
 
+static bool add_soft_body(Draft *draft, const msgpack_object *value) {
+    SoftParams params;
+    schema_read(&schema_soft_body, value, &params);
+    return draft_soft_body(draft, &params);
+}
+
 static bool add_joint(Draft *draft, const msgpack_object *value) {
     JointParams params;
     schema_read(&schema_joint, value, &params);
@@ -205,6 +215,7 @@ bool draft_scene(Draft *draft, const msgpack_object *scene) {
            add_all(draft, &params.vehicles, "vehicles", add_vehicle) &&
            add_all(draft, &params.characters, "characters", add_character) &&
            add_all(draft, &params.skateboards, "skateboards", add_skateboard) &&
+           add_all(draft, &params.soft_bodies, "soft_bodies", add_soft_body) &&
            add_all(draft, &params.joints, "joints", add_joint) && add_all(draft, &params.drives, "drives", add_drive) &&
            add_all(draft, &params.follows, "follows", add_follow) && order_follows(draft) &&
            add_all(draft, &params.layer_rules, "layer_rules", add_layer_rule) &&
@@ -237,7 +248,8 @@ void draft_commit_body(Draft *draft, DraftBody *body) {
     def.options = &body->options;
     def.overrides = &body->overrides;
     ColliderDef *colliders = def.collider_count ? &draft->colliders.items[body->first_collider] : NULL;
-    body->id = realm_add_body(draft->realm, def, colliders, body->name);
+    body->id =
+        body->soft ? draft_commit_soft(draft, body, &def) : realm_add_body(draft->realm, def, colliders, body->name);
     if (body->user_data) realm_set_user_data(draft->realm, body->id, body->user_data);
 }
 
@@ -251,11 +263,14 @@ void draft_commit(Draft *draft) {
     if (draft->has_settings) realm->pace = draft->pace;
     commit_catalog(draft);
     for (uint32_t i = 0; i < draft->bodies.count; i++)
-        if (!draft->bodies.items[i].is_bone) draft_commit_body(draft, &draft->bodies.items[i]);
+        if (!draft->bodies.items[i].is_bone && !draft->bodies.items[i].soft)
+            draft_commit_body(draft, &draft->bodies.items[i]);
     draft_commit_ragdolls(draft);
     draft_commit_vehicles(draft);
     draft_commit_characters(draft);
     draft_commit_skateboards(draft);
+    for (uint32_t i = 0; i < draft->bodies.count && draft->soft_bodies > 0; i++)
+        if (draft->bodies.items[i].soft) draft_commit_body(draft, &draft->bodies.items[i]);
     draft_commit_follows(draft);
     for (uint32_t i = 0; i < draft->joints.count; i++) {
         DraftJoint *joint = &draft->joints.items[i];

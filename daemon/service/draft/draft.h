@@ -12,6 +12,9 @@
 #include "daemon/service/rigs/character/state.h"
 #include "daemon/service/rigs/skateboard/tuning.h"
 #include "daemon/service/values.h"
+#include "schemas/params_soft.h"
+
+typedef struct DraftSoft DraftSoft;
 
 typedef struct {
     BodyDef def; // without its pointers
@@ -20,8 +23,9 @@ typedef struct {
     uint32_t first_collider;
     Text name;
     const msgpack_object *user_data;
-    bool is_bone; // its rig creates it, and its `def` may have only its pose
-    BodyId id;    // once committed
+    bool is_bone;    // its rig creates it, and its `def` may have only its pose
+    DraftSoft *soft; // NULL for a rigid body
+    BodyId id;       // once committed
 } DraftBody;
 
 typedef struct {
@@ -149,6 +153,9 @@ typedef struct {
     Array(DraftSkateboard) skateboards;
     uint32_t board_colliders;
     Map taken_ragdolls;
+    uint32_t soft_bodies, pending_softs;
+    uint64_t soft_bytes;
+    struct FabricCache *fabrics; // if the realm has none, so that equal forms still share a fabric
 } Draft;
 
 Draft draft_begin(Realm *realm, const Builds *builds, Refusal *refusal);
@@ -171,6 +178,7 @@ bool draft_ragdoll(Draft *draft, DraftRagdoll ragdoll);
 bool draft_vehicle(Draft *draft, const VehicleParams *params);
 bool draft_character(Draft *draft, const CharacterParams *params);
 bool draft_skateboard(Draft *draft, const SkateboardParams *params);
+bool draft_soft_body(Draft *draft, const SoftParams *params);
 // The ragdoll, RIG.PART, for a character or a skateboard that has none. It is then the draft's last.
 bool draft_human(Draft *draft, Text rig, const char *part, Position position, Text layer, uint64_t user_id);
 bool draft_layer_rule(Draft *draft, const CollideParams *params);
@@ -185,6 +193,9 @@ bool draft_claim_name(Draft *draft, ObjectKind kind, Directory *claimed, Text na
 bool draft_claim_part(Draft *draft, Text rig, ObjectKind kind, Text part);
 // Sets `id` for a body of the realm, or `index` for one of the draft.
 bool draft_find_body(Draft *draft, Reference body, const char *field, BodyId *id, uint32_t *index);
+// The same, but it refuses a soft body, as realm_check_rigid does.
+bool draft_find_rigid_body(Draft *draft, Reference body, const char *field, const char *why, BodyId *id,
+                           uint32_t *index);
 
 // A layer or a contact tag comes into being when it is first named.
 bool draft_layer(Draft *draft, Text name, const char *field, uint32_t *index);
@@ -231,9 +242,13 @@ void draft_commit_vehicles(Draft *draft);
 void draft_commit_body(Draft *draft, DraftBody *body);
 // The surfaces' part of draft_commit. It gives the draft's colliders their lasting indices.
 void draft_commit_surfaces(Draft *draft);
+// Afterwards: the lasting index for one that draft_surface gave.
+uint32_t draft_lasting_surface(const Draft *draft, uint32_t index);
 void draft_commit_characters(Draft *draft);
 void draft_commit_skateboards(Draft *draft);
 void draft_commit_follows(Draft *draft);
+BodyId draft_commit_soft(Draft *draft, const DraftBody *body, const BodyDef *def);
+void draft_free_soft(DraftSoft *soft);
 
 static inline bool unsets(const BodyParams *params, UnsetChoice field) {
     return value_choices(&params->unset, &schema_unset) >> field & 1;

@@ -9,7 +9,9 @@
 
 static bool find(Draft *draft, const Value *body, const char *field, uint64_t *key) {
     uint32_t index = NONE;
-    if (body->given && !draft_find_body(draft, body->reference, field, key, &index)) return false;
+    if (body->given &&
+        !draft_find_rigid_body(draft, body->reference, field, "cannot follow or be followed", key, &index))
+        return false;
     if (index != NONE) *key = DRAFTED + index;
     return true;
 }

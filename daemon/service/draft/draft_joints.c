@@ -18,9 +18,10 @@ static Placement place_frame(const Draft *draft, BodyId id, uint32_t index, Pose
 // In the engine the world is always side a.
 static bool find_sides(Draft *draft, const JointParams *params, DraftJoint *joint) {
     JointDef *def = &joint->def;
-    if (!params->b.given) return draft_find_body(draft, params->a.reference, "a", &def->b, &joint->new_b);
-    if (!draft_find_body(draft, params->a.reference, "a", &def->a, &joint->new_a)) return false;
-    if (!draft_find_body(draft, params->b.reference, "b", &def->b, &joint->new_b)) return false;
+    static const char WHY[] = "has no joints or drives; pin or attach its particles";
+    if (!params->b.given) return draft_find_rigid_body(draft, params->a.reference, "a", WHY, &def->b, &joint->new_b);
+    if (!draft_find_rigid_body(draft, params->a.reference, "a", WHY, &def->a, &joint->new_a)) return false;
+    if (!draft_find_rigid_body(draft, params->b.reference, "b", WHY, &def->b, &joint->new_b)) return false;
     return def->a != def->b || joint->new_a != joint->new_b ||
            refuse(draft->refusal, REFUSED_INVALID, "b", "a %s needs two different bodies",
                   object_nouns[joint_kind(def->type)]);

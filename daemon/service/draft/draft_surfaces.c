@@ -67,8 +67,12 @@ static int compare_names(const void *first, const void *second, void *surfaces) 
     return order ? order : (int)a.size - (int)b.size;
 }
 
+uint32_t draft_lasting_surface(const Draft *draft, uint32_t index) {
+    return index < WORLD_MAX_SURFACES ? index : draft->surface_values.items[index - WORLD_MAX_SURFACES].index;
+}
+
 static void settle(const Draft *draft, uint32_t *index) {
-    if (*index >= WORLD_MAX_SURFACES) *index = draft->surface_values.items[*index - WORLD_MAX_SURFACES].index;
+    *index = draft_lasting_surface(draft, *index);
 }
 
 // They are added in the order of their names, since their indices enter the world's hash and a map has no order.

@@ -18,7 +18,8 @@ static const char *field_of_new_chassis(const VehicleParams *params) {
 static bool take_body(Draft *draft, DraftVehicle *vehicle) {
     const char *extra = field_of_new_chassis(&vehicle->params);
     if (extra) return refuse(draft->refusal, REFUSED_INVALID, extra, "is for a new chassis, and cannot go with `body`");
-    if (!draft_find_body(draft, vehicle->params.body.reference, "body", &vehicle->chassis, &vehicle->new_chassis))
+    if (!draft_find_rigid_body(draft, vehicle->params.body.reference, "body", "cannot be a chassis", &vehicle->chassis,
+                               &vehicle->new_chassis))
         return false;
     const DraftBody *drafted = vehicle->new_chassis == NONE ? NULL : &draft->bodies.items[vehicle->new_chassis];
     bool taken = drafted ? drafted->is_bone : realm_extras(draft->realm, vehicle->chassis)->rig != 0;

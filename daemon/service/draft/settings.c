@@ -24,6 +24,8 @@ static const FloatSetting float_settings[] = {
     FLOAT_SETTING(max_speed),
     FLOAT_SETTING(max_spin),
     FLOAT_SETTING(recycle_distance),
+    FLOAT_SETTING(wind_gusts),
+    FLOAT_SETTING(air_density),
 };
 
 static bool read_bounds(const Value *value, Bounds *bounds, Refusal *refusal) {
@@ -46,6 +48,9 @@ bool settings_change(WorldSettings *settings, const SettingsParams *changes, boo
     if (changes->max_tree_joints.given) settings->max_tree_joints = (uint32_t)changes->max_tree_joints.integer;
     if (changes->substeps.given) settings->substeps = (uint32_t)changes->substeps.integer;
     if (changes->max_pairs.given) settings->max_pairs = (uint32_t)changes->max_pairs.integer;
+    if (changes->soft_substeps.given) settings->soft_substeps = (uint32_t)changes->soft_substeps.integer;
+    if (changes->soft_iterations.given) settings->soft_iterations = (uint32_t)changes->soft_iterations.integer;
+    if (changes->wind.given) settings->wind = value_vec(&changes->wind);
     if (changes->sleep.given) settings->sleep = changes->sleep.flag;
     for (size_t i = 0; i < COUNT_OF(float_settings); i++) {
         const Value *value = (const Value *)((const char *)changes + float_settings[i].in_params);
@@ -61,12 +66,15 @@ bool settings_change_by_field(WorldSettings *settings, const Value *field, bool 
 }
 
 void settings_pack(msgpack_packer *out, const WorldSettings *settings, uint32_t extra) {
-    msgpack_pack_map(out, 7 + COUNT_OF(float_settings) + extra);
+    msgpack_pack_map(out, 10 + COUNT_OF(float_settings) + extra);
     put_vec(out, "gravity", settings->gravity);
     put_integer(out, "substeps", settings->substeps);
     put_integer(out, "max_tree_joints", settings->max_tree_joints);
     put_integer(out, "substep_boost", settings->substep_boost);
     put_integer(out, "max_pairs", settings->max_pairs);
+    put_integer(out, "soft_substeps", settings->soft_substeps);
+    put_integer(out, "soft_iterations", settings->soft_iterations);
+    put_vec(out, "wind", settings->wind);
     put_flag(out, "sleep", settings->sleep);
     put_list(out, "bounds", 2);
     pack_vec(out, settings->bounds.low);

@@ -41,3 +41,5 @@ const uint64_t *find_rigs_of_bodies(RealmImport *import);
 extern const TableForm rig_table;
 void export_queue(const Queue *queue, Image *image);
 bool import_queue(RealmImport *import);
+void export_backlog(const Backlog *backlog, Image *image, ShapeList *shapes);
+bool import_backlog(RealmImport *import);

@@ -1,4 +1,5 @@
 // The names and user data of bodies and joints, and the order in which a realm's parts are imported.
+#include "daemon/physics/api/soft.h"
 #include "daemon/service/image/parts.h"
 #include "daemon/service/zone.h"
 #include "ipc/message.h"
@@ -57,6 +58,7 @@ void realm_export(const Realm *realm, Image *image) {
     export_labels(realm, image);
     export_rigs(realm, image, &shapes);
     export_queue(&realm->queue, image);
+    export_backlog(&realm->backlog, image, &shapes);
     export_shapes(&realm->catalog.shapes, image, &shapes);
     shape_list_free(&shapes);
 }
@@ -73,6 +75,8 @@ static bool check_colliders_of(RealmImport *import, BodyId id) {
     const Catalog *catalog = &realm->catalog;
     uint32_t count = body_collider_count(realm->world, id), layers = catalog->layers.entries.count;
     bool sound = count <= MAX_BODY_COLLIDERS && body_properties(realm->world, id).layer < layers;
+    if (body_is_soft(realm->world, id))
+        sound &= !catalog->surface_infos.items[soft_material(realm->world, id).surface].destroyed;
     for (uint32_t i = 0; sound && i < count; i++) {
         ColliderDef collider = body_collider(realm->world, id, i);
         sound = (collider.layer == LAYER_OF_BODY || collider.layer < layers) &&
@@ -111,6 +115,8 @@ static bool import_bodies(RealmImport *import) {
             (label.name.size &&
              !check_new_name(import->image, &body_table, next - 1, &realm->names[OBJECT_BODY], label.name)))
             return false;
+        if (rig_of_slot[slot] && body_is_soft(realm->world, state.id))
+            return image_refuse(import->image, &rig_table, NONE, "a soft body cannot be part of one");
         realm_expect_body(realm, state.id);
         realm_adopt_body(realm, state.id, bytes_text(label.name), rig_of_slot[slot]);
         if (label.user_data.size && !import_user_data(import, &label, next - 1)) return false;
@@ -144,7 +150,7 @@ Realm *realm_import(Image *image) {
     realm->catalog.shapes.renumbers = false;
     bool sound = shapes_import(&import.shapes, image) && world_import(realm->world, image, &import.shapes) &&
                  import_catalog(&import) && import_rigs(&import) && import_bodies(&import) && import_joints(&import) &&
-                 import_queue(&import);
+                 import_queue(&import) && import_backlog(&import);
     realm->catalog.shapes.renumbers = true;
     world_set_event_sink(realm->world, realm_hear, realm);
     shape_list_free(&import.shapes);

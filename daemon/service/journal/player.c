@@ -3,6 +3,7 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/authority/terms.h"
 #include "daemon/service/output.h"
+#include "daemon/service/soft/order.h"
 #include "ipc/message.h"
 
 #include <inttypes.h>
@@ -112,6 +113,23 @@ static PlayOutcome play_due(Queue *queue, uint64_t number, Refusal *refusal) {
     return PLAYED;
 }
 
+// A refusal is taken as it was recorded, since it may have been for want of memory.
+static PlayOutcome play_build(Realm *realm, const Record *record, Refusal *refusal) {
+    BodyId body = record_number(record, 0);
+    Text reason = record_text(record, 1);
+    const Order *order = backlog_find(&realm->backlog, body);
+    if (reason.size > 0 && !order_reason_is_sound(reason)) return unsound(record, refusal);
+    if (!order || !order->recipe) {
+        refuse(refusal, REFUSED_NOT_FOUND, NULL, "the body %" PRIu64 " is not pending", body);
+        return PLAY_DIFFERS;
+    }
+    if (reason.size > 0)
+        backlog_refuse_for(realm, body, reason);
+    else if (!backlog_build_here(realm, body, refusal))
+        return realm->budget && refusal->code == REFUSED_LIMIT ? PLAY_REFUSED : PLAY_DIFFERS;
+    return PLAYED;
+}
+
 static PlayOutcome play_tick(Player *player, uint64_t tick, Stepper *stepper, Refusal *refusal) {
     Realm *realm = player->host.realm;
     if (!ration_repeat_step(realm, stepper, refusal)) return PLAY_REFUSED;
@@ -135,6 +153,7 @@ PlayOutcome player_play(Player *player, const Record *record, Stepper *stepper, 
     case RECORD_EDIT: terms_note_edit(realm); return PLAYED;
     case RECORD_QUEUE: return play_queue(&realm->queue, record, refusal);
     case RECORD_DUE: return play_due(&realm->queue, record_number(record, 0), refusal);
+    case RECORD_BUILD: return play_build(realm, record, refusal);
     case RECORD_TICK: return play_tick(player, record_number(record, 0), stepper, refusal);
     case RECORD_HASH: return play_hash(realm, record_number(record, 0), refusal);
     default: return unsound(record, refusal);

@@ -13,7 +13,7 @@ static const Form forms[RECORD_KINDS] = {
     [RECORD_END] = {"end", ""},         [RECORD_WORLD] = {"world", "nfpb"}, [RECORD_SNAPSHOT] = {"snapshot", "nib"},
     [RECORD_CALL] = {"call", "np"},     [RECORD_EDIT] = {"edit", ""},       [RECORD_QUEUE] = {"queue", "iib"},
     [RECORD_DUE] = {"due", "i"},        [RECORD_TICK] = {"tick", "i"},      [RECORD_HASH] = {"hash", "i"},
-    [RECORD_DESTROY] = {"destroy", ""},
+    [RECORD_DESTROY] = {"destroy", ""}, [RECORD_BUILD] = {"build", "ib"},
 };
 
 const char *record_name(RecordKind kind) {

@@ -21,6 +21,7 @@ typedef enum {
     RECORD_TICK,     // the tick that a step reached
     RECORD_HASH,
     RECORD_DESTROY,
+    RECORD_BUILD, // a pending soft body's id; why it was refused, or no bytes if it was built
     RECORD_KINDS,
 } RecordKind;
 

@@ -33,6 +33,13 @@ void tape_note_tick(Tape *tape, uint64_t tick) {
     if (tape_runs(tape)) record_integer(&tape->records, RECORD_TICK, tick);
 }
 
+void tape_note_build(Tape *tape, uint64_t body, Text reason) {
+    if (!tape_runs(tape)) return;
+    msgpack_packer out = record_start(&tape->records, RECORD_BUILD);
+    msgpack_pack_uint64(&out, body);
+    msgpack_pack_bin_with_body(&out, reason.data, reason.size);
+}
+
 void tape_note_snapshot(Tape *tape, Text name, uint32_t max_pairs, msgpack_sbuffer *file) {
     if (tape_runs(tape)) record_snapshot(&tape->records, name, max_pairs, file);
 }

@@ -23,6 +23,8 @@ void tape_note_edit(Tape *tape);
 void tape_note_queued(Tape *tape, const Queued *command);
 void tape_note_due(Tape *tape, uint64_t number);
 void tape_note_tick(Tape *tape, uint64_t tick);
+// `reason` is empty unless it was refused.
+void tape_note_build(Tape *tape, uint64_t body, Text reason);
 // It takes over the file if it runs.
 void tape_note_snapshot(Tape *tape, Text name, uint32_t max_pairs, msgpack_sbuffer *file);
 

@@ -3,6 +3,7 @@
 #include "daemon/base/memory.h"
 #include "daemon/service/replica/ledger.h"
 #include "daemon/service/replica/replica.h"
+#include "daemon/service/soft/order.h"
 #include "jobs/clock.h"
 
 #include <inttypes.h>
@@ -47,6 +48,7 @@ void realm_destroy(Realm *realm) {
     slots_free(&realm->extra_slots);
     array_free(&realm->joints);
     rigs_free(&realm->rigs);
+    backlog_free(&realm->backlog);
     array_free(&realm->twins);
     array_free(&realm->notices);
     free(realm);
@@ -104,7 +106,7 @@ void realm_publish(Realm *realm) {
 }
 
 uint64_t realm_hash(const Realm *realm) {
-    return queue_hash(&realm->queue, rigs_hash(&realm->rigs, world_hash(realm->world)));
+    return backlog_hash(&realm->backlog, queue_hash(&realm->queue, rigs_hash(&realm->rigs, world_hash(realm->world))));
 }
 
 bool realm_has(const Realm *realm, ObjectKind kind, uint64_t id) {
@@ -145,6 +147,22 @@ bool realm_check_name(const Realm *realm, ObjectKind kind, Text name, Refusal *r
     return directory_find(&realm->names[kind], name) == NONE ||
            refuse(refusal, REFUSED_EXISTS, "name", "there is already a %s \"%s\"", object_nouns[kind],
                   name_escape(name).string);
+}
+
+bool realm_check_built(const Realm *realm, BodyId id, const char *field, Refusal *refusal) {
+    if (!body_is_soft(realm->world, id) || soft_fabric(realm->world, id)) return true;
+    const Order *order = backlog_find(&realm->backlog, id);
+    if (order->recipe)
+        return refuse(refusal, REFUSED_INVALID, field, "is pending; wait for its `soft_built`, or for a `world.step`");
+    return refuse(refusal, REFUSED_INVALID, field, "was refused, and can only be destroyed: %s", order->reason);
+}
+
+bool refuse_soft_body(Refusal *refusal, const char *field, const char *why) {
+    return refuse(refusal, REFUSED_INVALID, field, "a soft body %s", why);
+}
+
+bool realm_check_rigid(const Realm *realm, BodyId id, const char *field, const char *why, Refusal *refusal) {
+    return !body_is_soft(realm->world, id) || refuse_soft_body(refusal, field, why);
 }
 
 static bool check_count(uint64_t count, uint32_t most, const char *what, Refusal *refusal) {

@@ -17,6 +17,7 @@
 #include "daemon/service/realm/publisher.h"
 #include "daemon/service/rigs/rig.h"
 #include "daemon/service/snapshot/snapshots.h"
+#include "daemon/service/soft/backlog.h"
 #include "schemas/schema.h"
 
 typedef struct {
@@ -73,10 +74,11 @@ typedef struct Realm {
     Array(BodyExtras) extras;
     Slots extra_slots;
     Rigs rigs;
+    Backlog backlog;
     Array(Twin) twins;
     uint32_t stand_ins, static_stand_ins, stand_in_colliders;
     bool cosmetic;
-    bool quiet; // it logs no events
+    bool quiet; // it is a clone, which logs no events and waits for no builds
     // Of a cosmetic world, and only while the loop runs a command on it; otherwise NULL.
     const struct Realm *parent;
     bool unpublished;   // it has been edited since its last frame
@@ -84,8 +86,9 @@ typedef struct Realm {
     Array(Notice) notices;
     StepTimes step_times;
     Pace pace;
-    const Limits *limits; // these three are the daemon's, or NULL in a realm that it does not host
+    const Limits *limits; // these four are the daemon's, or NULL in a realm that it does not host
     Budget *budget;
+    struct FabricCache *fabrics;
     Hold *hold; // for the command that is running
 } Realm;
 
@@ -100,7 +103,7 @@ void realm_step(Realm *realm, Stepper *stepper);
 void realm_publish_tick(Realm *realm, Pool *pool);
 // Publishes edits.
 void realm_publish(Realm *realm);
-// Of its world, its queue, and what its rigs keep.
+// Of its world, its queue, its backlog, and what its rigs keep.
 uint64_t realm_hash(const Realm *realm);
 
 // Safe for any number at all.
@@ -116,6 +119,12 @@ bool realm_check_capacity(const Realm *realm, uint64_t bodies, uint64_t collider
 bool realm_afford(const Realm *realm, uint64_t bytes, Refusal *refusal);
 // As realm_check_capacity, or if they would pass the daemon's limit on bodies or on memory.
 bool realm_check_room(const Realm *realm, uint64_t bodies, uint64_t colliders, uint64_t joints, Refusal *refusal);
+
+// Refuses a soft body that is pending, or was refused.
+bool realm_check_built(const Realm *realm, BodyId id, const char *field, Refusal *refusal);
+// Refuses any soft body. `why` follows "a soft body", as in "has no colliders".
+bool realm_check_rigid(const Realm *realm, BodyId id, const char *field, const char *why, Refusal *refusal);
+bool refuse_soft_body(Refusal *refusal, const char *field, const char *why);
 
 static inline BodyInfo *realm_body(const Realm *realm, BodyId id) {
     return &realm->bodies.items[body_slot(id)];

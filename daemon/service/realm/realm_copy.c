@@ -3,7 +3,7 @@
 #include "daemon/base/copy.h"
 #include "daemon/base/memory.h"
 
-static_assert(sizeof(Realm) == 2320 + sizeof(Rigs),
+static_assert(sizeof(Realm) == 2352 + sizeof(Rigs),
               "copy a new member here if it is simulated state; then correct this size");
 
 static void copy_extras(Realm *to, const Realm *from) {
@@ -36,6 +36,7 @@ void realm_copy(Realm *to, const Realm *from, RealmDifference difference) {
     library_copy(&to->catalog.shapes, &from->catalog.shapes);
     if (difference.structure) copy_structure(to, from);
     rigs_copy(&to->rigs, &from->rigs);
+    backlog_copy(&to->backlog, &from->backlog);
     queue_copy(&to->queue, &from->queue);
     to->history.revision = from->history.revision;
     to->epoch = from->epoch;
@@ -79,7 +80,8 @@ void realm_restore(Realm *realm, const Realm *from, RealmDifference difference, 
 size_t realm_bytes(const Realm *realm) {
     size_t bytes = sizeof *realm + world_bytes(realm->world) + catalog_bytes(&realm->catalog) +
                    array_bytes(&realm->history.entries) + array_bytes(&realm->bodies) + array_bytes(&realm->joints) +
-                   array_bytes(&realm->extras) + rigs_bytes(&realm->rigs) + realm->queue.bytes;
+                   array_bytes(&realm->extras) + rigs_bytes(&realm->rigs) + realm->queue.bytes +
+                   backlog_bytes(&realm->backlog);
     for (ObjectKind kind = 0; kind < OBJECT_KINDS; kind++) bytes += directory_bytes(&realm->names[kind]);
     for (uint32_t i = 0; i < realm->extras.count; i++) bytes += realm->extras.items[i].user_data_size;
     return bytes;

@@ -2,6 +2,7 @@
 #include "daemon/service/realm/realm.h"
 
 #include "daemon/base/memory.h"
+#include "daemon/physics/api/soft.h"
 
 static uint32_t add_name(Realm *realm, ObjectKind kind, Text name, uint64_t id) {
     return name.size ? directory_add(&realm->names[kind], name, id) : NONE;
@@ -192,6 +193,7 @@ void realm_forget_body(Realm *realm, BodyId id) {
     realm_release_shapes(realm, id);
     publisher_remove(&realm->publisher, body_slot(id));
     peaks_forget_body(&realm->peaks, id);
+    if (body_is_soft(realm->world, id)) backlog_remove(&realm->backlog, id);
     history_remove(&realm->history, info->revision);
     directory_remove(&realm->names[OBJECT_BODY], info->name);
     drop_extras(realm, info);

@@ -160,8 +160,8 @@ static uint64_t cost_of(const Image *image) {
         for (uint32_t k = 0; k < table->column_count; k++) size += image->columns.items[table->first_column + k].size;
         // A row takes at least a byte, or the import refuses the table unread.
         uint64_t rows = table->rows < size ? table->rows : size;
-        cost += rows * (table->cache ? CACHE_ROW_COST : STATE_ROW_COST) +
-                size * (strcmp(table->name, "shapes") == 0 ? BUILD_COST : 2);
+        bool is_built = strcmp(table->name, "shapes") == 0 || strcmp(table->name, "fabrics") == 0;
+        cost += rows * (table->cache ? CACHE_ROW_COST : STATE_ROW_COST) + size * (is_built ? BUILD_COST : 2);
     }
     return cost;
 }

@@ -20,6 +20,7 @@ bool character_teleport_command(Call *call, const void *given) {
 // Seats
 
 static bool check_seat(Call *call, BodyId body, BodyId seat) {
+    if (!realm_check_rigid(call->realm, seat, "body", "cannot be a seat", call->refusal)) return false;
     uint32_t count = 0;
     const uint32_t *followers = body_followers(call->realm->world, body, &count);
     bool follows = seat == body;

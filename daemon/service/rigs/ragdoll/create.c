@@ -62,6 +62,7 @@ static uint32_t find_source(const Realm *source, DraftRagdoll *ragdoll, BodyId b
         return refuse(refusal, REFUSED_INVALID, "from_body", "give either this or `from_ragdoll`");
     if (params->from_body.given) {
         if (!realm_find(source, OBJECT_BODY, params->from_body.reference, "from_body", bodies, refusal)) return 0;
+        if (!realm_check_rigid(source, bodies[0], "from_body", "cannot become a ragdoll", refusal)) return 0;
         take_after_body(ragdoll, source->world, bodies[0]);
         return 1;
     }

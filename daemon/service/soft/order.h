@@ -1,0 +1,48 @@
+// An order is what a soft body is to be made of, and how it is to be held. A realm keeps one for each soft body that is
+// pending or refused. Once that has it, it is immutable, and shared by counted reference.
+#pragma once
+
+#include "daemon/physics/api/soft.h"
+#include "daemon/service/budget.h"
+#include "daemon/service/soft/fabric_cache.h"
+#include "daemon/service/soft/selection.h"
+
+enum { MAX_REASON_SIZE = sizeof(Refusal) };
+
+// Particles that are to be pinned.
+typedef struct {
+    Selection selection;
+} Grip;
+
+typedef struct Order {
+    FabricKind kind;
+    Recipe *recipe;  // NULL once it is refused
+    char *reason;    // only then
+    Placement place; // of the form when it was ordered, which its selections go by
+    Array(Grip) grips;
+    atomic_uint references;
+} Order;
+
+static inline bool order_reason_is_sound(Text reason) {
+    return reason.size > 0 && reason.size < MAX_REASON_SIZE && name_is_printable(reason);
+}
+
+// These two return one reference. The first takes over one to the recipe.
+Order *order_create(Recipe *recipe, Placement place);
+Order *order_create_refused(FabricKind kind, Text reason);
+Order *order_retain(Order *order);
+void order_release(Order *order);
+
+// An order that has been carried out, apart from any world. A zeroed Fitting is empty.
+typedef struct Fitting {
+    Fabric *fabric;
+    Array(IndexArray) particles; // for each grip
+} Fitting;
+
+// Any thread may call it. `cache`, `budget` and `cancel` may be NULL. Free the fitting, even if it is refused.
+bool order_fit(const Order *order, FabricCache *cache, Budget *budget, const atomic_bool *cancel, Fitting *fitting,
+               Refusal *refusal);
+void fitting_free(Fitting *fitting);
+
+// For a body that has just been given the fitting's fabric.
+void order_take_hold(const Order *order, const Fitting *fitting, World *world, BodyId id);

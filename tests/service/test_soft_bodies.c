@@ -1,0 +1,238 @@
+#include "daemon/base/array.h"
+#include "tests/service/expect.h"
+#include "tests/service/saved.h"
+
+#define ROPE "'form': {'type': 'rope', 'points': [[0, 0, 0], [0, -1, 0]], 'segments': 4}"
+#define CLOTH "'form': {'type': 'grid', 'size': [1, 1], 'columns': 5, 'rows': 4}"
+#define JELLY "'form': {'type': 'box', 'half_extents': [0.2, 0.2, 0.2], 'divisions': [2, 2, 2]}"
+#define LARGE "'form': {'type': 'grid', 'size': [2, 2], 'columns': 45, 'rows': 45}"
+#define FLAG "{'body': 'flag'"
+
+// With "flag": 2 kg of cloth, level at [10, 5, 0], and pinned along its edge at -Z.
+static Daemon start_with_flag(void) {
+    Daemon daemon = start_yard();
+    CALL(daemon.peer, "soft.create",
+         "{'name': 'flag', 'position': [10, 5, 0], 'mass': 2, " CLOTH
+         ", 'pins': [{'region': [[9, 4, -1], [11, 6, -0.5]]}]}");
+    return daemon;
+}
+
+static ReplyText hash_after(Peer *peer, int ticks) {
+    CALL(peer, "world.step", "{'ticks': %d}", ticks);
+    return text_at(CALL(peer, "world.hash", "{}"), "hash");
+}
+
+TEST(each_form_gives_its_kind_its_counts_and_its_mass) {
+    static const char *const cases[][2] = {
+        {ROPE ", 'density': 3", "{'kind': 'rope', 'particles': 5, 'edges': 4, 'mass': 3}"},
+        {"'form': {'type': 'rope', 'points': [[0, 0, 0], [2, 0, 0]], 'cell_size': 0.25}", "{'particles': 9}"},
+        {CLOTH ", 'density': 2", "{'kind': 'cloth', 'particles': 20, 'triangles': 24, 'mass': 2, 'volume': 0}"},
+        {JELLY ", 'density': 1000", "{'kind': 'volume', 'particles': 27, 'mass': 64, 'rest_volume': 0.064}"},
+        {"'form': {'type': 'box', 'half_extents': [1, 1, 1], 'cell_size': 1, 'filled': false}, 'pressure': 9",
+         "{'kind': 'cloth', 'particles': 26, 'cells': 0, 'volume': 8, 'pressure': 9}"},
+        {"'form': {'type': 'sphere', 'radius': 1}", "{'kind': 'volume', 'status': 'built'}"},
+        {"'form': {'type': 'mesh', 'shape': " TRIANGLE "}", "{'kind': 'cloth', 'particles': 3, 'vertices': 3}"},
+        {"'form': {'type': 'mesh', 'shape': 'gem'}", "{'kind': 'cloth', 'particles': 4, 'triangles': 4}"},
+    };
+    Daemon daemon = start_yard();
+    CALL(daemon.peer, "world.load", "{'scene': {'shapes': {'gem': " TETRAHEDRON "}}}");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        unsigned long long id = integer_at(CALL(daemon.peer, "soft.create", "{%s}", cases[i][0]), "id");
+        expect_within(CALL(daemon.peer, "soft.get", "{'body': %llu}", id), cases[i][1]);
+    }
+    EXPECT(count_at(CALL(daemon.peer, "soft.list", "{}"), "soft_bodies") == COUNT_OF(cases));
+    EXPECT(state_integer(daemon.peer, "main", "soft_bodies") == COUNT_OF(cases));
+    daemon_stop(&daemon);
+}
+
+TEST(bad_soft_bodies_are_refused_by_name) {
+    static const BadInput inputs[] = {
+        {"'form': {'type': 'rope', 'points': [[0, 0, 0]]}", "invalid", "form.points"},
+        {"'form': {'type': 'rope', 'points': [[0, 0, 0], [0, 0, 0]]}", "invalid", "form.points"},
+        {"'form': {'type': 'grid', 'size': [1, 1], 'radius': 1}", "invalid", "form.radius"},
+        {"'form': {'type': 'grid', 'size': [99, 99], 'columns': 5000, 'rows': 5000}", "limit", "form.columns"},
+        {"'form': {'type': 'box', 'half_extents': [1, 1, 1], 'divisions': [1, 1]}", "invalid", "form.divisions"},
+        {"'form': {'type': 'mesh', 'shape': " BALL "}", "invalid", "form.shape"},
+        {"'form': {'type': 'mesh', 'shape': 'nothing'}", "not_found", "form.shape"},
+        {CLOTH ", 'solver': 'fem'", "invalid", "solver"},
+        {CLOTH ", 'pressure': 1", "invalid", "pressure"},
+        {CLOTH ", 'stretch': 1e38", "invalid", "stretch"},
+        {CLOTH ", 'surface': 'silk'", "not_found", "surface"},
+        {CLOTH ", 'name': 'crate'", "exists", "name"},
+        {CLOTH ", 'pins': [{}, {'particles': [0, 20]}]", "not_found", "pins[1].particles[1]"},
+        {CLOTH ", 'pins': [{'particles': [3, 3]}]", "invalid", "pins[0].particles[1]"},
+        {CLOTH ", 'pins': [{'region': [[5, 5, 5], [6, 6, 6]]}]", "invalid", "pins[0].region"},
+        {CLOTH ", 'pins': [{'particles': [0], 'near': [0, 0, 0]}]", "invalid", "pins[0].near"},
+    };
+    static const BadInput settings[] = {{"'soft_substeps': 0", "invalid", "soft_substeps"},
+                                        {"'soft_iterations': 17", "invalid", "soft_iterations"},
+                                        {"'wind': [0, 0, 1e4]", "invalid", "wind"},
+                                        {"'air_density': -1", "invalid", "air_density"}};
+    Daemon daemon = start_yard();
+    expect_refusals(daemon.peer, "soft.create", "{", "}", "", inputs, COUNT_OF(inputs));
+    expect_refusals(daemon.peer, "world.load", "{'scene': {'soft_bodies': [{" ROPE "}, {", "}]}}",
+                    "scene.soft_bodies[1].", inputs, COUNT_OF(inputs));
+    expect_refusals(daemon.peer, "world.settings", "{", "}", "", settings, COUNT_OF(settings));
+    daemon_stop(&daemon);
+}
+
+TEST(what_only_a_rigid_body_can_do_is_refused_by_name) {
+    static const char *const calls[][3] = {
+        {"body.set", FLAG ", 'type': 'static'}", "type"},
+        {"body.set", FLAG ", 'shape': " BALL "}", "shape"},
+        {"body.set", FLAG ", 'colliders': []}", "colliders"},
+        {"body.set", FLAG ", 'density': 5}", "density"},
+        {"body.set", FLAG ", 'centre_of_mass': [0, 0, 0]}", "centre_of_mass"},
+        {"body.set", FLAG ", 'rotation_locks': ['x']}", "rotation_locks"},
+        {"body.set", FLAG ", 'ccd': true}", "ccd"},
+        {"body.move_to", FLAG ", 'seconds': 1}", "body"},
+        {"body.drop_through", FLAG "}", "body"},
+        {"body.follow", FLAG ", 'leader': 'crate'}", "body"},
+        {"body.follow", "{'body': 'lift', 'leader': 'flag'}", "leader"},
+        {"body.follow", "{'body': 'lift', 'look_at': 'flag'}", "look_at"},
+        {"collider.create", FLAG ", 'shape': " BALL "}", "body"},
+        {"joint.create", "{'type': 'ball', 'a': 'crate', 'b': 'flag'}", "b"},
+        {"drive.create", "{'a': 'flag'}", "a"},
+        {"vehicle.create", "{'name': 'car', 'body': 'flag'}", "body"},
+        {"character.seat", "{'character': 'ann', 'body': 'flag'}", "body"},
+        {"ragdoll.spawn", "{'name': 'bob', 'from_body': 'flag'}", "from_body"},
+        {"soft.get", "{'body': 'crate'}", "body"},
+        {"world.load", "{'scene': {'soft_bodies': [{'name': 'r', " ROPE "}], 'joints': [{'type': 'ball', 'a': 'r'}]}}",
+         "scene.joints[0].a"},
+    };
+    Daemon daemon = start_with_flag();
+    CALL(daemon.peer, "body.create", "{'name': 'lift', 'type': 'kinematic'}");
+    CALL(daemon.peer, "character.create", "{'name': 'ann', 'position': [-5, 0, 0]}");
+    ReplyText before = hash_after(daemon.peer, 0);
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        REFUSED(daemon.peer, "invalid", calls[i][2], calls[i][0], "%s", calls[i][1]);
+    ck_assert_str_eq(hash_after(daemon.peer, 0).string, before.string);
+    daemon_stop(&daemon);
+}
+
+TEST(pins_are_chosen_moved_and_released_and_bear_the_weight) {
+    Daemon daemon = start_with_flag();
+    Peer *peer = daemon.peer;
+    expect_within(CALL(peer, "soft.pins", FLAG "}"), "{'particle': [0, 1, 2, 3, 4]}");
+    CALL(peer, "soft.set", FLAG ", 'damping': 20, 'drag': 20}");
+    CALL(peer, "body.set", FLAG ", 'linear_damping': 4}");
+    CALL(peer, "world.step", "{'ticks': 400}");
+    EXPECT_NEAR(number_at(CALL(peer, "soft.get", FLAG "}"), "pin_force.1"), -2 * 9.81, 0.4);
+
+    expect_within(CALL(peer, "soft.unpin", FLAG ", 'near': [0, 0, -0.5], 'radius': 0.3, 'frame': 'form'}"),
+                  "{'particles': 3}");
+    REFUSED(peer, "invalid", "particles[0]", "soft.move_pins", FLAG ", 'particles': [2], 'positions': [[0, 0, 0]]}");
+    REFUSED(peer, "invalid", "positions", "soft.move_pins", FLAG ", 'positions': [[0, 0, 0]]}");
+    CALL(peer, "soft.move_pins", FLAG ", 'positions': [[9.5, 7, -0.5], [10.5, 7, -0.5]], 'seconds': 1}");
+    CALL(peer, "world.step", "{'ticks': 30}");
+    expect_within(CALL(peer, "soft.pins", FLAG "}"),
+                  "{'particle': [0, 4], 'position': [[9.5, 6, -0.5], [10.5, 6, -0.5]], 'seconds': [0.5, 0.5]}");
+    expect_within(CALL(peer, "soft.pin", FLAG ", 'particles': 'EwAAAA=='}"), "{'particles': 1}");
+    expect_within(CALL(peer, "soft.particles", FLAG ", 'particles': [19, 18]}"), "{'pinned': [true, false]}");
+    daemon_stop(&daemon);
+}
+
+TEST(particles_are_pushed_set_and_read) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    CALL(peer, "soft.create",
+         "{'name': 'flag', 'position': [2e4, 5, 0], 'mass': 2, 'gravity_scale': 0, 'drag': 0, 'lift': 0, " CLOTH "}");
+    CALL(peer, "soft.impulse", FLAG ", 'impulse': [0, 1, 0], 'particles': [7]}");
+    EXPECT_NEAR(body_number(peer, "main", "flag", "velocity.1"), 0.5, 1e-5);
+    CALL(peer, "soft.force", FLAG ", 'force': [4, 0, 0], 'seconds': 0.25}");
+    CALL(peer, "world.step", "{'ticks': 20}");
+    EXPECT_NEAR(body_number(peer, "main", "flag", "velocity.0"), 0.5, 1e-3);
+    CALL(peer, "soft.set_particles",
+         FLAG ", 'particles': [3], 'positions': [20000.0001, 6, 0], 'velocities': [1, 2, 3]}");
+    Reply read = CALL(peer, "soft.particles", FLAG ", 'near': [2e4, 9, 0]}");
+    expect_within(read, "{'particle': [3], 'velocity': [[1, 2, 3]]}");
+    EXPECT_NEAR(number_at(read, "position.0.0"), 20000.0001, 1e-6);
+    REFUSED(peer, "invalid", "positions[0]", "soft.set_particles",
+            FLAG ", 'particles': [3], 'positions': [1e6, 0, 0]}");
+    Reply topology = CALL(peer, "soft.topology", FLAG "}");
+    EXPECT(count_at(topology, "rest") == 20 && count_at(topology, "triangles") == 24 && !count_at(topology, "cells"));
+    EXPECT_NEAR(number_at(topology, "rest.4.0"), 0.5, 1e-6);
+    daemon_stop(&daemon);
+}
+
+TEST(a_large_body_is_read_in_pages) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    CALL(peer, "soft.create",
+         "{'name': 'flag', 'form': {'type': 'rope', 'points': [0, 5, 0, 99, 5, 0], 'segments': 17000}}");
+    CALL(peer, "world.step", "{'ticks': 0}");
+    expect_within(CALL(peer, "soft.particles", FLAG ", 'packed': true}"), "{'count': 16384, 'next': 16384}");
+    Reply last = CALL(peer, "soft.particles", FLAG ", 'offset': 16384}");
+    EXPECT(integer_at(last, "particle.616") == 17000 && !value_at(last, "next"));
+    EXPECT(count_at(CALL(peer, "soft.topology", FLAG ", 'offset': 16384}"), "edges") == 616);
+    daemon_stop(&daemon);
+}
+
+TEST(a_snapshot_and_a_file_go_on_exactly) {
+    Daemon daemon = start_with_flag();
+    Peer *peer = daemon.peer;
+    CALL(peer, "world.load",
+         "{'scene': {'settings': {'wind': [3, 0, 1], 'soft_substeps': 5}, 'surfaces': {'gum': {'friction': 1}}, "
+         "'soft_bodies': [{'position': [0, 1.3, 0], 'surface': 'gum', " JELLY
+         "}, {'name': 'cord', 'position': [3, 0.9, 0], " ROPE ", 'pins': [{'particles': [0]}]}, {" ROPE
+         ", 'enabled': false}, {" CLOTH ", 'position': [0, 9, 9], 'asleep': true}]}}");
+    CALL(peer, "soft.move_pins", "{'body': 'cord', 'positions': [[4, 1, 0]], 'seconds': 1}");
+    CALL(peer, "soft.force", FLAG ", 'force': [0, 0, 3], 'particles': [17], 'seconds': 1}");
+    CALL(peer, "world.step", "{'ticks': 20}");
+    CALL(peer, "snapshot.take", "{'name': 'then'}");
+    msgpack_sbuffer file = save_world(peer);
+    ReplyText later = hash_after(peer, 20);
+    CALL(peer, "soft.destroy", FLAG "}");
+    CALL(peer, "snapshot.restore", "{'name': 'then'}");
+    ck_assert_str_eq(hash_after(peer, 20).string, later.string);
+    EXPECT(flag_at(restore_world(peer, &file), "exact"));
+    ck_assert_str_eq(hash_after(peer, 20).string, later.string);
+    msgpack_sbuffer_destroy(&file);
+    daemon_stop(&daemon);
+}
+
+// Nothing enters a world during a batch, so these calls all find the body pending.
+TEST(a_large_form_is_pending_until_it_is_built) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    Reply batch = CALL(peer, "batch",
+                       "{'calls': [['soft.create', {'name': 'flag', 'position': [0, 5, 0], " LARGE
+                       ", 'pins': [{'near': [1, 5, 1]}]}], ['soft.get', " FLAG "}], ['soft.pin', " FLAG "}], "
+                       "['body.teleport', " FLAG ", 'position': [7, 5, 0]}], ['snapshot.take', {'name': 'early'}], "
+                       "['world.state'], ['body.why_still', " FLAG "}], ['body.force', " FLAG "}]]}");
+    expect_within(value_at(batch, "1.result"), "{'status': 'pending', 'waiting_on': 'the fabric of its grid'}");
+    EXPECT(text_at_is(batch, "2.error.field", "body") && text_at_is(batch, "7.error.field", "body"));
+    expect_within(value_at(batch, "5.result"), "{'soft_bodies': 1, 'pending': 1, 'particles': 0}");
+    EXPECT(strstr(text_at(batch, "6.result.detail").string, "pending"));
+    ReplyText later = hash_after(peer, 2);
+    expect_within(CALL(peer, "soft.pins", FLAG "}"), "{'particle': [2024], 'position': [[8, 5, 1]]}");
+    expect_within(CALL(peer, "events.read", "{'types': ['soft_built']}"), "{'events': [{'name': 'flag', 'tick': 0}]}");
+    expect_within(CALL(peer, "body.get", FLAG "}"),
+                  "{'enabled': true, 'soft': {'status': 'built', 'particles': 2025}}");
+    REFUSED(peer, "invalid", "snapshot", "clones.create", "{'name': 'set', 'count': 2, 'snapshot': 'early'}");
+    CALL(peer, "snapshot.restore", "{'name': 'early'}");
+    ck_assert_str_eq(hash_after(peer, 2).string, later.string);
+    daemon_stop(&daemon);
+}
+
+TEST(a_build_can_be_refused_or_outlived) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    CALL(peer, "world.create", "{'name': 'brief'}");
+    CALL(peer, "soft.create", "{'world': 'brief', " LARGE "}");
+    CALL(peer, "world.destroy", "{'world': 'brief'}");
+    CALL(peer, "soft.create", "{'name': 'gone', " LARGE "}");
+    CALL(peer, "soft.destroy", "{'body': 'gone'}");
+    CALL(peer, "soft.create", "{'name': 'flag', " LARGE ", 'pins': [{'particles': [2025]}]}");
+    CALL(peer, "world.step", "{}");
+    expect_within(CALL(peer, "events.read", "{'types': ['soft_refused']}"), "{'events': [{'name': 'flag'}]}");
+    msgpack_sbuffer file = save_world(peer);
+    EXPECT(flag_at(restore_world(peer, &file), "exact"));
+    expect_within(
+        CALL(peer, "soft.get", FLAG "}"),
+        "{'status': 'refused', 'reason': 'pins[0].particles[0]: there are 2025 particles, so there is no 2025'}");
+    CALL(peer, "body.set", FLAG ", 'enabled': true}");
+    expect_within(CALL(peer, "body.get", FLAG "}"), "{'enabled': false}");
+    msgpack_sbuffer_destroy(&file);
+    daemon_stop(&daemon);
+}
