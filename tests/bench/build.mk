@@ -1,5 +1,5 @@
 PROGRAMS += $(BUILD)/atoll-bench $(BUILD)/bench/follow $(BUILD)/bench/ask $(BUILD)/bench/push $(BUILD)/bench/reset
-PROGRAMS += $(BUILD)/bench/readers $(BUILD)/bench/round_trip $(BUILD)/bench/cloths
+PROGRAMS += $(BUILD)/bench/readers $(BUILD)/bench/round_trip $(BUILD)/bench/cloths $(BUILD)/bench/elastic
 
 $(BUILD)/obj/tests/bench/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
 
@@ -17,6 +17,10 @@ $(BUILD)/bench/ask: $(BUILD)/obj/tests/bench/ask.o $(call archives,atoll) $(SERV
 $(BUILD)/bench/round_trip: $(BUILD)/obj/tests/bench/round_trip.o $(call archives,atoll ipc)
 	@mkdir -p $(@D)
 	$(LINK) $(ATOLL_LIBS)
+
+$(BUILD)/bench/elastic: $(addprefix $(BUILD)/obj/tests/,bench/elastic.o physics/solids.o worlds/lab.o) $(ENGINE)
+	@mkdir -p $(@D)
+	$(LINK)
 
 $(BUILD)/bench/cloths: $(BUILD)/obj/tests/bench/cloths.o $(ENGINE)
 	@mkdir -p $(@D)
@@ -64,6 +68,8 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	python3 tests/bench/skateboards.py --build $(BUILD)
 	@echo "== 16 cloths of 32 x 32, over rigid bodies"
 	$(BUILD)/bench/cloths
+	@echo "== Elastic solids: against theory, and the cost of a cell"
+	$(BUILD)/bench/elastic
 	@echo "== 500 bots, steered from Python"
 	$$(sh setup.sh python_with numpy) tests/bench/bots.py --build $(BUILD)
 	@echo "== Prediction: a state, and a replay"

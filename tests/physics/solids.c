@@ -3,7 +3,7 @@
 #include "daemon/base/memory.h"
 #include "tests/support/random.h"
 
-SoftMaterial block_material(const Block *block) {
+SoftMaterial block_material(const SolidBlock *block) {
     SoftMaterial material = soft_default_material(FABRIC_SOLID);
     material.solver = SOFT_FEM;
     material.density = SOLID_DENSITY;
@@ -12,7 +12,7 @@ SoftMaterial block_material(const Block *block) {
     return material;
 }
 
-BodyId block_add(Lab *lab, const Block *block, BodyDef def) {
+BodyId block_add(Lab *lab, const SolidBlock *block, BodyDef def) {
     const uint32_t *cubes = block->cubes;
     FabricForm form = {.type = FORM_BOX,
                        .filled = true,
@@ -26,11 +26,11 @@ BodyId block_add(Lab *lab, const Block *block, BodyDef def) {
     return body;
 }
 
-uint32_t block_particle(const Block *block, uint32_t x, uint32_t y, uint32_t z) {
+uint32_t block_particle(const SolidBlock *block, uint32_t x, uint32_t y, uint32_t z) {
     return x + (block->cubes[0] + 1) * (y + (block->cubes[1] + 1) * z);
 }
 
-BodyId block_hang(Lab *lab, const Block *block, Position position) {
+BodyId block_hang(Lab *lab, const SolidBlock *block, Position position) {
     BodyId body = block_add(lab, block, lab_def(BODY_DYNAMIC, position));
     for (uint32_t z = 0; z <= block->cubes[2]; z++)
         for (uint32_t x = 0; x <= block->cubes[0]; x++)
@@ -38,7 +38,7 @@ BodyId block_hang(Lab *lab, const Block *block, Position position) {
     return body;
 }
 
-Position block_level(const Lab *lab, BodyId body, const Block *block, uint32_t level) {
+Position block_level(const Lab *lab, BodyId body, const SolidBlock *block, uint32_t level) {
     Position sum = {0, 0, 0};
     double count = (block->cubes[0] + 1) * (block->cubes[2] + 1);
     for (uint32_t z = 0; z <= block->cubes[2]; z++) {
@@ -50,7 +50,7 @@ Position block_level(const Lab *lab, BodyId body, const Block *block, uint32_t l
     return (Position){sum.x / count, sum.y / count, sum.z / count};
 }
 
-double block_stretch(const Lab *lab, BodyId body, const Block *block) {
+double block_stretch(const Lab *lab, BodyId body, const SolidBlock *block) {
     Bounds rest = soft_fabric(lab->world, body)->bounds;
     return block_level(lab, body, block, block->cubes[1]).y - block_level(lab, body, block, 0).y -
            ((double)rest.high.y - rest.low.y);

@@ -11,18 +11,18 @@ typedef struct {
     float young, poisson;
     uint32_t cubes[3];
     float side; // of a cube
-} Block;
+} SolidBlock;
 
-SoftMaterial block_material(const Block *block);
-BodyId block_add(Lab *lab, const Block *block, BodyDef def);
-uint32_t block_particle(const Block *block, uint32_t x, uint32_t y, uint32_t z);
+SoftMaterial block_material(const SolidBlock *block);
+BodyId block_add(Lab *lab, const SolidBlock *block, BodyDef def);
+uint32_t block_particle(const SolidBlock *block, uint32_t x, uint32_t y, uint32_t z);
 
 // Adds it, and pins its top.
-BodyId block_hang(Lab *lab, const Block *block, Position position);
+BodyId block_hang(Lab *lab, const SolidBlock *block, Position position);
 // The mean place of one level of its particles, where 0 is the lowest.
-Position block_level(const Lab *lab, BodyId body, const Block *block, uint32_t level);
+Position block_level(const Lab *lab, BodyId body, const SolidBlock *block, uint32_t level);
 // How much longer it is than at rest, along y.
-double block_stretch(const Lab *lab, BodyId body, const Block *block);
+double block_stretch(const Lab *lab, BodyId body, const SolidBlock *block);
 
 typedef enum { FLATTENED, INSIDE_OUT, COLLAPSED, SCRAMBLED, SQUASHES } Squash;
 

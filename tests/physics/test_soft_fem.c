@@ -20,7 +20,7 @@ static void set_damping(Lab *lab, BodyId body, float damping, float loss_factor)
     soft_set_material(lab->world, body, &material);
 }
 
-static double length_of(const Block *block) {
+static double length_of(const SolidBlock *block) {
     return (double)block->cubes[1] * block->side;
 }
 
@@ -30,7 +30,7 @@ static double volume_share(const Lab *lab, BodyId body) {
 }
 
 typedef struct {
-    Block block;
+    SolidBlock block;
     float tick_rate;
     Position position;
 } Hanging;
@@ -38,20 +38,16 @@ typedef struct {
 // The theory is for small strains, so soft bars are short. It is also for a top that is free to narrow, which counts
 // for more as Poisson's ratio nears a half, so that bar is slender.
 static const Hanging hangings[] = {
-    {{1e3F, 0.3F, {1, 8, 1}, 0.00125F}, 60, {0, 0, 0}},
-    {{1e4F, 0, {1, 4, 1}, 0.1F}, 60, {0, 0, 0}},
-    {{1e5F, 0.3F, {1, 10, 1}, 0.1F}, 60, {0, 0, 0}},
-    {{1e5F, 0.3F, {1, 10, 1}, 0.1F}, 20, {0, 0, 0}},
-    {{1e6F, 0.3F, {1, 10, 1}, 0.1F}, 240, {0, 0, 0}},
-    {{1e6F, 0.3F, {2, 12, 2}, 0.1F}, 60, {0, 0, 0}},
-    {{3e6F, 0.49F, {2, 24, 2}, 0.25F}, 60, {0, 0, 0}},
-    {{1e7F, 0.3F, {1, 10, 1}, 0.1F}, 60, {20000, -300, -20000}},
+    {{1e3F, 0.3F, {1, 8, 1}, 0.00125F}, 60, {0, 0, 0}}, {{1e4F, 0, {1, 4, 1}, 0.1F}, 60, {0, 0, 0}},
+    {{1e5F, 0.3F, {1, 10, 1}, 0.1F}, 60, {0, 0, 0}},    {{1e5F, 0.3F, {1, 10, 1}, 0.1F}, 20, {0, 0, 0}},
+    {{1e6F, 0.3F, {1, 10, 1}, 0.1F}, 240, {0, 0, 0}},   {{1e6F, 0.3F, {2, 12, 2}, 0.1F}, 60, {0, 0, 0}},
+    {{3e6F, 0.49F, {2, 24, 2}, 0.25F}, 60, {0, 0, 0}},  {{1e7F, 0.3F, {1, 10, 1}, 0.1F}, 60, {20000, -300, -20000}},
     {{1e8F, 0.2F, {1, 8, 1}, 0.1F}, 60, {0, 0, 0}},
 };
 
 TEST_ROUNDS(a_hanging_bar_sleeps_at_the_stretch_that_its_weight_gives, COUNT_OF(hangings)) {
     const Hanging *hanging = &hangings[_i];
-    const Block *block = &hanging->block;
+    const SolidBlock *block = &hanging->block;
     Lab lab = lab_open();
     configure(&lab, (Vec3){0, -GRAVITY, 0}, hanging->tick_rate, true);
     BodyId bar = block_hang(&lab, block, hanging->position);
@@ -66,7 +62,7 @@ TEST_ROUNDS(a_hanging_bar_sleeps_at_the_stretch_that_its_weight_gives, COUNT_OF(
 
 // Halfway down, the stress is that of the weight below.
 TEST_ROUNDS(a_hanging_bar_narrows_by_its_poissons_ratio_and_reads_its_stress, 3) {
-    Block block = {1e6F, (float[]){0, 0.25F, 0.45F}[_i], {2, 8, 2}, 0.2F};
+    SolidBlock block = {1e6F, (float[]){0, 0.25F, 0.45F}[_i], {2, 8, 2}, 0.2F};
     Lab lab = lab_open();
     BodyId bar = block_hang(&lab, &block, ORIGIN);
     EXPECT(run_until_asleep(&lab, bar, 600));
@@ -98,7 +94,7 @@ TEST_ROUNDS(a_hanging_bar_narrows_by_its_poissons_ratio_and_reads_its_stress, 3)
 
 // Let go under its weight, its centre of mass moves almost wholly in the first mode: a quarter of a wave.
 TEST_ROUNDS(a_bar_rings_at_its_first_frequency_and_fades_by_its_loss_factor, 2) {
-    Block block = {(float[]){4e5F, 4e6F}[_i], 0, {1, 8, 1}, (float[]){0.25F, 0.8F}[_i]};
+    SolidBlock block = {(float[]){4e5F, 4e6F}[_i], 0, {1, 8, 1}, (float[]){0.25F, 0.8F}[_i]};
     Lab lab = lab_open();
     configure(&lab, (Vec3){0, -1, 0}, 60, false);
     BodyId bar = block_hang(&lab, &block, ORIGIN);
@@ -120,11 +116,11 @@ TEST_ROUNDS(a_bar_rings_at_its_first_frequency_and_fades_by_its_loss_factor, 2) 
 
 // Over that of Timoshenko's beam. Damping brings it to rest in a second.
 static double cantilever_sag(uint32_t across) {
-    Block block = {1e6F, 0, {across, 3 * across, across}, 0.6F / (float)across};
+    SolidBlock block = {1e6F, 0, {across, 3 * across, across}, 0.6F / (float)across};
     Lab lab = lab_open();
     configure(&lab, (Vec3){-0.1F, 0, 0}, 20, false);
     BodyId beam = block_hang(&lab, &block, ORIGIN);
-    body_set_damping(lab.world, beam, 11, 0);
+    body_set_damping(lab.world, beam, 9, 0);
     lab_run(&lab, 24);
     double length = length_of(&block), depth = 0.6, weight = SOLID_DENSITY * 0.1 * length * length / block.young;
     double sag = -block_level(&lab, beam, &block, 0).x / (weight * (1.5 * length * length / (depth * depth) + 1.2));
@@ -136,10 +132,32 @@ static double cantilever_sag(uint32_t across) {
 TEST(a_cantilever_sags_as_a_beam_does_once_its_cells_are_fine) {
     double coarse = cantilever_sag(3), fine = cantilever_sag(6);
     EXPECT(coarse < fine && fine < 1);
-    EXPECT_NEAR(1 / fine + (1 / fine - 1 / coarse) / 3, 1, 0.04);
+    EXPECT_NEAR(1 / fine + (1 / fine - 1 / coarse) / 3, 1, 0.02);
 }
 
-static const Block cushions[] = {
+// Its swing is nearly a rigid turn, which only its pins make a bending.
+TEST(damping_stills_a_cantilever_and_leaves_a_pendulum_swinging) {
+    SolidBlock block = {1e6F, 0.3F, {1, 6, 1}, 0.2F};
+    Lab lab = lab_open();
+    BodyId beam = block_hang(&lab, &block, ORIGIN),
+           pendulum = block_add(&lab, &block, lab_def(BODY_DYNAMIC, (Position){5, 0, 0}));
+    soft_pin(lab.world, pendulum, (uint32_t[]){block_particle(&block, 0, 6, 0), block_particle(&block, 0, 6, 1)}, 2,
+             NULL, 0);
+    body_apply_impulse(lab.world, beam, (Vec3){10, 0, 0}, NULL, (Vec3){0, 0, 0});
+    set_damping(&lab, beam, 10, 0);
+    set_damping(&lab, pendulum, 10, 0);
+    EXPECT(run_until_asleep(&lab, beam, 120));
+    // It began with its centre half its width to one side of the hinge.
+    double furthest = 0;
+    for (int tick = 0; tick < 120; tick++) {
+        lab_run(&lab, 1);
+        furthest = fmax(furthest, lab_state(&lab, pendulum).position.x - (5 - block.side / 2));
+    }
+    EXPECT_NEAR(furthest / (block.side / 2), 1, 0.05);
+    lab_close(&lab);
+}
+
+static const SolidBlock cushions[] = {
     {1e3F, 0, {2, 2, 2}, 0.05F},
     {1e5F, 0.3F, {3, 3, 3}, 0.1F},
     {1e5F, 0.45F, {1, 6, 1}, 0.1F},
@@ -152,7 +170,8 @@ TEST_ROUNDS(a_squashed_block_comes_back_to_its_volume, COUNT_OF(cushions) * SQUA
     configure(&lab, (Vec3){0, 0, 0}, 60, true);
     BodyId body = block_add(&lab, &cushions[_i / SQUASHES], lab_def(BODY_DYNAMIC, ORIGIN));
     block_squash(&lab, body, squash, (uint64_t)_i);
-    uint32_t cells = soft_fabric(lab.world, body)->cell_count, inverted = soft_read_cells(lab.world, body, NULL).inverted;
+    uint32_t cells = soft_fabric(lab.world, body)->cell_count,
+             inverted = soft_read_cells(lab.world, body, NULL).inverted;
     EXPECT(squash == SCRAMBLED ? inverted > cells / 4 : inverted == cells);
     if (squash != SCRAMBLED) EXPECT_NEAR(volume_share(&lab, body), squash == INSIDE_OUT ? -1 : 0, 1e-5);
 
@@ -165,7 +184,7 @@ TEST_ROUNDS(a_squashed_block_comes_back_to_its_volume, COUNT_OF(cushions) * SQUA
 
 TEST_ROUNDS(a_block_has_no_stress_however_it_is_turned, 4) {
     static const Quat turns[] = {{0, 0, 0, 1}, {1, 0, 0, 0}, {0, 1, 1, 0}, {0.3F, -0.8F, 0.5F, 0.1F}};
-    Block block = {1e6F, _i % 2 ? 0 : 0.45F, {2, 2, 2}, 0.1F};
+    SolidBlock block = {1e6F, _i % 2 ? 0 : 0.45F, {2, 2, 2}, 0.1F};
     Lab lab = lab_open();
     configure(&lab, (Vec3){0, 0, 0}, 60, false);
     BodyId body = block_add(&lab, &block, lab_def(BODY_DYNAMIC, ORIGIN));
@@ -183,13 +202,14 @@ static Vec3 angular_momentum(const Lab *lab, BodyId body) {
     Position sum = ORIGIN;
     for (uint32_t i = 0; i < fabric->particle_count; i++) {
         Vec3 place = position_sub(soft_particle_position(lab->world, body, i), ORIGIN);
-        sum = position_add(sum, vec_scale(vec_cross(place, soft_particle_velocity(lab->world, body, i)), fabric->shares[i]));
+        sum = position_add(sum,
+                           vec_scale(vec_cross(place, soft_particle_velocity(lab->world, body, i)), fabric->shares[i]));
     }
     return position_sub(sum, ORIGIN);
 }
 
 TEST_ROUNDS(a_struck_and_spinning_block_keeps_its_momentum_under_any_damping, 3) {
-    Block block = {(float[]){1e4F, 1e5F, 1e7F}[_i], 0.4F, {2, 3, 1}, 0.2F};
+    SolidBlock block = {(float[]){1e4F, 1e5F, 1e7F}[_i], 0.4F, {2, 3, 1}, 0.2F};
     Lab lab = lab_open();
     configure(&lab, (Vec3){0, 0, 0}, 60, false);
     BodyDef def = lab_def(BODY_DYNAMIC, ORIGIN);
@@ -207,7 +227,7 @@ TEST_ROUNDS(a_struck_and_spinning_block_keeps_its_momentum_under_any_damping, 3)
 
 // Each is as stiff as its passes allow, and says so.
 TEST_ROUNDS(a_block_that_is_too_stiff_for_its_ticks_is_softer_and_still_stable, 3) {
-    Block block = {1e12F, 0.49F, {1, 4, 1}, 0.1F};
+    SolidBlock block = {1e12F, 0.49F, {1, 4, 1}, 0.1F};
     Lab lab = lab_open();
     configure(&lab, (Vec3){0, -GRAVITY, 0}, (float[]){2, 10, 60}[_i], true);
     BodyId bar = block_hang(&lab, &block, ORIGIN);
@@ -216,7 +236,8 @@ TEST_ROUNDS(a_block_that_is_too_stiff_for_its_ticks_is_softer_and_still_stable, 
     SoftElasticity borne = soft_elasticity(lab.world, bar);
     EXPECT(borne.young < block.young && borne.poisson == 0.3F && borne.passes == 64);
     double length = length_of(&block);
-    EXPECT_NEAR(block_stretch(&lab, bar, &block) / (SOLID_DENSITY * GRAVITY * length * length / (2 * borne.young)), 1, 0.1);
+    EXPECT_NEAR(block_stretch(&lab, bar, &block) / (SOLID_DENSITY * GRAVITY * length * length / (2 * borne.young)), 1,
+                0.1);
     lab_close(&lab);
 }
 

@@ -40,8 +40,8 @@ typedef struct {
     bool own_wind; // whether `wind` replaces the world's
 
     // SOFT_FEM
-    float young;   // Pa, above 0
-    float poisson; // 0 to below 0.5
+    float young;       // Pa, above 0
+    float poisson;     // 0 to below 0.5
     float loss_factor; // 0 to 2: twice the damping ratio of its slowest stretching
 
     Vec3 wind;        // m/s
@@ -54,7 +54,8 @@ SoftMaterial soft_default_material(FabricKind kind);
 const char *soft_material_fault(const SoftMaterial *material, const Fabric *fabric, const char **field);
 
 // The definition is that of a dynamic body without colliders, and its pose is that of the fabric's frame. The world
-// takes a reference to the fabric. With NULL for that, the body is pending: it shows as disabled, and stays at that pose.
+// takes a reference to the fabric. With NULL for that, the body is pending: it shows as disabled, and stays at that
+// pose.
 BodyId soft_create(World *world, const BodyDef *def, const SoftMaterial *material, Fabric *fabric);
 // Ends a body's pending, at the pose and the velocities that it has now. It is enabled unless it was told otherwise.
 void soft_give_fabric(World *world, BodyId id, Fabric *fabric);
@@ -140,5 +141,5 @@ SoftReading soft_read(const World *world, BodyId id);
 // One for each of the fabric's edges.
 void soft_read_edge_loads(const World *world, BodyId id, float *loads);
 // The nanoseconds that it took of the last tick in which it was awake and its step was measured. Those of a bundle are
-// shared out by particles. This is no part of the state.
+// shared out by size. This is no part of the state.
 int64_t soft_cost(const World *world, BodyId id);

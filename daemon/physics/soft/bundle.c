@@ -1,8 +1,8 @@
 // Which soft bodies are awake, and which of them are solved together.
 #include "daemon/physics/soft/stage.h"
 
-// With fewer particles than this for each member, a team spends more on meeting than it gains.
-enum { LEAST_SHARED_PARTICLES = 4096 };
+// With less work than this for each member, a team spends more on meeting than it gains.
+enum { LEAST_SHARED_WORK = 4096 };
 
 // It walks the shorter of the two lists.
 static void list_awake_hubs(const World *world, KeyArray *hubs) {
@@ -39,27 +39,28 @@ void softs_unite(SoftStage *stage, const Soft *a, const Soft *b) {
 }
 
 uint32_t bundle_members(const SoftBundle *bundle) {
-    return bundle->particles / LEAST_SHARED_PARTICLES;
+    return (uint32_t)(bundle->work / LEAST_SHARED_WORK);
 }
 
 void bundles_form(SoftStage *stage, uint32_t workers) {
     SoftSeat *seats = stage->seats.items;
-    uint64_t particles = 0;
+    uint64_t work = 0;
     stage->bundles.count = stage->lone.count = stage->shared.count = 0;
     for (uint32_t i = 0; i < stage->seats.count; i++) {
         uint32_t root = root_of(seats, i);
         seats[i].bundle = root == i ? stage->bundles.count : seats[root].bundle;
         if (root == i) array_push(&stage->bundles, (SoftBundle){0});
         stage->bundles.items[seats[i].bundle].count++;
-        stage->bundles.items[seats[i].bundle].particles += seats[i].soft->fabric->particle_count;
-        particles += seats[i].soft->fabric->particle_count;
+        stage->bundles.items[seats[i].bundle].work += soft_work(seats[i].soft);
+        work += soft_work(seats[i].soft);
     }
     for (uint32_t i = 0, end = 0; i < stage->bundles.count; i++) {
         SoftBundle *bundle = &stage->bundles.items[i];
         bundle->first = end += bundle->count;
-        bool is_shared = bundle_members(bundle) > 1 && (uint64_t)bundle->particles * workers > particles;
+        bool is_shared = bundle_members(bundle) > 1 && bundle->work * workers > work;
         array_push(is_shared ? &stage->shared : &stage->lone, i);
     }
     array_resize(&stage->order, stage->seats.count);
-    for (uint32_t i = stage->seats.count; i-- > 0;) stage->order.items[--stage->bundles.items[seats[i].bundle].first] = i;
+    for (uint32_t i = stage->seats.count; i-- > 0;)
+        stage->order.items[--stage->bundles.items[seats[i].bundle].first] = i;
 }

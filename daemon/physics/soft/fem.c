@@ -11,10 +11,8 @@
 #define MOST_STIR 0.3F
 // A body is tangled while more of its cells than this are inverted.
 #define TANGLED_SHARE 0.125F
-// In the body's masses: what a pinned particle weighs when a rigid motion is fitted, so that the fit keeps to the pins.
-#define PIN_WEIGHT 1e3F
 // In roundings of its furthest coordinate: how far a particle at rest may tremble in a substep.
-#define TREMBLE 4
+#define TREMBLE 16
 
 static Quad quad_of(Vec3 v) {
     return (Quad){v.x, v.y, v.z, 0};
@@ -79,7 +77,8 @@ static void fit_rigid_motion(const Soft *soft, FemBody *body) {
         moment = position_add(moment, vec_scale(particles[i].position, own->weight));
         momentum = position_add(momentum, vec_scale(own->fitted, own->weight));
     }
-    Vec3 centre = precise_round(precise_scale(moment, 1 / whole)), mean = precise_round(precise_scale(momentum, 1 / whole));
+    Vec3 centre = precise_round(precise_scale(moment, 1 / whole)),
+         mean = precise_round(precise_scale(momentum, 1 / whole));
     Moments moments = {0};
     for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
         const FemParticle *own = &body->particles[i];
@@ -162,7 +161,8 @@ static float give_impulses(const Soft *soft, const FemBody *body) {
         const Particle *particle = &soft->particles.items[i];
         FemParticle *own = &body->particles[i];
         Vec3 spurious = vec_cross(spin, vec_sub(particle->position, rigid.centre));
-        Vec3 impulse = vec_add_scaled(quad_vec(own->impulse), spurious, -own->weight), more = vec_sub(impulse, own->given);
+        Vec3 impulse = vec_add_scaled(quad_vec(own->impulse), spurious, -own->weight),
+             more = vec_sub(impulse, own->given);
         particle_push(soft, i, more);
         own->velocity = vec_add_scaled(own->velocity, more, particle->inverse_mass);
         own->given = impulse;

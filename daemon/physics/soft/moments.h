@@ -6,6 +6,9 @@
 // A straight rope has no moment about its own line, so each gets this share of their sum.
 #define LEAST_MOMENT_SHARE 1e-6
 
+// In the body's masses: what a pinned particle weighs when a rigid motion is fitted, so that the fit keeps to the pins.
+#define PIN_WEIGHT 1e3F
+
 typedef struct {
     double xx, xy, xz, yy, yz, zz;
 } Moments;

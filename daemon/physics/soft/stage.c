@@ -99,7 +99,7 @@ static void run_bundle(const Step *step, uint32_t bundle, uint32_t worker, Membe
     int64_t spent = clock_now() - began;
     for (uint32_t i = 0; i < run.bundle->count; i++) {
         Soft *soft = bundle_seat(&run, i)->soft;
-        soft->cost = spent * soft->fabric->particle_count / run.bundle->particles;
+        soft->cost = spent * soft_work(soft) / (int64_t)run.bundle->work;
     }
 }
 

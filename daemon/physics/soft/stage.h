@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     Soft *soft;
     uint32_t root, bundle;
-    uint32_t fem; // its place among the stage's fem bodies, or NONE
+    uint32_t fem;              // its place among the stage's fem bodies, or NONE
     Vec3 acceleration, torque; // on the whole: gravity, and held forces
     Vec3 wind;
     Gust gusts[GUST_WAVES];
@@ -46,7 +46,7 @@ typedef struct {
 
 typedef struct {
     uint32_t first, count; // in the stage's `order`
-    uint32_t particles;
+    uint64_t work;
 } SoftBundle;
 
 // A held force on one particle, or with NONE on the whole.
@@ -88,6 +88,11 @@ typedef struct {
 } SoftSpan;
 
 typedef void SoftWork(const SoftRun *run, SoftSeat *seat);
+
+// About what a body costs, in particles of cloth. A cell of fem is visited several times in a substep.
+static inline uint32_t soft_work(const Soft *soft) {
+    return soft->material.solver == SOFT_FEM ? 4 * soft->fabric->cell_count : soft->fabric->particle_count;
+}
 
 static inline SoftSeat *bundle_seat(const SoftRun *run, uint32_t nth) {
     return &run->stage->seats.items[run->stage->order.items[run->bundle->first + nth]];

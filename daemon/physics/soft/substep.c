@@ -4,8 +4,8 @@
 #include "daemon/physics/soft/hub.h"
 #include "daemon/physics/soft/kernels.h"
 
-// A team gives a body with fewer particles than this to one member.
-enum { LEAST_DIVIDED_PARTICLES = 2048 };
+// A team gives a body with less work than this to one member.
+enum { LEAST_DIVIDED_WORK = 2048 };
 
 // m: a body that has spread further than this has overflowed.
 #define OVERFLOW_SPAN 1e7F
@@ -20,7 +20,7 @@ static void each_body(const SoftRun *run, SoftWork *work, bool divisible) {
     bool dealt = false;
     for (uint32_t i = 0; i < run->bundle->count; i++) {
         SoftSeat *seat = bundle_seat(run, i);
-        if (!run->member || (divisible && seat->soft->fabric->particle_count >= LEAST_DIVIDED_PARTICLES)) {
+        if (!run->member || (divisible && soft_work(seat->soft) >= LEAST_DIVIDED_WORK)) {
             work(run, seat);
             continue;
         }
@@ -62,8 +62,10 @@ static void accelerate(const SoftRun *run, SoftSeat *seat) {
 }
 
 static void solve_elements(const SoftRun *run, SoftSeat *seat) {
-    if (seat->fem != NONE) fem_solve(run, seat);
-    else constraints_solve(run, seat);
+    if (seat->fem != NONE)
+        fem_solve(run, seat);
+    else
+        constraints_solve(run, seat);
 }
 
 static void move(const SoftRun *run, SoftSeat *seat) {

@@ -11,17 +11,25 @@ Vec3 soft_spin_from(const World *world, const Soft *soft, Vec3 angular_impulse) 
 }
 
 // Each velocity is drawn towards that of a rigid body with the same momentum and angular momentum, so both are kept.
+// That body keeps to the pins, so it may swing about one or two, but a beam that is held by more bends, and is damped.
 void soft_damp(const World *world, Soft *soft) {
     const Body *hub = body_at(world, soft->body);
     if (soft->material.damping == 0 && hub->velocity.angular_damping == 0) return;
     Vec3 centre = soft_centre(world, soft), mean = hub->velocity.linear;
+    Particle *first = soft->particles.items, *end = first + soft->fabric->particle_count;
+    for (uint32_t i = 0; i < soft->pins.count; i++) {
+        const Particle *pinned = &first[soft->pins.items[i].particle];
+        float share = PIN_WEIGHT / (1 + PIN_WEIGHT * (float)(i + 1));
+        centre = vec_add_scaled(centre, vec_sub(pinned->position, centre), share);
+        mean = vec_add_scaled(mean, vec_sub(pinned->velocity, mean), share);
+    }
     Moments moments = {0};
     Position turning = {0, 0, 0};
-    Particle *first = soft->particles.items, *end = first + soft->fabric->particle_count;
     for (const Particle *particle = first; particle < end; particle++) {
         Vec3 arm = vec_sub(particle->position, centre);
-        add_moments(&moments, arm, particle->mass);
-        turning = position_add(turning, vec_cross(arm, vec_scale(vec_sub(particle->velocity, mean), particle->mass)));
+        float weight = particle->inverse_mass > 0 ? particle->mass : particle->mass + PIN_WEIGHT * soft->mass;
+        add_moments(&moments, arm, weight);
+        turning = position_add(turning, vec_cross(arm, vec_scale(vec_sub(particle->velocity, mean), weight)));
     }
     float tick = 1 / world->settings.tick_rate, keep = 1 / (1 + tick * soft->material.damping);
     float spin_keep = 1 / (1 + tick * hub->velocity.angular_damping);
