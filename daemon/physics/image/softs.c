@@ -34,7 +34,7 @@ static const ColumnForm soft_columns[] = {
 // clang-format on
 static const TableForm soft_table = {TABLE(SoftRow, "soft_bodies", soft_columns, WORLD_MAX_BODIES)};
 
-// These three are in the order of their bodies.
+// These four are in the order of their bodies.
 
 static const ColumnForm particle_columns[] = {
     COLUMN(Particle, "position", position, F32, WITHIN(IMAGE_REACH)),
@@ -53,6 +53,10 @@ static const TableForm pin_table = {TABLE(SoftPin, "pins", pin_columns, NONE - 1
 static const ColumnForm snag_columns[] = {{"key", 0, sizeof(uint64_t), CELL_U64, ANY_NUMBER}};
 static const TableForm snag_table = {TABLE(uint64_t, "snags", snag_columns, NONE - 1)};
 
+// They only start the solver off, and how many a body has is up to that.
+static const ColumnForm tension_columns[] = {{"tension", 0, sizeof(float), CELL_F32, WITHIN(1e30)}};
+static const TableForm tension_table = {TABLE(float, "soft_tensions", tension_columns, NONE - 1), .cache = true};
+
 void export_softs(const World *world, Image *image) {
     if (!world->softs) return;
     FabricList fabrics = {0};
@@ -60,6 +64,7 @@ void export_softs(const World *world, Image *image) {
     Array(Particle) particles = {0};
     Array(SoftPin) pins = {0};
     KeyArray snags = {0};
+    Array(float) tensions = {0};
     EACH_SLOT(body, &world->body_slots) {
         if (!body_is_hub(world, body)) continue;
         const Soft *soft = soft_of(world, body);
@@ -70,12 +75,14 @@ void export_softs(const World *world, Image *image) {
             array_push(&particles, soft->particles.items[i]);
         for (uint32_t i = 0; i < soft->pins.count; i++) array_push(&pins, soft->pins.items[i]);
         for (uint32_t i = 0; i < soft->snags.count; i++) array_push(&snags, soft->snags.items[i]);
+        for (uint32_t i = 0; i < soft->tensions.count; i++) array_push(&tensions, soft->tensions.items[i]);
     }
     export_fabrics(&fabrics, image);
     image_put_array(image, &soft_table, &rows);
     image_put_array(image, &particle_table, &particles);
     image_put_array(image, &pin_table, &pins);
     image_put_array(image, &snag_table, &snags);
+    image_put_array(image, &tension_table, &tensions);
     fabric_list_free(&fabrics);
 }
 
@@ -148,6 +155,17 @@ static const char *add_soft(World *world, uint32_t body, const SoftRow *row, Sto
     return fault;
 }
 
+static bool import_tensions(const Import *import, const SoftRow *rows, uint32_t count) {
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < count; i++) total += soft_of(import->world, slot_of_id(rows[i].body))->tensions.count;
+    const float *next = image_get_exactly(import->image, &tension_table, total < NONE ? (uint32_t)total : NONE);
+    for (uint32_t i = 0; next && i < count; i++) {
+        Soft *soft = soft_of(import->world, slot_of_id(rows[i].body));
+        for (uint32_t k = 0; k < soft->tensions.count; k++) soft->tensions.items[k] = *next++;
+    }
+    return next != NULL;
+}
+
 bool import_softs(const Import *import) {
     Image *image = import->image;
     Stock stock = {0};
@@ -165,7 +183,7 @@ bool import_softs(const Import *import) {
     if (stock.particle_count || stock.pin_count || stock.snag_count)
         image_refuse(image, &soft_table, NONE, "some particles, pins or snags belong to none");
     fabric_list_free(&stock.fabrics);
-    return image_is_sound(image);
+    return image_is_sound(image) && (!import->caches || import_tensions(import, rows, count));
 }
 
 bool check_softs(const Import *import) {
