@@ -23,12 +23,15 @@ LANE_FUNCTION void quartets_gather(Quartets *quartets, const Soft *soft, const v
     for (int k = 0; k < 4; k++) quartets->particles[k] = particles_gather(soft, quartets->index[k]);
 }
 
-// `stiffness` is k t.
-LANE_FUNCTION void quartets_solve(const Quartets *quartets, const Soft *soft, const WideVec gradients[4], Wide error,
-                                  Wide stiffness, float horizon) {
+// G·w G
+LANE_FUNCTION Wide quartets_response(const Quartets *quartets, const WideVec gradients[4]) {
     Wide response = wide(0);
+    UNROLLED
     for (int k = 0; k < 4; k++) response += quartets->particles[k].inverse_mass * wvec_dot(gradients[k], gradients[k]);
-    Wide strength = -error * stiffness / (1.0F + stiffness * horizon * response);
+    return response;
+}
+
+LANE_FUNCTION void quartets_push(const Quartets *quartets, const Soft *soft, const WideVec gradients[4], Wide strength) {
     for (int k = 0; k < 4; k++)
         particles_push(soft, quartets->index[k], quartets->particles[k], wvec_scale(gradients[k], strength));
 }
@@ -43,17 +46,29 @@ LANE_FUNCTION Wide bend_error(const Quartets *bends, Wide cosine, Wide sine) {
     return wide_atan2(sine * rest_cosine - cosine * rest_sine, cosine * rest_cosine + sine * rest_sine);
 }
 
+// Where they are not stiff, bends are measured as they are and act in full, so that their order shifts no equilibrium.
+// Only a sliver's then has a k t² G·w G as great as this, to which it is held.
+#define MOST_PLAIN_STIFFNESS 0.4F
+
+LANE_FUNCTION void bends_solve(const Quartets *bends, const SoftRun *run, const SoftSeat *seat, const WideVec gradients[4], Wide error) {
+    float period = (float)seat->bend_period, modulus = seat->soft->material.bend * iteration_seconds(run) * period;
+    Wide stiffness = modulus * wide_load(bends->numbers[BEND_WEIGHT]);
+    Wide ratio = stiffness * (run->substep * period) * quartets_response(bends, gradients);
+    Wide divisor = 1.0F + ratio;
+    if (!seat->bends_are_stiff) divisor = wide_max(ratio * ((float)run->iterations / MOST_PLAIN_STIFFNESS), wide(1));
+    quartets_push(bends, seat->soft, gradients, -error * stiffness / divisor);
+}
+
 // A tip turns its triangle about the hinge by its move along the normal over its height, and the hinge's particles
 // balance that.
 void WITH_LANES(soft_fold)(const SoftRun *run, const SoftSeat *seat, SoftSpan span) {
     const Soft *soft = seat->soft;
-    float horizon = run->substep * (float)seat->bend_period;
-    float modulus = soft->material.bend * iteration_seconds(run) * (float)seat->bend_period;
+    Wide horizon = wide(seat->bends_are_stiff ? run->substep : 0);
     for (Quartets bends; span.begin < span.end; span.begin += LANES) {
         quartets_gather(&bends, soft, soft->fabric->bends, sizeof(FabricBend), span);
         const WideParticle *p = bends.particles;
-        WideVec hinge = particles_span(&p[2], &p[3], wide(horizon));
-        WideVec first = particles_span(&p[2], &p[0], wide(horizon)), second = particles_span(&p[2], &p[1], wide(horizon));
+        WideVec hinge = particles_span(&p[2], &p[3], horizon);
+        WideVec first = particles_span(&p[2], &p[0], horizon), second = particles_span(&p[2], &p[1], horizon);
         WideVec normal = wvec_cross(hinge, first), other = wvec_cross(second, hinge);
         Wide squared = wvec_dot(hinge, hinge), length = wide_sqrt(squared), inverse = wide_reciprocal(squared);
         Wide error = bend_error(&bends, wvec_dot(normal, other), -length * wvec_dot(normal, second));
@@ -64,19 +79,18 @@ void WITH_LANES(soft_fold)(const SoftRun *run, const SoftSeat *seat, SoftSpan sp
         gradients[3] = wvec_add_scaled(wvec_scale(gradients[0], -wvec_dot(first, hinge) * inverse), gradients[1],
                                        -wvec_dot(second, hinge) * inverse);
         gradients[2] = wvec_sub(wvec_zero(), wvec_add(wvec_add(gradients[0], gradients[1]), gradients[3]));
-        quartets_solve(&bends, soft, gradients, error, modulus * wide_load(bends.numbers[BEND_WEIGHT]), horizon);
+        bends_solve(&bends, run, seat, gradients, error);
     }
 }
 
 // A rope bends about the axis across its two edges.
 void WITH_LANES(soft_kink)(const SoftRun *run, const SoftSeat *seat, SoftSpan span) {
     const Soft *soft = seat->soft;
-    float horizon = run->substep * (float)seat->bend_period;
-    float modulus = soft->material.bend * iteration_seconds(run) * (float)seat->bend_period;
+    Wide horizon = wide(seat->bends_are_stiff ? run->substep : 0);
     for (Quartets bends; span.begin < span.end; span.begin += LANES) {
         quartets_gather(&bends, soft, soft->fabric->bends, sizeof(FabricBend), span);
         const WideParticle *p = bends.particles;
-        WideVec in = particles_span(&p[0], &p[2], wide(horizon)), out = particles_span(&p[2], &p[1], wide(horizon));
+        WideVec in = particles_span(&p[0], &p[2], horizon), out = particles_span(&p[2], &p[1], horizon);
         WideVec axis = wvec_cross(in, out);
         Wide sine = wvec_length(axis), error = bend_error(&bends, wvec_dot(in, out), sine);
         axis = wvec_scale(axis, wide_reciprocal(sine));
@@ -84,7 +98,7 @@ void WITH_LANES(soft_kink)(const SoftRun *run, const SoftSeat *seat, SoftSpan sp
                                 wvec_scale(wvec_cross(axis, out), wide_reciprocal(wvec_dot(out, out))), wvec_zero()};
         // The hinge is there twice, and the last to be put back counts.
         gradients[3] = wvec_sub(wvec_zero(), wvec_add(gradients[0], gradients[1]));
-        quartets_solve(&bends, soft, gradients, error, modulus * wide_load(bends.numbers[BEND_WEIGHT]), horizon);
+        bends_solve(&bends, run, seat, gradients, error);
     }
 }
 
@@ -102,8 +116,8 @@ void WITH_LANES(soft_swell)(const SoftRun *run, const SoftSeat *seat, SoftSpan s
         gradients[2] = wvec_scale(wvec_cross(d, b), scale);
         gradients[3] = wvec_scale(wvec_cross(b, c), scale);
         gradients[0] = wvec_sub(wvec_zero(), wvec_add(wvec_add(gradients[1], gradients[2]), gradients[3]));
-        quartets_solve(&cells, soft, gradients, wvec_dot(gradients[3], d) - 1.0F,
-                       rest * (soft->material.bulk * iteration_seconds(run)), run->substep);
+        Wide stiffness = rest * (soft->material.bulk * iteration_seconds(run)), error = wvec_dot(gradients[3], d) - 1.0F;
+        quartets_push(&cells, soft, gradients, -error * stiffness / (1.0F + stiffness * substep * quartets_response(&cells, gradients)));
     }
 }
 

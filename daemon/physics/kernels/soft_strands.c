@@ -19,7 +19,7 @@
 // These two are in masses of an edge's lighter particle. Past this k h², floats cannot tell what load it bears.
 #define MOST_STIFFNESS 2e4F
 // Up to this tension times h² over length, it is stable without g, which would take from its angular momentum.
-#define FREE_TENSION 0.02F
+#define FREE_TENSION 0.1F
 
 // g follows the last substep's tension, or this share of what the edge's length implies, in case a load is sudden.
 #define SUDDEN_SHARE 0.05F
@@ -32,12 +32,22 @@
 // Of the last substep's tensions. Where strands work against each other, what is forgotten keeps those from growing.
 #define RECALLED_SHARE 0.98F
 
-// What the pass down leaves for the pass up: an edge's second particle, and p = impulse + w[i + 1] response p[i + 1].
+// A particle, and the edge that leads to it. The passes are apart so that each edge waits for the last only where it
+// must.
 typedef struct {
     WideParticle particle;
-    WideSymmetric response;
-    WideVec impulse;
     WideVec given; // the p that the particles have already had
+    WideVec n;
+    Wide along, across; // its stiffnesses, times h²
+    // First the equation's right side. Then p = impulse + w[i + 1] response p[i + 1], and at last p itself.
+    WideVec impulse;
+    union {
+        WideSymmetric response;
+        struct {
+            Wide axial, pull; // the response and the impulse, along n
+            Wide coupling;    // with the edge before
+        } slack;
+    };
 } Stitch;
 
 LANE_FUNCTION WideSymmetric wsym_scale(const WideSymmetric *m, Wide k) {
@@ -85,32 +95,27 @@ LANE_FUNCTION void tensions_store(const Soft *soft, uint32_t at, WideVec tension
 }
 
 // `change` is the difference in velocity that the edge's particles would have without this strand.
-LANE_FUNCTION void eliminate(const Yarn *yarn, const Stitch *before, Stitch *stitch, Wide rest, Wide weight,
-                             WideVec change) {
-    const WideParticle *a = &before->particle, *b = &stitch->particle;
+LANE_FUNCTION void measure_edge(const Yarn *yarn, Stitch *stitch, Wide rest, Wide weight, WideVec change) {
+    const WideParticle *a = &stitch[-1].particle, *b = &stitch->particle;
     WideVec span = wvec_sub(b->position, a->position);
-    Wide length = wvec_length(span), inverse = wide_reciprocal(length), excess = length - rest;
-    WideVec n = wvec_scale(span, inverse);
+    Wide length = wvec_length(span), inverse = 1.0F / wide_max(length, wide(1e-12F)), excess = length - rest;
     Wide mass = wide_min(a->mass, b->mass), stiffness = wide_min(yarn->modulus * weight, MOST_STIFFNESS * mass);
     Wide lag =
         wide_min(1.0F + LAG_FOR_STIFFNESS * stiffness * wide_max(a->inverse_mass, b->inverse_mass), yarn->most_lag);
+    stitch->n = wvec_scale(span, inverse);
     // A push counts as a pull does, so that a strand buckles by degrees.
-    Wide tension =
-        wide_max(wide_abs(wvec_dot(stitch->given, n)) * yarn->substep, SUDDEN_SHARE * stiffness * wide_abs(excess));
-    Wide across = wide_max(wide_min(tension * inverse, stiffness) - FREE_TENSION * mass, wide(0));
-    WideSymmetric s =
-        wsym_shift(&before->response, -a->inverse_mass * a->inverse_mass, a->inverse_mass + b->inverse_mass);
-    stitch->response = respond(&s, n, stiffness * lag, across);
-    WideVec error = wvec_add_scaled(change, n, excess * yarn->inverse_substep / lag);
-    stitch->impulse = wsym_apply(&stitch->response, wvec_add_scaled(error, before->impulse, a->inverse_mass));
+    Wide tension = wide_max(wide_abs(wvec_dot(stitch->given, stitch->n)) * yarn->substep,
+                            SUDDEN_SHARE * stiffness * wide_abs(excess));
+    stitch->along = stiffness * lag;
+    stitch->across = wide_max(wide_min(tension * inverse, stiffness) - FREE_TENSION * mass, wide(0));
+    stitch->impulse = wvec_add_scaled(change, stitch->n, excess * (yarn->inverse_substep / lag));
 }
 
-static void solve_strands(const SoftRun *run, const Soft *soft, uint32_t first, uint32_t edges, const Yarn *yarn) {
+// Returns whether any edge is taut: stiff across itself.
+static bool measure_strands(const Soft *soft, const Yarn *yarn, uint32_t first, uint32_t edges, Stitch *stitches) {
     const Strands *strands = soft->fabric->strands;
-    Stitch *stitches = (Stitch *)run->worker->floats.items;
     WideVec given = wvec_zero(), last_velocity = given;
-    stitches->response = wsym_diagonal(wide(0));
-    stitches->impulse = given;
+    Wide most_across = wide(0);
     for (uint32_t i = 0, at = first; i <= edges; i++, at += strands->width) {
         Stitch *stitch = &stitches[i];
         stitch->particle = particles_gather(soft, &strands->particles[at]);
@@ -118,36 +123,89 @@ static void solve_strands(const SoftRun *run, const Soft *soft, uint32_t first, 
         given = i < edges ? wvec_scale(tensions_load(soft, at + strands->width), yarn->substep) : wvec_zero();
         WideVec velocity =
             wvec_add_scaled(stitch->particle.velocity, wvec_sub(stitch->given, given), stitch->particle.inverse_mass);
-        if (i > 0)
-            eliminate(yarn, stitch - 1, stitch, wide_load(&strands->lengths[at]), wide_load(&strands->weights[at]),
-                      wvec_sub(velocity, last_velocity));
+        if (i > 0) {
+            measure_edge(yarn, stitch, wide_load(&strands->lengths[at]), wide_load(&strands->weights[at]),
+                         wvec_sub(velocity, last_velocity));
+            most_across = wide_max(stitch->across, most_across);
+        }
         last_velocity = velocity;
     }
-    WideVec impulse = wvec_zero(), added_after = impulse;
-    for (uint32_t i = edges + 1; i-- > 0;) {
+    return mask_any(wide_positive(most_across));
+}
+
+static void solve_taut(Stitch *stitches, uint32_t edges) {
+    WideSymmetric response = wsym_diagonal(wide(0));
+    WideVec impulse = wvec_zero();
+    for (Stitch *stitch = stitches + 1; stitch <= stitches + edges; stitch++) {
+        Wide w = stitch[-1].particle.inverse_mass;
+        WideSymmetric s = wsym_shift(&response, -w * w, w + stitch->particle.inverse_mass);
+        stitch->response = response = respond(&s, stitch->n, stitch->along, stitch->across);
+        stitch->impulse = impulse = wsym_apply(&response, wvec_add_scaled(stitch->impulse, impulse, w));
+    }
+    for (Stitch *stitch = stitches + edges - 1; stitch > stitches; stitch--)
+        stitch->impulse = impulse =
+            wvec_add_scaled(stitch->impulse, wsym_apply(&stitch->response, impulse), stitch->particle.inverse_mass);
+}
+
+// The same where every impulse is along its edge, and so is one number.
+static void solve_slack(Stitch *stitches, uint32_t edges) {
+    Wide axial = wide(0), pull = axial;
+    stitches->n = wvec_zero();
+    for (Stitch *stitch = stitches + 1; stitch <= stitches + edges; stitch++) {
+        Wide w = stitch[-1].particle.inverse_mass, coupling = w * wvec_dot(stitch[-1].n, stitch->n);
+        Wide alone = 1.0F + stitch->along * (w + stitch->particle.inverse_mass);
+        stitch->slack.axial = axial =
+            stitch->along / wide_max(alone - stitch->along * coupling * coupling * axial, wide(1));
+        stitch->slack.pull = pull = axial * (wvec_dot(stitch->impulse, stitch->n) + coupling * pull);
+        stitch->slack.coupling = coupling;
+    }
+    Wide passed = wide(0);
+    for (Stitch *stitch = stitches + edges; stitch > stitches; stitch--) {
+        pull = stitch->slack.pull + stitch->slack.axial * passed;
+        passed = stitch->slack.coupling * pull;
+        stitch->impulse = wvec_scale(stitch->n, pull);
+    }
+}
+
+static void push_strands(const Soft *soft, const Yarn *yarn, uint32_t first, uint32_t edges, const Stitch *stitches) {
+    const Strands *strands = soft->fabric->strands;
+    WideVec after = wvec_zero();
+    for (uint32_t i = edges; i > 0; i--) {
         const Stitch *stitch = &stitches[i];
         uint32_t at = first + i * strands->width;
-        impulse =
-            wvec_add_scaled(stitch->impulse, wsym_apply(&stitch->response, impulse), stitch->particle.inverse_mass);
-        WideVec added = wvec_sub(impulse, stitch->given);
-        particles_push(soft, &strands->particles[at], stitch->particle, wvec_sub(added_after, added));
-        tensions_store(soft, at, wvec_settle(wvec_scale(impulse, yarn->inverse_substep)));
-        added_after = added;
+        WideVec added = wvec_sub(stitch->impulse, stitch->given);
+        tensions_store(soft, at, wvec_settle(wvec_scale(stitch->impulse, yarn->inverse_substep)));
+        particles_push(soft, &strands->particles[at], stitch->particle, wvec_sub(after, added));
+        after = added;
+    }
+    particles_push(soft, &strands->particles[first], stitches->particle, after);
+}
+
+// The whole skein is taut or slack, so that the number of lanes decides nothing.
+static void solve_skein(const Soft *soft, const Yarn *yarn, const Skein *skein, Stitch *stitches) {
+    uint32_t width = soft->fabric->strands->width;
+    size_t room = skein->edges[0] + 1;
+    bool is_taut = false;
+    for (uint32_t lane = 0; lane < width && skein->edges[lane] > 0; lane += LANES)
+        is_taut |= measure_strands(soft, yarn, skein->first + lane, skein->edges[lane], &stitches[lane / LANES * room]);
+    for (uint32_t lane = 0; lane < width && skein->edges[lane] > 0; lane += LANES, stitches += room) {
+        (is_taut ? solve_taut : solve_slack)(stitches, skein->edges[lane]);
+        push_strands(soft, yarn, skein->first + lane, skein->edges[lane], stitches);
     }
 }
 
 void WITH_LANES(soft_stretch)(const SoftRun *run, const SoftSeat *seat, SoftSpan span) {
     const Soft *soft = seat->soft;
     const Strands *strands = soft->fabric->strands;
-    array_reserve(&run->worker->floats, (strands->longest + 1) * (uint32_t)(sizeof(Stitch) / sizeof(float)));
+    uint32_t floats = (strands->longest + 1) * strands->width * (uint32_t)(sizeof(Stitch) / sizeof(Wide));
+    array_reserve(&run->worker->floats, floats);
     float squared = run->substep * run->substep;
     Yarn yarn = {.most_lag = wide(soft->fabric->kind == FABRIC_ROPE ? MOST_ROPE_LAG : MOST_LAG),
                  .substep = wide(run->substep),
                  .inverse_substep = wide(run->inverse_substep)};
     for (const Skein *skein = &strands->skeins[span.begin]; skein < &strands->skeins[span.end]; skein++) {
         yarn.modulus = wide((skein->diagonal ? soft->material.shear : soft->material.stretch) * squared);
-        for (uint32_t lane = 0; lane < strands->width && skein->edges[lane] > 0; lane += LANES)
-            solve_strands(run, soft, skein->first + lane, skein->edges[lane], &yarn);
+        solve_skein(soft, &yarn, skein, (Stitch *)run->worker->floats.items);
     }
 }
 

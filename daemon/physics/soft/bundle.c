@@ -2,7 +2,7 @@
 #include "daemon/physics/soft/stage.h"
 
 // With less work than this for each member, a team spends more on meeting than it gains.
-enum { LEAST_SHARED_WORK = 4096 };
+enum { LEAST_SHARED_WORK = 1024 };
 
 // It walks the shorter of the two lists.
 static void list_awake_hubs(const World *world, KeyArray *hubs) {

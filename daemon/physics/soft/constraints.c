@@ -18,14 +18,16 @@ uint32_t constraints_floats(const Soft *soft) {
 
 // Cloth is far softer in bending than in stretch, and its folds cost more than all else. So they are solved only as
 // often as it takes for their fastest swing to go by a radian at a time.
-uint32_t constraints_bend_period(const SoftRun *run, const Soft *soft) {
+void constraints_begin_tick(const SoftRun *run, SoftSeat *seat) {
+    const Soft *soft = seat->soft;
     const Fabric *fabric = soft->fabric;
     float squared = fabric->shortest_edge * fabric->shortest_edge;
     float factor = fabric->kind == FABRIC_ROPE ? ROPE_BENDING : SHEET_BENDING;
     float swing = run->substep * sqrtf(factor * soft->material.bend * fabric->measure / soft->mass) / squared;
     uint32_t period = run->substeps;
     while (period > 1 && (run->substeps % period != 0 || swing * (float)period > 1)) period--;
-    return period;
+    seat->bend_period = period;
+    seat->bends_are_stiff = swing > 1;
 }
 
 // Sets how the volume grows with each particle's position, and returns it as it will be when the substep ends.

@@ -40,6 +40,7 @@ typedef struct {
     bool pushed, led;    // by forces that its loads hold; by a pin that moves
     float keep;          // the share of its velocity that a substep leaves
     uint32_t bend_period; // in substeps
+    bool bends_are_stiff; // for a substep
     uint32_t first_load; // among the stage's, or NONE if it has no air and no forces but on the whole
     uint32_t first_sum;  // among the stage's
 } SoftSeat;
@@ -145,6 +146,6 @@ void air_begin_tick(const World *world, SoftSeat *seat, ParticleLoad *loads);
 
 // How many of the stage's sums it needs.
 uint32_t constraints_floats(const Soft *soft);
-uint32_t constraints_bend_period(const SoftRun *run, const Soft *soft);
+void constraints_begin_tick(const SoftRun *run, SoftSeat *seat);
 // One iteration over a body's own elements.
 void constraints_solve(const SoftRun *run, const SoftSeat *seat);

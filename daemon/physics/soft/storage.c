@@ -73,7 +73,7 @@ void softs_copy(World *to, const World *from) {
 }
 
 size_t softs_bytes(const World *world) {
-    size_t bytes = sizeof(Softs) + slots_bytes(&world->softs->slots) + array_bytes(&world->softs->records);
+    size_t bytes = sizeof(Softs) + slots_bytes(&world->softs->slots) + slots_end(&world->softs->slots) * sizeof(Soft);
     bytes += tree_bytes(world->softs->tree);
     EACH_SLOT(index, &world->softs->slots) {
         const Soft *soft = soft_at(world, index);

@@ -45,7 +45,7 @@ static void begin_tick(const SoftRun *run, SoftSeat *seat) {
     const Body *hub = body_at(world, soft->body);
     seat->acceleration = vec_add_scaled(seat->acceleration, world->settings.gravity, hub->load.gravity_scale);
     seat->keep = 1 / (1 + run->substep * hub->velocity.linear_damping);
-    seat->bend_period = constraints_bend_period(run, soft);
+    constraints_begin_tick(run, seat);
     seat->led = pins_begin_tick(world, soft);
     if (seat->first_load == NONE) return;
     ParticleLoad *loads = &run->stage->loads.items[seat->first_load];
