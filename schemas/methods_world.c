@@ -110,7 +110,7 @@ static const SchemaField state_result[] = {
     OUT("soft_bodies", &type_count, "They count as dynamic bodies too.", REQUIRED),
     OUT("pending", &type_count, "Of those, how many are yet to be built.", REQUIRED),
     OUT("particles", &type_count, "Of all that are built.", REQUIRED),
-    OUT("stand_ins", &type_count, "The parent's bodies that a cosmetic world feels.", REQUIRED),
+    OUT("stand_ins", &type_count, "In a cosmetic world, one for each of its parent's rigid bodies.", REQUIRED),
     OUT("layers", LIST(&type_name, 0), "All that have been named.", REQUIRED),
     OUT("step_time", OUT_NUMBER("s"), "What the last step took.", REQUIRED),
     OUT("mean_step_time", OUT_NUMBER("s"), "The mean of all its steps.", REQUIRED),

@@ -241,10 +241,8 @@ TEST(news_of_a_layer_that_a_restore_has_taken_away_makes_no_stand_in) {
 
     snapshot_restore(parent, empty, 3);
     catalog_inherit(&child->catalog, child->world, &parent->catalog, parent->world);
-    StandIns stand_ins = {0};
-    parcel_apply(parcel, child, &stand_ins);
+    parcel_apply(parcel, child);
     EXPECT(parcel->items.count == 1 && child->stand_ins == 0);
-    array_free(&stand_ins);
     feed_free(&feed);
     shape_release(collider.shape);
     realm_destroy(child);

@@ -200,3 +200,33 @@ TEST(rigs_have_overlays) {
     daemon_stop(&daemon);
 }
 END_TEST
+
+TEST(soft_bodies_have_their_outlines_20_km_away_and_in_a_cosmetic_world) {
+    const struct {
+        const char *fields;
+        double area;
+    } bodies[] = {
+        {"'form': {'type': 'rope', 'points': [[-0.7, 0, 0], [0.7, 0, 0]]}, 'particle_radius': 0.3", 0.84 + M_PI * 0.09},
+        {"'form': {'type': 'grid', 'size': [2, 1]}, 'rotation': [1, 0, 0, 1]", 2},
+        {"'form': {'type': 'grid', 'size': [1, 2]}, 'rotation': [-1, 0, 0, 1], 'world': 'fx'", 2},
+        // Its own surface is drawn, and not its cage's.
+        {"'form': {'type': 'mesh', 'cell_size': 0.5, 'shape': {'type': 'hull', "
+         "'points': [[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0], [0, 0, 0.4]]}}",
+         2},
+    };
+    Daemon daemon = stage_start();
+    CALL(daemon.peer, "world.settings", "{'gravity': [0, 0, 0]}");
+    CALL(daemon.peer, "world.create", "{'name': 'fx', 'kind': 'cosmetic'}");
+    for (int i = 0; i < 4; i++)
+        CALL(daemon.peer, "soft.create", "{'position': [%.3f, 0, 0], 'user_data': {'color': '#ff0000'}, %s}",
+             20000 + 2.6 * (i - 1.5), bodies[i].fields);
+    CALL(daemon.peer, "world.step", "{}");
+    const Pixels *pixels = shoot("--quality fast --eye 20000,0,10 --target 20000,0,0");
+    for (int i = 0; i < 4; i++) {
+        Patch patch = find_near(pixels, 2.6 * (i - 1.5), 0);
+        EXPECT_NEAR(patch_area(patch) / bodies[i].area, 1, 0.07);
+        EXPECT_NEAR(patch.x, 2.6 * (i - 1.5), 0.03);
+    }
+    daemon_stop(&daemon);
+}
+END_TEST

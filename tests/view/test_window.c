@@ -54,6 +54,27 @@ static void check_drag(const Daemon *daemon) {
     AWAIT(seen_at(RED, 3, 0));
 }
 
+static void check_soft_drag(const Daemon *daemon) {
+    CALL(daemon->peer, "soft.create",
+         "{'name': 'cloth', 'form': {'type': 'grid', 'size': [1, 1], 'columns': 3, 'rows': 3}, "
+         "'position': [-3, 0, 0], 'rotation': [1, 0, 0, 1], 'user_data': {'color': '#00ff00'}, 'damping': 20}");
+    AWAIT(seen_at(GREEN, -3, 0));
+    // Its mesh follows its particles: turned on edge, it cannot be seen.
+    CALL(daemon->peer, "body.teleport", "{'body': 'cloth', 'rotation': [0, 0, 0, 1]}");
+    AWAIT(!seen_at(GREEN, -3, 0));
+    CALL(daemon->peer, "body.teleport", "{'body': 'cloth', 'rotation': [1, 0, 0, 1]}");
+    desk_point(-3, 0);
+    desk_do("mousedown 1");
+    AWAIT(integer_at(CALL(daemon->peer, "soft.get", "{'body': 'cloth'}"), "pins") == 1);
+    desk_point(-2, 0);
+    AWAIT(number_at(CALL(daemon->peer, "soft.pins", "{'body': 'cloth'}"), "target.0.0") > -2.1);
+    CALL(daemon->peer, "world.step", "{'ticks': 30}");
+    desk_do("mouseup 1");
+    AWAIT(integer_at(CALL(daemon->peer, "soft.get", "{'body': 'cloth'}"), "pins") == 0);
+    EXPECT(number_at(CALL(daemon->peer, "body.get", "{'body': 'cloth'}"), "position.0") > -2.6);
+    CALL(daemon->peer, "body.destroy", "{'body': 'cloth'}");
+}
+
 static void check_ragdoll(const Daemon *daemon) {
     CALL(daemon->peer, "ragdoll.create", "{'name': 'bob', 'position': [0, -1.3, 0]}");
     // It is known to the viewer once a later body is drawn.
@@ -102,6 +123,7 @@ TEST(keys_and_the_mouse_change_the_world) {
     AWAIT(seen_at(RED, -3, 0));
     check_pause_and_step(&daemon);
     check_drag(&daemon);
+    check_soft_drag(&daemon);
     check_ragdoll(&daemon);
     check_throw_and_debris(&daemon);
     check_debris_from_a_stop(&daemon);

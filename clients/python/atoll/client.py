@@ -17,6 +17,7 @@ from .frames import FrameReader
 from .hooks import StepHook
 from .layouts import PARAMS, RESULTS
 from .methods import Methods
+from .particles import join_chunks
 from .process import Process, find_atolld
 from .results import EventType, SnapshotExportResult, SnapshotImportResult, WorldLoadResult
 from .streams import Closing, Notifications
@@ -88,6 +89,13 @@ class Client(Methods, Closing):
         """Attaches to the world's frames in shared memory. With `particles`, they have those of soft bodies too."""
         with self._another_connection("observer") as connection:
             return FrameReader(connection, self._world, particles)
+
+    def topology(self, body: Reference) -> dict[str, Any]:
+        """All of a soft body's `soft.topology`, with its chunks joined."""
+        chunks = [self.soft.topology(body)]
+        while (offset := chunks[-1]["next"]) is not None:
+            chunks.append(self.soft.topology(body, offset=offset))
+        return join_chunks(chunks)
 
     def event_cursor(self, types: Iterable[EventType] | None = None, *, body: Reference | None = None,
                      since: Integer | None = None) -> EventCursor:

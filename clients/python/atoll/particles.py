@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,14 +24,21 @@ class Particles(NamedTuple):
         return self.origin + self.offsets
 
     def surface(self, topology: Mapping[str, Any]) -> tuple[NDArray[np.float64], NDArray[np.uint32]]:
-        """What to draw, given the body's `soft.topology`: vertices in the world, and three of those for each triangle.
+        """What to draw, given `Client.topology`: vertices in the world, and three of those for each triangle.
 
         For a filled mesh they are that mesh's own, and otherwise the particles.
         """
+        if topology["next"] is not None:
+            raise ValueError("this is one chunk of a large topology: Client.topology joins them")
         if len(topology["skin_triangles"]) == 0:
             return self.positions, topology["triangles"]
         bound = np.einsum("vc,vca->va", topology["bound_weights"], self.offsets[topology["bound_particles"]])
         return self.origin + bound, topology["skin_triangles"]
+
+
+def join_chunks(chunks: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    return {key: np.concatenate([chunk[key] for chunk in chunks]) if isinstance(value, np.ndarray) else value
+            for key, value in chunks[-1].items()}
 
 
 def list_particles(columns: Columns) -> dict[int, Particles]:

@@ -280,7 +280,7 @@ class WorldStateResult(TypedDict):
     particles: int
     """Of all that are built."""
     stand_ins: int
-    """The parent's bodies that a cosmetic world feels."""
+    """In a cosmetic world, one for each of its parent's rigid bodies."""
     layers: list[str]
     """All that have been named."""
     step_time: float

@@ -1,7 +1,6 @@
 // Why a body is still, and why two do not collide.
 #include "daemon/service/commands/crowds.h"
 #include "daemon/service/commands/query_terms.h"
-#include "daemon/service/cosmetic/cosmetic.h"
 #include "daemon/service/diagnosis/fate.h"
 #include "daemon/service/diagnosis/parting.h"
 #include "daemon/service/diagnosis/stillness.h"
@@ -75,7 +74,7 @@ static bool find_in_world(const Call *call, const Host *host, Reference body, Bo
     *id = 0;
     if (host->away) return true;
     if (!realm_find(host->realm, OBJECT_BODY, body, "b", id, call->refusal)) return false;
-    if (host != call->host) *id = host == call->host->parent ? cosmetic_stand_in(call->host, *id) : 0;
+    if (host != call->host) *id = host == call->host->parent ? stand_in_of(call->realm, *id) : 0;
     return true;
 }
 

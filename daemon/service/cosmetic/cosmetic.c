@@ -29,7 +29,6 @@ struct Cosmetic {
     // These go with the realm.
     Pool *pool;
     Stepper *stepper;
-    StandIns stand_ins;
     Easing easing;
     Costs costs;
     Parcel *taken, *rest;
@@ -48,7 +47,6 @@ void cosmetic_destroy(Cosmetic *cosmetic) {
     stepper_destroy(cosmetic->stepper);
     pool_destroy(cosmetic->pool);
     feed_free(&cosmetic->feed);
-    array_free(&cosmetic->stand_ins);
     array_free(&cosmetic->easing.traps);
     free(cosmetic);
 }
@@ -162,14 +160,6 @@ void cosmetic_hurry(Host *child) {
     child->cosmetic->hurried = true;
 }
 
-BodyId cosmetic_stand_in(const Host *child, BodyId original) {
-    return stand_in_of(child->realm, &child->cosmetic->stand_ins, original);
-}
-
-void cosmetic_review_twins(Host *child) {
-    twins_review(child->realm, &child->cosmetic->stand_ins);
-}
-
 void cosmetic_cancel_ticks(Host *child) {
     feed_cancel_ticks(&child->cosmetic->feed);
 }
@@ -186,7 +176,7 @@ static void run_outing(void *context) {
     while ((cosmetic->rest || cosmetic->ticks_taken < cosmetic->ticks_wanted) && clock_now() < end) {
         Parcel *parcel = cosmetic->rest;
         if (parcel) {
-            parcel_apply(parcel, host->realm, &cosmetic->stand_ins);
+            parcel_apply(parcel, host->realm);
             ring_writer_set_parent(host->realm->publisher.ring, parcel->moment);
             cosmetic->rest = parcel->next;
         }

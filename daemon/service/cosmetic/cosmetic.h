@@ -32,11 +32,6 @@ bool cosmetic_is_behind(const Host *child, uint64_t horizon);
 // Lets it go on with that news, even though it is wanted.
 void cosmetic_hurry(Host *child);
 
-// The stand-in for one of the parent's bodies, or 0. The child must not be away.
-BodyId cosmetic_stand_in(const Host *child, BodyId original);
-// Call it after adding twins.
-void cosmetic_review_twins(Host *child);
-
 void cosmetic_cancel_ticks(Host *child);
 
 // Whether cosmetic_launch would send the world to its thread.

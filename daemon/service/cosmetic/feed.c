@@ -1,6 +1,7 @@
 #include "daemon/service/cosmetic/feed.h"
 
 #include "daemon/base/memory.h"
+#include "daemon/physics/api/soft.h"
 
 // A large load reaches a cosmetic world over several parcels, so that copying it does not hold up the loop.
 enum { MAX_PARCEL_EDITS = 2048 };
@@ -23,9 +24,10 @@ static void pack_structure(Parcel *parcel, const World *parent, ParcelItem *item
     BodyId id = item->state.id;
     BodyProperties properties = body_properties(parent, id);
     item->is_static = properties.type == BODY_STATIC;
+    item->is_soft = body_is_soft(parent, id);
     item->ghost = body_options(parent, id).ghost;
     item->layer = properties.layer;
-    item->collider_count = properties.collider_count;
+    item->collider_count = item->state.disabled ? 0 : properties.collider_count;
     for (uint32_t i = 0; i < item->collider_count; i++) {
         ColliderDef collider = body_collider(parent, id, i);
         shape_retain(collider.shape);
@@ -40,7 +42,7 @@ static void pack_item(Parcel *parcel, const World *parent, uint32_t slot, uint8_
     ParcelItem item = {.slot = slot, .news = news};
     if (!world_body_in_slot(parent, slot, &item.state))
         item.state.id = 0;
-    else if (news & NEWS_REBUILT && !item.state.disabled)
+    else if (news & NEWS_REBUILT)
         pack_structure(parcel, parent, &item);
     array_push(&parcel->items, item);
 }

@@ -14,8 +14,8 @@ typedef struct {
     BodyState state; // its id is 0 if the slot is empty
     uint32_t slot;
     uint8_t news;
-    // Of a rebuilt body, whose colliders are the parcel's next. A disabled one has none, and so no stand-in.
-    bool is_static, ghost;
+    // Of a rebuilt body, whose colliders are the parcel's next. A disabled one has none.
+    bool is_static, is_soft, ghost;
     uint32_t layer, collider_count;
 } ParcelItem;
 
@@ -27,7 +27,7 @@ typedef struct Parcel {
     IndexArray materials;         // the `material_surfaces` of each in turn
     uint64_t number;              // among all the service's news
     uint64_t edition;             // of the parent's catalog
-    RingParent moment; // of the parent's, that the last moves were from
+    RingParent moment;            // of the parent's, that the last moves were from
     bool has_edits;
     uint64_t ticks_covered; // of the parent's, since the last parcel that brought moves
     bool steps;             // the cosmetic world takes a tick with it; otherwise its stand-ins jump
@@ -38,7 +38,7 @@ typedef struct {
     Array(uint8_t) news; // by the parent's slot
     IndexArray moved, edited;
     uint32_t next_unseen, end_unseen; // the parent's slots that were there first, and have yet to be noted
-    RingParent moves_moment; // the parent's, when moves were last packed
+    RingParent moves_moment;          // the parent's, when moves were last packed
     Parcel *first, *last, *last_taken;
     // These count parcels until they are discarded.
     uint64_t ticks;
@@ -59,12 +59,5 @@ void feed_return(Feed *feed, Parcel *taken, Parcel *rest);
 void feed_cancel_ticks(Feed *feed);
 void feed_free(Feed *feed);
 
-// The cosmetic side: the stand-in for each of the parent's slots, or 0.
-typedef Array(BodyId) StandIns;
-
-// Once for each parcel.
-void parcel_apply(Parcel *parcel, Realm *realm, StandIns *stand_ins);
-// 0 if it has none.
-BodyId stand_in_of(const Realm *realm, const StandIns *stand_ins, BodyId original);
-// Disables the stand-ins that have twins, and enables those whose twins have gone.
-void twins_review(Realm *realm, const StandIns *stand_ins);
+// The cosmetic side. Call it once for each parcel.
+void parcel_apply(Parcel *parcel, Realm *realm);

@@ -52,10 +52,17 @@ static void move_stand_in(Realm *realm, BodyId id, const Parcel *parcel, const P
     body_move_to(world, id, target->position, target->rotation, 0);
 }
 
-static bool can_be_altered(const Realm *realm, BodyId id, const ParcelItem *item) {
-    return realm_extras(realm, id)->stands_in_for == item->state.id &&
-           body_collider_count(realm->world, id) == item->collider_count &&
-           (body_type(realm->world, id) == BODY_STATIC) == item->is_static;
+// It stays the same body, so that what is attached to it holds on.
+static void reshape_stand_in(Realm *realm, BodyId id, const ParcelItem *item, const ColliderDef *colliders) {
+    World *world = realm->world;
+    Refusal full;
+    realm_count_stand_in(realm, id, -1);
+    body_set_colliders(world, id, NULL, 0);
+    body_set_type(world, id, item->is_static ? BODY_STATIC : BODY_KINEMATIC);
+    body_teleport(world, id, item->state.position, item->state.rotation, false);
+    if (realm_check_capacity(realm, 0, item->collider_count, 0, &full))
+        body_set_colliders(world, id, colliders, item->collider_count);
+    realm_count_stand_in(realm, id, 1);
 }
 
 // This keeps its contacts and its motion, as a game that sets a belt's speed on every tick needs.
@@ -68,37 +75,33 @@ static void alter_stand_in(Realm *realm, BodyId id, const ParcelItem *item, cons
     }
     body_set_layer(world, id, realm->catalog.layer_of_parents.items[item->layer]);
     body_set_user_id(world, id, item->state.user_id);
-    for (uint32_t i = 0; i < item->collider_count; i++) body_set_collider(world, id, i, &colliders[i]);
+    if (body_collider_count(world, id) != item->collider_count ||
+        (body_type(world, id) == BODY_STATIC) != item->is_static)
+        reshape_stand_in(realm, id, item, colliders);
+    else
+        for (uint32_t i = 0; i < item->collider_count; i++) body_set_collider(world, id, i, &colliders[i]);
 }
 
 // Returns the stand-in that is there from now on, or 0.
 static BodyId rebuild(Realm *realm, BodyId id, const ParcelItem *item, const ColliderDef *colliders) {
-    if (id && can_be_altered(realm, id, item)) {
+    BodyId original = item->is_soft ? 0 : item->state.id;
+    if (id && realm_extras(realm, id)->stands_in_for == original) {
         alter_stand_in(realm, id, item, colliders);
         return id;
     }
     if (id) realm_remove_stand_in(realm, id);
-    return colliders ? create_stand_in(realm, item, colliders) : 0;
+    return original ? create_stand_in(realm, item, colliders) : 0;
 }
 
-// A restore has since given the parent's indices other meanings. It also has every stand-in made anew.
-static void turn_into_removals(Parcel *parcel) {
-    for (uint32_t i = 0; i < parcel->items.count; i++) {
-        parcel->items.items[i].state.id = 0;
-        parcel->items.items[i].collider_count = 0;
-    }
-}
-
-void parcel_apply(Parcel *parcel, Realm *realm, StandIns *stand_ins) {
-    if (parcel->edition < realm->catalog.restored)
-        turn_into_removals(parcel);
-    else
-        translate(&realm->catalog, parcel);
+void parcel_apply(Parcel *parcel, Realm *realm) {
+    // A restore has since given the parent's indices other meanings. News of every body follows it.
+    if (parcel->edition < realm->catalog.restored) return;
+    translate(&realm->catalog, parcel);
     uint32_t first_collider = 0;
     for (uint32_t i = 0; i < parcel->items.count; i++) {
         const ParcelItem *item = &parcel->items.items[i];
-        while (stand_ins->count <= item->slot) array_push(stand_ins, 0);
-        BodyId *stand_in = &stand_ins->items[item->slot];
+        while (realm->stand_in_of_slot.count <= item->slot) array_push(&realm->stand_in_of_slot, 0);
+        BodyId *stand_in = &realm->stand_in_of_slot.items[item->slot];
         if (item->news & NEWS_REBUILT) {
             const ColliderDef *colliders = item->collider_count ? &parcel->colliders.items[first_collider] : NULL;
             *stand_in = rebuild(realm, *stand_in, item, colliders);
@@ -106,5 +109,5 @@ void parcel_apply(Parcel *parcel, Realm *realm, StandIns *stand_ins) {
         }
         if (*stand_in && item->state.id) move_stand_in(realm, *stand_in, parcel, item);
     }
-    twins_review(realm, stand_ins);
+    twins_review(realm);
 }

@@ -13,3 +13,7 @@ typedef struct {
 // Each of these is 0 if there is none.
 BodyId twin_of(const struct Realm *realm, BodyId original);
 BodyId original_of(const struct Realm *realm, BodyId twin);
+BodyId stand_in_of(const struct Realm *realm, BodyId original);
+
+// Disables the stand-ins that have twins, and enables those whose twins have gone. Call it after adding twins.
+void twins_review(struct Realm *realm);

@@ -1,5 +1,4 @@
 // Moments as tables, which mean the same in a world and in the cosmetic worlds of its replicas.
-#include "daemon/service/cosmetic/cosmetic.h"
 #include "daemon/service/prediction/moment.h"
 
 // In a cosmetic world, it marks the id of a body that is its own, and no stand-in.
@@ -85,7 +84,7 @@ static BodyPart to_public(const void *context, BodyPart part) {
 static BodyPart to_local(const void *context, BodyPart part) {
     const Call *call = context;
     if (call->realm->cosmetic)
-        part.body = part.body & OWN_BODY ? part.body ^ OWN_BODY : cosmetic_stand_in(call->host, part.body);
+        part.body = part.body & OWN_BODY ? part.body ^ OWN_BODY : stand_in_of(call->realm, part.body);
     return body_exists(call->realm->world, part.body) ? part : (BodyPart){0};
 }
 

@@ -2,7 +2,6 @@
 
 #include "daemon/base/memory.h"
 #include "daemon/physics/api/columns.h"
-#include "daemon/service/cosmetic/cosmetic.h"
 #include "schemas/tables.h"
 
 #include <inttypes.h>
@@ -128,7 +127,7 @@ static bool check_names(const TwinMaker *maker, const Call *call, const Export *
 
 static bool check_original(const Call *call, const Export *exported, BodyId stand_in) {
     const World *world = call->realm->world;
-    if (!stand_in)
+    if (!stand_in || body_collider_count(world, stand_in) == 0)
         return refuse(call->refusal, REFUSED_NOT_FOUND, "export",
                       "the parent has no enabled body %" PRIu64 "; apply a delta that has it first", exported->body.id);
     if (twin_of(call->realm, exported->body.id))
@@ -194,12 +193,12 @@ static void report_twin(msgpack_packer *out, const Realm *realm, const Rig *rig)
 
 static bool take_export(const TwinMaker *maker, Call *call, Export *exported) {
     Realm *realm = call->realm;
-    BodyId stand_in = cosmetic_stand_in(call->host, exported->body.id);
+    BodyId stand_in = stand_in_of(call->realm, exported->body.id);
     if (!check_original(call, exported, stand_in)) return false;
     if (!check_names(maker, call, exported)) return refusal_within(call->refusal, "export");
     adopt_settings(realm->world, exported);
     Rig *rig = make_twin(maker, realm, exported, stand_in);
-    cosmetic_review_twins(call->host);
+    twins_review(call->realm);
     // It has fitted a trial of this rig, so this only names its wheels.
     maker->predictor->fit(realm->world, rig, &exported->moment);
     moment_catch_up(maker->predictor, realm->world, &exported->moment);

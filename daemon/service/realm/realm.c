@@ -50,6 +50,7 @@ void realm_destroy(Realm *realm) {
     rigs_free(&realm->rigs);
     backlog_free(&realm->backlog);
     array_free(&realm->twins);
+    array_free(&realm->stand_in_of_slot);
     array_free(&realm->notices);
     free(realm);
 }

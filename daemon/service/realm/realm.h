@@ -76,6 +76,7 @@ typedef struct Realm {
     Rigs rigs;
     Backlog backlog;
     Array(Twin) twins;
+    Array(BodyId) stand_in_of_slot; // of the parent's, or 0
     uint32_t stand_ins, static_stand_ins, stand_in_colliders;
     bool cosmetic;
     bool quiet; // it is a clone, which logs no events and waits for no builds
@@ -179,6 +180,8 @@ void realm_body_teleported(Realm *realm, BodyId id);
 
 BodyId realm_add_stand_in(Realm *realm, const BodyDef *def, BodyId original);
 void realm_remove_stand_in(Realm *realm, BodyId id);
+// With -1 before a change of its type or its colliders, and with 1 after.
+void realm_count_stand_in(Realm *realm, BodyId id, int sign);
 
 // Between the realm's own files.
 

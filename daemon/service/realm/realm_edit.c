@@ -225,19 +225,21 @@ void realm_remove_joint(Realm *realm, JointId id) {
     joint_destroy(realm->world, id);
 }
 
+void realm_count_stand_in(Realm *realm, BodyId id, int sign) {
+    realm->stand_ins += sign;
+    realm->static_stand_ins += sign * (body_type(realm->world, id) == BODY_STATIC);
+    realm->stand_in_colliders += sign * body_collider_count(realm->world, id);
+}
+
 BodyId realm_add_stand_in(Realm *realm, const BodyDef *def, BodyId original) {
     BodyId id = body_create(realm->world, def);
     own_extras(realm, id)->stands_in_for = original;
-    realm->stand_ins++;
-    realm->static_stand_ins += def->type == BODY_STATIC;
-    realm->stand_in_colliders += def->collider_count;
+    realm_count_stand_in(realm, id, 1);
     return id;
 }
 
 void realm_remove_stand_in(Realm *realm, BodyId id) {
-    realm->stand_ins--;
-    realm->static_stand_ins -= body_type(realm->world, id) == BODY_STATIC;
-    realm->stand_in_colliders -= body_collider_count(realm->world, id);
+    realm_count_stand_in(realm, id, -1);
     body_destroy(realm->world, id);
     drop_extras(realm, realm_body(realm, id));
 }

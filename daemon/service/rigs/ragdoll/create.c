@@ -1,5 +1,4 @@
 // Making a ragdoll: where it is told, or after a body or another ragdoll.
-#include "daemon/service/cosmetic/cosmetic.h"
 #include "daemon/service/draft/draft.h"
 #include "daemon/service/rigs/ragdoll/commands.h"
 
@@ -90,7 +89,7 @@ bool ragdoll_spawn_command(Call *call, const void *given) {
     // It starts inside its source, which would throw it out.
     uint32_t own_count = realm_rig_bodies(realm, rig, own);
     for (uint32_t i = 0; i < source_count; i++) {
-        BodyId other = realm->cosmetic ? cosmetic_stand_in(call->host, sources[i]) : sources[i];
+        BodyId other = realm->cosmetic ? stand_in_of(call->realm, sources[i]) : sources[i];
         for (uint32_t k = 0; k < own_count && other; k++) pair_set_collide(realm->world, own[k], other, false);
     }
     return true;
