@@ -155,6 +155,11 @@ static void adopt_settings(World *world, const Export *exported) {
     settings.joint_damping_ratio = own->joint_damping_ratio;
     settings.bounds = own->bounds;
     settings.max_pairs = own->max_pairs;
+    settings.soft_substeps = own->soft_substeps;
+    settings.soft_iterations = own->soft_iterations;
+    settings.wind = own->wind;
+    settings.wind_gusts = own->wind_gusts;
+    settings.air_density = own->air_density;
     world_configure(world, &settings);
 }
 
