@@ -24,6 +24,8 @@ void queued_show(Session *session, Datum arguments, Datum result);
 
 // load.c
 bool load_is_scene(const char *path);
+// The shape that atoll-import makes of a model, given these flags.
+Datum load_mesh(Session *session, const char *path, Datum flags);
 Datum load_run(Session *session, Datum arguments);
 void load_show(Session *session, Datum arguments, Datum result);
 
@@ -160,6 +162,20 @@ Datum skateboards_run(Session *session, Datum arguments);
 void skateboards_show(Session *session, Datum arguments, Datum result);
 Datum skateboard_jump_run(Session *session, Datum arguments);
 void skateboard_show(Session *session, Datum board);
+
+// softs.c
+Datum spawn_rope_run(Session *session, Datum arguments);
+Datum spawn_cloth_run(Session *session, Datum arguments);
+Datum spawn_soft_run(Session *session, Datum arguments);
+void soft_made_show(Session *session, Datum arguments, Datum result);
+Datum softs_run(Session *session, Datum arguments);
+void softs_show(Session *session, Datum arguments, Datum result);
+Datum soft_get_run(Session *session, Datum arguments);
+void soft_get_show(Session *session, Datum arguments, Datum result);
+Datum soft_particles_run(Session *session, Datum arguments);
+void soft_particles_show(Session *session, Datum arguments, Datum result);
+Datum soft_pins_run(Session *session, Datum arguments);
+void soft_pins_show(Session *session, Datum arguments, Datum result);
 
 // vehicles.c
 Datum vehicles_run(Session *session, Datum arguments);

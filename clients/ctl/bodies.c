@@ -161,6 +161,8 @@ void get_show(Session *session, Datum arguments, Datum result) {
         show_result(session, zone_format(session->zone, "%s.get", noun_of(result)), result);
     if (strcmp(noun_of(result), "ragdoll") == 0) bones_show(session, result);
     if (strcmp(noun_of(result), "vehicle") == 0) wheels_show(session, result);
+    if (!datum_is_nil(datum_get(result, "soft")))
+        printf("\n`%s` shows its material and its readings.\n", session_command(session, "soft get BODY"));
     if (datum_count(datum_get(result, "colliders")) > 0) {
         putchar('\n');
         colliders_show(session, arguments, result);

@@ -81,6 +81,20 @@ static const char *import(Session *session, const char *path, Datum flags, Datum
     session_fail(session, "invalid", NULL, "%s", reason);
 }
 
+Datum load_mesh(Session *session, const char *path, Datum flags) {
+    session_client(session); // before a long import, not after
+    msgpack_sbuffer bytes;
+    Refusal refusal;
+    if (!scene_file_read_bytes(&bytes, import(session, path, flags, &(Datum){.type = MSGPACK_OBJECT_ARRAY}), &refusal))
+        session_fail(session, refusal_code_name(refusal.code), NULL, "%s: %s", path, refusal.message);
+    Datum bodies = datum_get(session_decode(session, bytes.data, bytes.size), "bodies");
+    msgpack_sbuffer_destroy(&bytes);
+    Datum shape = datum_count(bodies) == 1 ? datum_get(datum_at(bodies, 0), "shape") : DATUM_NIL;
+    if (datum_is_nil(datum_get(shape, "triangles")))
+        session_fail(session, "invalid", NULL, "%s: it must hold one model of triangles", path);
+    return shape;
+}
+
 // An index alone is hard to find in a long scene, so the file is read again for the body's name. Gives "" if none
 // helps.
 static const char *name_faulty_body(Session *session, const char *path) {

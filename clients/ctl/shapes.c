@@ -49,8 +49,8 @@ static void measure_named_shape(Session *session, const char *name, double size[
     if (!session_try(session, "shape.get", datum_pair(session->zone, "shape", datum_text(name)), &shape)) {
         if (strcmp(session->error.field, "shape") != 0) session_give_up(session);
         Nearest nearest = nearest_begin(text_of(name));
-        static const char *const built_in[] = {"box",     "sphere",    "capsule", "cylinder",
-                                               "ragdoll", "character", "vehicle", "skateboard"};
+        static const char *const built_in[] = {"box",     "sphere",     "capsule", "cylinder", "ragdoll", "character",
+                                               "vehicle", "skateboard", "rope",    "cloth",    "soft"};
         for (size_t i = 0; i < sizeof built_in / sizeof *built_in; i++) nearest_offer(&nearest, text_of(built_in[i]));
         if (strcmp(name, "cube") == 0) nearest.best = text_of("box");
         if (strcmp(name, "ball") == 0) nearest.best = text_of("sphere");

@@ -40,6 +40,7 @@ static const Verb *const tables[] = {
     character_verbs,
     vehicle_verbs,
     skateboard_verbs,
+    soft_verbs,
     prediction_verbs,
     collision_verbs,
     world_verbs,

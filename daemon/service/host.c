@@ -192,7 +192,7 @@ const char *host_kind_name(const Host *host) {
 }
 
 bool host_is_large(const Host *host) {
-    return (int64_t)world_counts(host->realm->world).bodies * LENGTHY_BODY_TIME > CLOCK_MILLISECOND;
+    return (int64_t)realm_bulk(host->realm) * LENGTHY_BODY_TIME > CLOCK_MILLISECOND;
 }
 
 bool host_start_thread(Host *host) {

@@ -118,6 +118,7 @@ TEST(pins_are_chosen_moved_and_released_and_bear_the_weight) {
     CALL(peer, "body.set", FLAG ", 'linear_damping': 4}");
     CALL(peer, "world.step", "{'ticks': 400}");
     EXPECT_NEAR(number_at(CALL(peer, "soft.get", FLAG "}"), "pin_force.1"), -2 * 9.81, 0.4);
+    EXPECT(strstr(text_at(CALL(peer, "body.why_still", FLAG "}"), "also.0.detail").string, "pinned"));
 
     expect_within(CALL(peer, "soft.unpin", FLAG ", 'near': [0, 0, -0.5], 'radius': 0.3, 'frame': 'form'}"),
                   "{'particles': 3}");

@@ -30,6 +30,7 @@ extern const Verb ragdoll_verbs[];
 extern const Verb character_verbs[];
 extern const Verb vehicle_verbs[];
 extern const Verb skateboard_verbs[];
+extern const Verb soft_verbs[];
 extern const Verb prediction_verbs[];
 extern const Verb collision_verbs[];
 extern const Verb world_verbs[];

@@ -244,7 +244,7 @@ static bool configure(Call *call, const void *given) {
 
 static bool hash(Call *call, const void *given) {
     (void)given;
-    uint32_t bodies = world_counts(call->realm->world).bodies;
+    uint64_t bodies = realm_bulk(call->realm);
     bool is_large = (int64_t)bodies * LENGTHY_BODY_TIME > CLOCK_MILLISECOND;
     if (is_large && call_affords(call, LENGTHY_BODY_TIME, bodies) < bodies)
         return refuse(call->refusal, REFUSED_LIMIT, NULL,

@@ -196,6 +196,14 @@ static void explain_dynamic(const Patient *patient) {
     if (!pulled && !(borne && bearers.first.force > 0)) explain_no_force(patient, options);
 }
 
+static void explain_soft(const Patient *patient) {
+    uint32_t pins = soft_read_pins(patient->realm->world, patient->state.id, NULL, 0);
+    if (pins == 0) explain_dynamic(patient);
+    if (pins == 0 || patient->internals.speed > TREMBLE) return;
+    if (patient->state.asleep) explain_sleep(patient, false);
+    SAY(patient, STILL_HELD, "is held by %u of its particles, which are pinned.", pins);
+}
+
 // One that is told to go is taken to be blocked once a tick has tried.
 static void explain_character(const Patient *patient) {
     const Character *character = character_of(patient->rig);
@@ -207,6 +215,7 @@ static void explain_character(const Patient *patient) {
 
 static void describe_motion(const Patient *patient, const char *verb, Wording *words) {
     float speed = vec_length(patient->state.velocity), spin = vec_length(patient->state.angular_velocity);
+    if (body_is_soft(patient->realm->world, patient->state.id)) speed = patient->internals.speed;
     wording_add(words, "%s %s", patient->name.string, verb);
     if (speed > 0) wording_add(words, " at %s", label_of_amount(speed, "m/s").string);
     if (spin > (speed > 0 ? 0.01F : 0))
@@ -256,12 +265,19 @@ void stillness_explain(Stillness *stillness, const Host *host, BodyId id, uint64
                        realm_rig(realm, realm_extras(realm, id)->rig),
                        label_of_body(realm, id)};
     BodyType type = body_type(realm->world, id);
+    bool is_soft = body_is_soft(realm->world, id);
+    // Its particles may move about a centre that does not.
+    if (is_soft)
+        patient.internals.speed =
+            (float)sqrt(2 * body_kinetic_energy(realm->world, id) / body_properties(realm->world, id).mass);
     if (patient.state.disabled)
         explain_disabled(&patient, fate_of(realm, (Reference){.id = id}, event_reach));
     else if (type == BODY_STATIC)
         explain_static(&patient, fate_of(realm, (Reference){.id = id}, event_reach));
     else if (type == BODY_DYNAMIC && patient.rig && patient.rig->type == RIG_CHARACTER)
         explain_character(&patient);
+    else if (is_soft)
+        explain_soft(&patient);
     else if (type == BODY_DYNAMIC)
         explain_dynamic(&patient);
     else if (patient.internals.speed <= (body_is_follower(realm->world, id) ? TREMBLE : 0) && !is_led_on(&patient))

@@ -11,6 +11,8 @@
 // A cosmetic world shares shapes with its parent, so its own have ids far above any of the parent's.
 #define FIRST_COSMETIC_SHAPE_ID UINT64_C(1000000000000001)
 
+enum { PARTICLES_LIKE_A_BODY = 16 };
+
 Realm *realm_create(const WorldSettings *settings, bool cosmetic, uint64_t epoch, RingWriter *ring) {
     Realm *realm = memory_allocate(1, sizeof *realm);
     realm->world = world_create(settings);
@@ -108,6 +110,10 @@ void realm_publish(Realm *realm) {
 
 uint64_t realm_hash(const Realm *realm) {
     return backlog_hash(&realm->backlog, queue_hash(&realm->queue, rigs_hash(&realm->rigs, world_hash(realm->world))));
+}
+
+uint64_t realm_bulk(const Realm *realm) {
+    return world_counts(realm->world).bodies + world_soft_counts(realm->world).particles / PARTICLES_LIKE_A_BODY;
 }
 
 bool realm_has(const Realm *realm, ObjectKind kind, uint64_t id) {

@@ -106,6 +106,8 @@ void realm_publish_tick(Realm *realm, Pool *pool);
 void realm_publish(Realm *realm);
 // Of its world, its queue, its backlog, and what its rigs keep.
 uint64_t realm_hash(const Realm *realm);
+// Its bodies, and as many more as a pass over its particles is worth.
+uint64_t realm_bulk(const Realm *realm);
 
 // Safe for any number at all.
 bool realm_has(const Realm *realm, ObjectKind kind, uint64_t id);

@@ -17,8 +17,9 @@
 enum { MOST_GROWTH = 128 };
 
 const char *const sample_scenes[] = {
-    "tests/service/saved/fair.json", "tests/fuzz/seeds/park.json", "examples/bridge.json", "examples/crane.json",
-    "examples/crank.json",           "examples/quarry.json",       "examples/yard.json",   NULL};
+    "tests/service/saved/fair.json", "tests/fuzz/seeds/park.json", "tests/fuzz/seeds/laundry.json",
+    "examples/bridge.json",          "examples/crane.json",        "examples/crank.json",
+    "examples/quarry.json",          "examples/yard.json",         NULL};
 
 void fuzz_fail(const char *format, ...) {
     va_list arguments;

@@ -127,23 +127,15 @@ static Node invent_anything(Inventor *inventor) {
 static Node invent_untyped(Inventor *inventor, Slot slot) {
     static const SchemaType reference = {.kind = KIND_REFERENCE}, references = {KIND_LIST, .item = &reference},
                             rotation = {.kind = KIND_ROTATION}, vector = {.kind = KIND_VECTOR},
-                            number = {KIND_NUMBER, .high = 1e6};
+                            number = {KIND_NUMBER, .high = 1e6}, index = {KIND_INTEGER, .high = 20};
     static const struct {
         const char *word;
         const SchemaType *item;
-    } columns[] = {{"rotations", &rotation},
-                   {"frames_", &rotation},
-                   {"excludes", &references},
-                   {"frames", &reference},
-                   {"joints", &reference},
-                   {"drives", &reference},
-                   {"bodies", &reference},
-                   {"origins", &vector},
-                   {"directions", &vector},
-                   {"positions", &vector},
-                   {"points", &vector},
-                   {"anchors", &vector},
-                   {"", &number}};
+    } columns[] = {{"rotations", &rotation}, {"frames_", &rotation}, {"excludes", &references},
+                   {"frames", &reference},   {"joints", &reference}, {"drives", &reference},
+                   {"bodies", &reference},   {"origins", &vector},   {"directions", &vector},
+                   {"positions", &vector},   {"points", &vector},    {"anchors", &vector},
+                   {"particles", &index},    {"vertices", &index},   {"", &number}};
     if (strcmp(slot.field, "calls") == 0) return invent_call(inventor, invent_method(inventor));
     if (one_in(inventor->random, 4)) {
         uint32_t sizes[] = {USUAL_ITEMS, 3 * USUAL_ITEMS, 4 * USUAL_ITEMS};

@@ -194,7 +194,8 @@ void sandbox_load(Sandbox *sandbox, Node scene) {
 void sandbox_exercise(Sandbox *sandbox) {
     static const char *const reads[] = {"world.state",  "world.hash",  "world.describe",   "world.delta",
                                         "joint.states", "joint.loads", "ragdoll.list",     "surface.list",
-                                        "events.read",  "queue.list",  "character.states", "skateboard.states"};
+                                        "events.read",  "queue.list",  "character.states", "skateboard.states",
+                                        "soft.list"};
     // With boosts and echoes, a tick of the most substeps can take thousands of sweeps.
     bool costly = world_settings(sandbox->service->hosts.items[0]->realm->world)->substeps > 8;
     sandbox_require(sandbox, "world.step", costly ? "{}" : "{'ticks': 10}");
