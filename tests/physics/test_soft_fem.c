@@ -49,7 +49,7 @@ TEST_ROUNDS(a_hanging_bar_sleeps_at_the_stretch_that_its_weight_gives, COUNT_OF(
     const Hanging *hanging = &hangings[_i];
     const SolidBlock *block = &hanging->block;
     Lab lab = lab_open();
-    configure(&lab, (Vec3){0, -GRAVITY, 0}, hanging->tick_rate, true);
+    configure(&lab, (Vec3){0, (float)-GRAVITY, 0}, hanging->tick_rate, true);
     BodyId bar = block_hang(&lab, block, hanging->position);
     EXPECT(run_until_asleep(&lab, bar, 10 * (uint32_t)hanging->tick_rate));
 
@@ -229,7 +229,7 @@ TEST_ROUNDS(a_struck_and_spinning_block_keeps_its_momentum_under_any_damping, 3)
 TEST_ROUNDS(a_block_that_is_too_stiff_for_its_ticks_is_softer_and_still_stable, 3) {
     SolidBlock block = {1e12F, 0.49F, {1, 4, 1}, 0.1F};
     Lab lab = lab_open();
-    configure(&lab, (Vec3){0, -GRAVITY, 0}, (float[]){2, 10, 60}[_i], true);
+    configure(&lab, (Vec3){0, (float)-GRAVITY, 0}, (float[]){2, 10, 60}[_i], true);
     BodyId bar = block_hang(&lab, &block, ORIGIN);
     soft_apply_impulse(lab.world, bar, (uint32_t[]){0}, 1, (Vec3){1, 1, 0});
     EXPECT(run_until_asleep(&lab, bar, 120));
