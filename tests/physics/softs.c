@@ -1,5 +1,7 @@
 #include "tests/physics/softs.h"
 
+#include "daemon/physics/api/touch.h"
+
 static Fabric *built(FabricForm form) {
     ShapeError error;
     Fabric *fabric = fabric_build(&form, NULL, &error);
@@ -40,4 +42,26 @@ BodyId add_soft(World *world, Fabric *fabric, SoftMaterial material, Position po
 
 void pin_particle(World *world, BodyId id, uint32_t particle) {
     soft_pin(world, id, &particle, 1, NULL, 0);
+}
+
+Vec3 particle_at(const Lab *lab, BodyId id, uint32_t particle) {
+    return position_sub(soft_particle_position(lab->world, id, particle), (Position){0, 0, 0});
+}
+
+double weight_of(const Lab *lab, BodyId id) {
+    return body_properties(lab->world, id).mass * GRAVITY;
+}
+
+Vec3 contact_force(const Lab *lab, BodyId id) {
+    SoftContact contacts[8];
+    uint32_t count = soft_read_contacts(lab->world, id, contacts, COUNT_OF(contacts));
+    EXPECT(count <= COUNT_OF(contacts));
+    Vec3 sum = {0, 0, 0};
+    for (uint32_t i = 0; i < count; i++) sum = vec_add(sum, contacts[i].force);
+    return sum;
+}
+
+bool all_sleep_within(Lab *lab, uint32_t ticks) {
+    for (uint32_t i = 0; i < ticks && world_counts(lab->world).awake > 0; i++) lab_run(lab, 1);
+    return world_counts(lab->world).awake == 0;
 }

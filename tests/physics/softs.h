@@ -22,3 +22,11 @@ SoftMaterial airless(FabricKind kind);
 // It takes over the reference to the fabric.
 BodyId add_soft(World *world, Fabric *fabric, SoftMaterial material, Position position);
 void pin_particle(World *world, BodyId id, uint32_t particle);
+
+// From the world's origin.
+Vec3 particle_at(const Lab *lab, BodyId id, uint32_t particle);
+double weight_of(const Lab *lab, BodyId id);
+// On a soft body, from all that it touches.
+Vec3 contact_force(const Lab *lab, BodyId id);
+// Returns whether all was asleep within so many ticks.
+bool all_sleep_within(Lab *lab, uint32_t ticks);

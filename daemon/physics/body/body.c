@@ -127,6 +127,7 @@ void body_destroy(World *world, BodyId id) {
     body_wake_neighbours(world, body, WAKE_ALL);
     event_of_body(world, EVENT_DESTROYED, body);
     follows_forget_body(world, body);
+    attachments_forget_body(world, body);
     body_leave(world, body);
     joints_destroy_of_body(world, body);
     filter_forget_body(world, body);

@@ -160,12 +160,14 @@ void body_teleport(World *world, BodyId id, Position position, Quat rotation, bo
     uint32_t body = slot_of_id(id);
     // A velocity that only led to a target ends with it.
     bool aimed = detail_at(world, body)->target != NONE;
+    Placement old = {body_at(world, body)->position, body_at(world, body)->attitude.rotation};
     step_out(world, body);
     if (body_is_hub(world, body)) hub_teleport(world, body, position, rotation, keep_velocity);
     body_place(body_at(world, body), position, rotation);
     if (!keep_velocity || aimed) stop(body_at(world, body));
     node_at(world, body)->teleported = true;
     come_back(world, body);
+    attachments_follow_teleport(world, body, old, keep_velocity);
 }
 
 void body_correct(World *world, BodyId id, Position position, Quat rotation) {

@@ -39,7 +39,15 @@ static uint32_t sensor_of(const Pair *pair) {
     return pair->relation == RELATION_A_SENSES ? pair->collider_a : pair->collider_b;
 }
 
+static bool bond_has_met(const World *world, const Bond *bond) {
+    if (bond->sensor != NONE) return bond->sensor != BOND_HOLDS;
+    return bond->touch.count > 0 &&
+           (detail_at(world, bond->a)->options.contact_events || detail_at(world, bond->b)->options.contact_events);
+}
+
 static bool have_met(const World *world, uint32_t a, uint32_t b, uint32_t sensor) {
+    const Bond *bond = bond_find(world, a, b, sensor);
+    if (bond) return bond_has_met(world, bond);
     GRAPH_EACH_BETWEEN(end, &world->pair_graph, a, b) {
         const Pair *pair = pair_at(world, graph_edge(end));
         if (pair->met && sensor_of(pair) == sensor) return true;
@@ -89,6 +97,18 @@ static void begin_contact(World *world, const Pair *pair, const Prior *priors) {
                         .velocity_before = a == pair->body_a ? before : vec_negate(before)});
 }
 
+static void begin_of_bond(World *world, const Bond *bond) {
+    float speed = vec_length(bond->touch.velocity_before);
+    bool senses = bond->sensor != NONE;
+    uint32_t a = !senses && wants_to_hear(world, bond->a, speed) ? bond->a : bond->b;
+    Encounter encounter = {touch_of_bond(world, bond, a), bond->sensor, senses || wants_to_hear(world, a, speed)};
+    add_encounter(world, encounter);
+    if (!encounter.told) return;
+    tell(world, (Event){.type = senses ? EVENT_SENSOR_ENTER : EVENT_CONTACT_BEGIN,
+                        .touch = encounter.touch,
+                        .velocity_before = vec_scale(bond->touch.velocity_before, senses || a == bond->a ? 1 : -1)});
+}
+
 static void end_encounter(World *world, uint32_t index) {
     Encounter encounter = world->encounters.items[index];
     graph_disconnect(&world->encounter_graph, index);
@@ -120,6 +140,10 @@ static void settle(World *world, uint32_t a, uint32_t b, const Prior *priors) {
             begin_sensing(world, pair);
         }
     }
+    GRAPH_EACH_BETWEEN(end, &world->bonds.graph, a, b) {
+        const Bond *bond = bond_at(world, graph_edge(end));
+        if (bond_has_met(world, bond) && !have_encounter(world, a, b, bond->sensor)) begin_of_bond(world, bond);
+    }
 }
 
 void encounters_settle(World *world, Stepper *stepper) {
@@ -137,9 +161,16 @@ void encounters_end(World *world, uint32_t body, uint32_t sensor) {
         if (sensor == NONE || world->encounters.items[graph_edge(end)].sensor == sensor)
             end_encounter(world, graph_edge(end));
     }
+    GRAPH_EACH(end, &world->bonds.graph, body) {
+        if (sensor != NONE && bond_at(world, graph_edge(end))->sensor == sensor) bond_drop(world, graph_edge(end));
+    }
 }
 
 void encounters_hand_over(World *world, uint32_t body, uint32_t sensor, uint32_t heir) {
+    GRAPH_EACH(end, &world->bonds.graph, body) {
+        Bond *bond = bond_at(world, graph_edge(end));
+        if (bond->sensor == sensor) bond->sensor = heir;
+    }
     GRAPH_EACH(end, &world->encounter_graph, body) {
         Encounter *encounter = &world->encounters.items[graph_edge(end)];
         if (encounter->sensor == sensor) encounter->sensor = heir;

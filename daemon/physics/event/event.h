@@ -24,6 +24,13 @@ void encounters_end(World *world, uint32_t body, uint32_t sensor);
 // What is in a sensor stays in the collider that replaces it, until a tick finds otherwise.
 void encounters_hand_over(World *world, uint32_t body, uint32_t sensor, uint32_t heir);
 
+// bonds.c
+
+struct Bond;
+
+// With `body` as its a.
+Touch touch_of_bond(const World *world, const struct Bond *bond, uint32_t body);
+
 // rest.c
 
 // Where a sleeper lies against a collider that it has no pair with, since both have been still from the first.

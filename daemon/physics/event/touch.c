@@ -108,6 +108,12 @@ uint32_t body_touches_from(const World *world, BodyId id, uint32_t first, Touch 
             count++;
         }
     }
+    EACH_BOND(end, world, slot_of_id(id)) {
+        const Bond *bond = bond_at(world, graph_edge(end));
+        if (bond->touch.count == 0) continue;
+        if (count >= first && count - first < room) touches[count - first] = touch_of_bond(world, bond, slot_of_id(id));
+        count++;
+    }
     Rests rests = rests_of_body(world, slot_of_id(id));
     for (uint32_t i = 0; i < rests.count; i++, count++)
         if (count >= first && count - first < room)
@@ -126,6 +132,9 @@ uint64_t body_touch_work(const World *world, BodyId id, uint64_t most) {
         if (++work > most) return work;
     }
     GRAPH_EACH(end, &world->encounter_graph, slot_of_id(id)) {
+        if (++work > most) return work;
+    }
+    GRAPH_EACH(end, &world->bonds.graph, slot_of_id(id)) {
         if (++work > most) return work;
     }
     return work + rests_work(world, slot_of_id(id), most - work);
@@ -169,6 +178,9 @@ static bool rest_between(const World *world, uint32_t a, uint32_t b, Touch *touc
 
 bool bodies_touch(const World *world, BodyId a, BodyId b, Touch *touch) {
     uint32_t own = slot_of_id(a), other = slot_of_id(b);
+    const Bond *bond = a != b ? bond_find(world, own, other, NONE) : NULL;
+    if (bond && bond->touch.count > 0) *touch = touch_of_bond(world, bond, own);
+    if (bond) return bond->touch.count > 0;
     return a != b &&
            (read_press(world, press_between(world, own, other), own, touch) || rest_between(world, own, other, touch));
 }
@@ -200,6 +212,10 @@ bool body_support(const World *world, BodyId id, Touch *touch) {
     Touch best = {0};
     GRAPH_EACH(end, &world->pair_graph, body) {
         EACH_TOUCH(index, world, end) offer_support(read_touch(world, index, body), down, &best);
+    }
+    EACH_BOND(end, world, body) {
+        const Bond *bond = bond_at(world, graph_edge(end));
+        if (bond->touch.count > 0) offer_support(touch_of_bond(world, bond, body), down, &best);
     }
     Rests rests = rests_of_body(world, body);
     for (uint32_t i = 0; i < rests.count; i++) offer_support(read_rest(world, &rests.items[i], body), down, &best);

@@ -59,6 +59,8 @@ void export_softs(const World *world, Image *image);
 bool import_softs(const Import *import);
 // Once all that only a rigid body can have has been imported.
 bool check_softs(const Import *import);
+void export_attachments(const World *world, Image *image);
+bool import_attachments(const Import *import);
 void export_joints(const World *world, Image *image);
 bool import_joints(const Import *import);
 void export_inputs(const World *world, Image *image);
@@ -82,6 +84,8 @@ void export_contacts(const World *world, Image *image);
 bool import_contacts(const Import *import);
 void export_links(const World *world, Image *image);
 bool import_links(const Import *import);
+void export_bonds(const World *world, Image *image);
+bool import_bonds(const Import *import);
 
 // The caches' tables that hold more than a list.
 extern const TableForm body_cache_table, extent_table, collider_cache_table, joint_cache_table, island_table,

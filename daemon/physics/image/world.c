@@ -89,6 +89,7 @@ void world_export(const World *world, Image *image, ShapeList *shapes) {
     export_tag_rules(world, image);
     export_bodies(world, image, shapes);
     export_softs(world, image);
+    export_attachments(world, image);
     export_joints(world, image);
     export_inputs(world, image);
     export_relations(world, image);
@@ -101,6 +102,7 @@ void world_export(const World *world, Image *image, ShapeList *shapes) {
     export_islands(world, image);
     export_contacts(world, image);
     export_links(world, image);
+    export_bonds(world, image);
 }
 
 static bool import_settings(World *world, Image *image) {
@@ -132,7 +134,7 @@ static bool import_rules(World *world, Image *image) {
 
 static bool import_caches(const Import *import) {
     return import_places(import) && import_assemblies(import) && import_islands(import) && import_contacts(import) &&
-           import_links(import);
+           import_links(import) && import_bonds(import);
 }
 
 bool world_import(World *world, Image *image, const ShapeList *shapes) {
@@ -140,8 +142,8 @@ bool world_import(World *world, Image *image, const ShapeList *shapes) {
     const uint64_t *layout = image_get(image, &layout_table, &count);
     Import import = {world, image, shapes, .caches = count == 1 && *layout == cache_layout()};
     if (!import_settings(world, image) || !import_rules(world, image) || !import_bodies(&import) ||
-        !import_softs(&import) || !import_joints(&import) || !import_inputs(&import) || !import_relations(&import) ||
-        !import_wheels(&import) || !check_softs(&import) || !import_sleep(&import))
+        !import_softs(&import) || !import_attachments(&import) || !import_joints(&import) || !import_inputs(&import) ||
+        !import_relations(&import) || !import_wheels(&import) || !check_softs(&import) || !import_sleep(&import))
         return false;
     if (import.caches) return import_caches(&import);
     world_prepare(world);

@@ -64,11 +64,14 @@ void bond_drop(World *world, uint32_t index) {
 }
 
 void bonds_drop_stale(World *world, uint32_t hub) {
-    EACH_BOND(end, world, hub) {
-        if (bond_at(world, graph_edge(end))->renewed != world->tick) bond_drop(world, graph_edge(end));
+    GRAPH_EACH(end, &world->bonds.graph, hub) {
+        const Bond *bond = bond_at(world, graph_edge(end));
+        if (bond->renewed != world->tick && bond->sensor != BOND_HOLDS) bond_drop(world, graph_edge(end));
     }
 }
 
 void bonds_drop_of_body(World *world, uint32_t body) {
-    GRAPH_EACH(end, &world->bonds.graph, body) bond_drop(world, graph_edge(end));
+    GRAPH_EACH(end, &world->bonds.graph, body) {
+        if (bond_at(world, graph_edge(end))->sensor != BOND_HOLDS) bond_drop(world, graph_edge(end));
+    }
 }

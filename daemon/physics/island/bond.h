@@ -6,7 +6,7 @@
 #include "daemon/base/slots.h"
 #include "daemon/physics/physics.h"
 
-// The contacts of the last tick that pushed, or that had no gap to speak of.
+// The contacts of the last tick that pushed.
 typedef struct {
     Position point; // these four are of the one that pushed hardest
     Vec3 normal;    // from a toward b
@@ -18,7 +18,10 @@ typedef struct {
     uint32_t count;
 } BondTouch;
 
-typedef struct {
+// As a bond's `sensor`: it joins nothing, and says that b holds some of a's particles. It lasts while they do.
+#define BOND_HOLDS (NONE - 1)
+
+typedef struct Bond {
     uint64_t renewed; // the tick
     BondTouch touch;
     Vec3 force, torque; // on a rigid b in the last tick, from contacts and attachments
@@ -42,15 +45,18 @@ void bond_renew_sensing(World *world, uint32_t hub, uint32_t sensor);
 // Enters a bond as it stands, and joins no islands.
 Bond *bond_insert(World *world, Bond bond);
 void bond_drop(World *world, uint32_t index);
-// Those of a hub's, other than sensings, that this tick has not renewed.
+// These spare those that hold. The first drops those of a hub's that this tick has not renewed.
 void bonds_drop_stale(World *world, uint32_t hub);
 void bonds_drop_of_body(World *world, uint32_t body);
 // Wakes a body after the rigid solve, so that its island outlasts this tick.
 void body_wake_late(World *world, uint32_t body);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `end` is a name
-// The ends of a body's bonds that are not sensings.
+// The ends of a body's bonds that join islands, and of those that hold.
 #define EACH_BOND(end, world, body)                                                                                    \
     GRAPH_EACH(end, &(world)->bonds.graph, body)                                                                       \
         if ((world)->bonds.records.items[graph_edge(end)].sensor == NONE)
+#define EACH_HOLD(end, world, body) \
+    GRAPH_EACH(end, &(world)->bonds.graph, body) \
+        if ((world)->bonds.records.items[graph_edge(end)].sensor == BOND_HOLDS)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -1,5 +1,6 @@
 // Sleeping and waking. A sleeper keeps its pairs, contacts and colours, and is on none of the lists that a tick walks.
 #include "daemon/physics/soft/hub.h"
+#include "daemon/physics/soft/hub.h"
 #include "daemon/physics/world/world.h"
 
 // How often cut islands are split while none of them is about to sleep.
@@ -94,6 +95,7 @@ static bool wake_near(World *world, uint32_t index, uint64_t layers, uint32_t ta
     const Collider *collider = collider_at(world, index);
     world->keys.count = 0;
     if (world->wheel_slots.live > 0) wheels_list_near(world, collider, &world->keys);
+    if (world->softs && (tag == NONE || tag == 0)) softs_list_near(world, collider, layers, &world->keys);
     world->found.count = 0;
     if (filter_may_be_solid(world, collider)) tree_search(world->trees[BODY_DYNAMIC], collider->bounds, &world->found);
     for (uint32_t i = 0; i < world->found.count; i++) {
@@ -120,4 +122,5 @@ void body_wake_neighbours(World *world, uint32_t body, WakeScope scope) {
     EACH_COLLIDER(index, world, body) collider_wake_neighbours(world, index, scope);
     GRAPH_EACH(end, &world->joint_graph, body) body_wake_in_scope(world, graph_across(&world->joint_graph, end), scope);
     EACH_BOND(end, world, body) body_wake_in_scope(world, graph_across(&world->bonds.graph, end), scope);
+    EACH_HOLD(end, world, body) body_wake_in_scope(world, graph_across(&world->bonds.graph, end), scope);
 }

@@ -1,6 +1,8 @@
 // The soft bodies' kernels of one instruction set.
 #include "daemon/physics/kernels/soft_rows.h"
 
+extern const struct TouchKernels WITH_LANES(touch_kernels);
+
 const SoftKernels WITH_LANES(soft_kernels) = {
     .orient_cells = WITH_LANES(soft_orient_cells),
     .strain_cells = WITH_LANES(soft_strain_cells),
@@ -14,4 +16,5 @@ const SoftKernels WITH_LANES(soft_kernels) = {
     .kink = WITH_LANES(soft_kink),
     .swell = WITH_LANES(soft_swell),
     .tether = WITH_LANES(soft_tether),
+    .touch = &WITH_LANES(touch_kernels),
 };

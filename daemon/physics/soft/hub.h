@@ -1,7 +1,8 @@
 // What the rest of the engine asks of soft bodies. It calls these only for a hub, or a world that has `softs`.
 #pragma once
 
-#include "daemon/physics/physics.h"
+#include "daemon/base/sort.h"
+#include "daemon/physics/body/body.h"
 
 // storage.c
 
@@ -57,8 +58,21 @@ bool hub_apply_impulse(World *world, uint32_t body, Vec3 impulse, const Position
 uint32_t hub_grip(const World *world, uint32_t body, Position point);
 Position hub_grip_place(const World *world, uint32_t body, uint32_t particle);
 
+// attachment.c. These are for any body.
+
+void attachments_forget_body(World *world, uint32_t body);
+// Call it once the body has been placed.
+void attachments_follow_teleport(World *world, uint32_t body, Placement old, bool keep_velocity);
+
+// touch_near.c
+
+// Appends the hubs, on the given layers, of the soft bodies that may be near a collider.
+void softs_list_near(World *world, const Collider *collider, uint64_t layers, KeyArray *hubs);
+
 // stage.c
 
+// Call it just before the rigid solve.
+void softs_begin_tick(World *world, Stepper *stepper);
 // Call it while the tick's forces are still held.
 void softs_take_forces(World *world, Stepper *stepper);
 void softs_advance(World *world, Stepper *stepper);

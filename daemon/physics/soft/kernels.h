@@ -15,6 +15,7 @@ typedef struct SoftKernels {
     SiftKernel *sift;
     SoftKernel *meet_air, *accelerate, *move;
     SoftKernel *recall, *stretch, *fold, *kink, *swell, *tether;
+    const struct TouchKernels *touch;
 } SoftKernels;
 
 static inline void soft_run_particles(const SoftRun *run, const SoftSeat *seat, SoftKernel *kernel) {

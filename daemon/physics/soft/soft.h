@@ -24,6 +24,14 @@ typedef struct {
     uint32_t particle;
 } SoftPin;
 
+typedef struct {
+    uint32_t particle, body;
+    Vec3 anchor; // in the body's frame
+    float stiffness, damping;
+    Vec3 force;       // on the body; during a step, the impulse so far
+    uint32_t one_way; // a flag, which leaves no padding
+} Attachment;
+
 // The longest that a particle may be from a pinned one.
 typedef struct {
     uint32_t anchor;
@@ -42,12 +50,14 @@ typedef struct Soft {
     // What lasts from tick to tick.
     Array(Particle) particles; // with the spare ones
     Array(SoftPin) pins;       // by rising particle
+    Array(Attachment) attachments; // likewise
     Array(float) tensions; // N, on each edge's first particle: all the x of the strands' numbers, then y, then z
     KeyArray snags;            // where it has been pushed through another, or itself; see cling.h
 
     // What follows from that.
     Array(struct Node) nodes; // of the trees over its faces; see figure.h
     IndexArray pin_of;        // by particle: its index among the pins, or NONE
+    IndexArray attachment_of; // the same among the attachments; empty if there are none
     Array(Tether) tethers;    // by particle, or empty
     bool tethers_due;
 
@@ -74,6 +84,22 @@ static inline Soft *soft_of(const World *world, uint32_t body) {
 
 static inline Position particle_place(const Soft *soft, uint32_t particle) {
     return position_add(soft->origin, soft->particles.items[particle].position);
+}
+
+// NULL for none.
+static inline Attachment *attachment_of(const Soft *soft, uint32_t particle) {
+    uint32_t index = particle < soft->attachment_of.count ? soft->attachment_of.items[particle] : NONE;
+    return index == NONE ? NULL : &soft->attachments.items[index];
+}
+
+static inline bool particle_is_held_fast(const Soft *soft, uint32_t particle) {
+    const Attachment *attachment = attachment_of(soft, particle);
+    return attachment && attachment->stiffness == 0;
+}
+
+static inline Position attachment_anchor(const World *world, const Attachment *attachment) {
+    const Body *body = body_at(world, attachment->body);
+    return position_add(body->position, quat_rotate(body->attitude.rotation, attachment->anchor));
 }
 
 // Where it will be when a substep of this length ends, unless something more pushes it.
@@ -130,6 +156,11 @@ void pins_index(const World *world, Soft *soft);
 // and returns whether any pin is on its way.
 bool pins_begin_tick(const World *world, Soft *soft);
 void pins_end_tick(const World *world, Soft *soft);
+
+// attachment.c
+
+// Call it when the list of attachments has changed.
+void attachments_index(World *world, Soft *soft);
 
 // tether.c
 

@@ -4,6 +4,7 @@
 #include "daemon/physics/soft/cling.h"
 #include "daemon/physics/soft/fem.h"
 #include "daemon/physics/soft/hub.h"
+#include "daemon/physics/soft/touch.h"
 #include "jobs/clock.h"
 
 static SoftStage *stage_of(Stepper *stepper) {
@@ -26,7 +27,13 @@ void soft_stage_destroy(Stepper *stepper) {
     array_free(&stage->key_scratch);
     cling_destroy(stage->cling);
     fem_stage_destroy(stage);
+    touch_stage_destroy(stage->touch);
     free(stage);
+}
+
+void softs_begin_tick(World *world, Stepper *stepper) {
+    stage_of(stepper);
+    touch_begin_tick(world, stepper);
 }
 
 void softs_take_forces(World *world, Stepper *stepper) {
@@ -132,11 +139,13 @@ static void run_bundles(World *world, Stepper *stepper) {
 void softs_advance(World *world, Stepper *stepper) {
     SoftStage *stage = stage_of(stepper);
     stepper_enter(stepper, STEP_SOFT);
+    touch_wake(world, stepper);
     cling_seat(world, stepper);
+    touch_prepare(world, stepper);
     bundles_form(stage, stepper->worker_count);
     furnish_seats(world, stage);
     cling_begin_tick(world, stage);
     run_bundles(world, stepper);
     cling_end_tick(world, stage);
-    for (uint32_t i = 0; i < stage->seats.count; i++) bonds_drop_stale(world, stage->seats.items[i].soft->body);
+    touch_end_tick(world, stepper);
 }

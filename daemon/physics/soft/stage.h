@@ -68,6 +68,7 @@ typedef struct SoftStage {
     struct FemStage *fem; // NULL until it has had a fem body
     KeyArray keys, key_scratch;
     struct Cling *cling;
+    struct TouchStage *touch;
 } SoftStage;
 
 // One worker's part in solving a bundle.

@@ -3,6 +3,7 @@
 #include "daemon/physics/soft/fem.h"
 #include "daemon/physics/soft/hub.h"
 #include "daemon/physics/soft/kernels.h"
+#include "daemon/physics/soft/touch.h"
 
 // A team gives a body with less work than this to one member.
 enum { LEAST_DIVIDED_WORK = 2048 };
@@ -118,8 +119,10 @@ void bundle_advance(SoftRun *run) {
     for (run->step = 0; run->step < run->substeps; run->step++) {
         each_body(run, accelerate, true);
         for (run->iteration = 0; run->iteration < run->iterations; run->iteration++) {
+            touch_before_elements(run);
             each_body(run, solve_elements, true);
             cling_solve(run);
+            touch_after_elements(run);
         }
         each_body(run, move, true);
     }

@@ -34,6 +34,7 @@ static void begin_step(World *world, Stepper *stepper) {
     broad_phase_reach_ahead(world, stepper);
     find_contacts(world, stepper);
     watch_begin_tick(world, stepper);
+    if (world->softs) softs_begin_tick(world, stepper);
 }
 
 static void end_step(World *world, Stepper *stepper) {
