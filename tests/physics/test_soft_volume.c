@@ -31,11 +31,12 @@ TEST_ROUNDS(a_balloon_swells_with_its_pressure, 3) {
     Lab lab = lab_open_weightless();
     SoftMaterial material = airless(FABRIC_SHEET);
     material.stretch = 200, material.pressure = _i == 1 ? 80 : 20, material.damping = 20;
-    BodyId balloon = add_soft(lab.world, ball_fabric(0.5F, _i == 2 ? 0.12F : 0.2F, false), material, (Position){0, 0, 0});
+    BodyId balloon =
+        add_soft(lab.world, ball_fabric(0.5F, _i == 2 ? 0.12F : 0.2F, false), material, (Position){0, 0, 0});
     lab_run(&lab, 60);
     SoftReading reading = soft_read(lab.world, balloon);
     EXPECT_NEAR(reading.pressure * reading.volume, material.pressure * reading.rest_volume, 1e-3);
-    double scale = cbrt(reading.volume / reading.rest_volume);
+    double scale = cbrt((double)reading.volume / reading.rest_volume);
     double strain = reading.pressure * 0.5 * scale * scale / 2 * (1 - 1.0 / 3) / material.stretch;
     EXPECT_NEAR(scale - 1, strain, 0.05 * strain);
     lab_close(&lab);

@@ -1,7 +1,8 @@
 // Beside physics.h: soft bodies, which are ropes, cloth and solids made of particles.
 //
 // A soft body is a body: its *hub*, which is dynamic and has no colliders. The hub's position is the particles' centre
-// of mass and its velocity that of the centre. Its rotation is the one that it was last given, and it has no spin.
+// of mass and its velocity that of the centre. Its rotation is the one that it was last given. It has no spin,
+// and its inertia means nothing.
 // All of body.h works on it, but for what only a rigid body can have: another type, colliders, mass overrides, locks,
 // `ccd`, `steered`, joints, drives, wheels, following and being followed, and all of memory.h and excerpt.h.
 //   - An impulse at a point goes to the particles around it, and a force at a point holds on to the nearest one.
@@ -126,8 +127,7 @@ uint32_t soft_read_pins(const World *world, BodyId id, SoftPinReading *pins, uin
 
 // Readings. Each takes time in proportion to the body.
 
-// An element's load is its strain: by what share an edge is longer than at rest (or, below 0, shorter), and by what
-// share a cell's edges are, at the most.
+// An edge's load is its strain: the share by which it is longer than at rest or, below 0, shorter.
 typedef struct {
     uint32_t particles, edges, bends, cells, triangles, pins;
     Position low, high;        // its bounds, with its radius
