@@ -31,18 +31,22 @@ static double volume_share(const Lab *lab, BodyId body) {
 
 typedef struct {
     SolidBlock block;
-    float tick_rate;
+    float tick_rate, linear_damping;
     Position position;
 } Hanging;
 
 // The theory is for small strains, so soft bars are short. It is also for a top that is free to narrow, which counts
 // for more as Poisson's ratio nears a half, so that bar is slender.
 static const Hanging hangings[] = {
-    {{1e3F, 0.3F, {1, 8, 1}, 0.00125F}, 60, {0, 0, 0}}, {{1e4F, 0, {1, 4, 1}, 0.1F}, 60, {0, 0, 0}},
-    {{1e5F, 0.3F, {1, 10, 1}, 0.1F}, 60, {0, 0, 0}},    {{1e5F, 0.3F, {1, 10, 1}, 0.1F}, 20, {0, 0, 0}},
-    {{1e6F, 0.3F, {1, 10, 1}, 0.1F}, 240, {0, 0, 0}},   {{1e6F, 0.3F, {2, 12, 2}, 0.1F}, 60, {0, 0, 0}},
-    {{3e6F, 0.49F, {2, 24, 2}, 0.25F}, 60, {0, 0, 0}},  {{1e7F, 0.3F, {1, 10, 1}, 0.1F}, 60, {20000, -300, -20000}},
-    {{1e8F, 0.2F, {1, 8, 1}, 0.1F}, 60, {0, 0, 0}},
+    {{1e3F, 0.3F, {1, 8, 1}, 0.00125F}, 60, 0, {0, 0, 0}},
+    {{1e4F, 0, {1, 4, 1}, 0.1F}, 60, 0, {0, 0, 0}},
+    {{1e5F, 0.3F, {1, 10, 1}, 0.1F}, 60, 0, {0, 0, 0}},
+    {{1e5F, 0.3F, {1, 10, 1}, 0.1F}, 20, 0, {0, 0, 0}},
+    {{1e6F, 0.3F, {1, 10, 1}, 0.1F}, 240, 0, {0, 0, 0}},
+    {{1e6F, 0.3F, {2, 12, 2}, 0.1F}, 60, 0, {0, 0, 0}},
+    {{3e6F, 0.49F, {2, 24, 2}, 0.25F}, 60, 20, {0, 0, 0}},
+    {{1e7F, 0.3F, {1, 10, 1}, 0.1F}, 60, 0, {20000, -300, -20000}},
+    {{1e8F, 0.2F, {1, 8, 1}, 0.1F}, 60, 0, {0, 0, 0}},
 };
 
 TEST_ROUNDS(a_hanging_bar_sleeps_at_the_stretch_that_its_weight_gives, COUNT_OF(hangings)) {
@@ -51,6 +55,7 @@ TEST_ROUNDS(a_hanging_bar_sleeps_at_the_stretch_that_its_weight_gives, COUNT_OF(
     Lab lab = lab_open();
     configure(&lab, (Vec3){0, (float)-GRAVITY, 0}, hanging->tick_rate, true);
     BodyId bar = block_hang(&lab, block, hanging->position);
+    body_set_damping(lab.world, bar, hanging->linear_damping, 0);
     EXPECT(run_until_asleep(&lab, bar, 10 * (uint32_t)hanging->tick_rate));
 
     double length = length_of(block), stretch = SOLID_DENSITY * GRAVITY * length * length / (2 * block->young);
@@ -130,9 +135,9 @@ static double cantilever_sag(uint32_t across) {
 
 // Cells of even strain are too stiff in bending, by the square of their size, so two sizes give the limit.
 TEST(a_cantilever_sags_as_a_beam_does_once_its_cells_are_fine) {
-    double coarse = cantilever_sag(3), fine = cantilever_sag(6);
+    double coarse = cantilever_sag(3), fine = cantilever_sag(5);
     EXPECT(coarse < fine && fine < 1);
-    EXPECT_NEAR(1 / fine + (1 / fine - 1 / coarse) / 3, 1, 0.02);
+    EXPECT_NEAR(1 / fine + (1 / fine - 1 / coarse) * 9 / (25 - 9), 1, 0.02);
 }
 
 // Its swing is nearly a rigid turn, which only its pins make a bending.
@@ -154,6 +159,27 @@ TEST(damping_stills_a_cantilever_and_leaves_a_pendulum_swinging) {
         furthest = fmax(furthest, lab_state(&lab, pendulum).position.x - (5 - block.side / 2));
     }
     EXPECT_NEAR(furthest / (block.side / 2), 1, 0.05);
+    lab_close(&lab);
+}
+
+typedef enum { BARE, UNDER_A_CRATE, UNDER_ITS_TWIN, BURDENS } Burden;
+
+// A burden has the cube's own mass. At a Poisson's ratio of 0, friction has no bulging to resist.
+TEST_ROUNDS(a_cube_on_the_ground_sleeps_at_the_squeeze_that_its_burden_gives, BURDENS) {
+    SolidBlock block = {2e5F, 0, {2, 2, 2}, 0.2F};
+    double side = length_of(&block), radius = block_material(&block).radius;
+    Lab lab = lab_open();
+    lab_floor(&lab);
+    BodyId cube = block_add(&lab, &block, lab_def(BODY_DYNAMIC, (Position){0, radius + side / 2, 0}));
+    BodyDef crate = lab_def(BODY_DYNAMIC, (Position){0, 2 * radius + side + 0.1, 0});
+    crate.mass = body_properties(lab.world, cube).mass;
+    if (_i == UNDER_A_CRATE) lab_add(&lab, crate, shape_box((Vec3){0.3F, 0.1F, 0.3F}));
+    if (_i == UNDER_ITS_TWIN) block_add(&lab, &block, lab_def(BODY_DYNAMIC, (Position){0, 3 * radius + 1.5 * side, 0}));
+    EXPECT(run_until_asleep(&lab, cube, 600));
+
+    double stress = SOLID_DENSITY * GRAVITY * side * (_i == BARE ? 0.5 : 1.5);
+    EXPECT_NEAR(-block_stretch(&lab, cube, &block) / (side * stress / block.young), 1, 0.05);
+    EXPECT_NEAR(block_level(&lab, cube, &block, 0).y, radius, 1e-4);
     lab_close(&lab);
 }
 
