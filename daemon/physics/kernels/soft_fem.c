@@ -39,7 +39,8 @@ LANE_FUNCTION void write_corners(Quad *first, WideVec a, WideVec b) {
     wide_store_rows(rows, (Wide[ROW_FLOATS]){a.x, a.y, a.z, wide(0), b.x, b.y, b.z, wide(0)});
 }
 
-LANE_FUNCTION WideMatrix stress_in(const FemBody *body, CellRotations *rotations, uint32_t lane, const WideMatrix *f, Wide bulk) {
+LANE_FUNCTION WideMatrix stress_in(const FemBody *body, CellRotations *rotations, uint32_t lane, const WideMatrix *f,
+                                   Wide bulk) {
     if (body->tangled) {
         const Mat3 *r = &body->rotation;
         return (WideMatrix){wvec_sub(f->x, wvec(r->x)), wvec_sub(f->y, wvec(r->y)), wvec_sub(f->z, wvec(r->z))};

@@ -48,10 +48,10 @@ typedef struct {
     Quad outer;           // what all but the cells has added to its velocity in this substep
     Quad impulse, change; // the filter's sum of the cells' forces, and the last pass's change to it
     Vec3 velocity;        // that it would have if only the cells had pushed it in this substep
-    Vec3 first_velocity; // when the tick began
+    Vec3 first_velocity;  // when the tick began
     Vec3 given;           // the impulse of the cells, so far in this substep
-    Vec3 fitted; // a velocity to which a rigid motion is fitted, and then what that leaves
-    float weight; // its mass in that fit
+    Vec3 fitted;          // a velocity to which a rigid motion is fitted, and then what that leaves
+    float weight;         // its mass in that fit
 } FemParticle;
 
 // That which is most like the particles'.
