@@ -4,6 +4,8 @@
 
 const SchemaType schema_particle_column = {CHOICES("particle", "position", "velocity", "pinned")};
 const SchemaType schema_pin_column = {CHOICES("particle", "position", "target", "seconds", "force")};
+const SchemaType schema_attachment_column = {
+    CHOICES("particle", "to", "anchor", "stiffness", "damping", "one_way", "force")};
 
 // clang-format off
 #define SOFT_BODY PARTICLE(body, &type_reference, "A soft body.", REQUIRED)
@@ -66,6 +68,7 @@ static const SchemaField get_result[] = {
     OUT("vertices", &type_count, "Of its form's mesh, or 0."),
     OUT("pins", &type_count, "Particles that are pinned."),
     OUT("pin_force", OUT_VECTOR("N"), "On all its pins, in the last tick that it was awake."),
+    OUT("attachments", &type_count, "Particles that are attached."),
     OUT("bounds", LIST(OUT_VECTOR("m"), 2), "The low and high corners of a box around it."),
     OUT("volume", OUT_NUMBER("m³"), "Of its cells, or inside closed cloth; otherwise 0."),
     OUT("rest_volume", OUT_NUMBER("m³"), "The same at rest."),
@@ -111,6 +114,25 @@ static const SchemaField pins_result[] = {
     OUT("target", CELLS(f64, 3), "3 float64: where it is going."),
     OUT("seconds", CELLS(f32, 1), "float32: what is left of its way."),
     OUT("force", CELLS(f32, 3), "3 float32: on the pin, in the last tick that the body was awake."),
+};
+
+static const SchemaField attach_params[] = {
+    SOFT_BODY,
+    ATTACHMENT_FIELDS,
+    PARTICLE(anchors, CELLS(f64, 3),
+             "One for each, in that body's frame; packed, 3 float64. Left out, where they are."),
+};
+
+static const SchemaField attachments_params[] = {SOFT_BODY, COLUMNS(&schema_attachment_column), PAGE_PARAMS};
+
+static const SchemaField attachments_result[] = {
+    PAGE_FIELDS,
+    OUT("to", CELLS(u64, 1), "uint64: the rigid body's id."),
+    OUT("anchor", CELLS(f32, 3), "3 float32, in that body's frame."),
+    OUT("stiffness", CELLS(f32, 1), "float32; 0 if it does not give."),
+    OUT("damping", CELLS(f32, 1), "float32."),
+    OUT("one_way", CELLS(bool, 1), "uint8, or boolean."),
+    OUT("force", CELLS(f32, 3), "3 float32: the particle's pull, in the last tick that they were awake."),
 };
 
 static const SchemaField impulse_params[] = {
@@ -183,6 +205,13 @@ const SchemaMethod soft_methods[] = {
      .access = ACCESS_WRITE},
     {LITERAL("soft.pins"), "List a soft body's pins, and what they bear.", NULL, PARAMS(ParticleParams, pins_params),
      .result = RESULT(pins_result)},
+    {LITERAL("soft.attach"), "Hold particles to a rigid body.",
+     "It replaces any attachment that they had. An attachment ends with either body.",
+     PARAMS(ParticleParams, attach_params), RESULT(count_result), .access = ACCESS_WRITE},
+    {LITERAL("soft.detach"), "Release particles from rigid bodies.", "Those that are not attached are passed over.",
+     PARAMS(ParticleParams, selection_params), RESULT(count_result), .access = ACCESS_WRITE},
+    {LITERAL("soft.attachments"), "List a soft body's attachments, and what they bear.", NULL,
+     PARAMS(ParticleParams, attachments_params), .result = RESULT(attachments_result)},
     {LITERAL("soft.impulse"), "Share an impulse between particles, by their masses.",
      "Those that are pinned lose their share.", PARAMS(ParticleParams, impulse_params), RESULT(count_result),
      .access = ACCESS_WRITE},

@@ -19,8 +19,9 @@ typedef enum { STATUS_PENDING, STATUS_BUILT, STATUS_REFUSED } SoftStatus;
 typedef enum { FRAME_WORLD, FRAME_FORM } SelectionFrame;
 
 extern const SchemaType schema_form_type, schema_soft_kind, schema_soft_status, schema_soft_solver,
-    schema_particle_column, schema_pin_column;
-extern const SchemaType schema_form, schema_selection, schema_soft_body, schema_soft_changes, schema_soft_summary;
+    schema_particle_column, schema_pin_column, schema_attachment_column;
+extern const SchemaType schema_form, schema_selection, schema_attachment, schema_soft_body, schema_soft_changes,
+    schema_soft_summary;
 
 typedef struct {
     Value type, points, segments, size, columns, rows, half_extents, divisions, radius, shape, cell_size, filled;
@@ -31,18 +32,19 @@ typedef struct {
 // Of soft.create and soft.set.
 typedef struct {
     BodyParams hub;
-    Value form, pins, solver, wind;
+    Value form, pins, attachments, solver, wind;
     SOFT_NUMBERS(SOFT_PARAM)
     SOFT_FLAGS(SOFT_PARAM)
 } SoftParams;
 
 #undef SOFT_PARAM
 
-// Of a selection, and of all the methods on particles.
+// Of a selection, of an attachment, and of all the methods on particles.
 typedef struct {
     Value body;
     Value particles, vertices, region, near, radius, frame;
     Value positions, velocities, seconds, impulse, force;
+    Value to, stiffness, damping, one_way, anchors;
     Value columns, packed, offset;
 } ParticleParams;
 
@@ -57,4 +59,11 @@ typedef struct {
     PARTICLE(frame, TYPE(CHOICES("world", "form")), \
              "Of `region` and `near`. With `form`, they choose by where particles lie at rest.", \
              DEFAULT(.integer = FRAME_WORLD))
+#define ATTACHMENT_FIELDS \
+    PARTICLE(to, &type_reference, "A rigid body of any type, such as a ragdoll's bone.", REQUIRED), \
+    SELECTION_FIELDS, \
+    PARTICLE(stiffness, NUMBER(1e-6, 1e12, "N/m"), "For each particle. Left out, it does not give at all."), \
+    PARTICLE(damping, NUMBER(0, 1e12, "N·s/m"), "With a `stiffness`."), \
+    PARTICLE(one_way, &type_boolean, "The rigid body feels nothing of the soft one, as with a cape.", \
+             DEFAULT(.flag = false))
 // clang-format on

@@ -61,6 +61,7 @@ const SchemaType *const schema_named_types[] = {
     &schema_soft_body,
     &schema_form,
     &schema_selection,
+    &schema_attachment,
     &schema_action,
     &schema_observation,
     &schema_layer_rule,

@@ -42,6 +42,11 @@ static const SchemaField selection_fields[] = {SELECTION_FIELDS};
 const SchemaType schema_selection = {FIELDS(selection_fields), .size = sizeof(ParticleParams), .name = "selection",
                                      .doc = "Some of a soft body's particles."};
 
+static const SchemaField attachment_fields[] = {ATTACHMENT_FIELDS};
+
+const SchemaType schema_attachment = {FIELDS(attachment_fields), .size = sizeof(ParticleParams), .name = "attachment",
+                                      .doc = "Particles that are held to a rigid body, where they start."};
+
 // clang-format off
 #define HUB(...) FIELD(BodyParams, __VA_ARGS__)
 #define SOFT(...) FIELD(SoftParams, __VA_ARGS__)
@@ -61,6 +66,7 @@ static const SchemaField soft_body_fields[] = {
     HUB(position, &type_position, "Of the form's origin.", ZERO),
     HUB(rotation, &type_rotation, "Of the form.", DEFAULT(.numbers = {0, 0, 0, 1})),
     SOFT(pins, LIST(&schema_selection, MAX_SOFT_GRIPS), "The particles that are held where they start."),
+    SOFT(attachments, LIST(&schema_attachment, MAX_SOFT_GRIPS), "The particles that rigid bodies hold."),
     MATERIAL_FIELDS,
     HUB(velocity, VECTOR(1e5, "m/s"), "Of its centre of mass.", ZERO),
     HUB(angular_velocity, VECTOR(2e5, "rad/s"), "With which its particles start.", ZERO),

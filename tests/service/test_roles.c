@@ -83,6 +83,8 @@ static const char *const writes[][2] = {
     {"soft.destroy", "{'body': 's'}"},
     {"soft.pin", "{'body': 's'}"},
     {"soft.unpin", "{'body': 's'}"},
+    {"soft.attach", "{'body': 's', 'to': 'crate'}"},
+    {"soft.detach", "{'body': 's'}"},
     {"soft.move_pins", "{'body': 's', 'positions': []}"},
     {"soft.impulse", "{'body': 's', 'impulse': [0, 0, 0]}"},
     {"soft.force", "{'body': 's', 'force': [0, 0, 0]}"},

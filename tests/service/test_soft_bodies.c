@@ -156,6 +156,58 @@ TEST(particles_are_pushed_set_and_read) {
     daemon_stop(&daemon);
 }
 
+TEST(a_scene_hangs_a_weight_on_a_rope_and_a_cape_on_a_bone) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    CALL(
+        peer, "world.load",
+        "{'scene': {'bodies': [{'name': 'weight', 'position': [5, 2, 0], 'mass': 3, 'linear_damping': 5}], 'ragdolls': "
+        "[{'name': 'bob', 'position': [9, 0, 0]}], 'soft_bodies': [{'name': 'cord', 'position': [5, 3, 0], " ROPE
+        ", 'pins': [{'particles': [0]}], 'attachments': [{'to': 'weight', 'particles': [4]}]}, {'name': 'cape', "
+        "'position': [9, 3, 0], " CLOTH
+        ", 'attachments': [{'to': 'bob.head', 'near': [9, 3, 0], 'one_way': true}]}]}}");
+    CALL(peer, "world.step", "{'ticks': 60}");
+    EXPECT_NEAR(number_at(CALL(peer, "soft.attachments", "{'body': 'cord'}"), "force.0.1"), 3 * 9.81, 0.6);
+    EXPECT(integer_at(CALL(peer, "soft.attachments", "{'body': 'cape'}"), "to.0") ==
+           integer_at(CALL(peer, "body.get", "{'body': 'bob.head'}"), "id"));
+    REFUSED(peer, "invalid", "to", "soft.attach", "{'body': 'cord', 'to': 'cape'}");
+    REFUSED(peer, "invalid", "anchors", "soft.attach", "{'body': 'cord', 'to': 'crate', 'anchors': [0, 0, 0]}");
+    CALL(peer, "soft.detach", "{'body': 'cord'}");
+    CALL(peer, "soft.attach", "{'body': 'cord', 'to': 'ground', 'particles': [4], 'anchors': [5.5, 3.5, 0]}");
+    CALL(peer, "world.step", "{'ticks': 10}");
+    EXPECT(body_number(peer, "main", "weight", "velocity.1") < -0.5);
+    EXPECT_NEAR(number_at(CALL(peer, "soft.particles", "{'body': 'cord'}"), "position.4.0"), 5.5, 1e-3);
+    daemon_stop(&daemon);
+}
+
+TEST(a_pending_body_is_attached_as_it_lay_when_it_was_made) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    CALL(peer, "batch",
+         "{'calls': [['soft.create', {'name': 'flag', 'position': [0, 5, 0], " LARGE
+         ", 'attachments': [{'to': 'crate', "
+         "'particles': [0]}]}], ['body.teleport', {'body': 'crate', 'position': [0.1, 0.5, 0]}], ['snapshot.take', "
+         "{'name': 'early'}]]}");
+    ReplyText later = hash_after(peer, 1);
+    expect_within(CALL(peer, "soft.attachments", FLAG "}"), "{'anchor': [[-1, 4.5, -1]]}");
+    CALL(peer, "snapshot.export", "{'name': 'early'}");
+    CALL(peer, "snapshot.import", "{'name': 'file'}");
+    CALL(peer, "snapshot.restore", "{'name': 'file'}");
+    ck_assert_str_eq(hash_after(peer, 1).string, later.string);
+    daemon_stop(&daemon);
+}
+
+TEST(why_not_knows_a_soft_body) {
+    Daemon daemon = start_with_flag();
+    Peer *peer = daemon.peer;
+    const char *const question = "{'a': 'flag', 'b': 'crate'}";
+    EXPECT(text_at_is(CALL(peer, "pair.why_not", "%s", question), "reason", "apart"));
+    CALL(peer, "body.set", FLAG ", 'layer': 'silk'}");
+    CALL(peer, "layer.set", "{'a': 'silk', 'b': 'default', 'collide': false}");
+    EXPECT(strstr(text_at(CALL(peer, "pair.why_not", "%s", question), "detail").string, "flag is on the layer silk"));
+    daemon_stop(&daemon);
+}
+
 TEST(a_large_body_is_read_in_pages) {
     Daemon daemon = start_yard();
     Peer *peer = daemon.peer;

@@ -67,6 +67,14 @@ const Verb soft_verbs[] = {
      .places = {{"body", "BODY"}}, .method = "soft.pins", .supplied = {"columns", "packed", "offset"},
      .run = soft_pins_run, .show = soft_pins_show},
 
+    {"soft attach", .summary = "Hold particles to a rigid body.",
+     .examples = "soft attach cord crate --near 1 3 0\nsoft attach cape bob.chest --near 0 1.5 0 --radius 0.2 --one-way",
+     .places = {{"body", "BODY"}, {"to", "TO"}}, .method = "soft.attach",
+     .says = "Attached {particles} of the particles of {body} to {to}."},
+
+    {"soft detach", .summary = "Release attached particles.", .examples = "soft detach cape",
+     .places = {{"body", "BODY"}}, .method = "soft.detach", .says = "Released {body} there."},
+
     {"soft impulse", .summary = "Give some of its particles a knock.",
      .examples = "soft impulse flag 0 0 0.2 --near 0 2.5 0 --radius 0.2",
      .places = {{"body", "BODY"}, {"impulse", "X Y Z"}}, .method = "soft.impulse",

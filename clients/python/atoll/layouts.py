@@ -16,7 +16,8 @@ _RAGDOLL: Layout = {"definition": _RAGDOLL_DEFINITION}
 _VEHICLE: Layout = {"chassis": _BODY}
 _FORM: Layout = {"points": Cells("<f4", 3), "shape": _SHAPE}
 _SELECTION: Layout = {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1)}
-_SOFT_BODY: Layout = {"form": _FORM, "pins": _SELECTION}
+_ATTACHMENT: Layout = {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1)}
+_SOFT_BODY: Layout = {"form": _FORM, "pins": _SELECTION, "attachments": _ATTACHMENT}
 _SCENE: Layout = {"shapes": {"*": _SHAPE}, "bodies": _BODY, "ragdoll_definitions": {"*": _RAGDOLL_DEFINITION},
                   "ragdolls": _RAGDOLL, "vehicles": _VEHICLE, "soft_bodies": _SOFT_BODY}
 _RAGDOLL_POSE: Layout = {"positions": Cells("<f8", 3), "rotations": Cells("<f4", 4)}
@@ -67,10 +68,12 @@ PARAMS: dict[str, Layout] = {
                               "pumps": Cells("<f4", 1), "spins": Cells("<f4", 1), "jump_strengths": Cells("<f4", 1),
                               "jump_sequences": Cells("<f4", 1)},
     "skateboard.states": {"skateboards": Cells("<u8", 1)},
-    "soft.create": {"form": _FORM, "pins": _SELECTION},
+    "soft.create": {"form": _FORM, "pins": _SELECTION, "attachments": _ATTACHMENT},
     "soft.pin": {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1)},
     "soft.unpin": {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1)},
     "soft.move_pins": {"particles": Cells("<u4", 1), "positions": Cells("<f8", 3)},
+    "soft.attach": {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1), "anchors": Cells("<f8", 3)},
+    "soft.detach": {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1)},
     "soft.impulse": {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1)},
     "soft.force": {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1)},
     "soft.particles": {"particles": Cells("<u4", 1), "vertices": Cells("<u4", 1)},
@@ -149,6 +152,9 @@ RESULTS: dict[str, Layout] = {
                           "landing_point": Cells("<f8", 3)},
     "soft.pins": {"particle": Cells("<u4", 1), "position": Cells("<f8", 3), "target": Cells("<f8", 3),
                   "seconds": Cells("<f4", 1), "force": Cells("<f4", 3)},
+    "soft.attachments": {"particle": Cells("<u4", 1), "to": Cells("<u8", 1), "anchor": Cells("<f4", 3),
+                         "stiffness": Cells("<f4", 1), "damping": Cells("<f4", 1), "one_way": Cells("?", 1),
+                         "force": Cells("<f4", 3)},
     "soft.particles": {"particle": Cells("<u4", 1), "position": Cells("<f8", 3), "velocity": Cells("<f4", 3),
                        "pinned": Cells("?", 1)},
     "soft.topology": {"rest": Cells("<f4", 3), "uvs": Cells("<f4", 2), "edges": Cells("<u4", 2),

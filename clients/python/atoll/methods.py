@@ -3569,21 +3569,21 @@ class SkateboardMethods(Namespace):
 class SoftMethods(Namespace):
     def create(
         self, form: Record, *, name: str | None = None, position: Vector | None = None, rotation: Vector | None = None,
-        pins: Sequence[Record] | None = None, solver: Literal["constraints", "fem"] | None = None,
-        surface: str | None = None, density: Number | None = None, particle_radius: Number | None = None,
-        damping: Number | None = None, stretch: Number | None = None, shear: Number | None = None,
-        bend: Number | None = None, bulk: Number | None = None, pressure: Number | None = None,
-        tether_slack: Number | None = None, youngs_modulus: Number | None = None, poissons_ratio: Number | None = None,
-        loss_factor: Number | None = None, wind_scale: Number | None = None, drag: Number | None = None,
-        lift: Number | None = None, tethers: Flag | None = None, self_collision: Flag | None = None,
-        wind: Vector | None = None, velocity: Vector | None = None, angular_velocity: Vector | None = None,
-        mass: Number | None = None, linear_damping: Number | None = None, gravity_scale: Number | None = None,
-        asleep: Flag | None = None, sleep_speed: Number | None = None, sleep_delay: Number | None = None,
-        never_sleep: Flag | None = None, enabled: Flag | None = None, ghost: Flag | None = None,
-        contact_events: Flag | None = None, impact_threshold: Number | None = None, lifetime: Number | None = None,
-        expiry: Literal["remove", "freeze"] | None = None, layer: str | None = None, user_id: Integer | None = None,
-        user_data: Any | None = None, world: str | None = None, at_tick: Integer | None = None,
-        if_revision: Integer | None = None,
+        pins: Sequence[Record] | None = None, attachments: Sequence[Record] | None = None,
+        solver: Literal["constraints", "fem"] | None = None, surface: str | None = None, density: Number | None = None,
+        particle_radius: Number | None = None, damping: Number | None = None, stretch: Number | None = None,
+        shear: Number | None = None, bend: Number | None = None, bulk: Number | None = None,
+        pressure: Number | None = None, tether_slack: Number | None = None, youngs_modulus: Number | None = None,
+        poissons_ratio: Number | None = None, loss_factor: Number | None = None, wind_scale: Number | None = None,
+        drag: Number | None = None, lift: Number | None = None, tethers: Flag | None = None,
+        self_collision: Flag | None = None, wind: Vector | None = None, velocity: Vector | None = None,
+        angular_velocity: Vector | None = None, mass: Number | None = None, linear_damping: Number | None = None,
+        gravity_scale: Number | None = None, asleep: Flag | None = None, sleep_speed: Number | None = None,
+        sleep_delay: Number | None = None, never_sleep: Flag | None = None, enabled: Flag | None = None,
+        ghost: Flag | None = None, contact_events: Flag | None = None, impact_threshold: Number | None = None,
+        lifetime: Number | None = None, expiry: Literal["remove", "freeze"] | None = None, layer: str | None = None,
+        user_id: Integer | None = None, user_data: Any | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
     ) -> results.SoftCreateResult:
         """Make a rope, cloth or a volume.
 
@@ -3596,6 +3596,7 @@ class SoftMethods(Namespace):
             position: Of the form's origin. (m; default [0.0, 0.0, 0.0])
             rotation: Of the form. (default [0.0, 0.0, 0.0, 1.0])
             pins: The particles that are held where they start.
+            attachments: The particles that rigid bodies hold.
             solver: `constraints` suits any form, and `fem` a volume.
             surface: A surface that has been defined.
             density: kg/m for a rope, kg/m² for cloth, kg/m³ for a volume. A `mass` replaces it.
@@ -3636,12 +3637,12 @@ class SoftMethods(Namespace):
             user_data: Yours; `body.get` and `world.describe` give it back.
         """
         result: results.SoftCreateResult = self._call("soft.create", {
-            "form": form, "name": name, "position": position, "rotation": rotation, "pins": pins, "solver": solver,
-            "surface": surface, "density": density, "particle_radius": particle_radius, "damping": damping,
-            "stretch": stretch, "shear": shear, "bend": bend, "bulk": bulk, "pressure": pressure,
-            "tether_slack": tether_slack, "youngs_modulus": youngs_modulus, "poissons_ratio": poissons_ratio,
-            "loss_factor": loss_factor, "wind_scale": wind_scale, "drag": drag, "lift": lift, "tethers": tethers,
-            "self_collision": self_collision, "wind": wind, "velocity": velocity,
+            "form": form, "name": name, "position": position, "rotation": rotation, "pins": pins,
+            "attachments": attachments, "solver": solver, "surface": surface, "density": density,
+            "particle_radius": particle_radius, "damping": damping, "stretch": stretch, "shear": shear, "bend": bend,
+            "bulk": bulk, "pressure": pressure, "tether_slack": tether_slack, "youngs_modulus": youngs_modulus,
+            "poissons_ratio": poissons_ratio, "loss_factor": loss_factor, "wind_scale": wind_scale, "drag": drag,
+            "lift": lift, "tethers": tethers, "self_collision": self_collision, "wind": wind, "velocity": velocity,
             "angular_velocity": angular_velocity, "mass": mass, "linear_damping": linear_damping,
             "gravity_scale": gravity_scale, "asleep": asleep, "sleep_speed": sleep_speed, "sleep_delay": sleep_delay,
             "never_sleep": never_sleep, "enabled": enabled, "ghost": ghost, "contact_events": contact_events,
@@ -3812,6 +3813,76 @@ class SoftMethods(Namespace):
             offset: The `next` of the page before. (default 0)
         """
         result: results.SoftPinsResult = self._call("soft.pins", {
+            "body": body, "columns": columns, "offset": offset, "world": world, "packed": True})
+        return result
+
+    def attach(
+        self, body: Reference, to: Reference, *, particles: Array | None = None, vertices: Array | None = None,
+        region: Sequence[Vector] | NDArray[Any] | None = None, near: Vector | None = None,
+        radius: Number | None = None, frame: Literal["world", "form"] | None = None, stiffness: Number | None = None,
+        damping: Number | None = None, one_way: Flag | None = None, anchors: Array | None = None,
+        world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.SoftAttachResult:
+        """Hold particles to a rigid body.
+
+        It replaces any attachment that they had. An attachment ends with either body.
+
+        Args:
+            body: A soft body.
+            to: A rigid body of any type, such as a ragdoll's bone.
+            particles: Indices of particles, each once; packed, uint32.
+            vertices: Or of a mesh's vertices. Each stands for the particle that moves it most.
+            region: Or the particles in a box, by its low and high corners.
+            near: Or the particle that is nearest to a point. With none of these four, all. (m)
+            radius: With `near`: and all within so far of that particle. (m)
+            frame: Of `region` and `near`. With `form`, they choose by where particles lie at rest. (default "world")
+            stiffness: For each particle. Left out, it does not give at all. (N/m)
+            damping: With a `stiffness`. (N·s/m)
+            one_way: The rigid body feels nothing of the soft one, as with a cape. (default False)
+            anchors: One for each, in that body's frame; packed, 3 float64. Left out, where they are.
+        """
+        result: results.SoftAttachResult = self._call("soft.attach", {
+            "body": body, "to": to, "particles": particles, "vertices": vertices, "region": region, "near": near,
+            "radius": radius, "frame": frame, "stiffness": stiffness, "damping": damping, "one_way": one_way,
+            "anchors": anchors, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def detach(
+        self, body: Reference, *, particles: Array | None = None, vertices: Array | None = None,
+        region: Sequence[Vector] | NDArray[Any] | None = None, near: Vector | None = None,
+        radius: Number | None = None, frame: Literal["world", "form"] | None = None, world: str | None = None,
+        at_tick: Integer | None = None, if_revision: Integer | None = None,
+    ) -> results.SoftDetachResult:
+        """Release particles from rigid bodies.
+
+        Those that are not attached are passed over.
+
+        Args:
+            body: A soft body.
+            particles: Indices of particles, each once; packed, uint32.
+            vertices: Or of a mesh's vertices. Each stands for the particle that moves it most.
+            region: Or the particles in a box, by its low and high corners.
+            near: Or the particle that is nearest to a point. With none of these four, all. (m)
+            radius: With `near`: and all within so far of that particle. (m)
+            frame: Of `region` and `near`. With `form`, they choose by where particles lie at rest. (default "world")
+        """
+        result: results.SoftDetachResult = self._call("soft.detach", {
+            "body": body, "particles": particles, "vertices": vertices, "region": region, "near": near,
+            "radius": radius, "frame": frame, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+        return result
+
+    def attachments(
+        self, body: Reference, *, columns: Sequence[results.SoftAttachmentsColumns] | None = None,
+        offset: Integer | None = None, world: str | None = None,
+    ) -> results.SoftAttachmentsResult:
+        """List a soft body's attachments, and what they bear.
+
+        Args:
+            body: A soft body.
+            columns: The arrays of the result that are wanted. Left out, all.
+            offset: The `next` of the page before. (default 0)
+        """
+        result: results.SoftAttachmentsResult = self._call("soft.attachments", {
             "body": body, "columns": columns, "offset": offset, "world": world, "packed": True})
         return result
 

@@ -45,6 +45,7 @@ SkateboardStatesColumns = Literal["skateboard", "exists", "deck", "position", "r
                                   "angular_velocity", "speed", "asleep", "riding", "wheels_down", "touching", "normal",
                                   "tilt", "state", "move", "air_time", "landing_time", "landing_point"]
 SoftPinsColumns = Literal["particle", "position", "target", "seconds", "force"]
+SoftAttachmentsColumns = Literal["particle", "to", "anchor", "stiffness", "damping", "one_way", "force"]
 DebugLinesKinds = Literal["drawn", "characters", "wheels", "skateboards", "joints", "soft", "contacts", "bounds"]
 ConnectionListResultConnectionsItemHoldsItemKind = Literal["claim", "grant", "hook", "subscription", "world",
                                                            "recording", "replay", "file", "trace"]
@@ -3669,6 +3670,8 @@ class SoftGetResult(TypedDict):
     """Particles that are pinned."""
     pin_force: list[float]
     """On all its pins, in the last tick that it was awake. (N)"""
+    attachments: int
+    """Particles that are attached."""
     bounds: list[list[float]]
     """The low and high corners of a box around it."""
     volume: float
@@ -3802,6 +3805,39 @@ class SoftPinsResult(TypedDict):
     """float32: what is left of its way."""
     force: NDArray[np.float32]
     """3 float32: on the pin, in the last tick that the body was awake."""
+
+
+class SoftAttachResult(TypedDict):
+    particles: int
+    """That were chosen."""
+
+
+class SoftDetachResult(TypedDict):
+    particles: int
+    """That were chosen."""
+
+
+class SoftAttachmentsResult(TypedDict):
+    tick: int
+    """That the answer is from."""
+    count: int
+    """Of the entries on this page."""
+    next: int | None
+    """The `offset` of the next page. Nil on the last."""
+    particle: NDArray[np.uint32]
+    """uint32: its index."""
+    to: NDArray[np.uint64]
+    """uint64: the rigid body's id."""
+    anchor: NDArray[np.float32]
+    """3 float32, in that body's frame."""
+    stiffness: NDArray[np.float32]
+    """float32; 0 if it does not give."""
+    damping: NDArray[np.float32]
+    """float32."""
+    one_way: NDArray[np.bool_]
+    """uint8, or boolean."""
+    force: NDArray[np.float32]
+    """3 float32: the particle's pull, in the last tick that they were awake."""
 
 
 class SoftImpulseResult(TypedDict):

@@ -1,5 +1,7 @@
 // Puts two bodies' colliders through the step's own filter and narrow phase, on a copy of their pair.
 #include "daemon/geometry/probe/probe.h"
+#include "daemon/physics/soft/soft.h"
+#include "daemon/physics/soft/touch.h"
 #include "daemon/physics/world/world.h"
 
 // Units of work: for judging two colliders, and for finding their manifolds.
@@ -146,11 +148,46 @@ static ObstacleFinding finding_of(const World *world, const Candidate *candidate
     };
 }
 
+// A soft body is judged as one collider. Of a rigid body's, the one that comes nearest to colliding is told of.
+static ObstacleFinding find_for_hub(Inquiry *inquiry, const ObstacleQuestion *question, int side) {
+    const World *world = inquiry->world;
+    uint32_t hub = slot_of_id(question->bodies[side]), other = slot_of_id(question->bodies[!side]);
+    ObstacleFinding finding = {OBSTACLE_NO_COLLIDERS, .distance = INFINITY};
+    if (node_at(world, hub)->disabled || node_at(world, other)->disabled) {
+        if (body_is_hub(world, other) || detail_at(world, other)->collider_count > 0)
+            finding.obstacle = OBSTACLE_DISABLED;
+        return finding;
+    }
+    Collider own = soft_collider(world, soft_of(world, hub));
+    if (body_is_hub(world, other)) {
+        Collider second = soft_collider(world, soft_of(world, other));
+        finding.obstacle = filter_rule(world, &own, &second).obstacle;
+    }
+    for (uint32_t index = first_asked(world, question, !side); index != NONE;
+         index = next_asked(world, question, !side, index)) {
+        Ruling ruling = filter_rule(world, &own, collider_at(world, index));
+        inquiry->work -= inquiry->judging_cost;
+        if (ruling.obstacle <= finding.obstacle) continue;
+        finding.obstacle = ruling.obstacle;
+        finding.colliders[!side] = collider_rank(world, index);
+        finding.senses[side] = ruling.relation == RELATION_A_SENSES;
+        finding.senses[!side] = ruling.relation == RELATION_B_SENSES;
+    }
+    if (finding.obstacle == OBSTACLE_NONE &&
+        !bodies_touch(world, question->bodies[0], question->bodies[1], &(Touch){0}))
+        finding.obstacle = OBSTACLE_APART;
+    return finding;
+}
+
 bool bodies_find_obstacle(const World *world, const ObstacleQuestion *question, ObstacleFinding *finding) {
     uint32_t first = slot_of_id(question->bodies[0]), second = slot_of_id(question->bodies[1]);
     uint32_t relations =
         lesser_degree(&world->joint_graph, first, second) + lesser_degree(&world->blocks, first, second);
     Inquiry inquiry = {world, (int64_t)question->work_limit, JUDGING_COST + (int64_t)relations};
+    if (body_is_hub(world, first) || body_is_hub(world, second)) {
+        *finding = find_for_hub(&inquiry, question, !body_is_hub(world, first));
+        return inquiry.work >= 0;
+    }
     Candidate none = {.ruling.obstacle = OBSTACLE_NO_COLLIDERS, .distance = INFINITY};
     Shortlist list = {none, none, none};
     for (uint32_t a = first_asked(world, question, 0); a != NONE; a = next_asked(world, question, 0, a)) {

@@ -1,5 +1,6 @@
 #include "daemon/service/diagnosis/parting.h"
 
+#include "daemon/physics/api/soft.h"
 #include "schemas/params.h"
 
 #include <stdio.h>
@@ -13,9 +14,11 @@ typedef struct {
 } Side;
 
 static Side side_of(const Realm *realm, BodyId id, uint32_t index) {
-    Side side = {id, label_of_body(realm, id), .collider = body_collider(realm->world, id, index)};
+    Side side = {id, label_of_body(realm, id), .collider = collider_default_def(NULL)};
+    bool is_soft = body_is_soft(realm->world, id);
+    if (!is_soft) side.collider = body_collider(realm->world, id, index);
     side.layer = side.collider.layer == LAYER_OF_BODY ? body_properties(realm->world, id).layer : side.collider.layer;
-    if (body_collider_count(realm->world, id) == 1)
+    if (is_soft || body_collider_count(realm->world, id) == 1)
         snprintf(side.name, sizeof side.name, "%s", side.body.string);
     else
         snprintf(side.name, sizeof side.name, "collider %u of %s", index, side.body.string);
@@ -109,7 +112,11 @@ static void describe_rule(const Realm *realm, const Side *a, const Side *b, cons
 
 static void describe_standing(const Realm *realm, const Side *a, const Side *b, const ObstacleFinding *finding,
                               Wording *words) {
-    const Side *mesh = a->collider.shape->mesh ? a : b, *convex = mesh == a ? b : a;
+    if (finding->obstacle == OBSTACLE_APART && (!a->collider.shape || !b->collider.shape)) {
+        wording_add(words, "%s and %s are solid to each other, but did not touch in the last tick.", a->name, b->name);
+        return;
+    }
+    const Side *mesh = a->collider.shape && a->collider.shape->mesh ? a : b, *convex = mesh == a ? b : a;
     const Side *gate = vec_is_zero(a->collider.one_way) ? b : a, *passer = gate == a ? b : a;
     switch (finding->obstacle) {
     case OBSTACLE_APART:
@@ -146,7 +153,7 @@ static void describe_standing(const Realm *realm, const Side *a, const Side *b, 
 
 void parting_describe(const Realm *realm, const BodyId bodies[2], const ObstacleFinding *finding, Wording *words) {
     if (finding->obstacle == OBSTACLE_NO_COLLIDERS) {
-        BodyId bare = bodies[body_collider_count(realm->world, bodies[0]) > 0];
+        BodyId bare = bodies[body_is_soft(realm->world, bodies[0]) || body_collider_count(realm->world, bodies[0]) > 0];
         wording_add(words, "%s has no colliders.", label_of_body(realm, bare).string);
         return;
     }

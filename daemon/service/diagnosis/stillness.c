@@ -197,11 +197,13 @@ static void explain_dynamic(const Patient *patient) {
 }
 
 static void explain_soft(const Patient *patient) {
-    uint32_t pins = soft_read_pins(patient->realm->world, patient->state.id, NULL, 0);
-    if (pins == 0) explain_dynamic(patient);
-    if (pins == 0 || patient->internals.speed > TREMBLE) return;
+    const World *world = patient->realm->world;
+    uint32_t held =
+        soft_read_pins(world, patient->state.id, NULL, 0) + soft_read_attachments(world, patient->state.id, NULL, 0);
+    if (held == 0) explain_dynamic(patient);
+    if (held == 0 || patient->internals.speed > TREMBLE) return;
     if (patient->state.asleep) explain_sleep(patient, false);
-    SAY(patient, STILL_HELD, "is held by %u of its particles, which are pinned.", pins);
+    SAY(patient, STILL_HELD, "is held by %u of its particles, which are pinned or attached.", held);
 }
 
 // One that is told to go is taken to be blocked once a tick has tried.

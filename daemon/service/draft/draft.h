@@ -179,6 +179,9 @@ bool draft_vehicle(Draft *draft, const VehicleParams *params);
 bool draft_character(Draft *draft, const CharacterParams *params);
 bool draft_skateboard(Draft *draft, const SkateboardParams *params);
 bool draft_soft_body(Draft *draft, const SoftParams *params);
+// Fills a grip but for its selection and its seat. If its holder is one of the draft's own, it sets `index` instead.
+struct Grip;
+bool draft_read_holder(Draft *draft, const ParticleParams *params, struct Grip *grip, uint32_t *index);
 // The ragdoll, RIG.PART, for a character or a skateboard that has none. It is then the draft's last.
 bool draft_human(Draft *draft, Text rig, const char *part, Position position, Text layer, uint64_t user_id);
 bool draft_layer_rule(Draft *draft, const CollideParams *params);

@@ -14,12 +14,14 @@ enum { TRIANGLES_TO_PREDICT = 8192 };
 struct DraftSoft {
     SoftMaterial material;
     Order *order;
-    Fitting fitting; // empty if it is to be pending
+    Fitting fitting;        // empty if it is to be pending
+    IndexArray new_holders; // for each grip: one of the draft's own bodies, or NONE
 };
 
 void draft_free_soft(DraftSoft *soft) {
     order_release(soft->order);
     fitting_free(&soft->fitting);
+    array_free(&soft->new_holders);
     free(soft);
 }
 
@@ -33,14 +35,41 @@ static Recipe *read_form(Draft *draft, const Value *form) {
     return recipe;
 }
 
-static bool read_pins(Draft *draft, Order *order, const Value *pins) {
-    for (uint32_t i = 0; i < object_count(pins->object); i++) {
+bool draft_read_holder(Draft *draft, const ParticleParams *params, Grip *grip, uint32_t *index) {
+    grip->attaches = true;
+    grip->options =
+        (AttachmentOptions){(float)params->stiffness.number, (float)params->damping.number, params->one_way.flag};
+    if (params->damping.given && !params->stiffness.given)
+        return refuse(draft->refusal, REFUSED_INVALID, "damping", "needs a `stiffness`");
+    return draft_find_rigid_body(draft, params->to.reference, "to", "cannot hold another", &grip->holder, index);
+}
+
+static Placement place_of(const Draft *draft, BodyId id, uint32_t index) {
+    if (index != NONE)
+        return (Placement){draft->bodies.items[index].def.position, draft->bodies.items[index].def.rotation};
+    BodyState state = body_state(draft->realm->world, id);
+    return (Placement){state.position, state.rotation};
+}
+
+static bool read_holder(Draft *draft, const ParticleParams *params, Placement form, Grip *grip, uint32_t *index) {
+    if (!draft_read_holder(draft, params, grip, index)) return false;
+    Placement holder = place_of(draft, grip->holder, *index);
+    grip->seat = placement_within(holder, form);
+    return soft_spans(form.position, holder.position) ||
+           refuse(draft->refusal, REFUSED_INVALID, "to", "is over %g m from the soft body", SOFT_MAX_SPAN);
+}
+
+static bool read_grips(Draft *draft, DraftSoft *soft, const Value *list, const SchemaType *type, const char *field) {
+    for (uint32_t i = 0; i < object_count(list->object); i++) {
         ParticleParams params;
-        schema_read(&schema_selection, &pins->object->via.array.ptr[i], &params);
-        Grip grip = {0};
-        bool sound = selection_read(&grip.selection, &params, draft->refusal);
-        array_push(&order->grips, grip);
-        if (!sound) return refusal_at(draft->refusal, i) || refusal_within(draft->refusal, "pins");
+        schema_read(type, &list->object->via.array.ptr[i], &params);
+        Grip grip = {.seat = POSE_IDENTITY};
+        uint32_t index = NONE;
+        bool sound = selection_read(&grip.selection, &params, draft->refusal) &&
+                     (!params.to.given || read_holder(draft, &params, soft->order->place, &grip, &index));
+        array_push(&soft->order->grips, grip);
+        array_push(&soft->new_holders, index);
+        if (!sound) return refusal_at(draft->refusal, i) || refusal_within(draft->refusal, field);
     }
     return true;
 }
@@ -84,13 +113,18 @@ bool draft_soft_body(Draft *draft, const SoftParams *params) {
     soft->material = soft_default_material(soft->order->kind);
     return (!params->hub.surface.given || draft_surface(draft, hub.surface.text, "surface", &soft->material.surface)) &&
            material_change(&soft->material, soft->order->kind, params, draft->refusal) &&
-           read_pins(draft, soft->order, &params->pins) && build_if_small(draft, soft);
+           read_grips(draft, soft, &params->pins, &schema_selection, "pins") &&
+           read_grips(draft, soft, &params->attachments, &schema_attachment, "attachments") &&
+           build_if_small(draft, soft);
 }
 
 BodyId draft_commit_soft(Draft *draft, const DraftBody *body, const BodyDef *def) {
     Realm *realm = draft->realm;
     DraftSoft *soft = body->soft;
     soft->material.surface = draft_lasting_surface(draft, soft->material.surface);
+    for (uint32_t i = 0; i < soft->new_holders.count; i++)
+        if (soft->new_holders.items[i] != NONE)
+            soft->order->grips.items[i].holder = draft->bodies.items[soft->new_holders.items[i]].id;
     BodyId id = soft_create(realm->world, def, &soft->material, soft->fitting.fabric);
     if (soft->fitting.fabric)
         order_take_hold(soft->order, &soft->fitting, realm->world, id);

@@ -38,6 +38,7 @@ typedef struct {
     Bytes indices;
 } GripRow;
 
+#define GRIP(title, member, ...) COLUMN(GripRow, title, grip.member, __VA_ARGS__)
 #define SELECTION(member, ...) COLUMN(GripRow, #member, grip.selection.member, __VA_ARGS__)
 static const ColumnForm grip_columns[] = {
     SELECTION(by, U32, RANGE(0, BY_NEAR)),
@@ -46,6 +47,13 @@ static const ColumnForm grip_columns[] = {
     SELECTION(high, F64, WITHIN(1e7)),
     SELECTION(radius, F32, RANGE(0, 1e5)),
     COLUMN(GripRow, "indices", indices, BYTES, RANGE(0, MAX_SELECTED * sizeof(uint32_t))),
+    GRIP("attaches", attaches, BOOL, ANY_FLAG),
+    GRIP("holder", holder, U64, ANY_ID),
+    GRIP("position", seat.position, F32, WITHIN(2 * SOFT_MAX_SPAN)),
+    GRIP("rotation", seat.rotation, F32, UNIT_LENGTH),
+    GRIP("stiffness", options.stiffness, F32, RANGE(0, 1e12)),
+    GRIP("damping", options.damping, F32, RANGE(0, 1e12)),
+    GRIP("one_way", options.one_way, BOOL, ANY_FLAG),
 };
 static const TableForm grip_table = {
     TABLE(GripRow, "soft_grips", grip_columns, 2 * MAX_SOFT_GRIPS * MAX_UNBUILT_BODIES)};

@@ -57,6 +57,9 @@ static uint64_t hash_grip(uint64_t hash, const Grip *grip) {
                               selection->low.x,  selection->low.y,   selection->low.z,
                               selection->high.x, selection->high.y,  selection->high.z};
     hash = hash_bytes(hash, numbers, sizeof numbers);
+    const double hold[] = {grip->attaches, (double)grip->holder, grip->options.stiffness, grip->options.damping,
+                           grip->options.one_way};
+    hash = hash_bytes(hash_bytes(hash, hold, sizeof hold), &grip->seat, sizeof grip->seat);
     return hash_bytes(hash, selection->indices.items, selection->indices.count * sizeof(uint32_t));
 }
 

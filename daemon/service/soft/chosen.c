@@ -1,8 +1,7 @@
 // The particles that a call names, and what it gives for each.
 #include "daemon/base/memory.h"
 #include "daemon/service/soft/commands.h"
-#include "daemon/service/soft/selection.h"
-#include "schemas/entries.h"
+#include "daemon/service/soft/order.h"
 
 // Nanoseconds: to look at a particle, to pass one by, and to write a row as lists or as `bin`.
 enum { SEARCH_TIME = 20, PASS_TIME = 2, LISTED_ROW_TIME = 400, PACKED_ROW_TIME = 100 };
@@ -47,7 +46,7 @@ bool call_on_particles(Call *call, const ParticleParams *params, ParticleAction 
     return sound;
 }
 
-static bool refuse_count(const Entries *entries, const Chosen *chosen, Refusal *refusal) {
+bool chosen_refuse_count(const Chosen *chosen, const Entries *entries, Refusal *refusal) {
     return refuse(refusal, REFUSED_INVALID, entries->field, "must have one for each of the %u particles, not %u",
                   chosen->particles.count, entries->count);
 }
@@ -57,13 +56,12 @@ bool chosen_read_positions(Chosen *chosen, const Call *call, const Value *positi
     Entries entries;
     if (!entries_open(&entries, positions, &type, "positions", call->refusal)) return false;
     if (positions->given && entries.count != chosen->particles.count)
-        return refuse_count(&entries, chosen, call->refusal);
+        return chosen_refuse_count(chosen, &entries, call->refusal);
     Position centre = body_state(call->realm->world, chosen->body).position;
     for (uint32_t i = 0; i < entries.count; i++) {
         Value item;
         if (!entries_read(&entries, i, &item, call->refusal)) return false;
-        Vec3 way = vec_abs(position_sub(value_position(&item), centre));
-        if (float_max(way.x, float_max(way.y, way.z)) > SOFT_MAX_SPAN)
+        if (!soft_spans(centre, value_position(&item)))
             return refuse(call->refusal, REFUSED_INVALID, NULL, "is over %g m from the body; teleport that first",
                           SOFT_MAX_SPAN) ||
                    entries_blame(&entries, i, call->refusal);
@@ -78,7 +76,7 @@ bool chosen_read_velocities(Chosen *chosen, const Call *call, const Value *veloc
     if (!entries_open(&entries, velocities, &type, "velocities", call->refusal)) return false;
     if (!velocities->given) return true;
     if (entries.count != chosen->particles.count && entries.count != 1)
-        return refuse_count(&entries, chosen, call->refusal);
+        return chosen_refuse_count(chosen, &entries, call->refusal);
     for (uint32_t i = 0; i < chosen->particles.count; i++) {
         Value item;
         if (!entries_read(&entries, i, &item, call->refusal)) return false;

@@ -3,6 +3,7 @@
 
 #include "daemon/physics/api/soft.h"
 #include "daemon/service/command.h"
+#include "schemas/entries.h"
 #include "schemas/params_soft.h"
 
 // Refuses a rigid body.
@@ -27,6 +28,8 @@ bool call_on_particles(Call *call, const ParticleParams *params, ParticleAction 
 bool chosen_find(Chosen *chosen, const Call *call, const ParticleParams *params);
 bool chosen_read_positions(Chosen *chosen, const Call *call, const Value *positions);
 bool chosen_read_velocities(Chosen *chosen, const Call *call, const Value *velocities);
+// For an array that has not one item for each.
+bool chosen_refuse_count(const Chosen *chosen, const Entries *entries, Refusal *refusal);
 void chosen_free(Chosen *chosen);
 
 // How many rows the page has that begins at `offset`, of so many in all; and where the next begins, or 0.
@@ -41,3 +44,4 @@ void put_soft_summary(msgpack_packer *out, const Realm *realm, BodyId id);
 Handler soft_get_command, soft_list_command, soft_topology_command;
 Handler soft_pin_command, soft_unpin_command, soft_move_pins_command, soft_pins_command;
 Handler soft_impulse_command, soft_force_command, soft_particles_command, soft_set_particles_command;
+Handler soft_attach_command, soft_detach_command, soft_attachments_command;

@@ -55,15 +55,19 @@ bool order_fit(const Order *order, FabricCache *cache, Budget *budget, const ato
                Refusal *refusal) {
     const Fabric *fabric = fitting->fabric = obtain(order->recipe, cache, budget, cancel, refusal);
     uint64_t chosen = 0;
-    for (uint32_t i = 0; fabric && i < order->grips.count; i++) {
+    for (uint32_t i = 0, pins = 0; fabric && i < order->grips.count; i++) {
+        bool attaches = order->grips.items[i].attaches;
+        const char *field = attaches ? "attachments" : "pins";
+        pins += !attaches;
         array_push(&fitting->particles, (IndexArray){0});
         IndexArray *particles = &fitting->particles.items[i];
         if (!selection_apply(&order->grips.items[i].selection, fabric, fabric->positions, order->place, particles,
                              refusal))
-            return refusal_at(refusal, i) || refusal_within(refusal, "pins");
+            return refusal_at(refusal, attaches ? i - pins : i) || refusal_within(refusal, field);
         chosen += particles->count;
         if (chosen > MAX_SELECTED)
-            return refuse(refusal, REFUSED_LIMIT, "pins", "may choose at most %d particles in all", MAX_SELECTED);
+            return refuse(refusal, REFUSED_LIMIT, field, "pins and attachments may choose at most %d particles in all",
+                          MAX_SELECTED);
     }
     return fabric != NULL;
 }
@@ -75,9 +79,25 @@ void fitting_free(Fitting *fitting) {
     fitting->fabric = NULL;
 }
 
+// By where they lay against the holder when they were ordered, since that may have moved on.
+static void attach(const Grip *grip, const Fabric *fabric, const IndexArray *particles, World *world, BodyId id) {
+    if (!body_exists(world, grip->holder) || body_is_soft(world, grip->holder)) return;
+    BodyState holder = body_state(world, grip->holder);
+    Placement place = placement_compose((Placement){holder.position, holder.rotation}, grip->seat);
+    if (!soft_spans(body_state(world, id).position, place.position)) return;
+    Vec3 *anchors = memory_resize(NULL, particles->count, sizeof *anchors);
+    for (uint32_t i = 0; i < particles->count; i++)
+        anchors[i] = pose_apply(grip->seat, fabric->positions[particles->items[i]]);
+    soft_attach(world, id, particles->items, particles->count, grip->holder, anchors, &grip->options);
+    free(anchors);
+}
+
 void order_take_hold(const Order *order, const Fitting *fitting, World *world, BodyId id) {
     for (uint32_t i = 0; i < order->grips.count; i++) {
         const IndexArray *particles = &fitting->particles.items[i];
-        soft_pin(world, id, particles->items, particles->count, NULL, 0);
+        if (order->grips.items[i].attaches)
+            attach(&order->grips.items[i], fitting->fabric, particles, world, id);
+        else
+            soft_pin(world, id, particles->items, particles->count, NULL, 0);
     }
 }

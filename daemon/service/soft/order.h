@@ -2,24 +2,34 @@
 // pending or refused. Once that has it, it is immutable, and shared by counted reference.
 #pragma once
 
-#include "daemon/physics/api/soft.h"
+#include "daemon/physics/api/touch.h"
 #include "daemon/service/budget.h"
 #include "daemon/service/soft/fabric_cache.h"
 #include "daemon/service/soft/selection.h"
 
 enum { MAX_REASON_SIZE = sizeof(Refusal) };
 
-// Particles that are to be pinned.
-typedef struct {
+// Particles that are to be pinned or attached.
+typedef struct Grip {
     Selection selection;
+    bool attaches; // and then has the rest
+    BodyId holder;
+    Pose seat; // of the form in the holder's frame, when it was ordered
+    AttachmentOptions options;
 } Grip;
+
+// Whether a soft body that is at the one place may have a particle, a pin or an anchor at the other.
+static inline bool soft_spans(Position centre, Position place) {
+    Vec3 way = vec_abs(position_sub(place, centre));
+    return float_max(way.x, float_max(way.y, way.z)) <= SOFT_MAX_SPAN;
+}
 
 typedef struct Order {
     FabricKind kind;
-    Recipe *recipe;  // NULL once it is refused
-    char *reason;    // only then
-    Placement place; // of the form when it was ordered, which its selections go by
-    Array(Grip) grips;
+    Recipe *recipe;    // NULL once it is refused
+    char *reason;      // only then
+    Placement place;   // of the form when it was ordered, which its selections go by
+    Array(Grip) grips; // the pins come first
     atomic_uint references;
 } Order;
 
@@ -44,5 +54,5 @@ bool order_fit(const Order *order, FabricCache *cache, Budget *budget, const ato
                Refusal *refusal);
 void fitting_free(Fitting *fitting);
 
-// For a body that has just been given the fitting's fabric.
+// For a body that has just been given the fitting's fabric. It passes over a holder that has gone, or is out of reach.
 void order_take_hold(const Order *order, const Fitting *fitting, World *world, BodyId id);

@@ -31,7 +31,7 @@ void put_soft_summary(msgpack_packer *out, const Realm *realm, BodyId id) {
     put_float(out, "particle_radius", soft_material(realm->world, id).radius);
 }
 
-enum { HEAD_ENTRIES = 3 + SOFT_STATUS_ENTRIES, COST_ENTRIES = 2, READING_ENTRIES = 17 };
+enum { HEAD_ENTRIES = 3 + SOFT_STATUS_ENTRIES, COST_ENTRIES = 2, READING_ENTRIES = 18 };
 
 static void put_head(msgpack_packer *out, const Realm *realm, BodyId id) {
     put_integer(out, "id", id);
@@ -72,6 +72,7 @@ static void put_readings(msgpack_packer *out, const World *world, BodyId id) {
     put_integer(out, "vertices", soft_fabric(world, id)->vertex_count);
     put_integer(out, "pins", reading.pins);
     put_vec(out, "pin_force", reading.pin_force);
+    put_integer(out, "attachments", soft_read_attachments(world, id, NULL, 0));
     put_list(out, "bounds", 2);
     pack_position(out, reading.low);
     pack_position(out, reading.high);
