@@ -50,6 +50,16 @@ static void audit_pairs(const World *world, Recount *recount) {
     EXPECT(world->pair_indices.count == world->pair_slots.live);
 }
 
+static void audit_bonds(const World *world) {
+    EACH_SLOT(index, &world->bonds.slots) {
+        const Bond *bond = bond_at(world, index);
+        EXPECT(slots_in_use(&world->body_slots, bond->a) && slots_in_use(&world->body_slots, bond->b));
+        EXPECT(body_is_hub(world, bond->a) && bond_find(world, bond->a, bond->b, bond->sensor) == bond);
+        if (bond->sensor == NONE && body_is_dynamic(world, bond->b))
+            EXPECT(node_at(world, bond->a)->island == node_at(world, bond->b)->island);
+    }
+}
+
 static void audit_islands(const World *world, const Recount *recount) {
     uint32_t awake_bodies = 0, awake_islands = 0;
     EACH_SLOT(index, &world->island_slots) {
@@ -161,6 +171,7 @@ void audit_records(const World *world) {
         if (wheel->linked) audit_link(world, &recount, &wheel->home);
     }
     EXPECT(recount.awake_links == world->awake_links.count);
+    audit_bonds(world);
     audit_islands(world, &recount);
     free(recount.colours);
     free(recount.link_counts);

@@ -1,6 +1,7 @@
 // The sample worlds, turned into images and back.
 #include "daemon/physics/api/image.h"
-#include "tests/physics/lab.h"
+#include "daemon/physics/api/touch.h"
+#include "tests/physics/softs.h"
 #include "tests/worlds/samples.h"
 
 enum { MOST_SAMPLES = 16, TICKS_BETWEEN_COPIES = 23 };
@@ -93,3 +94,37 @@ TEST_ROUNDS(a_copy_without_caches_is_whole_and_sound, MOST_SAMPLES) {
     world_destroy(copy);
     trial_close(&trial);
 }
+
+// A cloth that hangs from a beam, holds a weight, bears a crate and lies in a sensor.
+static Lab open_sling(void) {
+    Lab lab = lab_open();
+    BodyId beam = lab_static(&lab, shape_sphere(0.3F), (Position){0, 0, 0});
+    LAB_SET_COLLIDER(&lab, beam, sensor, true);
+    BodyId cloth = add_soft(lab.world, grid_fabric(1, 4), airless(FABRIC_SHEET), (Position){0, 0, 0});
+    LAB_SET_OPTION(&lab, cloth, contact_events, true);
+    soft_attach(lab.world, cloth, (uint32_t[]){0, 4, 20}, 3, beam, NULL, &(AttachmentOptions){0});
+    BodyId weight = lab_dynamic(&lab, shape_sphere(0.03F), (Position){0.5, -0.1, 0.5});
+    soft_attach(lab.world, cloth, (uint32_t[]){24}, 1, weight, NULL, &(AttachmentOptions){.stiffness = 500});
+    lab_dynamic(&lab, shape_box((Vec3){0.1F, 0.05F, 0.1F}), (Position){-0.1, 0.08, -0.1});
+    return lab;
+}
+
+TEST(attachments_and_bonds_are_in_an_image) {
+    Lab kept = open_sling(), copied = open_sling();
+    for (uint32_t tick = 0; tick < 40; tick++) {
+        if (tick % 4 == 0) swap_for_copy(&copied);
+        expect_same(&kept, &copied, &(Sample){.name = "sling"}, tick);
+        lab_run(&kept, 1);
+        lab_run(&copied, 1);
+    }
+    World *plain = copy_by_image(kept.world, false);
+    BodyId cloth = 0;
+    world_soft_bodies(plain, &cloth, 1);
+    world_step(plain, kept.stepper);
+    EXPECT(soft_read_attachments(plain, cloth, NULL, 0) == 4);
+    audit_world(plain);
+    world_destroy(plain);
+    lab_close(&kept);
+    lab_close(&copied);
+}
+END_TEST

@@ -10,14 +10,12 @@
 // Of the least mass that the rigid body has at any point. With all of it, handing the momentum back would ring.
 #define LOAN_SHARE 0.8F
 
-// Of the soft body's mass: about what its bearing particles have of their own.
-#define OWN_SHARE 0.25F
-
 float loan_from(const World *world, const Soft *soft, uint32_t body) {
     const Bond *bond = bond_find(world, soft->body, body, NONE);
     if (!bond) return 0;
-    float wanted = float_min(bond->touch.push / LOAD_FOR_MASS, LOAN_SHARE / greatest_yield(body_at(world, body)));
-    return float_max(wanted - OWN_SHARE * soft->mass, 0);
+    // A soft body bears a few times its own weight well enough without.
+    float wanted = bond->touch.push / LOAD_FOR_MASS - soft->mass;
+    return float_clamp(wanted, 0, LOAN_SHARE / greatest_yield(body_at(world, body)));
 }
 
 static bool is_bearing(const Soft *soft, const PlaneRow *row) {

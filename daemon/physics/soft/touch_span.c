@@ -1,5 +1,6 @@
 // Spans are edges and triangles. One gets a plane of its own where a solid comes nearest its inside, which happens only
 // where the solid bulges between its particles: at a corner, a ridge, or all over a small body.
+#include "daemon/geometry/hull.h"
 #include "daemon/geometry/nearest.h"
 #include "daemon/physics/soft/touch.h"
 
@@ -10,6 +11,9 @@ enum { MOST_ADVANCES = 3 };
 
 // A mesh's triangle holds only what is not behind it.
 #define BEHIND_COSINE (-0.1F)
+
+// Of a particle's margin. A span's plane costs far more to find, and one that is missed is made good in the next tick.
+#define SPAN_MARGIN_SHARE 0.25F
 
 typedef struct {
     const uint32_t *particles;
@@ -194,6 +198,20 @@ static void meet_ridges(const Finder *finder, const Spanning *span, Bounds ridge
     if (best.start < FAR_OFF) add_row(finder, span, &best, material);
 }
 
+// A hull can come nearest a triangle's inside only at a corner.
+static bool is_near_corner(const Solid *solid, const Spanning *span, float within) {
+    const Hull *hull = solid->shape->hull;
+    if (!hull) return true;
+    Vec3 middle = vec_scale(vec_add(vec_add(span->from[0], span->from[1]), span->from[2]), 1.0F / 3);
+    float squared = 0;
+    for (int i = 0; i < 3; i++) squared = float_max(squared, vec_length_squared(vec_sub(span->from[i], middle)));
+    float reach = sqrtf(squared) + span->travel + within;
+    middle = pose_unapply(solid->pose, middle);
+    for (uint32_t i = 0; i < hull->vertex_count; i++)
+        if (vec_length_squared(vec_sub(hull->vertices[i], middle)) < reach * reach) return true;
+    return false;
+}
+
 static void meet_span(const Finder *finder, const Solid *solid, Bounds ridges, const uint32_t *particles,
                       uint32_t count) {
     const Contacts *contacts = finder->contacts;
@@ -204,7 +222,8 @@ static void meet_span(const Finder *finder, const Solid *solid, Bounds ridges, c
     Brush brush;
     if (!solid) {
         meet_ridges(finder, &span, ridges, clearance);
-    } else if (foresee(finder, solid, &span, clearance, &brush)) {
+    } else if ((count == 2 || is_near_corner(solid, &span, 4 * clearance)) &&
+               foresee(finder, solid, &span, clearance, &brush)) {
         add_row(finder, &span, &brush, 0);
     }
 }
@@ -218,17 +237,20 @@ static bool may_dip(const Finder *finder, const uint32_t ends[2], float allowed,
     const Particle *particles = finder->contacts->soft->particles.items;
     Vec3 run = vec_sub(particles[ends[1]].position, particles[ends[0]].position);
     float dip = vec_dot(vec_sub(b->normal, a->normal), run) / 4;
-    return dip > allowed && least - 2 * dip < within && most > 0;
+    return dip > allowed && least - dip < within && most > 0;
 }
 
 void spans_meet(const Finder *finder, const Solid *solid, Bounds ridges) {
     const Soft *soft = finder->contacts->soft;
     const Fabric *fabric = soft->fabric;
-    float radius = soft->material.radius, within = radius + last_target(finder->contacts)->margin;
+    float radius = soft->material.radius, within = radius + SPAN_MARGIN_SHARE * last_target(finder->contacts)->margin;
+    // Over a gentle curve it dips only half as far as it could over a ridge.
+    float allowed =
+        (1 - SPAN_CLEARANCE) * radius * (solid && solid->shape->radius > fabric->longest_edge ? 2.0F : 1.0F);
     uint8_t *bulges = scratch_marks(finder);
     bool any = false;
     for (const FabricEdge *edge = fabric->edges; edge < fabric->edges + fabric->edge_count; edge++) {
-        if (!may_dip(finder, edge->particles, (1 - SPAN_CLEARANCE) * radius, within)) continue;
+        if (!may_dip(finder, edge->particles, allowed, within)) continue;
         bulges[edge->particles[0]] = bulges[edge->particles[1]] = 1;
         any = true;
         meet_span(finder, solid, ridges, edge->particles, 2);
