@@ -40,7 +40,8 @@ bool ring_reader_valid(const RingReader *reader, const RingFrame *frame);
 // copy are fetched. Returns false if there is no frame yet, or if the writer keeps overtaking it until `deadline`.
 bool ring_reader_copy(RingReader *reader, int64_t deadline, RingFrame *frame);
 
-// These two take the frame of that number, which must have been published. They return false if the ring does not hold it.
+// These two take the frame of that number, which must have been published. They return false if the ring does not hold
+// it.
 bool ring_reader_view_at(const RingReader *reader, uint64_t sequence, RingFrame *frame);
 bool ring_reader_copy_at(RingReader *reader, uint64_t sequence, RingFrame *frame);
 

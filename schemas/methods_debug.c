@@ -62,7 +62,8 @@ static const SchemaField islands_result[] = {
 };
 
 const SchemaMethod debug_methods[] = {
-    {LITERAL("debug.lines"), "Get coloured lines that show contacts, joints, soft bodies, bounds and what clients have drawn.",
+    {LITERAL("debug.lines"),
+     "Get coloured lines that show contacts, joints, soft bodies, bounds and what clients have drawn.",
      "Arrays are little-endian `bin`. The world goes on ticking while a long answer is made, unless it is in a batch.",
      PARAMS(LinesParams, lines_params), RESULT(lines_result), .heavy = true},
     {LITERAL("debug.draw"), "Draw lines and spheres, for `debug.lines` to give to every viewer.",

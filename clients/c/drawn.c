@@ -46,7 +46,8 @@ static bool reserve(AtollDrawn *drawn, uint32_t count) {
     size_t room = (size_t)count + count / 4;
     if (room > UINT32_MAX / 2 || !grow(&drawn->tracks, room, sizeof(Track)) ||
         !grow(&drawn->old_tracks, room, sizeof(Track)) || !grow(&drawn->slots, 2 * room, sizeof(uint32_t)) ||
-        !grow(&drawn->follows, room, sizeof *drawn->follows) || !grow(&drawn->position, room, sizeof *drawn->position) ||
+        !grow(&drawn->follows, room, sizeof *drawn->follows) ||
+        !grow(&drawn->position, room, sizeof *drawn->position) ||
         !grow(&drawn->rotation, room, sizeof *drawn->rotation))
         return false;
     drawn->capacity = (uint32_t)room;

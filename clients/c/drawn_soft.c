@@ -78,7 +78,8 @@ static void blend(const SoftTrack *track, double back, AtollParticles *posed) {
     for (int axis = 0; axis < 3; axis++) posed->origin[axis] += back * (from->origin[axis] - to->origin[axis]);
     for (uint32_t i = 0; i < track->count; i++)
         for (int axis = 0; axis < 3; axis++)
-            track->memory[i][axis] = to->offsets[i][axis] + (float)back * (from->offsets[i][axis] - to->offsets[i][axis]);
+            track->memory[i][axis] =
+                to->offsets[i][axis] + (float)back * (from->offsets[i][axis] - to->offsets[i][axis]);
     posed->offsets = (const float(*)[3])track->memory;
 }
 

@@ -94,7 +94,8 @@ static AtollStatus take_particles(AtollReader *reader, const RingFrame *bodies, 
                                   AtollError *error) {
     RingReader *ring = reader->particles.ring;
     RingFrame taken;
-    *found = copy ? ring_reader_copy_at(ring, bodies->sequence, &taken) : ring_reader_view_at(ring, bodies->sequence, &taken);
+    *found = copy ? ring_reader_copy_at(ring, bodies->sequence, &taken)
+                  : ring_reader_view_at(ring, bodies->sequence, &taken);
     if (!*found) return reader_follow(reader, &reader->particles, error);
     if (!list_soft_bodies(reader, &taken, bodies->count)) return error_no_memory(error);
     *found = ring_reader_valid(ring, &taken);
@@ -159,7 +160,8 @@ AtollReader *atoll_attach(AtollClient *client, const char *world, AtollError *er
         reader->client = client;
         reader->generation = client->generation;
         reader->bodies = (Mapping){"state.attach", RING_BODY_COLUMNS, .column_count = RING_BODY_COLUMN_COUNT};
-        reader->particles = (Mapping){"particles.attach", RING_PARTICLE_COLUMNS, .column_count = PARTICLES_COLUMN_COUNT};
+        reader->particles =
+            (Mapping){"particles.attach", RING_PARTICLE_COLUMNS, .column_count = PARTICLES_COLUMN_COUNT};
         if (reader_attach(reader, &reader->bodies, error) == ATOLL_OK) return reader;
     } else {
         error_no_memory(error);

@@ -39,7 +39,8 @@ static View view_open(Session *session, Datum arguments) {
     }
     view.reader = atoll_attach(session_client(session), session->world, &session->error);
     if (!view.reader) session_give_up(session);
-    if (datum_is_true(datum_get(arguments, "particles")) && atoll_want_particles(view.reader, &session->error) != ATOLL_OK)
+    if (datum_is_true(datum_get(arguments, "particles")) &&
+        atoll_want_particles(view.reader, &session->error) != ATOLL_OK)
         session_give_up(session);
     return view;
 }
@@ -106,7 +107,8 @@ static void print_particles(const AtollParticles *body) {
     for (uint32_t i = 0; i < body->count; i++) {
         fputs(i ? ", [" : "[", stdout);
         for (int axis = 0; axis < 3; axis++)
-            printf("%s%s", json_format_double(body->origin[axis] + body->offsets[i][axis], text), axis < 2 ? ", " : "]");
+            printf("%s%s", json_format_double(body->origin[axis] + body->offsets[i][axis], text),
+                   axis < 2 ? ", " : "]");
     }
     putchar(']');
 }

@@ -96,8 +96,8 @@ static unsigned read_overlays(void) {
         size_t length = strcspn(text, ",");
         int index = find_name(OVERLAY_NAMES, OVERLAY_COUNT, text, length);
         if (index < 0)
-            reject("--overlays", "takes none, or some of contacts,joints,bounds,drawn,characters,wheels,skateboards,soft",
-                   optarg);
+            reject("--overlays",
+                   "takes none, or some of contacts,joints,bounds,drawn,characters,wheels,skateboards,soft", optarg);
         shown |= 1U << index;
         text += length;
         if (!*text) return shown;

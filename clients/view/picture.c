@@ -31,8 +31,8 @@ bool picture_equals(const Picture *a, const Picture *b) {
         return false;
     for (uint32_t i = 0; i < a->solids.count; i++) {
         const Solid *one = &a->solids.items[i], *other = &b->solids.items[i];
-        if (one->form != other->form || one->mesh != other->mesh || one->reach != other->reach || one->edition != other->edition ||
-            !same_bytes(&one->instance, &other->instance, sizeof(Instance)))
+        if (one->form != other->form || one->mesh != other->mesh || one->reach != other->reach ||
+            one->edition != other->edition || !same_bytes(&one->instance, &other->instance, sizeof(Instance)))
             return false;
     }
     return same_bytes(&a->camera, &b->camera, offsetof(Camera, placed)) &&

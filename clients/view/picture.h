@@ -21,7 +21,7 @@ typedef struct {
 } Vertex;
 
 typedef struct {
-    uint64_t serial; // the renderer keeps a copy under this, so new triangles need a new one
+    uint64_t serial;  // the renderer keeps a copy under this, so new triangles need a new one
     uint64_t edition; // counts the times that its vertices have moved
     Array(Vertex) vertices;
     IndexArray indices;

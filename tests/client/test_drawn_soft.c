@@ -47,7 +47,8 @@ static Mover mover_create(void) {
 
 static const AtollFrame *pose(Mover *mover, double now, const Mover *parent) {
     const AtollFrame *posed;
-    EXPECT(atoll_drawn_pose_with(mover->drawn, &mover->frame, now, parent ? parent->drawn : NULL, &posed, NULL) == ATOLL_OK);
+    EXPECT(atoll_drawn_pose_with(mover->drawn, &mover->frame, now, parent ? parent->drawn : NULL, &posed, NULL) ==
+           ATOLL_OK);
     return posed;
 }
 

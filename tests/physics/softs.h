@@ -4,11 +4,11 @@
 #include "daemon/physics/api/soft.h"
 #include "tests/physics/lab.h"
 
-#define LAB_SET_SETTING(lab, field, ...) \
-    do { \
-        WorldSettings edited = *world_settings((lab)->world); \
-        edited.field = __VA_ARGS__; \
-        world_configure((lab)->world, &edited); \
+#define LAB_SET_SETTING(lab, field, ...)                                                                               \
+    do {                                                                                                               \
+        WorldSettings edited = *world_settings((lab)->world);                                                          \
+        edited.field = __VA_ARGS__;                                                                                    \
+        world_configure((lab)->world, &edited);                                                                        \
     } while (0)
 
 // Each returns one reference. A rope runs along X, and is centred.

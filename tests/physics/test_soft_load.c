@@ -138,7 +138,7 @@ END_TEST
 static BodyId add_pendulum(Lab *lab, float angle, float mass, AttachmentOptions options, BodyId *ball) {
     SoftMaterial material = airless(FABRIC_ROPE);
     material.density = 0.01F, material.damping = 0;
-    Position end = {sin(angle), -cos(angle), 0};
+    Position end = {sinf(angle), -cosf(angle), 0};
     BodyDef def = lab_def(BODY_DYNAMIC, (Position){end.x / 2, end.y / 2, 0});
     def.rotation = quat_from_turn((Vec3){0, 0, angle - PI / 2});
     Fabric *fabric = rope_fabric(1, 8);

@@ -16,8 +16,11 @@ static const struct {
     uint32_t segments, substeps;
     float tick_rate;
     double x;
-} hangings[] = {{2, 1, 20, 8, 60, 0},     {2, 1.9F, 16, 8, 60, 0}, {5, 4, 100, 8, 60, 0},
-                {10, 6, 40, 8, 60, 20000}, {2, 1.5F, 30, 2, 30, 0}};
+} hangings[] = {{2, 1, 20, 8, 60, 0},
+                {2, 1.9F, 16, 8, 60, 0},
+                {5, 4, 100, 8, 60, 0},
+                {10, 6, 40, 8, 60, 20000},
+                {2, 1.5F, 30, 2, 30, 0}};
 
 TEST_ROUNDS(a_rope_hangs_in_its_catenary, COUNT_OF(hangings)) {
     float length = hangings[_i].length, span = hangings[_i].span;
@@ -29,7 +32,8 @@ TEST_ROUNDS(a_rope_hangs_in_its_catenary, COUNT_OF(hangings)) {
     SoftMaterial material = soft_default_material(FABRIC_ROPE);
     BodyId rope = add_soft(lab.world, rope_fabric(length, segments), material, (Position){x, 0, 0});
     body_set_damping(lab.world, rope, 3, 0);
-    soft_pin(lab.world, rope, (uint32_t[]){0, segments}, 2, (Position[]){{x - span / 2, 0, 0}, {x + span / 2, 0, 0}}, 1);
+    soft_pin(lab.world, rope, (uint32_t[]){0, segments}, 2, (Position[]){{x - span / 2, 0, 0}, {x + span / 2, 0, 0}},
+             1);
     lab_run(&lab, 6 * (uint32_t)hangings[_i].tick_rate);
 
     double a = catenary_parameter(length, span), sag = a * (cosh(span / (2 * a)) - 1);
@@ -76,7 +80,8 @@ TEST(a_tether_holds_what_the_edges_would_not) {
     lab_close(&lab);
 }
 
-// Its ends are held, but free to turn, so its middle sags by 5 w L⁴ / 384 EI. It is stretchy enough not to hang by that.
+// Its ends are held, but free to turn, so its middle sags by 5 w L⁴ / 384 EI. It is stretchy enough not to hang by
+// that.
 TEST_ROUNDS(a_rope_bends_as_a_beam, 2) {
     uint32_t segments = 8U << _i;
     Lab lab = lab_open_sleepless();

@@ -72,7 +72,7 @@ END_TEST
 // Static friction of 0.7 holds to 35.0 degrees, and it then slides against 0.4.
 TEST_ROUNDS(cloth_holds_under_its_friction_angle_and_slides_over_it, 4) {
     Lab lab = lab_open_sleepless();
-    double angle = (_i % 2 ? 36 : 34) * PI / 180;
+    double angle = (_i % 2 ? 36.0 : 34.0) * PI / 180;
     WorldSettings settings = *world_settings(lab.world);
     settings.gravity = (Vec3){(float)(GRAVITY * sin(angle)), (float)(-GRAVITY * cos(angle)), 0};
     world_configure(lab.world, &settings);

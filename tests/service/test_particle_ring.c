@@ -21,8 +21,9 @@ static RingReader *open_reader(RingWriter *writer) {
 
 static Stage stage_open(void) {
     WorldSettings settings = world_default_settings();
-    Stage stage = {realm_create(&settings, false, 1, ring_writer_create(RING_BODY_COLUMNS, RING_BODY_COLUMN_COUNT, NULL)),
-                   .pool = pool_create(1)};
+    Stage stage = {
+        realm_create(&settings, false, 1, ring_writer_create(RING_BODY_COLUMNS, RING_BODY_COLUMN_COUNT, NULL)),
+        .pool = pool_create(1)};
     stage.stepper = stepper_create(stage.pool, simd_best());
     stage.bodies = open_reader(stage.realm->publisher.ring);
     return stage;

@@ -12,7 +12,7 @@ enum { PASS_OPAQUE = CASCADES, PASS_TRANSLUCENT, PASS_COUNT };
 typedef struct {
     uint64_t serial; // of its mesh; 0 for a built-in model
     uint64_t edition;
-    bool used;       // in this picture
+    bool used; // in this picture
     GLuint layout, buffers[2];
     GLsizei index_count;
     Array(Instance) instances[PASS_COUNT];

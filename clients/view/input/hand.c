@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#define GRIP_RATE 14.0F // rad/s, of the critically damped spring that pulls a held body
-#define SPIN_DECAY 2.0F // 1/s, roughly, at which it stops turning
+#define GRIP_RATE 14.0F  // rad/s, of the critically damped spring that pulls a held body
+#define SPIN_DECAY 2.0F  // 1/s, roughly, at which it stops turning
 #define PIN_SECONDS 0.05 // in which a held particle follows the pointer, so that it moves evenly between pictures
 #define BALL_LIFETIME 30
 
@@ -41,9 +41,14 @@ static Vec3 point_on_body(Scene *scene, const Body *body, Position point) {
 static const char *grab_particle(Hand *hand, Scene *scene, const Body *body, Datum hit) {
     Link *link = &scene->link;
     Position point = datum_as_position(datum_get(hit, "point"));
-    Hand grip = {body->id, scene->attachments, scene_world(scene)->epoch, field_number(hit, "distance"), point,
+    Hand grip = {body->id,
+                 scene->attachments,
+                 scene_world(scene)->epoch,
+                 field_number(hit, "distance"),
+                 point,
                  .soft = {.by_pin = true, .particle = skin_nearest_particle(body->skin, point)}};
-    const char *choice = zone_format(link->zone, "'body': %" PRIu64 ", 'particles': [%u]", body->id, grip.soft.particle);
+    const char *choice =
+        zone_format(link->zone, "'body': %" PRIu64 ", 'particles': [%u]", body->id, grip.soft.particle);
     Datum before = link_call(link, scene->world, "soft.particles", "%s", choice);
     grip.soft.own = !datum_is_true(datum_at(datum_get(before, "pinned"), 0));
     grip.soft.offset = position_sub(datum_as_position(datum_at(datum_get(before, "position"), 0)), point);
@@ -83,7 +88,8 @@ const char *hand_grab(Hand *hand, Scene *scene, Ray ray) {
 // Whether the id still means the body that was grabbed.
 static bool still_holds(const Hand *hand, const Scene *scene) {
     const Mirror *world = scene_world(scene);
-    return world && hand->attachment == scene->attachments && hand->epoch == world->epoch && mirror_find(world, hand->held);
+    return world && hand->attachment == scene->attachments && hand->epoch == world->epoch &&
+           mirror_find(world, hand->held);
 }
 
 void hand_drag(Hand *hand, Scene *scene, Ray ray) {
@@ -96,8 +102,9 @@ void hand_drag(Hand *hand, Scene *scene, Ray ray) {
     if (vec_is_zero(position_sub(goal, hand->goal))) return;
     hand->goal = goal;
     if (hand->soft.by_pin) {
-        link_call(&scene->link, scene->world, "soft.move_pins", "'body': %" PRIu64 ", 'particles': [%u], 'positions': [%s], 'seconds': %g",
-                  hand->held, hand->soft.particle, link_position(&scene->link, position_add(goal, hand->soft.offset)), PIN_SECONDS);
+        link_call(&scene->link, scene->world, "soft.move_pins",
+                  "'body': %" PRIu64 ", 'particles': [%u], 'positions': [%s], 'seconds': %g", hand->held,
+                  hand->soft.particle, link_position(&scene->link, position_add(goal, hand->soft.offset)), PIN_SECONDS);
         return;
     }
     link_call(&scene->link, scene->world, "drive.set_frames", "'drives': ['%s'], 'anchors_b': [%s]", scene->own_name,
@@ -108,7 +115,8 @@ void hand_release(Hand *hand, Scene *scene) {
     if (hand->held && !hand->soft.by_pin)
         link_call(&scene->link, scene->world, "drive.destroy", "'drive': '%s'", scene->own_name);
     else if (hand->held && hand->soft.own && still_holds(hand, scene))
-        link_call(&scene->link, scene->world, "soft.unpin", "'body': %" PRIu64 ", 'particles': [%u]", hand->held, hand->soft.particle);
+        link_call(&scene->link, scene->world, "soft.unpin", "'body': %" PRIu64 ", 'particles': [%u]", hand->held,
+                  hand->soft.particle);
     hand->held = 0;
 }
 

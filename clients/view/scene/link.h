@@ -48,12 +48,12 @@ bool field_flag(Datum map, const char *key);
 bool field_is(Datum map, const char *key, const char *text);
 AtollBytes field_bytes(Datum map, const char *key);
 // Appends a `bin` to an Array of whatever it holds.
-#define field_append(array, map, key) \
-    do { \
-        AtollBytes piece = field_bytes(map, key); \
-        uint32_t start = (array)->count, added = (uint32_t)(piece.size / sizeof *(array)->items); \
-        array_resize(array, start + added); \
-        if (added > 0) memcpy((array)->items + start, piece.data, added * sizeof *(array)->items); \
+#define field_append(array, map, key)                                                                                  \
+    do {                                                                                                               \
+        AtollBytes piece = field_bytes(map, key);                                                                      \
+        uint32_t start = (array)->count, added = (uint32_t)(piece.size / sizeof *(array)->items);                      \
+        array_resize(array, start + added);                                                                            \
+        if (added > 0) memcpy((array)->items + start, piece.data, added * sizeof *(array)->items);                     \
     } while (0)
 
 Position datum_as_position(Datum list);

@@ -188,7 +188,8 @@ static bool read_page(Mirror *mirror, Link *link) {
 
 static bool take_frame(Mirror *mirror, const Mirror *parent, Link *link, double now) {
     if (!link_check(link, atoll_frame(mirror->reader, &mirror->frame, &link->error)) ||
-        !link_check(link, atoll_drawn_pose_with(mirror->drawn, mirror->frame, now, parent ? parent->drawn : NULL, &mirror->posed, &link->error)))
+        !link_check(link, atoll_drawn_pose_with(mirror->drawn, mirror->frame, now, parent ? parent->drawn : NULL,
+                                                &mirror->posed, &link->error)))
         return false;
     while (mirror->by_row.count < mirror->frame->count) array_push(&mirror->by_row, NONE);
     return true;

@@ -64,8 +64,8 @@ Mirror *mirror_open(Link *link, const char *name, bool cosmetic);
 void mirror_close(Mirror *mirror);
 
 // Takes the newest frame, and then pages of what has changed until the deadline, by clock_now.
-// A cosmetic world is posed along with its `parent`, unless that is NULL. Returns false once the world or the daemon has
-// gone.
+// A cosmetic world is posed along with its `parent`, unless that is NULL. Returns false once the world or the daemon
+// has gone.
 bool mirror_update(Mirror *mirror, const Mirror *parent, Link *link, double now, int64_t deadline);
 
 // Brings each soft body's skin to `posed`.

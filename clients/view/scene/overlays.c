@@ -13,7 +13,7 @@
 #define REGION 4
 #define WORLD_EDGE 1e7
 
-const char *const OVERLAY_NAMES[OVERLAY_COUNT] = {"contacts",   "joints", "bounds",     "drawn",
+const char *const OVERLAY_NAMES[OVERLAY_COUNT] = {"contacts",   "joints", "bounds",      "drawn",
                                                   "characters", "wheels", "skateboards", "soft"};
 
 static double within_world(double coordinate) {
@@ -28,12 +28,14 @@ static const char *corner(Link *link, Position middle, double offset) {
 static void add_lines(Overlays *overlays, Link *link, const char *world, unsigned shown, const Camera *camera) {
     const char *kinds = "";
     for (int kind = 0; kind < OVERLAY_COUNT; kind++)
-        if (shown >> kind & 1) kinds = zone_format(link->zone, "%s%s'%s'", kinds, *kinds ? ", " : "", OVERLAY_NAMES[kind]);
+        if (shown >> kind & 1)
+            kinds = zone_format(link->zone, "%s%s'%s'", kinds, *kinds ? ", " : "", OVERLAY_NAMES[kind]);
     double reach = REGION * camera->distance;
     Datum reply = link_call(link, world, "debug.lines", "'kinds': [%s], 'region': [%s, %s]", kinds,
                             corner(link, camera->target, -reach), corner(link, camera->target, reach));
     overlays->truncated |= field_flag(reply, "truncated");
-    if (field_bytes(reply, "points").size / sizeof(Segment) != field_bytes(reply, "colors").size / sizeof(Color)) return;
+    if (field_bytes(reply, "points").size / sizeof(Segment) != field_bytes(reply, "colors").size / sizeof(Color))
+        return;
     field_append(&overlays->segments, reply, "points");
     field_append(&overlays->colors, reply, "colors");
 }
@@ -51,7 +53,7 @@ void overlays_fetch_lines(Overlays *overlays, Scene *scene, const Camera *camera
         if (scene->mirrors.items[i]->has_particles)
             add_lines(overlays, &scene->link, scene->mirrors.items[i]->name, 1U << OVERLAY_SOFT, camera);
     overlays->next_lines = overlays->segments.count > 0 ? link_next_turn(now, began, LINES_SECONDS, BUSY_SHARE)
-                                     : link_next_turn(now, began, SLOW_SECONDS, IDLE_SHARE);
+                                                        : link_next_turn(now, began, SLOW_SECONDS, IDLE_SHARE);
 }
 
 // The daemon's numbers change as islands merge and split. The lowest id in each keeps its colour steadier.

@@ -56,7 +56,8 @@ static void pose_surface(Skin *skin) {
         vertices[i] = (Vertex){.anchor = skin->points.items[skin->point_of_vertex.items[i]]};
     for (uint32_t i = 0; i + 2 < skin->mesh.indices.count; i += 3) {
         const uint32_t *corners = &skin->mesh.indices.items[i];
-        Vec3 normal = face_normal(vertices[corners[0]].anchor, vertices[corners[1]].anchor, vertices[corners[2]].anchor);
+        Vec3 normal =
+            face_normal(vertices[corners[0]].anchor, vertices[corners[1]].anchor, vertices[corners[2]].anchor);
         for (int k = 0; k < 3; k++) vertices[corners[k]].normal = vec_add(vertices[corners[k]].normal, normal);
     }
     for (uint32_t i = 0; i < skin->mesh.vertices.count; i++) vertices[i].normal = vec_normalize(vertices[i].normal);
@@ -100,7 +101,8 @@ static bool gather(Skin *skin, Link *link, const char *world, uint64_t body) {
     IndexArray own_triangles = {0}; // of a caged mesh
     uint64_t offset = 0;
     do {
-        Datum chunk = link_call(link, world, "soft.topology", "'body': %" PRIu64 ", 'offset': %" PRIu64 ", 'packed': true", body, offset);
+        Datum chunk = link_call(link, world, "soft.topology",
+                                "'body': %" PRIu64 ", 'offset': %" PRIu64 ", 'packed': true", body, offset);
         skin->is_rope = field_is(chunk, "kind", "rope");
         skin->is_volume = field_is(chunk, "kind", "volume");
         field_append(&skin->particles, chunk, "rest");

@@ -79,8 +79,9 @@ uint64_t fabric_bytes(const FabricSize *size) {
     uint64_t faces = size->triangles ? size->triangles : size->edges;
     return sizeof(Fabric) + faces * SHELL_FACE_BYTES +
            size->particles * (sizeof(Vec3) + sizeof(float) + sizeof(uint32_t)) +
-           size->edges * (sizeof(FabricEdge) + STRAND_EDGE_BYTES + sizeof(uint32_t[2])) + size->bends * sizeof(FabricBend) +
-           size->cells * sizeof(FabricCell) + size->triangles * sizeof(FabricTriangle) + corners * sizeof(uint32_t) +
+           size->edges * (sizeof(FabricEdge) + STRAND_EDGE_BYTES + sizeof(uint32_t[2])) +
+           size->bends * sizeof(FabricBend) + size->cells * sizeof(FabricCell) +
+           size->triangles * sizeof(FabricTriangle) + corners * sizeof(uint32_t) +
            elastic_bytes(size->particles, size->cells);
 }
 

@@ -13,13 +13,13 @@ enum { STRAND_EDGE_BYTES = 20 };
 // edge that leads to that. Past a strand's end the particle is `particle_count`, and the edge has no weight.
 typedef struct {
     uint32_t first;                // of its numbers
-    bool diagonal; // they cross a grid's squares
+    bool diagonal;                 // they cross a grid's squares
     uint32_t edges[SKEIN_STRANDS]; // in each
 } Skein;
 
 typedef struct Strands {
     uint32_t width;   // of a row: 1 for a rope, and otherwise SKEIN_STRANDS
-    uint32_t count; // of the numbers
+    uint32_t count;   // of the numbers
     uint32_t longest; // in edges
     Skein *skeins;
     FabricColours colours; // of the skeins. A grid's diagonals have the first

@@ -24,7 +24,8 @@ static inline Precise skin_vertex(const Figure *figure, uint32_t vertex) {
     const uint32_t *particles = figure->fabric->cells[binding->cell].particles;
     Precise first = precise_from(figure_point(figure, particles[0])), sum = first;
     for (int i = 1; i < 4; i++)
-        sum = precise_add_scaled(sum, precise_sub(precise_from(figure_point(figure, particles[i])), first), binding->weights[i]);
+        sum = precise_add_scaled(sum, precise_sub(precise_from(figure_point(figure, particles[i])), first),
+                                 binding->weights[i]);
     return sum;
 }
 

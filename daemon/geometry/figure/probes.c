@@ -27,8 +27,10 @@ static bool is_in_range(const Search *search, const Precise corners[3]) {
     if (!vec_is_zero(search->direction) && isfinite(search->reach))
         within = bounds_union(within, (Bounds){vec_add(within.low, way), vec_add(within.high, way)});
     float margin = vec_is_zero(search->direction) || isinf(search->reach) ? search->reach : 0;
-    Bounds face = triangle_bounds((Vec3[]){precise_round(corners[0]), precise_round(corners[1]), precise_round(corners[2])});
-    return bounds_overlap(bounds_grow(within, margin + search->reach * 0x1p-20F), bounds_grow(face, (float)search->couple.target_radius));
+    Bounds face =
+        triangle_bounds((Vec3[]){precise_round(corners[0]), precise_round(corners[1]), precise_round(corners[2])});
+    return bounds_overlap(bounds_grow(within, margin + search->reach * 0x1p-20F),
+                          bounds_grow(face, (float)search->couple.target_radius));
 }
 
 static float try_leaf(void *context, uint32_t leaf, float reach) {
@@ -53,7 +55,8 @@ static float try_leaf(void *context, uint32_t leaf, float reach) {
 static bool run_search(const Probe *probe, Search search) {
     const Figure *figure = search.figure;
     search.start = probe->position;
-    search.couple = couple_of(probe, &(Shape){SHAPE_SPHERE, .radius = figure->fabric->kind == FABRIC_ROPE ? figure->radius : 0});
+    search.couple =
+        couple_of(probe, &(Shape){SHAPE_SPHERE, .radius = figure->fabric->kind == FABRIC_ROPE ? figure->radius : 0});
     search.couple.target = NULL;
     search.around = probe_bounds(probe->shape, probe->rotation);
     search.rank = INFINITY;
@@ -86,16 +89,22 @@ bool figure_closest(const Probe *probe, float max_distance, const Figure *figure
     static const Shape point = {.type = SHAPE_SPHERE};
     Probe at = {&point, probe->position, QUAT_IDENTITY, .work = probe->work};
     bool inside = figure_holds(figure, probe->position, probe->work);
-    if (!run_search(&at, (Search){figure, .test = test_distance, .reach = inside ? INFINITY : max_distance, .hit = hit}))
+    if (!run_search(&at,
+                    (Search){figure, .test = test_distance, .reach = inside ? INFINITY : max_distance, .hit = hit}))
         return false;
     if (inside && hit->distance > 0)
-        *hit = (ProbeHit){.depth = hit->distance, .point = hit->point, .normal = vec_negate(hit->normal), .started_inside = true, .triangle = hit->triangle};
+        *hit = (ProbeHit){.depth = hit->distance,
+                          .point = hit->point,
+                          .normal = vec_negate(hit->normal),
+                          .started_inside = true,
+                          .triangle = hit->triangle};
     return true;
 }
 
 // A probe whose centroid is in a solid leaves by the way that the centroid would, until all of it is past that place.
 static bool leave_solid(const Probe *probe, Precise centroid, const Figure *figure, ProbeHit *hit) {
-    if (!figure_closest(&(Probe){.position = precise_add(probe->position, centroid), .work = probe->work}, 0, figure, hit))
+    if (!figure_closest(&(Probe){.position = precise_add(probe->position, centroid), .work = probe->work}, 0, figure,
+                        hit))
         return false;
     Couple couple = couple_of(probe, probe->shape);
     Precise out = precise_from(hit->normal), last = couple_probe_support(&couple, precise_scale(out, -1), 0);
@@ -107,11 +116,13 @@ static bool leave_solid(const Probe *probe, Precise centroid, const Figure *figu
 
 bool figure_overlap(const Probe *probe, bool measure, const Figure *figure, ProbeHit *hit) {
     Precise centroid = position_rotate(probe->rotation, precise_from(probe->shape->centroid));
-    if (figure_holds(figure, precise_add(probe->position, centroid), probe->work)) return leave_solid(probe, centroid, figure, hit);
+    if (figure_holds(figure, precise_add(probe->position, centroid), probe->work))
+        return leave_solid(probe, centroid, figure, hit);
     return run_search(probe, (Search){figure, .test = test_overlap, .measure = measure, .hit = hit});
 }
 
 bool figure_sweep(const Probe *probe, Vec3 direction, float max_distance, const Figure *figure, ProbeHit *hit) {
     return figure_overlap(probe, true, figure, hit) ||
-           run_search(probe, (Search){figure, .test = test_sweep, .direction = direction, .reach = max_distance, .hit = hit});
+           run_search(probe,
+                      (Search){figure, .test = test_sweep, .direction = direction, .reach = max_distance, .hit = hit});
 }

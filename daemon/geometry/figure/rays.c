@@ -72,11 +72,14 @@ static float cast_segment(void *context, uint32_t segment, float reach) {
     FigureFace face = figure_face(casting->figure, segment, casting->ray->origin);
     Precise run = precise_sub(face.corners[1], face.corners[0]);
     double length = sqrt(precise_dot(run, run));
-    Vec3 along = length > 0 ? precise_round(precise_normalize(run)) : (Vec3){0, 1, 0}, across = vec_perpendicular(along);
+    Vec3 along = length > 0 ? precise_round(precise_normalize(run)) : (Vec3){0, 1, 0},
+         across = vec_perpendicular(along);
     Mat3 axes = {across, along, vec_cross(across, along)};
     Precise from = precise_scale(precise_add(face.corners[0], face.corners[1]), -0.5);
-    Ray ray = {{precise_dot(from, precise_from(axes.x)), precise_dot(from, precise_from(axes.y)), precise_dot(from, precise_from(axes.z))},
-               mat_apply_transposed(axes, casting->ray->direction), casting->piercing.max_distance};
+    Ray ray = {{precise_dot(from, precise_from(axes.x)), precise_dot(from, precise_from(axes.y)),
+                precise_dot(from, precise_from(axes.z))},
+               mat_apply_transposed(axes, casting->ray->direction),
+               casting->piercing.max_distance};
     Shape capsule = {SHAPE_CAPSULE, casting->figure->radius, .half_height = (float)length / 2};
     RayHit hit;
     if (ray_cast_shape(&capsule, &ray, &hit))
@@ -95,7 +98,8 @@ static void cast(Casting *casting, ForestVisitor *visit_leaf) {
 // From inside, the first face that is met in any direction is met from behind. This one runs along no grid.
 bool figure_holds(const Figure *figure, Position point, int64_t *work) {
     Vec3 place = precise_round(point);
-    if (figure->fabric->kind != FABRIC_SOLID || !bounds_contain(span_to_bounds(node_span(figure->nodes)), (Bounds){place, place}))
+    if (figure->fabric->kind != FABRIC_SOLID ||
+        !bounds_contain(span_to_bounds(node_span(figure->nodes)), (Bounds){place, place}))
         return false;
     Casting casting = {figure, &(Ray){point, {0.2308F, 0.9231F, 0.3076F}, INFINITY}, .work = work};
     cast(&casting, find_side);
@@ -104,7 +108,8 @@ bool figure_holds(const Figure *figure, Position point, int64_t *work) {
 
 void figure_ray_visit(const Figure *figure, const Ray *ray, int64_t *work, MeshRayVisitor *visit, void *context) {
     ProbeHit out;
-    if (figure_holds(figure, ray->origin, work) && figure_closest(&(Probe){.position = ray->origin, .work = work}, 0, figure, &out)) {
+    if (figure_holds(figure, ray->origin, work) &&
+        figure_closest(&(Probe){.position = ray->origin, .work = work}, 0, figure, &out)) {
         visit(context, &(RayHit){0, out.normal, true, out.triangle}, 0, ray->max_distance);
         return;
     }

@@ -19,12 +19,13 @@ void body_apply_impulse(World *world, BodyId id, Vec3 impulse, const Position *p
     if (body_is_hub(world, index) && hub_apply_impulse(world, index, impulse, point, angular_impulse)) return;
     Body *body = body_at(world, index);
     BodyVelocity *velocity = &body->velocity;
-    velocity->linear = velocity_add_within(velocity->linear, impulse, body->inertia.inverse_mass, world->settings.max_speed);
+    velocity->linear =
+        velocity_add_within(velocity->linear, impulse, body->inertia.inverse_mass, world->settings.max_speed);
     body_obey_locks(body);
     if (point) angular_impulse = vec_add(angular_impulse, vec_cross(position_sub(*point, body_centre(body)), impulse));
     if (vec_is_zero(angular_impulse)) return;
     velocity->angular = velocity_add_within(velocity->angular, mass_spin_from(body, angular_impulse), 1,
-                                   world->settings.max_spin * body->attitude.spin_scale);
+                                            world->settings.max_spin * body->attitude.spin_scale);
 }
 
 void body_hold_force(World *world, BodyId id, Vec3 force, const Position *point, Vec3 torque, double seconds) {
@@ -45,7 +46,8 @@ uint32_t body_held_forces(const World *world, BodyId id, BodyForce *forces, uint
         if (held->body != slot_of_id(id)) continue;
         Vec3 offset = held->at_point ? quat_rotate(body->attitude.rotation, held->point) : body->attitude.arm;
         bool grips = held->at_point && body_is_hub(world, held->body);
-        Position point = grips ? hub_grip_place(world, held->body, held->particle) : position_add(body->position, offset);
+        Position point =
+            grips ? hub_grip_place(world, held->body, held->particle) : position_add(body->position, offset);
         forces[written++] = (BodyForce){held->force, held->torque, held->at_point, point,
                                         held->seconds > 0 ? held->seconds : world_tick_seconds(world)};
     }

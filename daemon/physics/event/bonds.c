@@ -2,8 +2,18 @@
 #include "daemon/physics/soft/soft.h"
 
 static Touch touch_turned(Touch touch) {
-    return (Touch){touch.b, touch.a, touch.collider_b, touch.collider_a, touch.collider_user_id_b, touch.collider_user_id_a,
-                   touch.surface_b, touch.surface_a, touch.point, vec_negate(touch.normal), touch.depth, touch.impulse,
+    return (Touch){touch.b,
+                   touch.a,
+                   touch.collider_b,
+                   touch.collider_a,
+                   touch.collider_user_id_b,
+                   touch.collider_user_id_a,
+                   touch.surface_b,
+                   touch.surface_a,
+                   touch.point,
+                   vec_negate(touch.normal),
+                   touch.depth,
+                   touch.impulse,
                    vec_negate(touch.velocity)};
 }
 
@@ -18,12 +28,14 @@ Touch touch_of_bond(const World *world, const Bond *bond, uint32_t body) {
         touch.normal = bond->touch.normal;
         touch.depth = bond->touch.depth;
         touch.impulse = bond->touch.push / world->settings.tick_rate;
-        touch.velocity = vec_sub(body_velocity_at(world, touch.b, touch.point), body_velocity_at(world, touch.a, touch.point));
+        touch.velocity =
+            vec_sub(body_velocity_at(world, touch.b, touch.point), body_velocity_at(world, touch.a, touch.point));
     } else {
         touch.collider_b = collider_rank(world, bond->sensor);
         touch.surface_b = collider_at(world, bond->sensor)->surface;
     }
     if (touch.collider_b < detail_at(world, bond->b)->collider_count)
-        touch.collider_user_id_b = world->collider_details.items[collider_of_rank(world, bond->b, touch.collider_b)].user_id;
+        touch.collider_user_id_b =
+            world->collider_details.items[collider_of_rank(world, bond->b, touch.collider_b)].user_id;
     return body == bond->a ? touch : touch_turned(touch);
 }

@@ -56,7 +56,7 @@ void body_wake_late(World *world, uint32_t body);
 #define EACH_BOND(end, world, body)                                                                                    \
     GRAPH_EACH(end, &(world)->bonds.graph, body)                                                                       \
         if ((world)->bonds.records.items[graph_edge(end)].sensor == NONE)
-#define EACH_HOLD(end, world, body) \
-    GRAPH_EACH(end, &(world)->bonds.graph, body) \
+#define EACH_HOLD(end, world, body)                                                                                    \
+    GRAPH_EACH(end, &(world)->bonds.graph, body)                                                                       \
         if ((world)->bonds.records.items[graph_edge(end)].sensor == BOND_HOLDS)
 // NOLINTEND(bugprone-macro-parentheses)

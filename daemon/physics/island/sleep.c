@@ -1,6 +1,5 @@
 // Sleeping and waking. A sleeper keeps its pairs, contacts and colours, and is on none of the lists that a tick walks.
 #include "daemon/physics/soft/hub.h"
-#include "daemon/physics/soft/hub.h"
 #include "daemon/physics/world/world.h"
 
 // How often cut islands are split while none of them is about to sleep.

@@ -9,11 +9,14 @@ typedef struct {
     WideParticle particles[4];
 } Quartets;
 
-LANE_FUNCTION void quartets_gather(Quartets *quartets, const Soft *soft, const void *elements, size_t size, SoftSpan span) {
+LANE_FUNCTION void quartets_gather(Quartets *quartets, const Soft *soft, const void *elements, size_t size,
+                                   SoftSpan span) {
     UNROLLED
     for (uint32_t lane = 0; lane < LANES; lane++) {
         uint32_t spare = spare_particle(soft), idle[8] = {spare, spare, spare, spare};
-        const uint32_t *words = span.begin + lane < span.end ? (const uint32_t *)((const char *)elements + (span.begin + lane) * size) : idle;
+        const uint32_t *words = span.begin + lane < span.end
+                                    ? (const uint32_t *)((const char *)elements + (span.begin + lane) * size)
+                                    : idle;
         UNROLLED
         for (size_t k = 0; k < 4; k++) {
             quartets->index[k][lane] = words[k];
@@ -31,7 +34,8 @@ LANE_FUNCTION Wide quartets_response(const Quartets *quartets, const WideVec gra
     return response;
 }
 
-LANE_FUNCTION void quartets_push(const Quartets *quartets, const Soft *soft, const WideVec gradients[4], Wide strength) {
+LANE_FUNCTION void quartets_push(const Quartets *quartets, const Soft *soft, const WideVec gradients[4],
+                                 Wide strength) {
     for (int k = 0; k < 4; k++)
         particles_push(soft, quartets->index[k], quartets->particles[k], wvec_scale(gradients[k], strength));
 }
@@ -50,7 +54,8 @@ LANE_FUNCTION Wide bend_error(const Quartets *bends, Wide cosine, Wide sine) {
 // Only a sliver's then has a k t² G·w G as great as this, to which it is held.
 #define MOST_PLAIN_STIFFNESS 0.4F
 
-LANE_FUNCTION void bends_solve(const Quartets *bends, const SoftRun *run, const SoftSeat *seat, const WideVec gradients[4], Wide error) {
+LANE_FUNCTION void bends_solve(const Quartets *bends, const SoftRun *run, const SoftSeat *seat,
+                               const WideVec gradients[4], Wide error) {
     float period = (float)seat->bend_period, modulus = seat->soft->material.bend * iteration_seconds(run) * period;
     Wide stiffness = modulus * wide_load(bends->numbers[BEND_WEIGHT]);
     Wide ratio = stiffness * (run->substep * period) * quartets_response(bends, gradients);
@@ -74,8 +79,9 @@ void WITH_LANES(soft_fold)(const SoftRun *run, const SoftSeat *seat, SoftSpan sp
         Wide error = bend_error(&bends, wvec_dot(normal, other), -length * wvec_dot(normal, second));
         // A triangle that has been crushed to a line has no normal to be turned by.
         Wide least = 1e-8F * squared * squared;
-        WideVec gradients[4] = {wvec_scale(normal, -length * wide_reciprocal(wide_max(wvec_dot(normal, normal), least))),
-                                wvec_scale(other, -length * wide_reciprocal(wide_max(wvec_dot(other, other), least)))};
+        WideVec gradients[4] = {
+            wvec_scale(normal, -length * wide_reciprocal(wide_max(wvec_dot(normal, normal), least))),
+            wvec_scale(other, -length * wide_reciprocal(wide_max(wvec_dot(other, other), least)))};
         gradients[3] = wvec_add_scaled(wvec_scale(gradients[0], -wvec_dot(first, hinge) * inverse), gradients[1],
                                        -wvec_dot(second, hinge) * inverse);
         gradients[2] = wvec_sub(wvec_zero(), wvec_add(wvec_add(gradients[0], gradients[1]), gradients[3]));
@@ -116,8 +122,10 @@ void WITH_LANES(soft_swell)(const SoftRun *run, const SoftSeat *seat, SoftSpan s
         gradients[2] = wvec_scale(wvec_cross(d, b), scale);
         gradients[3] = wvec_scale(wvec_cross(b, c), scale);
         gradients[0] = wvec_sub(wvec_zero(), wvec_add(wvec_add(gradients[1], gradients[2]), gradients[3]));
-        Wide stiffness = rest * (soft->material.bulk * iteration_seconds(run)), error = wvec_dot(gradients[3], d) - 1.0F;
-        quartets_push(&cells, soft, gradients, -error * stiffness / (1.0F + stiffness * substep * quartets_response(&cells, gradients)));
+        Wide stiffness = rest * (soft->material.bulk * iteration_seconds(run)),
+             error = wvec_dot(gradients[3], d) - 1.0F;
+        quartets_push(&cells, soft, gradients,
+                      -error * stiffness / (1.0F + stiffness * substep * quartets_response(&cells, gradients)));
     }
 }
 

@@ -31,8 +31,8 @@ void WITH_LANES(soft_meet_air)(const SoftRun *run, const SoftSeat *seat, SoftSpa
         for (const Gust *part = seat->gusts; part < seat->gusts + GUST_WAVES; part++)
             gust += part->size * wave(part->phase + wvec_dot(wvec(part->cycles_per_metre), particle.position));
         Wide exposure = run->world->settings.air_density / 2 * area * wide_reciprocal(particle.mass);
-        wide_write(&loads[i], (Wide[]){load.acceleration.x, load.acceleration.y, load.acceleration.z, facing.x, facing.y,
-                                       facing.z, exposure, gust});
+        wide_write(&loads[i], (Wide[]){load.acceleration.x, load.acceleration.y, load.acceleration.z, facing.x,
+                                       facing.y, facing.z, exposure, gust});
     }
 }
 
@@ -61,8 +61,8 @@ void WITH_LANES(soft_accelerate)(const SoftRun *run, const SoftSeat *seat, SoftS
     bool has_air = soft_feels_air(run->world, soft), is_rope = soft->fabric->kind == FABRIC_ROPE;
     for (uint32_t i = span.begin; i < span.end; i += LANES) {
         WideParticle particle = particles_read(soft, i);
-        WideVec change = wvec_add_scaled(wvec(vec_scale(seat->acceleration, substep)), particle.velocity,
-                                         wide(seat->keep - 1));
+        WideVec change =
+            wvec_add_scaled(wvec(vec_scale(seat->acceleration, substep)), particle.velocity, wide(seat->keep - 1));
         if (seat->first_load != NONE) {
             WideLoad load = loads_read(&run->stage->loads.items[seat->first_load + i]);
             change = wvec_add_scaled(change, load.acceleration, wide(substep));

@@ -16,7 +16,8 @@ _Static_assert(sizeof(Particle) == ROW_FLOATS * sizeof(float), "a particle is a 
 SoftKernel WITH_LANES(soft_orient_cells), WITH_LANES(soft_strain_cells);
 SoftKernel WITH_LANES(soft_meet_air), WITH_LANES(soft_accelerate), WITH_LANES(soft_move);
 SiftKernel WITH_LANES(soft_sift);
-SoftKernel WITH_LANES(soft_recall), WITH_LANES(soft_stretch), WITH_LANES(soft_fold), WITH_LANES(soft_kink), WITH_LANES(soft_swell), WITH_LANES(soft_tether);
+SoftKernel WITH_LANES(soft_recall), WITH_LANES(soft_stretch), WITH_LANES(soft_fold), WITH_LANES(soft_kink),
+    WITH_LANES(soft_swell), WITH_LANES(soft_tether);
 
 LANE_FUNCTION Wide wide_load(const float from[LANES]) {
     Wide all;
@@ -64,7 +65,8 @@ LANE_FUNCTION void particles_scatter(const Soft *soft, const uint32_t index[LANE
     Particle *items = soft->particles.items;
     uint32_t spare = spare_particle(soft);
     UNROLLED
-    for (int lane = 0; lane < LANES; lane++) rows[lane] = index[lane] == spare ? discarded : &items[index[lane]].position.x;
+    for (int lane = 0; lane < LANES; lane++)
+        rows[lane] = index[lane] == spare ? discarded : &items[index[lane]].position.x;
     wide_store_rows(rows, columns);
 }
 
@@ -76,7 +78,8 @@ SHARED_LANE_FUNCTION void pins_bear(const Soft *soft, const uint32_t index[LANES
 }
 
 // As particle_push, for particles that have been gathered and are now put back. The impulse is finite in every lane.
-LANE_FUNCTION void particles_push(const Soft *soft, const uint32_t index[LANES], WideParticle particles, WideVec impulse) {
+LANE_FUNCTION void particles_push(const Soft *soft, const uint32_t index[LANES], WideParticle particles,
+                                  WideVec impulse) {
     particles.velocity = wvec_add_scaled(particles.velocity, impulse, particles.inverse_mass);
     particles_scatter(soft, index, &particles);
     Mask pinned = mask_without(wide_positive(particles.mass), wide_positive(particles.inverse_mass));

@@ -18,6 +18,11 @@ LANE_FUNCTION void store_vec(float parts[3][MOST_LANES], uint32_t at, WideVec v)
     store(parts[0] + at, v.x), store(parts[1] + at, v.y), store(parts[2] + at, v.z);
 }
 
+// A mask's bits in a block's, where its first lane is `at`.
+LANE_FUNCTION uint32_t bits_from(uint32_t at, Mask mask) {
+    return mask_bits(mask) * (1U << at);
+}
+
 LANE_FUNCTION WideVec wide_motion_at(Motion motion, WideVec arm) {
     return wvec_add(wvec(motion.linear), wvec_cross(wvec(motion.angular), arm));
 }
@@ -179,7 +184,7 @@ static uint32_t sight(const Contacts *contacts, const Solid *solid, uint32_t fir
         Wide order = wide_pick(wide_less(least, wide(radius)), share, least + 1.0F);
         WideVec n = plane.normal, point = plane.point;
         wide_write(sightings + at, (Wide[ROW_FLOATS]){n.x, n.y, n.z, least, point.x, point.y, point.z, order});
-        near |= mask_bits(wide_less(least, wide(within))) << at;
+        near |= bits_from(at, wide_less(least, wide(within)));
     }
     return near;
 }
@@ -210,7 +215,7 @@ static void lay(const Contacts *contacts, const Target *target, const Sighting *
         store_vec(block->arm, at, arm);
         store_vec(block->velocity, at, wvec_add(velocity, wvec(target->belt)));
         store_vec(block->impulse, at, wvec_zero());
-        block->used |= mask_bits(used) << at;
+        block->used |= bits_from(at, used);
     }
 }
 
@@ -240,7 +245,7 @@ static uint32_t press(const SoftRun *run, const Soft *soft, PlaneBlock *block, c
         particles_write(soft, block->first + at, &p);
         store_vec(block->impulse, at, wvec_pick(touching, wvec_add(total, impulse), total));
         if (proxy) store_vec(impulses, at, impulse);
-        pressed |= mask_bits(touching) << at;
+        pressed |= bits_from(at, touching);
     }
     block->pressed |= pressed;
     return pressed;

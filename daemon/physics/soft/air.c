@@ -5,7 +5,9 @@
 static const struct {
     Vec3 cycles_per_metre;
     float hertz, share;
-} waves[] = {{{0.11F, 0.05F, 0.07F}, 0.23F, 0.45F}, {{-0.31F, 0.43F, 0.37F}, 0.91F, 0.3F}, {{0.83F, -0.59F, 0.71F}, 2.17F, 0.25F}};
+} waves[] = {{{0.11F, 0.05F, 0.07F}, 0.23F, 0.45F},
+             {{-0.31F, 0.43F, 0.37F}, 0.91F, 0.3F},
+             {{0.83F, -0.59F, 0.71F}, 2.17F, 0.25F}};
 
 _Static_assert(COUNT_OF(waves) == GUST_WAVES, "a seat has room for each wave");
 
@@ -43,7 +45,8 @@ void air_begin_tick(const World *world, SoftSeat *seat, ParticleLoad *loads) {
     seat->wind = vec_scale(material->own_wind ? material->wind : world->settings.wind, material->wind_share);
     for (size_t i = 0; i < GUST_WAVES; i++) {
         Vec3 k = waves[i].cycles_per_metre;
-        double phase = k.x * soft->origin.x + k.y * soft->origin.y + k.z * soft->origin.z - waves[i].hertz * world_time(world);
+        double phase =
+            k.x * soft->origin.x + k.y * soft->origin.y + k.z * soft->origin.z - waves[i].hertz * world_time(world);
         seat->gusts[i] = (Gust){k, (float)(phase - floor(phase)), waves[i].share * world->settings.wind_gusts};
     }
     (soft->fabric->kind == FABRIC_ROPE ? face_rope : face_triangles)(soft, loads);

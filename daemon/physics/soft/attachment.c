@@ -29,7 +29,6 @@ void attachments_index(World *world, Soft *soft) {
     }
 }
 
-
 static void put_at_anchors(const World *world, Soft *soft, uint32_t body) {
     for (uint32_t i = 0; i < soft->attachments.count; i++) {
         const Attachment *attachment = &soft->attachments.items[i];
@@ -80,6 +79,7 @@ static void end_marked(World *world, Soft *soft) {
 
 void soft_detach(World *world, BodyId id, const uint32_t *particles, uint32_t count) {
     Soft *soft = soft_of(world, slot_of_id(id));
+    if (!soft->attachments.items) return;
     for (uint32_t i = 0; !particles && i < soft->attachments.count; i++) soft->attachments.items[i].body = NONE;
     for (uint32_t i = 0; particles && i < count; i++) {
         Attachment *attachment = attachment_of(soft, particles[i]);
@@ -96,8 +96,11 @@ uint32_t soft_read_attachments(const World *world, BodyId id, AttachmentReading 
     const Soft *soft = soft_of(world, slot_of_id(id));
     for (uint32_t i = 0; i < soft->attachments.count && i < room; i++) {
         const Attachment *own = &soft->attachments.items[i];
-        attachments[i] = (AttachmentReading){own->particle, slots_id(&world->body_slots, own->body), own->anchor,
-                                             {own->stiffness, own->damping, own->one_way}, own->force};
+        attachments[i] = (AttachmentReading){own->particle,
+                                             slots_id(&world->body_slots, own->body),
+                                             own->anchor,
+                                             {own->stiffness, own->damping, own->one_way},
+                                             own->force};
     }
     return soft->attachments.count;
 }
@@ -135,7 +138,8 @@ void attachments_follow_teleport(World *world, uint32_t body, Placement old, boo
         Soft *soft = soft_of(world, graph_across(&world->bonds.graph, end));
         const Body *hub = body_at(world, soft->body);
         if (is_borne_by(world, soft, body)) {
-            Position place = position_add(holder->position, quat_rotate(turn, position_sub(hub->position, old.position)));
+            Position place =
+                position_add(holder->position, quat_rotate(turn, position_sub(hub->position, old.position)));
             body_teleport(world, slots_id(&world->body_slots, soft->body), place,
                           quat_normalize(quat_multiply(turn, hub->attitude.rotation)), keep_velocity);
         } else {

@@ -94,9 +94,11 @@ void grips_before_elements(const SoftRun *run, Contacts *contacts) {
         const Proxy *proxy = stage_proxy(run, grip->proxy);
         WideSymmetric yield = yield_at(proxy, arm_now(run, grip, proxy));
         // No eigenvalue is above the greatest sum of a row's sizes. All the body's grips borrow at once.
-        float most = float_max(float_max(yield.xx + fabsf(yield.xy) + fabsf(yield.xz), yield.yy + fabsf(yield.xy) + fabsf(yield.yz)),
-                               yield.zz + fabsf(yield.xz) + fabsf(yield.yz));
-        float shared = (proxy ? most * (float)proxy->grips : 0) + softness_of(&soft->attachments.items[i], run->substep);
+        float most = float_max(
+            float_max(yield.xx + fabsf(yield.xy) + fabsf(yield.xz), yield.yy + fabsf(yield.xy) + fabsf(yield.yz)),
+            yield.zz + fabsf(yield.xz) + fabsf(yield.yz));
+        float shared =
+            (proxy ? most * (float)proxy->grips : 0) + softness_of(&soft->attachments.items[i], run->substep);
         grip->lent = 1 / float_max(shared, 1 / (MOST_LENT * soft->mass));
         grip->velocity = particle->velocity;
         particle->inverse_mass = 1 / (particle->mass + grip->lent);

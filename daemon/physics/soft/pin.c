@@ -79,8 +79,8 @@ static void advance_pin(SoftPin *pin, double tick) {
     }
     Position from = pin->position, to = pin->target;
     double share = tick / pin->seconds;
-    pin->position =
-        (Position){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share, from.z + (to.z - from.z) * share};
+    pin->position = (Position){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share,
+                               from.z + (to.z - from.z) * share};
     pin->seconds -= tick;
 }
 

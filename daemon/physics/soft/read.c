@@ -23,7 +23,8 @@ Vec3 soft_particle_velocity(const World *world, BodyId id, uint32_t particle) {
 static Vec3 bound_position(const Soft *soft, const FabricBinding *binding) {
     const uint32_t *corners = soft->fabric->cells[binding->cell].particles;
     Vec3 sum = {0, 0, 0};
-    for (int i = 0; i < 4; i++) sum = vec_add_scaled(sum, soft->particles.items[corners[i]].position, binding->weights[i]);
+    for (int i = 0; i < 4; i++)
+        sum = vec_add_scaled(sum, soft->particles.items[corners[i]].position, binding->weights[i]);
     return sum;
 }
 

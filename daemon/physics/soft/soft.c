@@ -9,7 +9,8 @@
 #define MOST_PARTICLE_MASS 1e12F
 
 SoftMaterial soft_default_material(FabricKind kind) {
-    SoftMaterial material = {.radius = 0.01F, .damping = 2, .young = 1e5F, .poisson = 0.3F, .loss_factor = 0.2F, .wind_share = 1};
+    SoftMaterial material = {
+        .radius = 0.01F, .damping = 2, .young = 1e5F, .poisson = 0.3F, .loss_factor = 0.2F, .wind_share = 1};
     switch (kind) {
     case FABRIC_ROPE:
         material.density = 0.2F, material.stretch = 1e5F, material.bend = 1e-4F;
@@ -117,7 +118,8 @@ void soft_set_material(World *world, BodyId id, const SoftMaterial *material) {
     Soft *soft = soft_of(world, slot_of_id(id));
     soft->tethers_due |= material->tethers != soft->material.tethers;
     const SoftMaterial *old = &soft->material;
-    if (material->solver != old->solver || material->stretch != old->stretch || material->shear != old->shear || material->density != old->density)
+    if (material->solver != old->solver || material->stretch != old->stretch || material->shear != old->shear ||
+        material->density != old->density)
         soft_relax(soft);
     soft->material = *material;
     if (!soft->fabric) return;

@@ -48,11 +48,11 @@ typedef struct Soft {
     Bounds bounds; // of the particles' centres, from the origin
 
     // What lasts from tick to tick.
-    Array(Particle) particles; // with the spare ones
-    Array(SoftPin) pins;       // by rising particle
+    Array(Particle) particles;     // with the spare ones
+    Array(SoftPin) pins;           // by rising particle
     Array(Attachment) attachments; // likewise
     Array(float) tensions; // N, on each edge's first particle: all the x of the strands' numbers, then y, then z
-    KeyArray snags;            // where it has been pushed through another, or itself; see cling.h
+    KeyArray snags;        // where it has been pushed through another, or itself; see cling.h
 
     // What follows from that.
     Array(struct Node) nodes; // of the trees over its faces; see figure.h

@@ -37,12 +37,12 @@ typedef struct {
     Vec3 acceleration, torque; // on the whole: gravity, and held forces
     Vec3 wind;
     Gust gusts[GUST_WAVES];
-    bool pushed, led;    // by forces that its loads hold; by a pin that moves
-    float keep;          // the share of its velocity that a substep leaves
+    bool pushed, led;     // by forces that its loads hold; by a pin that moves
+    float keep;           // the share of its velocity that a substep leaves
     uint32_t bend_period; // in substeps
     bool bends_are_stiff; // for a substep
-    uint32_t first_load; // among the stage's, or NONE if it has no air and no forces but on the whole
-    uint32_t first_sum;  // among the stage's
+    uint32_t first_load;  // among the stage's, or NONE if it has no air and no forces but on the whole
+    uint32_t first_sum;   // among the stage's
 } SoftSeat;
 
 typedef struct {

@@ -26,7 +26,8 @@ void sensors_find(const Finder *finder, Soft *soft, KeyArray *sensors) {
     for (int type = 0; type < BODY_TYPES; type++) tree_search(world->trees[type], bounds, finder->found);
     for (uint32_t i = 0; i < finder->found->count; i++) {
         uint32_t collider = finder->found->items[i];
-        if (filter_judge(world, &own, collider_at(world, collider)) == RELATION_B_SENSES && is_in(finder, soft, collider))
+        if (filter_judge(world, &own, collider_at(world, collider)) == RELATION_B_SENSES &&
+            is_in(finder, soft, collider))
             array_push(sensors, collider);
     }
     if (sensors->count > 1) sort_keys(sensors, &finder->scratch->key_scratch);
@@ -50,7 +51,8 @@ static void survey_movers(const World *world, Stepper *stepper, const IndexArray
         stage->fastest = float_max(stage->fastest, moved);
         EACH_COLLIDER(collider, world, bodies->items[i]) {
             stepper->scratch.count = 0;
-            tree_search(world->softs->tree, bounds_grow(collider_at(world, collider)->bounds, moved), &stepper->scratch);
+            tree_search(world->softs->tree, bounds_grow(collider_at(world, collider)->bounds, moved),
+                        &stepper->scratch);
             for (uint32_t k = 0; k < stepper->scratch.count; k++)
                 if (!body_is_awake(world, stepper->scratch.items[k]))
                     array_push(&stepper->keys, (uint64_t)stepper->scratch.items[k] << 32 | collider);

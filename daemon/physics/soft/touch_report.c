@@ -25,9 +25,9 @@ static void tally_push(Target *target, const Push *push) {
 void contacts_tally(Contacts *contacts) {
     for (const PlaneBlock *b = contacts->blocks.items; b < contacts->blocks.items + contacts->blocks.count; b++) {
         EACH_LANE(lane, b->pressed)
-            tally_push(&contacts->targets.items[b->target],
-                       &(Push){lane_vec(b->normal, lane), lane_vec(b->arm, lane), lane_vec(b->impulse, lane),
-                               b->approach[lane], b->surfaces[lane]});
+        tally_push(&contacts->targets.items[b->target],
+                   &(Push){lane_vec(b->normal, lane), lane_vec(b->arm, lane), lane_vec(b->impulse, lane),
+                           b->approach[lane], b->surfaces[lane]});
     }
     for (const PlaneRow *row = contacts->rows.items; row < contacts->rows.items + contacts->rows.count; row++)
         tally_push(&contacts->targets.items[row->target],
@@ -74,7 +74,8 @@ void contacts_report(World *world, Contacts *contacts) {
         array_push(&contacts->loads, (Motion){bond->force, bond->torque});
         bond->force = bond->torque = (Vec3){0, 0, 0};
     }
-    for (const Target *target = contacts->targets.items; target < contacts->targets.items + contacts->targets.count; target++)
+    for (const Target *target = contacts->targets.items; target < contacts->targets.items + contacts->targets.count;
+         target++)
         report_target(world, contacts, target, bond_find(world, soft->body, target->body, NONE));
     for (uint32_t i = 0; i < soft->attachments.count; i++) {
         Attachment *attachment = &soft->attachments.items[i];
@@ -87,7 +88,8 @@ void contacts_report(World *world, Contacts *contacts) {
     }
     const Motion *before = contacts->loads.items;
     EACH_RIGID_BOND(bond, world, soft->body) {
-        if (!isfinite(vec_length(bond->force) + vec_length(bond->torque) + vec_length(bond->touch.force) + bond->touch.push)) {
+        if (!isfinite(vec_length(bond->force) + vec_length(bond->torque) + vec_length(bond->touch.force) +
+                      bond->touch.push)) {
             bond->force = bond->torque = (Vec3){0, 0, 0};
             bond->touch = (BondTouch){0};
         }
@@ -101,8 +103,9 @@ uint32_t soft_read_contacts(const World *world, BodyId id, SoftContact *contacts
         const Bond *bond = bond_at(world, graph_edge(end));
         if (bond->touch.count == 0) continue;
         if (count < room)
-            contacts[count] = (SoftContact){slots_id(&world->body_slots, graph_across(&world->bonds.graph, end)), bond->touch.count,
-                                            vec_scale(bond->touch.force, bond->a == slot_of_id(id) ? -1 : 1)};
+            contacts[count] =
+                (SoftContact){slots_id(&world->body_slots, graph_across(&world->bonds.graph, end)), bond->touch.count,
+                              vec_scale(bond->touch.force, bond->a == slot_of_id(id) ? -1 : 1)};
         count++;
     }
     return count;

@@ -1,6 +1,6 @@
 // One tick.
-#include "daemon/physics/steer/steer.h"
 #include "daemon/physics/soft/hub.h"
+#include "daemon/physics/steer/steer.h"
 #include "daemon/physics/world/stepper.h"
 
 // A new contact can wake an island, whose bodies then need their own contacts before they are solved.

@@ -72,8 +72,8 @@ void stepper_collect(Stepper *stepper, size_t list, KeyArray *keys) {
 }
 
 const char *stage_name(StepStage stage) {
-    static const char *const names[STEP_STAGES] = {"inputs", "pairs", "collide", "batch",
-                                                   "solve",  "trees", "soft", "events",  "sleep"};
+    static const char *const names[STEP_STAGES] = {"inputs", "pairs", "collide", "batch", "solve",
+                                                   "trees",  "soft",  "events",  "sleep"};
     return names[stage];
 }
 

@@ -60,7 +60,7 @@ struct Stepper {
     IndexArray scratch;
     Plan plan;
     KeyArray watched;
-    Array(Prior) priors; // by body; set only for those that an event may need
+    Array(Prior) priors;    // by body; set only for those that an event may need
     struct SoftStage *soft; // NULL until it steps a soft body
 
     StepCost *cost; // or NULL

@@ -173,10 +173,7 @@ static bool describe(Call *call, const void *given) {
 }
 
 const Command describe_commands[] = {
-    {"state.attach", attach, ON_LOOP},
-    {"particles.attach", attach_particles, ON_LOOP},
-    {"state.subscribe", subscribe, ON_LOOP},
-    {"state.unsubscribe", unsubscribe, ON_LOOP},
-    {"world.describe", describe, CONFINED},
-    {0},
+    {"state.attach", attach, ON_LOOP},       {"particles.attach", attach_particles, ON_LOOP},
+    {"state.subscribe", subscribe, ON_LOOP}, {"state.unsubscribe", unsubscribe, ON_LOOP},
+    {"world.describe", describe, CONFINED},  {0},
 };
