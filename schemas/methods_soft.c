@@ -5,7 +5,7 @@
 const SchemaType schema_particle_column = {CHOICES("particle", "position", "velocity", "pinned")};
 const SchemaType schema_pin_column = {CHOICES("particle", "position", "target", "seconds", "force")};
 const SchemaType schema_attachment_column = {
-    CHOICES("particle", "to", "anchor", "stiffness", "damping", "one_way", "force")};
+    CHOICES("particle", "to", "in_parent", "anchor", "stiffness", "damping", "one_way", "force")};
 
 // clang-format off
 #define SOFT_BODY PARTICLE(body, &type_reference, "A soft body.", REQUIRED)
@@ -128,6 +128,7 @@ static const SchemaField attachments_params[] = {SOFT_BODY, COLUMNS(&schema_atta
 static const SchemaField attachments_result[] = {
     PAGE_FIELDS,
     OUT("to", CELLS(u64, 1), "uint64: the rigid body's id."),
+    OUT("in_parent", CELLS(bool, 1), "uint8, or boolean: whether that is an id of the parent world's."),
     OUT("anchor", CELLS(f32, 3), "3 float32, in that body's frame."),
     OUT("stiffness", CELLS(f32, 1), "float32; 0 if it does not give."),
     OUT("damping", CELLS(f32, 1), "float32."),

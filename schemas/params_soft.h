@@ -44,7 +44,7 @@ typedef struct {
     Value body;
     Value particles, vertices, region, near, radius, frame;
     Value positions, velocities, seconds, impulse, force;
-    Value to, stiffness, damping, one_way, anchors;
+    Value to, in_parent, stiffness, damping, one_way, anchors;
     Value columns, packed, offset;
 } ParticleParams;
 
@@ -62,6 +62,8 @@ typedef struct {
 #define ATTACHMENT_FIELDS \
     PARTICLE(to, &type_reference, "A rigid body of any type, such as a ragdoll's bone.", REQUIRED), \
     SELECTION_FIELDS, \
+    PARTICLE(in_parent, &type_boolean, "In a cosmetic world: `to` is one of the parent's bodies.", \
+             DEFAULT(.flag = false)), \
     PARTICLE(stiffness, NUMBER(1e-6, 1e12, "N/m"), "For each particle. Left out, it does not give at all."), \
     PARTICLE(damping, NUMBER(0, 1e12, "N·s/m"), "With a `stiffness`."), \
     PARTICLE(one_way, &type_boolean, "The rigid body feels nothing of the soft one, as with a cape.", \

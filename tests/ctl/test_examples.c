@@ -31,6 +31,16 @@ TEST(the_crane_lifts_its_load_swings_it_round_and_cannot_hold_a_heavier_one) {
     daemon_stop(&daemon);
 }
 
+TEST(the_hammock_at_the_fair_bears_its_crate) {
+    Daemon daemon = fixture_start_with("fair.json");
+    // The rest would only take time.
+    EXPECT_SAYS("atollctl rm flag jelly ball ring && atollctl step 240", "tick 240");
+    double weight = (20 + 2.4 * 1.4) * GRAVITY;
+    EXPECT_NEAR(number_at(CALL(daemon.peer, "soft.get", "{'body': 'hammock'}"), "pin_force.1"), -weight, 0.03 * weight);
+    EXPECT_SAYS("atollctl frame rope --json --particles", "\"particles\": [[3.5");
+    daemon_stop(&daemon);
+}
+
 // At `x` along the span of 8 m, with a load right there.
 static double bridge_moment(double x, double load) {
     return (100 * x * (8 - x) / 2 + load * x * (8 - x) / 8) * GRAVITY;

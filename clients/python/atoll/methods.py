@@ -3819,9 +3819,10 @@ class SoftMethods(Namespace):
     def attach(
         self, body: Reference, to: Reference, *, particles: Array | None = None, vertices: Array | None = None,
         region: Sequence[Vector] | NDArray[Any] | None = None, near: Vector | None = None,
-        radius: Number | None = None, frame: Literal["world", "form"] | None = None, stiffness: Number | None = None,
-        damping: Number | None = None, one_way: Flag | None = None, anchors: Array | None = None,
-        world: str | None = None, at_tick: Integer | None = None, if_revision: Integer | None = None,
+        radius: Number | None = None, frame: Literal["world", "form"] | None = None, in_parent: Flag | None = None,
+        stiffness: Number | None = None, damping: Number | None = None, one_way: Flag | None = None,
+        anchors: Array | None = None, world: str | None = None, at_tick: Integer | None = None,
+        if_revision: Integer | None = None,
     ) -> results.SoftAttachResult:
         """Hold particles to a rigid body.
 
@@ -3836,6 +3837,7 @@ class SoftMethods(Namespace):
             near: Or the particle that is nearest to a point. With none of these four, all. (m)
             radius: With `near`: and all within so far of that particle. (m)
             frame: Of `region` and `near`. With `form`, they choose by where particles lie at rest. (default "world")
+            in_parent: In a cosmetic world: `to` is one of the parent's bodies. (default False)
             stiffness: For each particle. Left out, it does not give at all. (N/m)
             damping: With a `stiffness`. (N·s/m)
             one_way: The rigid body feels nothing of the soft one, as with a cape. (default False)
@@ -3843,8 +3845,8 @@ class SoftMethods(Namespace):
         """
         result: results.SoftAttachResult = self._call("soft.attach", {
             "body": body, "to": to, "particles": particles, "vertices": vertices, "region": region, "near": near,
-            "radius": radius, "frame": frame, "stiffness": stiffness, "damping": damping, "one_way": one_way,
-            "anchors": anchors, "world": world, "at_tick": at_tick, "if_revision": if_revision})
+            "radius": radius, "frame": frame, "in_parent": in_parent, "stiffness": stiffness, "damping": damping,
+            "one_way": one_way, "anchors": anchors, "world": world, "at_tick": at_tick, "if_revision": if_revision})
         return result
 
     def detach(

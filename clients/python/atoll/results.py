@@ -45,7 +45,7 @@ SkateboardStatesColumns = Literal["skateboard", "exists", "deck", "position", "r
                                   "angular_velocity", "speed", "asleep", "riding", "wheels_down", "touching", "normal",
                                   "tilt", "state", "move", "air_time", "landing_time", "landing_point"]
 SoftPinsColumns = Literal["particle", "position", "target", "seconds", "force"]
-SoftAttachmentsColumns = Literal["particle", "to", "anchor", "stiffness", "damping", "one_way", "force"]
+SoftAttachmentsColumns = Literal["particle", "to", "in_parent", "anchor", "stiffness", "damping", "one_way", "force"]
 DebugLinesKinds = Literal["drawn", "characters", "wheels", "skateboards", "joints", "soft", "contacts", "bounds"]
 ConnectionListResultConnectionsItemHoldsItemKind = Literal["claim", "grant", "hook", "subscription", "world",
                                                            "recording", "replay", "file", "trace"]
@@ -3828,6 +3828,8 @@ class SoftAttachmentsResult(TypedDict):
     """uint32: its index."""
     to: NDArray[np.uint64]
     """uint64: the rigid body's id."""
+    in_parent: NDArray[np.bool_]
+    """uint8, or boolean: whether that is an id of the parent world's."""
     anchor: NDArray[np.float32]
     """3 float32, in that body's frame."""
     stiffness: NDArray[np.float32]

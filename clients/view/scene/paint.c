@@ -17,7 +17,7 @@ static Color skateboard_color(const Part *part) {
 }
 
 static Color own_color(const Mirror *mirror, const Body *body, const Part *part) {
-    if (body->painted || !body->rig) return body->color;
+    if (body->painted || !body->rig || !part->shape) return body->color;
     if (mirror_rig_kind(mirror, body->rig) == RIG_KIND_SKATEBOARD) return skateboard_color(part);
     uint32_t borrowed = map_get(&mirror->ragdoll_colors, body->rig);
     return borrowed != NONE ? color_hex(borrowed, 255) : is_wheel(mirror, body, part) ? COLOR_TYRE : body->color;

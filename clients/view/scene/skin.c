@@ -27,27 +27,30 @@ static Vec3 face_normal(Vec3 a, Vec3 b, Vec3 c) {
 // Turns the mesh's indices from points into vertices. A point has one for each group of its faces that lie alike.
 static void split_creases(Skin *skin, float least_cosine) {
     Mesh *mesh = &skin->mesh;
-    IndexArray first = {0}, next = {0}; // each point's vertices, as a list
-    while (first.count < skin->points.count) array_push(&first, NONE);
+    if (skin->points.count == 0) return;
+    // Each point's vertices, as a list.
+    uint32_t *first = memory_resize(NULL, skin->points.count, sizeof *first);
+    uint32_t *next = memory_resize(NULL, mesh->indices.count + 1, sizeof *next);
+    for (uint32_t point = 0; point < skin->points.count; point++) first[point] = NONE;
     const Vec3 *points = skin->points.items;
     for (uint32_t i = 0; i + 2 < mesh->indices.count; i += 3) {
         uint32_t *corners = &mesh->indices.items[i];
         Vec3 normal = vec_normalize(face_normal(points[corners[0]], points[corners[1]], points[corners[2]]));
         for (int k = 0; k < 3; k++) {
-            uint32_t point = corners[k], vertex = first.items[point];
+            uint32_t point = corners[k], vertex = first[point];
             while (vertex != NONE && vec_dot(mesh->vertices.items[vertex].normal, normal) < least_cosine)
-                vertex = next.items[vertex];
+                vertex = next[vertex];
             if (vertex == NONE) {
-                array_push(&next, first.items[point]);
-                vertex = first.items[point] = mesh->vertices.count;
+                next[mesh->vertices.count] = first[point];
+                vertex = first[point] = mesh->vertices.count;
                 array_push(&mesh->vertices, (Vertex){.normal = normal});
                 array_push(&skin->point_of_vertex, point);
             }
             corners[k] = vertex;
         }
     }
-    array_free(&first);
-    array_free(&next);
+    free(first);
+    free(next);
 }
 
 static void pose_surface(Skin *skin) {

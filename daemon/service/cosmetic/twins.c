@@ -2,6 +2,8 @@
 
 #include "daemon/service/realm/realm.h"
 
+#include <inttypes.h>
+
 BodyId twin_of(const Realm *realm, BodyId original) {
     for (uint32_t i = 0; i < realm->twins.count; i++) {
         const Twin *twin = &realm->twins.items[i];
@@ -20,6 +22,19 @@ BodyId stand_in_of(const Realm *realm, BodyId original) {
     BodyId id =
         body_slot(original) < realm->stand_in_of_slot.count ? realm->stand_in_of_slot.items[body_slot(original)] : 0;
     return id && realm_extras(realm, id)->stands_in_for == original ? id : 0;
+}
+
+bool stand_in_find(const Realm *realm, Reference original, const char *field, BodyId *id, Refusal *refusal) {
+    if (!realm->cosmetic) return refuse(refusal, REFUSED_INVALID, "in_parent", "only a cosmetic world has a parent");
+    if (!realm->parent && original.name.data)
+        return refuse(refusal, REFUSED_INVALID, field,
+                      "must be an id, since this command runs apart from the parent world");
+    uint64_t parents = original.id;
+    if (realm->parent && !(realm_find(realm->parent, OBJECT_BODY, original, field, &parents, refusal) &&
+                           realm_check_rigid(realm->parent, parents, field, "cannot hold another", refusal)))
+        return false;
+    *id = stand_in_of(realm, parents);
+    return *id || refuse(refusal, REFUSED_NOT_FOUND, field, "this world has no stand-in for a body %" PRIu64, parents);
 }
 
 void twins_review(Realm *realm) {

@@ -1,6 +1,6 @@
 #include "daemon/service/diagnosis/sketches.h"
 
-#include "daemon/physics/api/soft.h"
+#include "daemon/physics/api/touch.h"
 #include "daemon/rigs/gravity.h"
 #include "daemon/service/rigs/character/type.h"
 #include "daemon/service/rigs/skateboard/type.h"
@@ -234,10 +234,11 @@ static uint32_t soft_places(const Realm *realm) {
 }
 
 static void draw_hold(Canvas *canvas, const World *world, BodyId id, uint32_t particle) {
-    if (!soft_is_pinned(world, id, particle)) return;
+    bool pinned = soft_is_pinned(world, id, particle);
+    if (!pinned && !soft_is_attached(world, id, particle)) return;
     Position place = soft_particle_position(world, id, particle);
     const Vec3 arms[] = {{2 * CROSS_ARM, 0, 0}, {0, 2 * CROSS_ARM, 0}, {0, 0, 2 * CROSS_ARM}};
-    for (int i = 0; i < 3; i++) draw_through(canvas, place, arms[i], VIOLET);
+    for (int i = 0; i < 3; i++) draw_through(canvas, place, arms[i], pinned ? VIOLET : CYAN);
 }
 
 static void draw_edge(Canvas *canvas, const World *world, BodyId id, const FabricEdge *edge) {

@@ -41,6 +41,8 @@ bool draft_read_holder(Draft *draft, const ParticleParams *params, Grip *grip, u
         (AttachmentOptions){(float)params->stiffness.number, (float)params->damping.number, params->one_way.flag};
     if (params->damping.given && !params->stiffness.given)
         return refuse(draft->refusal, REFUSED_INVALID, "damping", "needs a `stiffness`");
+    if (params->in_parent.flag)
+        return stand_in_find(draft->realm, params->to.reference, "to", &grip->holder, draft->refusal);
     return draft_find_rigid_body(draft, params->to.reference, "to", "cannot hold another", &grip->holder, index);
 }
 

@@ -59,24 +59,38 @@ bool soft_detach_command(Call *call, const void *given) {
     return call_on_particles(call, given, detach);
 }
 
+typedef struct {
+    AttachmentReading reading; // with the parent's id for a stand-in
+    bool in_parent;
+} AttachmentRow;
+
 bool soft_attachments_command(Call *call, const void *given) {
-    static const Column columns[] = {{COLUMN_INDEX, offsetof(AttachmentReading, particle)},
-                                     {COLUMN_ID, offsetof(AttachmentReading, body)},
-                                     {COLUMN_VECTOR, offsetof(AttachmentReading, anchor)},
-                                     {COLUMN_FLOAT, offsetof(AttachmentReading, options.stiffness)},
-                                     {COLUMN_FLOAT, offsetof(AttachmentReading, options.damping)},
-                                     {COLUMN_FLAG, offsetof(AttachmentReading, options.one_way)},
-                                     {COLUMN_VECTOR, offsetof(AttachmentReading, force)}};
+    static const Column columns[] = {{COLUMN_INDEX, offsetof(AttachmentRow, reading.particle)},
+                                     {COLUMN_ID, offsetof(AttachmentRow, reading.body)},
+                                     {COLUMN_FLAG, offsetof(AttachmentRow, in_parent)},
+                                     {COLUMN_VECTOR, offsetof(AttachmentRow, reading.anchor)},
+                                     {COLUMN_FLOAT, offsetof(AttachmentRow, reading.options.stiffness)},
+                                     {COLUMN_FLOAT, offsetof(AttachmentRow, reading.options.damping)},
+                                     {COLUMN_FLAG, offsetof(AttachmentRow, reading.options.one_way)},
+                                     {COLUMN_VECTOR, offsetof(AttachmentRow, reading.force)}};
     const ParticleParams *params = given;
     const World *world = call->realm->world;
     BodyId id = 0;
     if (!call_find_built(call, &params->body, &id) || !call_affords_particles(call, id, ATTACHMENT_TIME)) return false;
     uint32_t all = soft_read_attachments(world, id, NULL, 0), next = 0;
     uint32_t count = soft_page_length(call, params, all, &next);
-    AttachmentReading *rows = memory_resize(NULL, all, sizeof *rows);
-    soft_read_attachments(world, id, rows, all);
-    columns_pack(call, (RowPage){count ? rows + params->offset.integer : rows, count, sizeof *rows, next},
-                 &schema_attachment_column, columns, &params->columns, params->packed.flag);
+    AttachmentReading *readings = memory_resize(NULL, all, sizeof *readings);
+    soft_read_attachments(world, id, readings, all);
+    AttachmentRow *rows = memory_resize(NULL, count, sizeof *rows);
+    for (uint32_t i = 0; i < count; i++) {
+        AttachmentReading reading = readings[params->offset.integer + i];
+        BodyId original = realm_extras(call->realm, reading.body)->stands_in_for;
+        if (original) reading.body = original;
+        rows[i] = (AttachmentRow){reading, original != 0};
+    }
+    columns_pack(call, (RowPage){rows, count, sizeof *rows, next}, &schema_attachment_column, columns, &params->columns,
+                 params->packed.flag);
+    free(readings);
     free(rows);
     return true;
 }
