@@ -190,5 +190,6 @@ void pairing_find_brushes(const SoftRun *run, Pairing *pairing) {
     finder.room = BRUSHES_PER_FACE * faces, finder.is_self = a == b;
     find_faces(&finder, 0, work);
     if (a != b) find_faces(&finder, 1, work);
-    find_edges(&finder, work);
+    // The edges of bodies that are in each other would hook them together.
+    if (!pairing->buried) find_edges(&finder, work);
 }

@@ -2,13 +2,10 @@
 // keeps momentum. Nothing is carried from substep to substep but the side that each belongs on.
 #include "daemon/physics/soft/cling.h"
 
-// m/s: how fast what is too near is parted.
-#define EASING 0.5F
+// Bodies that are in each other are parted at only this share of the world's max_push_speed. Others need all of it:
+// a gap that their loads wore away faster than it was mended would let them through.
+#define EASING 0.1F
 #define ABSURD_SPEED 1e7F
-
-// A pairing is swept again, up to this many times in all, while some brush was found past this share of its reach.
-enum { MOST_SWEEPS = 4 };
-#define DEEP 0.5F
 
 // A brush's particles, from the first body's origin.
 typedef struct {
@@ -76,8 +73,7 @@ static inline void take_note(Pairing *pairing, const Brush *brush, const Motion 
     touch->point = position_add(pairing->softs[0]->origin, vec_add_scaled(core, brush->normal, -radius));
 }
 
-// Returns whether it was deep.
-static inline bool solve_brush(const SoftRun *run, Pairing *pairing, Brush *brush) {
+static inline void solve_brush(const SoftRun *run, Pairing *pairing, Brush *brush, float most_speed) {
     Motion motion;
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < 4; i++) {
@@ -89,15 +85,15 @@ static inline bool solve_brush(const SoftRun *run, Pairing *pairing, Brush *brus
         motion.inverse_masses[i] = particle->inverse_mass;
     }
     Approach approach;
-    if (brush_clearance(brush, motion.to) > brush->reach || !aim(brush, &motion, &approach)) return false;
+    if (brush_clearance(brush, motion.to) > brush->reach || !aim(brush, &motion, &approach)) return;
 
     const float *weights = approach.weights;
     Vec3 velocity = weighted(weights, motion.velocities);
     float gap = vec_dot(weighted(weights, motion.from), brush->normal), parting = vec_dot(velocity, brush->normal);
-    float lack = float_min((brush->reach - gap) * run->inverse_substep, EASING) - parting, yield = 0;
+    float lack = float_min((brush->reach - gap) * run->inverse_substep, most_speed) - parting, yield = 0;
     for (int i = 0; i < 4; i++) yield += weights[i] * weights[i] * motion.inverse_masses[i];
     // A body whose numbers have overflowed must not take another with it.
-    if (!(lack > 0 && lack < ABSURD_SPEED) || yield == 0) return false;
+    if (!(lack > 0 && lack < ABSURD_SPEED) || yield == 0) return;
 
     Vec3 slip = vec_add_scaled(velocity, brush->normal, -parting);
     float speed = vec_length(slip), grip = 1;
@@ -112,16 +108,12 @@ static inline bool solve_brush(const SoftRun *run, Pairing *pairing, Brush *brus
     take_note(pairing, brush, &motion, &approach, gap, velocity, lack / yield, impulse);
     pairing->touch.count += !brush->touching;
     brush->touching = true;
-    return lack * run->substep > DEEP * brush->reach;
 }
 
 static void solve_pairing(const SoftRun *run, Pairing *pairing) {
-    bool deep = true;
-    for (uint32_t sweep = 0; deep && sweep < MOST_SWEEPS; sweep++) {
-        deep = false;
-        for (uint32_t i = 0; i < pairing->brushes.count; i++)
-            deep |= solve_brush(run, pairing, &pairing->brushes.items[i]);
-    }
+    float most_speed = run->world->settings.max_push_speed * (pairing->buried ? EASING : 1);
+    for (uint32_t i = 0; i < pairing->brushes.count; i++)
+        solve_brush(run, pairing, &pairing->brushes.items[i], most_speed);
 }
 
 static Pairing *pairing_at(const Cling *cling, uint32_t place) {
