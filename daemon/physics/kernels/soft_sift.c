@@ -40,6 +40,16 @@ LANE_FUNCTION Outlook look_at_edges(const WideVec p[4], Wide range, Wide slack) 
                       is_under(squared - s, past_s), is_under(t, past_t), is_under(squared - t, past_t)}};
 }
 
+// Edges that lie along each other have no plane to go by. This is whether all of the second is out of range of the
+// first's line, on the side that `side` stands for.
+LANE_FUNCTION Mask lies_aside(const WideVec p[4], Wide range, WideVec *side) {
+    WideVec first = wvec_sub(p[1], p[0]);
+    *side = wvec_cross(wvec_sub(p[2], p[0]), first);
+    Wide squared = wvec_dot(*side, *side),
+         least = wide_min(squared, wvec_dot(*side, wvec_cross(wvec_sub(p[3], p[0]), first)));
+    return is_under(-least, range * squared * wvec_dot(first, first));
+}
+
 // A bit for each lane that misses in one and the same way, now and at the end of its plan.
 LANE_FUNCTION uint32_t find_misses(const Sieve *sieve, uint32_t start, bool edges) {
     WideVec now[4], last[4];
@@ -64,7 +74,11 @@ LANE_FUNCTION uint32_t find_misses(const Sieve *sieve, uint32_t start, bool edge
     Mask missed = mask_none();
     UNROLLED
     for (int i = 0; i < MISSES; i++) missed = mask_or(missed, mask_and(before.misses[i], after.misses[i]));
-    return mask_bits(mask_and(missed, wide_positive(wvec_dot(before.across, after.across))));
+    missed = mask_and(missed, wide_positive(wvec_dot(before.across, after.across)));
+    if (!edges) return mask_bits(missed);
+    WideVec sides[2];
+    Mask aside = mask_and(lies_aside(now, range, &sides[0]), lies_aside(last, range, &sides[1]));
+    return mask_bits(mask_or(missed, mask_and(aside, wide_positive(wvec_dot(sides[0], sides[1])))));
 }
 
 uint32_t WITH_LANES(soft_sift)(const Sieve *sieve, uint16_t *kept) {

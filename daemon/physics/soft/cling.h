@@ -27,7 +27,6 @@ typedef struct {
     uint8_t kind;
     uint8_t first; // which of the pairing's bodies has the first of the two
     bool faced;    // they lay across each other then, so `normal` says which side the first belongs on
-    bool touching; // in the last substep
 } Brush;
 
 typedef struct {
@@ -36,6 +35,7 @@ typedef struct {
     float friction, static_friction;
     uint32_t colour;        // those of one colour share no body
     uint32_t buried;        // how many of its brushes are; they come first, and last all through the tick
+    uint32_t pushing;       // how many have in this sweep
     BondTouch touch;        // of the second by the first, with impulses for forces
     float hardest, fastest; // the push and the closing speed that `touch` has the details of
 
@@ -96,9 +96,9 @@ static inline Waypoint *waypoints_of(const Cling *cling, const Soft *soft) {
     return &cling->waypoints.items[clinger_of(cling, soft)->first_waypoint];
 }
 
-// How far each particle of a body may stray from its plan.
+// How far each particle of a body may stray from its plan. More makes idle brushes, and less makes more plans.
 static inline float cling_margin(const Soft *soft) {
-    return 0.1F * soft->fabric->mean_edge;
+    return float_min(soft->fabric->mean_edge / 16, 0.02F);
 }
 
 // Where a surface is fine for its thickness, its particles and faces keep it apart well enough. Its edges, which would

@@ -73,7 +73,7 @@ static inline void take_note(Pairing *pairing, const Brush *brush, const Motion 
     touch->point = position_add(pairing->softs[0]->origin, vec_add_scaled(core, brush->normal, -radius));
 }
 
-static inline void solve_brush(const SoftRun *run, Pairing *pairing, Brush *brush, float most_speed) {
+static void solve_brush(const SoftRun *run, Pairing *pairing, Brush *brush, float most_speed) {
     Motion motion;
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < 4; i++) {
@@ -85,7 +85,7 @@ static inline void solve_brush(const SoftRun *run, Pairing *pairing, Brush *brus
         motion.inverse_masses[i] = particle->inverse_mass;
     }
     Approach approach;
-    if (brush_clearance(brush, motion.to) > brush->reach || !aim(brush, &motion, &approach)) return;
+    if (!aim(brush, &motion, &approach)) return;
 
     const float *weights = approach.weights;
     Vec3 velocity = weighted(weights, motion.velocities);
@@ -106,14 +106,35 @@ static inline void solve_brush(const SoftRun *run, Pairing *pairing, Brush *brus
     for (uint32_t i = 0; i < 4; i++)
         particle_push(pairing->softs[brush_side(brush, i)], brush->particles[i], vec_scale(impulse, weights[i]));
     take_note(pairing, brush, &motion, &approach, gap, velocity, lack / yield, impulse);
-    pairing->touch.count += !brush->touching;
-    brush->touching = true;
+    pairing->pushing++;
+}
+
+// Most brushes are still parted by their last planes, and this is all that is done for them.
+static inline bool stays_clear(const Brush *brush, const Particle *const particles[2], Quad offset, float substep) {
+    const Particle *first = particles[brush->first], *second = particles[!brush->first];
+    bool is_edges = brush->kind == BRUSH_EDGES;
+    const uint32_t *at = brush->particles;
+    const Particle *rows[] = {&first[at[0]], &(is_edges ? first : second)[at[1]], &second[at[2]], &second[at[3]]};
+    Quad normal = quad_load(&brush->normal), p[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        p[i] = (quad_load(&rows[i]->position) + quad_load(&rows[i]->velocity) * substep) * normal;
+    Quad heights = (Quad){p[0][0], p[1][0], p[2][0], p[3][0]} + (Quad){p[0][1], p[1][1], p[2][1], p[3][1]} +
+                   (Quad){p[0][2], p[1][2], p[2][2], p[3][2]};
+    Quad shift = offset * normal;
+    float low = float_min(heights[0], heights[is_edges]),
+          high = float_max(float_max(heights[2], heights[3]), heights[1 + is_edges]);
+    return low - high + (shift[0] + shift[1] + shift[2]) * (brush->first ? 1.0F : -1.0F) > brush->reach;
 }
 
 static void solve_pairing(const SoftRun *run, Pairing *pairing) {
     float most_speed = run->world->settings.max_push_speed * (pairing->buried ? EASING : 1);
+    const Particle *particles[] = {pairing->softs[0]->particles.items, pairing->softs[1]->particles.items};
     for (uint32_t i = 0; i < pairing->brushes.count; i++)
-        solve_brush(run, pairing, &pairing->brushes.items[i], most_speed);
+        if (!stays_clear(&pairing->brushes.items[i], particles, quad_from(pairing->offset), run->substep))
+            solve_brush(run, pairing, &pairing->brushes.items[i], most_speed);
+    if (pairing->pushing > pairing->touch.count) pairing->touch.count = pairing->pushing;
+    pairing->pushing = 0;
 }
 
 static Pairing *pairing_at(const Cling *cling, uint32_t place) {
