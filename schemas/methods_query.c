@@ -65,7 +65,7 @@ const SchemaType schema_query_column = {CHOICES("hit", "visible", "hits", "more"
     OUT("normal", OUT_VECTOR(NULL), "Unit and outward; from inside, that of the shortest way out.", REQUIRED), \
     OUT("depth", OUT_NUMBER("m"), "The length of that way out; 0 from outside, and for a ray.", REQUIRED), \
     OUT("surface", &type_name, "The collider's surface, or its triangle's.", REQUIRED), \
-    OUT("triangle", &type_count, "The index of a mesh's or a heightfield's triangle, or nil."), \
+    OUT("triangle", &type_count, "The triangle of a mesh, a heightfield or a soft body, a rope's segment, or nil."), \
     OUT("started_inside", &type_boolean, "Of a solid shape. The distance is then 0.", REQUIRED)
 
 #define BATCH_FIELDS \

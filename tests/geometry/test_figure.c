@@ -16,11 +16,14 @@ typedef struct {
 } Model;
 
 static const Vec3 LINE[] = {{-1, 0, 0}, {1, 0, 0}};
+static const Vec3 TIPS[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
+static const uint32_t SIDES[] = {0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4, 2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5};
 static const FabricForm FORMS[] = {
     {FORM_ROPE, .segments = {20}, .points = LINE, .point_count = 2},
     {FORM_GRID, .size = {2, 0, 2}, .segments = {8, 0, 8}},
     {FORM_SPHERE, .radius = 0.8F, .cell_size = 0.4F},
     {FORM_BOX, true, {1.5F, 1, 1}, .segments = {4, 3, 3}},
+    {FORM_MESH, true, .cell_size = 0.6F, .points = TIPS, .corners = SIDES, .point_count = 6, .triangle_count = 8},
 };
 
 static Span point_span(const void *points, uint32_t point) {

@@ -12,3 +12,6 @@ void lab_close(Lab *lab);
 
 // The last of its type, which there must be.
 Event lab_last(const Lab *lab, EventType type);
+
+// A new world, made as from a snapshot file.
+World *copy_by_image(const World *world, bool caches);

@@ -1983,7 +1983,7 @@ class QueryRayResult(TypedDict):
     surface: str
     """The collider's surface, or its triangle's."""
     triangle: int | None
-    """The index of a mesh's or a heightfield's triangle, or nil."""
+    """The triangle of a mesh, a heightfield or a soft body, a rope's segment, or nil."""
     started_inside: bool
     """Of a solid shape. The distance is then 0."""
     liquids: list[Hit]
@@ -2020,7 +2020,7 @@ class Hit(TypedDict):
     surface: str
     """The collider's surface, or its triangle's."""
     triangle: int | None
-    """The index of a mesh's or a heightfield's triangle, or nil."""
+    """The triangle of a mesh, a heightfield or a soft body, a rope's segment, or nil."""
     started_inside: bool
     """Of a solid shape. The distance is then 0."""
 
@@ -2073,7 +2073,7 @@ class QuerySweepResult(TypedDict):
     surface: str
     """The collider's surface, or its triangle's."""
     triangle: int | None
-    """The index of a mesh's or a heightfield's triangle, or nil."""
+    """The triangle of a mesh, a heightfield or a soft body, a rope's segment, or nil."""
     started_inside: bool
     """Of a solid shape. The distance is then 0."""
     liquids: list[Hit]
@@ -2123,7 +2123,7 @@ class QueryClosestResult(TypedDict):
     surface: str
     """The collider's surface, or its triangle's."""
     triangle: int | None
-    """The index of a mesh's or a heightfield's triangle, or nil."""
+    """The triangle of a mesh, a heightfield or a soft body, a rope's segment, or nil."""
     started_inside: bool
     """Of a solid shape. The distance is then 0."""
     liquids: list[Hit]

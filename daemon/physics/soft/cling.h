@@ -36,6 +36,8 @@ typedef struct {
     uint32_t colour;        // those of one colour share no body
     uint32_t buried;        // how many of its brushes are; they come first, and last all through the tick
     uint32_t pushing;       // how many have in this sweep
+    bool easing;            // they started in each other, and have not yet come apart
+    bool overlaps;          // in the last sweep
     BondTouch touch;        // of the second by the first, with impulses for forces
     float hardest, fastest; // the push and the closing speed that `touch` has the details of
 
@@ -122,6 +124,11 @@ static inline Span waypoint_span(const Waypoint *waypoint, Quad origin_now, Quad
     return (Span){quad_min(from, to), quad_max(from, to)};
 }
 
+// Among a body's snags, this says that it is being eased out of another.
+static inline uint64_t easing_key(const Soft *other) {
+    return other->body;
+}
+
 static inline uint32_t brush_split(const Brush *brush) {
     return brush->kind == BRUSH_EDGES ? 2 : 1;
 }
@@ -182,7 +189,8 @@ void pairing_find_buried(const SoftRun *run, Pairing *pairing);
 
 // cling_solve.c
 
-// One iteration over the bundle's pairings.
+// These go around the elements. The second is one iteration over the bundle's pairings.
+void cling_before_elements(const SoftRun *run);
 void cling_solve(const SoftRun *run);
 // Call it after the last substep, before the bodies end their ticks.
 void cling_end_bundle(const SoftRun *run);

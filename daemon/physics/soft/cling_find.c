@@ -181,7 +181,10 @@ static void find_edges(Finder *finder, int64_t work) {
 void pairing_find_brushes(const SoftRun *run, Pairing *pairing) {
     const Soft *a = pairing->softs[0], *b = pairing->softs[1];
     if (run->step > 0) pairing_find_snags(pairing);
-    if (run->step == 0 && a != b) pairing_find_buried(run, pairing);
+    if (run->step == 0 && a != b) {
+        pairing_find_buried(run, pairing);
+        pairing->easing = pairing->buried || (a->snags.count && keys_have(&a->snags, easing_key(b)));
+    }
     pairing->brushes.count = pairing->buried;
     uint32_t faces = a->fabric->shell->tree.leaf_count + b->fabric->shell->tree.leaf_count;
     int64_t work = (int64_t)SEARCH_PER_FACE * faces;

@@ -119,6 +119,16 @@ static void find_near(World *world, Stepper *stepper) {
     pool_for(stepper->pool, cling->near.count, 16, look_closely, &step);
 }
 
+// Two that are new to each other may have been put in each other.
+static void bond_hubs(World *world, SoftStage *stage, uint32_t a, uint32_t b) {
+    if (!bond_find(world, a, b, NONE)) {
+        KeyArray *snags = &soft_of(world, a < b ? a : b)->snags;
+        array_push(snags, easing_key(soft_of(world, a < b ? b : a)));
+        sort_keys(snags, &stage->key_scratch);
+    }
+    bond_renew(world, a, b);
+}
+
 // Returns whether it woke any, and then it has not finished.
 static bool bond_near(World *world, Stepper *stepper, bool may_wake) {
     SoftStage *stage = stepper->soft;
@@ -133,12 +143,12 @@ static bool bond_near(World *world, Stepper *stepper, bool may_wake) {
     for (uint32_t i = 0; i < cling->near.count; i++) {
         uint32_t a = (uint32_t)(cling->near.items[i] >> 32), b = (uint32_t)cling->near.items[i];
         if (!cling->verdicts.items[i] || clinger_of(cling, soft_of(world, a))->partners == MOST_PARTNERS) continue;
-        if (!body_is_awake(world, b) && may_wake) bond_renew(world, a, b);
+        if (!body_is_awake(world, b) && may_wake) bond_hubs(world, stage, a, b);
         if (world->awake_bodies.count > awake || !body_is_awake(world, b)) continue;
         Clinger *other = clinger_of(cling, soft_of(world, b));
         if (other->partners == MOST_PARTNERS) continue;
         other->partners++, clinger_of(cling, soft_of(world, a))->partners++;
-        bond_renew(world, a, b);
+        bond_hubs(world, stage, a, b);
         softs_unite(stage, soft_of(world, a), soft_of(world, b));
         cling->near.items[kept++] = cling->near.items[i];
     }
@@ -187,6 +197,15 @@ static void add_pairing(const World *world, SoftStage *stage, Soft *a, Soft *b) 
     array_push(&cling->order, (Ranked){{stage->seats.items[a->seat].bundle, colour}, index});
 }
 
+static void review_rebuffs(const Cling *cling, Soft *soft) {
+    if (soft->fabric->kind != FABRIC_SOLID || soft->material.solver == SOFT_FEM ||
+        clinger_of(cling, soft)->first_waypoint == NONE) {
+        soft->rebuffs.count = 0;
+        return;
+    }
+    table_cover(&soft->rebuffs, soft->fabric->particle_count - 1);
+}
+
 void cling_begin_tick(World *world, SoftStage *stage) {
     Cling *cling = stage->cling;
     cling->pairing_count = cling->waypoints.count = cling->order.count = 0;
@@ -197,6 +216,7 @@ void cling_begin_tick(World *world, SoftStage *stage) {
     for (uint32_t i = 0; i < cling->near.count; i++)
         add_pairing(world, stage, soft_of(world, (uint32_t)(cling->near.items[i] >> 32)),
                     soft_of(world, (uint32_t)cling->near.items[i]));
+    for (uint32_t seat = 0; seat < stage->seats.count; seat++) review_rebuffs(cling, stage->seats.items[seat].soft);
     sort_ranked(&cling->order);
     array_resize(&cling->starts, stage->bundles.count + 1);
     for (uint32_t bundle = 0, next = 0; bundle <= stage->bundles.count; bundle++) {
@@ -229,6 +249,7 @@ void cling_end_tick(World *world, SoftStage *stage) {
     for (uint32_t i = 0; i < cling->pairing_count; i++) {
         const Pairing *pairing = &cling->pairings.items[i];
         if (pairing->softs[0] != pairing->softs[1]) report(world, pairing);
+        if (pairing->easing && pairing->overlaps) array_push(&pairing->softs[0]->snags, easing_key(pairing->softs[1]));
         for (uint32_t k = 0; k < pairing->snags.count; k++)
             array_push(&pairing->softs[0]->snags, pairing->snags.items[k]);
     }

@@ -1,10 +1,11 @@
 // Keeping brushes apart. Each is a push between two points, shared among four particles by the points' weights, so it
-// keeps momentum. Nothing is carried from substep to substep but the side that each belongs on.
+// keeps momentum. A brush carries nothing from substep to substep but its side.
 #include "daemon/physics/soft/cling.h"
 
-// Bodies that are in each other are parted at only this share of the world's max_push_speed. Others need all of it:
-// a gap that their loads wore away faster than it was mended would let them through.
+// Bodies that start in each other are parted at this share of the world's max_push_speed, so that they do not fly
+// apart, until every gap is this share of its reach. Others need all of it: a load would wear a gap away faster.
 #define EASING 0.1F
+#define EASED 0.9F
 #define ABSURD_SPEED 1e7F
 
 // A brush's particles, from the first body's origin.
@@ -90,6 +91,7 @@ static void solve_brush(const SoftRun *run, Pairing *pairing, Brush *brush, floa
     const float *weights = approach.weights;
     Vec3 velocity = weighted(weights, motion.velocities);
     float gap = vec_dot(weighted(weights, motion.from), brush->normal), parting = vec_dot(velocity, brush->normal);
+    pairing->overlaps |= gap < EASED * brush->reach;
     float lack = float_min((brush->reach - gap) * run->inverse_substep, most_speed) - parting, yield = 0;
     for (int i = 0; i < 4; i++) yield += weights[i] * weights[i] * motion.inverse_masses[i];
     // A body whose numbers have overflowed must not take another with it.
@@ -128,7 +130,8 @@ static inline bool stays_clear(const Brush *brush, const Particle *const particl
 }
 
 static void solve_pairing(const SoftRun *run, Pairing *pairing) {
-    float most_speed = run->world->settings.max_push_speed * (pairing->buried ? EASING : 1);
+    float most_speed = run->world->settings.max_push_speed * (pairing->easing ? EASING : 1);
+    pairing->overlaps = pairing->buried > 0;
     const Particle *particles[] = {pairing->softs[0]->particles.items, pairing->softs[1]->particles.items};
     for (uint32_t i = 0; i < pairing->brushes.count; i++)
         if (!stays_clear(&pairing->brushes.items[i], particles, quad_from(pairing->offset), run->substep))
@@ -159,17 +162,46 @@ static void renew_brushes(const SoftRun *run, SoftSpan all) {
     soft_meet(run);
 }
 
+// Constraints that are solved before a contact do not feel its load, and give way to it too far. So a solid is lent
+// most of the last substep's pushes while they are solved, and gives them back before the brushes find the new ones.
+// With all of them it would shake, as would a sheet or a rope. Fem has no need, and would gain energy.
+#define LENT_SHARE 0.85F
+
+typedef enum { LEND, TAKE_BACK, TAKE_NOTE } Loan;
+
+static void see_to_loans(const SoftRun *run, Loan loan) {
+    for (SoftSpan own = soft_share(run, 0, run->bundle->count, 1); own.begin < own.end; own.begin++) {
+        const Soft *soft = bundle_seat(run, own.begin)->soft;
+        for (uint32_t i = 0; i < soft->rebuffs.count; i++) {
+            Vec3 *velocity = &soft->particles.items[i].velocity, *rebuff = &soft->rebuffs.items[i];
+            if (loan == LEND) *velocity = vec_add(*velocity, *rebuff);
+            if (loan == TAKE_BACK) *rebuff = *velocity = vec_sub(*velocity, *rebuff);
+            if (loan == TAKE_NOTE) *rebuff = vec_scale(vec_sub(*velocity, *rebuff), LENT_SHARE);
+        }
+    }
+    soft_meet(run);
+}
+
+void cling_before_elements(const SoftRun *run) {
+    SoftSpan all = bundle_pairings(run);
+    if (all.begin < all.end && run->iteration == 0) see_to_loans(run, LEND);
+}
+
 void cling_solve(const SoftRun *run) {
     const Cling *cling = run->stage->cling;
     SoftSpan all = bundle_pairings(run);
     if (all.begin == all.end) return;
-    if (run->iteration == 0) renew_brushes(run, all);
+    if (run->iteration == 0) {
+        renew_brushes(run, all);
+        see_to_loans(run, TAKE_BACK);
+    }
     for (uint32_t begin = all.begin, end = begin; begin < all.end; begin = end) {
         while (end < all.end && pairing_at(cling, end)->colour == pairing_at(cling, begin)->colour) end++;
         for (SoftSpan own = soft_share(run, begin, end, 1); own.begin < own.end; own.begin++)
             solve_pairing(run, pairing_at(cling, own.begin));
         soft_meet(run);
     }
+    if (run->iteration == 0) see_to_loans(run, TAKE_NOTE);
 }
 
 void cling_end_bundle(const SoftRun *run) {

@@ -52,6 +52,7 @@ typedef struct Soft {
     Array(SoftPin) pins;           // by rising particle
     Array(Attachment) attachments; // likewise
     Array(float) tensions; // N, on each edge's first particle: all the x of the strands' numbers, then y, then z
+    Array(Vec3) rebuffs;   // m/s, by particle, or empty: what it is lent of other soft bodies' last pushes
     KeyArray snags;        // where it has been pushed through another, or itself; see cling.h
 
     // What follows from that.

@@ -8,7 +8,7 @@
 
 // clang-format off
 // The arrays of a Soft that last from tick to tick. Their items have no padding.
-#define EACH_STATE(DO) DO(particles); DO(pins); DO(attachments); DO(tensions); DO(snags)
+#define EACH_STATE(DO) DO(particles); DO(pins); DO(attachments); DO(tensions); DO(rebuffs); DO(snags)
 // Those that follow from them.
 #define EACH_CACHE(DO) DO(nodes); DO(pin_of); DO(attachment_of); DO(tethers)
 // clang-format on
