@@ -2,6 +2,7 @@
 
 #include "daemon/rigs/ragdoll/human.h"
 #include "tests/worlds/crowd.h"
+#include "tests/worlds/drapes.h"
 #include "tests/worlds/edits.h"
 #include "tests/worlds/terrain.h"
 
@@ -329,5 +330,6 @@ const Sample SAMPLES[] = {
     {"cars", build_cars, drive_about, 60, false},
     {"characters", build_characters, steer_about, 70, false},
     {"skateboards", build_boards, skate_about, 60, false},
+    {"drapes", build_drapes, stir_drapes, 24, false},
     {0},
 };

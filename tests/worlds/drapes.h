@@ -1,0 +1,7 @@
+// The sample of soft bodies: every kind, in wind, on each other and on rigid bodies.
+#pragma once
+
+#include "tests/worlds/samples.h"
+
+void build_drapes(Trial *trial);
+void stir_drapes(Trial *trial, uint32_t phase);
