@@ -77,6 +77,18 @@ def rigs() -> Json:
             "vehicles": [{"name": "taxi", "position": [17, 0, 4]}, van], "skateboards": boards}
 
 
+def softs() -> list[Json]:
+    """Cloth in the wind, which a balloon lands on; a rope that a character tows; and two solids, one on the other."""
+    cube = {"type": "box", "half_extents": [0.3, 0.3, 0.3], "divisions": [2, 2, 2]}
+    return [{"name": "awning", "position": [14, 1, -14], "wind": [3, 0, 1], "self_collision": True, "tethers": True,
+             "form": {"type": "grid", "size": [2, 2], "columns": 6, "rows": 6}, "pins": [{"particles": [0, 5, 30]}]},
+            {"position": [14, 2, -14], "pressure": 100, "form": {"type": "sphere", "radius": 0.3, "filled": False}},
+            {"name": "leash", "position": [17, 1, 9], "form": {"type": "rope", "points": [[0, 0, 0], [2, 0, 0]]},
+             "attachments": [{"to": "jaywalker.body", "particles": [0], "one_way": True}]},
+            {"position": [11, 0.3, -14], "form": cube, "solver": "fem"},
+            {"name": "cushion", "position": [11.1, 1, -14], "form": cube}]
+
+
 COMMANDS: list[tuple[str, Json]] = [
     ("vehicle.drive", {"vehicle": "taxi", "throttle": 1}),
     ("vehicle.drive", {"vehicle": "van", "steering": 1, "throttle": -0.5}),
@@ -107,6 +119,8 @@ COMMANDS: list[tuple[str, Json]] = [
     ("ragdoll.pose", {"ragdoll": "skater.rider", "space": "parent", "bones": ["head"], "rotations": [[0, 1, 0, 3]]}),
     ("skateboard.reset", {"skateboard": "plank", "velocity": [0, 0, 2]}),
     ("skateboard.input", {"skateboard": "plank", "owner": "ann", "slide": 0, "manual": 1}),
+    ("soft.move_pins", {"body": "awning", "particles": [0], "positions": [[13.3, 1.5, -15]], "seconds": 0.2}),
+    ("soft.impulse", {"body": "cushion", "impulse": [0, 5, 5], "particles": [0]}),
 ]
 
 
@@ -118,6 +132,7 @@ def pin(daemon: Daemon) -> None:
     rough = {"friction": 0.6, "static_friction": 0.9, "rolling_resistance": 0.05, "spinning_resistance": 0.02}
     bodies = heaps() + bullets() + oddities() + links
     daemon.call("world.load", scene={"surfaces": {"rough": rough}, "bodies": bodies, "joints": joints, **rigs()})
+    daemon.call("world.load", scene={"soft_bodies": softs()})
     daemon.call("world.step", ticks=FIRST_TICKS)
     for index, (method, params) in enumerate(COMMANDS):
         daemon.call(method, **params, at_tick=FIRST_TICKS + 5 * index)
