@@ -31,6 +31,9 @@
 #define array_push(array, ...)                                                                                         \
     (array_reserve(array, (array)->count + 1), (void)((array)->items[(array)->count++] = (__VA_ARGS__)))
 
+// Just past the last item. Adding even 0 to a null pointer is undefined.
+#define array_end(array) ((array)->count > 0 ? (array)->items + (array)->count : (array)->items)
+
 #define array_pop(array) ((array)->items[--(array)->count])
 
 // Fills the gap with the last item.

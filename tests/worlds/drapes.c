@@ -73,7 +73,7 @@ static void shove(World *world, BodyId id) {
 // They are costly, and so are put to sleep once they have shown all that they have.
 void stir_drapes(Trial *trial, uint32_t phase) {
     World *world = trial->lab.world;
-    for (const BodyState *start = trial->starts.items; start < trial->starts.items + trial->starts.count; start++) {
+    for (const BodyState *start = trial->starts.items; start < array_end(&trial->starts); start++) {
         if (body_type(world, start->id) != BODY_DYNAMIC) continue;
         if (phase == 0) restart_body(world, start);
         if (phase == 5 && body_is_soft(world, start->id)) shove(world, start->id);

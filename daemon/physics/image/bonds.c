@@ -46,8 +46,7 @@ void export_attachments(const World *world, Image *image) {
     EACH_SLOT(body, &world->body_slots) {
         if (!body_is_hub(world, body)) continue;
         const Soft *soft = soft_of(world, body);
-        for (const Attachment *own = soft->attachments.items; own < soft->attachments.items + soft->attachments.count;
-             own++)
+        for (const Attachment *own = soft->attachments.items; own < array_end(&soft->attachments); own++)
             array_push(&rows, (AttachmentRow){slots_id(&world->body_slots, body),
                                               slots_id(&world->body_slots, own->body), *own});
     }

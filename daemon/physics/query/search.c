@@ -282,7 +282,7 @@ static void finish(Search *search, QueryHits *hits) {
     const World *world = search->world;
     if (hits->count > 1) hits_sort(hits);
     while (hits->count && hits->items[hits->count - 1].distance > search->reach) hits->count--;
-    for (QueryHit *hit = hits->items; hit < hits->items + hits->count && search->work >= 0; hit++) {
+    for (QueryHit *hit = hits->items; hit < array_end(hits) && search->work >= 0; hit++) {
         bool is_soft = hit->collider & SOFT_HIT;
         hit->user_id = detail_at(world, slot_of_id(hit->body))->user_id;
         hit->collider_user_id = is_soft ? 0 : world->collider_details.items[hit->collider].user_id;

@@ -97,7 +97,8 @@ double hub_kinetic_energy(const World *world, uint32_t body) {
 
 static void turn_tensions(Soft *soft, Quat turn) {
     size_t plane = soft->tensions.count / 3;
-    for (float *x = soft->tensions.items; x < soft->tensions.items + plane; x++) {
+    for (size_t i = 0; i < plane; i++) {
+        float *x = &soft->tensions.items[i];
         // Adding 0 leaves no -0 in the lanes that only some instruction sets write.
         Vec3 turned = vec_add(quat_rotate(turn, (Vec3){x[0], x[plane], x[2 * plane]}), (Vec3){0, 0, 0});
         x[0] = turned.x, x[plane] = turned.y, x[2 * plane] = turned.z;

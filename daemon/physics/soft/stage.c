@@ -76,7 +76,7 @@ static void furnish_seats(World *world, SoftStage *stage) {
     stage->loads.count = stage->sums.count = 0;
     for (uint32_t i = 0; i < stage->forces.count; i++)
         if (body_is_awake(world, stage->forces.items[i].body)) deal_force(world, stage, &stage->forces.items[i]);
-    for (SoftSeat *seat = stage->seats.items; seat < stage->seats.items + stage->seats.count; seat++) {
+    for (SoftSeat *seat = stage->seats.items; seat < array_end(&stage->seats); seat++) {
         if (soft_feels_air(world, seat->soft)) give_loads(stage, seat);
         if (seat->soft->tethers_due) tethers_find(seat->soft, &stage->keys);
         seat->first_sum = stage->sums.count;

@@ -26,7 +26,7 @@ static void contacts_free(Contacts *contacts) {
 void touch_stage_destroy(TouchStage *stage) {
     if (!stage) return;
     for (uint32_t i = 0; i < stage->contacts.count; i++) contacts_free(&stage->contacts.items[i]);
-    for (TouchScratch *own = stage->scratch.items; own < stage->scratch.items + stage->scratch.count; own++) {
+    for (TouchScratch *own = stage->scratch.items; own < array_end(&stage->scratch); own++) {
         contacts_free(&own->glance);
         array_free(&own->sightings);
         array_free(&own->offers);
@@ -119,8 +119,7 @@ static void bind(World *world, SoftStage *stage, Contacts *contacts) {
         proxy_relieve(&proxies->list.items[proxy], world, vec_scale(bond->force, bond->held),
                       vec_scale(bond->torque, bond->held));
     }
-    for (Target *target = contacts->targets.items; target < contacts->targets.items + contacts->targets.count;
-         target++) {
+    for (Target *target = contacts->targets.items; target < array_end(&contacts->targets); target++) {
         bond_renew(world, soft->body, target->body);
         if (target->yields) target->proxy = take_proxy(world, stage, contacts, target->body);
     }

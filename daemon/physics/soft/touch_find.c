@@ -48,7 +48,7 @@ void contacts_begin(const Finder *finder, Soft *soft) {
         squared = float_max(vec_length_squared(soft->particles.items[i].velocity), squared);
     contacts->travel = sqrtf(squared) * seconds + vec_length(contacts->fall);
     // Pins and attachments may be about to drag it faster than it moves now.
-    for (const SoftPin *pin = soft->pins.items; pin < soft->pins.items + soft->pins.count; pin++) {
+    for (const SoftPin *pin = soft->pins.items; pin < array_end(&soft->pins); pin++) {
         if (pin->seconds <= 0) continue;
         float way = vec_length(position_sub(pin->target, pin->position));
         contacts->travel = float_max(contacts->travel, way * float_min(seconds / (float)pin->seconds, 1));

@@ -30,7 +30,7 @@ void loans_arrange(const Finder *finder) {
     const Soft *soft = contacts->soft;
     contacts->loans.count = 0;
     uint8_t *taken = NULL;
-    for (const PlaneRow *row = contacts->rows.items; row < contacts->rows.items + contacts->rows.count; row++) {
+    for (const PlaneRow *row = contacts->rows.items; row < array_end(&contacts->rows); row++) {
         Target *target = &contacts->targets.items[row->target];
         if (target->loan == 0 || !is_bearing(soft, row)) continue;
         if (!taken) taken = scratch_marks(finder);
@@ -48,7 +48,7 @@ void loans_arrange(const Finder *finder) {
                                                 .velocity = vec_add_scaled(particle->velocity, row->normal, closing)});
         }
     }
-    for (Loan *loan = contacts->loans.items; loan < contacts->loans.items + contacts->loans.count; loan++) {
+    for (Loan *loan = contacts->loans.items; loan < array_end(&contacts->loans); loan++) {
         const Target *target = &contacts->targets.items[loan->target];
         Vec3 *velocity = &soft->particles.items[loan->particle].velocity;
         loan->mass = target->loan / (float)target->borrowers;
@@ -59,7 +59,7 @@ void loans_arrange(const Finder *finder) {
 
 // All that has changed their velocities since the last substep took them to have their own masses.
 void loans_begin_substep(Contacts *contacts) {
-    for (const Loan *loan = contacts->loans.items; loan < contacts->loans.items + contacts->loans.count; loan++) {
+    for (const Loan *loan = contacts->loans.items; loan < array_end(&contacts->loans); loan++) {
         Particle *particle = &contacts->soft->particles.items[loan->particle];
         particle->mass = loan->own_mass + loan->mass;
         particle->inverse_mass = 1 / particle->mass;
@@ -69,7 +69,7 @@ void loans_begin_substep(Contacts *contacts) {
 }
 
 void loans_end_substep(const SoftRun *run, Contacts *contacts) {
-    for (Loan *loan = contacts->loans.items; loan < contacts->loans.items + contacts->loans.count; loan++) {
+    for (Loan *loan = contacts->loans.items; loan < array_end(&contacts->loans); loan++) {
         Target *target = &contacts->targets.items[loan->target];
         Particle *particle = &contacts->soft->particles.items[loan->particle];
         Vec3 gained = vec_scale(vec_sub(particle->velocity, loan->velocity), loan->mass);

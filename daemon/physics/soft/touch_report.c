@@ -23,13 +23,13 @@ static void tally_push(Target *target, const Push *push) {
 }
 
 void contacts_tally(Contacts *contacts) {
-    for (const PlaneBlock *b = contacts->blocks.items; b < contacts->blocks.items + contacts->blocks.count; b++) {
+    for (const PlaneBlock *b = contacts->blocks.items; b < array_end(&contacts->blocks); b++) {
         EACH_LANE(lane, b->pressed)
         tally_push(&contacts->targets.items[b->target],
                    &(Push){lane_vec(b->normal, lane), lane_vec(b->arm, lane), lane_vec(b->impulse, lane),
                            b->approach[lane], b->surfaces[lane]});
     }
-    for (const PlaneRow *row = contacts->rows.items; row < contacts->rows.items + contacts->rows.count; row++)
+    for (const PlaneRow *row = contacts->rows.items; row < array_end(&contacts->rows); row++)
         tally_push(&contacts->targets.items[row->target],
                    &(Push){row->normal, row->arm, row->impulse, row->approach, row->surface});
 }
@@ -74,8 +74,7 @@ void contacts_report(World *world, Contacts *contacts) {
         array_push(&contacts->loads, (Motion){bond->force, bond->torque});
         bond->force = bond->torque = (Vec3){0, 0, 0};
     }
-    for (const Target *target = contacts->targets.items; target < contacts->targets.items + contacts->targets.count;
-         target++)
+    for (const Target *target = contacts->targets.items; target < array_end(&contacts->targets); target++)
         report_target(world, contacts, target, bond_find(world, soft->body, target->body, NONE));
     for (uint32_t i = 0; i < soft->attachments.count; i++) {
         Attachment *attachment = &soft->attachments.items[i];

@@ -63,9 +63,9 @@ static void press_block_on_proxy(const SoftRun *run, const Soft *soft, PlaneBloc
 // All that passes through a proxy, or between particles that may be in different workers' shares.
 static void solve_in_turn(const SoftRun *run, Contacts *contacts) {
     grips_after_elements(run, contacts);
-    for (PlaneRow *row = contacts->rows.items; row < contacts->rows.items + contacts->rows.count; row++)
+    for (PlaneRow *row = contacts->rows.items; row < array_end(&contacts->rows); row++)
         press_row(run, contacts->soft, row, proxy_of_target(run, contacts, row->target));
-    for (PlaneBlock *block = contacts->blocks.items; block < contacts->blocks.items + contacts->blocks.count; block++) {
+    for (PlaneBlock *block = contacts->blocks.items; block < array_end(&contacts->blocks); block++) {
         Proxy *proxy = proxy_of_target(run, contacts, block->target);
         if (proxy) press_block_on_proxy(run, contacts->soft, block, proxy);
     }
@@ -73,7 +73,7 @@ static void solve_in_turn(const SoftRun *run, Contacts *contacts) {
 
 static void solve_fixed_planes(const SoftRun *run, Contacts *contacts) {
     SoftSpan share = soft_share(run, 0, contacts->soft->particles.count, MOST_LANES);
-    for (PlaneBlock *block = contacts->blocks.items; block < contacts->blocks.items + contacts->blocks.count; block++)
+    for (PlaneBlock *block = contacts->blocks.items; block < array_end(&contacts->blocks); block++)
         if (block->first >= share.begin && block->first < share.end && !proxy_of_target(run, contacts, block->target))
             run->kernels->touch->press(run, contacts->soft, block, NULL, NULL);
 }

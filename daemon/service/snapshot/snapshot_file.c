@@ -29,7 +29,7 @@ static void put_tables(msgpack_packer *out, const char *key, const Image *image,
     uint32_t count = 0;
     for (uint32_t i = 0; i < image->tables.count; i++) count += image->tables.items[i].cache == cache;
     put_map(out, key, count);
-    for (const ImageTable *table = image->tables.items; table < image->tables.items + image->tables.count; table++) {
+    for (const ImageTable *table = image->tables.items; table < array_end(&image->tables); table++) {
         if (table->cache != cache) continue;
         put_map(out, table->name, 2);
         put_integer(out, "rows", table->rows);
