@@ -35,7 +35,8 @@ static uint32_t count_cuts(const Lab *lab, BodyId by, BodyId of) {
     uint32_t count = 0;
     for (const FabricEdge *edge = edges->edges; edge < edges->edges + edges->edge_count; edge++) {
         Vec3 from = vec_add(a[edge->particles[0]], offset), to = vec_add(a[edge->particles[1]], offset);
-        for (const FabricTriangle *face = faces->triangles; face < faces->triangles + faces->triangle_count; face++)
+        for (const FabricTriangle *face = faces->triangles; face && face < faces->triangles + faces->triangle_count;
+             face++)
             count += segment_cuts_triangle(
                 from, to, (Vec3[]){b[face->particles[0]], b[face->particles[1]], b[face->particles[2]]});
     }

@@ -114,7 +114,8 @@ static void solve_brush(const SoftRun *run, Pairing *pairing, Brush *brush, floa
 // Most brushes are still parted by their last planes, and this is all that is done for them.
 static inline bool stays_clear(const Brush *brush, const Particle *const particles[2], Quad offset, float substep) {
     const Particle *first = particles[brush->first], *second = particles[!brush->first];
-    bool is_edges = brush->kind == BRUSH_EDGES;
+    // Not a bool: clang 14 takes the wrong element of a vector for a subscript of that type.
+    int is_edges = brush->kind == BRUSH_EDGES;
     const uint32_t *at = brush->particles;
     const Particle *rows[] = {&first[at[0]], &(is_edges ? first : second)[at[1]], &second[at[2]], &second[at[3]]};
     Quad normal = quad_load(&brush->normal), p[4];
