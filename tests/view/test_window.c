@@ -134,8 +134,37 @@ TEST(keys_and_the_mouse_change_the_world) {
     AWAIT(state(&daemon, "drives") == 1);
     kill(desk.viewer, SIGTERM);
     desk_await_exit(&desk);
-    EXPECT(state(&daemon, "drives") == 0);
+    EXPECT(state(&daemon, "drives") == 0 && state(&daemon, "queued_commands") == 0);
     AWAIT(count_at(CALL(daemon.peer, "world.list", "{}"), "worlds") == 1);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+static void step(const Daemon *daemon, int ticks) {
+    CALL(daemon->peer, "world.step", "{'ticks': %d}", ticks);
+}
+
+static double lease_tick(const Daemon *daemon) {
+    Reply list = CALL(daemon->peer, "queue.list", "{}");
+    return count_at(list, "commands") == 1 ? number_at(list, "commands.0.tick") : 0;
+}
+
+TEST(a_held_body_is_let_go_a_second_after_the_viewer_is_killed) {
+    Daemon daemon = stage_start();
+    stage_add(&daemon, "slab", "#ff0000", SLAB, "");
+    Desk desk = desk_open();
+    AWAIT(seen_at(RED, 0, 0));
+    desk_point(0, 0);
+    desk_do("mousedown 1");
+    for (int tick = 0; tick < 80; tick += 40) {
+        AWAIT(lease_tick(&daemon) == tick + 60);
+        step(&daemon, 40);
+    }
+    AWAIT(lease_tick(&daemon) == 140);
+    desk_kill(&desk);
+    EXPECT(state(&daemon, "drives") == 1);
+    step(&daemon, 60);
+    EXPECT(state(&daemon, "drives") == 0);
     daemon_stop(&daemon);
 }
 END_TEST

@@ -92,32 +92,49 @@ static bool still_holds(const Hand *hand, const Scene *scene) {
            mirror_find(world, hand->held);
 }
 
-void hand_drag(Hand *hand, Scene *scene, Ray ray) {
-    if (!hand->held || !scene_world(scene)) return;
-    if (!still_holds(hand, scene)) {
-        hand_release(hand, scene);
-        return;
-    }
-    Position goal = position_add(ray.origin, vec_scale(ray.direction, hand->depth));
-    if (vec_is_zero(position_sub(goal, hand->goal))) return;
+static const char *undoing_method(const Hand *hand) {
+    return hand->soft.by_pin ? "soft.unpin" : "drive.destroy";
+}
+
+static const char *name_hold(const Hand *hand, Scene *scene) {
+    msgpack_zone *zone = scene->link.zone;
+    return hand->soft.by_pin
+               ? zone_format(zone, "'body': %" PRIu64 ", 'particles': [%u]", hand->held, hand->soft.particle)
+               : zone_format(zone, "'drive': '%s'", scene->own_name);
+}
+
+// A pin that was there before is left there.
+static bool keep_lease(Hand *hand, Scene *scene) {
+    if ((hand->soft.by_pin && !hand->soft.own) || !lease_is_due(&hand->lease, scene)) return true;
+    return lease_renew(&hand->lease, scene, undoing_method(hand), name_hold(hand, scene));
+}
+
+static bool move_goal(Hand *hand, Scene *scene, Position goal) {
+    if (vec_is_zero(position_sub(goal, hand->goal))) return true;
+    Link *link = &scene->link;
     hand->goal = goal;
-    if (hand->soft.by_pin) {
-        link_call(&scene->link, scene->world, "soft.move_pins",
-                  "'body': %" PRIu64 ", 'particles': [%u], 'positions': [%s], 'seconds': %g", hand->held,
-                  hand->soft.particle, link_position(&scene->link, position_add(goal, hand->soft.offset)), PIN_SECONDS);
-        return;
-    }
-    link_call(&scene->link, scene->world, "drive.set_frames", "'drives': ['%s'], 'anchors_b': [%s]", scene->own_name,
-              link_position(&scene->link, goal));
+    if (hand->soft.by_pin)
+        link_call(link, scene->world, "soft.move_pins", "%s, 'positions': [%s], 'seconds': %g", name_hold(hand, scene),
+                  link_position(link, position_add(goal, hand->soft.offset)), PIN_SECONDS);
+    else
+        link_call(link, scene->world, "drive.set_frames", "'drives': ['%s'], 'anchors_b': [%s]", scene->own_name,
+                  link_position(link, goal));
+    return !link_failed(link);
+}
+
+void hand_drag(Hand *hand, Scene *scene, Ray ray) {
+    if (!hand->held || !scene_world(scene) || !scene_world(scene)->frame) return;
+    Position goal = position_add(ray.origin, vec_scale(ray.direction, hand->depth));
+    if (!still_holds(hand, scene) || !keep_lease(hand, scene) || !move_goal(hand, scene, goal))
+        hand_release(hand, scene);
 }
 
 void hand_release(Hand *hand, Scene *scene) {
-    if (hand->held && !hand->soft.by_pin)
-        link_call(&scene->link, scene->world, "drive.destroy", "'drive': '%s'", scene->own_name);
-    else if (hand->held && hand->soft.own && still_holds(hand, scene))
-        link_call(&scene->link, scene->world, "soft.unpin", "'body': %" PRIu64 ", 'particles': [%u]", hand->held,
-                  hand->soft.particle);
-    hand->held = 0;
+    if (hand->held && (!hand->soft.by_pin || (hand->soft.own && still_holds(hand, scene)))) {
+        link_call(&scene->link, scene->world, undoing_method(hand), "%s", name_hold(hand, scene));
+        lease_end(&hand->lease, scene);
+    }
+    *hand = (Hand){0};
 }
 
 const char *hand_throw(Scene *scene, Ray ray, float distance) {

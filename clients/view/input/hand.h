@@ -1,7 +1,7 @@
 // What the user does to the world. Each of these returns NULL if it was done, and otherwise why not.
 #pragma once
 
-#include "clients/view/scene/scene.h"
+#include "clients/view/scene/lease.h"
 
 typedef struct {
     Position origin;
@@ -19,6 +19,7 @@ typedef struct {
         uint32_t particle;
         Vec3 offset; // of that from the goal
     } soft;
+    Lease lease; // which takes away the drive, or the pin
 } Hand;
 
 // That of the body that is pointed at, or 0.
@@ -26,7 +27,7 @@ uint64_t hand_find_rig(Scene *scene, Ray ray);
 
 // With nothing there that can be moved, `held` stays 0.
 const char *hand_grab(Hand *hand, Scene *scene, Ray ray);
-// For each picture. It lets go if the body or its world has gone.
+// For each picture. It lets go if the body, its world or the hold on it has gone.
 void hand_drag(Hand *hand, Scene *scene, Ray ray);
 // The body keeps its velocity.
 void hand_release(Hand *hand, Scene *scene);

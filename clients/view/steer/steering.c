@@ -6,8 +6,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define LEASE_SECONDS 1.0F // of simulated time
-#define RENEWALS 4         // in that time
 #define SIGHTING_SECONDS 0.1
 #define SIGHTING_SHARE 0.1
 
@@ -18,50 +16,24 @@ static Datum get_state(Scene *scene, const Helm *helm, const char *rig) {
                      helm->type, rig);
 }
 
-static Datum give_inputs(const Steering *steering, Scene *scene, const char *inputs) {
-    return link_call(&scene->link, scene->world, steering->helm->method, "'%s': %s, %s", steering->helm->type,
-                     link_quote(&scene->link, steering->name), inputs);
+static const char *address(const Steering *steering, Scene *scene, const char *inputs) {
+    Link *link = &scene->link;
+    return zone_format(link->zone, "'%s': %s, %s", steering->helm->type, link_quote(link, steering->name), inputs);
 }
 
-// After a restore, or with a new world, the lease's number may be that of somebody else's command.
-static void notice_new_epoch(Steering *steering, const Scene *scene) {
-    uint64_t epoch = scene_world(scene)->frame->epoch;
-    if (steering->attachment == scene->attachments && steering->epoch == epoch) return;
-    steering->attachment = scene->attachments;
-    steering->epoch = epoch;
-    steering->lease = steering->renewal = 0;
+static void give_inputs(const Steering *steering, Scene *scene, const char *inputs) {
+    link_call(&scene->link, scene->world, steering->helm->method, "%s", address(steering, scene, inputs));
 }
 
-static void replace_lease(Steering *steering, Scene *scene, uint64_t lease) {
-    if (steering->lease) link_call(&scene->link, scene->world, "queue.cancel", "'queued': %" PRIu64, steering->lease);
-    steering->lease = lease;
-}
-
-// A viewer that is killed cannot let go. So the daemon always has a command queued that brings the rig to rest, and a
-// living viewer keeps putting that off. The end of a grant does the like by itself. Returns whether it is safe to
-// steer.
 static bool renew_lease(Steering *steering, Scene *scene) {
-    uint64_t tick = scene_world(scene)->frame->tick;
-    uint64_t ticks = (uint64_t)float_max(LEASE_SECONDS * scene->figures.tick_rate, RENEWALS);
-    if (!scene->restraint[0]) {
-        const char *later =
-            zone_format(scene->link.zone, "%s, 'at_tick': %" PRIu64, steering->helm->rest, tick + ticks);
-        uint64_t lease = field_integer(give_inputs(steering, scene, later), "queued");
-        if (!lease) return false;
-        replace_lease(steering, scene, lease);
-    }
-    steering->renewal = tick + ticks / RENEWALS;
-    return true;
+    const Helm *helm = steering->helm;
+    return lease_renew(&steering->lease, scene, helm->method, address(steering, scene, helm->rest));
 }
 
 void steering_rest(Steering *steering, Scene *scene) {
-    if (steering->sent[0] && scene_world(scene)) {
-        notice_new_epoch(steering, scene);
-        give_inputs(steering, scene, steering->helm->rest);
-        replace_lease(steering, scene, 0);
-    }
+    if (steering->sent[0] && scene_world(scene)) give_inputs(steering, scene, steering->helm->rest);
     steering->sent[0] = '\0';
-    steering->lease = steering->renewal = 0;
+    lease_end(&steering->lease, scene);
     steering->awaited = 0;
 }
 
@@ -136,12 +108,11 @@ const char *steering_steer(Steering *steering, Scene *scene, Camera *camera, Int
     if (fault) return fault;
     if (!steering_is_allowed(steering, scene)) {
         steering->sent[0] = '\0';
-        steering->lease = steering->renewal = 0;
+        steering->lease = (Lease){0};
         return NULL;
     }
-    notice_new_epoch(steering, scene);
     // Inputs are given again at each renewal, in case the last lease ran out.
-    bool due = scene_world(scene)->frame->tick >= steering->renewal;
+    bool due = lease_is_due(&steering->lease, scene);
     if (due && !renew_lease(steering, scene)) return link_outcome(&scene->link);
     const char *inputs = steering->helm->inputs(&scene->link, intent, camera->yaw);
     if (!due && strcmp(inputs, steering->sent) == 0) return NULL;

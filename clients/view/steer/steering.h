@@ -2,6 +2,7 @@
 // Those of these that give a text give NULL, or else what the user should be told.
 #pragma once
 
+#include "clients/view/scene/lease.h"
 #include "clients/view/steer/chase.h"
 
 typedef struct {
@@ -14,10 +15,8 @@ typedef struct {
     uint32_t awaited;                  // a bit for each Button whose release will do a deed
     uint64_t pressed_at[BUTTON_COUNT]; // the ticks at which those went down
 
-    uint64_t attachment, epoch; // that the rest belong to
-    char sent[256];             // its inputs, or "" if it is not being steered
-    uint64_t lease;             // the queued command that will bring it to rest, or 0
-    uint64_t renewal;           // the tick at which to put that off
+    char sent[256]; // its inputs, or "" if it is not being steered
+    Lease lease;    // which brings it to rest
 } Steering;
 
 // `rig` is a name or an id, as JSON. If it cannot be taken, nothing changes.
