@@ -79,7 +79,6 @@ const SchemaType schema_joint_axes = {
 
 enum {
     WITH_MAIN_AXIS = 0xFF & ~(1 << TYPE_FIXED | 1 << TYPE_GENERIC),
-    WITH_AXES = 0xFF & ~(1 << TYPE_FIXED),
     WITH_SWING = 1 << TYPE_BALL | 1 << TYPE_CONE_TWIST,
 };
 
@@ -111,7 +110,7 @@ enum {
           .variants = (typed) * WITH_MAIN_AXIS), \
     JOINT(spring, &schema_spring, "Of the main axis.", .variants = (typed) * WITH_MAIN_AXIS), \
     JOINT(motor, &schema_motor, "Of the main axis.", .variants = (typed) * WITH_MAIN_AXIS), \
-    JOINT(axes, &schema_joint_axes, "Any that its type opens.", .variants = (typed) * WITH_AXES), \
+    JOINT(axes, &schema_joint_axes, "Any that its type opens."), \
     JOINT(swing_limit, &schema_swing_limit, "On the angle between the two +X axes: about Y, and about Z.", \
           .variants = (typed) * WITH_SWING), \
     JOINT(mode, &schema_distance_mode, "By default `rod`, or `spring` if its axis is given anything.", \

@@ -67,16 +67,54 @@ TEST_ROUNDS(a_list_gives_each_joint_once_over_its_pages, 2) {
     daemon_stop(&daemon);
 }
 
+static msgpack_sbuffer last_joint_without_its_id(Peer *peer) {
+    Reply joints = value_at(CALL(peer, "joint.list", "{}"), "joints");
+    msgpack_object fields = joints->via.array.ptr[joints->via.array.size - 1];
+    EXPECT(fields.via.map.ptr[0].val.via.u64 == integer_at(&fields, "id"));
+    fields.via.map.ptr++, fields.via.map.size--;
+    msgpack_sbuffer bytes = {0};
+    msgpack_pack_object(&(msgpack_packer){&bytes, msgpack_sbuffer_write}, fields);
+    return bytes;
+}
+
+TEST(a_listed_joint_makes_its_like) {
+    static const char *const joints[] = {
+        "'type': 'fixed', 'b': 'ground', 'break_force': 50",
+        "'type': 'hinge', 'limit': [-0.1, 2], 'friction': 0.3, 'motor': {'target': 1, 'max_force': 5}",
+        "'type': 'slider', 'limit': 'locked', 'spring': {'stiffness': 3, 'rest': 0.1}",
+        "'type': 'cone_twist', 'swing_limit': [0.5, 1], 'friction': 3, 'axes': {'turn_z': {'friction': 8}}",
+        "'type': 'hinge2', 'b': 'ground', 'axes': {'turn_y': {'limit': [-0.6, 0.6]}}",
+        "'type': 'generic', 'axes': {'slide_y': {}, 'turn_z': {'limit': [0, 1]}}",
+        "'type': 'distance', 'length': 0.7",
+        "'type': 'distance', 'length': 0.7, 'mode': 'rope', 'friction': 2",
+        "'type': 'distance', 'length': 0.7, 'spring': {'stiffness': 9}, 'limit': [0.1, 2]",
+    };
+    Daemon daemon = start_yard();
+    for (size_t i = 0; i < sizeof joints / sizeof *joints; i++) {
+        CALL(daemon.peer, "joint.create", "{'a': 'crate', %s}", joints[i]);
+        msgpack_sbuffer first = last_joint_without_its_id(daemon.peer);
+        ck_assert_msg(peer_try_packed(daemon.peer, "joint.create", &first), "%s", joints[i]);
+        msgpack_sbuffer second = last_joint_without_its_id(daemon.peer);
+        EXPECT(first.size == second.size && memcmp(first.data, second.data, first.size) == 0);
+        msgpack_sbuffer_destroy(&first);
+        msgpack_sbuffer_destroy(&second);
+    }
+    daemon_stop(&daemon);
+}
+
 TEST(what_makes_no_sense_for_a_type_is_refused_by_name) {
     static const BadInput inputs[] = {
         {"'type': 'drive'", "invalid", "type"},
         {"'type': 'fixed', 'limit': [0, 1]", "invalid", "limit"},
-        {"'type': 'fixed', 'axes': {}", "invalid", "axes"},
+        {"'type': 'fixed', 'axes': {'turn_x': {}}", "invalid", "axes.turn_x"},
         {"'type': 'generic', 'motor': {'velocity': 1}", "invalid", "motor"},
         {"'type': 'hinge', 'swing_limit': 1", "invalid", "swing_limit"},
         {"'type': 'hinge', 'length': 1", "invalid", "length"},
         {"'type': 'hinge', 'axes': {'turn_y': {}}", "invalid", "axes.turn_y"},
         {"'type': 'hinge', 'limit': [0, 1], 'axes': {'turn_x': {'limit': [0, 2]}}", "invalid", "axes.turn_x.limit"},
+        {"'type': 'hinge', 'friction': 1, 'axes': {'turn_x': {'friction': 2}}", "invalid", "axes.turn_x.friction"},
+        {"'type': 'hinge', 'motor': {'target': 1}, 'axes': {'turn_x': {'motor': {}}}", "invalid", "axes.turn_x.motor"},
+        {"'type': 'distance', 'mode': 'rod', 'length': 1, 'limit': [0, 1]", "invalid", "limit"},
         {"'type': 'hinge', 'limit': 'loose'", "invalid", "limit"},
         {"'type': 'hinge', 'limit': [-1e12, 1e12]", "invalid", "limit"},
         {"'type': 'hinge', 'motor': {'max_force': 1e12}", "invalid", "motor.max_force"},

@@ -91,13 +91,21 @@ static bool swings(JointType type) {
     return type == JOINT_BALL || type == JOINT_CONE_TWIST;
 }
 
-static bool check_given_once(JointType type, const JointParams *params, const AxisParams *inner, Refusal *refusal) {
+static bool values_agree(const SchemaField *field, const Value *a, const Value *b) {
+    if (field->type == &schema_friction) return a->number == b->number;
+    if (field->type == &schema_limit) return a->numbers[0] == b->numbers[0] && a->numbers[1] == b->numbers[1];
+    return msgpack_object_equal(*a->object, *b->object);
+}
+
+// A report has the main axis in both places, and can be passed back.
+static bool check_agreement(JointType type, const JointParams *params, const AxisParams *inner, Refusal *refusal) {
     AxisParams outer = main_axis_params(params);
     if (swings(type)) outer.friction.given = false; // it is for all three turns, and so one may differ
     for (uint32_t i = 0; i < schema_joint_axis.field_count; i++) {
         const SchemaField *field = &schema_joint_axis.fields[i];
-        if (field_value(field, &outer)->given && field_value(field, inner)->given)
-            return refuse(refusal, REFUSED_INVALID, field->name.data, "is given at the joint's top level too");
+        const Value *a = field_value(field, &outer), *b = field_value(field, inner);
+        if (a->given && b->given && !values_agree(field, a, b))
+            return refuse(refusal, REFUSED_INVALID, field->name.data, "differs from that at the joint's top level");
     }
     return true;
 }
@@ -114,7 +122,7 @@ static bool change_named_axes(JointDef *def, const JointParams *params, bool fre
         AxisParams given;
         schema_read(&schema_joint_axis, value->object, &given);
         if (!check_axis_is_open(def->type, name, refusal) ||
-            (name == joint_main_axis(def->type) && !check_given_once(def->type, params, &given, refusal)))
+            (name == joint_main_axis(def->type) && !check_agreement(def->type, params, &given, refusal)))
             return blame_axis(name, refusal);
         change_axis(axis, &given);
     }
@@ -188,11 +196,24 @@ static AxisParams slide_params(const JointParams *params) {
     return slide;
 }
 
-static bool check_slide(DistanceMode mode, const JointParams *params, const AxisParams *slide, Refusal *refusal) {
+// Whether it says only what the mode and the length do, as a report of the joint would.
+static bool is_implied(DistanceMode mode, float length, const AxisParams *slide, const Value *value) {
+    if (value == &slide->friction) return value->number == 0;
+    if (value == &slide->limit)
+        return mode != DISTANCE_SPRING && (float)value->numbers[0] == (mode == DISTANCE_ROD ? length : 0) &&
+               (float)value->numbers[1] == length;
+    if (value != &slide->spring || mode != DISTANCE_SPRING) return false;
+    SpringParams spring;
+    schema_read(&schema_spring, value->object, &spring);
+    return (float)spring.rest.number == length;
+}
+
+static bool check_slide(DistanceMode mode, float length, const JointParams *params, const AxisParams *slide,
+                        Refusal *refusal) {
     for (uint32_t i = 0; i < schema_joint_axis.field_count; i++) {
         const SchemaField *field = &schema_joint_axis.fields[i];
         const Value *value = field_value(field, slide);
-        if (!value->given) continue;
+        if (!value->given || is_implied(mode, length, slide, value)) continue;
         if (mode == DISTANCE_ROD || (mode == DISTANCE_ROPE && value == &slide->limit))
             refuse(refusal, REFUSED_INVALID, field->name.data, "is not a field of a %s; give it the mode `spring`",
                    schema_distance_mode.choices[mode]);
@@ -201,7 +222,7 @@ static bool check_slide(DistanceMode mode, const JointParams *params, const Axis
             refuse(refusal, REFUSED_INVALID, "limit", "is on a distance, so must start at 0 or more, and end above 0");
         else if (value == &slide->spring && mode == DISTANCE_SPRING && params->length.given &&
                  object_find(value->object, "rest"))
-            refuse(refusal, REFUSED_INVALID, "spring.rest", "cannot go with `length`, which means the same");
+            refuse(refusal, REFUSED_INVALID, "spring.rest", "differs from `length`, which means the same");
         else
             continue;
         AxisParams outer = main_axis_params(params);
@@ -218,7 +239,7 @@ static bool change_distance(JointDef *def, const JointParams *params, bool fresh
     DistanceMode mode = params->mode.given ? (DistanceMode)params->mode.integer : old;
     float length = fresh ? span : distance_length(axis);
     change_float(&length, &params->length);
-    if (!check_slide(mode, params, &slide, refusal)) return false;
+    if (!check_slide(mode, length, params, &slide, refusal)) return false;
     if (length > 1e6F)
         return refuse(refusal, REFUSED_INVALID, "length", "is needed, since the anchors are over 1e+06 m apart");
     if (mode == DISTANCE_SPRING && (fresh || mode != old) && !tuned)
