@@ -89,7 +89,9 @@ Datum load_mesh(Session *session, const char *path, Datum flags) {
         session_fail(session, refusal_code_name(refusal.code), NULL, "%s: %s", path, refusal.message);
     Datum bodies = datum_get(session_decode(session, bytes.data, bytes.size), "bodies");
     msgpack_sbuffer_destroy(&bytes);
-    Datum shape = datum_count(bodies) == 1 ? datum_get(datum_at(bodies, 0), "shape") : DATUM_NIL;
+    Datum body = datum_count(bodies) == 1 ? datum_at(bodies, 0) : DATUM_NIL;
+    Datum colliders = datum_get(body, "colliders"); // a model with materials has one, which names their surfaces
+    Datum shape = datum_get(datum_count(colliders) == 1 ? datum_at(colliders, 0) : body, "shape");
     if (datum_is_nil(datum_get(shape, "triangles")))
         session_fail(session, "invalid", NULL, "%s: it must hold one model of triangles", path);
     return shape;

@@ -33,11 +33,21 @@ bool source_read_model(Model *model, const char *path, Problem *problem) {
     return done;
 }
 
+// Atoll's own files begin with a MessagePack list, whose first item says what they are.
+static bool is_signed(Bytes file, const char *signature) {
+    return file.size >= 2 + strlen(signature) && memcmp(file.data + 2, signature, strlen(signature)) == 0;
+}
+
+static bool refuse_unknown_kind(Bytes file, Problem *problem) {
+    if (is_signed(file, "atoll-snapshot")) return problem_set(problem, "it is a snapshot file, for `atollctl restore`");
+    if (is_signed(file, "atoll-journal")) return problem_set(problem, "it is a recording, for `atollctl replay`");
+    return problem_set(problem,
+                       "unknown kind of file; its name must end in .obj, .stl, .gltf, .glb, .png, .urdf or .ragdoll");
+}
+
 static bool read_file(Source *source, Bytes *file, const Options *options, Problem *problem) {
     Reader *read = reader_of(options->source);
-    if (!read && options->kind == FILE_MODEL)
-        return problem_set(
-            problem, "unknown kind of file; its name must end in .obj, .stl, .gltf, .glb, .png, .urdf or .ragdoll");
+    if (!read && options->kind == FILE_MODEL) return refuse_unknown_kind(*file, problem);
     if (!has_content(*file, problem)) return false;
     if (read) return read(file, options->source, &source->model, problem);
     if (options->kind == FILE_IMAGE) return heightmap_read(&source->heightmap, *file, options, problem);

@@ -22,5 +22,8 @@ TEST(a_model_is_filled_with_a_cage) {
                 "atollctl spawn soft gem 20 3 0 --file gem.obj --scale 2 --cell-size 0.7",
                 "volume, pending");
     EXPECT_SAYS("atollctl step 1 && atollctl softs", "built");
+    EXPECT_SAYS("sed 's/^f 1/usemtl red\\n&/; s/^f 2/usemtl blue\\n&/' gem.obj >painted.obj && "
+                "atollctl spawn soft painted 30 3 0 --file painted.obj",
+                "cloth, of 4 particles");
     daemon_stop(&daemon);
 }

@@ -58,6 +58,7 @@ TEST(a_fault_in_a_file_is_placed_and_nothing_is_loaded) {
     EXPECT_FAILS("atollctl load value.json --json", 1, "\"field\": \"bodies[1].shape.radius\"");
     EXPECT_FAILS("atollctl load cut.obj", 1, "atollctl: cut.obj: line 2");
     EXPECT_FAILS("atollctl load map.fbx", 1, "must end in .obj");
+    EXPECT_FAILS("atollctl save world.snap >/dev/null && atollctl load world.snap", 1, "`atollctl restore`");
     EXPECT_FAILS("atollctl load gone.obj", 1, "gone.obj: No such file");
     EXPECT(integer_at(CALL(daemon.peer, "world.state", "{}"), "bodies") == 9);
     daemon_stop(&daemon);
