@@ -20,11 +20,12 @@ from .hooks import HookCall, StepHook
 from .layouts import VERSION as __version__
 from .particles import Particles
 from .results import Event
+from .scenes import read_scene
 from .streams import Notifications, Stream
 from .tasks import Episodes, Task
 
 __all__ = [
-    "__version__", "connect", "launch", "Client", "Batch", "Pending", "Clones", "Episodes", "Task",
+    "__version__", "connect", "launch", "read_scene", "Client", "Batch", "Pending", "Clones", "Episodes", "Task",
     "Stream", "Frame", "FrameReader", "Event", "EventCursor", "EventStream", "HookCall", "StepHook", "Notification",
     "Notifications", "Particles",
     "Error", "Disconnected", "Timeout", "LaunchFailed", "ProtocolError", "WorldGone", "Refused", "BadRequest",

@@ -20,6 +20,7 @@ from .methods import Methods
 from .particles import join_chunks
 from .process import Process, find_atolld
 from .results import EventType, SnapshotExportResult, SnapshotImportResult, WorldLoadResult
+from .scenes import is_foreign, read_scene
 from .streams import Closing, Notifications
 from .values import Integer, Record, Reference
 
@@ -120,9 +121,13 @@ class Client(Methods, Closing):
         """All that the daemon sends this connection unasked. Open it before you subscribe to anything."""
         return Notifications(self._connection)
 
-    def load(self, scene: PathLike | Record) -> WorldLoadResult:
-        """Adds a scene to the world, from a map or from a file of JSON or MessagePack."""
-        return self.world.load(files.read_scene(scene) if isinstance(scene, (str, os.PathLike)) else scene)
+    def load(self, scene: PathLike | Record, **flags: Any) -> WorldLoadResult:
+        """Adds a scene to the world: a map, or any file that `read_scene` takes, with its flags."""
+        if isinstance(scene, (str, os.PathLike)):
+            return self.world.load(read_scene(scene, **flags))
+        if flags:
+            raise TypeError(f"`{next(iter(flags))}` is for a file to import, and not for a map")
+        return self.world.load(scene)
 
     def save(self, path: PathLike, *, snapshot: str | None = None) -> SnapshotExportResult:
         """Writes the world, or one of its snapshots, to a file. A failure leaves any old file as it was."""
@@ -180,7 +185,7 @@ def launch(scene: PathLike | Record | None = None, *, paused: bool = False, thre
     """Starts a private daemon, and connects to it. It ends when the client is closed, and at the latest with Python.
 
     Args:
-        scene: For the world `main`: a file, or a map.
+        scene: For the world `main`: a map, or any file that `load` takes.
         paused: Whether that world moves only by `world.step`, rather than in real time.
         threads: That step worlds. By default, one for each core.
         flags: More of atolld's own.
@@ -192,7 +197,7 @@ def launch(scene: PathLike | Record | None = None, *, paused: bool = False, thre
         words += ["--paused"]
     if threads is not None:
         words += ["--threads", str(threads)]
-    if isinstance(scene, (str, os.PathLike)):
+    if isinstance(scene, (str, os.PathLike)) and not is_foreign(scene):
         words += ["--scene", os.fspath(scene)]
         scene = None
     process = Process(find_atolld(atolld), words)

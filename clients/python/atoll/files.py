@@ -1,33 +1,17 @@
-"""Scenes and snapshots in files. The daemon opens no path that a client names, so their contents travel."""
+"""Snapshots in files. The daemon opens no path that a client names, so their contents travel."""
 
 from __future__ import annotations
 
-import json
 import os
 import uuid
 from pathlib import Path
 from typing import Union
 
-import msgpack  # type: ignore
-
 from .methods import Methods
 from .results import SnapshotExportResult, SnapshotImportResult
-from .values import Record
 
 PathLike = Union[str, "os.PathLike[str]"]
 CHUNK_SIZE = 1 << 20
-
-
-def read_scene(path: PathLike) -> Record:
-    """From JSON or MessagePack."""
-    data = Path(path).read_bytes()
-    try:
-        scene = json.loads(data) if data.lstrip().startswith(b"{") else msgpack.unpackb(data)
-    except ValueError as error:
-        raise ValueError(f"{path} is not a scene ({error}); atoll-import makes one from other formats") from None
-    if not isinstance(scene, dict):
-        raise ValueError(f"{path} is not a scene, which is a map")
-    return scene
 
 
 def save(daemon: Methods, path: PathLike, snapshot: str | None) -> SnapshotExportResult:
