@@ -1,6 +1,6 @@
 #include "tests/worlds/drapes.h"
 
-#include "daemon/physics/api/soft.h"
+#include "daemon/physics/api/touch.h"
 
 static BodyId add_drape(Lab *lab, FabricForm form, SoftMaterial material, Position position) {
     ShapeError error;
@@ -40,6 +40,33 @@ static void add_volumes(Lab *lab) {
     add_drape(lab, block, solid, (Position){6.1, 0.55, 0});
 }
 
+// A rope that crosses itself as it lands, and a folded strip whose one half falls on the other.
+static void add_tangles(Lab *lab) {
+    SoftMaterial rope = soft_default_material(FABRIC_ROPE), cloth = soft_default_material(FABRIC_SHEET);
+    rope.self_collision = cloth.self_collision = true;
+    Vec3 loop[] = {{-0.3F, 0, 0}, {0.3F, 0, 0}, {0.05F, 0.1F, 0.3F}, {0.02F, 0.1F, -0.3F}};
+    add_drape(lab, (FabricForm){.type = FORM_ROPE, .segments = {3}, .points = loop, .point_count = COUNT_OF(loop)},
+              rope, (Position){8, 0.05, 0});
+    Vec3 fold[] = {{0, 0, 0},           {0, 0, 0.3F},        {0.4F, 0, 0},        {0.4F, 0, 0.3F},
+                   {0.4F, 0.1F, 0.02F}, {0.4F, 0.1F, 0.28F}, {0.1F, 0.1F, 0.05F}, {0.1F, 0.1F, 0.25F}};
+    const uint32_t corners[] = {0, 1, 2, 2, 1, 3, 2, 3, 4, 4, 3, 5, 4, 5, 6, 6, 5, 7};
+    FabricForm strip = {.type = FORM_MESH, .points = fold, .point_count = COUNT_OF(fold)};
+    strip.corners = corners, strip.triangle_count = COUNT_OF(corners) / 3;
+    add_drape(lab, strip, cloth, (Position){10, 0.05, 0});
+}
+
+// A weight swings on a rope, and trails another by a one-way spring.
+static void add_attachments(Lab *lab) {
+    BodyId weight = lab_dynamic(lab, shape_sphere(0.1F), (Position){12.6, 1, 0});
+    Vec3 path[] = {{0, 0, 0}, {0.5F, 0, 0}};
+    FabricForm line = {.type = FORM_ROPE, .segments = {4}, .points = path, .point_count = COUNT_OF(path)};
+    BodyId cord = add_drape(lab, line, soft_default_material(FABRIC_ROPE), (Position){12, 1, 0});
+    soft_pin(lab->world, cord, (uint32_t[]){0}, 1, NULL, 0);
+    soft_attach(lab->world, cord, (uint32_t[]){4}, 1, weight, NULL, &(AttachmentOptions){0});
+    BodyId tail = add_drape(lab, line, soft_default_material(FABRIC_ROPE), (Position){12.7, 1, 0});
+    soft_attach(lab->world, tail, (uint32_t[]){0}, 1, weight, NULL, &(AttachmentOptions){200, 1, .one_way = true});
+}
+
 void build_drapes(Trial *trial) {
     Lab *lab = &trial->lab;
     WorldSettings settings = *world_settings(lab->world);
@@ -49,6 +76,8 @@ void build_drapes(Trial *trial) {
     lab_floor(lab);
     add_cloths(lab);
     add_volumes(lab);
+    add_tangles(lab);
+    add_attachments(lab);
 }
 
 static void restart_body(World *world, const BodyState *start) {

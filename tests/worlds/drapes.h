@@ -1,4 +1,5 @@
-// The sample of soft bodies: every kind, in wind, on each other and on rigid bodies.
+// The sample of soft bodies: every kind, in wind, on each other, on themselves, and on rigid bodies or attached to
+// them.
 #pragma once
 
 #include "tests/worlds/samples.h"
