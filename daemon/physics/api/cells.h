@@ -19,6 +19,10 @@ typedef struct {
 // `cells` has room for one for each of the fabric's, or is NULL.
 CellsReading soft_read_cells(const World *world, BodyId id, CellReading *cells);
 
+// Of a SOFT_FEM body, in a microsecond or two: the greatest load among the cells around an edge, over its Young's
+// modulus. That is the strain of a bar that bears as much. It is infinite if one of them is flat or inside out.
+float soft_read_strain_around(const World *world, BodyId id, const FabricEdge *edge);
+
 // What a SOFT_FEM material comes to under the world's settings. It is the material's own unless that would need more
 // passes than a substep may have.
 typedef struct {

@@ -50,6 +50,23 @@ CellsReading soft_read_cells(const World *world, BodyId id, CellReading *cells) 
     return all;
 }
 
+float soft_read_strain_around(const World *world, BodyId id, const FabricEdge *edge) {
+    const Soft *soft = soft_of(world, slot_of_id(id));
+    const Elastic *elastic = &soft->fabric->elastic;
+    FemLaw law = law_in(world, soft);
+    uint32_t from = edge->particles[0], to = edge->particles[1];
+    float greatest = 0;
+    for (uint32_t i = elastic->corner_starts[from]; i < elastic->corner_starts[from + 1]; i++) {
+        uint32_t cell = elastic->corners[i] / 4;
+        const uint32_t *corners = soft->fabric->cells[cell].particles;
+        if (corners[0] != to && corners[1] != to && corners[2] != to && corners[3] != to) continue;
+        WideMatrix deformation = soft_deformation(soft, cell);
+        if (wmat_determinant(&deformation) <= 0) return INFINITY;
+        greatest = float_max(greatest, von_mises(&deformation, &law));
+    }
+    return greatest / law.borne.young;
+}
+
 SoftElasticity soft_elasticity(const World *world, BodyId id) {
     return law_in(world, soft_of(world, slot_of_id(id))).borne;
 }

@@ -1,5 +1,6 @@
 #include "daemon/service/diagnosis/sketches.h"
 
+#include "daemon/physics/api/cells.h"
 #include "daemon/physics/api/touch.h"
 #include "daemon/rigs/gravity.h"
 #include "daemon/service/rigs/character/type.h"
@@ -15,7 +16,7 @@
 // The strain at which a soft body's edge is red. Each earlier colour is at a tenth of the next.
 #define HOTTEST_STRAIN 0.3F
 
-enum { CIRCLE_SIDES = 24, ARC_PIECES = 16, SOFT_PIECE = 32 };
+enum { CIRCLE_SIDES = 24, ARC_PIECES = 16, SOFT_PIECE = 32, FEM_PIECE = 4 };
 
 static const Color RED = {240, 60, 50, 255}, GREEN = {70, 210, 90, 255}, BLUE = {70, 130, 255, 255},
                    YELLOW = {250, 210, 50, 255}, GREY = {130, 130, 130, 255}, CYAN = {60, 210, 220, 255},
@@ -241,10 +242,11 @@ static void draw_hold(Canvas *canvas, const World *world, BodyId id, uint32_t pa
     for (int i = 0; i < 3; i++) draw_through(canvas, place, arms[i], pinned ? VIOLET : CYAN);
 }
 
-static void draw_edge(Canvas *canvas, const World *world, BodyId id, const FabricEdge *edge) {
+static void draw_edge(Canvas *canvas, const World *world, BodyId id, const FabricEdge *edge, bool is_fem) {
     Position from = soft_particle_position(world, id, edge->particles[0]);
     Position to = soft_particle_position(world, id, edge->particles[1]);
-    float strain = fabsf(vec_length(position_sub(to, from)) / edge->length - 1);
+    float strain = is_fem ? soft_read_strain_around(world, id, edge)
+                          : fabsf(vec_length(position_sub(to, from)) / edge->length - 1);
     draw_line(canvas, from, to,
               color_of_heat(strain > 0 ? float_clamp(1 + log10f(strain / HOTTEST_STRAIN) / 3, 0, 1) : 0));
 }
@@ -256,9 +258,11 @@ static void draw_soft(Canvas *canvas, const Realm *realm, uint32_t place) {
     bool shown = world_body_in_slot(world, place, &body) && !body.disabled && body_is_soft(world, body.id);
     const Fabric *fabric = shown ? soft_fabric(world, body.id) : NULL;
     uint32_t parts = fabric ? fabric->edge_count + fabric->particle_count : 0;
-    for (uint32_t end = canvas->part + SOFT_PIECE; canvas->part < end && canvas->part < parts; canvas->part++)
+    bool is_fem = fabric && soft_material(world, body.id).solver == SOFT_FEM;
+    for (uint32_t end = canvas->part + (is_fem ? FEM_PIECE : SOFT_PIECE); canvas->part < end && canvas->part < parts;
+         canvas->part++)
         if (canvas->part < fabric->edge_count)
-            draw_edge(canvas, world, body.id, &fabric->edges[canvas->part]);
+            draw_edge(canvas, world, body.id, &fabric->edges[canvas->part], is_fem);
         else
             draw_hold(canvas, world, body.id, canvas->part - fabric->edge_count);
     if (canvas->part >= parts) canvas->part = 0;
