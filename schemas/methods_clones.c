@@ -26,7 +26,8 @@ static const SchemaType any = {.kind = KIND_ANY};
     OUT("observation_size", &type_count, "In a row of observations.", REQUIRED), \
     OUT("start_size", &type_count, "In a row of starts.", REQUIRED), \
     OUT("ticks", &type_count, "That its clones have taken, in all.", REQUIRED), \
-    OUT("resets", &type_count, "The same of resets.", REQUIRED)
+    OUT("resets", &type_count, "The same of resets.", REQUIRED), \
+    OUT("busy_time", OUT_NUMBER("s"), "That its steps, resets and readings have taken.", REQUIRED)
 // clang-format on
 
 static const SchemaField create_params[] = {

@@ -44,6 +44,8 @@ static const SchemaField world_load[] = {
     OUT("islands", &type_count, "Asleep ones too.", REQUIRED),
     OUT("contacts", &type_count, "Manifolds between colliders.", REQUIRED),
     OUT("joints", &type_count, "Those of rigs too.", REQUIRED),
+    OUT("soft_bodies", &type_count, "Among its bodies.", REQUIRED),
+    OUT("particles", &type_count, "Of those.", REQUIRED),
     OUT("steps", &type_count, "That it has ever taken.", REQUIRED),
     OUT("busy_time", OUT_NUMBER("s"), "That those took, with their publishing.", REQUIRED),
     OUT("lateness", OUT_NUMBER("s"), "The 99th percentile of how late its last 1,000 ticks began.", REQUIRED),

@@ -176,6 +176,11 @@ Datum soft_particles_run(Session *session, Datum arguments);
 void soft_particles_show(Session *session, Datum arguments, Datum result);
 Datum soft_pins_run(Session *session, Datum arguments);
 void soft_pins_show(Session *session, Datum arguments, Datum result);
+Datum soft_move_pins_run(Session *session, Datum arguments);
+Datum soft_attachments_run(Session *session, Datum arguments);
+void soft_attachments_show(Session *session, Datum arguments, Datum result);
+Datum soft_topology_run(Session *session, Datum arguments);
+void soft_topology_show(Session *session, Datum arguments, Datum result);
 
 // vehicles.c
 Datum vehicles_run(Session *session, Datum arguments);

@@ -99,8 +99,9 @@ Datum spawn_soft_run(Session *session, Datum arguments) {
 void soft_made_show(Session *session, Datum arguments, Datum result) {
     bool is_pending = datum_as_integer(datum_get(result, "particles")) == 0;
     show_sentence(session,
-                  is_pending ? "Spawned {name}, id {id}: {kind}, pending until it is built. `get` tells how that went."
-                             : "Spawned {name}, id {id}: {kind}, of {particles} particles.",
+                  is_pending
+                      ? "Spawned {name}, id {id}: {kind}, pending until it is built. `soft get` tells how that went."
+                      : "Spawned {name}, id {id}: {kind}, of {particles} particles.",
                   (Datum[]){result, arguments}, 2);
 }
 
@@ -176,4 +177,71 @@ void soft_pins_show(Session *session, Datum arguments, Datum result) {
                                      {0}};
     if (!show_rows(session->zone, datum_get(result, "pins"), columns))
         show_sentence(session, "{body} has no pins.", &arguments, 1);
+}
+
+// Where the particles that it names, or else all the pins, would be if they were moved so far.
+static Datum shifted_positions(Session *session, Datum arguments, Datum by) {
+    msgpack_zone *zone = session->zone;
+    Datum question = datum_pair(zone, "body", datum_get(arguments, "body")), positions = DATUM_LIST;
+    datum_put(zone, &question, "particles", datum_get(arguments, "particles"));
+    const char *method = datum_is_nil(datum_get(arguments, "particles")) ? "soft.pins" : "soft.particles";
+    Datum rows = datum_get(gather_rows(session, method, question, "rows"), "rows");
+    for (uint32_t i = 0; i < datum_count(rows); i++) {
+        Datum position = datum_get(datum_at(rows, i), "position");
+        double place[3];
+        for (uint32_t axis = 0; axis < 3; axis++)
+            place[axis] = datum_as_number(datum_at(position, axis)) + datum_as_number(datum_at(by, axis));
+        datum_append(zone, &positions, datum_numbers(zone, place, 3));
+    }
+    return positions;
+}
+
+Datum soft_move_pins_run(Session *session, Datum arguments) {
+    Datum by = datum_take(session->zone, &arguments, "by");
+    if (datum_is_nil(by) == datum_is_nil(datum_get(arguments, "positions")))
+        session_fail(session, WRONG_USAGE, NULL, "give either --by or --positions");
+    if (!datum_is_nil(by)) datum_put(session->zone, &arguments, "positions", shifted_positions(session, arguments, by));
+    return session_call(session, "soft.move_pins", arguments);
+}
+
+Datum soft_attachments_run(Session *session, Datum arguments) {
+    return gather_rows(session, "soft.attachments", arguments, "attachments");
+}
+
+void soft_attachments_show(Session *session, Datum arguments, Datum result) {
+    static const Column columns[] = {{"PARTICLE", "particle", 'r', NULL},   {"TO", "to", 'r', NULL},
+                                     {"IN PARENT", "in_parent", 'l', NULL}, {"ANCHOR", "anchor", 'm', NULL},
+                                     {"STIFFNESS", "stiffness", 'm', NULL}, {"ONE WAY", "one_way", 'l', NULL},
+                                     {"FORCE (N)", "force", 'm', NULL},     {0}};
+    if (!show_rows(session->zone, datum_get(result, "attachments"), columns))
+        show_sentence(session, "{body} has no attachments.", &arguments, 1);
+}
+
+// Its chunks, with the pieces of each array joined.
+Datum soft_topology_run(Session *session, Datum arguments) {
+    msgpack_zone *zone = session->zone;
+    Datum whole = DATUM_MAP, next = DATUM_NIL;
+    do {
+        datum_put(zone, &arguments, "offset", next);
+        Datum chunk = session_call(session, "soft.topology", arguments);
+        next = datum_take(zone, &chunk, "next");
+        for (uint32_t i = 0; i < chunk.via.map.size; i++) {
+            const char *key = datum_as_text(zone, chunk.via.map.ptr[i].key);
+            Datum piece = chunk.via.map.ptr[i].val, joined = datum_get(whole, key);
+            if (datum_is_nil(joined)) joined = DATUM_LIST;
+            datum_extend(zone, &joined, piece);
+            datum_put(zone, &whole, key, piece.type == MSGPACK_OBJECT_ARRAY ? joined : piece);
+        }
+    } while (!datum_is_nil(next));
+    return whole;
+}
+
+void soft_topology_show(Session *session, Datum arguments, Datum result) {
+    static const char *const arrays[] = {"edges", "triangles", "cells"};
+    Datum counts = DATUM_MAP;
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        datum_put(session->zone, &counts, arrays[i], datum_integer(datum_count(datum_get(result, arrays[i]))));
+    show_sentence(session,
+                  "{body}: {kind}, of {particles} particles, {edges} edges, {triangles} triangles and {cells} cells.",
+                  (Datum[]){counts, result, arguments}, 3);
 }

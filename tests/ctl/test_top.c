@@ -98,7 +98,11 @@ TEST(without_a_terminal_top_prints_once) {
     CALL(daemon.peer, "authority.claim", "{}");
     EXPECT_SAYS("atollctl clients | grep game", "claim main");
     EXPECT_SAYS("atollctl top --interval 0.05 | grep ^game", "claim main");
+    CALL(daemon.peer, "clones.create", "{'name': 'gym', 'count': 17}");
+    CALL(daemon.peer, "clones.step", "{'name': 'gym'}");
+    EXPECT_SAYS("atollctl top --interval 0.05 | grep ^gym", "17");
     const json_t *report = shell_json("atollctl top --json --interval 0.05");
+    EXPECT(json_number_at(report, "clones.0.busy_time") > 0 && json_number_at(report, "clones.0.load") == 0);
     EXPECT_JSON(report, "cost.stages.5.name", "'solve'");
     EXPECT_JSON(report, "worlds.0.tick", "3");
     EXPECT_JSON(report, "connections.1.role", "'observer'");

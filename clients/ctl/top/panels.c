@@ -163,6 +163,9 @@ static const char *list_heading(msgpack_zone *zone, const char *noun, Datum list
 void panel_worlds(Canvas *canvas, Box box, Datum worlds, int first, int chosen) {
     msgpack_zone *zone = canvas->zone;
     int count = rows_in(box, worlds, first);
+    bool any_soft = false;
+    for (uint32_t i = 0; i < datum_count(worlds); i++)
+        any_soft |= datum_number_at(datum_at(worlds, i), "soft_bodies") > 0;
     const GridColumn columns[] = {{list_heading(zone, "WORLD", worlds, first, count), ALIGN_NAME, 0},
                                   {"KIND", ALIGN_LEFT, 5},
                                   {"LOAD", ALIGN_RIGHT, 0},
@@ -175,6 +178,8 @@ void panel_worlds(Canvas *canvas, Box box, Datum worlds, int first, int chosen) 
                                   {"JOINTS", ALIGN_RIGHT, 9},
                                   {"LATE P99", ALIGN_RIGHT, 10},
                                   {"DROPPED", ALIGN_RIGHT, 7},
+                                  {any_soft ? "SOFT" : NULL, ALIGN_RIGHT, 4},
+                                  {"PARTICLES", ALIGN_RIGHT, 4},
                                   {0}};
     GridRow *rows = new_rows(canvas, count);
     for (int row = 0; row < count; row++) {
@@ -188,11 +193,35 @@ void panel_worlds(Canvas *canvas, Box box, Datum worlds, int first, int chosen) 
                                show_member(zone, world, "bodies"), show_member(zone, world, "awake"),
                                show_member(zone, world, "islands"), show_member(zone, world, "contacts"),
                                show_member(zone, world, "joints"), show_time(zone, datum_number_at(world, "lateness")),
-                               show_time(zone, datum_number_at(world, "dropped_time"))},
+                               show_time(zone, datum_number_at(world, "dropped_time")),
+                               show_member(zone, world, "soft_bodies"), show_member(zone, world, "particles")},
                               .style = first + row == chosen ? STYLE_CHOSEN
                                        : slow                ? STYLE_BAD
                                        : still               ? STYLE_FAINT
                                                              : STYLE_PLAIN};
+    }
+    canvas_grid(canvas, box, columns, rows, count);
+}
+
+void panel_clones(Canvas *canvas, Box box, Datum sets) {
+    msgpack_zone *zone = canvas->zone;
+    int count = rows_in(box, sets, 0);
+    const GridColumn columns[] = {{list_heading(zone, "SET", sets, 0, count), ALIGN_NAME, 0},
+                                  {"OF WORLD", ALIGN_NAME, 4},
+                                  {"LOAD", ALIGN_RIGHT, 0},
+                                  {"CLONES", ALIGN_RIGHT, 1},
+                                  {"TICKS/S", ALIGN_RIGHT, 2},
+                                  {"RESETS/S", ALIGN_RIGHT, 3},
+                                  {0}};
+    GridRow *rows = new_rows(canvas, count);
+    for (int row = 0; row < count; row++) {
+        Datum set = datum_at(sets, (uint32_t)row);
+        double load = datum_number_at(set, "load");
+        rows[row] = (GridRow){{show_member(zone, set, "name"), show_member(zone, set, "world"),
+                               zone_format(zone, "%.1f%%", 100 * load), show_member(zone, set, "count"),
+                               show_amount(zone, datum_number_at(set, "ticks_per_second")),
+                               show_amount(zone, datum_number_at(set, "resets_per_second"))},
+                              .style = load > 0 ? STYLE_PLAIN : STYLE_FAINT};
     }
     canvas_grid(canvas, box, columns, rows, count);
 }

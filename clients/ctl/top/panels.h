@@ -14,4 +14,5 @@ void panel_islands(Canvas *canvas, Box box, Datum report);
 
 // Of a list, from the item `first` on.
 void panel_worlds(Canvas *canvas, Box box, Datum worlds, int first, int chosen);
+void panel_clones(Canvas *canvas, Box box, Datum sets);
 void panel_clients(Canvas *canvas, Box box, Datum connections, int first);

@@ -30,6 +30,7 @@ bool reading_take(Session *session, Reading *reading) {
     if (!take_list(session, "world.costs", "worlds", &reading->worlds)) return false;
     reading->time = clock_now();
     return take_list(session, "connection.list", "connections", &reading->connections) &&
+           take_list(session, "clones.list", "sets", &reading->clones) &&
            session_try(session, "daemon.status", DATUM_MAP, &reading->status) && reading_take_world(session, reading);
 }
 
@@ -64,6 +65,18 @@ static Datum rate_worlds(msgpack_zone *zone, Datum before, Datum now, double sec
         datum_append(zone, &worlds, world);
     }
     return worlds;
+}
+
+static Datum rate_clones(msgpack_zone *zone, Datum before, Datum now, double seconds) {
+    Datum sets = DATUM_LIST;
+    for (uint32_t i = 0; i < datum_count(now); i++) {
+        Datum set = datum_at(now, i), old = report_find(before, "name", datum_get(set, "name"));
+        datum_put(zone, &set, "ticks_per_second", ratio(growth_at(old, set, "ticks"), seconds));
+        datum_put(zone, &set, "resets_per_second", ratio(growth_at(old, set, "resets"), seconds));
+        datum_put(zone, &set, "load", ratio(growth_at(old, set, "busy_time"), seconds));
+        datum_append(zone, &sets, set);
+    }
+    return sets;
 }
 
 // Both lists are in the order of their ids.
@@ -121,6 +134,7 @@ Datum report_make(msgpack_zone *zone, const Reading *before, const Reading *now)
     datum_put(zone, &report, "cost", report_cost(zone, before, now));
     datum_put(zone, &report, "islands", now->islands);
     datum_put(zone, &report, "worlds", rate_worlds(zone, before->worlds, now->worlds, seconds));
+    datum_put(zone, &report, "clones", rate_clones(zone, before->clones, now->clones, seconds));
     datum_put(zone, &report, "connections", rate_connections(zone, before->connections, now->connections, seconds));
     return report;
 }

@@ -6,7 +6,7 @@
 // A zeroed Reading is of nothing.
 typedef struct {
     int64_t time;
-    Datum status, worlds, connections;
+    Datum status, worlds, clones, connections;
     Datum world, cost, islands; // of the one that is looked at; the last two are nil if it has gone
 } Reading;
 

@@ -12,8 +12,20 @@ enum {
     STACKED_ISLANDS = 5,
 };
 
+#define LOAD_GRAIN 0.005
+
 // From the top. Where there is room, a blank row follows each.
-typedef enum { PART_HEAD, PART_GRAPH, PART_STAGES, PART_WORKERS, PART_ISLANDS, PART_WORLDS, PART_CLIENTS, PARTS } Part;
+typedef enum {
+    PART_HEAD,
+    PART_GRAPH,
+    PART_STAGES,
+    PART_WORKERS,
+    PART_ISLANDS,
+    PART_WORLDS,
+    PART_CLONES,
+    PART_CLIENTS,
+    PARTS
+} Part;
 
 static int least(int a, int b) {
     return a < b ? a : b;
@@ -53,7 +65,7 @@ static Datum in_order(const View *view, msgpack_zone *zone, Datum list, const ch
 }
 
 static Datum worlds_in_order(const View *view, msgpack_zone *zone, Datum report) {
-    return in_order(view, zone, datum_get(report, "worlds"), "load", 0.005);
+    return in_order(view, zone, datum_get(report, "worlds"), "load", LOAD_GRAIN);
 }
 
 // Or -1.
@@ -100,6 +112,7 @@ static void wanted_rows(Datum report, int width, int rows[PARTS]) {
     rows[PART_WORKERS] = beside ? 0 : workers;
     rows[PART_ISLANDS] = beside ? 0 : islands;
     rows[PART_WORLDS] = rows_for(report, "worlds");
+    rows[PART_CLONES] = datum_count(datum_get(report, "clones")) > 0 ? rows_for(report, "clones") : 0;
     rows[PART_CLIENTS] = rows_for(report, "connections");
 }
 
@@ -116,9 +129,9 @@ static bool share_rows(const int wanted[PARTS], int left, int rows[PARTS]) {
     static const struct {
         Part part;
         int rows;
-    } needs[] = {{PART_HEAD, 1},    {PART_HEAD, 2},    {PART_STAGES, 2},  {PART_STAGES, 4},  {PART_WORLDS, 2},
-                 {PART_CLIENTS, 2}, {PART_GRAPH, 1},   {PART_STAGES, 6},  {PART_WORKERS, 3}, {PART_ISLANDS, 3},
-                 {PART_WORLDS, 4},  {PART_CLIENTS, 4}, {PART_STAGES, 10}, {PART_GRAPH, 3}};
+    } needs[] = {{PART_HEAD, 1},    {PART_HEAD, 2},   {PART_STAGES, 2},  {PART_STAGES, 4},  {PART_WORLDS, 2},
+                 {PART_CLIENTS, 2}, {PART_CLONES, 2}, {PART_GRAPH, 1},   {PART_STAGES, 6},  {PART_WORKERS, 3},
+                 {PART_ISLANDS, 3}, {PART_WORLDS, 4}, {PART_CLIENTS, 4}, {PART_STAGES, 10}, {PART_GRAPH, 3}};
     for (size_t i = 0; i < sizeof needs / sizeof *needs; i++) {
         int more = least(needs[i].rows, wanted[needs[i].part]) - rows[needs[i].part];
         if (more > left) continue;
@@ -167,6 +180,8 @@ static void draw_all(View *view, Canvas *canvas, Box box, Datum report) {
     panel_workers(canvas, boxes[PART_WORKERS], report);
     panel_islands(canvas, boxes[PART_ISLANDS], report);
     draw_worlds(view, canvas, boxes[PART_WORLDS], report);
+    panel_clones(canvas, boxes[PART_CLONES],
+                 in_order(view, canvas->zone, datum_get(report, "clones"), "load", LOAD_GRAIN));
     draw_clients(view, canvas, boxes[PART_CLIENTS], report);
 }
 

@@ -61,7 +61,14 @@ const Verb soft_verbs[] = {
      .places = {{"body", "BODY"}}, .method = "soft.pin", .says = "Pinned {particles} of the particles of {body}."},
 
     {"soft unpin", .summary = "Release pinned particles.", .examples = "soft unpin flag\nsoft unpin cord --near 1 3 0",
-     .places = {{"body", "BODY"}}, .method = "soft.unpin", .says = "Released {body} there."},
+     .places = {{"body", "BODY"}}, .method = "soft.unpin", .says = "Left {particles} of the particles of {body} unpinned."},
+
+    {"soft move-pins", {"soft move_pins"}, .summary = "Carry its pins somewhere.",
+     .examples = "soft move-pins flag --by 0 1 0 --seconds 2\nsoft move-pins cord --particles '[0]' --positions '[[0, 4, 0]]'",
+     .places = {{"body", "BODY"}}, .method = "soft.move_pins", .supplied = {"positions"},
+     OWN(OUT("by", VECTOR(1e5, "m"), "How far each goes from where it is."),
+         OUT("positions", TYPE(KIND_POINTS, .most = 1 << 20, .low = -1e7, .high = 1e7, .unit = "m"), "Or where each is to go.")),
+     .run = soft_move_pins_run, .says = "The pins of {body} are on their way."},
 
     {"soft pins", .summary = "List its pins, and what they bear.", .examples = "soft pins flag",
      .places = {{"body", "BODY"}}, .method = "soft.pins", .supplied = {"columns", "packed", "offset"},
@@ -73,12 +80,30 @@ const Verb soft_verbs[] = {
      .says = "Attached {particles} of the particles of {body} to {to}."},
 
     {"soft detach", .summary = "Release attached particles.", .examples = "soft detach cape",
-     .places = {{"body", "BODY"}}, .method = "soft.detach", .says = "Released {body} there."},
+     .places = {{"body", "BODY"}}, .method = "soft.detach", .says = "Left {particles} of the particles of {body} unattached."},
+
+    {"soft attachments", .summary = "List its attachments, and what they bear.", .examples = "soft attachments cape",
+     .places = {{"body", "BODY"}}, .method = "soft.attachments", .supplied = {"columns", "packed", "offset"},
+     .run = soft_attachments_run, .show = soft_attachments_show},
 
     {"soft impulse", .summary = "Give some of its particles a knock.",
      .examples = "soft impulse flag 0 0 0.2 --near 0 2.5 0 --radius 0.2",
      .places = {{"body", "BODY"}, {"impulse", "X Y Z"}}, .method = "soft.impulse",
      .says = "Shared the impulse between {particles} of the particles of {body}."},
+
+    {"soft force", .summary = "Push on some of its particles for a while.",
+     .examples = "soft force flag 0 0 2 --near 0 2.5 0 --radius 0.2 --seconds 3",
+     .places = {{"body", "BODY"}, {"force", "X Y Z"}}, .method = "soft.force",
+     .says = "Shared the force between {particles} of the particles of {body}."},
+
+    {"soft set-particles", {"soft set_particles"}, .summary = "Put particles somewhere, or give them velocities.",
+     .examples = "soft set-particles cord --particles '[16]' --positions '[[1, 4, 0]]'\n"
+                 "soft set-particles flag --velocities '[[0, 0, 0]]'",
+     .places = {{"body", "BODY"}}, .method = "soft.set_particles", .says = "Set {particles} of the particles of {body}."},
+
+    {"soft topology", .summary = "Count what joins its particles.", .details = "--json gives the arrays, whole.",
+     .examples = "soft topology flag\nsoft topology jelly --json", .places = {{"body", "BODY"}},
+     .method = "soft.topology", .supplied = {"packed", "offset"}, .run = soft_topology_run, .show = soft_topology_show},
 
     {0},
 };

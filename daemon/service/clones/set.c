@@ -14,12 +14,14 @@ uint64_t clone_cost(const Realm *state) {
 }
 
 bool clone_check_state(const Realm *state, uint32_t count, const char *field, Refusal *refusal) {
-    uint32_t bodies = world_counts(state->world).bodies;
+    uint64_t bodies = realm_bulk(state);
+    const char *counting = bodies > world_counts(state->world).bodies ? " with what its particles count for" : "";
     if (bodies > MAX_CLONE_BODIES)
-        return refuse(refusal, REFUSED_LIMIT, field, "has %u bodies, and a clone has at most %d", bodies,
-                      MAX_CLONE_BODIES);
-    if ((uint64_t)bodies * count > MAX_SET_BODIES)
-        return refuse(refusal, REFUSED_LIMIT, field, "has %u bodies, and a set's clones have at most %d in all", bodies,
+        return refuse(refusal, REFUSED_LIMIT, field, "has %" PRIu64 " bodies%s, and a clone has at most %d", bodies,
+                      counting, MAX_CLONE_BODIES);
+    if (bodies * count > MAX_SET_BODIES)
+        return refuse(refusal, REFUSED_LIMIT, field,
+                      "has %" PRIu64 " bodies%s, and a set's clones have at most %d in all", bodies, counting,
                       MAX_SET_BODIES);
     if (state->backlog.pending > 0)
         return refuse(refusal, REFUSED_INVALID, field,

@@ -33,10 +33,11 @@ typedef struct {
 typedef struct CloneSet {
     char name[MAX_NAME_SIZE + 1], world_name[MAX_NAME_SIZE + 1];
     uint64_t id;
-    uint64_t world; // the id of the host that it was made from, which may be gone
-    uint64_t owner; // the id of the caller with whose connection it ends, or 0
-    bool busy;      // a call that changes it is between slices
-    Limits limits;  // the daemon's, with the bodies that one of these clones may have
+    uint64_t world;    // the id of the host that it was made from, which may be gone
+    uint64_t owner;    // the id of the caller with whose connection it ends, or 0
+    bool busy;         // a call that changes it is between slices
+    int64_t busy_time; // nanoseconds that its rounds have had of the loop
+    Limits limits;     // the daemon's, with the bodies that one of these clones may have
     Realm *start;
     Layout layouts[LAYOUTS];
     Array(Clone) clones;

@@ -18,7 +18,7 @@ static void pack_summary(msgpack_packer *out, const CloneSet *set, uint32_t more
         ticks += set->hands[i].ticks;
         resets += set->hands[i].resets;
     }
-    msgpack_pack_map(out, 6 + LAYOUTS + more);
+    msgpack_pack_map(out, 7 + LAYOUTS + more);
     put_string(out, "name", set->name);
     put_string(out, "world", set->world_name);
     put_integer(out, "count", set->clones.count);
@@ -26,6 +26,7 @@ static void pack_summary(msgpack_packer *out, const CloneSet *set, uint32_t more
     for (LayoutRole role = 0; role < LAYOUTS; role++) put_integer(out, ROWS[role].size, set->layouts[role].size);
     put_integer(out, "ticks", ticks);
     put_integer(out, "resets", resets);
+    put_number(out, "busy_time", (double)set->busy_time / CLOCK_SECOND);
 }
 
 static void put_labels(msgpack_packer *out, const char *key, const Layout *layout) {

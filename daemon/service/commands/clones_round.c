@@ -180,7 +180,9 @@ static bool work_on(Call *call, Work *work, bool changes, bool begun) {
     CloneSet *set = clone_set_require_again(call, work->set);
     if (!set) return false;
     bool abandoned = begun && work->round.ticks > 1 && connection_gone(call->caller->connection);
+    int64_t began = clock_now();
     work->over = !abandoned && round_work(&work->round, set, call->service, call->deadline);
+    set->busy_time += clock_now() - began;
     if (changes) set->busy = !work->over && !abandoned;
     if (changes && !set->busy) mirrors_refresh(set, call->service);
     return !abandoned || refuse(call->refusal, REFUSED_IO, NULL, "the connection closed as its clones were stepped");

@@ -54,7 +54,7 @@ static bool get_cost(Call *call, const void *given) {
 
 static void pack_load(msgpack_packer *out, Host *host) {
     const Summary *summary = host_summary(host);
-    msgpack_pack_map(out, 14);
+    msgpack_pack_map(out, 16);
     put_string(out, "name", host->name);
     put_string(out, "kind", host_kind_name(host));
     put_flag(out, "paused", host->paused);
@@ -65,6 +65,8 @@ static void pack_load(msgpack_packer *out, Host *host) {
     put_integer(out, "islands", summary->counts.islands);
     put_integer(out, "contacts", summary->counts.contacts);
     put_integer(out, "joints", summary->counts.joints);
+    put_integer(out, "soft_bodies", summary->softs.bodies);
+    put_integer(out, "particles", summary->softs.particles);
     put_integer(out, "steps", summary->step_times.count);
     put_number(out, "busy_time", seconds(summary->step_times.total + summary->step_times.publishing));
     put_number(out, "lateness", seconds(lateness_percentile(&host->lateness, 99)));
