@@ -105,7 +105,7 @@ const SchemaMethod authority_methods[] = {
      PARAMS(GrantParams, revoke_params), .access = ACCESS_AUTHORITY},
     {LITERAL("authority.get"), "Learn who has claimed a world, what is granted, and who has hooks on it.",
      .params = &type_nothing, .result = RESULT(authority_result), .heavy = true},
-    {LITERAL("input.stop"), "Stop held inputs: forces, moves, motors, drives and poses.",
+    {LITERAL("input.stop"), "Stop held inputs: forces, moves of bodies and pins, motors, drives and poses.",
      "It is what the end of a grant does.", PARAMS(StopParams, stop_params), .access = ACCESS_WRITE},
     {LITERAL("hook.set"), "Have this connection called before or after each tick of a world.",
      "A call is the notification `hook`, with `world`, `phase`, `tick` and `call`. It replaces this connection's "

@@ -73,7 +73,7 @@ static const SchemaField get_result[] = {
     OUT("volume", OUT_NUMBER("m³"), "Of its cells, or inside closed cloth; otherwise 0."),
     OUT("rest_volume", OUT_NUMBER("m³"), "The same at rest."),
     OUT("pressure", OUT_NUMBER("Pa"), "Inside closed cloth."),
-    OUT("greatest_load", OUT_NUMBER(NULL), "The greatest share by which an edge is longer or shorter than at rest."),
+    OUT("greatest_strain", OUT_NUMBER(NULL), "The greatest share by which an edge is longer or shorter than at rest."),
     OUT("inverted_cells", &type_count, "That are flat or inside out."),
     OUT("greatest_stress", OUT_NUMBER("Pa"), "Under `fem`: von Mises, in any cell."),
     OUT("elasticity", RESULT(elasticity), "Under `fem`: what its material comes to with the world's settings."),
@@ -188,7 +188,7 @@ static const SchemaField topology_result[] = {
 const SchemaMethod soft_methods[] = {
     {LITERAL("soft.create"), "Make a rope, cloth or a volume.",
      "A small form is built at once. Any other is `pending` until it has been built in the background, and then raises "
-     "`soft_built` or `soft_refused`. `world.step` waits for that.",
+     "`soft_built` or `soft_refused`. On a paused world, steps and edits wait for that.",
      &schema_soft_body, RESULT(create_result), .access = ACCESS_WRITE},
     {LITERAL("soft.get"), "Get a soft body's status, its material and its readings.",
      .params = PARAMS(ParticleParams, target), .result = RESULT(get_result), .heavy = true},

@@ -169,17 +169,37 @@ static int64_t time_needed(const Service *service, const Invocation *invocation,
     return crowd + (invocation->method->heavy ? HEAVY_TIME : (int64_t)ticket->size * BYTE_TIME);
 }
 
-// Its world is at hand. So the first tick that a soft body takes does not depend on how long its build does.
-static bool awaits_builds(const Service *service, Text method, const Ticket *ticket) {
-    const Host *host = is_named(method, "world.step") ? host_at(service, ticket, 0) : NULL;
-    return host && host->paused && host->realm->backlog.pending > 0;
+// Any other may find a body pending or built: it only tells of that, or it is a way out of a long wait.
+static bool comes_after_builds(Text method) {
+    static const char *const methods[] = {"world.step", "world.hash", "snapshot.take", "snapshot.export",
+                                          "clones.create"};
+    for (size_t i = 0; i < COUNT_OF(methods); i++)
+        if (is_named(method, methods[i])) return true;
+    return command_edits(method);
+}
+
+static bool awaits_builds(const Service *service, const Invocation *invocation, const Ticket *ticket) {
+    bool has_pending = false;
+    for (uint32_t i = 0; i < ticket->worlds.count && !has_pending; i++) {
+        const Host *host = host_at(service, ticket, i);
+        has_pending = host && !host->away && host_awaits_builds(host);
+    }
+    if (!has_pending || (invocation->method->reads_if_empty && ticket->only_reads)) return false;
+    for (uint32_t i = 0; i < ticket->calls; i++) {
+        Text name = {0};
+        const msgpack_object *params = NULL;
+        if (batch_entry(&invocation->params.batch.calls.object->via.array.ptr[i], &name, &params) &&
+            comes_after_builds(name))
+            return true;
+    }
+    return comes_after_builds(invocation->method->name);
 }
 
 bool admission_ready(Service *service, const Caller *caller, const Invocation *invocation, Ticket *ticket) {
     bool ready = are_worlds_ready(service, caller, invocation->method->name, ticket) &&
                  (caller->role == ROLE_AUTHORITY || admission_world_to_lend(service, caller, ticket) ||
                   schedule_has_time(service, time_needed(service, invocation, ticket) + ticket->spawns * SPAWN_TIME));
-    return ready ? !awaits_builds(service, invocation->method->name, ticket) : want_worlds(service, ticket);
+    return ready ? !awaits_builds(service, invocation, ticket) : want_worlds(service, ticket);
 }
 
 bool admission_ready_again(Service *service, const Ticket *ticket) {

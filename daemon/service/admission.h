@@ -22,7 +22,8 @@ typedef struct {
 bool ticket_fill(Ticket *ticket, const Invocation *invocation, size_t size, Refusal *refusal);
 
 // Whether its worlds are with the loop and up to date and, without authority, whether there is time before the next
-// tick. A `world.step` also waits for builds. If it must wait, its cosmetic worlds are marked as wanted.
+// tick. An edit or a step of a still world also waits for its builds. If it must wait for a world, its cosmetic worlds
+// are marked as wanted.
 bool admission_ready(Service *service, const Caller *caller, const Invocation *invocation, Ticket *ticket);
 // The same for a further slice, which needs only that its worlds are with the loop, and time for one of any spawns.
 bool admission_ready_again(Service *service, const Ticket *ticket);

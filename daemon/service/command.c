@@ -155,10 +155,20 @@ static bool has_terms(const Call *call, const Invocation *invocation) {
     return invocation->terms.at_tick.given || invocation->terms.if_revision.given || call->batch_terms;
 }
 
+static bool needs_only_its_world(const SchemaMethod *method, const Command *command, const Manner *manner) {
+    return !method->worldless && (command->place != ON_LOOP || manner->delay == DELAY_IF_AUTHORITATIVE);
+}
+
 bool command_is_repeatable(const Invocation *invocation) {
-    const SchemaMethod *method = invocation->method;
-    if (command_access(invocation) == ACCESS_READ || method->worldless) return false;
-    return invocation->command->place != ON_LOOP || invocation->manner->delay == DELAY_IF_AUTHORITATIVE;
+    return command_access(invocation) != ACCESS_READ &&
+           needs_only_its_world(invocation->method, invocation->command, invocation->manner);
+}
+
+bool command_edits(Text name) {
+    const IndexEntry *entry = look_up(name);
+    if (!entry->method || entry->method->access == ACCESS_READ) return false;
+    return entry->manner->effect != EFFECT_NONE && entry->manner->effect != EFFECT_RESTORE &&
+           needs_only_its_world(entry->method, entry->command, entry->manner);
 }
 
 bool call_enter_journal(Call *call) {

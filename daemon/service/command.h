@@ -123,6 +123,9 @@ Access command_access(const Invocation *invocation);
 // Whether it changes a world in a way that its method and its params alone can repeat.
 bool command_is_repeatable(const Invocation *invocation);
 
+// Whether the method changes what a world simulates, other than by replacing all of it. Any name is allowed.
+bool command_edits(Text name);
+
 // For a change that the journal keeps: it refuses if there is no room, and otherwise has the reply wait for it.
 bool call_enter_journal(Call *call);
 

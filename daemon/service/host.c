@@ -249,8 +249,7 @@ void host_set_paused(Host *host, bool paused) {
 }
 
 void host_publish_edits(Host *host) {
-    bool still = host->paused || (host->parent && host->parent->paused);
-    if (!still || host->away || !host->realm->unpublished) return;
+    if (!host_is_still(host) || host->away || !host->realm->unpublished) return;
     static const SpanKind edits = {"edits", .subject = "world"};
     int64_t began = track_now(host->service->track);
     realm_publish(host->realm);

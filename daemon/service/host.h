@@ -141,6 +141,17 @@ const char *host_kind_name(const Host *host);
 // Whether a pass over its bodies, stand-ins included, takes over a millisecond.
 bool host_is_large(const Host *host);
 
+// Whether it ticks only by `world.step`: its own or its parent's.
+static inline bool host_is_still(const Host *host) {
+    return host->paused || (host->parent && host->parent->paused);
+}
+
+// A still world that has a pending soft body takes no tick and no edit until that is built. So what becomes of it does
+// not depend on how long the build takes. It must not be away.
+static inline bool host_awaits_builds(const Host *host) {
+    return host->realm->backlog.pending > 0 && host_is_still(host);
+}
+
 // Either way it cancels the ticks that are owed.
 void host_set_paused(Host *host, bool paused);
 

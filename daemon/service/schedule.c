@@ -16,7 +16,7 @@ enum { CLIENTS_SHARE = 4 };
 static int64_t next_step(const Host *host) {
     if (host->parent || host->away) return CLOCK_NEVER;
     if (host->hooks.awaited > 0) return hooks_deadline(&host->hooks);
-    if (host->paused) return host->ticks_owed > 0 && host->realm->backlog.pending == 0 ? 0 : CLOCK_NEVER;
+    if (host->paused) return host->ticks_owed > 0 && !host_awaits_builds(host) ? 0 : CLOCK_NEVER;
     return host->due;
 }
 

@@ -71,7 +71,7 @@ static void finish_lent(void *context) {
 
 static void lend(Session *session, Host *host) {
     if (host->parent) cosmetic_inherit(host);
-    session->publishes = !host->parent || host->paused || host->parent->paused;
+    session->publishes = !host->parent || host_is_still(host);
     session_hold(session);
     take_world(session, host);
     errand_send_for(host->name, &session->service->errands, &session->errand, host->thread, run_lent, finish_lent,

@@ -1,6 +1,7 @@
 // Scenes that fit in memory as they are loaded, and whose ticks or stand-ins would not.
 #include "tests/daemon/configured.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #define PAUSED "--paused --threads 2"
@@ -102,5 +103,30 @@ TEST(a_load_must_fit_with_its_stand_ins) {
     EXPECT(strstr(REFUSED(peer, "limit", NULL, "world.load", "{'scene': {'bodies': [%s]}}", bodies), "`memory`"));
     for (int i = 0; i < 3; i++) CALL(peer, "world.destroy", "{'world': 'fx%d'}", i);
     CALL(peer, "world.load", "{'scene': {'bodies': [%s]}}", bodies);
+    daemon_stop(&daemon);
+}
+
+// A mesh of over 8,192 triangles is not weighed until its turn to be built.
+TEST(a_soft_body_that_would_not_fit_is_refused_at_once_or_in_its_build) {
+    enum { SIDES = 4100 };
+    static char mesh[SIDES * 80];
+    int size = snprintf(mesh, sizeof mesh, "'vertices': [0, 1, 0, 0, -1, 0");
+    for (int i = 0; i < SIDES; i++)
+        size += snprintf(mesh + size, sizeof mesh - size, ", %.5f, 0, %.5f", cos(2 * M_PI * i / SIDES),
+                         sin(2 * M_PI * i / SIDES));
+    size += snprintf(mesh + size, sizeof mesh - size, "], 'triangles': [");
+    for (int i = 0; i < SIDES; i++)
+        size += snprintf(mesh + size, sizeof mesh - size, "%s0, %d, %d, 1, %d, %d", i ? ", " : "", 2 + (i + 1) % SIDES,
+                         2 + i, 2 + i, 2 + (i + 1) % SIDES);
+    Daemon daemon = start_with_spare(64 * MIB);
+    Peer *peer = daemon.peer;
+    EXPECT(strstr(REFUSED(peer, "limit", NULL, "soft.create",
+                          "{'form': {'type': 'grid', 'size': [9, 9], 'columns': 1000, 'rows': 1000}}"),
+                  "`memory`"));
+    CALL(peer, "soft.create",
+         "{'name': 'top', 'form': {'type': 'mesh', 'cell_size': 0.035, 'shape': {'type': 'mesh', %s]}}}", mesh);
+    CALL(peer, "world.step", "{}");
+    EXPECT(strstr(text_at(CALL(peer, "soft.get", "{'body': 'top'}"), "reason").string, "`memory`"));
+    CALL(peer, "soft.create", "{'form': {'type': 'grid', 'size': [1, 1]}}");
     daemon_stop(&daemon);
 }

@@ -103,3 +103,21 @@ void damage(const char *path, long offset) {
     EXPECT(pwrite(file, &byte, 1, at) == 1);
     close(file);
 }
+
+Reply read_recording(Peer *peer) {
+    FILE *file = fopen("run.rec", "ab");
+    EXPECT(file);
+    Reply page = NULL;
+    do {
+        page = CALL(peer, "record.read", "{}");
+        const msgpack_object_bin *data = &value_at(page, "data")->via.bin;
+        EXPECT(fwrite(data->ptr, 1, data->size, file) == data->size);
+    } while (flag_at(page, "more"));
+    fclose(file);
+    return page;
+}
+
+void finish_recording(Peer *peer) {
+    CALL(peer, "record.stop", "{}");
+    EXPECT(text_at_is(read_recording(peer), "state", "stopped"));
+}

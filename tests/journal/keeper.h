@@ -27,6 +27,11 @@ bool log_says(const char *text);
 ReplyText hash_of(Peer *peer, const char *world);
 #define EXPECT_HASH(peer, world, hash) ck_assert_str_eq(hash_of(peer, world).string, (hash).string)
 
+// Appends to "run.rec" all that there is to read, and gives the last page.
+Reply read_recording(Peer *peer);
+// Stops it, and reads the rest.
+void finish_recording(Peer *peer);
+
 // Polls until it has written so many since it started.
 void await_checkpoints(Peer *peer, unsigned count);
 

@@ -2,25 +2,6 @@
 #include "tests/journal/keeper.h"
 #include "tests/service/edits.h"
 
-// Appends to "run.rec" all that there is to read, and gives the last page.
-static Reply read_recording(Peer *peer) {
-    FILE *file = fopen("run.rec", "ab");
-    EXPECT(file);
-    Reply page = NULL;
-    do {
-        page = CALL(peer, "record.read", "{}");
-        const msgpack_object_bin *data = &value_at(page, "data")->via.bin;
-        EXPECT(fwrite(data->ptr, 1, data->size, file) == data->size);
-    } while (flag_at(page, "more"));
-    fclose(file);
-    return page;
-}
-
-static void finish_recording(Peer *peer) {
-    CALL(peer, "record.stop", "{}");
-    EXPECT(text_at_is(read_recording(peer), "state", "stopped"));
-}
-
 TEST_ROUNDS(random_edits_of_a_running_world_replay_in_another_daemon, 8) {
     Random random = {(uint64_t)_i};
     Daemon daemon = keeper_start_yard("'threads': 3");

@@ -289,3 +289,62 @@ TEST(a_build_can_be_refused_or_outlived) {
     msgpack_sbuffer_destroy(&file);
     daemon_stop(&daemon);
 }
+
+TEST(a_grant_lets_another_push_and_pin_a_soft_body_and_its_end_stops_that) {
+    static const char *const granted[][2] = {{"soft.impulse", "'impulse': [0, 0, 0]"},
+                                             {"soft.force", "'force': [0, 1, 0], 'seconds': 9"},
+                                             {"soft.set_particles", "'velocities': [0, 0, 0]"},
+                                             {"soft.unpin", "'particles': [1, 2, 3, 4]"},
+                                             {"soft.pin", "'particles': [0]"},
+                                             {"soft.move_pins", "'positions': [9.5, 11, -0.5], 'seconds': 1"}};
+    static const char *const withheld[][2] = {
+        {"soft.set", ", 'bend': 1"}, {"soft.attach", ", 'to': 'crate'"}, {"soft.detach", ""}, {"soft.destroy", ""}};
+    Daemon daemon = start_with_flag();
+    Peer *server = daemon.peer, *ai = peer_connect(&daemon, NULL);
+    CALL(ai, "hello", "{'name': 'ai'}");
+    CALL(server, "soft.create", "{'name': 'cord', 'position': [20, 5, 0], " ROPE "}");
+    CALL(server, "authority.claim", "{}");
+    CALL(server, "authority.grant", "{'to': 'ai', 'bodies': ['flag']}");
+    for (size_t i = 0; i < COUNT_OF(granted); i++) {
+        REFUSED(ai, "denied", "body", granted[i][0], "{'body': 'cord', %s}", granted[i][1]);
+        CALL(ai, granted[i][0], FLAG ", %s}", granted[i][1]);
+    }
+    for (size_t i = 0; i < COUNT_OF(withheld); i++)
+        REFUSED(ai, "denied", "", withheld[i][0], FLAG "%s}", withheld[i][1]);
+    REFUSED(ai, "denied", "", "soft.create", "{" ROPE "}");
+    CALL(server, "world.step", "{'ticks': 10}");
+    CALL(server, "authority.revoke", "{'from': 'ai', 'bodies': ['flag']}");
+    CALL(server, "world.step", "{'ticks': 2}");
+    EXPECT(state_integer(ai, "main", "held_forces") == 0);
+    expect_within(CALL(ai, "soft.pins", FLAG "}"), "{'position': [[9.5, 6, -0.5]], 'seconds': [0]}");
+    peer_close(ai);
+    daemon_stop(&daemon);
+}
+
+// What slides at v stops after v² / 2 μ g, where μ is the mean of its own and that of the triangle beneath it.
+TEST(cloth_slides_by_the_friction_of_each_material_of_a_mesh) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    CALL(peer, "world.load",
+         "{'scene': {'settings': {'air_density': 0}, 'surfaces': {'silk': {'friction': 0.2}, 'ice': {'friction': 0.2}, "
+         "'mat': {'friction': 1}}, 'bodies': [{'type': 'static', 'position': [0, 5, 0], 'colliders': [{'surfaces': "
+         "['ice', 'mat'], 'shape': {'type': 'mesh', 'vertices': [-9, 0, 0, 9, 0, 0, 0, 0, -9, 0, 0, 9], 'triangles': "
+         "[0, 1, 2, 0, 3, 1], 'materials': [0, 1]}}]}]}}");
+    for (int lane = 0; lane < 2; lane++)
+        CALL(peer, "soft.create",
+             "{'name': 'on %d', 'position': [0, 5.01, %d], 'particle_radius': 0.01, 'velocity': [1.5, 0, 0], "
+             "'surface': 'silk', " CLOTH "}",
+             lane, lane ? 2 : -2);
+    CALL(peer, "world.step", "{'ticks': 50}");
+    EXPECT_NEAR(body_number(peer, "main", "on 0", "position.0"), 1.5 * 1.5 / (2 * 0.2 * 9.81), 0.02);
+    EXPECT_NEAR(body_number(peer, "main", "on 1", "position.0"), 1.5 * 1.5 / (2 * 0.6 * 9.81), 0.01);
+    daemon_stop(&daemon);
+}
+
+TEST(particles_count_against_the_bodies_of_clones) {
+    Daemon daemon = start_yard();
+    CALL(daemon.peer, "soft.create", "{'form': {'type': 'rope', 'points': [0, 5, 0, 99, 5, 0], 'segments': 999}}");
+    EXPECT(strstr(REFUSED(daemon.peer, "limit", "world", "clones.create", "{'name': 'set', 'count': 40000}"),
+                  "particles"));
+    daemon_stop(&daemon);
+}

@@ -1,5 +1,8 @@
 // Soft bodies as readers, debug lines, cosmetic worlds and replicas have them.
+#include "tests/service/expect.h"
 #include "tests/service/replicas.h"
+
+#include <math.h>
 
 #define SHEET "'form': {'type': 'grid', 'size': [0.8, 0.8], 'columns': 5, 'rows': 5}"
 
@@ -65,6 +68,58 @@ TEST(debug_lines_show_each_edge_by_its_strain_and_each_pin) {
     EXPECT(integer_at(CALL(peer, "debug.lines", "{'kinds': ['soft']}"), "count") == 100 + 6);
     EXPECT(integer_at(CALL(peer, "debug.lines", "{'kinds': ['soft'], 'region': [[0, 0, -1], [9.5, 9, 1]]}"), "count") ==
            10);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+// A shear leaves the edges that lie along X or across it as long as they were, but loads every cell alike.
+TEST(debug_lines_show_an_elastic_solid_by_the_stress_in_its_cells) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    CALL(peer, "soft.create",
+         "{'name': 'cube', 'solver': 'fem', 'poissons_ratio': 0, 'position': [0.5, 5.5, 0.5], "
+         "'form': {'type': 'box', 'half_extents': [0.5, 0.5, 0.5], 'divisions': [1, 1, 1]}}");
+    // Its von Mises stress is √3 μ γ, so this comes to 3% of its modulus, which is yellow.
+    double shear = 0.03 * 2 / sqrt(3);
+    CALL(peer, "soft.set_particles",
+         "{'body': 'cube', 'particles': [2, 3, 6, 7], 'positions': [%f, 6, 0, %f, 6, 0, %f, 6, 1, %f, 6, 1]}", shear,
+         1 + shear, shear, 1 + shear);
+    Reply lines = CALL(peer, "debug.lines", "{'kinds': ['soft']}");
+    const uint8_t(*colors)[4] = (const uint8_t(*)[4])value_at(lines, "colors")->via.bin.ptr;
+    EXPECT(integer_at(lines, "count") >= 18);
+    for (uint32_t i = 0; i < integer_at(lines, "count"); i++) {
+        EXPECT_NEAR(colors[i][0], 250, 3);
+        EXPECT_NEAR(colors[i][1], 210, 3);
+    }
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TEST(a_cosmetic_world_follows_its_parents_air_tick_for_tick_until_it_is_given_its_own) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    CALL(peer, "world.create", "{'name': 'fx', 'kind': 'cosmetic'}");
+    CALL(peer, "world.create", "{'name': 'calm', 'kind': 'cosmetic', 'settings': {'wind': [0, 0, 0]}}");
+    const char *const worlds[] = {"main", "fx", "calm"};
+    for (int i = 0; i < 3; i++)
+        CALL(peer, "soft.create",
+             "{'world': '%s', 'name': 'leaf', 'position': [9, 9, 0], 'gravity_scale': 0, " SHEET "}", worlds[i]);
+    step(peer, "main", 10);
+    CALL(peer, "world.settings", "{'wind': [0, 5, 0]}");
+    step(peer, "main", 10);
+    CALL(peer, "world.settings", "{'wind': [0, -1, 0], 'air_density': 2}");
+    step(peer, "main", 5);
+    double height = body_number(peer, "main", "leaf", "position.1");
+    EXPECT(height > 9.3 && body_number(peer, "calm", "leaf", "position.1") == 9);
+    EXPECT_NEAR(body_number(peer, "fx", "leaf", "position.1"), height, 1e-6);
+
+    CALL(peer, "world.settings", "{'world': 'fx', 'air_density': 2}");
+    CALL(peer, "world.load", "{'world': 'calm', 'scene': {'settings': {'wind_gusts': 0}}}");
+    CALL(peer, "world.settings", "{'wind': [7, 0, 0], 'wind_gusts': 1, 'air_density': 3}");
+    expect_within(CALL(peer, "world.settings", "{'world': 'fx'}"),
+                  "{'wind': [7, 0, 0], 'wind_gusts': 1, 'air_density': 2}");
+    expect_within(CALL(peer, "world.settings", "{'world': 'calm'}"),
+                  "{'wind': [0, 0, 0], 'wind_gusts': 0, 'air_density': 3}");
     daemon_stop(&daemon);
 }
 END_TEST

@@ -3588,7 +3588,7 @@ class SoftMethods(Namespace):
         """Make a rope, cloth or a volume.
 
         A small form is built at once. Any other is `pending` until it has been built in the background, and then
-        raises `soft_built` or `soft_refused`. `world.step` waits for that.
+        raises `soft_built` or `soft_refused`. On a paused world, steps and edits wait for that.
 
         Args:
             form: What it is at rest.
@@ -4086,7 +4086,7 @@ class InputMethods(Namespace):
         queued: Sequence[Integer] | NDArray[Any] | None = None, world: str | None = None,
         at_tick: Integer | None = None, if_revision: Integer | None = None,
     ) -> results.Queued | None:
-        """Stop held inputs: forces, moves, motors, drives and poses.
+        """Stop held inputs: forces, moves of bodies and pins, motors, drives and poses.
 
         It is what the end of a grant does.
 

@@ -1050,6 +1050,10 @@ class WorldCostsResultWorldsItem(TypedDict):
     """Manifolds between colliders."""
     joints: int
     """Those of rigs too."""
+    soft_bodies: int
+    """Among its bodies."""
+    particles: int
+    """Of those."""
     steps: int
     """That it has ever taken."""
     busy_time: float
@@ -3680,7 +3684,7 @@ class SoftGetResult(TypedDict):
     """The same at rest. (m³)"""
     pressure: float
     """Inside closed cloth. (Pa)"""
-    greatest_load: float
+    greatest_strain: float
     """The greatest share by which an edge is longer or shorter than at rest."""
     inverted_cells: int
     """That are flat or inside out."""
@@ -3997,6 +4001,8 @@ class ClonesCreateResult(TypedDict):
     """That its clones have taken, in all."""
     resets: int
     """The same of resets."""
+    busy_time: float
+    """That its steps, resets and readings have taken. (s)"""
     action_labels: list[str]
     """One for each number in a row, such as `cart.force.x`."""
     action_low: list[float]
@@ -4073,6 +4079,8 @@ class ClonesGetResult(TypedDict):
     """That its clones have taken, in all."""
     resets: int
     """The same of resets."""
+    busy_time: float
+    """That its steps, resets and readings have taken. (s)"""
     action_labels: list[str]
     """One for each number in a row, such as `cart.force.x`."""
     action_low: list[float]
@@ -4113,6 +4121,8 @@ class ClonesListResultSetsItem(TypedDict):
     """That its clones have taken, in all."""
     resets: int
     """The same of resets."""
+    busy_time: float
+    """That its steps, resets and readings have taken. (s)"""
 
 
 class DebugReasonsResult(TypedDict):

@@ -1,11 +1,26 @@
-// Stops held inputs: forces, moves, motors, drives and poses. Everything is found before anything is stopped.
+// Stops held inputs: forces, moves, pins on their way, motors, drives and poses. Everything is found before anything is
+// stopped.
+#include "daemon/base/memory.h"
 #include "daemon/rigs/placement.h"
 #include "daemon/service/command.h"
 #include "daemon/service/rigs/skateboard/type.h"
 
+static void stop_pins(World *world, BodyId id) {
+    uint32_t count = soft_read_pins(world, id, NULL, 0);
+    SoftPinReading *pins = memory_resize(NULL, count, sizeof *pins);
+    soft_read_pins(world, id, pins, count);
+    IndexArray moving = {0};
+    for (uint32_t i = 0; i < count; i++)
+        if (pins[i].seconds > 0) array_push(&moving, pins[i].particle);
+    if (moving.count > 0) soft_pin(world, id, moving.items, moving.count, NULL, 0);
+    array_free(&moving);
+    free(pins);
+}
+
 static void stop_body(Realm *realm, uint64_t id) {
     World *world = realm->world;
     body_clear_forces(world, id);
+    if (body_is_soft(world, id) && soft_fabric(world, id)) stop_pins(world, id);
     if (body_type(world, id) == BODY_KINEMATIC && !body_is_follower(world, id))
         body_set_velocity(world, id, (Vec3){0}, (Vec3){0});
 }

@@ -1,4 +1,5 @@
 #include "daemon/service/command.h"
+#include "daemon/service/cosmetic/air.h"
 #include "daemon/service/draft/draft.h"
 #include "daemon/service/draft/settings.h"
 #include "daemon/service/journal/store.h"
@@ -44,6 +45,7 @@ static bool create(Call *call, const void *given) {
     Host *host = host_create(call->service, params->name.text, parent, &settings, call->refusal);
     if (!host) return false;
     host->realm->pace = pace;
+    air_note_own_by_field(host->realm, &params->settings);
     host->maker = call->caller;
     host->owner = params->owned.flag ? call->caller->id : 0;
     if (parent) host->realm->recycler.budget = (uint32_t)params->budget.integer;
@@ -237,6 +239,7 @@ static bool configure(Call *call, const void *given) {
     if (!limits_check_settings(call->realm->limits, &settings, call->refusal)) return false;
     if (!pace_change(&call->realm->pace, given, call->realm->cosmetic, call->refusal)) return false;
     if (params_given(given, sizeof(SettingsParams))) world_configure(world, &settings);
+    air_note_own(call->realm, given);
     settings_pack(call->out, world_settings(world), PACE_ENTRIES);
     put_pace(call->out, &call->realm->pace);
     return true;

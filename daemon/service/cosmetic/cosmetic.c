@@ -33,6 +33,7 @@ struct Cosmetic {
     Costs costs;
     Parcel *taken, *rest;
     uint64_t ticks_wanted, ticks_taken;
+    bool still; // host_is_still, as it left
 };
 
 static Cosmetic *cosmetic_create(Simd simd) {
@@ -70,7 +71,7 @@ void cosmetic_pass_notices(Host *parent) {
     realm->followers = parent->children.count;
 }
 
-void cosmetic_inherit(Host *child) {
+static void inherit_all_but_air(Host *child) {
     Realm *realm = child->realm;
     const Realm *parent = child->parent->realm;
     catalog_inherit(&realm->catalog, realm->world, &parent->catalog, parent->world);
@@ -81,12 +82,19 @@ void cosmetic_inherit(Host *child) {
     world_configure(realm->world, &settings);
 }
 
+// The ticks that a still world has yet to take each bring the air that the parent had then.
+void cosmetic_inherit(Host *child) {
+    inherit_all_but_air(child);
+    if (!host_is_still(child) || !child->cosmetic->feed.first)
+        air_follow(child->realm, air_of_parent(child->parent->realm));
+}
+
 void cosmetic_adopt(Host *parent, Host *child) {
     child->parent = parent;
     child->cosmetic = cosmetic_create(child->service->simd);
     array_push(&parent->children, child);
     cosmetic_pass_notices(parent);
-    cosmetic_inherit(child);
+    inherit_all_but_air(child);
     Feed *feed = &child->cosmetic->feed;
     feed->moves_moment = moment_of_parent(parent->realm);
     feed->end_unseen = world_body_slots(parent->realm->world);
@@ -174,8 +182,10 @@ static void run_outing(void *context) {
     }
     int64_t end = clock_now() + OUTING_TIME;
     while ((cosmetic->rest || cosmetic->ticks_taken < cosmetic->ticks_wanted) && clock_now() < end) {
+        if (cosmetic->still && host->realm->backlog.pending > 0) return;
         Parcel *parcel = cosmetic->rest;
         if (parcel) {
+            if (cosmetic->still) air_follow(host->realm, parcel->air);
             parcel_apply(parcel, host->realm);
             ring_writer_set_parent(host->realm->publisher.ring, parcel->moment);
             cosmetic->rest = parcel->next;
@@ -204,7 +214,7 @@ static void finish_outing(void *context) {
 
 bool cosmetic_has_work(const Host *child) {
     const Cosmetic *cosmetic = child->cosmetic;
-    if (child->away || child->parent->away || child->holder) return false;
+    if (child->away || child->parent->away || child->holder || host_awaits_builds(child)) return false;
     if (child->wanted_until > child->service->slices && !cosmetic->hurried) return false;
     return cosmetic->feed.first || cosmetic->feed.cut_short || child->ticks_owed > 0 || recycler_is_due(child->realm);
 }
@@ -222,6 +232,7 @@ void cosmetic_launch(Host *child) {
     cosmetic->taken = cosmetic->rest = feed_take(feed);
     cosmetic->ticks_taken = 0;
     cosmetic->hurried = false;
+    cosmetic->still = host_is_still(child);
     ration_share(child);
     host_leave(child);
     errand_send_for(child->name, &child->service->errands, &cosmetic->errand, child->thread, run_outing, finish_outing,

@@ -17,7 +17,7 @@ void cosmetic_note_tick(Host *parent);
 // Passes that tick on to the parent's children. Those for which there is no time before `deadline` drop it.
 void cosmetic_pass_tick(Host *parent, int64_t deadline);
 
-// Brings the child's layers, surfaces, named shapes and tick rate up to date. Neither world may be away.
+// Brings the child's layers, surfaces, named shapes, air and tick rate up to date. Neither world may be away.
 void cosmetic_inherit(Host *child);
 
 // Sends the parent's edits on their way ahead of its next tick, unless it is away.

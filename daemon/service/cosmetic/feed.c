@@ -75,6 +75,7 @@ Parcel *feed_pack(Feed *feed, const Realm *parent, bool steps) {
         feed->moves_moment = moment_of_parent(parent);
     }
     parcel->moment = feed->moves_moment;
+    parcel->air = air_of_parent(parent);
     for (uint32_t i = feed->edited.count - edits; i < feed->edited.count; i++) {
         uint32_t slot = feed->edited.items[i];
         pack_item(parcel, parent->world, slot, feed->news.items[slot]);

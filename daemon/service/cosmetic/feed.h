@@ -2,7 +2,7 @@
 // parcels; the cosmetic thread applies those to its stand-ins. So that thread never reads the parent.
 #pragma once
 
-#include "daemon/service/realm/realm.h"
+#include "daemon/service/cosmetic/air.h"
 
 typedef enum {
     NEWS_MOVED = 1,
@@ -28,6 +28,7 @@ typedef struct Parcel {
     uint64_t number;              // among all the service's news
     uint64_t edition;             // of the parent's catalog
     RingParent moment;            // of the parent's, that the last moves were from
+    ParentAir air;
     bool has_edits;
     uint64_t ticks_covered; // of the parent's, since the last parcel that brought moves
     bool steps;             // the cosmetic world takes a tick with it; otherwise its stand-ins jump

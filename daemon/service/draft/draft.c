@@ -1,6 +1,7 @@
 // A draft's names, whole scenes, and the commit.
 #include "daemon/service/draft/draft.h"
 
+#include "daemon/service/cosmetic/air.h"
 #include "daemon/service/draft/settings.h"
 #include "daemon/service/soft/fabric_cache.h"
 
@@ -199,7 +200,7 @@ static bool add_all(Draft *draft, const Value *list, const char *field, bool (*a
 bool draft_scene(Draft *draft, const msgpack_object *scene) {
     SceneParams params;
     schema_read(&schema_scene, scene, &params);
-    draft->has_settings = params.settings.given;
+    draft->given_settings = params.settings;
     draft->settings = *world_settings(draft->realm->world);
     draft->pace = draft->realm->pace;
     return settings_change_by_field(&draft->settings, &params.settings, draft->realm->cosmetic, draft->refusal) &&
@@ -259,8 +260,11 @@ static BodyId id_of(const Draft *draft, BodyId existing, uint32_t index) {
 
 void draft_commit(Draft *draft) {
     Realm *realm = draft->realm;
-    if (draft->has_settings) world_configure(realm->world, &draft->settings);
-    if (draft->has_settings) realm->pace = draft->pace;
+    if (draft->given_settings.given) {
+        world_configure(realm->world, &draft->settings);
+        realm->pace = draft->pace;
+        air_note_own_by_field(realm, &draft->given_settings);
+    }
     commit_catalog(draft);
     for (uint32_t i = 0; i < draft->bodies.count; i++)
         if (!draft->bodies.items[i].is_bone && !draft->bodies.items[i].soft)

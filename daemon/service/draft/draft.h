@@ -116,7 +116,7 @@ typedef struct {
     Realm *realm;
     const Builds *builds;
     Refusal *refusal;
-    bool has_settings;
+    Value given_settings;
     WorldSettings settings;
     Pace pace;
     Directory layers, contact_tags; // new ones; the values are the indices that they will have

@@ -159,8 +159,7 @@ bool realm_check_name(const Realm *realm, ObjectKind kind, Text name, Refusal *r
 bool realm_check_built(const Realm *realm, BodyId id, const char *field, Refusal *refusal) {
     if (!body_is_soft(realm->world, id) || soft_fabric(realm->world, id)) return true;
     const Order *order = backlog_find(&realm->backlog, id);
-    if (order->recipe)
-        return refuse(refusal, REFUSED_INVALID, field, "is pending; wait for its `soft_built`, or for a `world.step`");
+    if (order->recipe) return refuse(refusal, REFUSED_INVALID, field, "is pending; wait for its `soft_built`");
     return refuse(refusal, REFUSED_INVALID, field, "was refused, and can only be destroyed: %s", order->reason);
 }
 

@@ -79,7 +79,8 @@ typedef struct Realm {
     Array(BodyId) stand_in_of_slot; // of the parent's, or 0
     uint32_t stand_ins, static_stand_ins, stand_in_colliders;
     bool cosmetic;
-    bool quiet; // it is a clone, which logs no events and waits for no builds
+    bool own_wind, own_gusts, own_air_density; // a cosmetic world follows its parent's otherwise
+    bool quiet;                                // it is a clone, which logs no events and waits for no builds
     // Of a cosmetic world, and only while the loop runs a command on it; otherwise NULL.
     const struct Realm *parent;
     bool unpublished;   // it has been edited since its last frame

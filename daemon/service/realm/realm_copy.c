@@ -3,7 +3,7 @@
 #include "daemon/base/copy.h"
 #include "daemon/base/memory.h"
 
-static_assert(sizeof(Realm) == 2368 + sizeof(Rigs),
+static_assert(sizeof(Realm) == 2376 + sizeof(Rigs),
               "copy a new member here if it is simulated state; then correct this size");
 
 static void copy_extras(Realm *to, const Realm *from) {

@@ -79,7 +79,7 @@ static void put_readings(msgpack_packer *out, const World *world, BodyId id) {
     put_float(out, "volume", reading.volume);
     put_float(out, "rest_volume", reading.rest_volume);
     put_float(out, "pressure", reading.pressure);
-    put_float(out, "greatest_load", reading.greatest_load);
+    put_float(out, "greatest_strain", reading.greatest_load);
     put_cells(out, world, id);
     put_integer(out, "self_crossings", soft_count_crossings(world, id));
     put_integer(out, "contacts", body_touches(world, id, NULL, 0));

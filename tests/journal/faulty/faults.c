@@ -1,4 +1,5 @@
 // Linked into the daemon in place of a few functions. A file in the working folder switches each fault on.
+#include "daemon/geometry/fabric/fabric.h"
 #include "daemon/physics/physics.h"
 #include "daemon/service/snapshot/snapshot_file.h"
 #include "ipc/disk.h"
@@ -16,6 +17,7 @@ __typeof__(world_step) __real_world_step, __wrap_world_step;
 __typeof__(disk_write) __real_disk_write, __wrap_disk_write;
 __typeof__(disk_sync) __real_disk_sync, __wrap_disk_sync;
 __typeof__(snapshot_file_encode) __real_snapshot_file_encode, __wrap_snapshot_file_encode;
+__typeof__(fabric_build) __real_fabric_build, __wrap_fabric_build;
 
 static bool is_on(const char *fault) {
     return access(fault, F_OK) == 0;
@@ -65,5 +67,10 @@ bool __wrap_snapshot_file_encode(const Realm *realm, msgpack_sbuffer *file, Refu
     bool done = __real_snapshot_file_encode(realm, file, refusal);
     if (done && is_on("states-are-garbled")) file->data[file->size / 2] ^= 1;
     return done;
+}
+
+Fabric *__wrap_fabric_build(const FabricForm *form, const atomic_bool *cancel, ShapeError *error) {
+    if (is_thread("atoll-mesher")) wait_while_on("builds-wait");
+    return __real_fabric_build(form, cancel, error);
 }
 // NOLINTEND(clang-diagnostic-reserved-identifier)
