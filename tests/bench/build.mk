@@ -1,5 +1,6 @@
 PROGRAMS += $(BUILD)/atoll-bench $(BUILD)/bench/follow $(BUILD)/bench/ask $(BUILD)/bench/push $(BUILD)/bench/reset
 PROGRAMS += $(BUILD)/bench/readers $(BUILD)/bench/round_trip $(BUILD)/bench/cloths $(BUILD)/bench/elastic
+PROGRAMS += $(BUILD)/bench/heaps
 
 $(BUILD)/obj/tests/bench/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
 
@@ -19,6 +20,10 @@ $(BUILD)/bench/round_trip: $(BUILD)/obj/tests/bench/round_trip.o $(call archives
 	$(LINK) $(ATOLL_LIBS)
 
 $(BUILD)/bench/elastic: $(addprefix $(BUILD)/obj/tests/,bench/elastic.o physics/solids.o worlds/lab.o) $(ENGINE)
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(BUILD)/bench/heaps: $(addprefix $(BUILD)/obj/tests/,bench/heaps.o worlds/lab.o) $(ENGINE)
 	@mkdir -p $(@D)
 	$(LINK)
 
@@ -70,6 +75,8 @@ run-bench: programs $(BUILD)/bench/race_bullet
 	$(BUILD)/bench/cloths
 	@echo "== Elastic solids: against theory, and the cost of a cell"
 	$(BUILD)/bench/elastic
+	@echo "== Soft bodies against each other"
+	$(BUILD)/bench/heaps
 	@echo "== 500 bots, steered from Python"
 	$$(sh setup.sh python_with numpy) tests/bench/bots.py --build $(BUILD)
 	@echo "== Prediction: a state, and a replay"
