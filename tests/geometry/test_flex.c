@@ -48,8 +48,8 @@ TEST_ROUNDS(a_refitted_tree_pairs_just_the_leaves_that_overlap, 4) {
     flex_refit(&tree, nodes_b, 0, point_span, b);
 
     uint8_t between[LEAVES][LEAVES] = {0}, within[LEAVES][LEAVES] = {0};
-    EXPECT(flex_pair(nodes_a, nodes_b, shift, &(FlexPairing){tally, between, INT64_MAX}));
-    EXPECT(flex_pair_within(nodes_a, &(FlexPairing){tally, within, INT64_MAX}));
+    EXPECT(flex_pair(nodes_a, nodes_b, shift, &(FlexPairing){tally, between, .work = INT64_MAX}));
+    EXPECT(flex_pair_within(nodes_a, &(FlexPairing){tally, within, .work = INT64_MAX}));
     for (uint32_t i = 0; i < LEAVES; i++) {
         Bounds own = leaf_bounds(a, i, 0.25F);
         EXPECT(bounds_contain(whole, own));
@@ -60,7 +60,7 @@ TEST_ROUNDS(a_refitted_tree_pairs_just_the_leaves_that_overlap, 4) {
             EXPECT(within[i][j] + within[j][i] == (i != j && bounds_overlap(own, leaf_bounds(a, j, 0.25F))));
         }
     }
-    EXPECT(!flex_pair_within(nodes_a, &(FlexPairing){tally, within, LEAVES / 2}));
+    EXPECT(!flex_pair_within(nodes_a, &(FlexPairing){tally, within, .work = LEAVES / 2}));
     free(nodes_a), free(nodes_b), flex_free(&tree);
 }
 

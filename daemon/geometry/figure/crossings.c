@@ -45,6 +45,6 @@ uint32_t figure_count_crossings(const Figure *figure) {
     const Fabric *fabric = figure->fabric;
     Tally tally = {figure, 0};
     flex_pair_within(figure->nodes, &(FlexPairing){fabric->kind == FABRIC_ROPE ? tally_segments : tally_faces, &tally,
-                                                   (int64_t)WORK_PER_FACE * fabric->shell->tree.leaf_count});
+                                                   .work = (int64_t)WORK_PER_FACE * fabric->shell->tree.leaf_count});
     return tally.count;
 }

@@ -17,22 +17,24 @@ static void list_faces(FlexTree *tree, const Fabric *fabric) {
     }
 }
 
-// Whether this is the first call for two particles.
-static bool claim(Map *claimed, uint32_t a, uint32_t b) {
-    uint64_t key = a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
-    if (map_get(claimed, key) != NONE) return false;
-    map_set(claimed, key, 0);
-    return true;
-}
-
 static void share_out_claims(FabricShell *shell) {
     shell->claims = memory_allocate(shell->tree.leaf_count, sizeof *shell->claims);
+    shell->beyond = memory_allocate(3 * (size_t)shell->tree.leaf_count, sizeof *shell->beyond);
     Map claimed = {0};
     for (uint32_t face = 0; face < shell->tree.leaf_count; face++) {
         const uint32_t *corners = shell_face(shell, face);
         for (uint32_t i = 0; i < 3; i++) {
-            uint32_t here = corners[i], next = corners[(i + 1) % 3];
-            if (here != next && claim(&claimed, here, next)) shell->claims[face] |= (uint8_t)(1U << i);
+            uint64_t here = corners[i], next = corners[(i + 1) % 3];
+            if (here == next) continue;
+            uint64_t key = here < next ? here << 32 | next : next << 32 | here;
+            uint32_t side = map_get(&claimed, key);
+            if (side != NONE) {
+                shell->beyond[side] = shell->beyond[side] == NONE ? face : shell->tree.leaf_count;
+                continue;
+            }
+            map_set(&claimed, key, 3 * face + i);
+            shell->claims[face] |= (uint8_t)(1U << i);
+            shell->beyond[3 * face + i] = NONE;
         }
     }
     map_free(&claimed);
@@ -108,6 +110,7 @@ void shell_destroy(FabricShell *shell) {
     flex_free(&shell->tree);
     flex_free(&shell->skin_tree);
     free(shell->claims);
+    free(shell->beyond);
     free(shell->skin_starts);
     free(shell->skin_triangles);
     free(shell);

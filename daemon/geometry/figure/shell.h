@@ -6,13 +6,16 @@
 #include "daemon/geometry/tree/flex.h"
 
 // About what a shell takes for each face.
-enum { SHELL_FACE_BYTES = 24 };
+enum { SHELL_FACE_BYTES = 36 };
 
 typedef struct FabricShell {
     FlexTree tree; // a leaf is a face
     // Each edge is claimed by one face, so that a walk over pairs of faces meets it once. A face has a bit for each
     // corner whose edge to the next it claims.
     uint8_t *claims;
+    // For each of those edges, by face and corner: the other face that has it. On a rim, or where more than two meet,
+    // it is past the last face.
+    uint32_t *beyond;
 
     // Over a caged mesh's own triangles, if there is one. A leaf holds those that begin in one cell.
     FlexTree skin_tree;

@@ -43,72 +43,93 @@ void flex_free(FlexTree *tree) {
 }
 
 typedef struct {
-    const Node *a, *b;
-    Span shift;
+    const Node *nodes[2];
+    Span shifts[2]; // from each tree's frame to the other's
     FlexPairing *pairing;
 } Descent;
 
-// The slots of a node that a box overlaps.
-static inline uint32_t slots_under(const Node *node, Span span) {
-    NodeProbe probe = node_probe(span_to_bounds(span));
-    return quad_bits(node_overlaps(node, &probe));
+static inline FlexMarks node_marks(const Descent *descent, uint32_t tree, uint32_t node) {
+    const FlexMarks *marks = descent->pairing->marks[tree];
+    return marks ? marks[node] : (FlexMarks){UINT8_MAX, UINT8_MAX};
 }
 
-// A box of one tree, in the other's frame.
-static inline Span seen_by_b(const Descent *descent, Span span) {
-    return (Span){span.low - descent->shift.high, span.high - descent->shift.low};
-}
-
-static inline Span seen_by_a(const Descent *descent, Span span) {
-    return (Span){span.low + descent->shift.low, span.high + descent->shift.high};
+// The slots of a node of the other tree that a slot of this one is to be paired with.
+static inline uint32_t slots_under(const Descent *descent, uint32_t tree, uint32_t node, uint32_t slot,
+                                   uint32_t other) {
+    FlexMarks marks = node_marks(descent, !tree, other);
+    uint32_t allowed = marks.wanted & (node_marks(descent, tree, node).fresh >> slot & 1 ? UINT8_MAX : marks.fresh);
+    Span span = node_slot_span(&descent->nodes[tree][node], slot), shift = descent->shifts[tree];
+    NodeProbe probe = node_probe(span_to_bounds((Span){span.low + shift.low, span.high + shift.high}));
+    return allowed & quad_bits(node_overlaps(&descent->nodes[!tree][other], &probe));
 }
 
 static bool pair_nodes(const Descent *descent, uint32_t a, uint32_t b);
 
 // For two slots that overlap. A leaf stays while the other side goes down.
-static bool pair_slots(const Descent *descent, const Node *a, uint32_t slot_a, const Node *b, uint32_t slot_b) {
+static bool pair_slots(const Descent *descent, uint32_t a, uint32_t slot_a, uint32_t b, uint32_t slot_b) {
     FlexPairing *pairing = descent->pairing;
     if (--pairing->work < 0) return false;
-    uint32_t child_a = a->children[slot_a], child_b = b->children[slot_b];
+    uint32_t child_a = descent->nodes[0][a].children[slot_a], child_b = descent->nodes[1][b].children[slot_b];
     if (child_a & child_b & NODE_LEAF)
         return pairing->visit(pairing->context, child_a & ~NODE_LEAF, child_b & ~NODE_LEAF);
     if (child_a & NODE_LEAF) {
-        const Node *below = &descent->b[child_b];
-        for (uint32_t slots = slots_under(below, seen_by_b(descent, node_slot_span(a, slot_a))); slots;)
-            if (!pair_slots(descent, a, slot_a, below, bits_take(&slots))) return false;
+        for (uint32_t slots = slots_under(descent, 0, a, slot_a, child_b); slots;)
+            if (!pair_slots(descent, a, slot_a, child_b, bits_take(&slots))) return false;
         return true;
     }
     if (child_b & NODE_LEAF) {
-        const Node *below = &descent->a[child_a];
-        for (uint32_t slots = slots_under(below, seen_by_a(descent, node_slot_span(b, slot_b))); slots;)
-            if (!pair_slots(descent, below, bits_take(&slots), b, slot_b)) return false;
+        for (uint32_t slots = slots_under(descent, 1, b, slot_b, child_a); slots;)
+            if (!pair_slots(descent, child_a, bits_take(&slots), b, slot_b)) return false;
         return true;
     }
     return pair_nodes(descent, child_a, child_b);
 }
 
+static inline uint32_t wanted_slots(const Descent *descent, uint32_t node) {
+    return node_marks(descent, 0, node).wanted & quad_bits(node_children(&descent->nodes[0][node]) != -1);
+}
+
 static bool pair_nodes(const Descent *descent, uint32_t a, uint32_t b) {
-    const Node *node_a = &descent->a[a], *node_b = &descent->b[b];
-    for (uint32_t slot = 0; slot < NODE_WIDTH && node_a->children[slot] != NONE; slot++)
-        for (uint32_t slots = slots_under(node_b, seen_by_b(descent, node_slot_span(node_a, slot))); slots;)
-            if (!pair_slots(descent, node_a, slot, node_b, bits_take(&slots))) return false;
+    for (uint32_t own = wanted_slots(descent, a); own;) {
+        uint32_t slot = bits_take(&own);
+        for (uint32_t slots = slots_under(descent, 0, a, slot, b); slots;)
+            if (!pair_slots(descent, a, slot, b, bits_take(&slots))) return false;
+    }
     return true;
 }
 
 bool flex_pair(const Node *a, const Node *b, Bounds shift, FlexPairing *pairing) {
-    return pair_nodes(&(Descent){a, b, span_from_bounds(shift), pairing}, 0, 0);
+    Span span = span_from_bounds(shift);
+    return pair_nodes(&(Descent){{a, b}, {{-span.high, -span.low}, span}, pairing}, 0, 0);
 }
 
-static bool pair_within(const Descent *descent, const Node *node) {
-    for (uint32_t slot = 0; slot < NODE_WIDTH && node->children[slot] != NONE; slot++) {
-        uint32_t child = node->children[slot];
-        if (!(child & NODE_LEAF) && !pair_within(descent, &descent->a[child])) return false;
-        for (uint32_t slots = slots_under(node, node_slot_span(node, slot)) & ~1U << slot; slots;)
+static bool pair_within(const Descent *descent, uint32_t node) {
+    for (uint32_t own = wanted_slots(descent, node); own;) {
+        uint32_t slot = bits_take(&own), child = descent->nodes[0][node].children[slot];
+        bool is_fresh = node_marks(descent, 0, node).fresh >> slot & 1;
+        if (is_fresh && !(child & NODE_LEAF) && !pair_within(descent, child)) return false;
+        for (uint32_t slots = slots_under(descent, 0, node, slot, node) & own; slots;)
             if (!pair_slots(descent, node, slot, node, bits_take(&slots))) return false;
     }
     return true;
 }
 
 bool flex_pair_within(const Node *nodes, FlexPairing *pairing) {
-    return pair_within(&(Descent){nodes, nodes, .pairing = pairing}, nodes);
+    return pair_within(&(Descent){{nodes, nodes}, .pairing = pairing}, 0);
+}
+
+static void search_fresh(const Node *nodes, const FlexMarks *marks, uint32_t node, const NodeProbe *probe,
+                         IndexArray *leaves) {
+    for (uint32_t slots = marks[node].fresh & quad_bits(node_overlaps(&nodes[node], probe)); slots;) {
+        uint32_t child = nodes[node].children[bits_take(&slots)];
+        if (child & NODE_LEAF)
+            array_push(leaves, child & ~NODE_LEAF);
+        else
+            search_fresh(nodes, marks, child, probe, leaves);
+    }
+}
+
+void flex_search_fresh(const Node *nodes, const FlexMarks *marks, Bounds bounds, IndexArray *leaves) {
+    NodeProbe probe = node_probe(bounds);
+    search_fresh(nodes, marks, 0, &probe, leaves);
 }

@@ -44,6 +44,11 @@ __attribute__((always_inline)) static inline Bounds flex_refit(const FlexTree *t
     return span_to_bounds(node_span(nodes));
 }
 
+// Which of a node's slots have such a leaf below them, with a bit for each.
+typedef struct {
+    uint8_t wanted, fresh;
+} FlexMarks;
+
 // Returns whether to go on.
 typedef bool FlexPairVisitor(void *context, uint32_t leaf_a, uint32_t leaf_b);
 
@@ -51,6 +56,9 @@ typedef struct {
     FlexPairVisitor *visit;
     void *context;
     int64_t work; // how many more nodes it may open, and pairs it may visit
+    // By node of each tree, or both NULL. With them, two leaves are visited only if both are wanted and either is
+    // fresh.
+    const FlexMarks *marks[2];
 } FlexPairing;
 
 // Visits each leaf of `a` with each leaf of `b` that overlaps it when moved by some offset within `shift`. Both return
@@ -58,3 +66,5 @@ typedef struct {
 bool flex_pair(const Node *a, const Node *b, Bounds shift, FlexPairing *pairing);
 // Visits once each two leaves of one tree that overlap.
 bool flex_pair_within(const Node *nodes, FlexPairing *pairing);
+// Appends the fresh leaves that overlap a box.
+void flex_search_fresh(const Node *nodes, const FlexMarks *marks, Bounds bounds, IndexArray *leaves);

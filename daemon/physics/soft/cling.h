@@ -2,13 +2,16 @@
 //
 // Two bodies that could meet in this tick are a *pairing*, and are bonded. Within the substeps each body has a *plan*:
 // where its particles would go at their present velocities. The plans give each pairing its *brushes*: a particle and
-// a face, or two edges, that may come within the two radii. A body that strays from its plan gets a new one, and its
-// pairings new brushes. Each substep then finds where each brush comes nearest, and keeps it apart.
+// a face, or two edges, that may come within the two radii. Particles that stray from the plan get *fresh* ones, and
+// only their brushes are found again. Each substep then finds where each brush comes nearest, and keeps it apart.
+//
+// Where either of two surfaces is flat, they come nearest at a particle. So only edges that are *keen* have brushes.
 #pragma once
 
 #include "daemon/geometry/figure/figure.h"
 #include "daemon/geometry/mesh/layout.h"
 #include "daemon/geometry/nearest.h"
+#include "daemon/physics/soft/reaction.h"
 #include "daemon/physics/soft/stage.h"
 
 // These bound a tick's work, however tangled things are. The last two are for each face of a pairing.
@@ -29,13 +32,22 @@ typedef struct {
     bool faced;    // they lay across each other then, so `normal` says which side the first belongs on
 } Brush;
 
+// A brush that may push in this substep.
+typedef struct {
+    const Brush *brush;
+    Particle *particles[4];
+    float weights[4];
+    Reaction reaction; // on the first of its two
+    float gap;
+    Vec3 velocity; // of that one against the second, before any push
+} Press;
+
 typedef struct {
     Soft *softs[2]; // by rising hub; they are the same for a body with itself
     Vec3 offset;    // of the second's origin from the first's
     float friction, static_friction;
     uint32_t colour;        // those of one colour share no body
     uint32_t buried;        // how many of its brushes are; they come first, and last all through the tick
-    uint32_t pushing;       // how many have in this sweep
     bool easing;            // they started in each other, and have not yet come apart
     bool overlaps;          // in the last sweep
     BondTouch touch;        // of the second by the first, with impulses for forces
@@ -43,6 +55,7 @@ typedef struct {
 
     // These keep their memory from tick to tick.
     Array(Brush) brushes;
+    Array(Press) presses;
     KeyArray snags, key_scratch; // the keys of the brushes that have been pushed through each other, rising
 } Pairing;
 
@@ -55,7 +68,14 @@ typedef struct {
     Vec3 velocity;
     uint32_t faces; // the number of those
     Vec3 outward;   // of a solid's surface; otherwise zero
+    bool fresh;     // in this substep
 } Waypoint;
+
+// What a plan has for each face.
+typedef struct {
+    Vec3 normal;  // at the plan's end
+    uint8_t keen; // of the edges that it claims, those that have been so in this tick
+} Facing;
 
 enum { SIEVE_ROOM = 256 };
 
@@ -76,12 +96,16 @@ typedef struct {
     uint64_t colours;
     uint32_t partners;
     uint32_t first_waypoint; // or NONE if it is in no pairing
-    bool replanned;          // in this substep
+    uint32_t first_facing, first_mark;
+    float flatness; // an edge is keen if the cosine between its faces' normals is less
+    bool replanned; // in this substep
 } Clinger;
 
 typedef struct Cling {
     Array(Clinger) clingers; // by seat
     Array(Waypoint) waypoints;
+    Array(Facing) facings;
+    Array(FlexMarks) marks;  // by node of each body's tree; a face is wanted if it has a keen edge
     KeyArray near;           // by pair_key
     Array(uint8_t) verdicts; // on those
     Array(Pairing) pairings; // the first `pairing_count` are this tick's
@@ -98,16 +122,24 @@ static inline Waypoint *waypoints_of(const Cling *cling, const Soft *soft) {
     return &cling->waypoints.items[clinger_of(cling, soft)->first_waypoint];
 }
 
+static inline Facing *facings_of(const Cling *cling, const Soft *soft) {
+    return &cling->facings.items[clinger_of(cling, soft)->first_facing];
+}
+
+static inline FlexMarks *marks_of(const Cling *cling, const Soft *soft) {
+    return &cling->marks.items[clinger_of(cling, soft)->first_mark];
+}
+
 // How far each particle of a body may stray from its plan. More makes idle brushes, and less makes more plans.
 static inline float cling_margin(const Soft *soft) {
     return float_min(soft->fabric->mean_edge / 16, 0.02F);
 }
 
-// Where a surface is fine for its thickness, its particles and faces keep it apart well enough. Its edges, which would
-// make many times the brushes, are then thinner, and only stop what gets past.
+// A surface's particles and faces keep it apart well enough. Its edges, which would make many times the brushes, are
+// thinner, and only stop what gets past.
 static inline float edge_radius(const Soft *soft) {
     float radius = soft->material.radius;
-    return soft->fabric->kind == FABRIC_ROPE ? radius : float_min(radius, soft->fabric->mean_edge / 8);
+    return soft->fabric->kind == FABRIC_ROPE ? radius : float_min(radius / 2, soft->fabric->mean_edge / 8);
 }
 
 static inline float seconds_left(const SoftRun *run) {
@@ -173,6 +205,8 @@ void cling_destroy(Cling *cling);
 
 // cling_plan.c
 
+// Gives a body room for a plan, if it has none yet, and makes that fit for meeting another.
+void cling_prepare_plan(const World *world, Cling *cling, const Soft *soft, const Soft *other);
 // Renews a body's plan if it needs it, and says so in its Clinger.
 void cling_plan(const SoftRun *run, const Soft *soft);
 
@@ -186,6 +220,11 @@ void pairing_find_snags(Pairing *pairing);
 
 // Gives a pairing that has no brushes one for each particle of either body that is inside the other.
 void pairing_find_buried(const SoftRun *run, Pairing *pairing);
+
+// cling_press.c
+
+// Finds the impulses of its presses, gives them, and takes note of them in `touch`.
+void pairing_press(Pairing *pairing);
 
 // cling_solve.c
 

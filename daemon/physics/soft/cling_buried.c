@@ -37,8 +37,16 @@ static float try_face(void *context, uint32_t face, float nearest) {
 }
 
 // From the other body's origin.
-static Vec3 place_in_other(const Pairing *pairing, uint32_t side, uint32_t particle) {
+static inline Vec3 place_in_other(const Pairing *pairing, uint32_t side, uint32_t particle) {
     return vec_add_scaled(pairing->softs[side]->particles.items[particle].position, pairing->offset, side ? 1 : -1);
+}
+
+// How far a body reaches along a direction, from its origin.
+static float reach_along(const Soft *soft, Vec3 direction) {
+    float reach = -INFINITY;
+    for (uint32_t i = 0; i < soft->fabric->particle_count; i++)
+        reach = float_max(reach, vec_dot(soft->particles.items[i].position, direction));
+    return reach;
 }
 
 // Adds their brushes, without faces yet. Returns the sum of their outward normals.
@@ -48,9 +56,12 @@ static Vec3 list_buried(const SoftRun *run, Pairing *pairing, uint32_t side, int
     if (solid->fabric->kind != FABRIC_SOLID) return sum;
     const Waypoint *waypoints = waypoints_of(run->stage->cling, soft);
     Figure figure = soft_figure(solid, false);
+    // Most that are within its bounds are beyond it, seen along the line between the two.
+    Vec3 away = position_sub(body_at(run->world, soft->body)->position, body_at(run->world, solid->body)->position);
+    float reach = reach_along(solid, away), inset = INSET * edge_radius(soft);
     for (uint32_t i = 0; i < soft->fabric->particle_count && *work >= 0; i++) {
-        Vec3 place = vec_add_scaled(place_in_other(pairing, side, i), waypoints[i].outward, -INSET * edge_radius(soft));
-        if (soft->fabric->kind == FABRIC_SOLID && !waypoints[i].faces) continue;
+        Vec3 place = vec_add_scaled(place_in_other(pairing, side, i), waypoints[i].outward, -inset);
+        if (vec_dot(place, away) > reach || (soft->fabric->kind == FABRIC_SOLID && !waypoints[i].faces)) continue;
         if (!bounds_contain(solid->bounds, (Bounds){place, place}) || !figure_holds(&figure, precise_from(place), work))
             continue;
         array_push(&pairing->brushes, (Brush){{i}, .kind = BRUSH_BURIED, .first = (uint8_t)side});

@@ -20,18 +20,39 @@ static bool keys_have(const KeyArray *keys, uint64_t key) {
     return keys->items[low] == key;
 }
 
+static void note_if_snagged(Pairing *pairing, const Brush *brush) {
+    if (!brush->faced) return;
+    Vec3 places[4];
+    brush_places(pairing, brush, places);
+    if (brush_clearance(brush, places) > 0) return;
+    Approach approach = brush_approach(brush, places);
+    if (approach.interior && vec_dot(approach.way, brush->normal) < 0)
+        array_push(&pairing->snags, brush_key(pairing, brush));
+}
+
 void pairing_find_snags(Pairing *pairing) {
     pairing->snags.count = 0;
-    for (uint32_t i = 0; i < pairing->brushes.count; i++) {
-        const Brush *brush = &pairing->brushes.items[i];
-        if (!brush->faced || brush->kind == BRUSH_BURIED) continue;
-        Vec3 places[4];
-        brush_places(pairing, brush, places);
-        if (brush_clearance(brush, places) > 0) continue;
-        Approach approach = brush_approach(brush, places);
-        if (approach.interior && vec_dot(approach.way, brush->normal) < 0)
-            array_push(&pairing->snags, brush_key(pairing, brush));
+    for (uint32_t i = pairing->buried; i < pairing->brushes.count; i++)
+        note_if_snagged(pairing, &pairing->brushes.items[i]);
+    if (pairing->snags.count > 1) sort_keys(&pairing->snags, &pairing->key_scratch);
+}
+
+// Drops those that have a fresh particle, and lists their snags.
+static void drop_outdated_brushes(const Cling *cling, Pairing *pairing) {
+    const Waypoint *waypoints[] = {waypoints_of(cling, pairing->softs[0]), waypoints_of(cling, pairing->softs[1])};
+    uint32_t kept = pairing->buried;
+    pairing->snags.count = 0;
+    for (uint32_t nth = kept; nth < pairing->brushes.count; nth++) {
+        const Brush *brush = &pairing->brushes.items[nth];
+        bool is_outdated = false;
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < 4; i++) is_outdated |= waypoints[brush_side(brush, i)][brush->particles[i]].fresh;
+        if (is_outdated)
+            note_if_snagged(pairing, brush);
+        else
+            pairing->brushes.items[kept++] = *brush;
     }
+    pairing->brushes.count = kept;
     if (pairing->snags.count > 1) sort_keys(&pairing->snags, &pairing->key_scratch);
 }
 
@@ -39,6 +60,7 @@ typedef struct {
     const SoftRun *run;
     Pairing *pairing;
     const KeyArray *snags;
+    const Facing *facings[2];
     uint32_t first; // as a brush's
     uint32_t room;
     bool is_self;
@@ -100,12 +122,12 @@ static void sift(Finder *finder) {
     sieve->count = 0;
 }
 
-static inline void offer(Finder *finder, uint32_t p, uint32_t q, uint32_t r, uint32_t s, bool share_a_particle) {
+static inline void offer(Finder *finder, uint32_t p, uint32_t q, uint32_t r, uint32_t s, bool is_wanted) {
     Sieve *sieve = &finder->sieve;
     uint32_t place = sieve->count;
     sieve->particles[0][place] = p, sieve->particles[1][place] = q, sieve->particles[2][place] = r,
     sieve->particles[3][place] = s;
-    sieve->count += !(finder->is_self & share_a_particle);
+    sieve->count += is_wanted;
     if (sieve->count == SIEVE_ROOM) sift(finder);
 }
 
@@ -130,19 +152,26 @@ static void find_faces(Finder *finder, uint32_t first, int64_t work) {
          stride = quad_from(clinger_of(run->stage->cling, other)->drift) * run->substep;
     Quad origin_now = offset + stride * (float)run->step, origin_at_end = offset + stride * (float)run->substeps;
     float pad = finder->sieve.reach + cling_margin(soft) - edge_radius(other);
-    Bounds whole = span_to_bounds(node_span(other->nodes.items));
+    Span whole = node_span(other->nodes.items);
+    const FlexMarks *marks = marks_of(run->stage->cling, other);
     IndexArray *found = &run->worker->found;
     for (uint32_t i = 0; i < soft->fabric->particle_count && work > 0 && finder->pairing->brushes.count < finder->room;
          i++) {
         const Waypoint *waypoint = &finder->sieve.waypoints[0][i];
-        Bounds bounds = bounds_grow(span_to_bounds(waypoint_span(waypoint, origin_now, origin_at_end)), pad);
-        if (!bounds_overlap(bounds, whole) || (soft->fabric->kind == FABRIC_SOLID && !waypoint->faces)) continue;
+        if (!waypoint->fresh && !marks->fresh) continue;
+        Span span = waypoint_span(waypoint, origin_now, origin_at_end);
+        span = (Span){span.low - pad, span.high + pad};
+        if (quad_bits((span.low > whole.high) | (span.high < whole.low)) & 7) continue;
+        if (soft->fabric->kind == FABRIC_SOLID && !waypoint->faces) continue;
         found->count = 0;
-        nodes_search(other->nodes.items, bounds, found);
+        if (waypoint->fresh)
+            nodes_search(other->nodes.items, span_to_bounds(span), found);
+        else
+            flex_search_fresh(other->nodes.items, marks, span_to_bounds(span), found);
         work -= found->count;
         for (uint32_t k = 0; k < found->count; k++) {
             const uint32_t *corners = shell_face(other->fabric->shell, found->items[k]);
-            offer(finder, i, corners[0], corners[1], corners[2], face_has(corners, i));
+            offer(finder, i, corners[0], corners[1], corners[2], !(finder->is_self & face_has(corners, i)));
         }
     }
     sift(finder);
@@ -153,11 +182,14 @@ static bool offer_edges(void *context, uint32_t first, uint32_t second) {
     Finder *finder = context;
     const FabricShell *a = finder->pairing->softs[0]->fabric->shell, *b = finder->pairing->softs[1]->fabric->shell;
     const uint32_t *own = shell_face(a, first), *others = shell_face(b, second);
-    for (uint32_t claims_a = a->claims[first]; claims_a;) {
-        uint32_t i = bits_take(&claims_a), p = own[i], q = own[next[i]];
-        for (uint32_t claims_b = b->claims[second]; claims_b;) {
-            uint32_t k = bits_take(&claims_b), r = others[k], s = others[next[k]];
-            offer(finder, p, q, r, s, (p == r) | (p == s) | (q == r) | (q == s));
+    const Waypoint *const *waypoints = finder->sieve.waypoints;
+    for (uint32_t keen_a = finder->facings[0][first].keen; keen_a;) {
+        uint32_t i = bits_take(&keen_a), p = own[i], q = own[next[i]];
+        bool is_fresh = waypoints[0][p].fresh | waypoints[0][q].fresh;
+        for (uint32_t keen_b = finder->facings[1][second].keen; keen_b;) {
+            uint32_t k = bits_take(&keen_b), r = others[k], s = others[next[k]];
+            bool are_joined = finder->is_self & ((p == r) | (p == s) | (q == r) | (q == s));
+            offer(finder, p, q, r, s, (is_fresh | waypoints[1][r].fresh | waypoints[1][s].fresh) & !are_joined);
         }
     }
     return finder->pairing->brushes.count < finder->room;
@@ -170,7 +202,8 @@ static void find_edges(Finder *finder, int64_t work) {
     Vec3 parting = vec_sub(clinger_of(run->stage->cling, b)->drift, clinger_of(run->stage->cling, a)->drift);
     Vec3 now = vec_add_scaled(finder->pairing->offset, parting, run->substep * (float)run->step);
     Vec3 last = vec_add_scaled(now, parting, seconds_left(run));
-    FlexPairing search = {offer_edges, finder, work};
+    finder->facings[0] = facings_of(run->stage->cling, a), finder->facings[1] = facings_of(run->stage->cling, b);
+    FlexPairing search = {offer_edges, finder, work, {marks_of(run->stage->cling, a), marks_of(run->stage->cling, b)}};
     if (finder->is_self)
         flex_pair_within(a->nodes.items, &search);
     else
@@ -180,12 +213,11 @@ static void find_edges(Finder *finder, int64_t work) {
 
 void pairing_find_brushes(const SoftRun *run, Pairing *pairing) {
     const Soft *a = pairing->softs[0], *b = pairing->softs[1];
-    if (run->step > 0) pairing_find_snags(pairing);
+    if (run->step > 0) drop_outdated_brushes(run->stage->cling, pairing);
     if (run->step == 0 && a != b) {
         pairing_find_buried(run, pairing);
         pairing->easing = pairing->buried || (a->snags.count && keys_have(&a->snags, easing_key(b)));
     }
-    pairing->brushes.count = pairing->buried;
     uint32_t faces = a->fabric->shell->tree.leaf_count + b->fabric->shell->tree.leaf_count;
     int64_t work = (int64_t)SEARCH_PER_FACE * faces;
     Finder finder; // its sieve is too large to clear

@@ -87,7 +87,7 @@ static bool could_meet(const World *world, const Cling *cling, const Soft *a, co
                     vec_add(offset, vec_sub(travel_b.high, travel_a.low))};
     int64_t faces = a->fabric->shell->tree.leaf_count + b->fabric->shell->tree.leaf_count;
     return !flex_pair(a->nodes.items, b->nodes.items, shift,
-                      &(FlexPairing){stop_at_once, NULL, SEARCH_PER_FACE * faces}) ||
+                      &(FlexPairing){stop_at_once, .work = SEARCH_PER_FACE * faces}) ||
            is_swallowed(a, b) || is_swallowed(b, a);
 }
 
@@ -164,18 +164,10 @@ void cling_seat(World *world, Stepper *stepper) {
     while (bond_near(world, stepper, wakings++ < MOST_WAKINGS));
 }
 
-static void give_waypoints(const World *world, Cling *cling, const Soft *soft) {
-    Clinger *clinger = clinger_of(cling, soft);
-    if (clinger->first_waypoint != NONE) return;
-    clinger->drift = body_at(world, soft->body)->velocity.linear;
-    clinger->first_waypoint = cling->waypoints.count;
-    array_resize(&cling->waypoints, clinger->first_waypoint + soft->fabric->particle_count);
-}
-
 static void add_pairing(const World *world, SoftStage *stage, Soft *a, Soft *b) {
     Cling *cling = stage->cling;
-    give_waypoints(world, cling, a);
-    give_waypoints(world, cling, b);
+    cling_prepare_plan(world, cling, a, b);
+    cling_prepare_plan(world, cling, b, a);
     uint32_t index = cling->pairing_count++;
     table_cover(&cling->pairings, index);
     Pairing *pairing = &cling->pairings.items[index];
@@ -191,6 +183,7 @@ static void add_pairing(const World *world, SoftStage *stage, Soft *a, Soft *b) 
         (float_max(first.static_friction, first.friction) + float_max(second.static_friction, second.friction)) / 2,
         colour,
         .brushes = pairing->brushes,
+        .presses = pairing->presses,
         .snags = pairing->snags,
         .key_scratch = pairing->key_scratch};
     pairing->brushes.count = pairing->snags.count = 0;
@@ -208,7 +201,8 @@ static void review_rebuffs(const Cling *cling, Soft *soft) {
 
 void cling_begin_tick(World *world, SoftStage *stage) {
     Cling *cling = stage->cling;
-    cling->pairing_count = cling->waypoints.count = cling->order.count = 0;
+    cling->pairing_count = cling->order.count = 0;
+    cling->waypoints.count = cling->facings.count = cling->marks.count = 0;
     for (uint32_t seat = 0; seat < stage->seats.count; seat++) {
         Soft *soft = stage->seats.items[seat].soft;
         if (soft->material.self_collision) add_pairing(world, stage, soft, soft);
@@ -263,11 +257,14 @@ void cling_destroy(Cling *cling) {
     if (!cling) return;
     for (Pairing *pairing = cling->pairings.items; cling->pairings.count > 0; pairing++, cling->pairings.count--) {
         array_free(&pairing->brushes);
+        array_free(&pairing->presses);
         array_free(&pairing->snags);
         array_free(&pairing->key_scratch);
     }
     array_free(&cling->clingers);
     array_free(&cling->waypoints);
+    array_free(&cling->facings);
+    array_free(&cling->marks);
     array_free(&cling->near);
     array_free(&cling->verdicts);
     array_free(&cling->pairings);

@@ -1,5 +1,4 @@
-// Keeping brushes apart. Each is a push between two points, shared among four particles by the points' weights, so it
-// keeps momentum. A brush carries nothing from substep to substep but its side.
+// Which brushes must push in a substep, and where. A brush carries nothing from substep to substep but its side.
 #include "daemon/physics/soft/cling.h"
 
 // Bodies that start in each other are parted at this share of the world's max_push_speed, so that they do not fly
@@ -7,12 +6,13 @@
 #define EASING 0.1F
 #define EASED 0.9F
 #define ABSURD_SPEED 1e7F
+// A brush that is clear by less than this share of its reach may yet be closed by the pushes of others.
+#define NEARLY 0.02F
 
 // A brush's particles, from the first body's origin.
 typedef struct {
     Vec3 from[4], to[4]; // at the substep's start and end
     Vec3 velocities[4];
-    float inverse_masses[4];
 } Motion;
 
 static inline Vec3 weighted(const float weights[4], const Vec3 v[4]) {
@@ -57,58 +57,39 @@ static inline bool aim(Brush *brush, const Motion *motion, Approach *approach) {
     return true;
 }
 
-// `impulse` is on the first of the brush's two, and `velocity` is that one's against the other.
-static inline void take_note(Pairing *pairing, const Brush *brush, const Motion *motion, const Approach *approach,
-                             float gap, Vec3 velocity, float push, Vec3 impulse) {
-    BondTouch *touch = &pairing->touch;
-    float sign = brush->first ? 1 : -1, closing = -vec_dot(velocity, brush->normal);
-    touch->force = vec_add_scaled(touch->force, impulse, sign);
-    touch->push += push;
-    if (closing > pairing->fastest) pairing->fastest = closing, touch->velocity_before = vec_scale(velocity, sign);
-    if (push <= pairing->hardest) return;
-    pairing->hardest = push;
-    touch->normal = vec_scale(brush->normal, sign);
-    touch->depth = float_max(brush->reach - gap, 0);
-    Vec3 core = vec_add_scaled(motion->from[0], vec_sub(motion->from[1], motion->from[0]), 1 - approach->weights[0]);
-    float radius = pairing->softs[brush->first]->material.radius;
-    touch->point = position_add(pairing->softs[0]->origin, vec_add_scaled(core, brush->normal, -radius));
-}
-
-static void solve_brush(const SoftRun *run, Pairing *pairing, Brush *brush, float most_speed) {
+static void add_press(const SoftRun *run, Pairing *pairing, Brush *brush, float most_speed) {
     Motion motion;
+    Press press = {.brush = brush};
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < 4; i++) {
         uint32_t side = brush_side(brush, i);
-        const Particle *particle = &pairing->softs[side]->particles.items[brush->particles[i]];
+        const Particle *particle = press.particles[i] = &pairing->softs[side]->particles.items[brush->particles[i]];
         motion.from[i] = pairing_place(pairing, side, particle->position);
         motion.to[i] = vec_add_scaled(motion.from[i], particle->velocity, run->substep);
         motion.velocities[i] = particle->velocity;
-        motion.inverse_masses[i] = particle->inverse_mass;
     }
     Approach approach;
     if (!aim(brush, &motion, &approach)) return;
 
-    const float *weights = approach.weights;
-    Vec3 velocity = weighted(weights, motion.velocities);
-    float gap = vec_dot(weighted(weights, motion.from), brush->normal), parting = vec_dot(velocity, brush->normal);
-    pairing->overlaps |= gap < EASED * brush->reach;
-    float lack = float_min((brush->reach - gap) * run->inverse_substep, most_speed) - parting, yield = 0;
-    for (int i = 0; i < 4; i++) yield += weights[i] * weights[i] * motion.inverse_masses[i];
+    press.velocity = weighted(approach.weights, motion.velocities);
+    press.gap = vec_dot(weighted(approach.weights, motion.from), brush->normal);
+    float least = float_min((brush->reach - press.gap) * run->inverse_substep, most_speed);
+    pairing->overlaps |= press.gap < EASED * brush->reach;
+    float lack = least - vec_dot(press.velocity, brush->normal), yield = 0;
+    for (int i = 0; i < 4; i++) {
+        press.weights[i] = approach.weights[i];
+        yield += press.weights[i] * press.weights[i] * press.particles[i]->inverse_mass;
+    }
     // A body whose numbers have overflowed must not take another with it.
-    if (!(lack > 0 && lack < ABSURD_SPEED) || yield == 0) return;
-
-    Vec3 slip = vec_add_scaled(velocity, brush->normal, -parting);
-    float speed = vec_length(slip), grip = 1;
-    if (brush->kind == BRUSH_BURIED)
-        grip = 0;
-    else if (speed > pairing->static_friction * lack)
-        grip = pairing->friction * lack / speed;
-    Vec3 impulse = vec_scale(vec_add_scaled(vec_scale(brush->normal, lack), slip, -grip), 1 / yield);
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < 4; i++)
-        particle_push(pairing->softs[brush_side(brush, i)], brush->particles[i], vec_scale(impulse, weights[i]));
-    take_note(pairing, brush, &motion, &approach, gap, velocity, lack / yield, impulse);
-    pairing->pushing++;
+    if (!(lack > -NEARLY * brush->reach * run->inverse_substep && lack < ABSURD_SPEED) || yield == 0) return;
+    float grip = brush->kind != BRUSH_BURIED, mass = 1 / yield;
+    press.reaction = (Reaction){brush->normal,
+                                least,
+                                mass,
+                                mass,
+                                .friction = grip * pairing->friction,
+                                .static_friction = grip * pairing->static_friction};
+    array_push(&pairing->presses, press);
 }
 
 // Most brushes are still parted by their last planes, and this is all that is done for them.
@@ -127,18 +108,18 @@ static inline bool stays_clear(const Brush *brush, const Particle *const particl
     Quad shift = offset * normal;
     float low = float_min(heights[0], heights[is_edges]),
           high = float_max(float_max(heights[2], heights[3]), heights[1 + is_edges]);
-    return low - high + (shift[0] + shift[1] + shift[2]) * (brush->first ? 1.0F : -1.0F) > brush->reach;
+    return low - high + (shift[0] + shift[1] + shift[2]) * (brush->first ? 1.0F : -1.0F) > (1 + NEARLY) * brush->reach;
 }
 
 static void solve_pairing(const SoftRun *run, Pairing *pairing) {
     float most_speed = run->world->settings.max_push_speed * (pairing->easing ? EASING : 1);
     pairing->overlaps = pairing->buried > 0;
+    pairing->presses.count = 0;
     const Particle *particles[] = {pairing->softs[0]->particles.items, pairing->softs[1]->particles.items};
     for (uint32_t i = 0; i < pairing->brushes.count; i++)
         if (!stays_clear(&pairing->brushes.items[i], particles, quad_from(pairing->offset), run->substep))
-            solve_brush(run, pairing, &pairing->brushes.items[i], most_speed);
-    if (pairing->pushing > pairing->touch.count) pairing->touch.count = pairing->pushing;
-    pairing->pushing = 0;
+            add_press(run, pairing, &pairing->brushes.items[i], most_speed);
+    pairing_press(pairing);
 }
 
 static Pairing *pairing_at(const Cling *cling, uint32_t place) {

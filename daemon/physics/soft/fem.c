@@ -3,6 +3,7 @@
 
 #include "daemon/geometry/precise.h"
 #include "daemon/physics/kernels/soft_cell.h"
+#include "daemon/physics/soft/touch.h"
 
 #include <float.h>
 
@@ -14,13 +15,8 @@
 // In roundings of its furthest coordinate: how far a particle at rest may tremble in a substep.
 #define TREMBLE 16
 
-static Quad quad_of(Vec3 v) {
-    return (Quad){v.x, v.y, v.z, 0};
-}
-
-static Vec3 quad_vec(Quad q) {
-    return (Vec3){q[0], q[1], q[2]};
-}
+// Of a substep's passes with bearings. One more is then made without.
+enum { MOST_TRIES = 3 };
 
 // Cells that each turn their own way can settle in a knot. With one rotation for all, the shape at rest is the only
 // one without stress. It is that of the mean deformation.
@@ -129,7 +125,7 @@ static void clear_sums(const Soft *soft, const FemBody *body, SoftSpan span) {
 static void move_probes(const Soft *soft, const FemBody *body, FemPass pass, float substep, SoftSpan span) {
     const Elastic *elastic = &soft->fabric->elastic;
     const Quad *pulls = body->pulls;
-    float gain = -2 * body->law.mu * substep * pass.gain, reach = body->filter.reach;
+    float gain = -2 * body->law.mu * substep * pass.gain;
     for (uint32_t i = span.begin; i < span.end; i++) {
         // Two sums, so that each addition need not wait for the last.
         const uint32_t *corner = elastic->corners + elastic->corner_starts[i];
@@ -141,14 +137,12 @@ static void move_probes(const Soft *soft, const FemBody *body, FemPass pass, flo
         FemParticle *own = &body->particles[i];
         own->change = own->change * pass.keep + (even + odd) * gain;
         own->impulse += own->change;
-        Quad gained = own->outer * pass.outer + own->impulse * soft->particles.items[i].inverse_mass;
-        body->probes[i] = own->first_probe + gained * reach;
+        body->probes[i] = probe_of(body, own, own->outer * pass.outer, soft->particles.items[i].inverse_mass);
     }
 }
 
-// The forces have no torque about the probes, but a little about the particles, which is taken out. Returns the stir,
-// against the last rigid motion that was fitted.
-static float give_impulses(const Soft *soft, const FemBody *body) {
+// The forces have no torque about the probes, but a little about the particles, which is taken out.
+static void give_impulses(const Soft *soft, const FemBody *body) {
     RigidMotion rigid = body->rigid;
     Precise torque = {0};
     for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
@@ -156,7 +150,6 @@ static float give_impulses(const Soft *soft, const FemBody *body) {
         torque = position_add(torque, vec_cross(arm, quad_vec(body->particles[i].impulse)));
     }
     Vec3 spin = spin_of(rigid.moments, torque);
-    float energy = 0;
     for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
         const Particle *particle = &soft->particles.items[i];
         FemParticle *own = &body->particles[i];
@@ -166,6 +159,15 @@ static float give_impulses(const Soft *soft, const FemBody *body) {
         particle_push(soft, i, more);
         own->velocity = vec_add_scaled(own->velocity, more, particle->inverse_mass);
         own->given = impulse;
+    }
+}
+
+// Against the last rigid motion that was fitted.
+static float measure_stir(const Soft *soft, const FemBody *body) {
+    RigidMotion rigid = body->rigid;
+    float energy = 0;
+    for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
+        const Particle *particle = &soft->particles.items[i];
         energy += particle->mass * vec_length_squared(stir_of(&rigid, particle->position, particle->velocity));
     }
     return sqrtf(energy / soft->mass);
@@ -181,14 +183,11 @@ static void hold_back(const Soft *soft, FemBody *body, float most) {
     }
 }
 
-// A further iteration does it all again, with what the contacts have done since among the outer forces.
-void fem_solve(const SoftRun *run, const SoftSeat *seat) {
+static void make_passes(const SoftRun *run, const SoftSeat *seat, const FemBody *body) {
     const Soft *soft = seat->soft;
-    FemBody *body = fem_of(run, seat);
     SoftSpan particles = soft_share(run, 0, soft->fabric->particle_count, MOST_LANES);
     SoftSpan groups = soft_share(run, 0, soft->fabric->elastic.group_count, 1);
-    if (run->iteration == 0 && soft_leads(run)) place_first_probes(soft, body);
-    soft_meet(run);
+    bool is_borne = seat_contacts(run, seat)->bearings.count > 0;
     clear_sums(soft, body, particles);
     soft_meet(run);
     for (uint32_t pass = 0; pass < body->law.borne.passes; pass++) {
@@ -196,9 +195,31 @@ void fem_solve(const SoftRun *run, const SoftSeat *seat) {
         soft_meet(run);
         move_probes(soft, body, body->filter.passes[pass], run->substep, particles);
         soft_meet(run);
+        if (!is_borne) continue;
+        if (soft_leads(run)) bearings_move_probes(run, seat, body->filter.passes[pass]);
+        soft_meet(run);
     }
-    float most = MOST_STIR * soft->fabric->mean_edge * run->inverse_substep;
-    if (soft_leads(run) && give_impulses(soft, body) > most) hold_back(soft, body, most);
+}
+
+// A further iteration does it all again, with what the contacts have done since among the outer forces.
+void fem_solve(const SoftRun *run, const SoftSeat *seat) {
+    const Soft *soft = seat->soft;
+    FemBody *body = fem_of(run, seat);
+    if (run->iteration == 0 && soft_leads(run)) place_first_probes(soft, body);
+    if (soft_leads(run)) bearings_find(run, seat);
+    soft_meet(run);
+    int tries = 0;
+    do {
+        make_passes(run, seat, body);
+        if (soft_leads(run)) body->again = bearings_let_go(run, seat, ++tries == MOST_TRIES);
+        soft_meet(run);
+    } while (body->again);
+    if (soft_leads(run)) {
+        give_impulses(soft, body);
+        bearings_push_particles(run, seat);
+        float most = MOST_STIR * soft->fabric->mean_edge * run->inverse_substep;
+        if (measure_stir(soft, body) > most) hold_back(soft, body, most);
+    }
     soft_meet(run);
 }
 
@@ -208,7 +229,7 @@ float fem_unrest(const SoftRun *run, const SoftSeat *seat) {
     float gain = 0, span = 0;
     for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
         const Particle *particle = &soft->particles.items[i];
-        gain = float_max(gain, vec_length_squared(vec_sub(particle->velocity, own[i].first_velocity)));
+        gain += soft->fabric->shares[i] * vec_length_squared(vec_sub(particle->velocity, own[i].first_velocity));
         span = float_max(span, vec_length_squared(particle->position));
     }
     float tremble = TREMBLE * FLT_EPSILON * sqrtf(span) * run->inverse_substep;

@@ -51,6 +51,7 @@ typedef struct {
     Vec3 first_velocity;  // when the tick began
     Vec3 given;           // the impulse of the cells, so far in this substep
     Vec3 fitted;          // a velocity to which a rigid motion is fitted, and then what that leaves
+    Vec3 heading, borne;  // if it has a bearing: the velocity that it would end with, and what bearings add to that
     float weight;         // its mass in that fit
 } FemParticle;
 
@@ -65,6 +66,7 @@ typedef struct FemBody {
     FemLaw law;
     FemFilter filter;
     RigidMotion rigid;
+    bool again;   // its passes are to be made again
     bool tangled; // then every cell is drawn to its shape at rest, turned by `rotation`
     Mat3 rotation;
     FemParticle *particles;
@@ -85,6 +87,27 @@ static inline FemBody *fem_of(const SoftRun *run, const SoftSeat *seat) {
     return &run->stage->fem->bodies.items[seat->fem];
 }
 
+static inline Quad quad_of(Vec3 v) {
+    return (Quad){v.x, v.y, v.z, 0};
+}
+
+static inline Vec3 quad_vec(Quad q) {
+    return (Vec3){q[0], q[1], q[2]};
+}
+
+// `outer` is as much of the outer forces' gain as a pass has in its sums.
+static inline Quad probe_of(const FemBody *body, const FemParticle *own, Quad outer, float inverse_mass) {
+    return own->first_probe + (outer + own->impulse * inverse_mass) * body->filter.reach;
+}
+
+// fem_bearing.c. One member of a team calls these: before the passes, after each, and at the end.
+
+void bearings_find(const SoftRun *run, const SoftSeat *seat);
+void bearings_move_probes(const SoftRun *run, const SoftSeat *seat, FemPass pass);
+// Lets go of those that pull, or of all if any does. Returns whether it has.
+bool bearings_let_go(const SoftRun *run, const SoftSeat *seat, bool all);
+void bearings_push_particles(const SoftRun *run, const SoftSeat *seat);
+
 // fem_law.c
 
 FemLaw fem_law(const Soft *soft, float substep);
@@ -104,6 +127,6 @@ size_t fem_bytes_estimate(const FabricSize *size);
 void fem_begin_substep(const SoftRun *run, const SoftSeat *seat);
 void fem_solve(const SoftRun *run, const SoftSeat *seat);
 
-// When a tick's substeps are done: the greatest speed that a particle would gain in `sleep_delay`, at the tick's rate.
+// When a tick's substeps are done: the speed that particles would gain in `sleep_delay`, as a root mean square.
 // A small vibration is slower than `sleep_speed` all through, and sleep would otherwise stop it anywhere on its way.
 float fem_unrest(const SoftRun *run, const SoftSeat *seat);

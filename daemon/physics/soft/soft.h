@@ -146,8 +146,6 @@ Vec3 soft_centre(const World *world, const Soft *soft);
 
 // The change of angular velocity that an angular impulse would make, if the body were rigid.
 Vec3 soft_spin_from(const World *world, const Soft *soft, Vec3 angular_impulse);
-// A tick's damping, for a body that has just been gathered.
-void soft_damp(const World *world, Soft *soft);
 
 // pin.c
 

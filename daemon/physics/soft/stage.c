@@ -23,6 +23,7 @@ void soft_stage_destroy(Stepper *stepper) {
     array_free(&stage->forces);
     array_free(&stage->loads);
     array_free(&stage->sums);
+    array_free(&stage->places);
     array_free(&stage->keys);
     array_free(&stage->key_scratch);
     cling_destroy(stage->cling);
@@ -73,7 +74,7 @@ static void deal_force(const World *world, SoftStage *stage, const SoftForce *fo
 
 static void furnish_seats(World *world, SoftStage *stage) {
     fem_seat(stage);
-    stage->loads.count = stage->sums.count = 0;
+    stage->loads.count = stage->sums.count = stage->places.count = 0;
     for (uint32_t i = 0; i < stage->forces.count; i++)
         if (body_is_awake(world, stage->forces.items[i].body)) deal_force(world, stage, &stage->forces.items[i]);
     for (SoftSeat *seat = stage->seats.items; seat < array_end(&stage->seats); seat++) {
@@ -82,6 +83,8 @@ static void furnish_seats(World *world, SoftStage *stage) {
         seat->first_sum = stage->sums.count;
         uint32_t end = seat->first_sum + constraints_floats(seat->soft);
         array_resize(&stage->sums, end);
+        seat->first_place = stage->places.count;
+        array_resize(&stage->places, seat->first_place + seat->soft->fabric->particle_count);
     }
 }
 
@@ -148,4 +151,5 @@ void softs_advance(World *world, Stepper *stepper) {
     run_bundles(world, stepper);
     cling_end_tick(world, stage);
     touch_end_tick(world, stepper);
+    softs_brake(world, stepper);
 }

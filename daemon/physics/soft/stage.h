@@ -11,6 +11,7 @@
 // work with soft_share and soft_meet.
 #pragma once
 
+#include "daemon/physics/soft/moments.h"
 #include "daemon/physics/soft/soft.h"
 #include "daemon/physics/world/stepper.h"
 
@@ -29,6 +30,13 @@ typedef struct {
     float phase, size; // in cycles, at the body's origin; as a share of the wind
 } Gust;
 
+// How a body turns as a whole, once its substeps are done.
+typedef struct {
+    Moments moments;
+    Vec3 spin;
+    Vec3 sped, turned; // what is yet to be added to its particles' velocity, and to their spin
+} Whirl;
+
 // An awake body, for one tick.
 typedef struct {
     Soft *soft;
@@ -43,6 +51,8 @@ typedef struct {
     bool bends_are_stiff; // for a substep
     uint32_t first_load;  // among the stage's, or NONE if it has no air and no forces but on the whole
     uint32_t first_sum;   // among the stage's
+    uint32_t first_place; // likewise
+    Whirl whirl;
 } SoftSeat;
 
 typedef struct {
@@ -65,6 +75,7 @@ typedef struct SoftStage {
     Array(SoftForce) forces;
     Array(ParticleLoad) loads;
     Array(float) sums;
+    Array(Vec3) places;   // of the particles, as the tick began
     struct FemStage *fem; // NULL until it has had a fem body
     KeyArray keys, key_scratch;
     struct Cling *cling;
@@ -136,6 +147,16 @@ uint32_t bundle_members(const SoftBundle *bundle);
 // substep.c
 
 void bundle_advance(SoftRun *run);
+
+// whole.c
+
+// A tick's damping, for a body that has just been gathered.
+Whirl soft_damp(const World *world, Soft *soft);
+
+// brake.c
+
+// Call it once the bonds have this tick's contacts.
+void softs_brake(World *world, Stepper *stepper);
 
 // air.c
 

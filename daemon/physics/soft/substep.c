@@ -46,6 +46,8 @@ static void begin_tick(const SoftRun *run, SoftSeat *seat) {
     const Body *hub = body_at(world, soft->body);
     seat->acceleration = vec_add_scaled(seat->acceleration, world->settings.gravity, hub->load.gravity_scale);
     seat->keep = 1 / (1 + run->substep * hub->velocity.linear_damping);
+    for (uint32_t i = 0; i < soft->fabric->particle_count; i++)
+        run->stage->places.items[seat->first_place + i] = soft->particles.items[i].position;
     constraints_begin_tick(run, seat);
     seat->led = pins_begin_tick(world, soft);
     if (seat->first_load == NONE) return;
@@ -73,12 +75,16 @@ static void move(const SoftRun *run, SoftSeat *seat) {
     soft_run_particles(run, seat, run->kernels->move);
 }
 
-// That of its fastest particle, or a NaN if its numbers have overflowed.
-static float greatest_speed(const Soft *soft) {
+// That of its fastest particle, or a NaN if its numbers have overflowed. One that only trembles within the tick, as
+// between contacts that disagree, counts by how far it has gone.
+static float greatest_speed(const SoftRun *run, const SoftSeat *seat) {
+    const Soft *soft = seat->soft;
+    const Vec3 *places = &run->stage->places.items[seat->first_place];
     float squared = 0, spread = 0;
     for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
         const Particle *particle = &soft->particles.items[i];
-        squared = float_max(squared, vec_length_squared(particle->velocity));
+        Vec3 mean = vec_scale(vec_sub(particle->position, places[i]), run->world->settings.tick_rate);
+        squared = float_max(squared, float_min(vec_length_squared(particle->velocity), vec_length_squared(mean)));
         spread += vec_length_squared(particle->position);
     }
     return spread < OVERFLOW_SPAN * OVERFLOW_SPAN * (float)soft->fabric->particle_count ? sqrtf(squared) : NAN;
@@ -100,7 +106,7 @@ static void start_afresh(const World *world, Soft *soft) {
 static void end_tick(const SoftRun *run, SoftSeat *seat) {
     World *world = run->world;
     Soft *soft = seat->soft;
-    float speed = greatest_speed(soft);
+    float speed = greatest_speed(run, seat);
     if (isnan(speed)) {
         start_afresh(world, soft);
         worker_note_stray(run->worker, soft->body, EVENT_NOT_FINITE);
@@ -108,7 +114,7 @@ static void end_tick(const SoftRun *run, SoftSeat *seat) {
     if (seat->fem != NONE && world->settings.sleep) speed = float_max(fem_unrest(run, seat), speed);
     pins_end_tick(world, soft);
     soft_gather(world, soft);
-    soft_damp(world, soft);
+    seat->whirl = soft_damp(world, soft);
     if (!world_bounds_hold(world, body_at(world, soft->body)->position))
         worker_note_stray(run->worker, soft->body, EVENT_OUT_OF_BOUNDS);
     if (world->settings.sleep) body_note_speed(world, soft->body, seat->led ? RESTLESS : speed);

@@ -15,6 +15,7 @@ static void contacts_free(Contacts *contacts) {
     array_free(&contacts->targets);
     array_free(&contacts->blocks);
     array_free(&contacts->rows);
+    array_free(&contacts->bearings);
     array_free(&contacts->loans);
     array_free(&contacts->grips);
     array_free(&contacts->own_proxies);

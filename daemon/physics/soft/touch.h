@@ -10,6 +10,7 @@
 #include "daemon/geometry/gjk.h"
 #include "daemon/geometry/mesh/triangles.h"
 #include "daemon/physics/soft/proxy.h"
+#include "daemon/physics/soft/reaction.h"
 
 // m/s: how fast what is found inside a collider is pushed out.
 #define EASING_SPEED 0.5F
@@ -50,6 +51,7 @@ typedef struct {
     float loan; // kg, to so many particles
     uint32_t borrowers;
     Tally tally;
+    Motion recoil; // what bearings would add to its proxy's velocity
 } Target;
 
 // A convex shape, or else one triangle of a mesh.
@@ -91,6 +93,17 @@ typedef struct {
     float level, rise, friction, static_friction, approach;
 } PlaneRow;
 
+// A plane that is about to push a fem body, for one iteration.
+typedef struct {
+    Reaction reaction;
+    uint32_t particles[3], count;
+    float weights[3];
+    Vec3 arm, velocity;
+    uint32_t recoil; // the target that keeps its body's
+    float sharers;   // how many soft bodies may be pushing that
+    uint32_t source; // its row; or past those, its block
+} Bearing;
+
 // An attachment, for one tick.
 typedef struct {
     uint32_t proxy; // or NONE
@@ -121,6 +134,7 @@ typedef struct Contacts {
     Array(Target) targets; // the dynamic first, and the static last
     Array(PlaneBlock) blocks;
     Array(PlaneRow) rows;
+    Array(Bearing) bearings;
     Array(Loan) loans;
     Array(Grip) grips;      // by attachment
     IndexArray own_proxies; // those that it was the first to meet, and so moves
@@ -262,6 +276,11 @@ void loans_arrange(const Finder *finder);
 // The particles have their loans between these two.
 void loans_begin_substep(Contacts *contacts);
 void loans_end_substep(const SoftRun *run, Contacts *contacts);
+
+// fem_bearing.c
+
+// Gives the rigid bodies what a fem body's particles have been given by them, and takes note of it.
+void bearings_push_bodies(const SoftRun *run, Contacts *contacts);
 
 // touch_solve.c
 

@@ -100,6 +100,7 @@ void touch_before_elements(const SoftRun *run) {
 
 void touch_after_elements(const SoftRun *run) {
     if (soft_leads(run)) {
+        EACH_CONTACTS(contacts, run) bearings_push_bodies(run, contacts);
         EACH_CONTACTS(contacts, run) solve_in_turn(run, contacts);
         EACH_CONTACTS(contacts, run) {
             for (uint32_t i = 0; i < contacts->own_proxies.count; i++)

@@ -1,6 +1,5 @@
 // A soft body's motion as a rigid whole.
-#include "daemon/physics/soft/moments.h"
-#include "daemon/physics/soft/soft.h"
+#include "daemon/physics/soft/stage.h"
 
 Vec3 soft_spin_from(const World *world, const Soft *soft, Vec3 angular_impulse) {
     Vec3 centre = soft_centre(world, soft);
@@ -12,9 +11,10 @@ Vec3 soft_spin_from(const World *world, const Soft *soft, Vec3 angular_impulse) 
 
 // Each velocity is drawn towards that of a rigid body with the same momentum and angular momentum, so both are kept.
 // That body keeps to the pins, so it may swing about one or two, but a beam that is held by more bends, and is damped.
-void soft_damp(const World *world, Soft *soft) {
+Whirl soft_damp(const World *world, Soft *soft) {
     const Body *hub = body_at(world, soft->body);
-    if (soft->material.damping == 0 && hub->velocity.angular_damping == 0) return;
+    bool is_damped = soft->material.damping > 0 || hub->velocity.angular_damping > 0;
+    if (!is_damped && soft->fabric->kind != FABRIC_SOLID) return (Whirl){0};
     Vec3 centre = soft_centre(world, soft), mean = hub->velocity.linear;
     Particle *first = soft->particles.items, *end = first + soft->fabric->particle_count;
     for (uint32_t i = 0; i < soft->pins.count; i++) {
@@ -33,10 +33,11 @@ void soft_damp(const World *world, Soft *soft) {
     }
     float tick = 1 / world->settings.tick_rate, keep = 1 / (1 + tick * soft->material.damping);
     float spin_keep = 1 / (1 + tick * hub->velocity.angular_damping);
-    Vec3 spin = vec_scale(spin_of(moments, turning), spin_keep - keep);
-    for (Particle *particle = first; particle < end; particle++) {
+    Vec3 whole = spin_of(moments, turning), spin = vec_scale(whole, spin_keep - keep);
+    for (Particle *particle = first; is_damped && particle < end; particle++) {
         if (particle->inverse_mass == 0) continue;
         Vec3 rigid = vec_add(mean, vec_cross(spin, vec_sub(particle->position, centre)));
         particle->velocity = vec_add_scaled(rigid, vec_sub(particle->velocity, mean), keep);
     }
+    return (Whirl){moments, .spin = vec_scale(whole, spin_keep)};
 }
