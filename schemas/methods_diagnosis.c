@@ -6,7 +6,7 @@
 #define STILL(REASON) \
     REASON("no_such_body", "The world has no such body, or no longer has it.") \
     REASON("expired", "Its lifetime ended, and it was removed or frozen.") \
-    REASON("disabled", "It takes no part in anything: by request, for leaving the bounds, or as a simple ragdoll's bone.") \
+    REASON("disabled", "It takes no part in anything: by request, for leaving the bounds, as a simple ragdoll's bone, or as a soft body that is not built.") \
     REASON("static", "It is static.") \
     REASON("replica", "It is in a replica, where only deltas move it.") \
     REASON("following", "It follows a body that is not moving it.") \
@@ -16,7 +16,7 @@
     REASON("controller", "It is a skateboard's, whose controller brakes, or is asked to push and cannot.") \
     REASON("locked", "Its locks take up all that pulls on it.") \
     REASON("asleep", "Its island is asleep.") \
-    REASON("held", "A joint or a drive bears it.") \
+    REASON("held", "A joint, a drive, a pin or an attachment bears it.") \
     REASON("resting", "A contact bears it.") \
     REASON("no_force", "It feels no gravity and no force, or they cancel.") \
     REASON("paused", "Its world is paused, or that world's parent is, and no `world.step` is moving it.")

@@ -33,6 +33,10 @@ bool soft_is_attached(const World *world, BodyId id, uint32_t particle);
 // Writes up to `room` of them, by rising particle, and returns how many there are.
 uint32_t soft_read_attachments(const World *world, BodyId id, AttachmentReading *attachments, uint32_t room);
 
+// Of the soft bodies that are attached to a rigid one, that which bore on it most in the last tick that they were
+// awake; or 0 if none did. `force` is set to what it put on it, contacts included.
+BodyId soft_strongest_on(const World *world, BodyId rigid, Vec3 *force);
+
 // What a soft body and one other, rigid or soft, did to each other in the last tick that they were awake. They are in
 // body_touches too, as one touch.
 typedef struct {

@@ -1,4 +1,5 @@
 // Reads a soft body's bonds as touches. Its velocity in them is that of its centre of mass.
+#include "daemon/physics/api/touch.h"
 #include "daemon/physics/soft/soft.h"
 
 static Touch touch_turned(Touch touch) {
@@ -38,4 +39,18 @@ Touch touch_of_bond(const World *world, const Bond *bond, uint32_t body) {
         touch.collider_user_id_b =
             world->collider_details.items[collider_of_rank(world, bond->b, touch.collider_b)].user_id;
     return body == bond->a ? touch : touch_turned(touch);
+}
+
+BodyId soft_strongest_on(const World *world, BodyId rigid, Vec3 *force) {
+    uint32_t body = slot_of_id(rigid);
+    BodyId strongest = 0;
+    *force = (Vec3){0, 0, 0};
+    EACH_HOLD(end, world, body) {
+        uint32_t hub = world->bonds.records.items[graph_edge(end)].a;
+        const Bond *bond = hub == body ? NULL : bond_find(world, hub, body, NONE);
+        if (!bond || vec_length_squared(bond->force) <= vec_length_squared(*force)) continue;
+        strongest = slots_id(&world->body_slots, hub);
+        *force = bond->force;
+    }
+    return strongest;
 }

@@ -1,5 +1,7 @@
 #include "daemon/service/diagnosis/bearing.h"
 
+#include "daemon/physics/api/touch.h"
+
 // Of its touches, and of its joints.
 enum { MOST_WEIGHED = 128 };
 
@@ -39,15 +41,23 @@ static Bearer best_joint(const World *world, BodyId id, Vec3 down) {
         if (other && body_state(world, other).disabled) continue;
         float force = float_max(vec_length(load.force), vec_length(load.torque));
         Bearer offer = {force > 0 || asleep, other, joint, force,
-                        vec_dot(load.force, down) * (def.b == id ? -1.0F : 1)};
+                        .lift = vec_dot(load.force, down) * (def.b == id ? -1.0F : 1)};
         if (bears_more(&offer, &best)) best = offer;
     }
     return best;
 }
 
+static Bearer best_attachment(const World *world, BodyId id, Vec3 down) {
+    Vec3 force;
+    BodyId soft = soft_strongest_on(world, id, &force);
+    return (Bearer){soft != 0, soft, .force = vec_length(force), .lift = -vec_dot(force, down), .attached = true};
+}
+
 Bearers bearers_of(const World *world, BodyId id, Vec3 pull) {
     Vec3 down = vec_normalize(pull);
     Bearer contact = best_contact(world, id, down), joint = best_joint(world, id, down);
+    Bearer attachment = best_attachment(world, id, down);
+    if (bears_more(&attachment, &joint)) joint = attachment;
     return bears_more(&joint, &contact) ? (Bearers){joint, contact} : (Bearers){contact, joint};
 }
 
@@ -68,6 +78,11 @@ static void describe_axes(const World *world, JointId id, Wording *words) {
 
 void bearer_describe(const Bearer *bearer, const Realm *realm, Wording *words) {
     Label other = label_of_body(realm, bearer->other);
+    if (bearer->attached) {
+        wording_add(words, "is attached to %s, which bears %s.", other.string,
+                    label_of_amount(bearer->force, "N").string);
+        return;
+    }
     if (!bearer->joint) {
         wording_add(words, "rests %s %s", bearer->lift >= bearer->force / 2 ? "on" : "against", other.string);
         if (bearer->force > 0) wording_add(words, ", which bears %s", label_of_amount(bearer->force, "N").string);

@@ -6,12 +6,13 @@
 typedef struct {
     bool found;
     BodyId other;  // or 0 for the world
-    JointId joint; // or 0 for a contact
+    JointId joint; // or 0 for a contact or an attachment
     float force;   // N
     float lift;    // the part of that against the pull
+    bool attached; // to the other, which is soft
 } Bearer;
 
-// The best of its contacts and the best of its joints. The first is the one that lifts more.
+// The best of its contacts and the best of its joints and attachments. The first is the one that lifts more.
 typedef struct {
     Bearer first, second;
 } Bearers;

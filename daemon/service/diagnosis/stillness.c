@@ -160,7 +160,7 @@ static void explain_sleep(const Patient *patient, bool hangs) {
 
 static void explain_bearer(const Patient *patient, const Bearer *bearer) {
     if (!bearer->found) return;
-    Cause *cause = add_cause(patient->stillness, bearer->joint ? STILL_HELD : STILL_RESTING);
+    Cause *cause = add_cause(patient->stillness, bearer->joint || bearer->attached ? STILL_HELD : STILL_RESTING);
     cause->other = bearer->other;
     cause->joint = bearer->joint;
     wording_add(&cause->words, "%s ", patient->name.string);
@@ -284,7 +284,7 @@ void stillness_explain(Stillness *stillness, const Host *host, BodyId id, uint64
         explain_dynamic(&patient);
     else if (patient.internals.speed <= (body_is_follower(realm->world, id) ? TREMBLE : 0) && !is_led_on(&patient))
         explain_kinematic(&patient);
-    bool paused = host->paused || (host->parent && host->parent->paused);
+    bool paused = host_is_still(host);
     bool moves_in_steps = stillness->count == 0 && patient.internals.speed > 0 && is_in_lockstep(host);
     if (paused && !moves_in_steps) explain_pause(&patient, host);
     describe_motion(&patient, patient.internals.speed > 0 ? "is moving" : "is about to move", &stillness->motion);
