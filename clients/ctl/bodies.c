@@ -73,6 +73,7 @@ static void add_body_row(Table *table, Datum body) {
     Datum colliders = datum_get(body, "colliders"), type = datum_get(body, "type");
     const char *shape = datum_count(colliders) > 1 ? zone_format(zone, "%u colliders", datum_count(colliders))
                                                    : show_member(zone, datum_at(colliders, 0), "shape_type");
+    if (!datum_is_nil(datum_get(body, "soft"))) shape = show_member(zone, datum_get(body, "soft"), "kind");
     double position[3], speed = 0;
     for (uint32_t axis = 0; axis < 3; axis++) {
         position[axis] = show_fixed(datum_as_number(datum_at(datum_get(body, "position"), axis)));

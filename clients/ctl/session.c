@@ -62,6 +62,8 @@ static const char *hint_for(Session *session) {
         return zone_format(zone, "`%s` lists a body's colliders.", session_command(session, "colliders BODY"));
     if (strstr(error->message, "toggle its ragdoll"))
         return zone_format(zone, "`%s` does that.", session_command(session, "ragdoll NAME on"));
+    if (strstr(error->message, "must be a soft body"))
+        return zone_format(zone, "`%s` lists those.", session_command(session, "softs"));
     if (strstr(error->message, ", and this one is "))
         return zone_format(zone, "`%s` changes a body's type.", session_command(session, "set BODY --type TYPE"));
     if (strstr(error->message, "`body.unfollow`"))

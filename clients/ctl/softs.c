@@ -197,10 +197,10 @@ static Datum shifted_positions(Session *session, Datum arguments, Datum by) {
 }
 
 Datum soft_move_pins_run(Session *session, Datum arguments) {
-    Datum by = datum_take(session->zone, &arguments, "by");
-    if (datum_is_nil(by) == datum_is_nil(datum_get(arguments, "positions")))
-        session_fail(session, WRONG_USAGE, NULL, "give either --by or --positions");
-    if (!datum_is_nil(by)) datum_put(session->zone, &arguments, "positions", shifted_positions(session, arguments, by));
+    Datum by = datum_take(session->zone, &arguments, "by"), to = datum_take(session->zone, &arguments, "to");
+    if (datum_is_nil(by) == datum_is_nil(to)) session_fail(session, WRONG_USAGE, NULL, "give either --by or --to");
+    datum_put(session->zone, &arguments, "positions",
+              datum_is_nil(by) ? to : shifted_positions(session, arguments, by));
     return session_call(session, "soft.move_pins", arguments);
 }
 

@@ -20,11 +20,12 @@ TEST(particles_are_moved_pushed_and_attached) {
     Daemon daemon = fixture_start();
     EXPECT_SAYS("atollctl spawn rope cord 20 3 0 --segments 4 --pin ends && atollctl soft topology cord", "4 edges");
     EXPECT_SAYS("atollctl soft move-pins cord --by 0 0 7 --seconds 0", "on their way");
-    EXPECT_SAYS("atollctl soft move-pins cord --particles '[0]' --positions '[[20, 4, 7]]' --seconds 0", "cord");
+    EXPECT_SAYS("atollctl soft move-pins cord --particles '[0]' --to '[[20, 4, 7]]' --seconds 0", "cord");
     const json_t *pins = shell_json("atollctl --json soft pins cord");
     EXPECT_NEAR(json_number_at(pins, "pins.0.position.1"), 4, 1e-5);
     EXPECT_NEAR(json_number_at(pins, "pins.1.position.2"), 7, 1e-5);
-    EXPECT_FAILS("atollctl soft move-pins cord", 2, "--by or --positions");
+    EXPECT_FAILS("atollctl soft move-pins cord", 2, "--by or --to");
+    EXPECT_SAYS("atollctl ls cord", "rope");
     EXPECT_SAYS("atollctl soft force cord 0 1 0 --particles '[1, 2]'", "between 2");
     EXPECT_SAYS("atollctl soft set-particles cord --velocities '[[0, 0, 0]]'", "Set 5");
     EXPECT_SAYS("atollctl soft attachments cord", "no attachments");

@@ -46,7 +46,7 @@ const Verb joint_verbs[] = {
          OUT("velocity", &schema_motor_velocity, "The rate to reach."),
          OUT("target", &schema_motor_target, "The position to reach."),
          OUT("max_force", &schema_effort, "The most that it gives. A new motor has no limit."),
-         OUT("max_speed", OUT_NUMBER("m/s or rad/s"), "The fastest that it nears a target. A new motor has no limit."),
+         OUT("max_speed", OUT_NUMBER("m/s or rad/s"), "The fastest that it nears a target. A new motor has 8 rad/s or 20 m/s."),
          OUT("stiffness", OUT_NUMBER("N/m or N·m/rad"), "It pulls toward the target as a spring does."),
          OUT("damping", OUT_NUMBER("N·s/m or N·m·s/rad"), "Of that spring.")),
      .run = motor_run, .show = motor_show},

@@ -64,10 +64,10 @@ const Verb soft_verbs[] = {
      .places = {{"body", "BODY"}}, .method = "soft.unpin", .says = "Left {particles} of the particles of {body} unpinned."},
 
     {"soft move-pins", {"soft move_pins"}, .summary = "Carry its pins somewhere.",
-     .examples = "soft move-pins flag --by 0 1 0 --seconds 2\nsoft move-pins cord --particles '[0]' --positions '[[0, 4, 0]]'",
+     .examples = "soft move-pins flag --by 0 1 0 --seconds 2\nsoft move-pins cord --particles '[0]' --to '[[0, 4, 0]]'",
      .places = {{"body", "BODY"}}, .method = "soft.move_pins", .supplied = {"positions"},
      OWN(OUT("by", VECTOR(1e5, "m"), "How far each goes from where it is."),
-         OUT("positions", TYPE(KIND_POINTS, .most = 1 << 20, .low = -1e7, .high = 1e7, .unit = "m"), "Or where each is to go.")),
+         OUT("to", TYPE(KIND_POINTS, .most = 1 << 20, .low = -1e7, .high = 1e7, .unit = "m"), "Or where each is to go.")),
      .run = soft_move_pins_run, .says = "The pins of {body} are on their way."},
 
     {"soft pins", .summary = "List its pins, and what they bear.", .examples = "soft pins flag",
