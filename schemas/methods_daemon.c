@@ -72,7 +72,7 @@ static const SchemaField status_result[] = {
     OUT("simd", &type_text, "The kernels' instruction set.", REQUIRED),
     OUT("threads", &type_count, "That step authoritative worlds.", REQUIRED),
     OUT("connections", &type_count, "Open now, this one included.", REQUIRED),
-    OUT("worlds", &type_count, "Of both kinds.", REQUIRED),
+    OUT("worlds", &type_count, "Of every kind.", REQUIRED),
     OUT("rejected", &type_count, "Commands that were refused, those in batches too.", REQUIRED),
     OUT("memory", &type_count, "Bytes that are resident.", REQUIRED),
     OUT("spare_memory", &type_count, "Bytes that requests may yet take, under the tightest limit.", REQUIRED),

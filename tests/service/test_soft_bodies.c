@@ -51,10 +51,14 @@ TEST(bad_soft_bodies_are_refused_by_name) {
         {"'form': {'type': 'rope', 'points': [[0, 0, 0], [0, 0, 0]]}", "invalid", "form.points"},
         {"'form': {'type': 'grid', 'size': [1, 1], 'radius': 1}", "invalid", "form.radius"},
         {"'form': {'type': 'grid', 'size': [99, 99], 'columns': 5000, 'rows': 5000}", "limit", "form.columns"},
+        {"'form': {'type': 'grid', 'size': [99, 99], 'cell_size': 0.01}", "limit", "form.cell_size"},
+        {"'form': {'type': 'mesh', 'shape': " TETRAHEDRON ", 'filled': true}, 'pressure': 1", "invalid", "pressure"},
         {"'form': {'type': 'box', 'half_extents': [1, 1, 1], 'divisions': [1, 1]}", "invalid", "form.divisions"},
         {"'form': {'type': 'mesh', 'shape': " BALL "}", "invalid", "form.shape"},
         {"'form': {'type': 'mesh', 'shape': 'nothing'}", "not_found", "form.shape"},
         {CLOTH ", 'solver': 'fem'", "invalid", "solver"},
+        {JELLY ", 'solver': 'constraints', 'youngs_modulus': 5", "invalid", "youngs_modulus"},
+        {JELLY ", 'solver': 'fem', 'stretch': 5", "invalid", "stretch"},
         {CLOTH ", 'pressure': 1", "invalid", "pressure"},
         {CLOTH ", 'stretch': 1e38", "invalid", "stretch"},
         {CLOTH ", 'surface': 'silk'", "not_found", "surface"},
@@ -168,6 +172,10 @@ TEST(a_scene_hangs_a_weight_on_a_rope_and_a_cape_on_a_bone) {
         ", 'attachments': [{'to': 'bob.head', 'near': [9, 3, 0], 'one_way': true}]}]}}");
     CALL(peer, "world.step", "{'ticks': 60}");
     EXPECT_NEAR(number_at(CALL(peer, "soft.attachments", "{'body': 'cord'}"), "force.0.1"), 3 * 9.81, 0.6);
+    CALL(peer, "body.set", "{'body': 'weight', 'asleep': true}");
+    Reply why = CALL(peer, "body.why_still", "{'body': 'weight'}");
+    EXPECT(text_at_is(why, "also.0.reason", "held") &&
+           strstr(text_at(why, "also.0.detail").string, "attached to cord"));
     EXPECT(integer_at(CALL(peer, "soft.attachments", "{'body': 'cape'}"), "to.0") ==
            integer_at(CALL(peer, "body.get", "{'body': 'bob.head'}"), "id"));
     REFUSED(peer, "invalid", "to", "soft.attach", "{'body': 'cord', 'to': 'cape'}");
@@ -194,6 +202,20 @@ TEST(a_pending_body_is_attached_as_it_lay_when_it_was_made) {
     CALL(peer, "snapshot.import", "{'name': 'file'}");
     CALL(peer, "snapshot.restore", "{'name': 'file'}");
     ck_assert_str_eq(hash_after(peer, 1).string, later.string);
+    daemon_stop(&daemon);
+}
+
+TEST(a_pending_body_starts_asleep_if_it_was_made_so) {
+    Daemon daemon = start_yard();
+    Peer *peer = daemon.peer;
+    CALL(peer, "batch",
+         "{'calls': [['soft.create', {'name': 'flag', 'position': [0, 5, 0], 'asleep': true, " LARGE
+         ", 'pins': [{'particles': [0]}]}], ['snapshot.take', {'name': 'early'}]]}");
+    CALL(peer, "snapshot.export", "{'name': 'early'}");
+    CALL(peer, "snapshot.import", "{'name': 'file'}");
+    CALL(peer, "snapshot.restore", "{'name': 'file'}");
+    CALL(peer, "world.step", "{'ticks': 3}");
+    expect_within(CALL(peer, "soft.get", FLAG "}"), "{'asleep': true, 'position': [0, 5, 0]}");
     daemon_stop(&daemon);
 }
 

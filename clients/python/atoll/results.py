@@ -76,7 +76,7 @@ class DaemonStatusResult(TypedDict):
     connections: int
     """Open now, this one included."""
     worlds: int
-    """Of both kinds."""
+    """Of every kind."""
     rejected: int
     """Commands that were refused, those in batches too."""
     memory: int

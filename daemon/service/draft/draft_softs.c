@@ -112,6 +112,7 @@ bool draft_soft_body(Draft *draft, const SoftParams *params) {
     DraftBody *body = &draft->bodies.items[draft->bodies.count - 1];
     DraftSoft *soft = body->soft = memory_allocate(1, sizeof *soft);
     soft->order = order_create(recipe, (Placement){body->def.position, body->def.rotation});
+    soft->order->asleep = body->def.asleep;
     soft->material = soft_default_material(soft->order->kind);
     return (!params->hub.surface.given || draft_surface(draft, hub.surface.text, "surface", &soft->material.surface)) &&
            material_change(&soft->material, soft->order->kind, params, draft->refusal) &&
@@ -132,7 +133,6 @@ BodyId draft_commit_soft(Draft *draft, const DraftBody *body, const BodyDef *def
         order_take_hold(soft->order, &soft->fitting, realm->world, id);
     else
         backlog_add(&realm->backlog, id, soft->order);
-    if (def->asleep && soft->fitting.fabric) body_set_asleep(realm->world, id, true);
     realm_adopt_body(realm, id, body->name, 0);
     return id;
 }

@@ -10,6 +10,7 @@ typedef struct {
     Bytes path;
     uint32_t shape, grip_count;
     Placement place;
+    bool asleep;
 } OrderRow;
 
 #define ORDER(member, ...) COLUMN(OrderRow, #member, member, __VA_ARGS__)
@@ -29,6 +30,7 @@ static const ColumnForm order_columns[] = {
     ORDER(grip_count, U32, RANGE(0, 2 * MAX_SOFT_GRIPS)),
     COLUMN(OrderRow, "position", place.position, F64, WITHIN(IMAGE_REACH)),
     COLUMN(OrderRow, "rotation", place.rotation, F32, UNIT_LENGTH),
+    ORDER(asleep, BOOL, ANY_FLAG),
 };
 static const TableForm order_table = {TABLE(OrderRow, "soft_orders", order_columns, MAX_UNBUILT_BODIES)};
 
@@ -61,7 +63,8 @@ static const TableForm grip_table = {
 static OrderRow row_of(Unbuilt unbuilt, ShapeList *shapes) {
     const Order *order = unbuilt.order;
     const Recipe *recipe = order->recipe;
-    OrderRow row = {unbuilt.body, order->kind, .grip_count = order->grips.count, .place = order->place};
+    OrderRow row = {unbuilt.body, order->kind, .grip_count = order->grips.count, .place = order->place,
+                    .asleep = order->asleep};
     if (!recipe) {
         row.reason = bytes_of(order->reason, strlen(order->reason), 1);
         return row;
@@ -113,6 +116,7 @@ static Order *read_order(RealmImport *import, const OrderRow *row, const GripRow
         form.point_count = row->path.size / sizeof(Vec3);
     }
     Order *order = order_create(recipe_create(form, shape), row->place);
+    order->asleep = row->asleep;
     for (uint32_t i = 0; i < row->grip_count; i++) array_push(&order->grips, grip_of(&grips[i]));
     return order;
 }

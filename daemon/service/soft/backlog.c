@@ -67,7 +67,8 @@ static uint64_t hash_grip(uint64_t hash, const Grip *grip) {
 uint64_t backlog_hash(const Backlog *backlog, uint64_t hash) {
     for (uint32_t i = 0; i < backlog->bodies.count; i++) {
         const Order *order = backlog->bodies.items[i].order;
-        const uint64_t words[] = {backlog->bodies.items[i].body, order->recipe ? order->recipe->digest : 0};
+        const uint64_t words[] = {backlog->bodies.items[i].body, order->recipe ? order->recipe->digest : 0,
+                                  order->asleep};
         hash = hash_bytes(hash_bytes(hash, words, sizeof words), &order->place, sizeof order->place);
         for (uint32_t k = 0; k < order->grips.count; k++) hash = hash_grip(hash, &order->grips.items[k]);
     }

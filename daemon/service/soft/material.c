@@ -14,7 +14,23 @@ static const Value *value_of(const SoftParams *params, const Setting *setting) {
     return (const Value *)((const char *)params + setting->in_params);
 }
 
+// A setting that only the other solver has may be given as it stands, as it is by one who sends back a whole
+// `material`.
+static bool check_solver(const SoftMaterial *old, const SoftMaterial *now, Refusal *refusal) {
+    if (now->solver == SOFT_FEM) {
+        const char *field = now->stretch != old->stretch ? "stretch" : now->bulk != old->bulk ? "bulk" : NULL;
+        return !field ||
+               refuse(refusal, REFUSED_INVALID, field, "is for the `constraints` solver; `fem` has `youngs_modulus`");
+    }
+    const char *field = now->young != old->young               ? "youngs_modulus"
+                        : now->poisson != old->poisson         ? "poissons_ratio"
+                        : now->loss_factor != old->loss_factor ? "loss_factor"
+                                                               : NULL;
+    return !field || refuse(refusal, REFUSED_INVALID, field, "is for the `fem` solver; set `solver` too");
+}
+
 bool material_change(SoftMaterial *material, FabricKind kind, const SoftParams *params, Refusal *refusal) {
+    SoftMaterial old = *material;
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         change_float((float *)((char *)material + numbers[i].in_material), value_of(params, &numbers[i]));
     for (size_t i = 0; i < COUNT_OF(flags); i++)
@@ -27,8 +43,15 @@ bool material_change(SoftMaterial *material, FabricKind kind, const SoftParams *
         material->wind = value_vec(&params->wind);
         material->own_wind = params->wind.given;
     }
-    return material->solver != SOFT_FEM || kind == FABRIC_SOLID ||
-           refuse(refusal, REFUSED_INVALID, "solver", "`fem` needs a volume: a filled box, sphere or mesh");
+    // What its kind alone rules out is refused now, rather than when it has been built.
+    if (material->pressure != 0 && kind != FABRIC_SHEET)
+        return refuse(refusal, REFUSED_INVALID, "pressure",
+                      "needs closed cloth, such as a sphere that is not `filled`");
+    if (material->bulk != 0 && kind == FABRIC_ROPE)
+        return refuse(refusal, REFUSED_INVALID, "bulk", "needs a volume or closed cloth");
+    if (material->solver == SOFT_FEM && kind != FABRIC_SOLID)
+        return refuse(refusal, REFUSED_INVALID, "solver", "`fem` needs a volume: a filled box, sphere or mesh");
+    return check_solver(&old, material, refusal);
 }
 
 bool material_check(const SoftMaterial *material, const Fabric *fabric, Refusal *refusal) {

@@ -100,4 +100,5 @@ void order_take_hold(const Order *order, const Fitting *fitting, World *world, B
         else
             soft_pin(world, id, particles->items, particles->count, NULL, 0);
     }
+    if (order->asleep && !body_state(world, id).disabled) body_set_asleep(world, id, true);
 }

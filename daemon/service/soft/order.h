@@ -30,6 +30,7 @@ typedef struct Order {
     char *reason;      // only then
     Placement place;   // of the form when it was ordered, which its selections go by
     Array(Grip) grips; // the pins come first
+    bool asleep;       // as it is to start
     atomic_uint references;
 } Order;
 
@@ -54,5 +55,6 @@ bool order_fit(const Order *order, FabricCache *cache, Budget *budget, const ato
                Refusal *refusal);
 void fitting_free(Fitting *fitting);
 
-// For a body that has just been given the fitting's fabric. It passes over a holder that has gone, or is out of reach.
+// For a body that has just been given the fitting's fabric: holds it, and lets it sleep if it is to. It passes over a
+// holder that has gone, or is out of reach.
 void order_take_hold(const Order *order, const Fitting *fitting, World *world, BodyId id);

@@ -152,7 +152,7 @@ static bool read_mesh(FabricForm *form, const FormParams *params, const Shape *s
            refuse(refusal, REFUSED_INVALID, "cell_size", "a mesh that is not filled keeps its own triangles");
 }
 
-Recipe *recipe_read(const FormParams *params, Shape *shape, Refusal *refusal) {
+static Recipe *read_form(const FormParams *params, Shape *shape, Refusal *refusal) {
     FabricForm form = {.type = (FormType)params->type.integer};
     if (form.type == FORM_ROPE) return read_rope(params, refusal);
     form.filled = form.type != FORM_GRID && (!params->filled.given || params->filled.flag);
@@ -164,6 +164,19 @@ Recipe *recipe_read(const FormParams *params, Shape *shape, Refusal *refusal) {
                  : form.type == FORM_BOX ? read_box(&form, params, refusal)
                                          : form.type == FORM_SPHERE || read_mesh(&form, params, shape, refusal);
     return sound ? recipe_create(form, shape) : NULL;
+}
+
+// The fabric would blame the counts that a `cell_size` came to, which the caller never gave.
+Recipe *recipe_read(const FormParams *params, Shape *shape, Refusal *refusal) {
+    Recipe *recipe = read_form(params, shape, refusal);
+    bool is_counted = recipe && params->cell_size.given && recipe->form.type != FORM_SPHERE && !shape;
+    ShapeError error = {0};
+    if (!is_counted || fabric_predict(&recipe->form, &(FabricSize){0}, &error) || !error.over_limit) return recipe;
+    recipe_release(recipe);
+    refuse(refusal, REFUSED_LIMIT, "cell_size",
+           "is too small for so large a form: a body has at most %d particles, and as many cells",
+           FABRIC_MAX_PARTICLES);
+    return NULL;
 }
 
 // Building
