@@ -94,6 +94,7 @@ def spawns(client: Client) -> None:
     client.call("pair.set", a=bodies[3], b=bodies[4], collide=False)
     client.call("body.teleport", body=bodies[5], position=place())
     client.call("batch", calls=[["body.destroy", {"body": body}] for body in bodies])
+    soft_bodies(client)
 
 
 def drive(client: Client) -> None:
@@ -116,6 +117,21 @@ def skate(client: Client) -> None:
     client.call("skateboard.states")
     client.call("skateboard.reset", skateboard=board)
     client.call("skateboard.destroy", skateboard=board)
+
+
+def soft_bodies(client: Client) -> None:
+    """No two have one form, so the cache of fabrics is always evicting. The cage may be destroyed while pending."""
+    size, bearer = random.uniform(0.2, 0.4), client.call("body.create", **prop())["id"]
+    forms = [{"type": "grid", "size": [size, 1], "columns": 6, "rows": 6},
+             {"type": "box", "half_extents": [size, 0.2, 0.2], "divisions": [2, 2, 2]},
+             {"type": "mesh", "shape": {"type": "hull", "points": [[0, 0, 0], [size, 0, 0], [0, 1, 0], [0, 0, 1]]},
+              "cell_size": 0.25}]
+    cloth, jelly, cage = [client.call("soft.create", form=form, position=place())["id"] for form in forms]
+    client.call("soft.attach", body=cloth, to=bearer, particles=[0], stiffness=100)
+    client.call("soft.set", body=jelly, solver="fem")
+    client.call("soft.pin", body=jelly, particles=[0])
+    client.call("soft.particles", body=cloth)
+    client.call("batch", calls=[["body.destroy", {"body": body}] for body in (bearer, cloth, jelly, cage)])
 
 
 def joints_and_rigs(client: Client) -> None:
