@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <string.h>
+
 #ifdef __SSE2__
 #include <emmintrin.h>
 #elif defined(__aarch64__)
@@ -26,6 +28,16 @@ static inline uint32_t quads_for(uint32_t count) {
 
 static inline Quad quad_all(float value) {
     return (Quad){value, value, value, value};
+}
+
+static inline Quad quad_load(const void *floats) {
+    Quad quad;
+    memcpy(&quad, floats, sizeof quad);
+    return quad;
+}
+
+static inline Quad quad_from(Vec3 v) {
+    return (Quad){v.x, v.y, v.z, 0};
 }
 
 static inline Quad quad_select(QuadInt mask, Quad yes, Quad no) {

@@ -125,10 +125,16 @@ TEST(a_light_board_on_the_floor_bears_a_heavy_soft_body) {
     BodyId cube = add_soft(lab.world, box_fabric((Vec3){0.4F, 0.4F, 0.4F}, 3, 3, 3), airless(FABRIC_SOLID),
                            (Position){0, 0.3, 0});
     EXPECT(all_sleep_within(&lab, 600));
-    Touch touch;
-    EXPECT(bodies_touch(lab.world, board, floor, &touch));
-    double weight = weight_of(&lab, cube) + weight_of(&lab, board);
-    EXPECT_NEAR(touch.impulse * 60, weight, 0.03 * weight);
+    // It falls asleep with a slight bounce left, so the force is the mean over a second.
+    double force = 0, weight = weight_of(&lab, cube) + weight_of(&lab, board);
+    for (int tick = 0; tick < 60; tick++) {
+        body_set_asleep(lab.world, cube, false);
+        lab_run(&lab, 1);
+        Touch touch;
+        EXPECT(bodies_touch(lab.world, board, floor, &touch));
+        force += touch.impulse;
+    }
+    EXPECT_NEAR(force, weight, 0.03 * weight);
     EXPECT_VEC_NEAR(lab_place(&lab, board), ((Vec3){0, 0.03F, 0}), 0.01);
     lab_close(&lab);
 }

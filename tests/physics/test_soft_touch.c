@@ -20,6 +20,32 @@ TEST(cloth_drapes_on_a_sphere_with_no_particle_inside_it) {
 }
 END_TEST
 
+// Its triangles are large enough to rock on the curve.
+TEST_ROUNDS(coarse_cloth_comes_to_rest_on_a_curve, 4) {
+    Lab lab = lab_open();
+    lab_static(&lab, _i % 2 ? shape_cylinder(0.45F, 0.5F) : shape_sphere(0.5F), (Position){0, 0, 0});
+    BodyId cloth = add_soft(lab.world, grid_fabric(2, 9 + 2 * (uint32_t)_i), soft_default_material(FABRIC_SHEET),
+                            (Position){0.02, 0.6, 0.01});
+    EXPECT(all_sleep_within(&lab, 600));
+    EXPECT(lab_place(&lab, cloth).y > -0.5);
+    lab_close(&lab);
+}
+END_TEST
+
+// Its edges are so stiff that only the solver's error shortens it.
+TEST(a_stiff_volume_keeps_its_height_on_the_ground) {
+    Lab lab = lab_open();
+    lab_floor(&lab);
+    SoftMaterial material = airless(FABRIC_SOLID);
+    material.stretch = 5e7F;
+    BodyId cube = add_soft(lab.world, box_fabric((Vec3){0.5F, 0.5F, 0.5F}, 6, 6, 6), material, (Position){0, 0.26, 0});
+    EXPECT(all_sleep_within(&lab, 120));
+    SoftReading reading = soft_read(lab.world, cube);
+    EXPECT_NEAR(reading.high.y - reading.low.y - 2 * material.radius, 0.5, 0.003 * 0.5);
+    lab_close(&lab);
+}
+END_TEST
+
 static Shape *level_field(void) {
     static const float heights[9 * 9] = {0};
     return shape_heightfield(&(HeightSamples){9, 9, 0.25F, 0.25F, heights, NULL, NULL}, &(ShapeError){0});

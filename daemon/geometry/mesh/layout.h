@@ -59,12 +59,6 @@ static inline Precise corners_area(const Vec3 corners[3]) {
     return precise_cross(precise_sub(precise_from(corners[1]), first), precise_sub(precise_from(corners[2]), first));
 }
 
-static inline Quad quad_load(const void *floats) {
-    Quad quad;
-    memcpy(&quad, floats, sizeof quad);
-    return quad;
-}
-
 // NULL counts as zeros.
 static inline bool bytes_are_zero(const uint8_t *bytes, size_t count) {
     return !bytes || (bytes[0] == 0 && memcmp(bytes, bytes + 1, count - 1) == 0);

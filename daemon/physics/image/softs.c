@@ -7,7 +7,7 @@ typedef struct {
     BodyId body;
     uint32_t fabric; // its row, or NONE while it is pending
     uint32_t pin_count, snag_count;
-    bool enabled, rebuffed;
+    bool enabled, supported;
     Position origin;
     SoftMaterial material;
 } SoftRow;
@@ -23,7 +23,7 @@ static const ColumnForm soft_columns[] = {
     SOFT(pin_count, U32, RANGE(0, FABRIC_MAX_PARTICLES)),
     SOFT(snag_count, U32, ANY_NUMBER),
     SOFT(enabled, BOOL, ANY_FLAG),
-    SOFT(rebuffed, BOOL, ANY_FLAG),
+    SOFT(supported, BOOL, ANY_FLAG),
     SOFT(origin, F64, WITHIN(IMAGE_REACH)),
     MATERIAL(solver, U32, RANGE(0, SOFT_FEM)),
     MATERIAL(surface, U32, ANY_NUMBER),
@@ -54,9 +54,9 @@ static const TableForm pin_table = {TABLE(SoftPin, "pins", pin_columns, NONE - 1
 static const ColumnForm snag_columns[] = {{"key", 0, sizeof(uint64_t), CELL_U64, ANY_NUMBER}};
 static const TableForm snag_table = {TABLE(uint64_t, "snags", snag_columns, NONE - 1)};
 
-// A body that is `rebuffed` has one for each particle.
-static const ColumnForm rebuff_columns[] = {{"velocity", 0, sizeof(Vec3), CELL_F32, WITHIN(1e30)}};
-static const TableForm rebuff_table = {TABLE(Vec3, "rebuffs", rebuff_columns, NONE - 1)};
+// A body that is `supported` has one for each particle.
+static const ColumnForm support_columns[] = {{"force", 0, sizeof(Vec3), CELL_F32, WITHIN(1e30)}};
+static const TableForm support_table = {TABLE(Vec3, "supports", support_columns, NONE - 1)};
 
 // They only start the solver off, and how many a body has is up to that.
 static const ColumnForm tension_columns[] = {{"tension", 0, sizeof(float), CELL_F32, WITHIN(1e30)}};
@@ -69,7 +69,7 @@ void export_softs(const World *world, Image *image) {
     Array(Particle) particles = {0};
     Array(SoftPin) pins = {0};
     KeyArray snags = {0};
-    Array(Vec3) rebuffs = {0};
+    Array(Vec3) supports = {0};
     Array(float) tensions = {0};
     EACH_SLOT(body, &world->body_slots) {
         if (!body_is_hub(world, body)) continue;
@@ -77,12 +77,13 @@ void export_softs(const World *world, Image *image) {
         array_push(&rows,
                    (SoftRow){slots_id(&world->body_slots, body),
                              soft->fabric ? fabric_list_row(&fabrics, soft->fabric) : NONE, soft->pins.count,
-                             soft->snags.count, soft->enabled, soft->rebuffs.count > 0, soft->origin, soft->material});
+                             soft->snags.count, soft->enabled, soft->supports.count > 0, soft->origin, soft->material});
         for (uint32_t i = 0; soft->fabric && i < soft->fabric->particle_count; i++)
             array_push(&particles, soft->particles.items[i]);
         for (uint32_t i = 0; i < soft->pins.count; i++) array_push(&pins, soft->pins.items[i]);
         for (uint32_t i = 0; i < soft->snags.count; i++) array_push(&snags, soft->snags.items[i]);
-        for (uint32_t i = 0; i < soft->rebuffs.count; i++) array_push(&rebuffs, soft->rebuffs.items[i]);
+        for (const Quad *force = soft->supports.items; force < array_end(&soft->supports); force++)
+            array_push(&supports, (Vec3){(*force)[0], (*force)[1], (*force)[2]});
         for (uint32_t i = 0; i < soft->tensions.count; i++) array_push(&tensions, soft->tensions.items[i]);
     }
     export_fabrics(&fabrics, image);
@@ -90,7 +91,7 @@ void export_softs(const World *world, Image *image) {
     image_put_array(image, &particle_table, &particles);
     image_put_array(image, &pin_table, &pins);
     image_put_array(image, &snag_table, &snags);
-    image_put_array(image, &rebuff_table, &rebuffs);
+    image_put_array(image, &support_table, &supports);
     image_put_array(image, &tension_table, &tensions);
     fabric_list_free(&fabrics);
 }
@@ -101,8 +102,8 @@ typedef struct {
     const Particle *particles;
     const SoftPin *pins;
     const uint64_t *snags;
-    const Vec3 *rebuffs;
-    uint32_t particle_count, pin_count, rebuff_count, snag_count;
+    const Vec3 *supports;
+    uint32_t particle_count, pin_count, support_count, snag_count;
 } Stock;
 
 // Each of these returns what is wrong, or NULL.
@@ -139,11 +140,11 @@ static const char *take_snags(Soft *soft, uint32_t count, Stock *stock) {
     return NULL;
 }
 
-static const char *take_rebuffs(Soft *soft, Stock *stock) {
+static const char *take_supports(Soft *soft, Stock *stock) {
     uint32_t count = soft->fabric->particle_count;
-    if (count > stock->rebuff_count) return "`rebuffs` has too few rows";
-    for (uint32_t i = 0; i < count; i++) array_push(&soft->rebuffs, stock->rebuffs[i]);
-    stock->rebuffs += count, stock->rebuff_count -= count;
+    if (count > stock->support_count) return "`supports` has too few rows";
+    for (uint32_t i = 0; i < count; i++) array_push(&soft->supports, quad_from(stock->supports[i]));
+    stock->supports += count, stock->support_count -= count;
     return NULL;
 }
 
@@ -169,7 +170,7 @@ static const char *add_soft(World *world, uint32_t body, const SoftRow *row, Sto
     take_particles(soft, stock);
     fault = take_pins(soft, row->pin_count, stock);
     if (!fault) fault = take_snags(soft, row->snag_count, stock);
-    if (!fault && row->rebuffed) fault = take_rebuffs(soft, stock);
+    if (!fault && row->supported) fault = take_supports(soft, stock);
     if (!fault) soft_resume(world, soft);
     return fault;
 }
@@ -192,7 +193,7 @@ bool import_softs(const Import *import) {
     stock.particles = image_get(image, &particle_table, &stock.particle_count);
     stock.pins = image_get(image, &pin_table, &stock.pin_count);
     stock.snags = image_get(image, &snag_table, &stock.snag_count);
-    stock.rebuffs = image_get(image, &rebuff_table, &stock.rebuff_count);
+    stock.supports = image_get(image, &support_table, &stock.support_count);
     uint32_t count = 0;
     const SoftRow *rows = image_get(image, &soft_table, &count);
     for (uint32_t i = 0; i < count && image_is_sound(image); i++) {
@@ -200,8 +201,8 @@ bool import_softs(const Import *import) {
         const char *fault = body ? add_soft(import->world, body, &rows[i], &stock) : NULL;
         if (fault) image_refuse(image, &soft_table, i, "%s", fault);
     }
-    if (stock.particle_count || stock.pin_count || stock.snag_count || stock.rebuff_count)
-        image_refuse(image, &soft_table, NONE, "some particles, pins, snags or rebuffs belong to none");
+    if (stock.particle_count || stock.pin_count || stock.snag_count || stock.support_count)
+        image_refuse(image, &soft_table, NONE, "some particles, pins, snags or supports belong to none");
     fabric_list_free(&stock.fabrics);
     return image_is_sound(image) && (!import->caches || import_tensions(import, rows, count));
 }

@@ -146,10 +146,6 @@ static inline float seconds_left(const SoftRun *run) {
     return (float)(run->substeps - run->step) * run->substep;
 }
 
-static inline Quad quad_from(Vec3 v) {
-    return (Quad){v.x, v.y, v.z, 0};
-}
-
 // The box that a particle goes through, in a frame whose origin goes from one place to another.
 static inline Span waypoint_span(const Waypoint *waypoint, Quad origin_now, Quad origin_at_end) {
     Quad from = quad_load(&waypoint->position) - origin_now, to = quad_load(&waypoint->goal) - origin_at_end;
@@ -228,8 +224,7 @@ void pairing_press(Pairing *pairing);
 
 // cling_solve.c
 
-// These go around the elements. The second is one iteration over the bundle's pairings.
-void cling_before_elements(const SoftRun *run);
+// One iteration over the bundle's pairings.
 void cling_solve(const SoftRun *run);
 // Call it after the last substep, before the bodies end their ticks.
 void cling_end_bundle(const SoftRun *run);

@@ -190,15 +190,6 @@ static void add_pairing(const World *world, SoftStage *stage, Soft *a, Soft *b) 
     array_push(&cling->order, (Ranked){{stage->seats.items[a->seat].bundle, colour}, index});
 }
 
-static void review_rebuffs(const Cling *cling, Soft *soft) {
-    if (soft->fabric->kind != FABRIC_SOLID || soft->material.solver == SOFT_FEM ||
-        clinger_of(cling, soft)->first_waypoint == NONE) {
-        soft->rebuffs.count = 0;
-        return;
-    }
-    table_cover(&soft->rebuffs, soft->fabric->particle_count - 1);
-}
-
 void cling_begin_tick(World *world, SoftStage *stage) {
     Cling *cling = stage->cling;
     cling->pairing_count = cling->order.count = 0;
@@ -210,7 +201,6 @@ void cling_begin_tick(World *world, SoftStage *stage) {
     for (uint32_t i = 0; i < cling->near.count; i++)
         add_pairing(world, stage, soft_of(world, (uint32_t)(cling->near.items[i] >> 32)),
                     soft_of(world, (uint32_t)cling->near.items[i]));
-    for (uint32_t seat = 0; seat < stage->seats.count; seat++) review_rebuffs(cling, stage->seats.items[seat].soft);
     sort_ranked(&cling->order);
     array_resize(&cling->starts, stage->bundles.count + 1);
     for (uint32_t bundle = 0, next = 0; bundle <= stage->bundles.count; bundle++) {

@@ -144,46 +144,17 @@ static void renew_brushes(const SoftRun *run, SoftSpan all) {
     soft_meet(run);
 }
 
-// Constraints that are solved before a contact do not feel its load, and give way to it too far. So a solid is lent
-// most of the last substep's pushes while they are solved, and gives them back before the brushes find the new ones.
-// With all of them it would shake, as would a sheet or a rope. Fem has no need, and would gain energy.
-#define LENT_SHARE 0.85F
-
-typedef enum { LEND, TAKE_BACK, TAKE_NOTE } Loan;
-
-static void see_to_loans(const SoftRun *run, Loan loan) {
-    for (SoftSpan own = soft_share(run, 0, run->bundle->count, 1); own.begin < own.end; own.begin++) {
-        const Soft *soft = bundle_seat(run, own.begin)->soft;
-        for (uint32_t i = 0; i < soft->rebuffs.count; i++) {
-            Vec3 *velocity = &soft->particles.items[i].velocity, *rebuff = &soft->rebuffs.items[i];
-            if (loan == LEND) *velocity = vec_add(*velocity, *rebuff);
-            if (loan == TAKE_BACK) *rebuff = *velocity = vec_sub(*velocity, *rebuff);
-            if (loan == TAKE_NOTE) *rebuff = vec_scale(vec_sub(*velocity, *rebuff), LENT_SHARE);
-        }
-    }
-    soft_meet(run);
-}
-
-void cling_before_elements(const SoftRun *run) {
-    SoftSpan all = bundle_pairings(run);
-    if (all.begin < all.end && run->iteration == 0) see_to_loans(run, LEND);
-}
-
 void cling_solve(const SoftRun *run) {
     const Cling *cling = run->stage->cling;
     SoftSpan all = bundle_pairings(run);
     if (all.begin == all.end) return;
-    if (run->iteration == 0) {
-        renew_brushes(run, all);
-        see_to_loans(run, TAKE_BACK);
-    }
+    if (run->iteration == 0) renew_brushes(run, all);
     for (uint32_t begin = all.begin, end = begin; begin < all.end; begin = end) {
         while (end < all.end && pairing_at(cling, end)->colour == pairing_at(cling, begin)->colour) end++;
         for (SoftSpan own = soft_share(run, begin, end, 1); own.begin < own.end; own.begin++)
             solve_pairing(run, pairing_at(cling, own.begin));
         soft_meet(run);
     }
-    if (run->iteration == 0) see_to_loans(run, TAKE_NOTE);
 }
 
 void cling_end_bundle(const SoftRun *run) {

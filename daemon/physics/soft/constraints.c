@@ -85,9 +85,14 @@ void constraints_solve(const SoftRun *run, const SoftSeat *seat) {
         soft_run_colours(run, seat, &fabric->bend_colours,
                          fabric->kind == FABRIC_ROPE ? run->kernels->kink : run->kernels->fold);
     if (soft->material.bulk > 0) soft_run_colours(run, seat, &fabric->cell_colours, run->kernels->swell);
-    if (run->iteration == 0) run_strands(run, seat, strand_kernels->recall);
+    if (run->iteration == 0) {
+        supports_lend(run, soft);
+        run_strands(run, seat, strand_kernels->recall);
+    }
     run_strands(run, seat, strand_kernels->stretch);
-    if (soft->tethers.count == 0) return;
-    if (soft_leads(run)) run->kernels->tether(run, seat, (SoftSpan){0, fabric->particle_count});
-    soft_meet(run);
+    if (soft->tethers.count > 0) {
+        if (soft_leads(run)) run->kernels->tether(run, seat, (SoftSpan){0, fabric->particle_count});
+        soft_meet(run);
+    }
+    supports_take_back(run, soft);
 }

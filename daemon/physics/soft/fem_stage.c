@@ -3,7 +3,7 @@
 
 #include "daemon/base/memory.h"
 
-static size_t quads_for(size_t particles, size_t groups) {
+static size_t quads_needed(size_t particles, size_t groups) {
     size_t line = CACHE_LINE / sizeof(Quad);
     return groups * GROUP_CELLS * 4 + (particles / line + 1) * line;
 }
@@ -12,7 +12,7 @@ size_t fem_bytes_estimate(const FabricSize *size) {
     if (size->cells == 0) return 0;
     size_t groups = size->cells / GROUP_CELLS + 1;
     return sizeof(FemBody) + size->particles * sizeof(FemParticle) + groups * sizeof(CellRotations) +
-           quads_for(size->particles, groups) * sizeof(Quad);
+           quads_needed(size->particles, groups) * sizeof(Quad);
 }
 
 void fem_seat(SoftStage *stage) {
@@ -23,7 +23,7 @@ void fem_seat(SoftStage *stage) {
         seat->fem = seat->soft->material.solver == SOFT_FEM ? bodies++ : NONE;
         if (seat->fem == NONE) continue;
         particles += fabric->particle_count;
-        quads += (uint32_t)quads_for(fabric->particle_count, fabric->elastic.group_count);
+        quads += (uint32_t)quads_needed(fabric->particle_count, fabric->elastic.group_count);
         groups += fabric->elastic.group_count;
     }
     if (bodies == 0) return;
@@ -45,7 +45,7 @@ void fem_seat(SoftStage *stage) {
         body->pulls = &fem->quads.items[quads];
         body->probes = body->pulls + (size_t)fabric->elastic.group_count * GROUP_CELLS * 4;
         particles += fabric->particle_count;
-        quads += (uint32_t)quads_for(fabric->particle_count, fabric->elastic.group_count);
+        quads += (uint32_t)quads_needed(fabric->particle_count, fabric->elastic.group_count);
         groups += fabric->elastic.group_count;
     }
 }

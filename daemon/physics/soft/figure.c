@@ -29,7 +29,7 @@ void hub_enter(World *world, uint32_t body) {
 
 void hub_leave(World *world, uint32_t body) {
     if (!node_at(world, body)->disabled) tree_remove(world->softs->tree, body);
-    soft_of(world, body)->snags.count = soft_of(world, body)->rebuffs.count = 0;
+    soft_of(world, body)->snags.count = soft_of(world, body)->supports.count = 0;
 }
 
 void soft_place(World *world, const Soft *soft) {

@@ -48,6 +48,7 @@ Soft *soft_add(World *world, uint32_t body, const SoftMaterial *material) {
 
 void soft_relax(Soft *soft) {
     for (uint32_t i = 0; i < soft->tensions.count; i++) soft->tensions.items[i] = 0;
+    soft->supports.count = 0;
 }
 
 void soft_weigh(const World *world, Soft *soft) {

@@ -1,6 +1,7 @@
 // The state of soft bodies. Inside the engine each is named by its hub's index, as any body is.
 #pragma once
 
+#include "daemon/geometry/quad.h"
 #include "daemon/physics/api/soft.h"
 #include "daemon/physics/world/world.h"
 
@@ -52,7 +53,7 @@ typedef struct Soft {
     Array(SoftPin) pins;           // by rising particle
     Array(Attachment) attachments; // likewise
     Array(float) tensions; // N, on each edge's first particle: all the x of the strands' numbers, then y, then z
-    Array(Vec3) rebuffs;   // m/s, by particle, or empty: what it is lent of other soft bodies' last pushes
+    Array(Quad) supports;  // N, by particle, or empty: the force of its contacts in the last substep, and a 0
     KeyArray snags;        // where it has been pushed through another, or itself; see cling.h
 
     // What follows from that.
@@ -125,7 +126,7 @@ static inline void particle_push(const Soft *soft, uint32_t index, Vec3 impulse)
 Soft *soft_add(World *world, uint32_t body, const SoftMaterial *material);
 // Gives it a fabric, and particles that are still, and lie as in that. The hub is left as it is.
 void soft_take_fabric(World *world, Soft *soft, Fabric *fabric);
-// Call it when its tensions no longer fit it.
+// Call it when its tensions and supports no longer fit it.
 void soft_relax(Soft *soft);
 // Call it when its mass or its pins have changed.
 void soft_weigh(const World *world, Soft *soft);

@@ -148,6 +148,7 @@ void softs_advance(World *world, Stepper *stepper) {
     bundles_form(stage, stepper->worker_count);
     furnish_seats(world, stage);
     cling_begin_tick(world, stage);
+    supports_review(stage);
     run_bundles(world, stepper);
     cling_end_tick(world, stage);
     touch_end_tick(world, stepper);

@@ -158,6 +158,15 @@ Whirl soft_damp(const World *world, Soft *soft);
 // Call it once the bonds have this tick's contacts.
 void softs_brake(World *world, Stepper *stepper);
 
+// support.c
+
+// On one thread, once contacts and pairings are found: gives supports to the bodies that may need them.
+void supports_review(SoftStage *stage);
+// The first two go around a body's strands, and the last comes after the contacts.
+void supports_lend(const SoftRun *run, const Soft *soft);
+void supports_take_back(const SoftRun *run, const Soft *soft);
+void supports_note(const SoftRun *run, SoftSeat *seat);
+
 // air.c
 
 bool soft_feels_air(const World *world, const Soft *soft);

@@ -8,7 +8,7 @@
 
 // clang-format off
 // The arrays of a Soft that last from tick to tick. Their items have no padding.
-#define EACH_STATE(DO) DO(particles); DO(pins); DO(attachments); DO(tensions); DO(rebuffs); DO(snags)
+#define EACH_STATE(DO) DO(particles); DO(pins); DO(attachments); DO(tensions); DO(supports); DO(snags)
 // Those that follow from them.
 #define EACH_CACHE(DO) DO(nodes); DO(pin_of); DO(attachment_of); DO(tethers)
 // clang-format on
@@ -84,7 +84,7 @@ size_t softs_bytes(const World *world) {
 }
 
 size_t soft_bytes_estimate(const FabricSize *size) {
-    size_t each = sizeof(Particle) + sizeof(uint32_t) + sizeof(Tether) + sizeof(ParticleLoad) + sizeof(Vec3);
+    size_t each = sizeof(Particle) + sizeof(uint32_t) + sizeof(Tether) + sizeof(ParticleLoad) + sizeof(Quad);
     size_t nodes = (size->triangles ? size->triangles : size->edges) / 2 + 1;
     return sizeof(Soft) + sizeof(SoftSeat) + nodes * sizeof(Node) + (size->particles + MOST_LANES) * each +
            2 * size->edges * sizeof(Vec3) + fem_bytes_estimate(size);

@@ -126,11 +126,12 @@ void bundle_advance(SoftRun *run) {
         each_body(run, accelerate, true);
         for (run->iteration = 0; run->iteration < run->iterations; run->iteration++) {
             touch_before_elements(run);
-            cling_before_elements(run);
             each_body(run, solve_elements, true);
             cling_solve(run);
             touch_after_elements(run);
+            each_body(run, supports_note, true);
         }
+        touch_end_substep(run);
         each_body(run, move, true);
     }
     cling_end_bundle(run);

@@ -287,6 +287,8 @@ void bearings_push_bodies(const SoftRun *run, Contacts *contacts);
 // These go around the elements, in each iteration.
 void touch_before_elements(const SoftRun *run);
 void touch_after_elements(const SoftRun *run);
+// After the last of those.
+void touch_end_substep(const SoftRun *run);
 
 // touch_find.c
 

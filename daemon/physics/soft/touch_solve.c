@@ -1,10 +1,13 @@
-// One iteration over a bundle's attachments and contacts with rigid bodies. None is warm started: each is met exactly
-// when its turn comes, and a warm start of what corrects positions in full would ring.
+// One iteration over a bundle's attachments and contacts with rigid bodies. Each starts from no impulse, and is met
+// exactly when its turn comes. The elements feel their load through support.c and touch_loan.c.
 #include "daemon/physics/soft/kernels.h"
 #include "daemon/physics/soft/touch.h"
 
 // Of a mean particle's inverse mass.
 #define LEAST_YIELD 0.01F
+
+// Of a span: how far the point that bears it may shift to keep it from rocking.
+#define MOST_SHIFT 0.1F
 
 static Proxy *proxy_of_target(const SoftRun *run, const Contacts *contacts, uint32_t target) {
     return stage_proxy(run, contacts->targets.items[target].proxy);
@@ -12,6 +15,29 @@ static Proxy *proxy_of_target(const SoftRun *run, const Contacts *contacts, uint
 
 static float yield_along(const Proxy *proxy, const PlaneRow *row, float own, Vec3 direction) {
     return own + (proxy ? vec_dot(direction, proxy_yield(proxy, row->arm, direction)) : 0);
+}
+
+// As a span rocks on a curved solid, the point that bears it should shift. Found only once a tick, that point lags,
+// which would keep the rocking up for ever. So a couple acts against the tilt that `push` would leave, as friction does
+// against a slip. Returns what it adds to the point's velocity along the normal.
+static float resist_rocking(const Soft *soft, const PlaneRow *row, float push) {
+    float speeds[3], impulses[3], mass = 0, momentum = 0, needed = 0, added = 0;
+    const Particle *particles = soft->particles.items;
+    for (uint32_t i = 0; i < row->count; i++) {
+        const Particle *particle = &particles[row->particles[i]];
+        speeds[i] = vec_dot(row->normal, particle->velocity) + row->weights[i] * push * particle->inverse_mass;
+        mass += particle->mass, momentum += particle->mass * speeds[i];
+    }
+    for (uint32_t i = 0; i < row->count; i++) {
+        impulses[i] = particles[row->particles[i]].mass * (momentum / mass - speeds[i]);
+        needed += fabsf(impulses[i]) / 2;
+    }
+    float share = needed > MOST_SHIFT * push ? MOST_SHIFT * push / needed : 1;
+    for (uint32_t i = 0; i < row->count; i++) {
+        particle_push(soft, row->particles[i], vec_scale(row->normal, share * impulses[i]));
+        added += row->weights[i] * share * impulses[i] * particles[row->particles[i]].inverse_mass;
+    }
+    return added;
 }
 
 static void press_row(const SoftRun *run, const Soft *soft, PlaneRow *row, Proxy *proxy) {
@@ -34,6 +60,7 @@ static void press_row(const SoftRun *run, const Soft *soft, PlaneRow *row, Proxy
     float yield = yield_along(proxy, row, own, normal), plain = (float)soft->fabric->particle_count / soft->mass;
     if (!proxy && yield < LEAST_YIELD * plain) return;
     if (yield <= 0) return;
+    if (row->count > 1) closing = float_max(closing - resist_rocking(soft, row, closing / yield), 0);
     float push = closing / yield;
     Vec3 impulse = vec_scale(normal, push), slip = vec_sub(velocity, row->velocity);
     if (proxy) slip = vec_add(slip, proxy_yield(proxy, row->arm, impulse));
@@ -111,7 +138,9 @@ void touch_after_elements(const SoftRun *run) {
     soft_meet(run);
     EACH_CONTACTS(contacts, run) solve_fixed_planes(run, contacts);
     soft_meet(run);
-    if (run->iteration + 1 < run->iterations) return;
+}
+
+void touch_end_substep(const SoftRun *run) {
     if (soft_leads(run)) {
         EACH_CONTACTS(contacts, run) loans_end_substep(run, contacts);
     }
