@@ -84,7 +84,7 @@ static void await(Run *run, uint32_t client) {
 // Of the main world, or 0 if something but the next line may change it.
 static uint64_t hash_at_rest(const Run *run) {
     const Host *host = run->sandbox.service->hosts.items[0];
-    return run->overlapped || !host->paused || host->away ? 0 : realm_hash(host->realm);
+    return run->overlapped || !host->paused || host->away || host_awaits_builds(host) ? 0 : realm_hash(host->realm);
 }
 
 static void run_line(Run *run, Line line) {

@@ -13,7 +13,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-enum { MOST_TURNS_AWAITED = 12 };
+enum { MOST_TURNS_AWAITED = 12, TURNS_OF_A_BUILD = 2 };
 
 void sandbox_open(Sandbox *sandbox, msgpack_zone *zone) {
     *sandbox = (Sandbox){.zone = zone, .remembered = NODE_MAP};
@@ -157,7 +157,9 @@ void sandbox_turn(Sandbox *sandbox) {
 }
 
 bool sandbox_await(Sandbox *sandbox, uint32_t client) {
-    for (uint32_t turn = 0; turn < MOST_TURNS_AWAITED && sandbox->clients[client].awaited > 0; turn++) {
+    const Host *host = sandbox->service->hosts.items[0];
+    uint32_t most = MOST_TURNS_AWAITED + (host->away ? 0 : TURNS_OF_A_BUILD * host->realm->backlog.pending);
+    for (uint32_t turn = 0; turn < most && sandbox->clients[client].awaited > 0; turn++) {
         sandbox_turn(sandbox);
         simulation_run_jobs();
     }
