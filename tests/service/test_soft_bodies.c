@@ -30,6 +30,8 @@ TEST(each_form_gives_its_kind_its_counts_and_its_mass) {
         {JELLY ", 'density': 1000", "{'kind': 'volume', 'particles': 27, 'mass': 64, 'rest_volume': 0.064}"},
         {"'form': {'type': 'box', 'half_extents': [1, 1, 1], 'cell_size': 1, 'filled': false}, 'pressure': 9",
          "{'kind': 'cloth', 'particles': 26, 'cells': 0, 'volume': 8, 'pressure': 9}"},
+        {JELLY ", 'youngs_modulus': 5e4", "{'material': {'solver': 'fem'}}"},
+        {JELLY ", 'stretch': 1e4", "{'material': {'solver': 'constraints'}}"},
         {"'form': {'type': 'sphere', 'radius': 1}", "{'kind': 'volume', 'status': 'built'}"},
         {"'form': {'type': 'mesh', 'shape': " TRIANGLE "}", "{'kind': 'cloth', 'particles': 3, 'vertices': 3}"},
         {"'form': {'type': 'mesh', 'shape': 'gem'}", "{'kind': 'cloth', 'particles': 4, 'triangles': 4}"},

@@ -113,7 +113,7 @@ bool draft_soft_body(Draft *draft, const SoftParams *params) {
     DraftSoft *soft = body->soft = memory_allocate(1, sizeof *soft);
     soft->order = order_create(recipe, (Placement){body->def.position, body->def.rotation});
     soft->order->asleep = body->def.asleep;
-    soft->material = soft_default_material(soft->order->kind);
+    soft->material = material_default(soft->order->kind, params);
     return (!params->hub.surface.given || draft_surface(draft, hub.surface.text, "surface", &soft->material.surface)) &&
            material_change(&soft->material, soft->order->kind, params, draft->refusal) &&
            read_grips(draft, soft, &params->pins, &schema_selection, "pins") &&

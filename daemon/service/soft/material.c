@@ -29,6 +29,16 @@ static bool check_solver(const SoftMaterial *old, const SoftMaterial *now, Refus
     return !field || refuse(refusal, REFUSED_INVALID, field, "is for the `fem` solver; set `solver` too");
 }
 
+SoftMaterial material_default(FabricKind kind, const SoftParams *params) {
+    SoftMaterial material = soft_default_material(kind);
+    if (params->stretch.given || params->bulk.given)
+        material.solver = SOFT_CONSTRAINTS;
+    else if (kind == FABRIC_SOLID &&
+             (params->youngs_modulus.given || params->poissons_ratio.given || params->loss_factor.given))
+        material.solver = SOFT_FEM;
+    return material;
+}
+
 bool material_change(SoftMaterial *material, FabricKind kind, const SoftParams *params, Refusal *refusal) {
     SoftMaterial old = *material;
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
