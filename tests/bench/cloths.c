@@ -4,6 +4,7 @@
 #include "daemon/physics/api/soft.h"
 #include "daemon/physics/physics.h"
 #include "jobs/clock.h"
+#include "tests/bench/numbers.h"
 
 #include <err.h>
 #include <inttypes.h>
@@ -109,10 +110,9 @@ static void race(Pool *pool, uint32_t threads, uint32_t substeps) {
 }
 
 static uint32_t read_count(const char *word, uint32_t most) {
-    char *end = NULL;
-    long count = strtol(word, &end, 10);
-    if (*end || count < 1 || count > (long)most) errx(2, "\"%s\" is not from 1 to %u\n" USAGE, word, most);
-    return (uint32_t)count;
+    uint32_t count = count_from_word(word, most);
+    if (count == 0) errx(2, "\"%s\" is not from 1 to %u\n" USAGE, word, most);
+    return count;
 }
 
 int main(int argc, char **argv) {

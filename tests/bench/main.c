@@ -6,6 +6,7 @@
 #include "ipc/message.h"
 #include "ipc/text.h"
 #include "jobs/clock.h"
+#include "tests/bench/numbers.h"
 
 #include <err.h>
 #include <getopt.h>
@@ -43,11 +44,10 @@ static _Noreturn void exit_with_usage(const char *complaint, const char *word) {
 }
 
 static uint32_t read_count(const char *flag, const char *word, uint32_t most) {
-    char *end = NULL;
-    long count = strtol(word, &end, 10);
-    if (*end || count < 1 || count > (long)most)
+    uint32_t count = count_from_word(word, most);
+    if (count == 0)
         errx(EXIT_USAGE, "%s takes a whole number from 1 to %u, not \"%s\"", flag, most, TEXT_ESCAPED(word));
-    return (uint32_t)count;
+    return count;
 }
 
 static Simd read_simd(const char *word) {

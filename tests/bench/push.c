@@ -7,6 +7,7 @@
 #include "ipc/token.h"
 #include "jobs/clock.h"
 #include "schemas/pack.h"
+#include "tests/bench/numbers.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -53,12 +54,12 @@ static void take_reply(Pusher *pusher) {
 }
 
 int main(int argc, char **argv) {
-    long bodies = argc == 5 ? strtol(argv[3], NULL, 10) : 0;
-    if (bodies < 1 || bodies > 1 << 23) errx(2, "usage: push SOCKET id|name BODIES SECONDS");
+    uint32_t bodies = argc == 5 ? count_from_word(argv[3], 1 << 23) : 0;
+    if (bodies == 0) errx(2, "usage: push SOCKET id|name BODIES SECONDS");
     SocketError fault;
     int socket = socket_connect(argv[1], &fault);
     if (socket < 0) errx(1, "%s", fault.message);
-    Pusher pusher = {wire_open(socket), .bodies = (uint32_t)bodies};
+    Pusher pusher = {wire_open(socket), .bodies = bodies};
     if (strcmp(argv[2], "name") == 0 && !(pusher.names = calloc(pusher.bodies, NAME_SIZE))) err(1, "names");
     for (uint32_t i = 0; pusher.names && i < pusher.bodies; i++) snprintf(pusher.names[i], NAME_SIZE, "body_%u", i + 1);
 

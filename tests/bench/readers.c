@@ -5,6 +5,7 @@
 // Usage: readers SOCKET COUNT WORLD...
 #include "clients/c/atoll.h"
 #include "jobs/clock.h"
+#include "tests/bench/numbers.h"
 
 #include <err.h>
 #include <inttypes.h>
@@ -69,15 +70,15 @@ static void *read_worlds(void *context) {
 }
 
 int main(int argc, char **argv) {
-    long count = argc > 3 ? strtol(argv[2], NULL, 10) : 0;
-    if (count < 1 || count > MAX_READERS) errx(2, "usage: readers SOCKET COUNT WORLD...");
+    uint32_t count = argc > 3 ? count_from_word(argv[2], MAX_READERS) : 0;
+    if (count == 0) errx(2, "usage: readers SOCKET COUNT WORLD...");
     Crowd crowd = {.socket = argv[1], .worlds = argv + 3, .world_count = (unsigned)argc - 3};
     pthread_t threads[MAX_READERS];
-    for (long i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++)
         if (pthread_create(&threads[i], NULL, read_worlds, &crowd) != 0) errx(1, "a thread cannot be started");
     while (getchar() != EOF) continue;
     crowd.ending = true;
-    for (long i = 0; i < count; i++) pthread_join(threads[i], NULL);
+    for (uint32_t i = 0; i < count; i++) pthread_join(threads[i], NULL);
     printf("%" PRIu64 " connections, %" PRIu64 " frames, %" PRIu64 " events\n", crowd.connections, crowd.frames,
            crowd.events);
     return 0;

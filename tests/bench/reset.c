@@ -5,6 +5,7 @@
 // BODY, the params of `body.create` as JSON, is made ahead of each step, so that the names must be copied too.
 #include "clients/c/atoll.h"
 #include "jobs/clock.h"
+#include "tests/bench/numbers.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -19,13 +20,8 @@ static int64_t time_call(AtollClient *client, const char *method, const char *pa
     return clock_now() - start;
 }
 
-static int compare_times(const void *a, const void *b) {
-    int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
-    return (first > second) - (first < second);
-}
-
 int main(int argc, char **argv) {
-    size_t rounds = argc == 3 || argc == 4 ? strtoul(argv[2], NULL, 10) : 0;
+    size_t rounds = argc == 3 || argc == 4 ? count_from_word(argv[2], UINT32_MAX) : 0;
     if (rounds == 0) errx(2, "usage: reset SOCKET ROUNDS [BODY]");
     AtollError error;
     AtollClient *client = atoll_connect(argv[1], &error);

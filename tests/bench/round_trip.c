@@ -5,19 +5,15 @@
 #include "clients/c/atoll.h"
 #include "ipc/json.h"
 #include "jobs/clock.h"
+#include "tests/bench/numbers.h"
 
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static int compare_times(const void *a, const void *b) {
-    int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
-    return (first > second) - (first < second);
-}
-
 int main(int argc, char **argv) {
-    size_t rounds = argc == 6 ? strtoul(argv[3], NULL, 10) : 0;
+    size_t rounds = argc == 6 ? count_from_word(argv[3], UINT32_MAX) : 0;
     if (rounds == 0) errx(2, "usage: round_trip SOCKET socket|lane ROUNDS METHOD PARAMS");
     msgpack_sbuffer params = {0};
     JsonError fault;
