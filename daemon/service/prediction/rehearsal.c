@@ -44,7 +44,7 @@ static void prepare(Rehearsal *rehearsal, RigType type) {
     rehearsal->pool = pool_create(1);
     if (!rehearsal->pool) memory_run_out(1, CACHE_LINE);
     rehearsal->stepper = stepper_create(rehearsal->pool, simd_best());
-    rehearsal->copy = (Rig){.type = type, .state = memory_allocate(1, rig_operations[type]->state_size)};
+    rehearsal->copy = rig_blank(type);
 }
 
 static bool enter(Rehearsal *rehearsal, const World *world, const Rig *rig, uint32_t ticks, Refusal *refusal) {
@@ -100,8 +100,7 @@ void rehearsal_free(Rehearsal *rehearsal) {
     excerpt_destroy(rehearsal->excerpt);
     moment_free(&rehearsal->moment);
     if (!rehearsal->pool) return;
-    rig_operations[rehearsal->copy.type]->free(&rehearsal->copy);
-    free(rehearsal->copy.state);
+    rig_free(&rehearsal->copy);
     stepper_destroy(rehearsal->stepper);
     pool_destroy(rehearsal->pool);
 }

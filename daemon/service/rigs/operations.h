@@ -14,10 +14,18 @@ typedef struct {
 // It takes all of a realm's rigs of one type, at least one, and may not add or remove a rig. The pool is the step's.
 typedef void RigStepHook(Realm *realm, Rig *rigs, uint32_t count, Pool *pool);
 
+// A rig of no realm's, with a zeroed state.
+Rig rig_blank(RigType type);
+void rig_free(Rig *rig);
+
+// For a hook. It shares the rigs out among the pool's threads, so the task may change nothing but the rig's own state.
+typedef void RigTask(const Realm *realm, const Rig *rig);
+void rigs_share_out(const Realm *realm, const Rig *rigs, uint32_t count, Pool *pool, uint32_t grain, RigTask *task);
+
 typedef struct {
     const char *noun;
 
-    // A state begins as zeros, and these two take one that still is.
+    // A state begins as zeros, and these two take one that still is. `free` and `bytes` are NULL if it holds no memory.
     size_t state_size;
     void (*free)(Rig *rig);                 // what the state holds; its bodies are not touched
     void (*copy)(Rig *to, const Rig *from); // the state, into the memory that `to` has

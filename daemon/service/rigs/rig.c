@@ -15,12 +15,12 @@ PartName rig_part_name(Text rig, Text part) {
     return name;
 }
 
-static Rig blank_rig(RigType type) {
+Rig rig_blank(RigType type) {
     return (Rig){.type = type, .state = memory_allocate(1, rig_operations[type]->state_size)};
 }
 
-static void free_rig(Rig *rig) {
-    rig_operations[rig->type]->free(rig);
+void rig_free(Rig *rig) {
+    if (rig_operations[rig->type]->free) rig_operations[rig->type]->free(rig);
     free(rig->state);
 }
 
@@ -61,7 +61,7 @@ uint32_t realm_rig_bodies(const Realm *realm, const Rig *rig, BodyId bodies[RIG_
 
 Rig *realm_insert_rig(Realm *realm, RigType type, uint64_t id, Text name, uint64_t user_id) {
     RigList *list = &realm->rigs.of_type[type];
-    array_push(list, blank_rig(type));
+    array_push(list, rig_blank(type));
     Rig *rig = &list->items[list->count - 1];
     rig->id = id;
     rig->user_id = user_id;
@@ -96,7 +96,7 @@ static void forget_rig(Realm *realm, Rig *rig) {
     history_remove(&realm->history, rig->revision);
     directory_remove(&realm->names[OBJECT_RIG], rig->name);
     map_remove(&realm->rigs.place_of_id, rig->id);
-    free_rig(rig);
+    rig_free(rig);
     array_remove(list, index);
     if (index < list->count) note_place(&realm->rigs, &list->items[index]);
 }
@@ -121,6 +121,22 @@ static void run_hook(RigStepHook *hook, Realm *realm, RigType type, Pool *pool) 
     if (hook && list->count > 0) hook(realm, list->items, list->count, pool);
 }
 
+typedef struct {
+    const Realm *realm;
+    const Rig *rigs;
+    RigTask *task;
+} Sharing;
+
+static void run_share(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Sharing *sharing = context;
+    for (uint32_t i = begin; i < end; i++) sharing->task(sharing->realm, &sharing->rigs[i]);
+}
+
+void rigs_share_out(const Realm *realm, const Rig *rigs, uint32_t count, Pool *pool, uint32_t grain, RigTask *task) {
+    pool_for(pool, count, grain, run_share, &(Sharing){realm, rigs, task});
+}
+
 void rigs_before_step(Realm *realm, Pool *pool) {
     for (RigType type = 0; type < RIG_TYPES; type++) run_hook(rig_operations[type]->before_step, realm, type, pool);
 }
@@ -141,8 +157,8 @@ uint64_t rigs_hash(const Rigs *rigs, uint64_t seed) {
 }
 
 static void copy_list(RigList *to, const RigList *from, RigType type) {
-    while (to->count > from->count) free_rig(&array_pop(to));
-    while (to->count < from->count) array_push(to, blank_rig(type));
+    while (to->count > from->count) rig_free(&array_pop(to));
+    while (to->count < from->count) array_push(to, rig_blank(type));
     for (uint32_t i = 0; i < from->count; i++) {
         void *state = to->items[i].state;
         to->items[i] = from->items[i];
@@ -161,8 +177,9 @@ size_t rigs_bytes(const Rigs *rigs) {
     size_t bytes = 0;
     for (RigType type = 0; type < RIG_TYPES; type++) {
         const RigOperations *operations = rig_operations[type];
-        for (uint32_t i = 0; i < rigs->of_type[type].count; i++)
-            bytes += sizeof(Rig) + operations->state_size + operations->bytes(&rigs->of_type[type].items[i]);
+        const RigList *list = &rigs->of_type[type];
+        bytes += list->count * (sizeof(Rig) + operations->state_size);
+        for (uint32_t i = 0; operations->bytes && i < list->count; i++) bytes += operations->bytes(&list->items[i]);
     }
     return bytes;
 }
@@ -170,7 +187,7 @@ size_t rigs_bytes(const Rigs *rigs) {
 void rigs_free(Rigs *rigs) {
     for (RigType type = 0; type < RIG_TYPES; type++) {
         RigList *list = &rigs->of_type[type];
-        for (uint32_t i = 0; i < list->count; i++) free_rig(&list->items[i]);
+        for (uint32_t i = 0; i < list->count; i++) rig_free(&list->items[i]);
         array_free(list);
     }
     map_free(&rigs->place_of_id);

@@ -2,17 +2,8 @@
 
 enum { CHARACTERS_IN_A_PIECE = 32 };
 
-static void free_state(Rig *rig) {
-    (void)rig;
-}
-
 static void copy_state(Rig *to, const Rig *from) {
     *character_rig(to) = *character_rig(from);
-}
-
-static size_t bytes(const Rig *rig) {
-    (void)rig;
-    return 0;
 }
 
 static uint64_t hash(const Rig *rig, uint64_t seed) {
@@ -40,19 +31,12 @@ static void prepare(Realm *realm, Rig *rigs, uint32_t count, Pool *pool) {
     }
 }
 
-typedef struct {
-    const World *world;
-    Rig *rigs;
-} Planning;
-
-static void plan(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const Planning *planning = context;
-    for (uint32_t i = begin; i < end; i++) character_plan(planning->world, character_of(&planning->rigs[i]));
+static void plan(const Realm *realm, const Rig *rig) {
+    character_plan(realm->world, character_of(rig));
 }
 
 static void steer(Realm *realm, Rig *rigs, uint32_t count, Pool *pool) {
-    pool_for(pool, count, CHARACTERS_IN_A_PIECE, plan, &(Planning){realm->world, rigs});
+    rigs_share_out(realm, rigs, count, pool, CHARACTERS_IN_A_PIECE, plan);
     for (uint32_t i = 0; i < count; i++) character_commit(realm->world, character_of(&rigs[i]));
 }
 
@@ -89,9 +73,7 @@ static const Restraint *restraint(const Rig *rig, bool disabled) {
 const RigOperations character_operations = {
     .noun = "character",
     .state_size = sizeof(CharacterRig),
-    .free = free_state,
     .copy = copy_state,
-    .bytes = bytes,
     .hash = hash,
     .list_bodies = list_bodies,
     .main_body = main_body,

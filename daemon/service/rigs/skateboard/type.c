@@ -2,17 +2,8 @@
 
 enum { BOARDS_IN_A_PIECE = 16 };
 
-static void free_state(Rig *rig) {
-    (void)rig;
-}
-
 static void copy_state(Rig *to, const Rig *from) {
     *skateboard_rig(to) = *skateboard_rig(from);
-}
-
-static size_t bytes(const Rig *rig) {
-    (void)rig;
-    return 0;
 }
 
 static uint64_t hash(const Rig *rig, uint64_t seed) {
@@ -32,20 +23,12 @@ static void act(Realm *realm, Rig *rigs, uint32_t count, Pool *pool) {
         skateboard_act(realm->world, skateboard_of(rig), ragdoll_of_skateboard(realm, rig));
 }
 
-typedef struct {
-    const Realm *realm;
-    const Rig *rigs;
-} Sensing;
-
-static void sense_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const Sensing *sensing = context;
-    for (const Rig *rig = sensing->rigs + begin; rig < sensing->rigs + end; rig++)
-        skateboard_sense(sensing->realm->world, skateboard_of(rig), ragdoll_of_skateboard(sensing->realm, rig));
+static void sense_one(const Realm *realm, const Rig *rig) {
+    skateboard_sense(realm->world, skateboard_of(rig), ragdoll_of_skateboard(realm, rig));
 }
 
 static void sense(Realm *realm, Rig *rigs, uint32_t count, Pool *pool) {
-    pool_for(pool, count, BOARDS_IN_A_PIECE, sense_task, &(Sensing){realm, rigs});
+    rigs_share_out(realm, rigs, count, pool, BOARDS_IN_A_PIECE, sense_one);
     for (Rig *rig = rigs; rig < rigs + count; rig++) {
         if (skateboard_of(rig)->throw_due) realm_throw_rider(realm, rig);
         if (skateboard_rig(rig)->rider && !rider_of_skateboard(realm, rig))
@@ -78,9 +61,7 @@ static const Restraint *restraint(const Rig *rig, bool disabled) {
 const RigOperations skateboard_operations = {
     .noun = "skateboard",
     .state_size = sizeof(SkateboardRig),
-    .free = free_state,
     .copy = copy_state,
-    .bytes = bytes,
     .hash = hash,
     .list_bodies = list_bodies,
     .main_body = deck_of,

@@ -38,19 +38,12 @@ static BodyId main_body(const Rig *rig) {
     return vehicle_of(rig)->chassis;
 }
 
-typedef struct {
-    const World *world;
-    const Rig *rigs;
-} Fleet;
-
-static void plan_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const Fleet *fleet = context;
-    for (uint32_t i = begin; i < end; i++) vehicle_plan(fleet->world, vehicle_of(&fleet->rigs[i]));
+static void plan(const Realm *realm, const Rig *rig) {
+    vehicle_plan(realm->world, vehicle_of(rig));
 }
 
 static void drive(Realm *realm, Rig *rigs, uint32_t count, Pool *pool) {
-    pool_for(pool, count, VEHICLES_IN_A_PIECE, plan_task, &(Fleet){realm->world, rigs});
+    rigs_share_out(realm, rigs, count, pool, VEHICLES_IN_A_PIECE, plan);
     for (uint32_t i = 0; i < count; i++) vehicle_act(realm->world, vehicle_of(&rigs[i]));
 }
 
