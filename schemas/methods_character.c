@@ -121,11 +121,7 @@ static const SchemaField states_params[] = {
 };
 
 static const SchemaField states_result[] = {
-    OUT("tick", &type_count, "That the answer is from.", REQUIRED),
-    OUT("count", &type_count, "Of the entries on this page.", REQUIRED),
-    PAGE_NEXT,
-    OUT("character", CELLS(u64, 1), "uint64: its id."),
-    OUT("exists", CELLS(bool, 1), "uint8, or boolean. An id that has gone has zeros in the other columns."),
+    PAGE_OF("character"),
     OUT("body", CELLS(u64, 1), "uint64. This and the rest are as in `character.get`, with zeros for nil."),
     OUT("position", CELLS(f64, 3), "3 float64."),
     OUT("velocity", CELLS(f32, 3), "3 float32."),

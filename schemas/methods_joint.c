@@ -32,13 +32,6 @@ const SchemaType schema_state_column = {
     BATCH(columns, LIST(column, 64), "The arrays of the result that are wanted. Left out, all."), \
     BATCH(packed, &type_boolean, "Whether to give them as `bin`, rather than as lists.", DEFAULT(.flag = false)), \
     BATCH(offset, INTEGER(0, 1 << 24), "The `next` of the page before.", DEFAULT(.integer = 0))
-
-#define READ_FIELDS \
-    OUT("tick", &type_count, "That the answer is from.", REQUIRED), \
-    OUT("count", &type_count, "Of the entries on this page.", REQUIRED), \
-    PAGE_NEXT, \
-    OUT("joint", CELLS(u64, 1), "uint64: its id."), \
-    OUT("exists", CELLS(bool, 1), "uint8, or boolean. An id that has gone has zeros in the other columns.")
 // clang-format on
 
 static const SchemaField loads_params[] = {
@@ -47,7 +40,7 @@ static const SchemaField loads_params[] = {
 };
 
 static const SchemaField loads[] = {
-    READ_FIELDS,
+    PAGE_OF("joint"),
     OUT("force", CELLS(f32, 3), "3 float32. This and the next six are as in `joint.get`."),
     OUT("torque", CELLS(f32, 3), "3 float32."),
     OUT("axial", CELLS(f32, 1), "float32."),
@@ -71,7 +64,7 @@ static const SchemaField states_params[] = {
 };
 
 static const SchemaField states[] = {
-    READ_FIELDS,
+    PAGE_OF("joint"),
     OUT("position", CELLS(f32, 1), "float32: m or rad."),
     OUT("rate", CELLS(f32, 1), "float32."),
     OUT("at_limit", CELLS(i8, 1), "int8: -1 at the low one, 1 at the high one, or 0."),

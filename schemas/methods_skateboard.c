@@ -68,18 +68,9 @@ static const SchemaField states_params[] = {
 };
 
 static const SchemaField states_result[] = {
-    OUT("tick", &type_count, "That the answer is from.", REQUIRED),
-    OUT("count", &type_count, "Of the entries on this page.", REQUIRED),
-    PAGE_NEXT,
-    OUT("skateboard", CELLS(u64, 1), "uint64: its id."),
-    OUT("exists", CELLS(bool, 1), "uint8, or boolean. An id that has gone has zeros in the other columns."),
+    PAGE_OF("skateboard"),
     OUT("deck", CELLS(u64, 1), "uint64. This and the rest are as in `skateboard.get`, with zeros for nil."),
-    OUT("position", CELLS(f64, 3), "3 float64."),
-    OUT("rotation", CELLS(f32, 4), "4 float32."),
-    OUT("velocity", CELLS(f32, 3), "3 float32."),
-    OUT("angular_velocity", CELLS(f32, 3), "3 float32."),
-    OUT("speed", CELLS(f32, 1), "float32."),
-    OUT("asleep", CELLS(bool, 1), "uint8, or boolean."),
+    MOTION_COLUMNS,
     OUT("riding", CELLS(bool, 1), "uint8, or boolean."),
     OUT("wheels_down", CELLS(u32, 1), "uint32."),
     OUT("touching", CELLS(u32, 1), "uint32: a bit for each part, in the order of `skateboard.create`'s `bodies`."),

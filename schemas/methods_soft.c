@@ -14,9 +14,7 @@ const SchemaType schema_attachment_column = {
     PARTICLE(offset, INTEGER(0, 1 << 24), "The `next` of the page before.", DEFAULT(.integer = 0))
 #define COLUMNS(column) PARTICLE(columns, LIST(column, 16), "The arrays of the result that are wanted. Left out, all.")
 #define PAGE_FIELDS \
-    OUT("tick", &type_count, "That the answer is from.", REQUIRED), \
-    OUT("count", &type_count, "Of the entries on this page.", REQUIRED), \
-    PAGE_NEXT, \
+    PAGE_HEAD, \
     OUT("particle", CELLS(u32, 1), "uint32: its index.")
 
 #define SUMMARY_FIELDS \

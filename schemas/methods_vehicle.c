@@ -62,18 +62,9 @@ static const SchemaField states_params[] = {READ_PARAMS(&schema_vehicle_column)}
 static const SchemaField wheels_params[] = {READ_PARAMS(&schema_wheel_column)};
 
 static const SchemaField states_result[] = {
-    OUT("tick", &type_count, "That the answer is from.", REQUIRED),
-    OUT("count", &type_count, "Of the entries on this page.", REQUIRED),
-    PAGE_NEXT,
-    OUT("vehicle", CELLS(u64, 1), "uint64: its id."),
-    OUT("exists", CELLS(bool, 1), "uint8, or boolean. An id that has gone has zeros in the other columns."),
+    PAGE_OF("vehicle"),
     OUT("chassis", CELLS(u64, 1), "uint64. This and the rest are as in `vehicle.get`, with zeros for nil."),
-    OUT("position", CELLS(f64, 3), "3 float64."),
-    OUT("rotation", CELLS(f32, 4), "4 float32."),
-    OUT("velocity", CELLS(f32, 3), "3 float32."),
-    OUT("angular_velocity", CELLS(f32, 3), "3 float32."),
-    OUT("speed", CELLS(f32, 1), "float32."),
-    OUT("asleep", CELLS(bool, 1), "uint8, or boolean."),
+    MOTION_COLUMNS,
     OUT("contact", CELLS(bool, 1), "uint8, or boolean: whether any wheel has contact."),
     OUT("gear", CELLS(i8, 1), "int8: that it is in."),
     OUT("engine_speed", CELLS(f32, 1), "float32."),

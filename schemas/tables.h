@@ -31,6 +31,24 @@
 // What a list that comes in pages takes, and gives.
 #define PAGE_OFFSET FIELD(ListParams, offset, INTEGER(0, 1 << 24), "The `next` of the page before.", DEFAULT(.integer = 0))
 #define PAGE_NEXT OUT("next", &type_count, "The `offset` of the next page. Nil on the last.")
+// How a page of columns begins.
+#define PAGE_HEAD \
+    OUT("tick", &type_count, "That the answer is from.", REQUIRED), \
+    OUT("count", &type_count, "Of the entries on this page.", REQUIRED), \
+    PAGE_NEXT
+// The same with the first columns, where the entries are asked for by id.
+#define PAGE_OF(noun) \
+    PAGE_HEAD, \
+    OUT(noun, CELLS(u64, 1), "uint64: its id."), \
+    OUT("exists", CELLS(bool, 1), "uint8, or boolean. An id that has gone has zeros in the other columns.")
+// Of a deck or a chassis.
+#define MOTION_COLUMNS \
+    OUT("position", CELLS(f64, 3), "3 float64."), \
+    OUT("rotation", CELLS(f32, 4), "4 float32."), \
+    OUT("velocity", CELLS(f32, 3), "3 float32."), \
+    OUT("angular_velocity", CELLS(f32, 3), "3 float32."), \
+    OUT("speed", CELLS(f32, 1), "float32."), \
+    OUT("asleep", CELLS(bool, 1), "uint8, or boolean.")
 // clang-format on
 
 // What names a connection in a result.
