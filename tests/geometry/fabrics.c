@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-// For elements that begin with `width` particles.
+// For elements that begin with four particles.
 static void check_colours(const Fabric *fabric, const FabricColours *colours, const void *elements, size_t size,
-                          uint32_t width, uint32_t count) {
+                          uint32_t count) {
     uint32_t *owners = memory_allocate(fabric->particle_count, sizeof *owners);
     EXPECT(colours->starts[0] == 0 && colours->starts[colours->count] == count);
     for (uint32_t colour = 0; colour < colours->count; colour++) {
@@ -17,7 +17,7 @@ static void check_colours(const Fabric *fabric, const FabricColours *colours, co
         for (uint32_t i = start; i < colours->starts[colour + 1]; i++) {
             const uint32_t *particles = (const uint32_t *)elements + i * size / sizeof(uint32_t);
             uint32_t least = NONE;
-            for (uint32_t k = 0; k < width; k++) {
+            for (uint32_t k = 0; k < 4; k++) {
                 EXPECT(owners[particles[k]] <= start || owners[particles[k]] == i + 1);
                 owners[particles[k]] = i + 1;
                 if (particles[k] < least) least = particles[k];
@@ -87,9 +87,8 @@ Fabric *build_sound_fabric(const FabricForm *form) {
     ShapeError error;
     Fabric *fabric = fabric_build(form, NULL, &error);
     ck_assert_msg(fabric, "%s: %s", error.field, error.message);
-    check_colours(fabric, &fabric->edge_colours, fabric->edges, sizeof(FabricEdge), 2, fabric->edge_count);
-    check_colours(fabric, &fabric->bend_colours, fabric->bends, sizeof(FabricBend), 4, fabric->bend_count);
-    check_colours(fabric, &fabric->cell_colours, fabric->cells, sizeof(FabricCell), 4, fabric->cell_count);
+    check_colours(fabric, &fabric->bend_colours, fabric->bends, sizeof(FabricBend), fabric->bend_count);
+    check_colours(fabric, &fabric->cell_colours, fabric->cells, sizeof(FabricCell), fabric->cell_count);
     check_edges(fabric);
     check_measures(fabric);
     check_restored(fabric);

@@ -33,7 +33,7 @@ TEST(a_rope_follows_its_path) {
         build_as_predicted(&(FabricForm){.type = FORM_ROPE, .points = path, .point_count = 3, .segments = {2}});
     EXPECT(rope->kind == FABRIC_ROPE && rope->particle_count == 5 && rope->measure == 4 && !rope->closed);
     EXPECT(rope->positions[1].x == 1.5F && rope->positions[3].y == -0.5F && rope->uvs[2].u == 0.75F);
-    EXPECT(rope->shares[0] == 0.75F / 4 && rope->shares[2] == 0.25F && rope->edge_colours.count == 2);
+    EXPECT(rope->shares[0] == 0.75F / 4 && rope->shares[2] == 0.25F && rope->bend_colours.count == 3);
     EXPECT_NEAR(rope->centroid.x, (3 * 1.5 + 3) / 4, 1e-6);
     for (uint32_t i = 0; i < rope->bend_count; i++) {
         const FabricBend *bend = &rope->bends[i];
@@ -199,7 +199,7 @@ TEST(awkward_cloth_is_sound) {
     uint32_t *corners;
     FabricForm form = form_of_soup(&soup, 0, &corners);
     Fabric *cloth = build_sound_fabric(&form);
-    EXPECT(cloth->bend_count == 1 + 149 && cloth->edge_colours.count >= 151);
+    EXPECT(cloth->bend_count == 1 + 149 && cloth->bend_colours.count >= 149);
     fabric_release(cloth), free(corners), array_free(&soup);
 }
 END_TEST

@@ -101,7 +101,6 @@ void fabric_release(Fabric *fabric) {
     free(fabric->cells);
     free(fabric->triangles);
     free(fabric->corners);
-    free(fabric->edge_colours.starts);
     free(fabric->bend_colours.starts);
     free(fabric->cell_colours.starts);
     free(fabric->neighbour_starts);

@@ -108,7 +108,7 @@ typedef struct Fabric {
     FabricCell *cells;         // only in a solid
     FabricTriangle *triangles; // a sheet, or the boundary of a solid's cells; none in a rope
     uint32_t *corners;         // the particles of a sheet's triangles or of a solid's cells, with nothing between
-    FabricColours edge_colours, bend_colours, cell_colours;
+    FabricColours bend_colours, cell_colours;
     Elastic elastic; // only of a solid
 
     // Those that share an edge with particle p are neighbours[neighbour_starts[p]] up to that of p + 1, rising.

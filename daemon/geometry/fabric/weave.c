@@ -21,14 +21,12 @@ static void *rearrange(void *items, const uint32_t *order, uint32_t count, size_
     return arranged;
 }
 
-// For elements that begin with `width` particles. Frees them, and returns them colour by colour.
-static void *colour(const Fabric *fabric, void *elements, uint32_t count, size_t size, uint32_t width,
-                    FabricColours *colours) {
-    Tuples tuples = {elements, count, width, (uint32_t)(size / sizeof(uint32_t)), fabric->particle_count};
-    uint32_t *order = tuples_colour(tuples, colours);
-    elements = rearrange(elements, order, count, size);
+static void colour_bends(Fabric *fabric) {
+    Tuples bends = {(uint32_t *)fabric->bends, fabric->bend_count, 4, sizeof(FabricBend) / sizeof(uint32_t),
+                    fabric->particle_count};
+    uint32_t *order = tuples_colour(bends, &fabric->bend_colours);
+    fabric->bends = rearrange(fabric->bends, order, fabric->bend_count, sizeof(FabricBend));
     free(order);
-    return elements;
 }
 
 static uint32_t heaviest_particle(const Fabric *fabric, const FabricBinding *binding) {
@@ -117,7 +115,7 @@ static void find_elements(Fabric *fabric) {
     free(parts);
 }
 
-// The edges still rise by their particles, so the neighbours do.
+// The edges rise by their particles, so the neighbours do.
 static bool find_neighbours(Fabric *fabric, const Making *making) {
     Holders edges = tuples_holders((Tuples){(uint32_t *)fabric->edges, fabric->edge_count, 2,
                                             sizeof(FabricEdge) / sizeof(uint32_t), fabric->particle_count});
@@ -193,9 +191,7 @@ static bool weave(Fabric *fabric, const FabricTables *tables, const Making *maki
     if (fabric->kind == FABRIC_SOLID && !take_cells(fabric, tables, making)) return false;
     find_elements(fabric);
     if (!making_goes_on(making) || !find_neighbours(fabric, making)) return false;
-    fabric->edges = colour(fabric, fabric->edges, fabric->edge_count, sizeof(FabricEdge), 2, &fabric->edge_colours);
-    if (!making_goes_on(making)) return false;
-    fabric->bends = colour(fabric, fabric->bends, fabric->bend_count, sizeof(FabricBend), 4, &fabric->bend_colours);
+    colour_bends(fabric);
     if (!fabric->cells) fabric->cell_colours.starts = memory_allocate(1, sizeof(uint32_t));
     if (fabric->cells) elastic_build(fabric);
     measure_edges(fabric);
