@@ -6,7 +6,6 @@ heightfield, among trees, loose crates and each other. Needs NumPy.
 
 from __future__ import annotations
 
-import argparse
 import math
 import random
 import sys
@@ -16,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from characters import SPEED, ground_height, scene
-from running import describe_clock
+from running import describe_clock, parser_with_build
 from scenes import Json
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "clients/python"))
@@ -70,8 +69,7 @@ class Bots:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"), metavar="DIR")
+    parser = parser_with_build(__doc__)
     parser.add_argument("--count", type=int, default=500, metavar="N")
     parser.add_argument("--seconds", type=int, default=10, metavar="S")
     parser.add_argument("--threads", type=int, metavar="N")

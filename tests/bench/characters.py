@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from running import Daemon
+from running import Daemon, parser_with_build
 from scenes import Json
 
 SPEED = 1.4  # m/s
@@ -69,8 +69,7 @@ def measure(args: argparse.Namespace, threads: int, path: Path) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--build", type=Path, default=Path("build"), metavar="DIR")
+    parser = parser_with_build(__doc__.splitlines()[0])
     parser.add_argument("--count", type=int, default=1000, metavar="N")
     parser.add_argument("--spacing", type=float, default=3, metavar="M", help="between them, at the start")
     parser.add_argument("--seconds", type=int, default=10, metavar="S", help="each turns once a second")

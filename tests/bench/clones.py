@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from deltas import Client
-from running import Daemon
+from running import Daemon, parser_with_build
 
 ROOT = Path(__file__).resolve().parents[2]
 EPISODE_CALLS = 64
@@ -99,8 +99,7 @@ def measure(daemon: Daemon, task: str, count: int, threads: str, args: argparse.
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure how fast sets of clones step.")
-    parser.add_argument("--build", type=Path, default=ROOT / "build", metavar="DIR")
+    parser = parser_with_build("Measure how fast sets of clones step.")
     parser.add_argument("--tasks", default=",".join(TASKS), help="default: %(default)s")
     parser.add_argument("--counts", default="1,256,4096", help="default: %(default)s")
     parser.add_argument("--threads", default="1,2", help="default: %(default)s")

@@ -8,7 +8,6 @@ Run `make` first.
 
 from __future__ import annotations
 
-import argparse
 import json
 import socket
 import statistics
@@ -19,7 +18,7 @@ from typing import Any
 
 import msgpack  # type: ignore
 from publish import make_scene
-from running import Daemon
+from running import Daemon, parser_with_build
 
 ROUNDS = 15
 
@@ -56,8 +55,7 @@ def measure(name: str, server: Client, player: Client) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure the size and the cost of deltas.")
-    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build", metavar="DIR")
+    parser = parser_with_build("Measure the size and the cost of deltas.")
     parser.add_argument("--scenes", default="1000+200,100000+200,100000+2000", help="default: %(default)s")
     args = parser.parse_args()
     print(f"{'scene':13} delta  bodies  bytes each  delta, ms  apply, ms")

@@ -8,7 +8,6 @@ The world runs at 240 Hz with N sleepers and 200 movers. Each case is repeated f
 
 from __future__ import annotations
 
-import argparse
 import itertools
 import json
 import math
@@ -23,7 +22,7 @@ from typing import Any
 
 from deltas import Client
 from publish import make_scene
-from running import Daemon, describe_clock
+from running import Daemon, describe_clock, parser_with_build
 from scenes import box
 
 HEIGHT = 500  # of the cosmetic world's floor, clear of its parent's bodies
@@ -123,8 +122,7 @@ def measure(name: str, daemon: Daemon, bodies: int, seconds: float) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure how late one client can make a running world's ticks.")
-    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build", metavar="DIR")
+    parser = parser_with_build("Measure how late one client can make a running world's ticks.")
     parser.add_argument("--seconds", type=float, default=1.5, metavar="S", help="of each case (default: %(default)s)")
     parser.add_argument("--bodies", type=int, default=100000, metavar="N", help="default: %(default)s")
     parser.add_argument("--cases", default=",".join(CASES), help="default: %(default)s")

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import argparse
 import tempfile
 import time
 from pathlib import Path
 
-from running import Daemon
+from running import Daemon, parser_with_build
 
 
 def busy_seconds(pid: int) -> float:
@@ -22,8 +21,7 @@ def report(name: str, pid: int, seconds: float) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser = parser_with_build(__doc__)
     parser.add_argument("--seconds", type=float, default=2)
     args = parser.parse_args()
     ball = {"type": "sphere", "radius": 0.5}

@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from running import Daemon, describe_clock
+from running import Daemon, describe_clock, parser_with_build
 
 ROW = 32  # bodies
 
@@ -44,8 +44,7 @@ def measure(args: argparse.Namespace, scene: Path, io: str, by: str) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Time pipelined impulses to a running world.")
-    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build", metavar="DIR")
+    parser = parser_with_build("Time pipelined impulses to a running world.")
     parser.add_argument("--io", default="auto,epoll", help="auto is io_uring where allowed (default: %(default)s)")
     parser.add_argument("--bodies", type=int, default=1000, metavar="N", help="default: %(default)s")
     parser.add_argument("--threads", type=int, metavar="N", help="the daemon's (default: one for each usable core)")

@@ -9,7 +9,6 @@ The target is no dropped time, and a p99 lateness that rises by less than 2 ms. 
 
 from __future__ import annotations
 
-import argparse
 import json
 import os
 import tempfile
@@ -17,7 +16,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from running import Daemon, describe_clock
+from running import Daemon, describe_clock, parser_with_build
 from scenes import box
 
 TICK = 1 / 60
@@ -66,8 +65,7 @@ def run(daemon: Daemon, label: str, cosmetic: list[str], seconds: float) -> Any:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure what overloaded cosmetic worlds do to their parent.")
-    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build", metavar="DIR")
+    parser = parser_with_build("Measure what overloaded cosmetic worlds do to their parent.")
     parser.add_argument("--seconds", type=float, default=5, metavar="S", help="of each run (default: %(default)s)")
     args = parser.parse_args()
     cores = len(os.sched_getaffinity(0))

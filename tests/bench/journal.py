@@ -7,7 +7,6 @@ The state is kept in a new folder within --folder, which should be on the disk i
 
 from __future__ import annotations
 
-import argparse
 import contextlib
 import json
 import socket
@@ -19,7 +18,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from impulses import write_scene
-from running import Daemon, describe_clock
+from running import Daemon, describe_clock, parser_with_build
 
 BODIES = 1000
 # [0, 1, "body.impulse", [{"body": 1, "impulse": [0, 0, 0]}]]
@@ -81,8 +80,7 @@ def measure_checkpoints(daemon: Daemon, sleepers: int, seconds: float) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure what --state-dir costs.")
-    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build", metavar="DIR")
+    parser = parser_with_build("Measure what --state-dir costs.")
     parser.add_argument("--folder", type=Path, metavar="DIR", help="default: the one for temporary files")
     parser.add_argument("--seconds", type=float, default=4, metavar="S", help="of each case (default: %(default)s)")
     args = parser.parse_args()

@@ -19,7 +19,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from running import Daemon
+from running import Daemon, parser_with_build
 
 CALLS = {
     "body.velocity_at": {"body": "ball", "point": [0, 1, 0]},
@@ -103,8 +103,7 @@ def measure_pybullet(server: set[int], client: set[int], rounds: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser = parser_with_build(__doc__)
     parser.add_argument("--rounds", type=int, default=20000)
     parser.add_argument("--pybullet", choices=["server", "client"], help=argparse.SUPPRESS)
     parser.add_argument("--key", type=int, help=argparse.SUPPRESS)

@@ -28,7 +28,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from running import Daemon
+from running import Daemon, parser_with_build
 from scenes import Json, Scene, Vec, Y, add, cross, dot, grid, mul, primitives, rock, sub, turn, unit
 
 TICK_RATE = 60
@@ -241,9 +241,8 @@ def bench(args: argparse.Namespace, folder: Path) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Drop a crowd on a level in a real daemon.")
+    parser = parser_with_build("Drop a crowd on a level in a real daemon.")
     parser.add_argument("level", nargs="?", type=Path, metavar="LEVEL", help="an OBJ, STL or glTF file")
-    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build", metavar="DIR")
     parser.add_argument("--bodies", type=int, default=2000, metavar="N")
     parser.add_argument("--ragdolls", type=int, default=20, metavar="N")
     parser.add_argument("--seconds", type=int, default=10, metavar="S")

@@ -24,7 +24,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from running import Daemon
+from running import Daemon, parser_with_build
 from scenes import Json, Scene, Vec
 
 FIELD_SIDE = 4096  # samples
@@ -176,8 +176,7 @@ def run_case(name: str, args: argparse.Namespace, folder: Path) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Load large levels beside a running world.")
-    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build", metavar="DIR")
+    parser = parser_with_build("Load large levels beside a running world.")
     parser.add_argument("--cases", default=",".join(CASES), help="default: %(default)s")
     parser.add_argument("--threads", type=int, metavar="N", help="the daemon's (default: one for each usable core)")
     parser.add_argument("--at-most", type=float, default=math.inf, metavar="SECONDS")

@@ -9,7 +9,6 @@ every table. Run `make` first. Exits 1 if the wrong number of bodies is awake, o
 
 from __future__ import annotations
 
-import argparse
 import json
 import random
 import re
@@ -19,7 +18,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from running import Daemon, describe_clock
+from running import Daemon, describe_clock, parser_with_build
 from scenes import Json, crates_and_balls
 
 MOVERS = 1000
@@ -94,8 +93,7 @@ def write_scene(path: Path, sleepers: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Run a million sleeping bodies at 60 Hz.")
-    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build", metavar="DIR")
+    parser = parser_with_build("Run a million sleeping bodies at 60 Hz.")
     parser.add_argument("--sleepers", type=int, default=1_000_000, metavar="N", help="default: %(default)s")
     parser.add_argument("--threads", type=int, metavar="N", help="the daemon's (default: one for each usable core)")
     args = parser.parse_args()

@@ -18,7 +18,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from running import Daemon
+from running import Daemon, parser_with_build
 from scenes import SCENES, Scene, crates_and_balls
 
 PROPORTION = ["1000+200", "300000+200", "100000+2000", "100000+20000"]
@@ -59,8 +59,7 @@ def measure(args: argparse.Namespace, path: Path, threads: str) -> tuple[int, fl
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure what publishing adds to a step.")
-    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build", metavar="DIR")
+    parser = parser_with_build("Measure what publishing adds to a step.")
     parser.add_argument("--scenes", default=",".join([*SCENES, *PROPORTION]), help="default: %(default)s")
     parser.add_argument("--threads", default="1,2", help="default: %(default)s")
     parser.add_argument("--seconds", type=float, default=2, metavar="S", help="of each run (default: %(default)s)")

@@ -18,7 +18,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from running import Daemon, describe_clock
+from running import Daemon, describe_clock, parser_with_build
 from scenes import SCENES
 
 
@@ -68,8 +68,7 @@ def time_daemon(args: argparse.Namespace, scene: Path, role: str) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Time queries, and batches of them beside a running world.")
-    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build", metavar="DIR")
+    parser = parser_with_build("Time queries, and batches of them beside a running world.")
     parser.add_argument("--threads", type=int, metavar="N", help="the daemon's (default: one for each usable core)")
     parser.add_argument("--seconds", type=float, default=3, metavar="S", help="of batches (default: %(default)s)")
     parser.add_argument("--daemon-only", action="store_true", help="leave out the engine's own times")

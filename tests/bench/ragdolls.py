@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from running import Daemon
+from running import Daemon, at_least_one, parser_with_build
 from scenes import Json, X, Y, compose, turn
 
 SPACING = 4.0  # m between heaps
@@ -67,16 +67,13 @@ def drop(args: argparse.Namespace, seed: int, folder: Path) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--build", type=Path, default=Path("build"), metavar="DIR")
-    parser.add_argument("--count", type=int, default=300, metavar="N")
-    parser.add_argument("--heap", type=int, default=6, metavar="N", help="ragdolls in each heap")
-    parser.add_argument("--seeds", type=int, default=1, metavar="N")
-    parser.add_argument("--seconds", type=int, default=30, metavar="S", help="of simulated time, at most")
-    parser.add_argument("--threads", type=int, default=1, metavar="N")
+    parser = parser_with_build(__doc__.splitlines()[0])
+    parser.add_argument("--count", type=at_least_one, default=300, metavar="N")
+    parser.add_argument("--heap", type=at_least_one, default=6, metavar="N", help="ragdolls in each heap")
+    parser.add_argument("--seeds", type=at_least_one, default=1, metavar="N")
+    parser.add_argument("--seconds", type=at_least_one, default=30, metavar="S", help="of simulated time, at most")
+    parser.add_argument("--threads", type=at_least_one, default=1, metavar="N")
     args = parser.parse_args()
-    if min(args.count, args.heap, args.seeds, args.seconds, args.threads) < 1:
-        parser.error("every number must be at least 1")
     with tempfile.TemporaryDirectory() as folder:
         results = [drop(args, seed, Path(folder)) for seed in range(1, args.seeds + 1)]
     sys.exit(0 if all(results) else 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import contextlib
 import json
 import subprocess
@@ -75,3 +76,15 @@ def tick_ms(daemon: Daemon, seconds: int) -> float:
         daemon.call("world.step", ticks=60)
         times.append(1000 * (time_so_far(daemon) - before) / 60)
     return float(sorted(times)[seconds // 2])
+
+
+def parser_with_build(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build", metavar="DIR")
+    return parser
+
+
+def at_least_one(word: str) -> int:
+    if not word.isdecimal() or int(word) < 1:
+        raise argparse.ArgumentTypeError("must be a whole number, and at least 1")
+    return int(word)

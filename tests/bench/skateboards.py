@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from running import Daemon, describe_clock, tick_ms
+from running import Daemon, at_least_one, describe_clock, parser_with_build, tick_ms
 from scenes import Json
 
 SPACING = 25.0  # m between boards
@@ -87,14 +87,11 @@ def ride(args: argparse.Namespace, rider: bool, folder: Path) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--build", type=Path, default=Path("build"), metavar="DIR")
-    parser.add_argument("--count", type=int, default=50, metavar="N")
-    parser.add_argument("--seconds", type=int, default=4, metavar="S", help="of simulated time that is measured")
-    parser.add_argument("--threads", type=int, default=1, metavar="N")
+    parser = parser_with_build(__doc__.splitlines()[0])
+    parser.add_argument("--count", type=at_least_one, default=50, metavar="N")
+    parser.add_argument("--seconds", type=at_least_one, default=4, metavar="S", help="of simulated time to measure")
+    parser.add_argument("--threads", type=at_least_one, default=1, metavar="N")
     args = parser.parse_args()
-    if min(args.count, args.seconds, args.threads) < 1:
-        parser.error("every number must be at least 1")
     with tempfile.TemporaryDirectory() as folder:
         results = [ride(args, rider, Path(folder)) for rider in (False, True)]
     sys.exit(0 if all(results) else 1)

@@ -8,7 +8,6 @@ The times are medians of a client's round trips, so a step's and a restore's inc
 
 from __future__ import annotations
 
-import argparse
 import json
 import random
 import re
@@ -16,7 +15,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from running import Daemon
+from running import Daemon, parser_with_build
 from scenes import SCENES
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -53,8 +52,7 @@ def measure_memory(daemon: Daemon, resets: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure the cost of snapshots, and memory over many resets.")
-    parser.add_argument("--build", type=Path, default=ROOT / "build", metavar="DIR")
+    parser = parser_with_build("Measure the cost of snapshots, and memory over many resets.")
     parser.add_argument("--scenes", default="islands,pile,ragdolls", help="default: %(default)s")
     parser.add_argument("--threads", default="1,2", help="default: %(default)s")
     parser.add_argument("--rounds", type=int, default=40, metavar="N", help="for each time (default: %(default)s)")

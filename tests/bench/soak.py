@@ -20,7 +20,7 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from pathlib import Path
 
-from running import Daemon
+from running import Daemon, parser_with_build
 from writers import GROUND, LASTING_WORLDS, PASSING_WORLDS, WRITERS, Client
 
 # For the worlds and connections that happen to exist at a sample.
@@ -104,8 +104,7 @@ def settles(pid: int, descriptors: int) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser = parser_with_build(__doc__)
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--readers", type=int, default=64)
     parser.add_argument("--pause", type=float, default=0.015, help="seconds that a writer waits after each call")

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import argparse
 import json
 import tempfile
 import time
 from pathlib import Path
 
-from running import Daemon, describe_clock
+from running import Daemon, describe_clock, parser_with_build
 
 BALL = {"type": "sphere", "radius": 0.5}
 STEPS = 5000
@@ -30,8 +29,7 @@ def step_microseconds(daemon: Daemon, trace: bool) -> tuple[float, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser = parser_with_build(__doc__)
     parser.add_argument("--seconds", type=float, default=2)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from running import Daemon, tick_ms
+from running import Daemon, at_least_one, parser_with_build, tick_ms
 from scenes import Json
 
 SPACING = 30.0  # m between cars
@@ -61,14 +61,11 @@ def drive(args: argparse.Namespace, cast: str, folder: Path) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--build", type=Path, default=Path("build"), metavar="DIR")
-    parser.add_argument("--count", type=int, default=200, metavar="N")
-    parser.add_argument("--seconds", type=int, default=5, metavar="S", help="of simulated time that is measured")
-    parser.add_argument("--threads", type=int, default=1, metavar="N")
+    parser = parser_with_build(__doc__.splitlines()[0])
+    parser.add_argument("--count", type=at_least_one, default=200, metavar="N")
+    parser.add_argument("--seconds", type=at_least_one, default=5, metavar="S", help="of simulated time to measure")
+    parser.add_argument("--threads", type=at_least_one, default=1, metavar="N")
     args = parser.parse_args()
-    if min(args.count, args.seconds, args.threads) < 1:
-        parser.error("every number must be at least 1")
     with tempfile.TemporaryDirectory() as folder:
         results = [drive(args, cast, Path(folder)) for cast in ("ray", "shape")]
     sys.exit(0 if all(results) else 1)

@@ -17,7 +17,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from running import Daemon
+from running import Daemon, parser_with_build
 
 Corners = tuple[list[float], list[float]]
 CROWD = 40
@@ -101,10 +101,9 @@ def wander(daemon: Daemon, args: argparse.Namespace) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser = parser_with_build(__doc__.splitlines()[0])
     parser.add_argument("stairs", type=Path)
     parser.add_argument("level", type=Path)
-    parser.add_argument("--build", type=Path, default=Path("build"), metavar="DIR")
     parser.add_argument("--step-height", type=float, default=0.5, metavar="M", help="of the climber")
     parser.add_argument("--seconds", type=int, default=60, metavar="S", help="of wandering")
     parser.add_argument("--pictures", type=Path, metavar="DIR", help="for stairs.png and level.png")
