@@ -29,14 +29,20 @@ static void check_colours(const Fabric *fabric, const FabricColours *colours, co
     free(owners);
 }
 
+static bool are_neighbours(const Fabric *fabric, uint32_t a, uint32_t b) {
+    for (uint32_t i = fabric->neighbour_starts[a]; i < fabric->neighbour_starts[a + 1]; i++)
+        if (fabric->neighbours[i] >= b) return fabric->neighbours[i] == b;
+    return false;
+}
+
 static void check_edges(const Fabric *fabric) {
     EXPECT(fabric->neighbour_starts[fabric->particle_count] == 2 * fabric->edge_count);
     double springs = 0;
     for (uint32_t i = 0; i < fabric->edge_count; i++) {
         const FabricEdge *edge = &fabric->edges[i];
         uint32_t a = edge->particles[0], b = edge->particles[1];
-        EXPECT(fabric_are_neighbours(fabric, a, b) && fabric_are_neighbours(fabric, b, a));
-        EXPECT(!fabric_are_neighbours(fabric, a, a));
+        EXPECT(are_neighbours(fabric, a, b) && are_neighbours(fabric, b, a));
+        EXPECT(!are_neighbours(fabric, a, a));
         EXPECT_NEAR(edge->length, vec_length(vec_sub(fabric->positions[a], fabric->positions[b])), 1e-5 * edge->length);
         EXPECT(edge->length >= fabric->shortest_edge && edge->length <= fabric->longest_edge && edge->weight > 0);
         springs += edge->weight * edge->length * edge->length;

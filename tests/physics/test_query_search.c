@@ -22,12 +22,7 @@ static Shape *solid(uint32_t type, float size) {
 
 // It takes over the collider's shape.
 static BodyId add_collider(Lab *lab, ColliderDef collider, Position position) {
-    BodyDef def = lab_def(BODY_STATIC, position);
-    def.colliders = &collider;
-    def.collider_count = 1;
-    BodyId body = body_create(lab->world, &def);
-    shape_release(collider.shape);
-    return body;
+    return lab_add_with(lab, lab_def(BODY_STATIC, position), collider);
 }
 
 // An answer with its room.

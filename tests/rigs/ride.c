@@ -122,10 +122,6 @@ Pose ride_pose(const Ride *ride, BoardPart part) {
     return placement_within(ride->site, (Placement){state.position, state.rotation});
 }
 
-Vec3 ride_velocity(const Ride *ride, BoardPart part) {
-    return quat_unrotate(ride->site.rotation, body_state(ride->world, ride->board.bodies[part]).velocity);
-}
-
 static BodyId body_of(const Ride *ride, uint32_t index) {
     return index < BOARD_PARTS ? ride->board.bodies[index] : ride->load.items[index - BOARD_PARTS];
 }

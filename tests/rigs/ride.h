@@ -47,7 +47,6 @@ uint32_t ride_ticks(const Ride *ride, double seconds);
 void ride_run(Ride *ride, double seconds);
 
 Pose ride_pose(const Ride *ride, BoardPart part);
-Vec3 ride_velocity(const Ride *ride, BoardPart part);
 // These are of the board and its load together.
 double ride_mass(const Ride *ride);
 // Its kinetic and potential energy, over its weight: the height at which its centre of mass would come to rest.

@@ -14,6 +14,18 @@ static double widest_joint(const Ride *ride) {
     return widest;
 }
 
+static void board_destroy(World *world, const Board *board) {
+    for (BoardPart part = 0; part < BOARD_PARTS; part++)
+        if (body_exists(world, board->bodies[part])) body_destroy(world, board->bodies[part]);
+}
+
+static bool board_is_whole(const World *world, const Board *board) {
+    for (BoardPart part = 0; part < BOARD_PARTS; part++)
+        if (!board_has_part(world, board, part) || (part > 0 && !joint_exists(world, board->joints[part - 1])))
+            return false;
+    return true;
+}
+
 TEST(the_default_has_seven_bodies_six_joints_and_three_drives) {
     Ride ride = ride_open(60);
     ride_start(&ride, LOAD_NONE, POSE_IDENTITY, 0);

@@ -113,9 +113,3 @@ void fabric_release(Fabric *fabric) {
     elastic_free(&fabric->elastic);
     free(fabric);
 }
-
-bool fabric_are_neighbours(const Fabric *fabric, uint32_t a, uint32_t b) {
-    for (uint32_t i = fabric->neighbour_starts[a]; i < fabric->neighbour_starts[a + 1]; i++)
-        if (fabric->neighbours[i] >= b) return fabric->neighbours[i] == b;
-    return false;
-}

@@ -148,9 +148,6 @@ typedef struct {
 // "cell_size", "points" (a rope's), "vertices" and "triangles" (a mesh's).
 bool fabric_predict(const FabricForm *form, FabricSize *size, ShapeError *error);
 
-// Of the members that its type reads: a key for a cache.
-uint64_t fabric_form_digest(const FabricForm *form);
-
 // Returns one reference, or NULL with `error` filled. It gives up soon after another thread sets `cancel`, which may be
 // NULL.
 Fabric *fabric_build(const FabricForm *form, const atomic_bool *cancel, ShapeError *error);
@@ -177,5 +174,3 @@ Fabric *fabric_restore(const FabricTables *tables, ShapeError *error);
 Fabric *fabric_retain(Fabric *fabric);
 // It may be NULL.
 void fabric_release(Fabric *fabric);
-
-bool fabric_are_neighbours(const Fabric *fabric, uint32_t a, uint32_t b);

@@ -1,5 +1,4 @@
 // What can be told of a form without building it.
-#include "daemon/base/map.h"
 #include "daemon/geometry/fabric/cage.h"
 
 // Counts that cannot overflow.
@@ -223,21 +222,4 @@ bool fabric_predict(const FabricForm *form, FabricSize *size, ShapeError *error)
                          .triangles = (uint64_t)tally.triangles};
     size->bytes = fabric_bytes(size) + (uint64_t)tally.extra_bytes;
     return true;
-}
-
-uint64_t fabric_form_digest(const FabricForm *form) {
-    bool rope = form->type == FORM_ROPE, grid = form->type == FORM_GRID, box = form->type == FORM_BOX;
-    bool sphere = form->type == FORM_SPHERE, mesh = form->type == FORM_MESH, filled = form->filled && !rope && !grid;
-    const uint32_t counts[] = {form->type,
-                               filled,
-                               rope || grid || box ? form->segments[0] : 0,
-                               box ? form->segments[1] : 0,
-                               grid || box ? form->segments[2] : 0,
-                               rope || mesh ? form->point_count : 0};
-    const float lengths[] = {grid || box ? form->size.x : 0, box ? form->size.y : 0, grid || box ? form->size.z : 0,
-                             sphere ? form->radius : 0, sphere || (mesh && filled) ? form->cell_size : 0};
-    uint64_t digest = hash_bytes(hash_bytes(0, counts, sizeof counts), lengths, sizeof lengths);
-    if (rope || mesh) digest = hash_bytes(digest, form->points, form->point_count * sizeof *form->points);
-    if (mesh) digest = hash_bytes(digest, form->corners, form->triangle_count * sizeof(uint32_t[3]));
-    return digest;
 }

@@ -88,8 +88,6 @@ size_t soft_bytes_estimate(const FabricSize *size);
 Position soft_read_particles(const World *world, BodyId id, Vec3 *positions, Vec3 *velocities);
 Position soft_particle_position(const World *world, BodyId id, uint32_t particle);
 Vec3 soft_particle_velocity(const World *world, BodyId id, uint32_t particle);
-// The same for the fabric's `vertex_count` vertices. One that is no particle's is at the centre of mass.
-Position soft_read_surface(const World *world, BodyId id, Vec3 *positions);
 uint32_t soft_nearest_particle(const World *world, BodyId id, Position point);
 
 // `particles` may be NULL for the first `count`, and either of the others for no change. A pin goes with its particle.
@@ -138,8 +136,6 @@ typedef struct {
 } SoftReading;
 
 SoftReading soft_read(const World *world, BodyId id);
-// One for each of the fabric's edges.
-void soft_read_edge_loads(const World *world, BodyId id, float *loads);
 // The nanoseconds that it took of the last tick in which it was awake and its step was measured. Those of a bundle are
 // shared out by size. This is no part of the state.
 int64_t soft_cost(const World *world, BodyId id);

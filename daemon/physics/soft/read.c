@@ -20,28 +20,6 @@ Vec3 soft_particle_velocity(const World *world, BodyId id, uint32_t particle) {
     return soft_of(world, slot_of_id(id))->particles.items[particle].velocity;
 }
 
-static Vec3 bound_position(const Soft *soft, const FabricBinding *binding) {
-    const uint32_t *corners = soft->fabric->cells[binding->cell].particles;
-    Vec3 sum = {0, 0, 0};
-    for (int i = 0; i < 4; i++)
-        sum = vec_add_scaled(sum, soft->particles.items[corners[i]].position, binding->weights[i]);
-    return sum;
-}
-
-Position soft_read_surface(const World *world, BodyId id, Vec3 *positions) {
-    const Soft *soft = soft_of(world, slot_of_id(id));
-    const Fabric *fabric = soft->fabric;
-    for (uint32_t i = 0; i < fabric->vertex_count; i++) {
-        uint32_t particle = fabric->vertex_particles[i];
-        if (fabric->bindings) {
-            positions[i] = bound_position(soft, &fabric->bindings[i]);
-        } else {
-            positions[i] = particle == NONE ? soft_centre(world, soft) : soft->particles.items[particle].position;
-        }
-    }
-    return soft->origin;
-}
-
 uint32_t soft_nearest_particle(const World *world, BodyId id, Position point) {
     const Soft *soft = soft_of(world, slot_of_id(id));
     Vec3 local = position_sub(point, soft->origin);
@@ -83,11 +61,6 @@ static float edge_load(const Soft *soft, uint32_t index) {
     const Particle *particles = soft->particles.items;
     float length = vec_length(vec_sub(particles[edge->particles[1]].position, particles[edge->particles[0]].position));
     return length / edge->length - 1;
-}
-
-void soft_read_edge_loads(const World *world, BodyId id, float *loads) {
-    const Soft *soft = soft_of(world, slot_of_id(id));
-    for (uint32_t i = 0; i < soft->fabric->edge_count; i++) loads[i] = edge_load(soft, i);
 }
 
 SoftReading soft_read(const World *world, BodyId id) {

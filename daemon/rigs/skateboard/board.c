@@ -151,11 +151,6 @@ Board board_create(World *world, const BoardDef *def, Placement deck, uint32_t l
     return board;
 }
 
-void board_destroy(World *world, const Board *board) {
-    for (BoardPart part = 0; part < BOARD_PARTS; part++)
-        if (body_exists(world, board->bodies[part])) body_destroy(world, board->bodies[part]);
-}
-
 static void refit_part(World *world, const Board *board, BoardPart part) {
     BodyId body = board->bodies[part];
     if (!body_exists(world, body)) return;
@@ -197,13 +192,6 @@ void board_redefine(World *world, Board *board, const BoardDef *def) {
 bool board_has_part(const World *world, const Board *board, BoardPart part) {
     BodyId body = board->bodies[part];
     return body_exists(world, body) && body_type(world, body) == BODY_DYNAMIC && !body_state(world, body).disabled;
-}
-
-bool board_is_whole(const World *world, const Board *board) {
-    for (BoardPart part = 0; part < BOARD_PARTS; part++)
-        if (!board_has_part(world, board, part) || (part > 0 && !joint_exists(world, board->joints[part - 1])))
-            return false;
-    return true;
 }
 
 bool board_is_asleep(const World *world, const Board *board) {

@@ -101,15 +101,11 @@ float board_tilt_of_curvature(const BoardDef *def, float curvature);
 
 // The definition has no fault. The board is at rest, with its deck here.
 Board board_create(World *world, const BoardDef *def, Placement deck, uint32_t layer, uint64_t user_id);
-// Destroys what is left of its bodies, and so of its joints and drives.
-void board_destroy(World *world, const Board *board);
 // Gives the parts that are left another definition, which has no fault. If its sizes differ, they are put in place
 // about the deck as by board_teleport, keeping their velocity.
 void board_redefine(World *world, Board *board, const BoardDef *def);
 // Whether this part exists, and is dynamic and enabled.
 bool board_has_part(const World *world, const Board *board, BoardPart part);
-// Whether that holds for all, and it has its six joints.
-bool board_is_whole(const World *world, const Board *board);
 // Whether none of its parts is dynamic and awake.
 bool board_is_asleep(const World *world, const Board *board);
 bool board_owns(const Board *board, BodyId body);
