@@ -64,6 +64,23 @@ TEST(crates_stack_in_a_hammock) {
 }
 END_TEST
 
+TEST(a_follower_keeps_up_with_a_body_that_cloth_stops) {
+    Lab lab = lab_open();
+    add_hammock(&lab, 6);
+    BodyId ball = add_weight(&lab, shape_sphere(0.2F), (Position){0, 0.6, 0}, 2);
+    BodyId marker = lab_add(&lab, lab_def(BODY_KINEMATIC, (Position){0, 0, 0}), shape_sphere(0.1F));
+    FollowDef follow = follow_default_def();
+    follow.position_leader = ball, follow.offset = (Vec3){0, 1, 0}, follow.world_offset = true;
+    body_follow(lab.world, marker, &follow);
+    for (int tick = 0; tick < 40; tick++) {
+        lab_run(&lab, 1);
+        EXPECT_VEC_NEAR(vec_sub(lab_place(&lab, marker), lab_place(&lab, ball)), follow.offset, 1e-6);
+    }
+    EXPECT(lab_place(&lab, ball).y > -0.3);
+    lab_close(&lab);
+}
+END_TEST
+
 // The squares are 33 cm wide.
 TEST_ROUNDS(a_small_body_does_not_slip_between_particles, 3) {
     Lab lab = lab_open();

@@ -216,10 +216,11 @@ void follows_end_tick(World *world, Worker *worker) {
     }
 }
 
+void follows_fall_behind(World *world, uint32_t leader) {
+    if (world->follows.slots.live > 0) reach_followers(world, leader);
+}
+
 void follows_catch_up(World *world, Worker *worker) {
-    if (world->follows.slots.live == 0) return;
-    for (uint32_t i = 0; i < world->awake_bodies.count; i++)
-        if (body_is_steered(world, world->awake_bodies.items[i])) reach_followers(world, world->awake_bodies.items[i]);
     const IndexArray *order = put_in_order(world);
     for (uint32_t i = 0; i < order->count; i++) {
         uint32_t index = order->items[i];

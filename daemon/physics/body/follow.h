@@ -27,7 +27,8 @@ typedef struct {
 // Gives followers the velocities that take them where their leaders are heading, and later puts them where those got.
 void follows_begin_tick(World *world);
 void follows_end_tick(World *world, struct Worker *worker);
-// Places the followers of steered bodies again, once the pilot has moved those.
+// For what moves a body later in the tick: the second places again the followers of all that were given to the first.
+void follows_fall_behind(World *world, uint32_t leader);
 void follows_catch_up(World *world, struct Worker *worker);
 // Call it when a body has a new pose or a new type.
 void follows_settle(World *world, uint32_t body);

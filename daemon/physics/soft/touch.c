@@ -175,8 +175,11 @@ static void settle_bonds(World *world, const Contacts *contacts) {
 void touch_end_tick(World *world, Stepper *stepper) {
     SoftStage *stage = stepper->soft;
     TouchStage *touch = stage->touch;
-    for (uint32_t i = 0; i < touch->proxies.list.count; i++)
-        proxy_finish(&touch->proxies.list.items[i], world, &stepper->workers[0]);
+    for (const Proxy *proxy = touch->proxies.list.items; proxy < array_end(&touch->proxies.list); proxy++) {
+        proxy_finish(proxy, world, &stepper->workers[0]);
+        follows_fall_behind(world, proxy->body);
+    }
+    follows_catch_up(world, &stepper->workers[0]);
     if (touch->proxies.list.count > 0) broad_phase_update(world, stepper);
     pool_for(stepper->pool, stage->seats.count, 1, tally_task, &(Step){world, stepper});
     for (uint32_t seat = 0; seat < stage->seats.count; seat++) {

@@ -77,6 +77,8 @@ void steered_end_tick(World *world, Stepper *stepper) {
     world->pilot(world->pilot_context, stepper->pool);
     swap_arrival_velocities(world, &stepper->workers[0]);
     world->pilot_escapes = NULL;
+    for (const uint32_t *body = world->awake_bodies.items; body < array_end(&world->awake_bodies); body++)
+        if (body_is_steered(world, *body)) follows_fall_behind(world, *body);
     follows_catch_up(world, &stepper->workers[0]);
     stepper_enter(stepper, STEP_TREES);
     broad_phase_update(world, stepper);

@@ -41,13 +41,13 @@ static void end_step(World *world, Stepper *stepper) {
     kinematics_advance(world, &stepper->workers[0]);
     wheels_end_tick(world);
     follows_end_tick(world, &stepper->workers[0]);
-    wheels_show_spin(world);
     if (world->softs) softs_take_forces(world, stepper);
     forces_end_tick(world);
     stepper_enter(stepper, STEP_TREES);
     broad_phase_update(world, stepper);
     steered_end_tick(world, stepper);
     if (world->softs) softs_advance(world, stepper);
+    wheels_show_spin(world);
 
     stepper_enter(stepper, STEP_EVENTS);
     watch_end_tick(world, stepper);
