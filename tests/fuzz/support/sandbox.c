@@ -4,6 +4,7 @@
 #include "ipc/connection.h"
 #include "ipc/json.h"
 #include "ipc/message.h"
+#include "schemas/params_snapshot_file.h"
 #include "tests/fuzz/support/fuzz.h"
 #include "tests/fuzz/support/simulation.h"
 #include "tests/physics/audit.h"
@@ -208,13 +209,28 @@ void sandbox_exercise(Sandbox *sandbox) {
 
 Node sandbox_save(Sandbox *sandbox) {
     sandbox_require(sandbox, "snapshot.export", "{}");
-    return *object_find(sandbox_require(sandbox, "snapshot.download", "{}"), "data");
+    msgpack_sbuffer file = {0};
+    for (bool more = true; more;) {
+        Node params = NODE_MAP;
+        map_put(sandbox->zone, &params, "offset", node_integer(file.size));
+        const Node *page = required(sandbox, "snapshot.download", sandbox_call(sandbox, "snapshot.download", params));
+        msgpack_object_bin chunk = object_find(page, "data")->via.bin;
+        msgpack_sbuffer_write(&file, chunk.ptr, chunk.size);
+        more = object_find(page, "next") != NULL;
+    }
+    Node whole = node_bytes(memcpy(zone_allocate(sandbox->zone, file.size, 1), file.data, file.size), file.size);
+    msgpack_sbuffer_destroy(&file);
+    return whole;
 }
 
 const Node *sandbox_restore(Sandbox *sandbox, Node file) {
-    Node params = NODE_MAP;
-    map_put(sandbox->zone, &params, "data", file);
-    sandbox_call(sandbox, "snapshot.upload", params);
+    for (size_t offset = 0; offset < file.via.bin.size; offset += MAX_SNAPSHOT_CHUNK) {
+        size_t left = file.via.bin.size - offset, size = left < MAX_SNAPSHOT_CHUNK ? left : MAX_SNAPSHOT_CHUNK;
+        Node params = NODE_MAP;
+        map_put(sandbox->zone, &params, "offset", node_integer(offset));
+        map_put(sandbox->zone, &params, "data", node_bytes(file.via.bin.ptr + offset, size));
+        sandbox_call(sandbox, "snapshot.upload", params);
+    }
     const Node *result = sandbox_ask(sandbox, "snapshot.import", "{'name': 'file'}");
     if (result) sandbox_require(sandbox, "snapshot.restore", "{'name': 'file'}");
     return result;
