@@ -52,8 +52,8 @@ TEST_ROUNDS(a_cloth_shears_by_its_modulus, 2) {
     lab_close(&lab);
 }
 
-// Its hinges only approach a plate: the particles with diagonals can sink past those without.
-TEST(a_sheet_bends_about_as_a_plate) {
+// It rests on two sides, where it sags as a beam does, or on all four, for which Navier's series gives 0.004062.
+TEST_ROUNDS(a_sheet_bends_as_a_plate, 2) {
     Lab lab = lab_open_sleepless();
     SoftMaterial material = airless(FABRIC_SHEET);
     material.stretch = material.shear = 0.1F, material.bend = 0.01F;
@@ -61,9 +61,10 @@ TEST(a_sheet_bends_about_as_a_plate) {
     LAB_SET_OPTION(&lab, cloth, gravity_scale, 0.005F);
     body_set_damping(lab.world, cloth, 4, 0);
     for (uint32_t i = 0; i < 9; i++) soft_pin(lab.world, cloth, (uint32_t[]){i, 72 + i}, 2, NULL, 0);
+    for (uint32_t i = 0; _i == 1 && i < 9; i++) soft_pin(lab.world, cloth, (uint32_t[]){9 * i, 9 * i + 8}, 2, NULL, 0);
     lab_run(&lab, 300);
-    double sag = 5 * material.density * 0.005 * GRAVITY / (384 * material.bend);
-    EXPECT_NEAR(soft_particle_position(lab.world, cloth, 40).y, -sag, 0.2 * sag);
+    double sag = (_i ? 0.004062 : 5.0 / 384) * material.density * 0.005 * GRAVITY / material.bend;
+    EXPECT_NEAR(soft_particle_position(lab.world, cloth, 40).y, -sag, 0.05 * sag);
     lab_close(&lab);
 }
 

@@ -116,6 +116,24 @@ static bool wing_has_normal(const Fabric *fabric, const uint32_t hinge[2], uint3
     return area >= LEAST_TRIANGLE_FULLNESS * squares;
 }
 
+bool is_grid_sheet(const Fabric *fabric) {
+    return fabric->kind == FABRIC_SHEET && fabric->uvs;
+}
+
+bool is_grid_diagonal(const Fabric *fabric, const uint32_t ends[2]) {
+    if (!is_grid_sheet(fabric)) return false;
+    FabricUv a = fabric->uvs[ends[0]], b = fabric->uvs[ends[1]];
+    return a.u != b.u && a.v != b.v;
+}
+
+// In a grid, folds along the threads see the curvature only at the particles without diagonals, which can sink past the
+// others. With weights of T on threads and D on diagonals, a square then has a rigidity of T - T² / 2 (T + D), and is
+// alike in all directions if T = D. So both should be 4/3, where they would be 1 and 2.
+static double grid_correction(const Fabric *fabric, const uint32_t hinge[2]) {
+    if (!is_grid_sheet(fabric)) return 1;
+    return is_grid_diagonal(fabric, hinge) ? 2.0 / 3 : 4.0 / 3;
+}
+
 // A fold by t spread over the width w = (A0 + A1) / e has a curvature of t / w, and an energy of B t² e / 2w.
 static bool measure_bend(const Fabric *fabric, FabricBend *bend) {
     const Vec3 *at = fabric->positions;
@@ -129,7 +147,7 @@ static bool measure_bend(const Fabric *fabric, FabricBend *bend) {
     bend->span = distance_between(fabric, bend->tips[0], bend->tips[1]);
     bend->cosine = (float)(precise_dot(first, second) / (areas[0] * areas[1]));
     bend->sine = (float)(precise_dot(precise_cross(first, second), precise_normalize(hinge)) / (areas[0] * areas[1]));
-    bend->weight = (float)(precise_dot(hinge, hinge) / (areas[0] + areas[1]));
+    bend->weight = (float)(grid_correction(fabric, bend->hinge) * precise_dot(hinge, hinge) / (areas[0] + areas[1]));
     return true;
 }
 

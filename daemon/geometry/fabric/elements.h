@@ -10,3 +10,7 @@ void elements_of_rope(Fabric *fabric, double *parts);
 void elements_of_solid(Fabric *fabric, double *parts);
 // It also finds whether every side of a triangle is matched by one that runs the other way.
 void elements_of_sheet(Fabric *fabric, double *parts);
+
+bool is_grid_sheet(const Fabric *fabric);
+// For the two ends of an edge.
+bool is_grid_diagonal(const Fabric *fabric, const uint32_t ends[2]);

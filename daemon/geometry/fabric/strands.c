@@ -2,6 +2,7 @@
 
 #include "daemon/base/memory.h"
 #include "daemon/base/sort.h"
+#include "daemon/geometry/fabric/elements.h"
 #include "daemon/geometry/fabric/tuples.h"
 
 // The cosine of the sharpest turn that a strand takes, unless it is a rope.
@@ -34,22 +35,12 @@ static uint32_t other_end(const FabricEdge *edge, uint32_t particle) {
     return edge->particles[edge->particles[0] == particle];
 }
 
-static bool is_grid(const Fabric *fabric) {
-    return fabric->kind == FABRIC_SHEET && fabric->uvs;
-}
-
-static bool is_diagonal(const Fabric *fabric, const FabricEdge *edge) {
-    if (!is_grid(fabric)) return false;
-    FabricUv a = fabric->uvs[edge->particles[0]], b = fabric->uvs[edge->particles[1]];
-    return a.u != b.u && a.v != b.v;
-}
-
 // In a grid of a by b squares with diagonals of d, a triangle has lent each of its sides 3 a b / 4 d². A thread of
 // length l wants a b / 2 l² from each, and a diagonal, which a shear of 1 lengthens by a b / d, wants d² / a b in all.
 static float weight_of(const Fabric *fabric, const FabricEdge *edge) {
-    if (!is_grid(fabric)) return edge->weight;
+    if (!is_grid_sheet(fabric)) return edge->weight;
     float ratio = fabric->longest_edge / edge->length;
-    return is_diagonal(fabric, edge) ? 1.5F / edge->weight : edge->weight * ratio * ratio * (2.0F / 3);
+    return is_grid_diagonal(fabric, edge->particles) ? 1.5F / edge->weight : edge->weight * ratio * ratio * (2.0F / 3);
 }
 
 static Vec3 heading(const Fabric *fabric, const FabricEdge *edge, uint32_t from) {
@@ -67,7 +58,8 @@ static uint32_t next_edge(const Tracer *tracer, const FabricEdge *last, uint32_t
         const FabricEdge *edge = &fabric->edges[index];
         if (tracer->taken[index] || tracer->stamps[other_end(edge, particle)] == tracer->stamp) continue;
         float straightness = -vec_dot(back, heading(fabric, edge, particle));
-        if (straightness > most && is_diagonal(fabric, edge) == is_diagonal(fabric, last))
+        if (straightness > most &&
+            is_grid_diagonal(fabric, edge->particles) == is_grid_diagonal(fabric, last->particles))
             most = straightness, best = index;
     }
     return best;
@@ -89,7 +81,7 @@ static uint32_t grow(Tracer *tracer, const FabricEdge *last, uint32_t particle) 
 
 static void trace(Tracer *tracer, uint32_t seed) {
     const FabricEdge *edge = &tracer->fabric->edges[seed];
-    Strand strand = {.first = tracer->path.count, .diagonal = is_diagonal(tracer->fabric, edge)};
+    Strand strand = {.first = tracer->path.count, .diagonal = is_grid_diagonal(tracer->fabric, edge->particles)};
     tracer->taken[seed] = true;
     tracer->stamps[edge->particles[0]] = tracer->stamps[edge->particles[1]] = ++tracer->stamp;
     strand.start = grow(tracer, edge, edge->particles[0]);
