@@ -53,7 +53,7 @@ const SchemaType schema_attachment = {FIELDS(attachment_fields), .size = sizeof(
 #define NUMBER_FIELD(name, member, low, high, unit, doc) SOFT(name, NUMBER(low, high, unit), doc),
 #define FLAG_FIELD(name, member, doc) SOFT(name, &type_boolean, doc),
 #define MATERIAL_FIELDS \
-    SOFT(solver, &schema_soft_solver, "`constraints` suits any form, and `fem` a volume."), \
+    SOFT(solver, &schema_soft_solver, "A volume starts with `fem`, unless it is given `stretch` or `bulk`. All else has `constraints`."), \
     HUB(surface, &type_name, "A surface that has been defined."), \
     SOFT_NUMBERS(NUMBER_FIELD) \
     SOFT_FLAGS(FLAG_FIELD) \

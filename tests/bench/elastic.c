@@ -8,11 +8,12 @@
 enum { MOST_TICKS = 1200, TIMED_TICKS = 20 };
 
 // It has 2 x 20 x 2 cubes, and is 1 m long unless that would strain it by more than 10%.
-static void hang_bar(float young, float poisson) {
+static void hang_bar(float young, float poisson, bool is_clamped) {
     double length = fmin(1, 0.1 * young / (SOLID_DENSITY * GRAVITY));
     SolidBlock block = {young, poisson, {2, 20, 2}, (float)length / 20};
     Lab lab = lab_open();
     BodyId bar = block_hang(&lab, &block, (Position){0, 0, 0});
+    if (!is_clamped) block_free_top(&lab, bar, &block);
     run_until_asleep(&lab, bar, MOST_TICKS);
     double theory = SOLID_DENSITY * GRAVITY * length * length / (2 * young);
     printf("  %6.3f (%2u)", block_stretch(&lab, bar, &block) / theory, soft_elasticity(lab.world, bar).passes);
@@ -52,10 +53,12 @@ static void time_block(float young) {
 
 int main(void) {
     static const float ratios[] = {0, 0.3F, 0.45F, 0.49F}, moduli[] = {1e3F, 1e4F, 1e5F, 1e6F, 1e7F, 1e8F, 1e9F};
-    puts("A bar's stretch over theory (and passes), by modulus, at Poisson's ratios of 0, 0.3, 0.45 and 0.49");
+    puts("A bar's stretch over theory (and passes), by modulus, at Poisson's ratios of 0, 0.3, 0.45 and 0.49;\n"
+         "and at 0.49 with a top that is free to narrow, as the theory has it");
     for (size_t i = 0; i < COUNT_OF(moduli); i++) {
         printf("%.0e", moduli[i]);
-        for (size_t k = 0; k < COUNT_OF(ratios); k++) hang_bar(moduli[i], ratios[k]);
+        for (size_t k = 0; k < COUNT_OF(ratios); k++) hang_bar(moduli[i], ratios[k], true);
+        hang_bar(moduli[i], 0.49F, false);
         puts("");
     }
     puts("A cantilever's sag over theory, by cubes across, at ratios of 0 and 0.3");

@@ -32,6 +32,12 @@ SoftMaterial airless(FabricKind kind) {
     return material;
 }
 
+SoftMaterial solid_under(SoftSolver solver) {
+    SoftMaterial material = airless(FABRIC_SOLID);
+    material.solver = solver;
+    return material;
+}
+
 BodyId add_soft(World *world, Fabric *fabric, SoftMaterial material, Position position) {
     BodyDef def = body_default_def();
     def.position = position;

@@ -19,6 +19,8 @@ Fabric *ball_fabric(float radius, float cell_size, bool filled);
 
 // The default material, without air.
 SoftMaterial airless(FabricKind kind);
+// The same for a volume, with the given solver.
+SoftMaterial solid_under(SoftSolver solver);
 // It takes over the reference to the fabric.
 BodyId add_soft(World *world, Fabric *fabric, SoftMaterial material, Position position);
 void pin_particle(World *world, BodyId id, uint32_t particle);

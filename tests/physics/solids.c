@@ -5,7 +5,6 @@
 
 SoftMaterial block_material(const SolidBlock *block) {
     SoftMaterial material = soft_default_material(FABRIC_SOLID);
-    material.solver = SOFT_FEM;
     material.density = SOLID_DENSITY;
     material.young = block->young;
     material.poisson = block->poisson;
@@ -36,6 +35,22 @@ BodyId block_hang(Lab *lab, const SolidBlock *block, Position position) {
         for (uint32_t x = 0; x <= block->cubes[0]; x++)
             soft_pin(lab->world, body, (uint32_t[]){block_particle(block, x, block->cubes[1], z)}, 1, NULL, 0);
     return body;
+}
+
+void block_free_top(Lab *lab, BodyId body, const SolidBlock *block) {
+    const Vec3 *rest = soft_fabric(lab->world, body)->positions;
+    double bow = block->poisson * SOLID_DENSITY * GRAVITY / block->young,
+           narrowing = bow * block->side * block->cubes[1];
+    for (uint32_t z = 0; z <= block->cubes[2]; z++) {
+        for (uint32_t x = 0; x <= block->cubes[0]; x++) {
+            uint32_t index = block_particle(block, x, block->cubes[1], z);
+            Position place = soft_particle_position(lab->world, body, index);
+            double across = rest[index].x, along = rest[index].z;
+            place = (Position){place.x - narrowing * across, place.y + bow * (across * across + along * along) / 2,
+                               place.z - narrowing * along};
+            soft_set_particles(lab->world, body, &index, 1, &place, NULL);
+        }
+    }
 }
 
 Position block_level(const Lab *lab, BodyId body, const SolidBlock *block, uint32_t level) {

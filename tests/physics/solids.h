@@ -19,6 +19,8 @@ uint32_t block_particle(const SolidBlock *block, uint32_t x, uint32_t y, uint32_
 
 // Adds it, and pins its top.
 BodyId block_hang(Lab *lab, const SolidBlock *block, Position position);
+// Moves those pins to where elasticity has them if the bar is free to narrow, so that no clamp stiffens it.
+void block_free_top(Lab *lab, BodyId body, const SolidBlock *block);
 // The mean place of one level of its particles, where 0 is the lowest.
 Position block_level(const Lab *lab, BodyId body, const SolidBlock *block, uint32_t level);
 // How much longer it is than at rest, along y.

@@ -79,8 +79,7 @@ TEST_ROUNDS(a_cube_rests_on_another_and_compresses_it_by_its_weight, 6) {
     enum { DIVISIONS = 4 };
     const float side = 0.5F, young = 2e5F, offset = _i / 2 == 1 ? 0.07F : 0, turn = _i / 2 == 2 ? PI / 4 : 0;
     Lab lab = lab_open();
-    SoftMaterial material = airless(FABRIC_SOLID);
-    material.solver = _i % 2 ? SOFT_FEM : SOFT_CONSTRAINTS;
+    SoftMaterial material = solid_under(_i % 2 ? SOFT_FEM : SOFT_CONSTRAINTS);
     material.young = material.stretch = young, material.poisson = material.bulk = 0, material.loss_factor = 0.35F;
     Fabric *fabric = box_fabric((Vec3){side, side, side}, DIVISIONS, DIVISIONS, DIVISIONS);
     float pitch = side + 2 * material.radius;
@@ -96,16 +95,14 @@ TEST_ROUNDS(a_cube_rests_on_another_and_compresses_it_by_its_weight, 6) {
     EXPECT_VEC_NEAR(lab_place(&lab, upper), ((Vec3){offset, 1.5F * pitch, offset / 2}), 0.015);
     EXPECT(are_apart(&lab, lower, upper));
     double height = level_height(&lab, lower, DIVISIONS, DIVISIONS) - level_height(&lab, lower, DIVISIONS, 0);
-    // The layer at the contact gives way too far, by 4 to 6% of the whole.
-    EXPECT_NEAR(side - height, shortening, 0.07 * shortening);
+    EXPECT_NEAR(side - height, shortening, 0.05 * shortening);
     lab_close(&lab);
 }
 
 TEST_ROUNDS(three_cubes_stack_on_the_ground, 2) {
     Lab lab = lab_open();
     lab_floor(&lab);
-    SoftMaterial material = airless(FABRIC_SOLID);
-    material.solver = _i ? SOFT_FEM : SOFT_CONSTRAINTS;
+    SoftMaterial material = solid_under(_i % 2 ? SOFT_FEM : SOFT_CONSTRAINTS);
     material.young = material.stretch = 2e5F;
     BodyId cubes[3];
     for (int i = 0; i < 3; i++)
@@ -115,6 +112,31 @@ TEST_ROUNDS(three_cubes_stack_on_the_ground, 2) {
     for (int i = 0; i < 3; i++)
         EXPECT_VEC_NEAR(lab_place(&lab, cubes[i]), ((Vec3){0, 0.16F + 0.32F * (float)i, 0}), 0.015);
     EXPECT(are_apart(&lab, cubes[0], cubes[1]) && are_apart(&lab, cubes[1], cubes[2]));
+    lab_close(&lab);
+}
+
+TEST_ROUNDS(an_offset_stack_of_default_cubes_soon_sleeps_where_it_was_put, 2) {
+    Lab lab = lab_open();
+    lab_floor(&lab);
+    SoftMaterial material = solid_under(_i ? SOFT_FEM : SOFT_CONSTRAINTS);
+    add_soft(lab.world, small_fabric(FABRIC_SOLID), material, (Position){0, 0.16, 0});
+    BodyId upper = add_soft(lab.world, small_fabric(FABRIC_SOLID), material, (Position){0.06, 0.49, 0.02});
+    EXPECT(all_sleep_within(&lab, 120));
+    EXPECT_VEC_NEAR(lab_place(&lab, upper), ((Vec3){0.06F, 0.48F, 0.02F}), 0.01);
+    lab_close(&lab);
+}
+
+// Neither has a particle over the other.
+TEST(bars_that_cross_ridge_to_ridge_do_not_go_through_each_other) {
+    Lab lab = lab_open_weightless();
+    Fabric *bar = box_fabric((Vec3){1, 0.1F, 0.1F}, 1, 1, 1);
+    Quat on_edge = turn_about((Vec3){1, 0, 0}, PI / 4);
+    BodyId a = add_turned(&lab, fabric_retain(bar), airless(FABRIC_SOLID), (Position){0, 0, 0}, on_edge);
+    BodyId b = add_turned(&lab, bar, airless(FABRIC_SOLID), (Position){0, 0.2, 0},
+                          quat_multiply(turn_about((Vec3){0, 1, 0}, PI / 2), on_edge));
+    throw(&lab, b, (Vec3){0, -1, 0});
+    lab_run(&lab, 20);
+    EXPECT(are_apart(&lab, a, b) && lab_state(&lab, a).velocity.y < -0.45F);
     lab_close(&lab);
 }
 
@@ -210,6 +232,13 @@ TEST(a_thick_body_does_not_push_on_itself_at_rest) {
     lab_close(&lab);
 }
 
+// They are pushed apart at a tenth of max_push_speed, and a body that is pushed at a steady speed can spring off at
+// twice it.
+static void expect_gentle_parting(const Lab *lab, BodyId a, BodyId b) {
+    float speed = vec_length(vec_sub(lab_state(lab, b).velocity, lab_state(lab, a).velocity));
+    ck_assert_msg(speed < 2 * world_settings(lab->world)->max_push_speed / 10, "they part at %g m/s", speed);
+}
+
 // The last is in the very same place as the solid that it is in.
 TEST_ROUNDS(what_starts_inside_a_solid_is_eased_out, 4) {
     Lab lab = lab_open_weightless();
@@ -220,7 +249,20 @@ TEST_ROUNDS(what_starts_inside_a_solid_is_eased_out, 4) {
                          (Position){0, _i == 3 ? 0 : 0.11, 0});
     lab_run(&lab, 100);
     EXPECT(are_apart(&lab, solid, id) && vec_length(vec_sub(lab_place(&lab, id), lab_place(&lab, solid))) > 0.2F);
-    EXPECT(vec_length(lab_state(&lab, id).velocity) < 1.5F);
+    expect_gentle_parting(&lab, solid, id);
+    lab_close(&lab);
+}
+
+TEST(many_cubes_in_one_place_all_come_apart) {
+    Lab lab = lab_open_weightless();
+    BodyId cubes[5];
+    for (size_t i = 0; i < COUNT_OF(cubes); i++)
+        cubes[i] = add_soft(lab.world, box_fabric((Vec3){0.1F, 0.1F, 0.1F}, 1, 1, 1), airless(FABRIC_SOLID),
+                            (Position){0, 0, 0});
+    lab_run(&lab, 90);
+    for (size_t i = 0; i < COUNT_OF(cubes); i++)
+        for (size_t k = 0; k < i; k++)
+            EXPECT(vec_length(vec_sub(lab_place(&lab, cubes[i]), lab_place(&lab, cubes[k]))) > 0.1F);
     lab_close(&lab);
 }
 
@@ -231,8 +273,7 @@ TEST(cubes_that_are_put_face_to_face_do_not_jump_apart) {
     BodyId b = add_soft(lab.world, small_fabric(FABRIC_SOLID), airless(FABRIC_SOLID), (Position){0, 0.3, 0});
     lab_run(&lab, 20);
     EXPECT(lab_place(&lab, b).y - lab_place(&lab, a).y > 0.319F);
-    EXPECT(vec_length(vec_sub(lab_state(&lab, b).velocity, lab_state(&lab, a).velocity)) <
-           world_settings(lab.world)->max_push_speed / 4);
+    expect_gentle_parting(&lab, a, b);
     lab_close(&lab);
 }
 

@@ -1,5 +1,6 @@
 // The fem solver, against the theory of elasticity.
 #include "daemon/base/memory.h"
+#include "daemon/physics/api/touch.h"
 #include "tests/physics/softs.h"
 #include "tests/physics/solids.h"
 
@@ -62,6 +63,71 @@ TEST_ROUNDS(a_hanging_bar_sleeps_at_the_stretch_that_its_weight_gives, COUNT_OF(
     EXPECT_NEAR(block_stretch(&lab, bar, block) / stretch, 1, 0.05);
     SoftReading reading = soft_read(lab.world, bar);
     EXPECT_NEAR(-reading.pin_force.y / (SOLID_DENSITY * reading.rest_volume * GRAVITY), 1, 0.01);
+    lab_close(&lab);
+}
+
+TEST(a_nearly_incompressible_bar_whose_top_may_narrow_has_just_that_stretch) {
+    SolidBlock block = {1e7F, 0.49F, {1, 6, 1}, 0.2F};
+    Lab lab = lab_open();
+    BodyId bar = block_hang(&lab, &block, ORIGIN);
+    block_free_top(&lab, bar, &block);
+    EXPECT(run_until_asleep(&lab, bar, 120));
+    double length = length_of(&block);
+    EXPECT_NEAR(block_stretch(&lab, bar, &block) / (SOLID_DENSITY * GRAVITY * length * length / (2 * block.young)), 1,
+                0.01);
+    lab_close(&lab);
+}
+
+// A closed mesh of a box, caged. The stretch is that of the mesh's own corners.
+TEST(a_caged_bar_hangs_at_the_stretch_that_its_weight_gives) {
+    const float half = 0.15F, length = 1.2F;
+    Vec3 points[8];
+    for (int i = 0; i < 8; i++) points[i] = (Vec3){i & 1 ? half : -half, i & 2 ? 0 : -length, i & 4 ? half : -half};
+    static const uint32_t corners[] = {0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4,
+                                       2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5};
+    FabricForm form = {
+        FORM_MESH,           true, .cell_size = 0.15F, .points = points, .corners = corners, .point_count = 8,
+        .triangle_count = 12};
+    Fabric *fabric = fabric_build(&form, NULL, &(ShapeError){0});
+    SoftMaterial material = block_material(&(SolidBlock){.young = 4e5F});
+    Lab lab = lab_open();
+    BodyId bar = add_soft(lab.world, fabric, material, ORIGIN);
+    for (uint32_t i = 0; i < fabric->particle_count; i++)
+        if (fabric->positions[i].y > -0.03F) pin_particle(lab.world, bar, i);
+    EXPECT(run_until_asleep(&lab, bar, 240));
+    double drop = 0, weight = weight_of(&lab, bar);
+    for (int i = 0; i < 8; i++) {
+        if (i & 2) continue;
+        const FabricBinding *binding = &fabric->bindings[i];
+        for (int k = 0; k < 4; k++) {
+            uint32_t particle = fabric->cells[binding->cell].particles[k];
+            drop += binding->weights[k] * (fabric->positions[particle].y - particle_at(&lab, bar, particle).y) / 4;
+        }
+    }
+    EXPECT_NEAR(drop / (SOLID_DENSITY * GRAVITY * length * length / (2 * material.young)), 1, 0.05);
+    EXPECT_NEAR(soft_read(lab.world, bar).pin_force.y, -weight, 0.01 * weight);
+    lab_close(&lab);
+}
+
+static void attach_level(Lab *lab, BodyId bar, const SolidBlock *block, uint32_t level, BodyId to) {
+    uint32_t corners[4];
+    for (uint32_t i = 0; i < 4; i++) corners[i] = block_particle(block, i % 2, level, i / 2);
+    soft_attach(lab->world, bar, corners, 4, to, NULL, &(AttachmentOptions){0});
+}
+
+// It hangs from a fixed body, and carries a weight of 1 or 10 times its own.
+TEST_ROUNDS(a_bar_between_attachments_stretches_by_the_weight_that_it_carries, 2) {
+    SolidBlock block = {1e6F, 0, {1, 4, 1}, 0.1F};
+    double length = length_of(&block), share = _i ? 10 : 1;
+    Lab lab = lab_open();
+    BodyId bar = block_add(&lab, &block, lab_def(BODY_DYNAMIC, ORIGIN));
+    BodyDef def = lab_def(BODY_DYNAMIC, (Position){0, -length / 2 - 0.1, 0});
+    def.mass = (float)share * body_properties(lab.world, bar).mass;
+    attach_level(&lab, bar, &block, 0, lab_add(&lab, def, shape_sphere(0.08F)));
+    attach_level(&lab, bar, &block, 4, lab_static(&lab, shape_sphere(0.08F), (Position){0, length / 2 + 0.1, 0}));
+    EXPECT(run_until_asleep(&lab, bar, 600));
+    double stress = SOLID_DENSITY * GRAVITY * length * (0.5 + share);
+    EXPECT_NEAR(block_stretch(&lab, bar, &block) / (length * stress / block.young), 1, 0.05);
     lab_close(&lab);
 }
 
@@ -183,6 +249,24 @@ TEST_ROUNDS(a_cube_on_the_ground_sleeps_at_the_squeeze_that_its_burden_gives, BU
     lab_close(&lab);
 }
 
+// The crate has 100 times its mass.
+TEST_ROUNDS(a_heavy_crate_comes_to_rest_on_a_stiff_cube_which_reads_its_stress, 2) {
+    SolidBlock block = {_i ? 1e8F : 2e7F, 0, {2, 2, 2}, 0.2F};
+    double side = length_of(&block), radius = block_material(&block).radius;
+    Lab lab = lab_open();
+    lab_floor(&lab);
+    BodyId cube = block_add(&lab, &block, lab_def(BODY_DYNAMIC, (Position){0, radius + side / 2, 0}));
+    BodyDef def = lab_def(BODY_DYNAMIC, (Position){0, 2 * radius + side + 0.1, 0});
+    def.mass = 100 * body_properties(lab.world, cube).mass;
+    BodyId crate = lab_add(&lab, def, shape_box((Vec3){0.3F, 0.1F, 0.3F}));
+    EXPECT(all_sleep_within(&lab, 300));
+    double stress = SOLID_DENSITY * GRAVITY * side * 100.5, squeeze = side * stress / block.young;
+    EXPECT_NEAR(-block_stretch(&lab, cube, &block) / squeeze, 1, 0.05);
+    EXPECT_NEAR(soft_read_cells(lab.world, cube, NULL).greatest_load / stress, 1, 0.05);
+    EXPECT_VEC_NEAR(lab_place(&lab, crate), ((Vec3){0, (float)(def.position.y - squeeze), 0}), 1e-3);
+    lab_close(&lab);
+}
+
 static const SolidBlock cushions[] = {
     {1e3F, 0, {2, 2, 2}, 0.05F},
     {1e5F, 0.3F, {3, 3, 3}, 0.1F},
@@ -269,7 +353,7 @@ TEST_ROUNDS(a_block_that_is_too_stiff_for_its_ticks_is_softer_and_still_stable, 
 
 TEST(a_cell_under_constraints_reads_its_greatest_strain) {
     Lab lab = lab_open();
-    BodyId body = add_soft(lab.world, box_fabric((Vec3){1, 1, 1}, 1, 1, 1), airless(FABRIC_SOLID), ORIGIN);
+    BodyId body = add_soft(lab.world, box_fabric((Vec3){1, 1, 1}, 1, 1, 1), solid_under(SOFT_CONSTRAINTS), ORIGIN);
     Position places[8];
     for (uint32_t i = 0; i < 8; i++) {
         places[i] = soft_particle_position(lab.world, body, i);

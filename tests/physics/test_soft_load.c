@@ -135,12 +135,12 @@ TEST_ROUNDS(a_heavy_box_does_not_crush_a_soft_body_through_the_floor, 4) {
 }
 END_TEST
 
-TEST(a_light_board_on_the_floor_bears_a_heavy_soft_body) {
+TEST_ROUNDS(a_light_board_on_the_floor_bears_a_heavy_soft_body, 2) {
     Lab lab = lab_open();
     BodyId floor = lab_floor(&lab),
            board = add_weight(&lab, shape_box((Vec3){0.3F, 0.03F, 0.3F}), (Position){0, 0.03, 0}, 0.5F);
-    BodyId cube = add_soft(lab.world, box_fabric((Vec3){0.4F, 0.4F, 0.4F}, 3, 3, 3), airless(FABRIC_SOLID),
-                           (Position){0, 0.3, 0});
+    BodyId cube = add_soft(lab.world, box_fabric((Vec3){0.4F, 0.4F, 0.4F}, 3, 3, 3),
+                           solid_under(_i ? SOFT_FEM : SOFT_CONSTRAINTS), (Position){0, 0.3, 0});
     EXPECT(all_sleep_within(&lab, 600));
     // It falls asleep with a slight bounce left, so the force is the mean over a second.
     double force = 0, weight = weight_of(&lab, cube) + weight_of(&lab, board);

@@ -36,7 +36,7 @@ END_TEST
 TEST(a_stiff_volume_keeps_its_height_on_the_ground) {
     Lab lab = lab_open();
     lab_floor(&lab);
-    SoftMaterial material = airless(FABRIC_SOLID);
+    SoftMaterial material = solid_under(SOFT_CONSTRAINTS);
     material.stretch = 5e7F;
     BodyId cube = add_soft(lab.world, box_fabric((Vec3){0.5F, 0.5F, 0.5F}, 6, 6, 6), material, (Position){0, 0.26, 0});
     EXPECT(all_sleep_within(&lab, 120));
@@ -74,7 +74,11 @@ TEST_ROUNDS(each_shape_bears_a_cloth_s_weight_at_its_radius, 7) {
     BodyId cloth =
         add_soft(lab.world, grid_fabric(0.8F, 8), soft_default_material(FABRIC_SHEET), (Position){0, 0.1, 0});
     EXPECT(all_sleep_within(&lab, 900));
-    EXPECT_NEAR(particle_at(&lab, cloth, 40).y, 0.012, 0.0025);
+    // A cloth cannot lie flat on a ball, and its middle may be on a fold, so there the nearest particle counts.
+    float height = particle_at(&lab, cloth, 40).y;
+    for (uint32_t i = 0; _i == 2 && i < 81; i++)
+        height = float_min(height, vec_length(vec_add(particle_at(&lab, cloth, i), (Vec3){0, 0.25F, 0})) - 0.25F);
+    EXPECT_NEAR(height, 0.012, 0.0025);
     EXPECT_NEAR(contact_force(&lab, cloth).y, weight_of(&lab, cloth), 0.03 * weight_of(&lab, cloth));
     lab_close(&lab);
 }

@@ -1,4 +1,4 @@
-// Solids and balloons under the `constraints` solver.
+// Solids and balloons, under the `constraints` solver unless a test takes each in turn.
 #include "tests/physics/softs.h"
 
 static void squash(World *world, BodyId id, float share) {
@@ -13,7 +13,7 @@ static void squash(World *world, BodyId id, float share) {
 TEST_ROUNDS(a_squashed_volume_comes_back, 4) {
     Lab lab = lab_open_weightless();
     Fabric *fabric = _i % 2 ? ball_fabric(0.5F, 0.3F, true) : box_fabric((Vec3){1, 1, 1}, 3, 3, 3);
-    BodyId body = add_soft(lab.world, fabric, airless(FABRIC_SOLID), (Position){0, 0, 0});
+    BodyId body = add_soft(lab.world, fabric, solid_under(SOFT_CONSTRAINTS), (Position){0, 0, 0});
     float share = _i < 2 ? 0.4F : 0.02F;
     squash(lab.world, body, share);
     SoftReading reading = soft_read(lab.world, body);
@@ -23,6 +23,31 @@ TEST_ROUNDS(a_squashed_volume_comes_back, 4) {
     EXPECT_NEAR(reading.volume / reading.rest_volume, 1, 0.02);
     EXPECT_NEAR(reading.greatest_load, 0, 0.02);
     EXPECT_NEAR(vec_length(lab_place(&lab, body)), 0, 1e-3);
+    lab_close(&lab);
+}
+
+TEST_ROUNDS(a_crate_does_not_creep_on_a_cube, 2) {
+    Lab lab = lab_open_sleepless();
+    lab_floor(&lab);
+    add_soft(lab.world, box_fabric((Vec3){0.4F, 0.4F, 0.4F}, 2, 2, 2), solid_under(_i ? SOFT_FEM : SOFT_CONSTRAINTS),
+             (Position){0, 0.21, 0});
+    BodyDef def = lab_def(BODY_DYNAMIC, (Position){0.02, 0.52, 0.01});
+    def.mass = 20;
+    BodyId crate = lab_add(&lab, def, shape_box((Vec3){0.3F, 0.1F, 0.3F}));
+    lab_run(&lab, 120);
+    Vec3 settled = lab_place(&lab, crate);
+    lab_run(&lab, 120);
+    EXPECT_VEC_NEAR(lab_place(&lab, crate), settled, 2e-4);
+    lab_close(&lab);
+}
+
+TEST_ROUNDS(a_ball_that_is_dropped_stops_rocking, 2) {
+    Lab lab = lab_open();
+    lab_floor(&lab);
+    BodyId ball = add_soft(lab.world, ball_fabric(0.5F, 0.25F, true), solid_under(_i ? SOFT_FEM : SOFT_CONSTRAINTS),
+                           (Position){0, 0, 0});
+    body_teleport(lab.world, ball, (Position){0, 1, 0}, quat_from_turn((Vec3){0.3F, 0, 0.1F}), false);
+    EXPECT(all_sleep_within(&lab, 300));
     lab_close(&lab);
 }
 

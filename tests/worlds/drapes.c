@@ -35,6 +35,7 @@ static void add_volumes(Lab *lab) {
     skin.pressure = 100;
     add_drape(lab, (FabricForm){.type = FORM_SPHERE, .radius = 0.2F, .cell_size = 0.15F}, skin, (Position){4, 0.3, 0});
     FabricForm block = {.type = FORM_BOX, .filled = true, .size = {0.4F, 0.3F, 0.4F}, .segments = {2, 1, 2}};
+    solid.solver = SOFT_CONSTRAINTS;
     add_drape(lab, block, solid, (Position){6, 0.2, 0});
     solid.solver = SOFT_FEM;
     add_drape(lab, block, solid, (Position){6.1, 0.55, 0});

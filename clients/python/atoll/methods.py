@@ -3597,7 +3597,7 @@ class SoftMethods(Namespace):
             rotation: Of the form. (default [0.0, 0.0, 0.0, 1.0])
             pins: The particles that are held where they start.
             attachments: The particles that rigid bodies hold.
-            solver: `constraints` suits any form, and `fem` a volume.
+            solver: A volume starts with `fem`, unless it is given `stretch` or `bulk`. All else has `constraints`.
             surface: A surface that has been defined.
             density: kg/m for a rope, kg/m² for cloth, kg/m³ for a volume. A `mass` replaces it.
             particle_radius: How far its surface stands off its particles. (m)
@@ -3681,7 +3681,7 @@ class SoftMethods(Namespace):
         Args:
             body: The soft body to change.
             unset: Fields to be as if they had never been given.
-            solver: `constraints` suits any form, and `fem` a volume.
+            solver: A volume starts with `fem`, unless it is given `stretch` or `bulk`. All else has `constraints`.
             surface: A surface that has been defined.
             density: kg/m for a rope, kg/m² for cloth, kg/m³ for a volume. A `mass` replaces it.
             particle_radius: How far its surface stands off its particles. (m)

@@ -116,16 +116,6 @@ static bool wing_has_normal(const Fabric *fabric, const uint32_t hinge[2], uint3
     return area >= LEAST_TRIANGLE_FULLNESS * squares;
 }
 
-bool is_grid_sheet(const Fabric *fabric) {
-    return fabric->kind == FABRIC_SHEET && fabric->uvs;
-}
-
-bool is_grid_diagonal(const Fabric *fabric, const uint32_t ends[2]) {
-    if (!is_grid_sheet(fabric)) return false;
-    FabricUv a = fabric->uvs[ends[0]], b = fabric->uvs[ends[1]];
-    return a.u != b.u && a.v != b.v;
-}
-
 // In a grid, folds along the threads see the curvature only at the particles without diagonals, which can sink past the
 // others. With weights of T on threads and D on diagonals, a square then has a rigidity of T - T² / 2 (T + D), and is
 // alike in all directions if T = D. So both should be 4/3, where they would be 1 and 2.

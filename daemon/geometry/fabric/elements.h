@@ -11,6 +11,13 @@ void elements_of_solid(Fabric *fabric, double *parts);
 // It also finds whether every side of a triangle is matched by one that runs the other way.
 void elements_of_sheet(Fabric *fabric, double *parts);
 
-bool is_grid_sheet(const Fabric *fabric);
+static inline bool is_grid_sheet(const Fabric *fabric) {
+    return fabric->kind == FABRIC_SHEET && fabric->uvs;
+}
+
 // For the two ends of an edge.
-bool is_grid_diagonal(const Fabric *fabric, const uint32_t ends[2]);
+static inline bool is_grid_diagonal(const Fabric *fabric, const uint32_t ends[2]) {
+    if (!is_grid_sheet(fabric)) return false;
+    FabricUv a = fabric->uvs[ends[0]], b = fabric->uvs[ends[1]];
+    return a.u != b.u && a.v != b.v;
+}

@@ -1,4 +1,5 @@
 // What each particle shows to the air, and the gust that it is in. Both are found once a tick.
+#include "daemon/geometry/fabric/elements.h"
 #include "daemon/physics/soft/stage.h"
 
 // Gusts are three waves that travel across each other. Their lengths and periods share no short multiple.
@@ -26,6 +27,13 @@ static void face_rope(const Soft *soft, ParticleLoad *loads) {
     }
 }
 
+// In thirds of a triangle. A grid's particles all weigh the same, so a right angle takes half, or the air would dimple
+// it.
+static float corner_share(const Fabric *fabric, const uint32_t corners[3], int corner) {
+    if (!is_grid_sheet(fabric)) return 1;
+    return is_grid_diagonal(fabric, (uint32_t[]){corners[(corner + 1) % 3], corners[(corner + 2) % 3]}) ? 1.5F : 0.75F;
+}
+
 // The air meets only the outside of a closed surface, which is half of its sides.
 static void face_triangles(const Soft *soft, ParticleLoad *loads) {
     const Fabric *fabric = soft->fabric;
@@ -35,7 +43,8 @@ static void face_triangles(const Soft *soft, ParticleLoad *loads) {
         const uint32_t *corners = fabric->triangles[i].particles;
         Vec3 a = particles[corners[0]].position, b = particles[corners[1]].position, c = particles[corners[2]].position;
         Vec3 part = vec_scale(vec_cross(vec_sub(b, a), vec_sub(c, a)), share);
-        for (int k = 0; k < 3; k++) loads[corners[k]].area = vec_add(loads[corners[k]].area, part);
+        for (int k = 0; k < 3; k++)
+            loads[corners[k]].area = vec_add_scaled(loads[corners[k]].area, part, corner_share(fabric, corners, k));
     }
 }
 

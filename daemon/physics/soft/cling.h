@@ -94,8 +94,8 @@ typedef struct {
     Bounds pace; // holds each of its particles' velocities, and zero
     Vec3 drift;  // its mean velocity. Its tree is fitted in a frame that moves so
     uint64_t colours;
-    uint32_t partners;
-    uint32_t first_waypoint; // or NONE if it is in no pairing
+    uint32_t partners, sunk_in; // the second counts those that it is being eased far out of
+    uint32_t first_waypoint;    // or NONE if it is in no pairing
     uint32_t first_facing, first_mark;
     float flatness; // an edge is keen if the cosine between its faces' normals is less
     bool replanned; // in this substep
@@ -155,6 +155,13 @@ static inline Span waypoint_span(const Waypoint *waypoint, Quad origin_now, Quad
 // Among a body's snags, this says that it is being eased out of another.
 static inline uint64_t easing_key(const Soft *other) {
     return other->body;
+}
+
+static inline bool keys_have(const KeyArray *keys, uint64_t key) {
+    uint32_t low = 0;
+    for (uint32_t left = keys->count; left > 1; left -= left / 2)
+        low += keys->items[low + left / 2] <= key ? left / 2 : 0;
+    return keys->count > 0 && keys->items[low] == key;
 }
 
 static inline uint32_t brush_split(const Brush *brush) {

@@ -25,13 +25,14 @@ static float try_face(void *context, uint32_t face, float nearest) {
     Exit *exit = context;
     const Particle *particles = exit->solid->particles.items;
     const uint32_t *at = shell_face(exit->solid->fabric->shell, face);
-    Approach approach = approach_point_triangle(
-        (Vec3[]){exit->place, particles[at[0]].position, particles[at[1]].position, particles[at[2]].position});
-    Vec3 normal = vec_normalize(approach.across);
-    float distance = vec_length(approach.way);
+    const Vec3 corners[] = {exit->place, particles[at[0]].position, particles[at[1]].position,
+                            particles[at[2]].position};
     if (--*exit->work < 0) return -1;
-    if (distance >= nearest || vec_dot(approach.way, normal) > 0) return nearest;
-    if (!vec_is_zero(exit->parting) && vec_dot(normal, exit->parting) < ALONG) return nearest;
+    Vec3 across = vec_cross(vec_sub(corners[2], corners[1]), vec_sub(corners[3], corners[1]));
+    if (vec_dot(vec_sub(exit->place, corners[1]), across) > 0) return nearest;
+    if (!vec_is_zero(exit->parting) && vec_dot(across, exit->parting) < ALONG * vec_length(across)) return nearest;
+    float distance = vec_length(approach_point_triangle(corners).way);
+    if (distance >= nearest) return nearest;
     exit->face = face;
     return distance;
 }

@@ -13,13 +13,6 @@ static uint64_t brush_key(const Pairing *pairing, const Brush *brush) {
     return hash_bytes(seed, brush->particles, sizeof brush->particles);
 }
 
-static bool keys_have(const KeyArray *keys, uint64_t key) {
-    uint32_t low = 0;
-    for (uint32_t left = keys->count; left > 1; left -= left / 2)
-        low += keys->items[low + left / 2] <= key ? left / 2 : 0;
-    return keys->items[low] == key;
-}
-
 static void note_if_snagged(Pairing *pairing, const Brush *brush) {
     if (!brush->faced) return;
     Vec3 places[4];
@@ -216,7 +209,7 @@ void pairing_find_brushes(const SoftRun *run, Pairing *pairing) {
     if (run->step > 0) drop_outdated_brushes(run->stage->cling, pairing);
     if (run->step == 0 && a != b) {
         pairing_find_buried(run, pairing);
-        pairing->easing = pairing->buried || (a->snags.count && keys_have(&a->snags, easing_key(b)));
+        pairing->easing = pairing->buried || keys_have(&a->snags, easing_key(b));
     }
     uint32_t faces = a->fabric->shell->tree.leaf_count + b->fabric->shell->tree.leaf_count;
     int64_t work = (int64_t)SEARCH_PER_FACE * faces;

@@ -9,6 +9,11 @@
 // Of the pairs that one body finds, it looks closely at only so many, in the order of their hubs.
 enum { MOST_LOOKS = 4 * MOST_PARTNERS };
 
+// To ease a volume out of another costs many times a contact. So of those that fill this share of its bounds, it leaves
+// only so many at once, and goes through the rest meanwhile.
+#define SUNK_SHARE 0.1F
+enum { MOST_SUNK_IN = 2 };
+
 // How many sleeping islands deep a waking can spread in one tick.
 enum { MOST_WAKINGS = 3 };
 
@@ -129,6 +134,32 @@ static void bond_hubs(World *world, SoftStage *stage, uint32_t a, uint32_t b) {
     bond_renew(world, a, b);
 }
 
+static float room_in(Bounds bounds) {
+    Vec3 size = vec_max(vec_sub(bounds.high, bounds.low), (Vec3){0, 0, 0});
+    return size.x * size.y * size.z;
+}
+
+// The first has the lesser hub.
+static bool are_sunk(const World *world, const Soft *a, const Soft *b) {
+    if (a->fabric->kind != FABRIC_SOLID || b->fabric->kind != FABRIC_SOLID) return false;
+    if (bond_find(world, a->body, b->body, NONE) && !keys_have(&a->snags, easing_key(b))) return false;
+    Vec3 offset = position_sub(b->origin, a->origin);
+    Bounds both = {vec_max(a->bounds.low, vec_add(b->bounds.low, offset)),
+                   vec_min(a->bounds.high, vec_add(b->bounds.high, offset))};
+    return room_in(both) > SUNK_SHARE * float_max(room_in(a->bounds), room_in(b->bounds));
+}
+
+// Counts two awake bodies as each other's partners, if both have room.
+static bool admit(const World *world, const Cling *cling, const Soft *a, const Soft *b) {
+    Clinger *first = clinger_of(cling, a), *second = clinger_of(cling, b);
+    if (first->partners == MOST_PARTNERS || second->partners == MOST_PARTNERS) return false;
+    bool sunk = a->body < b->body ? are_sunk(world, a, b) : are_sunk(world, b, a);
+    if (sunk && (first->sunk_in == MOST_SUNK_IN || second->sunk_in == MOST_SUNK_IN)) return false;
+    first->partners++, second->partners++;
+    first->sunk_in += sunk, second->sunk_in += sunk;
+    return true;
+}
+
 // Returns whether it woke any, and then it has not finished.
 static bool bond_near(World *world, Stepper *stepper, bool may_wake) {
     SoftStage *stage = stepper->soft;
@@ -145,9 +176,7 @@ static bool bond_near(World *world, Stepper *stepper, bool may_wake) {
         if (!cling->verdicts.items[i] || clinger_of(cling, soft_of(world, a))->partners == MOST_PARTNERS) continue;
         if (!body_is_awake(world, b) && may_wake) bond_hubs(world, stage, a, b);
         if (world->awake_bodies.count > awake || !body_is_awake(world, b)) continue;
-        Clinger *other = clinger_of(cling, soft_of(world, b));
-        if (other->partners == MOST_PARTNERS) continue;
-        other->partners++, clinger_of(cling, soft_of(world, a))->partners++;
+        if (!admit(world, cling, soft_of(world, a), soft_of(world, b))) continue;
         bond_hubs(world, stage, a, b);
         softs_unite(stage, soft_of(world, a), soft_of(world, b));
         cling->near.items[kept++] = cling->near.items[i];

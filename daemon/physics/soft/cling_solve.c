@@ -4,7 +4,8 @@
 // Bodies that start in each other are parted at this share of the world's max_push_speed, so that they do not fly
 // apart, until every gap is this share of its reach. Others need all of it: a load would wear a gap away faster.
 #define EASING 0.1F
-#define EASED 0.9F
+#define EASED 0.99F
+#define LEAST_SLANT 0.25F
 #define ABSURD_SPEED 1e7F
 // A brush that is clear by less than this share of its reach may yet be closed by the pushes of others.
 #define NEARLY 0.02F
@@ -57,6 +58,12 @@ static inline bool aim(Brush *brush, const Motion *motion, Approach *approach) {
     return true;
 }
 
+// A particle that is eased off one face leaves the sides of the next ones aslant, and so more slowly.
+static float slant_of(const Brush *brush, const Approach *approach) {
+    if (vec_is_zero(approach->across)) return 1;
+    return float_max(fabsf(vec_dot(brush->normal, vec_normalize(approach->across))), LEAST_SLANT);
+}
+
 static void add_press(const SoftRun *run, Pairing *pairing, Brush *brush, float most_speed) {
     Motion motion;
     Press press = {.brush = brush};
@@ -73,6 +80,7 @@ static void add_press(const SoftRun *run, Pairing *pairing, Brush *brush, float 
 
     press.velocity = weighted(approach.weights, motion.velocities);
     press.gap = vec_dot(weighted(approach.weights, motion.from), brush->normal);
+    if (pairing->easing) most_speed *= slant_of(brush, &approach);
     float least = float_min((brush->reach - press.gap) * run->inverse_substep, most_speed);
     pairing->overlaps |= press.gap < EASED * brush->reach;
     float lack = least - vec_dot(press.velocity, brush->normal), yield = 0;

@@ -3,7 +3,7 @@
 
 #include "daemon/geometry/precise.h"
 #include "daemon/physics/kernels/soft_cell.h"
-#include "daemon/physics/soft/touch.h"
+#include "daemon/physics/soft/bearing.h"
 
 #include <float.h>
 
@@ -118,6 +118,7 @@ static void clear_sums(const Soft *soft, const FemBody *body, SoftSpan span) {
         FemParticle *own = &body->particles[i];
         own->outer = quad_of(vec_sub(soft->particles.items[i].velocity, own->velocity));
         own->impulse = own->change = (Quad){0};
+        own->borne = (Vec3){0, 0, 0};
         body->probes[i] = own->first_probe;
     }
 }
@@ -151,7 +152,7 @@ static void give_impulses(const Soft *soft, const FemBody *body) {
     }
     Vec3 spin = spin_of(rigid.moments, torque);
     for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
-        const Particle *particle = &soft->particles.items[i];
+        Particle *particle = &soft->particles.items[i];
         FemParticle *own = &body->particles[i];
         Vec3 spurious = vec_cross(spin, vec_sub(particle->position, rigid.centre));
         Vec3 impulse = vec_add_scaled(quad_vec(own->impulse), spurious, -own->weight),
@@ -159,6 +160,7 @@ static void give_impulses(const Soft *soft, const FemBody *body) {
         particle_push(soft, i, more);
         own->velocity = vec_add_scaled(own->velocity, more, particle->inverse_mass);
         own->given = impulse;
+        particle->velocity = vec_add(particle->velocity, own->borne);
     }
 }
 
@@ -196,7 +198,7 @@ static void make_passes(const SoftRun *run, const SoftSeat *seat, const FemBody 
         move_probes(soft, body, body->filter.passes[pass], run->substep, particles);
         soft_meet(run);
         if (!is_borne) continue;
-        if (soft_leads(run)) bearings_move_probes(run, seat, body->filter.passes[pass]);
+        if (soft_leads(run)) fem_bear(run, seat, body->filter.passes[pass]);
         soft_meet(run);
     }
 }
@@ -205,22 +207,24 @@ static void make_passes(const SoftRun *run, const SoftSeat *seat, const FemBody 
 void fem_solve(const SoftRun *run, const SoftSeat *seat) {
     const Soft *soft = seat->soft;
     FemBody *body = fem_of(run, seat);
+    if (run->iteration == 0) supports_lend(run, soft);
     if (run->iteration == 0 && soft_leads(run)) place_first_probes(soft, body);
-    if (soft_leads(run)) bearings_find(run, seat);
+    if (soft_leads(run)) bearings_find(run, seat_contacts(run, seat));
     soft_meet(run);
     int tries = 0;
     do {
         make_passes(run, seat, body);
-        if (soft_leads(run)) body->again = bearings_let_go(run, seat, ++tries == MOST_TRIES);
+        if (soft_leads(run)) body->again = fem_let_go(run, seat, ++tries == MOST_TRIES);
         soft_meet(run);
     } while (body->again);
     if (soft_leads(run)) {
         give_impulses(soft, body);
-        bearings_push_particles(run, seat);
+        bearings_push_particles(run, seat_contacts(run, seat));
         float most = MOST_STIR * soft->fabric->mean_edge * run->inverse_substep;
         if (measure_stir(soft, body) > most) hold_back(soft, body, most);
     }
     soft_meet(run);
+    supports_take_back(run, soft);
 }
 
 float fem_unrest(const SoftRun *run, const SoftSeat *seat) {

@@ -22,6 +22,7 @@ typedef struct {
     SoftElasticity borne;
     float mu, lambda; // Pa: Lamé's parameters for that
     float viscosity;  // s: the forces are those of the shape that it will have this much later
+    float lent_share; // of its supports; see support.c
 } FemLaw;
 
 // A pass changes its sums by `keep` times the last change, and `gain` times the forces.
@@ -100,13 +101,12 @@ static inline Quad probe_of(const FemBody *body, const FemParticle *own, Quad ou
     return own->first_probe + (outer + own->impulse * inverse_mass) * body->filter.reach;
 }
 
-// fem_bearing.c. One member of a team calls these: before the passes, after each, and at the end.
+// fem_bearing.c, for one member of a team
 
-void bearings_find(const SoftRun *run, const SoftSeat *seat);
-void bearings_move_probes(const SoftRun *run, const SoftSeat *seat, FemPass pass);
-// Lets go of those that pull, or of all if any does. Returns whether it has.
-bool bearings_let_go(const SoftRun *run, const SoftSeat *seat, bool all);
-void bearings_push_particles(const SoftRun *run, const SoftSeat *seat);
+// After each pass.
+void fem_bear(const SoftRun *run, const SoftSeat *seat, FemPass pass);
+// After the last: lets go of the bearings that pull, or of all if any does. Returns whether it has.
+bool fem_let_go(const SoftRun *run, const SoftSeat *seat, bool all);
 
 // fem_law.c
 

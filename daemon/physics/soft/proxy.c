@@ -5,6 +5,10 @@
 // As in the rigid solver: a move of more than this share of a body's thickness is swept.
 #define SWEPT_SHARE 0.5F
 
+// A braced body has at least this share of the volume's mass. It is braced within this cosine of a prop's normal.
+#define BRACED_SHARE 0.5F
+#define PRESSED_COSINE 0.7F
+
 static float substep_of(const World *world) {
     return 1 / (world->settings.tick_rate * (float)world->settings.soft_substeps);
 }
@@ -61,6 +65,20 @@ uint32_t proxy_add(Proxies *proxies, const World *world, uint32_t body, uint32_t
     proxies->of_body.items[body] = proxies->list.count;
     array_push(&proxies->list, proxy);
     return proxies->list.count - 1;
+}
+
+void proxy_brace(Proxy *proxy, const Prop *props, Vec3 facing, float mass) {
+    Vec3 inverse = proxy->inverse_mass;
+    float lightness = float_max(inverse.x, float_max(inverse.y, inverse.z)) * mass * BRACED_SHARE;
+    bool is_pressed = false;
+    for (uint32_t i = 0; i < proxy->prop_count; i++)
+        is_pressed |= vec_dot(props[proxy->first_prop + i].normal, facing) > PRESSED_COSINE;
+    if (!is_pressed || lightness <= 1) return;
+    float scale = 1 / lightness;
+    Mat3 *m = &proxy->inverse_inertia;
+    *m = (Mat3){vec_scale(m->x, scale), vec_scale(m->y, scale), vec_scale(m->z, scale)};
+    proxy->inverse_mass = vec_scale(inverse, scale);
+    proxy->relief = motion_add_scaled((Motion){0}, proxy->relief, scale);
 }
 
 void proxy_relieve(Proxy *proxy, const World *world, Vec3 force, Vec3 torque) {

@@ -76,6 +76,9 @@ static inline float greatest_yield(const Body *body) {
 uint32_t proxy_find(const Proxies *proxies, uint32_t body);
 // `way` is the body's move in this tick.
 uint32_t proxy_add(Proxies *proxies, const World *world, uint32_t body, uint32_t seat, Motion way);
+// For a volume of this mass that is near it, on the side that `facing` points to. If that could press it onto a prop,
+// it is made heavy enough to hold the volume up. The props take the momentum that it would have had.
+void proxy_brace(Proxy *proxy, const Prop *props, Vec3 facing, float mass);
 // Takes note of a force that the rigid solve has held on it.
 void proxy_relieve(Proxy *proxy, const World *world, Vec3 force, Vec3 torque);
 // Call it as each substep begins, the first included.

@@ -20,7 +20,10 @@ SoftMaterial soft_default_material(FabricKind kind) {
         material.density = 0.3F, material.stretch = 1e4F, material.shear = 50, material.bend = 1e-5F;
         material.drag = 1.2F, material.lift = 1.2F;
         break;
-    case FABRIC_SOLID: material.density = 200, material.stretch = 5e4F, material.bulk = 5e5F; break;
+    case FABRIC_SOLID:
+        material.solver = SOFT_FEM;
+        material.density = 200, material.stretch = 1e5F, material.bulk = 5e5F;
+        break;
     }
     return material;
 }

@@ -1,9 +1,9 @@
 // A bundle's tick.
+#include "daemon/physics/soft/bearing.h"
 #include "daemon/physics/soft/cling.h"
 #include "daemon/physics/soft/fem.h"
 #include "daemon/physics/soft/hub.h"
 #include "daemon/physics/soft/kernels.h"
-#include "daemon/physics/soft/touch.h"
 
 // A team gives a body with less work than this to one member.
 enum { LEAST_DIVIDED_WORK = 2048 };
@@ -65,10 +65,18 @@ static void accelerate(const SoftRun *run, SoftSeat *seat) {
 }
 
 static void solve_elements(const SoftRun *run, SoftSeat *seat) {
-    if (seat->fem != NONE)
+    if (seat->fem != NONE) {
         fem_solve(run, seat);
-    else
-        constraints_solve(run, seat);
+        return;
+    }
+    constraints_solve(run, seat);
+    Contacts *contacts = seat_contacts(run, seat);
+    if (seat->soft->fabric->kind != FABRIC_SOLID || !contacts_have_proxy(contacts)) return;
+    if (soft_leads(run)) {
+        bearings_find(run, contacts);
+        bearings_push_particles(run, contacts);
+    }
+    soft_meet(run);
 }
 
 static void move(const SoftRun *run, SoftSeat *seat) {

@@ -3,8 +3,9 @@
 // solved, and gives it back before the contacts find the new one.
 //
 // That integrates the error, and would ring if none of a support were forgotten: a substep must forget about the share
-// of it that it closes of the error. Fem closes too much to be lent any.
+// of it that it closes of the error. Fem feels rigid bodies by its bearings, and is lent only what soft ones push.
 #include "daemon/physics/soft/cling.h"
+#include "daemon/physics/soft/fem.h"
 #include "daemon/physics/soft/touch.h"
 
 // So these are about 1 - 1 / lag, for the lags in kernels/soft_strands.c. Many of a volume's edges lag less than they
@@ -17,14 +18,19 @@ static const float lent_shares[] = {[FABRIC_ROPE] = 0.4F, [FABRIC_SHEET] = 0.95F
 void supports_review(SoftStage *stage) {
     for (uint32_t seat = 0; seat < stage->seats.count; seat++) {
         Soft *soft = stage->seats.items[seat].soft;
-        bool is_near = stage->touch->contacts.items[seat].targets.count > 0 ||
-                       clinger_of(stage->cling, soft)->first_waypoint != NONE;
-        if (is_near && soft->material.solver != SOFT_FEM) {
+        bool is_near_rigid = stage->touch->contacts.items[seat].targets.count > 0;
+        if (clinger_of(stage->cling, soft)->first_waypoint != NONE ||
+            (is_near_rigid && soft->material.solver != SOFT_FEM)) {
             table_cover(&soft->supports, soft->fabric->particle_count - 1);
         } else {
             soft->supports.count = 0;
         }
     }
+}
+
+static float lent_share(const SoftRun *run, const Soft *soft) {
+    const SoftSeat *seat = &run->stage->seats.items[soft->seat];
+    return seat->fem == NONE ? lent_shares[soft->fabric->kind] : fem_of(run, seat)->law.lent_share;
 }
 
 static SoftSpan own_share(const SoftRun *run, const Soft *soft) {
@@ -50,7 +56,7 @@ void supports_lend(const SoftRun *run, const Soft *soft) {
     if (soft->supports.count == 0) return;
     Particle *particles = soft->particles.items;
     const Quad *supports = soft->supports.items;
-    float seconds = lent_shares[soft->fabric->kind] * run->substep;
+    float seconds = lent_share(run, soft) * run->substep;
     for (SoftSpan own = own_share(run, soft); own.begin < own.end; own.begin++)
         push(&particles[own.begin], supports[own.begin], seconds);
     soft_meet(run);
@@ -61,7 +67,7 @@ void supports_take_back(const SoftRun *run, const Soft *soft) {
     if (soft->supports.count == 0) return;
     Particle *particles = soft->particles.items;
     Quad *supports = soft->supports.items, rate = per_substep(run);
-    float seconds = lent_shares[soft->fabric->kind] * run->substep;
+    float seconds = lent_share(run, soft) * run->substep;
     bool was_lent = run->iteration == 0;
     for (SoftSpan own = own_share(run, soft); own.begin < own.end; own.begin++) {
         Particle *particle = &particles[own.begin];

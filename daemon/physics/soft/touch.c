@@ -109,6 +109,18 @@ static uint32_t take_proxy(const World *world, SoftStage *stage, Contacts *conta
     return index;
 }
 
+// The mean normal of a target's planes.
+static Vec3 facing_of(const Contacts *contacts, const Target *target) {
+    uint32_t index = (uint32_t)(target - contacts->targets.items);
+    Vec3 sum = {0, 0, 0};
+    for (const PlaneRow *row = contacts->rows.items; row < array_end(&contacts->rows); row++)
+        if (row->target == index) sum = vec_add(sum, row->normal);
+    for (const PlaneBlock *block = contacts->blocks.items; block < array_end(&contacts->blocks); block++) {
+        EACH_LANE(lane, block->target == index ? block->used : 0) sum = vec_add(sum, lane_vec(block->normal, lane));
+    }
+    return vec_normalize(sum);
+}
+
 static void bind(World *world, SoftStage *stage, Contacts *contacts) {
     const Soft *soft = contacts->soft;
     Proxies *proxies = &stage->touch->proxies;
@@ -122,7 +134,11 @@ static void bind(World *world, SoftStage *stage, Contacts *contacts) {
     }
     for (Target *target = contacts->targets.items; target < array_end(&contacts->targets); target++) {
         bond_renew(world, soft->body, target->body);
-        if (target->yields) target->proxy = take_proxy(world, stage, contacts, target->body);
+        if (!target->yields) continue;
+        target->proxy = take_proxy(world, stage, contacts, target->body);
+        if (soft->fabric->kind == FABRIC_SOLID)
+            proxy_brace(&proxies->list.items[target->proxy], proxies->props.items, facing_of(contacts, target),
+                        soft->mass);
     }
     for (uint32_t i = 0; i < soft->attachments.count; i++) {
         const Attachment *attachment = &soft->attachments.items[i];

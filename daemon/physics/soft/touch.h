@@ -93,14 +93,14 @@ typedef struct {
     float level, rise, friction, static_friction, approach;
 } PlaneRow;
 
-// A plane that is about to push a fem body, for one iteration.
+// See bearing.h.
 typedef struct {
     Reaction reaction;
     uint32_t particles[3], count;
     float weights[3];
     Vec3 arm, velocity;
     uint32_t recoil; // the target that keeps its body's
-    float sharers;   // how many soft bodies may be pushing that
+    float sharers;   // how many soft bodies may be pushing that; 0 if it does not yield
     uint32_t source; // its row; or past those, its block
 } Bearing;
 
@@ -276,11 +276,6 @@ void loans_arrange(const Finder *finder);
 // The particles have their loans between these two.
 void loans_begin_substep(Contacts *contacts);
 void loans_end_substep(const SoftRun *run, Contacts *contacts);
-
-// fem_bearing.c
-
-// Gives the rigid bodies what a fem body's particles have been given by them, and takes note of it.
-void bearings_push_bodies(const SoftRun *run, Contacts *contacts);
 
 // touch_solve.c
 

@@ -2,6 +2,9 @@
 #include "daemon/physics/api/touch.h"
 #include "daemon/physics/soft/touch.h"
 
+// A rigid body is light for a volume that has more than this many times its mass.
+#define LIGHT_RATIO 2.0F
+
 typedef struct {
     Vec3 normal, arm, impulse;
     float approach;
@@ -67,6 +70,14 @@ static float lasting_share(const Bond *bond, Motion before, float reach) {
     return now > 0 && isfinite(now + both) ? float_clamp(both / now, 0, 1) : 0;
 }
 
+// A light body that is held against another gives way by the spring between those two, a tick late, and a volume that
+// lay on it would be shaken ever harder. So its load comes on by this share in each tick. Its props bear the rest.
+static float loading_rate(const World *world, const Soft *soft, uint32_t body) {
+    float yield = body_at(world, body)->inertia.inverse_mass * soft->mass;
+    bool is_pressed = soft->fabric->kind == FABRIC_SOLID && node_at(world, body)->colours != 0;
+    return is_pressed && yield > LIGHT_RATIO ? LIGHT_RATIO / yield : 1;
+}
+
 void contacts_report(World *world, Contacts *contacts) {
     const Soft *soft = contacts->soft;
     contacts->loads.count = 0;
@@ -92,7 +103,9 @@ void contacts_report(World *world, Contacts *contacts) {
             bond->force = bond->torque = (Vec3){0, 0, 0};
             bond->touch = (BondTouch){0};
         }
-        bond->held = lasting_share(bond, *before++, body_at(world, bond->b)->reach);
+        float reach = body_at(world, bond->b)->reach, rate = loading_rate(world, soft, bond->b);
+        float kept = lasting_share(bond, motion_add_scaled((Motion){0}, *before, bond->held), reach);
+        bond->held = rate * lasting_share(bond, *before++, reach) + (1 - rate) * kept;
     }
 }
 

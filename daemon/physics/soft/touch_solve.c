@@ -1,7 +1,7 @@
 // One iteration over a bundle's attachments and contacts with rigid bodies. Each starts from no impulse, and is met
 // exactly when its turn comes. The elements feel their load through support.c and touch_loan.c.
+#include "daemon/physics/soft/bearing.h"
 #include "daemon/physics/soft/kernels.h"
-#include "daemon/physics/soft/touch.h"
 
 // Of a mean particle's inverse mass.
 #define LEAST_YIELD 0.01F

@@ -31,11 +31,7 @@ static bool check_solver(const SoftMaterial *old, const SoftMaterial *now, Refus
 
 SoftMaterial material_default(FabricKind kind, const SoftParams *params) {
     SoftMaterial material = soft_default_material(kind);
-    if (params->stretch.given || params->bulk.given)
-        material.solver = SOFT_CONSTRAINTS;
-    else if (kind == FABRIC_SOLID &&
-             (params->youngs_modulus.given || params->poissons_ratio.given || params->loss_factor.given))
-        material.solver = SOFT_FEM;
+    if (params->stretch.given || params->bulk.given) material.solver = SOFT_CONSTRAINTS;
     return material;
 }
 
