@@ -27,10 +27,12 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 # vectorizer, which drops the rounding from a pair of doubles that go to floats and back.
 LANGUAGE := -std=c17 -D_GNU_SOURCE -DATOLL_VERSION='"$(VERSION)"' -I. -pthread -ffp-contract=off -fno-math-errno \
 	-fno-tree-vectorize
-SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+# A sanitizer's tables hold megabytes of pointers, which a position-independent program would rewrite at every start.
+SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer -fno-pie)
 
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZER) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) $(PRELUDE) -MMD -MP -c $< -o $@
-LINK = $(CC) $(SANITIZER) $(LDFLAGS) -pthread $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS) -lm -o $@
+LINK = $(CC) $(SANITIZER) $(if $(SANITIZE),-no-pie) $(LDFLAGS) -pthread $(filter %.o,$^) $(filter %.a,$^) \
+	$(LDLIBS) -lm -o $@
 
 # The objects of every C file directly in the given folders.
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(addsuffix /*.c,$(1)))))

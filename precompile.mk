@@ -1,24 +1,40 @@
-# With PRECOMPILE=1, msgpack.h is parsed once instead of in each of the hundreds of files that use it, where it takes a
-# quarter of the time. clang-tidy reads every file without this, so a missing #include is still found.
+# With PRECOMPILE=1, the headers that most files of a folder read are parsed once, which saves an eighth of the time.
+# clang-tidy reads every file without this, so a missing #include is still found.
 
 PRECOMPILED := $(BUILD)/precompiled
-# These are the starts of paths.
-MSGPACK_USERS := schemas/ ipc/ daemon/service/ clients/ctl/ clients/import/ \
-	$(patsubst %,tests/%/,client ctl daemon fuzz import journal schemas service)
 
-# A precompiled header serves only the flags that it was made with. So -O0 has its own, and -fPIC goes without.
-precompiled_for = $(if $(filter -fPIC,$(1)),,-include $(PRECOMPILED)/msgpack$(filter -O0,$(1)).h)
-PRECOMPILED_HEADERS := $(PRECOMPILED)/msgpack.h $(if $(SANITIZE),$(PRECOMPILED)/msgpack-O0.h)
+# Each prelude has its headers, and the folders whose files all get those. No such file may reuse a name from them.
+PRELUDES := geometry physics world wire realm
+HEADERS_geometry := daemon/base/array.h daemon/geometry/shape.h daemon/geometry/quad.h
+USERS_geometry := daemon/geometry tests/geometry
+HEADERS_physics := daemon/physics/physics.h
+USERS_physics := daemon/rigs tests/physics tests/rigs tests/worlds
+HEADERS_world := daemon/physics/world/world.h
+USERS_world := daemon/physics
+HEADERS_wire := msgpack.h
+USERS_wire := schemas ipc clients/ctl clients/import clients/view \
+	$(addprefix tests/,client ctl daemon fuzz import ipc journal schemas service view)
+HEADERS_realm := msgpack.h daemon/service/realm/realm.h
+USERS_realm := daemon/service
 
-$(foreach start,$(MSGPACK_USERS),$(BUILD)/obj/$(start)%.o): PRELUDE = $(call precompiled_for,$(EXTRA_CFLAGS))
-$(patsubst %.c,$(BUILD)/obj/%.o,$(shell find $(MSGPACK_USERS) -name '*.c')): | $(PRECOMPILED_HEADERS:%=%.gch)
+# Gives the objects $(1) a header named $(2), which includes $(3). It serves only the flags that it was made with, $(4).
+define precompile
+$(1): private PRELUDE := -include $(PRECOMPILED)/$(2).h
+$(1): $(PRECOMPILED)/$(2).h.gch
+$(PRECOMPILED)/$(2).h.gch: Makefile precompile.mk
+	@mkdir -p $$(@D)
+	@printf '#include <%s>\n' math.h stdio.h stdlib.h string.h $(3) > $$(@:.gch=)
+	$$(CC) $$(LANGUAGE) $$(SANITIZER) $$(CPPFLAGS) $$(CFLAGS) $$(MSGPACK_CFLAGS) $(4) \
+		-MD -MP -MF $$@.d -x c-header $$(@:.gch=) -o $$@
+endef
 
-$(PRECOMPILED_HEADERS):
-	@mkdir -p $(@D)
-	@printf '#include <%s>\n' math.h msgpack.h > $@
+# libatoll's objects are built with -fPIC, and go without.
+users_of = $(filter-out $(ATOLL_OBJECTS),$(patsubst %.c,$(BUILD)/obj/%.o,$(shell find $(USERS_$(1)) -name '*.c')))
+$(foreach name,$(PRELUDES), \
+	$(eval $(call precompile,$(filter-out $(UNOPTIMISED),$(call users_of,$(name))),$(name),$(HEADERS_$(name)))) \
+	$(eval $(call precompile,$(filter $(UNOPTIMISED),$(call users_of,$(name))),$(name)-O0,$(HEADERS_$(name)),-O0)))
 
-$(PRECOMPILED_HEADERS:%=%.gch): %.h.gch: %.h Makefile
-	$(CC) $(LANGUAGE) $(SANITIZER) $(CPPFLAGS) $(CFLAGS) $(MSGPACK_CFLAGS) $(findstring -O0,$(*F)) \
-		-MD -MP -MF $@.d -x c-header $< -o $@
+$(foreach set,$(INSTRUCTION_SETS),$(eval $(call precompile,$(filter %.$(set).o,$(KERNEL_OBJECTS)),lanes-$(set), \
+	$(HEADERS_world) daemon/base/lanes/lanes.h,$(LANE_FLAGS_$(set)))))
 
--include $(PRECOMPILED_HEADERS:%=%.gch.d)
+-include $(wildcard $(PRECOMPILED)/*.d)

@@ -6,15 +6,16 @@ TEST_DEFINES := -DBUILD_DIR='"$(abspath $(BUILD))"' -DSOURCE_DIR='"$(CURDIR)"'
 
 $(BUILD)/obj/tests/%.o: EXTRA_CFLAGS += $(TEST_DEFINES)
 
-# Under a sanitizer, most tests take longer to optimise than to run. These are the starts of paths.
-UNOPTIMISED := $(if $(SANITIZE),$(patsubst %,tests/%/test_,$(filter-out base geometry,$(SUITES))))
+# Under a sanitizer, most tests take longer to optimise than to run.
+UNOPTIMISED := $(foreach suite,$(if $(SANITIZE),$(filter-out base geometry,$(SUITES))),\
+	$(BUILD)/obj/tests/$(suite)/test_%.o)
 ifeq ($(SANITIZE),thread)
 # So does this code, which is optimised for UBSan only so that it knows the sizes of objects.
-UNOPTIMISED += schemas/ daemon/service/ clients/ctl/ clients/import/
+UNOPTIMISED += $(foreach folder,schemas daemon/service clients/ctl clients/import,$(BUILD)/obj/$(folder)/%.o)
 # Unlike GCC, clang does not define this name itself.
-EXTRA_CFLAGS += -D__SANITIZE_THREAD__
+SANITIZER += -D__SANITIZE_THREAD__
 endif
-$(foreach start,$(UNOPTIMISED),$(BUILD)/obj/$(start)%.o): EXTRA_CFLAGS += -O0
+$(UNOPTIMISED): EXTRA_CFLAGS += -O0
 
 # The suites that `make test` runs, side by side. SUITE/CASE is one file of a suite, such as physics/test_joint.
 # The suite `python` is pytest's, with its rule in clients/python/build.mk. It has nothing for a sanitizer to see.

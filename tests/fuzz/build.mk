@@ -17,7 +17,12 @@ FUZZ_SETTINGS := BUILD=$(BUILD)/fuzz CC=clang SANITIZE=address,undefined CFLAGS=
 
 ifdef COVERAGE
 # Unlike GCC, clang does not define this name itself.
-EXTRA_CFLAGS += -fsanitize-coverage=inline-8bit-counters,pc-table -D__SANITIZE_ADDRESS__
+SANITIZER += -D__SANITIZE_ADDRESS__
+COUNTERS := -fsanitize-coverage=inline-8bit-counters,pc-table
+EXTRA_CFLAGS += $(COUNTERS)
+# They slow the kernels by a sixth, and those hardly branch. The rest of these are in no target.
+$(KERNEL_OBJECTS): COUNTERS :=
+$(foreach folder,clients/c clients/ctl $(SUITES:%=tests/%),$(BUILD)/obj/$(folder)/%.o): COUNTERS :=
 # Tracing comparisons finds keywords and bounds. It is slow, so only the readers of bytes have it.
 $(BUILD)/obj/clients/import/%.o $(BUILD)/obj/ipc/framing.o: EXTRA_CFLAGS += -fsanitize-coverage=trace-cmp
 endif

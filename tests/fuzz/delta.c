@@ -48,7 +48,7 @@ bool fuzz_mutate(const char *bytes, size_t size, Random *random, msgpack_zone *z
         size = LLVMFuzzerMutate(copy, size, size + GROWTH);
     else
         copy[random_below(random, (uint32_t)size)] ^=
-            one_in(random, 2) ? 1 << random_below(random, 8) : random_below(random, 256);
+            one_in(random, 2) ? 1U << random_below(random, 8) : random_below(random, 256);
     if (object_count(&deltas) < MOST_DELTAS && one_in(random, 16))
         list_add(zone, &deltas, node_bytes(copy, size));
     else

@@ -20,7 +20,7 @@ run-cross: $(OTHER_RUNS)
 
 other-hashes:
 	$(MAKE) BUILD=$(OTHER_BUILD) CC=$(OTHER_CC) AR=$(OTHER_MACHINE)-linux-gnu-ar LDFLAGS=-static SANITIZE= \
-		$(OTHER_BUILD)/tests/hashes
+		PRECOMPILE=1 $(OTHER_BUILD)/tests/hashes
 
 $(OTHER_RUNS): cross/%: $(BUILD)/hashes.txt other-hashes
 	qemu-$(OTHER_MACHINE) $(OTHER_BUILD)/tests/hashes $(subst -, ,$*) > $(OTHER_BUILD)/$*.txt
