@@ -6,8 +6,8 @@ sources = $(sort $(shell find $(SOURCE_FOLDERS) -name '$(1)'))
 FORMATTED = $(call sources,*.[ch]) $(call sources,*.cpp)
 # The static analyser follows each function's paths up to a budget. Its own default would take most of CI's time.
 ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=15000
-# Every check walks the system's headers too, and msgpack's inline packers are most of what they find there. So
-# clang-tidy reads a copy of those headers in which the packers are only declared.
+# Every check walks the system's headers too. Most of what they find there is msgpack's inline packers, and libm again
+# for each _FloatN type. So clang-tidy reads headers in which the packers are only declared, and those types are absent.
 LEAN_HEADERS := $(BUILD)/lint
 TIDY = clang-tidy --quiet $(1) -- $(ANALYSER) -Wreserved-identifier -isystem $(LEAN_HEADERS) \
 	$(LANGUAGE) $(TEST_DEFINES) $(SET_DEFINES) $(2)
@@ -47,7 +47,12 @@ $(LEAN_HEADERS)/msgpack.h:
 	@cp -r $(addprefix $(shell pkg-config --variable=includedir $(MSGPACK_PACKAGE))/,msgpack msgpack.h) $(@D)
 	@: > $(@D)/msgpack/pack_template.h
 
-$(TIDY_PLAIN) $(TIDY_LANES) $(TIDY_FOLDERS): $(LEAN_HEADERS)/msgpack.h
+$(LEAN_HEADERS)/bits/floatn.h:
+	@mkdir -p $(@D)
+	@echo '#include_next <bits/floatn.h>' > $@
+	@printf '#undef %s\n#define %s 0\n' $(foreach size,32 64 32X 64X,__HAVE_FLOAT$(size) __HAVE_FLOAT$(size)) >> $@
+
+$(TIDY_PLAIN) $(TIDY_LANES) $(TIDY_FOLDERS): $(LEAN_HEADERS)/msgpack.h $(LEAN_HEADERS)/bits/floatn.h
 
 # Even with --quiet, clang-tidy counts aloud the warnings in system headers, so its output is shown only on failure.
 $(TIDY_PLAIN): tidy/%:
