@@ -97,11 +97,7 @@ void bearings_push_particles(const SoftRun *run, Contacts *contacts) {
     const Soft *soft = contacts->soft;
     for (int left = contacts_have_proxy(contacts) ? COUPLED_SWEEPS : 1; left > 0; left--) {
         for (Bearing *bearing = contacts->bearings.items; bearing < array_end(&contacts->bearings); bearing++) {
-            Vec3 velocity = vec_negate(bearing_velocity(contacts, bearing));
-            for (uint32_t i = 0; i < bearing->count; i++)
-                velocity = vec_add_scaled(velocity, soft->particles.items[bearing->particles[i]].velocity,
-                                          bearing->weights[i]);
-            Vec3 change = reaction_solve(&bearing->reaction, velocity);
+            Vec3 change = reaction_solve(&bearing->reaction, bearing_slip(contacts, bearing));
             for (uint32_t i = 0; i < bearing->count; i++)
                 particle_push(soft, bearing->particles[i], vec_scale(change, bearing->weights[i]));
             bearing_recoil(run, contacts, bearing, change);

@@ -11,6 +11,15 @@ static inline Vec3 bearing_velocity(const Contacts *contacts, const Bearing *bea
     return vec_add(bearing->velocity, motion_at(contacts->targets.items[bearing->recoil].recoil, bearing->arm));
 }
 
+// Of its particles against that.
+static inline Vec3 bearing_slip(const Contacts *contacts, const Bearing *bearing) {
+    const Particle *particles = contacts->soft->particles.items;
+    Vec3 velocity = vec_negate(bearing_velocity(contacts, bearing));
+    for (uint32_t i = 0; i < bearing->count; i++)
+        velocity = vec_add_scaled(velocity, particles[bearing->particles[i]].velocity, bearing->weights[i]);
+    return velocity;
+}
+
 // For an impulse on the particles.
 static inline void bearing_recoil(const SoftRun *run, Contacts *contacts, const Bearing *bearing, Vec3 impulse) {
     if (bearing->sharers == 0) return;

@@ -15,9 +15,6 @@
 // In roundings of its furthest coordinate: how far a particle at rest may tremble in a substep.
 #define TREMBLE 16
 
-// Of a substep's passes with bearings. One more is then made without.
-enum { MOST_TRIES = 3 };
-
 // Cells that each turn their own way can settle in a knot. With one rotation for all, the shape at rest is the only
 // one without stress. It is that of the mean deformation.
 static void untangle(const Soft *soft, FemBody *body) {
@@ -209,12 +206,15 @@ void fem_solve(const SoftRun *run, const SoftSeat *seat) {
     FemBody *body = fem_of(run, seat);
     if (run->iteration == 0) supports_lend(run, soft);
     if (run->iteration == 0 && soft_leads(run)) place_first_probes(soft, body);
-    if (soft_leads(run)) bearings_find(run, seat_contacts(run, seat));
+    if (soft_leads(run)) {
+        bearings_find(run, seat_contacts(run, seat));
+        fem_stick(seat_contacts(run, seat));
+    }
     soft_meet(run);
-    int tries = 0;
+    uint32_t tries = 0;
     do {
         make_passes(run, seat, body);
-        if (soft_leads(run)) body->again = fem_let_go(run, seat, ++tries == MOST_TRIES);
+        if (soft_leads(run)) body->again = fem_let_go(run, seat, ++tries);
         soft_meet(run);
     } while (body->again);
     if (soft_leads(run)) {

@@ -15,6 +15,8 @@
 #include "daemon/physics/soft/kernels.h"
 #include "daemon/physics/soft/moments.h"
 
+struct Contacts;
+
 enum { FEM_MOST_PASSES = 64 };
 
 // What a body's material comes to, at one length of substep.
@@ -103,10 +105,12 @@ static inline Quad probe_of(const FemBody *body, const FemParticle *own, Quad ou
 
 // fem_bearing.c, for one member of a team
 
+// Before the passes.
+void fem_stick(struct Contacts *contacts);
 // After each pass.
 void fem_bear(const SoftRun *run, const SoftSeat *seat, FemPass pass);
-// After the last: lets go of the bearings that pull, or of all if any does. Returns whether it has.
-bool fem_let_go(const SoftRun *run, const SoftSeat *seat, bool all);
+// After the last: returns whether a bearing has had to be let go, or let slip.
+bool fem_let_go(const SoftRun *run, const SoftSeat *seat, uint32_t tries);
 
 // fem_law.c
 

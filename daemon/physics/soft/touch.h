@@ -102,6 +102,8 @@ typedef struct {
     uint32_t recoil; // the target that keeps its body's
     float sharers;   // how many soft bodies may be pushing that; 0 if it does not yield
     uint32_t source; // its row; or past those, its block
+    bool is_stuck;   // through a fem body's passes
+    Vec3 sliding;    // or else its impulse of friction through those
 } Bearing;
 
 // An attachment, for one tick.
