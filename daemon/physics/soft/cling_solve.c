@@ -5,6 +5,7 @@
 // apart, until every gap is this share of its reach. Others need all of it: a load would wear a gap away faster.
 #define EASING 0.1F
 #define EASED 0.99F
+#define ALIKE_COSINE 0.9F
 #define LEAST_SLANT 0.25F
 #define ABSURD_SPEED 1e7F
 // A brush that is clear by less than this share of its reach may yet be closed by the pushes of others.
@@ -64,6 +65,23 @@ static float slant_of(const Brush *brush, const Approach *approach) {
     return float_max(fabsf(vec_dot(brush->normal, vec_normalize(approach->across))), LEAST_SLANT);
 }
 
+// A particle that lies over one face also comes near the sides of the next, which would push it much the same way.
+static bool covers(const Press *press, const Press *other) {
+    return press->brush->kind == BRUSH_FACE && other->brush->kind == BRUSH_FACE && !other->brush->faced &&
+           press->particles[0] == other->particles[0] && press->gap <= other->gap &&
+           vec_dot(press->brush->normal, other->brush->normal) > ALIKE_COSINE;
+}
+
+// The brushes of one particle come together.
+static void keep_press(Pairing *pairing, const Press *press) {
+    Press *last = pairing->presses.count > 0 ? array_end(&pairing->presses) - 1 : NULL;
+    if (last && covers(last, press)) return;
+    if (last && covers(press, last))
+        *last = *press;
+    else
+        array_push(&pairing->presses, *press);
+}
+
 static void add_press(const SoftRun *run, Pairing *pairing, Brush *brush, float most_speed) {
     Motion motion;
     Press press = {.brush = brush};
@@ -97,7 +115,7 @@ static void add_press(const SoftRun *run, Pairing *pairing, Brush *brush, float 
                                 mass,
                                 .friction = grip * pairing->friction,
                                 .static_friction = grip * pairing->static_friction};
-    array_push(&pairing->presses, press);
+    keep_press(pairing, &press);
 }
 
 // Most brushes are still parted by their last planes, and this is all that is done for them.

@@ -230,12 +230,13 @@ void fem_solve(const SoftRun *run, const SoftSeat *seat) {
 float fem_unrest(const SoftRun *run, const SoftSeat *seat) {
     const Soft *soft = seat->soft;
     const FemParticle *own = fem_of(run, seat)->particles;
-    float gain = 0, span = 0;
+    Vec3 gain = {0, 0, 0};
+    float span = 0;
     for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
         const Particle *particle = &soft->particles.items[i];
-        gain += soft->fabric->shares[i] * vec_length_squared(vec_sub(particle->velocity, own[i].first_velocity));
+        gain = vec_add_scaled(gain, vec_sub(particle->velocity, own[i].first_velocity), soft->fabric->shares[i]);
         span = float_max(span, vec_length_squared(particle->position));
     }
     float tremble = TREMBLE * FLT_EPSILON * sqrtf(span) * run->inverse_substep;
-    return (sqrtf(gain) - tremble) * run->world->settings.tick_rate * run->world->settings.sleep_delay;
+    return (vec_length(gain) - tremble) * run->world->settings.tick_rate * run->world->settings.sleep_delay;
 }

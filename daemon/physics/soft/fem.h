@@ -131,6 +131,6 @@ size_t fem_bytes_estimate(const FabricSize *size);
 void fem_begin_substep(const SoftRun *run, const SoftSeat *seat);
 void fem_solve(const SoftRun *run, const SoftSeat *seat);
 
-// When a tick's substeps are done: the speed that particles would gain in `sleep_delay`, as a root mean square.
+// When a tick's substeps are done: the speed that its centre of mass would gain in `sleep_delay`, at the tick's rate.
 // A small vibration is slower than `sleep_speed` all through, and sleep would otherwise stop it anywhere on its way.
 float fem_unrest(const SoftRun *run, const SoftSeat *seat);
