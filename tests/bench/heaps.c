@@ -41,7 +41,7 @@ static void fill_pen(Lab *lab) {
         int column = i % 4, row = i / 4 % 4, layer = i / 16;
         Position place = {0.72 * (column - 1.5), 0.5 + 0.75 * layer, 0.72 * (row - 1.5)};
         float turn[3];
-        for (int k = 0; k < 3; k++) turn[k] = (float)random_between(&random, -0.2, 0.2);
+        for (int k = 0; k < 3; k++) turn[k] = random_between(&random, -0.2F, 0.2F);
         add_soft(lab, (column + row + layer) % 2 ? &BALL : &CUBE, place, (Vec3){turn[0], turn[1], turn[2]}, false);
     }
 }
