@@ -20,8 +20,7 @@ ifdef COVERAGE
 SANITIZER += -D__SANITIZE_ADDRESS__
 COUNTERS := -fsanitize-coverage=inline-8bit-counters,pc-table
 EXTRA_CFLAGS += $(COUNTERS)
-# They slow the kernels by a sixth, and those hardly branch. The rest of these are in no target.
-$(KERNEL_OBJECTS): COUNTERS :=
+# These are in no target.
 $(foreach folder,clients/c clients/ctl $(SUITES:%=tests/%),$(BUILD)/obj/$(folder)/%.o): COUNTERS :=
 # Tracing comparisons finds keywords and bounds. It is slow, so only the readers of bytes have it.
 $(BUILD)/obj/clients/import/%.o $(BUILD)/obj/ipc/framing.o: EXTRA_CFLAGS += -fsanitize-coverage=trace-cmp
