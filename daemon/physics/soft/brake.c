@@ -27,7 +27,7 @@ static Partner partner_of(const World *world, SoftStage *stage, uint32_t index) 
     }
     const Soft *soft = soft_of(world, index);
     Vec3 size = vec_sub(soft->fabric->bounds.high, soft->fabric->bounds.low);
-    return (Partner){body, &stage->seats.items[soft->seat].whirl, soft->pins.count + soft->attachments.count == 0,
+    return (Partner){body, &stage->seats.items[soft->seat].whirl, soft->pins.count == 0,
                      float_min(size.x, float_min(size.y, size.z)) / 2,
                      float_min(BRAKING_TIME * soft->material.damping, MOST_BRAKING)};
 }
@@ -102,15 +102,19 @@ static void pass_to_particles(void *context, uint32_t begin, uint32_t end, uint3
     }
 }
 
+// One that is attached is part of a larger whole, whose inertia is not known here.
+static bool can_brake(const Soft *soft) {
+    return soft->fabric->kind == FABRIC_SOLID && soft->attachments.count == 0;
+}
+
 void softs_brake(World *world, Stepper *stepper) {
     SoftStage *stage = stepper->soft;
     for (const SoftSeat *seat = stage->seats.items; seat < array_end(&stage->seats); seat++) {
-        if (seat->soft->fabric->kind != FABRIC_SOLID) continue;
+        if (!can_brake(seat->soft)) continue;
         EACH_BOND(end, world, seat->soft->body) {
             const Bond *bond = bond_at(world, graph_edge(end));
             if (bond->a != seat->soft->body || bond->touch.count == 0) continue;
-            if (!body_is_hub(world, bond->b) || soft_of(world, bond->b)->fabric->kind == FABRIC_SOLID)
-                brake_bond(world, stage, bond);
+            if (!body_is_hub(world, bond->b) || can_brake(soft_of(world, bond->b))) brake_bond(world, stage, bond);
         }
     }
     pool_for(stepper->pool, stage->seats.count, 64, pass_to_particles, &(Step){world, stepper});
