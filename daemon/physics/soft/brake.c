@@ -47,8 +47,8 @@ static Motion response_to(const Partner *partner, Motion way) {
     Vec3 l = way.angular, linear = vec_scale(way.linear, body->inertia.inverse_mass);
     if (partner->whirl) return (Motion){linear, spin_of(partner->whirl->moments, (Position){l.x, l.y, l.z})};
     uint32_t locks = (uint32_t)body->load.locks;
-    Vec3 free = {!(locks & LOCK_X), !(locks & LOCK_Y), !(locks & LOCK_Z)};
-    return (Motion){vec_multiply(linear, free), mass_spin_from(body, l)};
+    linear = (Vec3){locks & LOCK_X ? 0 : linear.x, locks & LOCK_Y ? 0 : linear.y, locks & LOCK_Z ? 0 : linear.z};
+    return (Motion){linear, mass_spin_from(body, l)};
 }
 
 static void change_motion(const Partner *partner, Motion response, float impulse) {

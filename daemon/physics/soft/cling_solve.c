@@ -74,12 +74,12 @@ static bool covers(const Press *press, const Press *other) {
 
 // The brushes of one particle come together.
 static void keep_press(Pairing *pairing, const Press *press) {
-    Press *last = pairing->presses.count > 0 ? array_end(&pairing->presses) - 1 : NULL;
-    if (last && covers(last, press)) return;
-    if (last && covers(press, last))
-        *last = *press;
-    else
-        array_push(&pairing->presses, *press);
+    if (pairing->presses.count > 0) {
+        const Press *last = &pairing->presses.items[pairing->presses.count - 1];
+        if (covers(last, press)) return;
+        if (covers(press, last)) pairing->presses.count--;
+    }
+    array_push(&pairing->presses, *press);
 }
 
 static void add_press(const SoftRun *run, Pairing *pairing, Brush *brush, float most_speed) {
@@ -108,7 +108,7 @@ static void add_press(const SoftRun *run, Pairing *pairing, Brush *brush, float 
     }
     // A body whose numbers have overflowed must not take another with it.
     if (!(lack > -NEARLY * brush->reach * run->inverse_substep && lack < ABSURD_SPEED) || yield == 0) return;
-    float grip = brush->kind != BRUSH_BURIED, mass = 1 / yield;
+    float grip = brush->kind == BRUSH_BURIED ? 0.0F : 1.0F, mass = 1 / yield;
     press.reaction = (Reaction){brush->normal,
                                 least,
                                 mass,
