@@ -244,6 +244,8 @@ enum {
     ATOLL_RIDE_JUMP = 16,
     ATOLL_RIDE_LAND = 17,
     ATOLL_RIDER_THROWN = 18,
+    ATOLL_SOFT_BUILT = 19, // these two have a soft body that was pending as `a`
+    ATOLL_SOFT_REFUSED = 20,
 };
 
 // One of an event's bodies, as it was then.

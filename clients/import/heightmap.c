@@ -2,6 +2,7 @@
 
 #include "daemon/base/memory.h"
 #include "daemon/geometry/mesh.h"
+#include "schemas/params_shape.h"
 
 #include <math.h>
 #include <stb/stb_image.h>
@@ -49,9 +50,9 @@ static bool check_size(const Heightmap *map, Problem *problem) {
     if (map->rows < 2 || map->columns < 2)
         return problem_set(problem, "it is %u x %u pixels, and a heightmap needs 2 x 2", map->columns, map->rows);
     if (map->rows > HEIGHTFIELD_MAX_SIDE || map->columns > HEIGHTFIELD_MAX_SIDE ||
-        (size_t)map->rows * map->columns > HEIGHTFIELD_MAX_SAMPLES)
+        (size_t)map->rows * map->columns > MAX_SHAPE_SAMPLES)
         return problem_set(problem, "it is %u x %u pixels, over the limit of %d a side or %d in all", map->columns,
-                           map->rows, HEIGHTFIELD_MAX_SIDE, HEIGHTFIELD_MAX_SAMPLES);
+                           map->rows, HEIGHTFIELD_MAX_SIDE, MAX_SHAPE_SAMPLES);
     double width = map->spacing[0] * (map->columns - 1), depth = map->spacing[1] * (map->rows - 1);
     if (fmin(map->spacing[0], map->spacing[1]) < HEIGHTFIELD_MIN_SPACING)
         return problem_set(problem, "its pixels would be under 0.1 mm apart; are --spacing and --scale right?");

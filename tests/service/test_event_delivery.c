@@ -6,6 +6,8 @@
 
 #define PATIENCE 10.0 // seconds
 
+_Static_assert(ATOLL_SOFT_REFUSED + 1 == (int)LOGGED_TYPES, "libatoll names every type of event");
+
 static Reply next_notification(Peer *peer) {
     const char *method;
     AtollBytes params;
