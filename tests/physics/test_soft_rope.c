@@ -67,6 +67,28 @@ TEST_ROUNDS(a_rope_stretches_by_its_load_over_its_stiffness, 3) {
     lab_close(&lab);
 }
 
+// A rod's swing dies at half the rate at which its spin is damped, which is a tenth of `damping`.
+TEST(a_pinned_rope_s_swing_dies_away) {
+    Lab lab = lab_open_sleepless();
+    SoftMaterial material = airless(FABRIC_ROPE);
+    material.damping = 4;
+    BodyDef def = lab_def(BODY_DYNAMIC, (Position){0, 0, 0});
+    def.rotation = quat_from_turn((Vec3){0, 0, 0.1F - PI / 2});
+    Fabric *fabric = rope_fabric(1, 6);
+    BodyId rope = soft_create(lab.world, &def, &material, fabric);
+    fabric_release(fabric);
+    pin_particle(lab.world, rope, 0);
+    float below = particle_at(&lab, rope, 0).x, first = lab_place(&lab, rope).x - below, swing = 0;
+    lab_run(&lab, 285);
+    for (int tick = 0; tick < 50; tick++) {
+        lab_run(&lab, 1);
+        swing = fmaxf(swing, fabsf(lab_place(&lab, rope).x - below));
+    }
+    EXPECT_NEAR(swing / first, expf(-material.damping / 20 * 5), 0.05);
+    lab_close(&lab);
+}
+END_TEST
+
 TEST(a_tether_holds_what_the_edges_would_not) {
     Lab lab = lab_open_weightless();
     SoftMaterial material = airless(FABRIC_ROPE);

@@ -9,6 +9,16 @@ Vec3 soft_spin_from(const World *world, const Soft *soft, Vec3 angular_impulse) 
     return spin_of(moments, (Position){angular_impulse.x, angular_impulse.y, angular_impulse.z});
 }
 
+// Of `damping`: what acts on the swing of a body that is tied to the world, as friction in the knot would.
+#define SWING_SHARE 0.1F
+
+static bool is_tied(const World *world, const Soft *soft) {
+    EACH_HOLD(end, world, soft->body) {
+        if (node_at(world, graph_across(&world->bonds.graph, end))->type == BODY_STATIC) return true;
+    }
+    return soft->pins.count > 0;
+}
+
 // Each velocity is drawn towards that of a rigid body with the same momentum and angular momentum, so both are kept.
 // That body keeps to the pins, so it may swing about one or two, but a beam that is held by more bends, and is damped.
 Whirl soft_damp(const World *world, Soft *soft) {
@@ -32,7 +42,8 @@ Whirl soft_damp(const World *world, Soft *soft) {
         turning = position_add(turning, vec_cross(arm, vec_scale(vec_sub(particle->velocity, mean), weight)));
     }
     float tick = 1 / world->settings.tick_rate, keep = 1 / (1 + tick * soft->material.damping);
-    float spin_keep = 1 / (1 + tick * hub->velocity.angular_damping);
+    float knot = is_tied(world, soft) ? SWING_SHARE * soft->material.damping : 0;
+    float spin_keep = 1 / (1 + tick * (hub->velocity.angular_damping + knot));
     Vec3 whole = spin_of(moments, turning), spin = vec_scale(whole, spin_keep - keep);
     for (Particle *particle = first; is_damped && particle < end; particle++) {
         if (particle->inverse_mass == 0) continue;
