@@ -192,6 +192,69 @@ TEST_ROUNDS(a_weight_on_a_rope_swings_with_a_pendulum_s_period, 2) {
 }
 END_TEST
 
+// The load is twenty times as heavy as what the rope holds. It hangs from that by a joint, or lies on it.
+TEST_ROUNDS(a_load_that_a_light_body_passes_to_a_rope_comes_to_rest, 2) {
+    Lab lab = lab_open_sleepless();
+    BodyId rope = add_soft(lab.world, rope_fabric(1, 8), soft_default_material(FABRIC_ROPE), (Position){0, 0.5, 0});
+    body_teleport(lab.world, rope, (Position){0, 0.5, 0}, quat_from_turn((Vec3){0, 0, -PI / 2}), false);
+    pin_particle(lab.world, rope, 0);
+    LAB_SET_OPTION(&lab, rope, ghost, true);
+    BodyId tray = add_weight(&lab, shape_box((Vec3){0.3F, 0.05F, 0.3F}), (Position){0, -0.6, 0}, 1);
+    BodyId load = add_weight(&lab, shape_box((Vec3){0.1F, 0.1F, 0.1F}), (Position){0, _i ? -0.45 : -0.9, 0}, 20);
+    soft_attach(lab.world, rope, (uint32_t[]){8}, 1, tray, NULL, &(AttachmentOptions){0});
+    if (_i == 0) {
+        JointDef def = joint_default_def(JOINT_BALL, tray, load);
+        def.frame_b.position = (Vec3){0, 0.3F, 0};
+        joint_create(lab.world, &def);
+    }
+    lab_run(&lab, 300);
+    double weight = 21 * GRAVITY + weight_of(&lab, rope);
+    for (int tick = 0; tick < 20; tick++) {
+        lab_run(&lab, 1);
+        EXPECT_NEAR(soft_read(lab.world, rope).pin_force.y, -weight, 0.02 * weight);
+    }
+    lab_close(&lab);
+}
+END_TEST
+
+TEST(a_weight_that_is_teleported_past_its_rope_s_reach_is_reeled_in) {
+    Lab lab = lab_open();
+    BodyId ball = 0, rope = add_pendulum(&lab, 0, 2, (AttachmentOptions){0}, &ball);
+    body_teleport(lab.world, ball, (Position){0, -6, 0}, QUAT_IDENTITY, false);
+    for (int tick = 0; tick < 32; tick++) {
+        lab_run(&lab, 1);
+        EXPECT(vec_length(lab_state(&lab, ball).velocity) < 20);
+    }
+    EXPECT_VEC_NEAR(particle_at(&lab, rope, 8), lab_place(&lab, ball), 1e-4);
+    lab_close(&lab);
+}
+END_TEST
+
+// It is moved by teleports of both bodies that hold it, by a prediction's correction, or by being given far anchors.
+TEST_ROUNDS(a_cape_keeps_its_shape_when_its_wearer_jumps, 3) {
+    Lab lab = lab_open_weightless();
+    BodyId cape = add_soft(lab.world, grid_fabric(0.8F, 4), soft_default_material(FABRIC_SHEET), (Position){0, 0, 0});
+    BodyId chest = add_weight(&lab, shape_sphere(0.1F), (Position){0, 1, 0}, 1);
+    BodyId arm = add_weight(&lab, shape_sphere(0.1F), (Position){0, 2, 0}, 1);
+    AttachmentOptions options = {.one_way = true};
+    Vec3 first = particle_at(&lab, cape, 0), last = particle_at(&lab, cape, 24), jump = {30, 0, 0};
+    soft_attach(lab.world, cape, NULL, _i == 2 ? 1 : 2, chest, NULL, &options);
+    if (_i == 0) {
+        soft_attach(lab.world, cape, (uint32_t[]){4}, 1, arm, NULL, &options);
+        body_teleport(lab.world, arm, (Position){30, 2, 0}, QUAT_IDENTITY, false);
+        body_teleport(lab.world, chest, (Position){30, 1, 0}, QUAT_IDENTITY, false);
+    } else if (_i == 1) {
+        body_recall(lab.world, chest, &(BodyMemory){.motion = {.position = {30, 1, 0}, .rotation = QUAT_IDENTITY}});
+    } else {
+        soft_attach(lab.world, cape, NULL, 1, chest, &(Vec3){first.x + 30, -1, first.z}, &options);
+    }
+    lab_run(&lab, 2);
+    EXPECT_VEC_NEAR(particle_at(&lab, cape, 24), vec_add(last, jump), 1e-3);
+    EXPECT_NEAR(soft_read(lab.world, cape).greatest_load, 0, 1e-3);
+    lab_close(&lab);
+}
+END_TEST
+
 TEST(a_compliant_attachment_gives_by_its_load_and_ends_with_its_body) {
     Lab lab = lab_open();
     BodyId ball = 0, rope = add_pendulum(&lab, 0, 2, (AttachmentOptions){.stiffness = 400, .damping = 40}, &ball);
@@ -253,6 +316,7 @@ static uint64_t hash_of_busy_hammock(uint32_t threads, Simd simd, bool by_copy) 
     add_hammock(&lab, 10);
     add_weight(&lab, shape_box((Vec3){0.2F, 0.1F, 0.3F}), (Position){0.4, 0.2, 0}, 30);
     add_weight(&lab, shape_cylinder(0.1F, 0.05F), (Position){-0.5, 0.2, 0.3}, 0.1F);
+    add_weight(&lab, shape_sphere(0.1F), (Position){-0.5, 0.37, 0.3}, 5);
     add_pendulum(&lab, 2, 1, (AttachmentOptions){0}, &ball);
     lab_run(&lab, 20);
     Lab other = lab_open_with(threads, simd), *going = by_copy ? &other : &lab;

@@ -1,4 +1,5 @@
 // Reads and sets what a body carries from tick to tick.
+#include "daemon/physics/soft/hub.h"
 #include "daemon/physics/world/world.h"
 
 _Static_assert(offsetof(Contact, home) == sizeof(ContactMemory) - offsetof(ContactMemory, frame),
@@ -90,11 +91,13 @@ void body_remember(const World *world, BodyId id, BodyMemory *memory) {
 
 // Its pairs are found afresh, which is no parting.
 static void shift(World *world, uint32_t body, Placement to) {
+    Placement old = {body_at(world, body)->position, body_at(world, body)->attitude.rotation};
     pairs_destroy_of_body(world, body);
     EACH_COLLIDER(index, world, body) collider_leave_tree(world, index);
     body_place(body_at(world, body), to.position, to.rotation);
     EACH_COLLIDER(index, world, body) collider_enter_tree(world, index);
     body_note_change(world, body);
+    attachments_follow_teleport(world, body, old, true);
 }
 
 static bool can_bear(const World *world, uint32_t body, BodyId other) {

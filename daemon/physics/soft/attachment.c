@@ -29,7 +29,21 @@ void attachments_index(World *world, Soft *soft) {
     }
 }
 
+static Vec3 mean_way_to_anchors(const World *world, const Soft *soft) {
+    Vec3 sum = {0, 0, 0};
+    uint32_t count = 0;
+    for (const Attachment *held = soft->attachments.items; held < array_end(&soft->attachments); held++) {
+        if (held->stiffness > 0) continue;
+        sum = vec_add(sum, position_sub(attachment_anchor(world, held), particle_place(soft, held->particle)));
+        count++;
+    }
+    return count > 0 ? vec_scale(sum, 1 / (float)count) : sum;
+}
+
+// If nothing else holds it, all of it goes along, rather than be whipped after them.
 static void put_at_anchors(const World *world, Soft *soft, uint32_t body) {
+    if (soft->pins.count == 0 && count_held_by(soft, body) == soft->attachments.count)
+        soft->origin = position_add(soft->origin, mean_way_to_anchors(world, soft));
     for (uint32_t i = 0; i < soft->attachments.count; i++) {
         const Attachment *attachment = &soft->attachments.items[i];
         Particle *particle = &soft->particles.items[attachment->particle];
@@ -135,16 +149,18 @@ void attachments_follow_teleport(World *world, uint32_t body, Placement old, boo
     const Body *holder = body_at(world, body);
     Quat turn = quat_multiply(holder->attitude.rotation, quat_inverse(old.rotation));
     EACH_HOLD(end, world, body) {
-        Soft *soft = soft_of(world, graph_across(&world->bonds.graph, end));
-        const Body *hub = body_at(world, soft->body);
-        if (is_borne_by(world, soft, body)) {
-            Position place =
-                position_add(holder->position, quat_rotate(turn, position_sub(hub->position, old.position)));
-            body_teleport(world, slots_id(&world->body_slots, soft->body), place,
-                          quat_normalize(quat_multiply(turn, hub->attitude.rotation)), keep_velocity);
-        } else {
-            put_at_anchors(world, soft, body);
-            soft_edited(world, soft);
+        const Soft *soft = soft_of(world, graph_across(&world->bonds.graph, end));
+        if (!is_borne_by(world, soft, body)) {
+            body_wake(world, soft->body);
+            continue;
         }
+        const Body *hub = body_at(world, soft->body);
+        BodyId id = slots_id(&world->body_slots, soft->body);
+        Position place = position_add(holder->position, quat_rotate(turn, position_sub(hub->position, old.position)));
+        Quat rotation = quat_normalize(quat_multiply(turn, hub->attitude.rotation));
+        if (node_at(world, body)->teleported)
+            body_teleport(world, id, place, rotation, keep_velocity);
+        else
+            body_correct(world, id, place, rotation);
     }
 }

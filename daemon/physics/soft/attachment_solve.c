@@ -10,27 +10,36 @@
 // What cannot yield lends this many times the soft body's own mass. More would only lose the force in rounding.
 #define MOST_LENT 100.0F
 
+// m/s: how fast a particle and its anchor are drawn together, once an edit has parted them.
+#define REELING_SPEED 10.0F
+
 // 1/kg: what its spring adds to the bodies' inverse masses, in an implicit step.
 static float softness_of(const Attachment *attachment, float substep) {
     return attachment->stiffness > 0 ? 1 / (substep * (substep * attachment->stiffness + attachment->damping)) : 0;
+}
+
+Grip grip_of(const World *world, const TouchStage *stage, const Soft *soft, const Attachment *attachment) {
+    Position anchor = attachment_anchor(world, attachment);
+    Motion way = body_way(world, stage, attachment->body);
+    Grip grip = {.proxy = NONE,
+                 .to = position_sub(anchor, soft->origin),
+                 .arm_to = position_sub(anchor, body_centre(body_at(world, attachment->body)))};
+    grip.arm_from = quat_unrotate(quat_from_turn(way.angular), grip.arm_to);
+    grip.from = vec_sub(grip.to, vec_add(way.linear, vec_sub(grip.arm_to, grip.arm_from)));
+    if (attachment->stiffness > 0) return grip;
+    Vec3 place = soft->particles.items[attachment->particle].position, gap = vec_sub(place, grip.from);
+    float length = vec_length(gap), closed = REELING_SPEED / world->settings.tick_rate;
+    if (length > closed) grip.to = vec_add_scaled(grip.to, gap, 1 - closed / length);
+    grip.from = place;
+    return grip;
 }
 
 void grips_begin_tick(const World *world, const TouchStage *stage, Contacts *contacts) {
     const Soft *soft = contacts->soft;
     array_resize(&contacts->grips, soft->attachments.count);
     for (uint32_t i = 0; i < soft->attachments.count; i++) {
-        Attachment *attachment = &soft->attachments.items[i];
-        Grip *grip = &contacts->grips.items[i];
-        Position anchor = attachment_anchor(world, attachment);
-        Motion way = body_way(world, stage, attachment->body);
-        *grip = (Grip){.proxy = NONE,
-                       .to = position_sub(anchor, soft->origin),
-                       .arm_to = position_sub(anchor, body_centre(body_at(world, attachment->body)))};
-        grip->arm_from = quat_unrotate(quat_from_turn(way.angular), grip->arm_to);
-        grip->from = attachment->stiffness == 0
-                         ? soft->particles.items[attachment->particle].position
-                         : vec_sub(grip->to, vec_add(way.linear, vec_sub(grip->arm_to, grip->arm_from)));
-        attachment->force = (Vec3){0, 0, 0};
+        contacts->grips.items[i] = grip_of(world, stage, soft, &soft->attachments.items[i]);
+        soft->attachments.items[i].force = (Vec3){0, 0, 0};
     }
 }
 

@@ -9,13 +9,17 @@
 #define BRACED_SHARE 0.5F
 #define PRESSED_COSINE 0.7F
 
-static float substep_of(const World *world) {
-    return 1 / (world->settings.tick_rate * (float)world->settings.soft_substeps);
-}
-
 uint32_t proxy_find(const Proxies *proxies, uint32_t body) {
     uint32_t index = body < proxies->of_body.count ? proxies->of_body.items[body] : NONE;
     return index < proxies->list.count && proxies->list.items[index].body == body ? index : NONE;
+}
+
+Prop prop_of_contact(const World *world, const Contact *contact, uint32_t point) {
+    const float *impulses = contact->points.impulse;
+    float sum = impulses[0] + impulses[1] + impulses[2] + impulses[3];
+    float scale = sum > 0 ? contact->grip.total / (sum * (float)world->settings.soft_substeps) : 0;
+    return (Prop){vec_negate(contact->frame.normal), contact->anchors.at[point],
+                  float_max(contact->points.separation[point], 0), impulses[point] * scale};
 }
 
 // Without these, a light body on the ground would offer a soft one no more resistance than if it floated.
@@ -25,12 +29,8 @@ static void add_props(Proxies *proxies, const World *world, uint32_t body) {
         if (pair->body_a != body || body_is_dynamic(world, wheel_bearer(world, pair->body_b))) continue;
         EACH_CONTACT(index, world, pair) {
             const Contact *contact = contact_at(world, index);
-            const float *impulses = contact->points.impulse;
-            float sum = impulses[0] + impulses[1] + impulses[2] + impulses[3];
-            float scale = sum > 0 ? contact->grip.total / (sum * (float)world->settings.soft_substeps) : 0;
             for (uint32_t i = 0; i < contact->point_count; i++)
-                array_push(&proxies->props, (Prop){vec_negate(contact->frame.normal), contact->anchors.at[i],
-                                                   float_max(contact->points.separation[i], 0), impulses[i] * scale});
+                array_push(&proxies->props, prop_of_contact(world, contact, i));
         }
     }
 }
@@ -82,7 +82,8 @@ void proxy_brace(Proxy *proxy, const Prop *props, Vec3 facing, float mass) {
 }
 
 void proxy_relieve(Proxy *proxy, const World *world, Vec3 force, Vec3 torque) {
-    proxy->relief = motion_add_scaled(proxy->relief, proxy_response(proxy, force, torque), -substep_of(world));
+    proxy->relief = motion_add_scaled(proxy->relief, proxy_response(proxy, force, torque), -soft_substep(world));
+    proxy->load += vec_length(force);
 }
 
 void proxy_begin_substep(Proxy *proxy, float substep, bool first) {
@@ -94,8 +95,7 @@ void proxy_begin_substep(Proxy *proxy, float substep, bool first) {
     proxy->velocity = motion_add_scaled(motion_add_scaled(proxy->velocity, proxy->bow_gain, 1), proxy->relief, 1);
 }
 
-// How far it will have strayed from the body's own move when this substep ends.
-static Motion stray_ahead(const Proxy *proxy, float substep) {
+Motion proxy_stray_ahead(const Proxy *proxy, float substep) {
     return motion_add_scaled(proxy_ahead(proxy, substep),
                              motion_add_scaled(proxy->bow_shift, proxy->bow_velocity, substep), -1);
 }
@@ -103,7 +103,7 @@ static Motion stray_ahead(const Proxy *proxy, float substep) {
 void proxy_rest_on_props(Proxy *proxy, const Prop *props, float substep, bool first_iteration) {
     for (uint32_t i = 0; i < proxy->prop_count; i++) {
         const Prop *prop = &props[proxy->first_prop + i];
-        float gap = prop->gap + vec_dot(prop->normal, motion_at(stray_ahead(proxy, substep), prop->arm));
+        float gap = prop->gap + vec_dot(prop->normal, motion_at(proxy_stray_ahead(proxy, substep), prop->arm));
         float yield = vec_dot(prop->normal, proxy_yield(proxy, prop->arm, prop->normal));
         if (yield <= 0) continue;
         float impulse = float_max(-gap / (substep * yield), first_iteration ? -prop->bearing : 0);
@@ -120,7 +120,7 @@ void proxy_finish(const Proxy *proxy, World *world, Worker *worker) {
     const WorldSettings *settings = &world->settings;
     uint32_t index = proxy->body;
     Body *body = body_at(world, index);
-    Motion stray = stray_ahead(proxy, substep_of(world));
+    Motion stray = proxy_stray_ahead(proxy, soft_substep(world));
     Motion gain = motion_add_scaled(proxy->velocity, proxy->bow_velocity, -1);
     float gained = vec_length(gain.linear) + vec_length(gain.angular) * body->reach;
     float moved = vec_length(stray.linear) + vec_length(stray.angular) * body->reach;

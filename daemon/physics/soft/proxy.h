@@ -18,6 +18,14 @@ typedef struct {
     float bearing; // N·s in a substep: what the rigid solve had it bear, and so what may be taken off it
 } Prop;
 
+// The same on another proxy's body.
+typedef struct {
+    Prop prop;
+    Vec3 other_arm;
+    uint32_t other;
+    float impulse; // beyond its bearing, in this substep
+} Strut;
+
 typedef struct {
     uint32_t body, seat; // of the soft body that moves it
     uint32_t grips;      // how many attachments pull on it
@@ -27,13 +35,21 @@ typedef struct {
     Motion bow_velocity, bow_shift; // the parts of those that the rigid solve has made already
     Motion bow_gain, relief;        // of velocity in each substep: from that, and from lifting the held force
     uint32_t first_prop, prop_count;
+    float load;     // N: what soft bodies have held on it, or what of that has been passed on to it
+    uint32_t depth; // how many times that was passed on
+    uint32_t first_strut, strut_count;
 } Proxy;
 
 typedef struct {
     Array(Proxy) list;
     Array(Prop) props;
+    Array(Strut) struts;
     IndexArray of_body; // trusted only where the proxy agrees
 } Proxies;
+
+static inline float soft_substep(const World *world) {
+    return 1 / (world->settings.tick_rate * (float)world->settings.soft_substeps);
+}
 
 static inline Vec3 motion_at(Motion motion, Vec3 arm) {
     return vec_add(motion.linear, vec_cross(motion.angular, arm));
@@ -72,6 +88,9 @@ static inline float greatest_yield(const Body *body) {
            body->inertia.inverse_moment * (1 + body->inertia.excess_x) * body->reach * body->reach;
 }
 
+// For the contact's body a.
+Prop prop_of_contact(const World *world, const Contact *contact, uint32_t point);
+
 // NONE if it has none.
 uint32_t proxy_find(const Proxies *proxies, uint32_t body);
 // `way` is the body's move in this tick.
@@ -83,6 +102,8 @@ void proxy_brace(Proxy *proxy, const Prop *props, Vec3 facing, float mass);
 void proxy_relieve(Proxy *proxy, const World *world, Vec3 force, Vec3 torque);
 // Call it as each substep begins, the first included.
 void proxy_begin_substep(Proxy *proxy, float substep, bool first);
+// How far it will have strayed from the body's own move when this substep ends.
+Motion proxy_stray_ahead(const Proxy *proxy, float substep);
 void proxy_rest_on_props(Proxy *proxy, const Prop *props, float substep, bool first_iteration);
 // Gives the body what its proxy has gained.
 void proxy_finish(const Proxy *proxy, World *world, Worker *worker);

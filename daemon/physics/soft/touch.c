@@ -43,6 +43,7 @@ void touch_stage_destroy(TouchStage *stage) {
     array_free(&stage->scratch);
     array_free(&stage->proxies.list);
     array_free(&stage->proxies.props);
+    array_free(&stage->proxies.struts);
     array_free(&stage->proxies.of_body);
     free(stage);
 }
@@ -98,7 +99,7 @@ static void find_task(void *context, uint32_t begin, uint32_t end, uint32_t work
     }
 }
 
-static uint32_t take_proxy(const World *world, SoftStage *stage, Contacts *contacts, uint32_t body) {
+uint32_t proxy_take(const World *world, SoftStage *stage, Contacts *contacts, uint32_t body) {
     Proxies *proxies = &stage->touch->proxies;
     uint32_t index = proxy_find(proxies, body);
     if (index == NONE) {
@@ -128,14 +129,14 @@ static void bind(World *world, SoftStage *stage, Contacts *contacts) {
     EACH_RIGID_BOND(bond, world, soft->body) {
         if (bond->held == 0 || !body_yields(world, bond->b)) continue;
         bond_renew(world, soft->body, bond->b);
-        uint32_t proxy = take_proxy(world, stage, contacts, bond->b);
+        uint32_t proxy = proxy_take(world, stage, contacts, bond->b);
         proxy_relieve(&proxies->list.items[proxy], world, vec_scale(bond->force, bond->held),
                       vec_scale(bond->torque, bond->held));
     }
     for (Target *target = contacts->targets.items; target < array_end(&contacts->targets); target++) {
         bond_renew(world, soft->body, target->body);
         if (!target->yields) continue;
-        target->proxy = take_proxy(world, stage, contacts, target->body);
+        target->proxy = proxy_take(world, stage, contacts, target->body);
         if (soft->fabric->kind == FABRIC_SOLID)
             proxy_brace(&proxies->list.items[target->proxy], proxies->props.items, facing_of(contacts, target),
                         soft->mass);
@@ -144,7 +145,7 @@ static void bind(World *world, SoftStage *stage, Contacts *contacts) {
         const Attachment *attachment = &soft->attachments.items[i];
         bond_renew(world, soft->body, attachment->body);
         if (attachment->one_way || !body_yields(world, attachment->body)) continue;
-        uint32_t proxy = contacts->grips.items[i].proxy = take_proxy(world, stage, contacts, attachment->body);
+        uint32_t proxy = contacts->grips.items[i].proxy = proxy_take(world, stage, contacts, attachment->body);
         proxies->list.items[proxy].grips++;
     }
 }
@@ -160,6 +161,7 @@ void touch_prepare(World *world, Stepper *stepper) {
     table_cover(&touch->contacts, stage->seats.count);
     pool_for(stepper->pool, stage->seats.count, 1, find_task, &(Step){world, stepper});
     for (uint32_t seat = 0; seat < stage->seats.count; seat++) bind(world, stage, &touch->contacts.items[seat]);
+    struts_find(world, stage);
 }
 
 static void tally_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

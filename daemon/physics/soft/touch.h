@@ -257,6 +257,17 @@ void touch_stage_destroy(TouchStage *stage);
 // With NULL for `contacts`, it fills the worker's glance.
 Finder finder_of(const World *world, Stepper *stepper, uint32_t worker, Contacts *contacts);
 
+// Finds or makes a body's proxy, and has the soft body solved with all others that share it.
+uint32_t proxy_take(const World *world, SoftStage *stage, Contacts *contacts, uint32_t body);
+
+// strut.c
+
+// Call it once each body that a soft one meets has its proxy.
+void struts_find(const World *world, SoftStage *stage);
+// The first begins each substep, and the second comes after the contacts.
+void struts_recall(const SoftRun *run, Proxy *proxy);
+void struts_solve(const SoftRun *run, Proxy *proxy);
+
 // touch_near.c
 
 // Before the soft bodies are seated: wakes those that rigid ones have come to.
@@ -266,6 +277,7 @@ void sensors_find(const Finder *finder, Soft *soft, KeyArray *sensors);
 
 // attachment_solve.c
 
+Grip grip_of(const World *world, const TouchStage *stage, const Soft *soft, const Attachment *attachment);
 void grips_begin_tick(const World *world, const TouchStage *stage, Contacts *contacts);
 void grips_before_elements(const SoftRun *run, Contacts *contacts);
 void grips_after_elements(const SoftRun *run, Contacts *contacts);

@@ -56,8 +56,8 @@ void contacts_begin(const Finder *finder, Soft *soft) {
     for (uint32_t i = 0; i < soft->attachments.count; i++) {
         const Attachment *attachment = &soft->attachments.items[i];
         if (attachment->stiffness > 0) continue;
-        Vec3 way = position_sub(attachment_anchor(world, attachment), particle_place(soft, attachment->particle));
-        contacts->travel = float_max(contacts->travel, vec_length(way));
+        Grip grip = grip_of(world, finder->stage, soft, attachment);
+        contacts->travel = float_max(contacts->travel, vec_length(vec_sub(grip.to, grip.from)));
     }
     contacts->reach = bounds_grow(soft->bounds, soft->material.radius + LEAST_MARGIN + contacts->travel);
 }

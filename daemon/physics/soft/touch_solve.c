@@ -118,6 +118,10 @@ void touch_before_elements(const SoftRun *run) {
                 proxy_begin_substep(stage_proxy(run, contacts->own_proxies.items[i]), run->substep, run->step == 0);
         }
         EACH_CONTACTS(contacts, run) {
+            for (uint32_t i = 0; run->iteration == 0 && i < contacts->own_proxies.count; i++)
+                struts_recall(run, stage_proxy(run, contacts->own_proxies.items[i]));
+        }
+        EACH_CONTACTS(contacts, run) {
             if (run->iteration == 0) loans_begin_substep(contacts);
             grips_before_elements(run, contacts);
         }
@@ -130,9 +134,11 @@ void touch_after_elements(const SoftRun *run) {
         EACH_CONTACTS(contacts, run) bearings_push_bodies(run, contacts);
         EACH_CONTACTS(contacts, run) solve_in_turn(run, contacts);
         EACH_CONTACTS(contacts, run) {
-            for (uint32_t i = 0; i < contacts->own_proxies.count; i++)
-                proxy_rest_on_props(stage_proxy(run, contacts->own_proxies.items[i]),
-                                    run->stage->touch->proxies.props.items, run->substep, run->iteration == 0);
+            for (uint32_t i = 0; i < contacts->own_proxies.count; i++) {
+                Proxy *proxy = stage_proxy(run, contacts->own_proxies.items[i]);
+                struts_solve(run, proxy);
+                proxy_rest_on_props(proxy, run->stage->touch->proxies.props.items, run->substep, run->iteration == 0);
+            }
         }
     }
     soft_meet(run);
