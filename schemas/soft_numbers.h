@@ -7,7 +7,8 @@
     DO(density, density, 1e-6, 1e9, NULL, \
        "kg/m for a rope, kg/m² for cloth, kg/m³ for a volume. A `mass` replaces it.") \
     DO(particle_radius, radius, 1e-4, 100, "m", "How far its surface stands off its particles.") \
-    DO(damping, damping, 0, 1e4, "1/s", "How fast all motion dies but that of the body as a rigid whole.") \
+    DO(damping, damping, 0, 1e4, "1/s", \
+       "How fast all motion dies but that of a rigid whole; a pinned swing, at a tenth.") \
     DO(stretch, stretch, 0, 1e12, NULL, \
        "The load for each unit of strain: N for a rope, N/m for cloth, Pa for a volume. 0 turns it off.") \
     DO(shear, shear, 0, 1e12, "N/m", "The same for the diagonals of a grid.") \

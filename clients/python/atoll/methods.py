@@ -3601,7 +3601,7 @@ class SoftMethods(Namespace):
             surface: A surface that has been defined.
             density: kg/m for a rope, kg/m² for cloth, kg/m³ for a volume. A `mass` replaces it.
             particle_radius: How far its surface stands off its particles. (m)
-            damping: How fast all motion dies but that of the body as a rigid whole. (1/s)
+            damping: How fast all motion dies but that of a rigid whole; a pinned swing, at a tenth. (1/s)
             stretch: The load for each unit of strain: N for a rope, N/m for cloth, Pa for a volume. 0 turns it off.
             shear: The same for the diagonals of a grid. (N/m)
             bend: Flexural rigidity: N·m² for a rope, N·m for cloth.
@@ -3685,7 +3685,7 @@ class SoftMethods(Namespace):
             surface: A surface that has been defined.
             density: kg/m for a rope, kg/m² for cloth, kg/m³ for a volume. A `mass` replaces it.
             particle_radius: How far its surface stands off its particles. (m)
-            damping: How fast all motion dies but that of the body as a rigid whole. (1/s)
+            damping: How fast all motion dies but that of a rigid whole; a pinned swing, at a tenth. (1/s)
             stretch: The load for each unit of strain: N for a rope, N/m for cloth, Pa for a volume. 0 turns it off.
             shear: The same for the diagonals of a grid. (N/m)
             bend: Flexural rigidity: N·m² for a rope, N·m for cloth.

@@ -3712,7 +3712,7 @@ class SoftGetResultMaterial(TypedDict):
     particle_radius: float
     """How far its surface stands off its particles. (m)"""
     damping: float
-    """How fast all motion dies but that of the body as a rigid whole. (1/s)"""
+    """How fast all motion dies but that of a rigid whole; a pinned swing, at a tenth. (1/s)"""
     stretch: float
     """The load for each unit of strain: N for a rope, N/m for cloth, Pa for a volume. 0 turns it off."""
     shear: float
