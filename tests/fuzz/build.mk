@@ -30,9 +30,10 @@ $(BUILD)/obj/tests/fuzz/%.o: EXTRA_CFLAGS += $(MSGPACK_CFLAGS)
 
 FUZZ_SUPPORT := $(call objects,tests/fuzz/support) $(filter-out %/main.o,$(call objects,clients/import))
 FUZZ_SUPPORT += $(BUILD)/obj/tests/physics/audit.o
+FUZZ_WRAPPED := clock_gettime robot_meshes_read fabric_predict
 $(FUZZ_FOLDER)/%/target: $(BUILD)/obj/tests/fuzz/%.o $(FUZZ_SUPPORT) $(SERVICE)
 	@mkdir -p $(@D)
-	$(LINK) -fsanitize=fuzzer -Wl,--wrap=clock_gettime,--wrap=robot_meshes_read $(IPC_LIBS) $(IMPORT_LIBS)
+	$(LINK) -fsanitize=fuzzer $(FUZZ_WRAPPED:%=-Wl,--wrap=%) $(IPC_LIBS) $(IMPORT_LIBS)
 
 # The test suites run in the same build, so that it is made once.
 run-sanitize:

@@ -200,7 +200,8 @@ void sandbox_exercise(Sandbox *sandbox) {
                                         "events.read",  "queue.list",  "character.states", "skateboard.states",
                                         "soft.list"};
     // With boosts and echoes, a tick of the most substeps can take thousands of sweeps.
-    bool costly = world_settings(sandbox->service->hosts.items[0]->realm->world)->substeps > 8;
+    const WorldSettings *settings = world_settings(sandbox->service->hosts.items[0]->realm->world);
+    bool costly = settings->substeps > 8 || settings->soft_substeps * settings->soft_iterations > 8;
     sandbox_require(sandbox, "world.step", costly ? "{}" : "{'ticks': 10}");
     for (size_t i = 0; i < COUNT_OF(reads); i++) sandbox_send(sandbox, 0, text_of(reads[i]), NODE_MAP);
     sandbox_ask(sandbox, "query.sweep",
