@@ -144,6 +144,23 @@ TEST(it_is_disabled_out_of_bounds_and_frozen_when_it_expires) {
     lab_close(&lab);
 }
 
+TEST(one_that_is_pending_when_it_should_freeze_does_so_in_its_first_tick) {
+    Lab lab = lab_open();
+    BodyDef def = lab_def(BODY_DYNAMIC, (Position){0, 1, 0});
+    SoftMaterial material = airless(FABRIC_ROPE);
+    BodyId rope = soft_create(lab.world, &def, &material, NULL);
+    body_set_lifetime(lab.world, rope, 0.05, EXPIRY_FREEZE);
+    lab_run(&lab, 10);
+    EXPECT(lab_count(&lab, EVENT_EXPIRED) == 0 && body_lifetime(lab.world, rope, NULL) > 0);
+    Fabric *fabric = rope_fabric(2, 4);
+    soft_give_fabric(lab.world, rope, fabric);
+    fabric_release(fabric);
+    lab_run(&lab, 30);
+    EXPECT(lab_count(&lab, EVENT_EXPIRED) == 1 && soft_read_pins(lab.world, rope, NULL, 0) == 5);
+    EXPECT_NEAR(lab_state(&lab, rope).position.y, 1 - GRAVITY / (2 * 60 * 60), 0.001);
+    lab_close(&lab);
+}
+
 TEST(one_that_overflows_is_disabled_in_its_shape_at_rest) {
     Lab lab = lab_open();
     BodyId cloth = add_kind(lab.world, FABRIC_SHEET, (Position){1, 2, 3});

@@ -31,10 +31,12 @@ static void expire(World *world, uint32_t body) {
     BodyId id = slots_id(&world->body_slots, body);
     Expiry expiry = world->lifetimes.items[detail_at(world, body)->lifetime].expiry;
     lifetime_drop(world, body);
-    if (expiry == EXPIRY_FREEZE && body_is_hub(world, body)) {
-        hub_freeze(world, body);
-    } else if (expiry == EXPIRY_FREEZE) {
+    if (expiry == EXPIRY_FREEZE && !body_is_hub(world, body)) {
         body_set_type(world, id, BODY_STATIC);
+    } else if (expiry == EXPIRY_FREEZE && !hub_freeze(world, body)) {
+        // It is tried again when the next tick ends. The world's time is still that of this one's start.
+        body_set_lifetime(world, id, 2 * world_tick_seconds(world), EXPIRY_FREEZE);
+        return;
     }
     event_of_body(world, EVENT_EXPIRED, body);
     if (expiry == EXPIRY_REMOVE) body_destroy(world, id);

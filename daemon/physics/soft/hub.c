@@ -149,9 +149,10 @@ void hub_stop(World *world, uint32_t body) {
     for (uint32_t i = 0; i < soft->particles.count; i++) soft->particles.items[i].velocity = (Vec3){0, 0, 0};
 }
 
-void hub_freeze(World *world, uint32_t body) {
+bool hub_freeze(World *world, uint32_t body) {
     const Fabric *fabric = soft_of(world, body)->fabric;
     if (fabric) soft_pin(world, slots_id(&world->body_slots, body), NULL, fabric->particle_count, NULL, 0);
+    return fabric != NULL;
 }
 
 void soft_set_particles(World *world, BodyId id, const uint32_t *particles, uint32_t count, const Position *positions,

@@ -42,7 +42,8 @@ void hub_teleport(World *world, uint32_t body, Position position, Quat rotation,
 void hub_set_velocity(World *world, uint32_t body, Vec3 velocity, Vec3 angular_velocity);
 bool hub_is_pinned(const World *world, uint32_t body);
 void hub_stop(World *world, uint32_t body);
-void hub_freeze(World *world, uint32_t body);
+// Returns false if it is pending, and so has no particles to pin.
+bool hub_freeze(World *world, uint32_t body);
 
 // figure.c
 
