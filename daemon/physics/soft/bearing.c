@@ -12,13 +12,6 @@ bool contacts_have_proxy(const Contacts *contacts) {
     return false;
 }
 
-// Soft bodies are solved side by side, so each that may touch a rigid one counts on only its share of that one's mass.
-static float sharers_of(const World *world, const Proxy *proxy) {
-    uint32_t count = 0;
-    EACH_BOND(end, world, proxy->body) count++;
-    return count > 1 ? (float)count : 1;
-}
-
 // Targets of one body have one recoil.
 static uint32_t recoil_of(const Contacts *contacts, uint32_t target) {
     uint32_t first = 0;
@@ -43,7 +36,8 @@ static void add_bearing(const SoftRun *run, Contacts *contacts, const PlaneRow *
     float gap = vec_dot(normal, position) - (row->level + row->rise * substep_end_share(run));
     if (gap + run->substep * vec_dot(normal, vec_sub(velocity, carried)) > NEAR_SHARE * soft->material.radius) return;
 
-    float along = 0, across = 0, sharers = proxy ? sharers_of(run->world, proxy) : 0;
+    // Soft bodies are solved side by side, so each counts on only its share of the rigid body's mass.
+    float along = 0, across = 0, sharers = proxy ? (float)proxy->sharers : 0;
     if (proxy) {
         along = sharers * vec_dot(normal, proxy_yield(proxy, row->arm, normal));
         Vec3 first = vec_perpendicular(normal), second = vec_cross(normal, first);

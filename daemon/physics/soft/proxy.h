@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     uint32_t body, seat; // of the soft body that moves it
     uint32_t grips;      // how many attachments pull on it
+    uint32_t sharers;    // how many soft bodies may touch it
     Vec3 inverse_mass;   // along each axis
     Mat3 inverse_inertia;
     Motion velocity, shift;         // beyond a steady move from its old pose to its new one

@@ -161,6 +161,9 @@ void touch_prepare(World *world, Stepper *stepper) {
     table_cover(&touch->contacts, stage->seats.count);
     pool_for(stepper->pool, stage->seats.count, 1, find_task, &(Step){world, stepper});
     for (uint32_t seat = 0; seat < stage->seats.count; seat++) bind(world, stage, &touch->contacts.items[seat]);
+    for (Proxy *proxy = touch->proxies.list.items; proxy < array_end(&touch->proxies.list); proxy++) {
+        EACH_BOND(end, world, proxy->body) proxy->sharers++;
+    }
     struts_find(world, stage);
 }
 
