@@ -1,6 +1,7 @@
 // Soft bodies against each other, and against themselves.
 #include "daemon/geometry/nearest.h"
 #include "daemon/physics/api/crossing.h"
+#include "daemon/physics/soft/cling.h"
 #include "tests/physics/softs.h"
 #include "tests/physics/solids.h"
 
@@ -263,6 +264,31 @@ TEST(many_cubes_in_one_place_all_come_apart) {
     for (size_t i = 0; i < COUNT_OF(cubes); i++)
         for (size_t k = 0; k < i; k++)
             EXPECT(vec_length(vec_sub(lab_place(&lab, cubes[i]), lab_place(&lab, cubes[k]))) > 0.1F);
+    lab_close(&lab);
+}
+
+TEST(a_crowd_takes_no_memory_for_each_pair) {
+    enum { CROWD = 600 };
+    Lab lab = lab_open_weightless();
+    for (int i = 0; i < CROWD; i++) add_soft(lab.world, rope_fabric(1, 1), airless(FABRIC_ROPE), (Position){0, 0, 0});
+    lab_run(&lab, 1);
+    const Cling *cling = lab.stepper->soft->cling;
+    EXPECT(cling->pairing_count > 0 && cling->near.capacity < CROWD * (CROWD - 1) / 2);
+    lab_close(&lab);
+}
+
+// The search that passes the tick's limit is finished, for faces and for edges.
+TEST(the_search_of_a_tangle_does_not_grow_with_the_substeps) {
+    Lab lab = lab_open_weightless();
+    LAB_SET_SETTING(&lab, soft_substeps, 32);
+    SoftMaterial material = airless(FABRIC_SHEET);
+    material.self_collision = true;
+    BodyId cloth = add_soft(lab.world, grid_fabric(1, 10), material, (Position){0, 0, 0});
+    soft_set_particles(lab.world, cloth, (uint32_t[]){0}, 1, &(Position){9e4, 9e4, 0}, NULL);
+    lab_run(&lab, 1);
+    uint32_t faces = 2 * soft_fabric(lab.world, cloth)->triangle_count;
+    int64_t each = lab.stepper->soft->cling->pairings.items[0].searched / faces;
+    EXPECT(each >= TICK_SEARCH_PER_FACE && each <= TICK_SEARCH_PER_FACE + 2 * SEARCH_PER_FACE);
     lab_close(&lab);
 }
 

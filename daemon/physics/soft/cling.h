@@ -14,8 +14,9 @@
 #include "daemon/physics/soft/reaction.h"
 #include "daemon/physics/soft/stage.h"
 
-// These bound a tick's work, however tangled things are. The last two are for each face of a pairing.
-enum { MOST_PARTNERS = 31, BRUSHES_PER_FACE = 16, SEARCH_PER_FACE = 128 };
+// These bound a tick's work, however tangled things are. The last three are for each face of a pairing: its brushes,
+// the steps of one search, and those of all its searches after which it starts no more.
+enum { MOST_PARTNERS = 31, BRUSHES_PER_FACE = 16, SEARCH_PER_FACE = 128, TICK_SEARCH_PER_FACE = 256 };
 
 typedef enum {
     BRUSH_FACE,   // particle 0, and the face of the other three
@@ -48,6 +49,7 @@ typedef struct {
     float friction, static_friction;
     uint32_t colour;        // those of one colour share no body
     uint32_t buried;        // how many of its brushes are; they come first, and last all through the tick
+    int64_t searched;       // steps, in this tick
     bool easing;            // they started in each other, and have not yet come apart
     bool overlaps;          // in the last sweep
     BondTouch touch;        // of the second by the first, with impulses for forces

@@ -137,7 +137,8 @@ static void begin_sieve(Finder *finder, BrushKind kind, uint32_t first) {
     sieve->count = 0;
 }
 
-static void find_faces(Finder *finder, uint32_t first, int64_t work) {
+// Each of these two returns how much of `work` it has left.
+static int64_t find_faces(Finder *finder, uint32_t first, int64_t work) {
     const SoftRun *run = finder->run;
     const Soft *soft = finder->pairing->softs[first], *other = finder->pairing->softs[!first];
     begin_sieve(finder, BRUSH_FACE, first);
@@ -168,6 +169,7 @@ static void find_faces(Finder *finder, uint32_t first, int64_t work) {
         }
     }
     sift(finder);
+    return work;
 }
 
 static bool offer_edges(void *context, uint32_t first, uint32_t second) {
@@ -188,7 +190,7 @@ static bool offer_edges(void *context, uint32_t first, uint32_t second) {
     return finder->pairing->brushes.count < finder->room;
 }
 
-static void find_edges(Finder *finder, int64_t work) {
+static int64_t find_edges(Finder *finder, int64_t work) {
     const SoftRun *run = finder->run;
     const Soft *a = finder->pairing->softs[0], *b = finder->pairing->softs[1];
     begin_sieve(finder, BRUSH_EDGES, 0);
@@ -202,22 +204,25 @@ static void find_edges(Finder *finder, int64_t work) {
     else
         flex_pair(a->nodes.items, b->nodes.items, (Bounds){vec_min(now, last), vec_max(now, last)}, &search);
     sift(finder);
+    return search.work;
 }
 
 void pairing_find_brushes(const SoftRun *run, Pairing *pairing) {
     const Soft *a = pairing->softs[0], *b = pairing->softs[1];
+    uint32_t faces = a->fabric->shell->tree.leaf_count + b->fabric->shell->tree.leaf_count;
+    // A tangle makes do with the brushes that it has for the rest of the tick.
+    if (pairing->searched >= (int64_t)TICK_SEARCH_PER_FACE * faces) return;
     if (run->step > 0) drop_outdated_brushes(run->stage->cling, pairing);
     if (run->step == 0 && a != b) {
         pairing_find_buried(run, pairing);
         pairing->easing = pairing->buried || keys_have(&a->snags, easing_key(b));
     }
-    uint32_t faces = a->fabric->shell->tree.leaf_count + b->fabric->shell->tree.leaf_count;
     int64_t work = (int64_t)SEARCH_PER_FACE * faces;
     Finder finder; // its sieve is too large to clear
     finder.run = run, finder.pairing = pairing, finder.snags = run->step > 0 ? &pairing->snags : &a->snags;
     finder.room = BRUSHES_PER_FACE * faces, finder.is_self = a == b;
-    find_faces(&finder, 0, work);
-    if (a != b) find_faces(&finder, 1, work);
+    pairing->searched += work - find_faces(&finder, 0, work);
+    if (a != b) pairing->searched += work - find_faces(&finder, 1, work);
     // The edges of bodies that are in each other would hook them together.
-    if (!pairing->buried) find_edges(&finder, work);
+    if (!pairing->buried) pairing->searched += work - find_edges(&finder, work);
 }

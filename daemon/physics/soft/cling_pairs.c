@@ -47,7 +47,21 @@ static void measure_paces(void *context, uint32_t begin, uint32_t end, uint32_t 
         stage->cling->clingers.items[seat].pace = pace_of(step->world, stage->seats.items[seat].soft);
 }
 
-// Two that are both awake find each other, and the lesser hub speaks for both.
+// Keeps the least MOST_LOOKS of the hubs that a body has found, rising, so that a crowd takes no memory for each pair.
+// Two that are both awake find each other, and the lesser hub speaks for both. Returns how many it kept.
+static uint32_t choose_looks(const World *world, uint32_t hub, const IndexArray *found, uint32_t looks[MOST_LOOKS]) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < found->count; i++) {
+        uint32_t other = found->items[i];
+        if (count == MOST_LOOKS && other > looks[count - 1]) continue;
+        if ((other <= hub && body_is_awake(world, other)) || !filter_hubs_meet(world, hub, other)) continue;
+        uint32_t place = count < MOST_LOOKS ? count++ : count - 1;
+        for (; place > 0 && looks[place - 1] > other; place--) looks[place] = looks[place - 1];
+        looks[place] = other;
+    }
+    return count;
+}
+
 static void search_near(void *context, uint32_t begin, uint32_t end, uint32_t index) {
     const Step *step = context;
     const World *world = step->world;
@@ -57,20 +71,9 @@ static void search_near(void *context, uint32_t begin, uint32_t end, uint32_t in
         const Soft *soft = stage->seats.items[seat].soft;
         worker->found.count = 0;
         tree_search(world->softs->tree, swept_bounds(world, stage->cling, soft), &worker->found);
-        for (uint32_t i = 0; i < worker->found.count; i++) {
-            uint32_t other = worker->found.items[i];
-            if ((other > soft->body || !body_is_awake(world, other)) && filter_hubs_meet(world, soft->body, other))
-                array_push(&worker->new_pairs, (uint64_t)soft->body << 32 | other);
-        }
+        uint32_t looks[MOST_LOOKS], count = choose_looks(world, soft->body, &worker->found, looks);
+        for (uint32_t i = 0; i < count; i++) array_push(&worker->new_pairs, (uint64_t)soft->body << 32 | looks[i]);
     }
-}
-
-static void limit_looks(KeyArray *keys) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < keys->count; i++)
-        if (kept < MOST_LOOKS || keys->items[kept - MOST_LOOKS] >> 32 != keys->items[i] >> 32)
-            keys->items[kept++] = keys->items[i];
-    keys->count = kept;
 }
 
 static bool stop_at_once(void *context, uint32_t a, uint32_t b) {
@@ -119,7 +122,6 @@ static void find_near(World *world, Stepper *stepper) {
     tree_refit(world->softs->tree);
     pool_for(stepper->pool, stage->seats.count, 64, search_near, &step);
     stepper_collect(stepper, offsetof(Worker, new_pairs), &cling->near);
-    limit_looks(&cling->near);
     array_resize(&cling->verdicts, cling->near.count);
     pool_for(stepper->pool, cling->near.count, 16, look_closely, &step);
 }
