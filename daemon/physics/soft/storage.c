@@ -1,6 +1,7 @@
 // The memory that soft bodies own: copying it, measuring it, hashing it and freeing it, all from one list.
 #include "daemon/base/copy.h"
 #include "daemon/geometry/tree/node.h"
+#include "daemon/physics/soft/cling.h"
 #include "daemon/physics/soft/fem.h"
 #include "daemon/physics/soft/hub.h"
 #include "daemon/physics/soft/stage.h"
@@ -84,7 +85,9 @@ size_t softs_bytes(const World *world) {
 }
 
 size_t soft_bytes_estimate(const FabricSize *size) {
-    size_t each = sizeof(Particle) + sizeof(uint32_t) + sizeof(Tether) + sizeof(ParticleLoad) + sizeof(Quad);
+    // Of a particle: its own, its pin's index, its tether and its support; and the stage's load, place and plan.
+    size_t each = sizeof(Particle) + sizeof(uint32_t) + sizeof(Tether) + sizeof(Quad) + sizeof(ParticleLoad) +
+                  sizeof(Vec3) + sizeof(Waypoint);
     size_t nodes = (size->triangles ? size->triangles : size->edges) / 2 + 1;
     return sizeof(Soft) + sizeof(SoftSeat) + nodes * sizeof(Node) + (size->particles + MOST_LANES) * each +
            2 * size->edges * sizeof(Vec3) + fem_bytes_estimate(size);
