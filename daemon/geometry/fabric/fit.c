@@ -61,8 +61,7 @@ static Precise quadratic_least(const Quadratic *quadratic) {
     return precise_scale(quadratic_apply(&adjugate, quadratic->slope), -1 / precise_dot(rows[0], adjugate.rows[0]));
 }
 
-// A cell as one of its corners moves by x. The sum of the squares of its edges is squares + squares_slope . x + 3 x .
-// x.
+// A cell as one of its corners moves by x. The squares of its edges add up to squares + squares_slope . x + 3 x . x.
 typedef struct {
     double squares, volume;
     Precise squares_slope, volume_slope;

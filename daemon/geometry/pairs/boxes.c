@@ -15,10 +15,6 @@ typedef struct {
     uint32_t own, other; // the axes that the two edges run along
 } EdgePair;
 
-static inline Quad quad_of(Vec3 v) {
-    return (Quad){v.x, v.y, v.z, 0};
-}
-
 static inline Vec3 vec_of(Quad q) {
     return (Vec3){q[0], q[1], q[2]};
 }
@@ -50,15 +46,15 @@ static inline void view_measure(View *view) {
 static inline void views_make(const Placed *a, const Placed *b, View *from_a, View *from_b) {
     Pose pose = pose_within(b->pose, a->pose);
     Mat3 turn = mat_from_quat(pose.rotation), back = mat_transpose(turn);
-    from_b->half = from_a->other_half = quad_of(b->shape->half_extents);
-    from_a->half = from_b->other_half = quad_of(a->shape->half_extents);
-    from_b->axes[0] = quad_of(turn.x);
-    from_b->axes[1] = quad_of(turn.y);
-    from_b->axes[2] = quad_of(turn.z);
-    from_a->axes[0] = quad_of(back.x);
-    from_a->axes[1] = quad_of(back.y);
-    from_a->axes[2] = quad_of(back.z);
-    from_b->centre = quad_of(pose.position);
+    from_b->half = from_a->other_half = quad_from(b->shape->half_extents);
+    from_a->half = from_b->other_half = quad_from(a->shape->half_extents);
+    from_b->axes[0] = quad_from(turn.x);
+    from_b->axes[1] = quad_from(turn.y);
+    from_b->axes[2] = quad_from(turn.z);
+    from_a->axes[0] = quad_from(back.x);
+    from_a->axes[1] = quad_from(back.y);
+    from_a->axes[2] = quad_from(back.z);
+    from_b->centre = quad_from(pose.position);
     from_a->centre = -combine(from_a->axes, from_b->centre);
     view_measure(from_a);
     view_measure(from_b);
@@ -175,11 +171,11 @@ static bool touch_face(const Boxes *boxes, bool of_a, uint32_t axis, Manifold *m
     // Each point is worked out whole, as a quad of its place in the caller's frame and its separation.
     Pose pose = of_a ? boxes->a->pose : boxes->b->pose;
     Mat3 turn = mat_from_quat(pose.rotation);
-    const Quad axes[3] = {quad_of(turn.x), quad_of(turn.y), quad_of(turn.z)};
+    const Quad axes[3] = {quad_from(turn.x), quad_from(turn.y), quad_from(turn.z)};
     Quad up = axes[axis] * sign;
     const Quad frame[3] = {axes[NEXT[axis]], axes[NEXT[NEXT[axis]]], 0.5F * up + (Quad){0, 0, 0, 1}};
-    Quad middle = quad_of(pose.position) + up * view->half[axis] + combine(frame, quad_of(o.middle));
-    Quad u = combine(frame, quad_of(o.u)), v = combine(frame, quad_of(o.v));
+    Quad middle = quad_from(pose.position) + up * view->half[axis] + combine(frame, quad_from(o.middle));
+    Quad u = combine(frame, quad_from(o.u)), v = combine(frame, quad_from(o.v));
 
     ManifoldPoint points[12];
     uint32_t count = 0, low_enough = 0;
@@ -213,7 +209,7 @@ static bool touch_edges(const Boxes *boxes, EdgePair pair, Manifold *manifold) {
     const View *view = &boxes->from_b;
     Quad own_axis = quad_select((QuadInt){0, 1, 2, 3} == (int32_t)pair.own, quad_all(1), quad_all(0));
     Vec3 across = vec_normalize(vec_cross(vec_of(own_axis), vec_of(view->axes[pair.other])));
-    Quad outward = quad_of(across) * copysignf(1, vec_dot(across, vec_of(view->centre)));
+    Quad outward = quad_from(across) * copysignf(1, vec_dot(across, vec_of(view->centre)));
     Quad inward_in_a = -combine(boxes->from_a.axes, outward);
 
     float with_b = quad_greatest(quad_abs(outward)), with_a = quad_greatest(quad_abs(inward_in_a));

@@ -106,14 +106,14 @@ static void place_first_probes(const Soft *soft, FemBody *body) {
     float ahead = stir * body->law.viscosity > most ? most / stir : body->law.viscosity;
     for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
         FemParticle *own = &body->particles[i];
-        own->first_probe = quad_of(vec_add_scaled(soft->particles.items[i].position, own->fitted, ahead));
+        own->first_probe = quad_from(vec_add_scaled(soft->particles.items[i].position, own->fitted, ahead));
     }
 }
 
 static void clear_sums(const Soft *soft, const FemBody *body, SoftSpan span) {
     for (uint32_t i = span.begin; i < span.end; i++) {
         FemParticle *own = &body->particles[i];
-        own->outer = quad_of(vec_sub(soft->particles.items[i].velocity, own->velocity));
+        own->outer = quad_from(vec_sub(soft->particles.items[i].velocity, own->velocity));
         own->impulse = own->change = (Quad){0};
         own->borne = (Vec3){0, 0, 0};
         body->probes[i] = own->first_probe;

@@ -38,9 +38,6 @@ typedef struct {
     float reach; // s: how far a probe is moved for the velocity that its particle has gained
 } FemFilter;
 
-// A vector and a zero, for the compiler to work on at once.
-typedef float Quad __attribute__((vector_size(4 * sizeof(float))));
-
 typedef struct {
     float parts[4][GROUP_CELLS];
     uint32_t inverted; // how many of the cells were, when the tick began
@@ -58,7 +55,7 @@ typedef struct {
     float weight;         // its mass in that fit
 } FemParticle;
 
-// That which is most like the particles'.
+// The rigid motion that is most like the particles' own.
 typedef struct {
     Vec3 centre, velocity, spin;
     Moments moments;
@@ -73,12 +70,12 @@ typedef struct FemBody {
     bool tangled; // then every cell is drawn to its shape at rest, turned by `rotation`
     Mat3 rotation;
     FemParticle *particles;
-    Quad *probes; // by particle, and one more
+    Quad *probes; // by particle, and one more, since the kernels read eight floats at a time
     Quad *pulls;  // by corner of a cell: the force on it, over -2 μ
     CellRotations *rotations;
 } FemBody;
 
-// The memory of those. It is scratch.
+// The memory of the awake bodies. It is scratch.
 typedef struct FemStage {
     Array(FemBody) bodies;
     Array(FemParticle) particles;
@@ -88,10 +85,6 @@ typedef struct FemStage {
 
 static inline FemBody *fem_of(const SoftRun *run, const SoftSeat *seat) {
     return &run->stage->fem->bodies.items[seat->fem];
-}
-
-static inline Quad quad_of(Vec3 v) {
-    return (Quad){v.x, v.y, v.z, 0};
 }
 
 static inline Vec3 quad_vec(Quad q) {

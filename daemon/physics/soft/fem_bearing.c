@@ -13,12 +13,11 @@
 
 // m/s: how much more a bearing may pull or drag its particles than a contact could.
 #define MOST_PULL 0.01F
-// Bearings that have less than this share of the body's mass are taken to be stuck, if they slip at less than this
-// speed.
+// If the bearings have less than this share of the body's mass, those that slip at less than this speed are stuck.
 #define SLIGHT_SHARE 0.04F
 #define STUCK_SPEED 0.05F
 
-// Of a substep's passes. In the last none is stuck, and one more may then be made without bearings.
+// Tries at a substep's passes. In the last no bearing is stuck. If that fails too, one more has no bearings.
 enum { MOST_TRIES = 4 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `at` is a name
@@ -77,7 +76,7 @@ void fem_bear(const SoftRun *run, const SoftSeat *seat, FemPass pass) {
     }
     sweep(run, contacts, own);
     EACH_BORNE_PARTICLE(at, contacts) {
-        Quad outer = own[*at].outer + quad_of(own[*at].borne);
+        Quad outer = own[*at].outer + quad_from(own[*at].borne);
         body->probes[*at] = probe_of(body, &own[*at], outer * pass.outer, particles[*at].inverse_mass);
     }
 }

@@ -61,8 +61,8 @@ FemLaw fem_law(const Soft *soft, float substep) {
 
     float mu = young / (2 + 2 * poisson);
     float passes = float_min(sqrtf(demand(soft, young, poisson, viscosity, substep)) + 1, FEM_MOST_PASSES);
-    // A share s of a support comes s / (1 - s) substeps late, which undoes as much viscosity: half of what it can
-    // spare.
+    // A share s of a support comes s / (1 - s) substeps late, which undoes as much viscosity. That may be half of what
+    // the body has above the least.
     float lateness = (viscosity - least) / (2 * substep);
     return (FemLaw){
         {young, poisson, (uint32_t)passes}, mu, mu * bulk_of(poisson), viscosity, lateness / (1 + lateness)};

@@ -124,7 +124,7 @@ void proxy_finish(const Proxy *proxy, World *world, Worker *worker) {
     Motion gain = motion_add_scaled(proxy->velocity, proxy->bow_velocity, -1);
     float gained = vec_length(gain.linear) + vec_length(gain.angular) * body->reach;
     float moved = vec_length(stray.linear) + vec_length(stray.angular) * body->reach;
-    // Only a soft body whose numbers have overflowed, and which is disabled for it, can leave these so.
+    // Only a soft body whose numbers have overflowed, and which is disabled for it, can leave these not finite.
     if (!isfinite(gained + moved) || gained + moved == 0) return;
     float most_spin = settings->max_spin * body->attitude.spin_scale;
     body->velocity.linear = within(vec_add(body->velocity.linear, gain.linear), settings->max_speed);
