@@ -29,6 +29,8 @@ LANGUAGE := -std=c17 -D_GNU_SOURCE -DATOLL_VERSION='"$(VERSION)"' -I. -pthread -
 	-fno-tree-vectorize
 # A sanitizer's tables hold megabytes of pointers, which a position-independent program would rewrite at every start.
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer -fno-pie)
+# ASan finds what these two of UBSan's checks do, and they are on every access.
+SANITIZER += $(if $(findstring address,$(SANITIZE)),-fno-sanitize=null -fno-sanitize=object-size)
 
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZER) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) $(PRELUDE) -MMD -MP -c $< -o $@
 LINK = $(CC) $(SANITIZER) $(if $(SANITIZE),-no-pie) $(LDFLAGS) -pthread $(filter %.o,$^) $(filter %.a,$^) \

@@ -6,12 +6,14 @@ TEST_DEFINES := -DBUILD_DIR='"$(abspath $(BUILD))"' -DSOURCE_DIR='"$(CURDIR)"'
 
 $(BUILD)/obj/tests/%.o: EXTRA_CFLAGS += $(TEST_DEFINES)
 
-# Under a sanitizer, most tests take longer to optimise than to run.
-UNOPTIMISED := $(foreach suite,$(if $(SANITIZE),$(filter-out base geometry,$(SUITES))),\
-	$(BUILD)/obj/tests/$(suite)/test_%.o)
+# Under a sanitizer, most tests and the code around the engine take longer to optimise than to run.
+ifdef SANITIZE
+UNOPTIMISED := $(foreach suite,$(filter-out base geometry,$(SUITES)),$(BUILD)/obj/tests/$(suite)/test_%.o) \
+	$(foreach folder,daemon/service clients/ctl,$(BUILD)/obj/$(folder)/%.o)
+endif
 ifeq ($(SANITIZE),thread)
-# So does this code, which is optimised for UBSan only so that it knows the sizes of objects.
-UNOPTIMISED += $(foreach folder,schemas daemon/service clients/ctl clients/import,$(BUILD)/obj/$(folder)/%.o)
+# The fuzzers, which share ASan's build, need these to be fast.
+UNOPTIMISED += $(foreach folder,schemas clients/import,$(BUILD)/obj/$(folder)/%.o)
 # Unlike GCC, clang does not define this name itself.
 SANITIZER += -D__SANITIZE_THREAD__
 endif

@@ -1,5 +1,6 @@
 #include "tests/fuzz/support/sandbox.h"
 
+#include "daemon/base/memory.h"
 #include "daemon/service/host.h"
 #include "ipc/connection.h"
 #include "ipc/json.h"
@@ -210,17 +211,20 @@ void sandbox_exercise(Sandbox *sandbox) {
 
 Node sandbox_save(Sandbox *sandbox) {
     sandbox_require(sandbox, "snapshot.export", "{}");
-    msgpack_sbuffer file = {0};
+    char *file = NULL;
+    size_t size = 0;
     for (bool more = true; more;) {
         Node params = NODE_MAP;
-        map_put(sandbox->zone, &params, "offset", node_integer(file.size));
+        map_put(sandbox->zone, &params, "offset", node_integer(size));
         const Node *page = required(sandbox, "snapshot.download", sandbox_call(sandbox, "snapshot.download", params));
         msgpack_object_bin chunk = object_find(page, "data")->via.bin;
-        msgpack_sbuffer_write(&file, chunk.ptr, chunk.size);
+        file = memory_resize(file, size + chunk.size, 1);
+        memcpy(file + size, chunk.ptr, chunk.size);
+        size += chunk.size;
         more = object_find(page, "next") != NULL;
     }
-    Node whole = node_bytes(memcpy(zone_allocate(sandbox->zone, file.size, 1), file.data, file.size), file.size);
-    msgpack_sbuffer_destroy(&file);
+    Node whole = node_bytes(memcpy(zone_allocate(sandbox->zone, size, 1), file, size), size);
+    free(file);
     return whole;
 }
 
