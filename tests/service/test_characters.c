@@ -21,6 +21,22 @@ static Reply events_of(Peer *peer, const char *type) {
     return value_at(CALL(peer, "events.read", "{'types': ['%s']}", type), "events");
 }
 
+// Only a character that something has moved looks at what touches it, so a light ball nudges it from the side.
+TEST(a_character_feels_nothing_of_a_soft_body_that_is_thrown_at_it) {
+    Daemon daemon = start_with_ann("");
+    Peer *peer = daemon.peer;
+    CALL(peer, "soft.create",
+         "{'name': 'jelly', 'position': [5.7, 1.2, 0], 'velocity': [-12, 0, 0], 'mass': 300, 'form': {'type': 'box', "
+         "'half_extents': [0.3, 0.3, 0.3], 'divisions': [2, 2, 2]}}");
+    CALL(peer, "body.create",
+         "{'position': [5, 1, -0.6], 'velocity': [0, 0, 3], 'mass': 5, 'shape': {'type': 'sphere', 'radius': 0.3}}");
+    Reply ann = ann_after(peer, 5);
+    EXPECT(number_at(ann, "position.0") == 5 && number_at(ann, "position.2") > 0);
+    EXPECT(integer_at(CALL(peer, "soft.get", "{'body': 'jelly'}"), "contacts") == 1);
+    EXPECT(events_of(peer, "hit")->via.array.size == 0);
+    daemon_stop(&daemon);
+}
+
 TEST(a_character_walks_faces_and_is_seen_as_a_body) {
     Daemon daemon = start_with_ann(", 'user_id': 7");
     Peer *peer = daemon.peer;

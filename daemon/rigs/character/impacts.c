@@ -1,4 +1,5 @@
 // What other bodies do to a character, and what a fall does.
+#include "daemon/physics/api/soft.h"
 #include "daemon/rigs/character/parts.h"
 #include "daemon/rigs/gravity.h"
 
@@ -91,7 +92,7 @@ Jolt feel_jolt(const World *world, Character *character, const BodyState *body) 
     Touch touches[MOST_TOUCHES];
     uint32_t count = body_touches(world, character->body, touches, MOST_TOUCHES), neighbours = 0;
     for (uint32_t i = 0; i < count && i < MOST_TOUCHES; i++) {
-        if (touches[i].b == state->floor.body) continue;
+        if (touches[i].b == state->floor.body || body_is_soft(world, touches[i].b)) continue;
         jolt.by_touch = true;
         bool is_character = body_options(world, touches[i].b).steered;
         jolt.by_character |= is_character;

@@ -1,5 +1,7 @@
 #include "daemon/service/cosmetic/easing.h"
 
+#include "daemon/physics/api/soft.h"
+
 #define EASING_SPEED 1.5F    // m/s
 #define LONGEST_EASING 10.0F // s; a body that cannot get out may then sleep where it is
 #define TRAPPED_DEPTH 0.005F // m; resting on a stand-in sinks less
@@ -72,6 +74,7 @@ static Vec3 way_out(const World *world, const Touch *press, Vec3 anvil_normal) {
 
 static void look_for_trap(Easing *easing, const Realm *realm, BodyId body) {
     const World *world = realm->world;
+    if (body_is_soft(world, body)) return; // it gives way by itself
     Touches touches;
     find_touches(world, body, &touches);
     for (uint32_t i = 0; i < touches.count && touches.count > 1; i++) {
