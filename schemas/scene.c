@@ -36,9 +36,10 @@ static const SchemaField settings_fields[] = {
     SETTING(bounds, LIST(&type_position, 2),
             "The low and high corners of a box, ±1,000 km in a new world. A moving body whose origin leaves it is "
             "disabled."),
-    SETTING(max_pairs, INTEGER(1, 1 << 23),
-            "Of colliders that are near each other. Past it, the newest pass through each other. A new world has the "
-            "most."),
+    SETTING(
+        max_pairs, INTEGER(1, 1 << 23),
+        "Of colliders that are near each other. Past it, the newest pass through each other. Eight contacts between "
+        "soft bodies count as one. A new world has the most."),
     SETTING(soft_substeps, INTEGER(1, 64),
             "Of soft bodies. More makes them stiffer in motion, and costs in proportion. A new world has 8."),
     SETTING(soft_iterations, INTEGER(1, 16), "Sweeps over a soft body's elements in a substep. A new world has 1."),

@@ -1,7 +1,11 @@
 #include "daemon/service/ration.h"
 
+#include "daemon/physics/api/soft.h"
 #include "daemon/service/command.h"
 #include "daemon/service/output.h"
+
+// Scratch is freed once it is so many times what is in use, and this much more.
+enum { IDLE_SCRATCH_FACTOR = 4, LEAST_IDLE_SCRATCH = 4 << 20 };
 
 // A pair with a mesh can have several contacts.
 static void cover_pairs(Host *host, WorldCounts counts) {
@@ -10,9 +14,26 @@ static void cover_pairs(Host *host, WorldCounts counts) {
     budget_promise(&host->service->budget, &host->ration.pairs, most * PAIR_COST - taken);
 }
 
+static void cover_soft_bodies(Host *host) {
+    Ration *ration = &host->ration;
+    uint64_t needed = world_soft_scratch(host->realm->world);
+    if (needed == 0) ration->soft_used = 0;
+    budget_promise(&host->service->budget, &ration->soft_bodies,
+                   needed > ration->soft_held ? needed - ration->soft_held : 0);
+}
+
+static uint64_t total_of(SoftScratch scratch) {
+    return scratch.bodies + scratch.contacts;
+}
+
+static bool is_mostly_idle(const Stepper *stepper, uint64_t used) {
+    return total_of(stepper_soft_held(stepper)) > IDLE_SCRATCH_FACTOR * used + LEAST_IDLE_SCRATCH;
+}
+
 // Returns the pairs that the world has refused so far.
 static uint64_t impose_limit(const Realm *realm, Stepper *stepper, uint64_t bytes) {
     WorldCounts counts = world_counts(realm->world);
+    if (world_soft_scratch(realm->world) > 0) bytes += stepper_soft_held(stepper).contacts;
     // max_pairs cannot be 0.
     stepper_limit_pairs(stepper, counts.pairs + bytes / PAIR_COST + (counts.pairs == 0));
     return counts.pairs_refused;
@@ -49,6 +70,25 @@ void ration_step(Host *host, Stepper *stepper) {
     WorldCounts counts = world_counts(realm->world);
     tape_note_tick(&realm->tape, counts.tick);
     cover_pairs(host, counts);
+    host->ration.soft_used = world_soft_scratch(realm->world) > 0 ? total_of(stepper_soft_used(stepper)) : 0;
+    if (realm->cosmetic && is_mostly_idle(stepper, host->ration.soft_used)) stepper_free_soft_scratch(stepper);
+    host->ration.soft_held = stepper_soft_held(stepper).bodies;
+    cover_soft_bodies(host);
+}
+
+void ration_trim(Service *service) {
+    if (!is_mostly_idle(service->stepper, 0)) return;
+    for (uint32_t i = 0; i < service->hosts.count; i++) {
+        const Host *host = service->hosts.items[i];
+        if (!host->parent && (host->away || !is_mostly_idle(service->stepper, host->ration.soft_used))) return;
+    }
+    stepper_free_soft_scratch(service->stepper);
+    for (uint32_t i = 0; i < service->hosts.count; i++) {
+        Host *host = service->hosts.items[i];
+        if (host->parent) continue;
+        host->ration.soft_held = 0;
+        cover_soft_bodies(host);
+    }
 }
 
 bool ration_repeat_step(Realm *realm, Stepper *stepper, Refusal *refusal) {
@@ -79,6 +119,7 @@ uint32_t ration_step_clones(Realm *const *realms, Stepper *const *steppers, uint
 
 // Only a restore adds many pairs, and any command can remove them.
 void ration_end_command(Realm *realm, Host *host) {
+    if (host) cover_soft_bodies(host);
     if (realm->hold->bytes > 0) budget_release(realm->budget, realm->hold);
     if (host && (host->ration.pairs.bytes > 0 || host->epoch != realm->epoch))
         cover_pairs(host, world_counts(realm->world));
@@ -108,4 +149,5 @@ void ration_free(Ration *ration, Budget *budget) {
     budget_release(budget, &ration->command);
     budget_promise(budget, &ration->pairs, 0);
     budget_promise(budget, &ration->stand_ins, 0);
+    budget_promise(budget, &ration->soft_bodies, 0);
 }

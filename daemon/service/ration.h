@@ -6,12 +6,16 @@
 #include "daemon/service/realm/realm.h"
 
 typedef struct Host Host;
+typedef struct Service Service;
 
 // A zeroed Ration is empty. It goes with the realm, but for `stand_ins`, which is the loop's.
 typedef struct {
     Hold command; // that is running
     Hold pairs;   // for what they may yet take
     Hold stand_ins;
+    Hold soft_bodies;    // for the scratch that they need, and that its stepper does not yet hold
+    uint64_t soft_held;  // what that held for bodies, after this world's last tick
+    uint64_t soft_used;  // what that tick used, with its contacts
     uint32_t sharers;    // of a cosmetic world: how many such there were as it last went to step
     uint32_t lowered_to; // its `max_pairs`, until the log has told of that; or 0
 } Ration;
@@ -33,6 +37,10 @@ void ration_end_command(Realm *realm, Host *host);
 // Call these on the loop: before a cosmetic world goes to step, and once any world is back from doing so.
 void ration_share(Host *child);
 void ration_report(Host *host);
+
+// For the loop. The authoritative worlds' stepper keeps the most that soft bodies have needed, until this finds that
+// they have gone, or gone to sleep.
+void ration_trim(Service *service);
 
 // Sets memory aside for so many stand-ins, which a cosmetic world has yet to make. For the loop.
 void ration_expect_stand_ins(Host *child, uint64_t count);

@@ -156,6 +156,7 @@ void service_turn(Service *service) {
     bool pressed = deadline <= clock_now();
     while (serve_round(service, deadline) && pressed && clock_now() < schedule_share_end(service)) continue;
     schedule_run(service);
+    ration_trim(service);
 }
 
 void service_run(Service *service) {

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define PAUSED "--paused --threads 2"
 #define MIB (1ULL << 20)
@@ -35,6 +36,10 @@ static unsigned long long max_pairs(Peer *peer, const char *world) {
     return integer_at(CALL(peer, "world.settings", "{'world': '%s'}", world), "max_pairs");
 }
 
+static void expect_one_hash(Peer *a, Peer *b) {
+    EXPECT(text_at_is(CALL(a, "world.hash", "{}"), "hash", text_at(CALL(b, "world.hash", "{}"), "hash").string));
+}
+
 static void load_floor(Peer *peer) {
     CALL(peer, "body.create",
          "{'type': 'static', 'position': [-1, -1, -1], 'shape': {'type': 'heightfield', 'rows': 2, 'columns': 2,"
@@ -54,11 +59,59 @@ TEST(a_tick_that_wants_too_many_pairs_goes_as_if_max_pairs_had_been_lowered_befo
     load_heap(roomy.peer, "main");
     CALL(roomy.peer, "world.settings", "{'max_pairs': %llu}", most);
     CALL(roomy.peer, "world.step", "{}");
-    EXPECT(text_at_is(CALL(roomy.peer, "world.hash", "{}"), "hash",
-                      text_at(CALL(tight.peer, "world.hash", "{}"), "hash").string));
+    expect_one_hash(roomy.peer, tight.peer);
     daemon_stop(&roomy);
     daemon_stop(&tight);
 }
+
+static void load_cloths(Peer *peer, const char *world) {
+    for (int i = 0; i < 16; i++)
+        CALL(peer, "soft.create",
+             "{'world': '%s', 'position': [0, %de-3, 0], 'form': {'type': 'grid', 'size': [0.3, 0.3], 'columns': 10,"
+             " 'rows': 10}}",
+             world, i);
+}
+
+TEST(so_does_one_that_wants_too_many_contacts_between_soft_bodies) {
+    Daemon tight = start_with_spare(24 * MIB), roomy = daemon_start(PAUSED);
+    load_cloths(tight.peer, "main");
+    CALL(tight.peer, "world.step", "{}");
+    unsigned long long most = max_pairs(tight.peer, "main");
+    EXPECT(most < 24 * MIB / 2048 && integer_at(CALL(tight.peer, "world.state", "{}"), "pairs_refused") > 0);
+
+    load_cloths(roomy.peer, "main");
+    CALL(roomy.peer, "world.settings", "{'max_pairs': %llu}", most);
+    CALL(roomy.peer, "world.step", "{}");
+    expect_one_hash(roomy.peer, tight.peer);
+    daemon_stop(&roomy);
+    daemon_stop(&tight);
+}
+
+// ASan keeps what has been freed.
+#if !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
+static unsigned long long resident(Peer *peer) {
+    return integer_at(CALL(peer, "daemon.status", "{}"), "memory");
+}
+
+TEST(soft_bodies_are_refused_before_their_tick_would_not_fit_and_give_its_memory_back) {
+    Daemon daemon = start_with_spare(48 * MIB);
+    Peer *peer = daemon.peer;
+    unsigned long long idle = resident(peer), made = 0;
+    CALL(peer, "world.create", "{'name': 'jellies', 'paused': true}");
+    while (peer_try(peer, "soft.create",
+                    "{'world': 'jellies', 'position': [%llu, 0, 0], 'form': {'type': 'box', 'divisions': [5, 5, 5],"
+                    " 'half_extents': [0.2, 0.2, 0.2]}}",
+                    made))
+        made++;
+    unsigned long long before = resident(peer);
+    CALL(peer, "world.step", "{'world': 'jellies'}");
+    unsigned long long after = resident(peer);
+    EXPECT(made > 100 && after > before + 12 * MIB && after < idle + 48 * MIB);
+    CALL(peer, "world.destroy", "{'world': 'jellies'}");
+    while (resident(peer) > before + 4 * MIB) usleep(1000);
+    daemon_stop(&daemon);
+}
+#endif
 
 // TSan's shadow memory is resident too, and several times what the estimates allow for.
 #ifndef __SANITIZE_THREAD__

@@ -79,6 +79,47 @@ TEST(held_forces_and_torques_act_for_their_time) {
     lab_close(&lab);
 }
 
+TEST_ROUNDS(added_velocity_leaves_the_motion_within_it, 3) {
+    Lab lab = lab_open_weightless();
+    BodyId body = add_kind(lab.world, _i, (Position){0, 0, 0});
+    Vec3 stir = {0.5F, 0, 0}, spin = {0, 3, 0}, velocity = {0, 2, 0};
+    soft_set_particles(lab.world, body, NULL, 1, NULL, &stir);
+    BodyState old = lab_state(&lab, body);
+    body_add_velocity(lab.world, body, velocity, spin);
+    Vec3 arm = position_sub(soft_particle_position(lab.world, body, 0), old.position);
+    EXPECT_VEC_NEAR(soft_particle_velocity(lab.world, body, 0), vec_add(vec_add(stir, velocity), vec_cross(spin, arm)),
+                    1e-5);
+    EXPECT_VEC_NEAR(lab_state(&lab, body).angular_velocity, vec_add(old.angular_velocity, spin), 1e-4);
+    body_set_velocity(lab.world, body, ZERO, ZERO);
+    EXPECT(body_kinetic_energy(lab.world, body) == 0);
+    lab_close(&lab);
+}
+
+// It spins about its shortest axis, so steadily, and so slowly that it hardly swells.
+TEST_ROUNDS(a_volume_turns_with_its_particles_and_a_teleport_stands_it_up, 2) {
+    Lab lab = lab_open_weightless();
+    Fabric *fabric = box_fabric((Vec3){0.3F, 1, 0.2F}, 2, 4, 2);
+    BodyId post = add_soft(lab.world, fabric, solid_under(_i), (Position){0, 0, 0});
+    Vec3 corner = particle_at(&lab, post, 0), spin = {0, 0, PI / 2};
+    body_set_velocity(lab.world, post, ZERO, spin);
+    for (int second = 1; second <= 3; second++) {
+        lab_run(&lab, 60);
+        BodyState state = lab_state(&lab, post);
+        EXPECT_VEC_NEAR(state.angular_velocity, spin, 0.02);
+        EXPECT_NEAR(state.rotation.z, sin(second * PI / 4), 0.02);
+        EXPECT_NEAR(state.rotation.w, cos(second * PI / 4), 0.02);
+        EXPECT_VEC_NEAR(particle_at(&lab, post, 0), quat_rotate(state.rotation, corner), 0.001);
+    }
+    body_teleport(lab.world, post, (Position){0, 0, 0}, QUAT_IDENTITY, false);
+    EXPECT_VEC_NEAR(particle_at(&lab, post, 0), corner, 0.001);
+
+    pin_particle(lab.world, post, 0);
+    body_set_velocity(lab.world, post, ZERO, spin);
+    lab_run(&lab, 30);
+    EXPECT(lab_state(&lab, post).angular_velocity.z > 0.1 && lab_state(&lab, post).rotation.z == 0);
+    lab_close(&lab);
+}
+
 TEST(a_pin_moves_at_a_steady_rate_and_lets_go_at_it) {
     Lab lab = lab_open_weightless();
     BodyId rope = add_kind(lab.world, FABRIC_ROPE, (Position){0, 0, 0});

@@ -127,6 +127,24 @@ TEST_ROUNDS(an_offset_stack_of_default_cubes_soon_sleeps_where_it_was_put, 2) {
     lab_close(&lab);
 }
 
+// Each of these pairings could have 16 brushes for each of its faces, and needs a fraction of that.
+TEST(max_pairs_changes_nothing_until_contacts_outgrow_it) {
+    const uint32_t limits[] = {WORLD_MAX_PAIRS, 150, 1};
+    Vec3 places[COUNT_OF(limits)];
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        Lab lab = lab_open();
+        LAB_SET_SETTING(&lab, max_pairs, limits[i]);
+        lab_floor(&lab);
+        add_soft(lab.world, small_fabric(FABRIC_SOLID), airless(FABRIC_SOLID), (Position){0, 0.16, 0});
+        BodyId upper = add_soft(lab.world, small_fabric(FABRIC_SOLID), airless(FABRIC_SOLID), (Position){0, 0.5, 0});
+        lab_run(&lab, 30);
+        places[i] = lab_place(&lab, upper);
+        EXPECT((world_counts(lab.world).pairs_refused > 0) == (limits[i] == 1));
+        lab_close(&lab);
+    }
+    EXPECT_VEC_NEAR(places[1], places[0], 0);
+}
+
 // Neither has a particle over the other.
 TEST(bars_that_cross_ridge_to_ridge_do_not_go_through_each_other) {
     Lab lab = lab_open_weightless();

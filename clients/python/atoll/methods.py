@@ -198,8 +198,8 @@ class WorldMethods(Namespace):
             recycle_distance: How far touching bodies move before they are collided afresh. (m)
             bounds: The low and high corners of a box, ±1,000 km in a new world. A moving body whose origin leaves it
                 is disabled.
-            max_pairs: Of colliders that are near each other. Past it, the newest pass through each other. A new
-                world has the most.
+            max_pairs: Of colliders that are near each other. Past it, the newest pass through each other. Eight
+                contacts between soft bodies count as one. A new world has the most.
             soft_substeps: Of soft bodies. More makes them stiffer in motion, and costs in proportion. A new world
                 has 8.
             soft_iterations: Sweeps over a soft body's elements in a substep. A new world has 1.

@@ -383,7 +383,9 @@ class Settings(TypedDict):
     bounds: list[list[float]]
     """The low and high corners of a box, ±1,000 km in a new world. A moving body whose origin leaves it is disabled."""
     max_pairs: int
-    """Of colliders that are near each other. Past it, the newest pass through each other. A new world has the most."""
+    """Of colliders that are near each other. Past it, the newest pass through each other. Eight contacts between
+    soft bodies count as one. A new world has the most.
+    """
     soft_substeps: int
     """Of soft bodies. More makes them stiffer in motion, and costs in proportion. A new world has 8."""
     soft_iterations: int

@@ -119,6 +119,8 @@ void body_set_layer(World *world, BodyId id, uint32_t layer);
 void body_set_user_id(World *world, BodyId id, uint64_t user_id);
 // Not for a static body. It ends a kinematic body's body_move_to.
 void body_set_velocity(World *world, BodyId id, Vec3 velocity, Vec3 angular_velocity);
+// Likewise. A soft body keeps the motion within it, which the other takes away.
+void body_add_velocity(World *world, BodyId id, Vec3 velocity, Vec3 angular_velocity);
 // For a dynamic body. Its whole island sleeps or wakes with it, but one with a `never_sleep` body stays awake.
 void body_set_asleep(World *world, BodyId id, bool asleep);
 

@@ -80,6 +80,19 @@ uint32_t world_soft_bodies(const World *world, BodyId *ids, uint32_t room);
 // About what a body of this size takes in a world and in a step, without its fabric.
 size_t soft_bytes_estimate(const FabricSize *size);
 
+// A Stepper's memory for soft bodies, in bytes and by estimate: for the bodies themselves, and for their contacts with
+// each other. The second is kept within the room that `max_pairs` leaves.
+typedef struct {
+    uint64_t bodies, contacts;
+} SoftScratch;
+
+// The most that a world's bodies can need, under either solver.
+uint64_t world_soft_scratch(const World *world);
+// In the last step of a world that has had any; and the most since it was freed.
+SoftScratch stepper_soft_used(const Stepper *stepper);
+SoftScratch stepper_soft_held(const Stepper *stepper);
+void stepper_free_soft_scratch(Stepper *stepper);
+
 // All that follows is for a body that has its fabric.
 
 // Particles

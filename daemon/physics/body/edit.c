@@ -138,6 +138,13 @@ void body_set_velocity(World *world, BodyId id, Vec3 velocity, Vec3 angular_velo
     kinematic_review(world, body);
 }
 
+void body_add_velocity(World *world, BodyId id, Vec3 velocity, Vec3 angular_velocity) {
+    uint32_t body = slot_of_id(id);
+    if (body_is_hub(world, body) && hub_add_velocity(world, body, velocity, angular_velocity)) return;
+    BodyState now = body_state(world, id);
+    body_set_velocity(world, id, vec_add(now.velocity, velocity), vec_add(now.angular_velocity, angular_velocity));
+}
+
 static bool has_sleepless_body(const World *world, uint32_t island) {
     for (uint32_t body = island_at(world, island)->first_body; body != NONE; body = node_at(world, body)->next)
         if (detail_at(world, body)->options.never_sleep) return true;

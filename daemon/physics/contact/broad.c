@@ -57,12 +57,6 @@ void broad_phase_reach_ahead(World *world, Stepper *stepper) {
     broad_phase_update(world, stepper);
 }
 
-static uint32_t room_for_pairs(const World *world, const Stepper *stepper) {
-    uint32_t most = world->settings.max_pairs;
-    if (stepper->pair_limit < most) most = (uint32_t)stepper->pair_limit;
-    return most > world->pair_slots.live ? most - world->pair_slots.live : 0;
-}
-
 // Only the lowest keys of all get pairs, so a worker with too many can drop its highest.
 static void trim_new_pairs(Worker *worker, uint32_t room) {
     if (worker->new_pairs.count / 2 <= room) return;

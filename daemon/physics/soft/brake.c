@@ -54,10 +54,11 @@ static Motion response_to(const Partner *partner, Motion way) {
 static void change_motion(const Partner *partner, Motion response, float impulse) {
     if (!partner->yields) return;
     BodyVelocity *own = &partner->body->velocity;
-    Vec3 *spin = partner->whirl ? &partner->whirl->turned : &own->angular;
     own->linear = vec_add_scaled(own->linear, response.linear, impulse);
-    *spin = vec_add_scaled(*spin, response.angular, impulse);
-    if (partner->whirl) partner->whirl->sped = vec_add_scaled(partner->whirl->sped, response.linear, impulse);
+    own->angular = vec_add_scaled(own->angular, response.angular, impulse);
+    if (!partner->whirl) return;
+    partner->whirl->sped = vec_add_scaled(partner->whirl->sped, response.linear, impulse);
+    partner->whirl->turned = vec_add_scaled(partner->whirl->turned, response.angular, impulse);
 }
 
 // Evens out their speeds along a way, which each has in its own terms.

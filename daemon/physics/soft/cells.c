@@ -67,6 +67,19 @@ float soft_read_strain_around(const World *world, BodyId id, const FabricEdge *e
     return greatest / law.borne.young;
 }
 
+Quat soft_mean_rotation(const Soft *soft) {
+    const Fabric *fabric = soft->fabric;
+    WideMatrix mean = {0};
+    for (uint32_t i = 0; i < fabric->cell_count; i++) {
+        WideMatrix f = soft_deformation(soft, i);
+        float share = fabric->cells[i].volume / fabric->measure;
+        mean = (WideMatrix){wvec_add_scaled(mean.x, f.x, share), wvec_add_scaled(mean.y, f.y, share),
+                            wvec_add_scaled(mean.z, f.z, share)};
+    }
+    WideQuat rotation = cell_find_rotation(&mean);
+    return (Quat){rotation.v.x, rotation.v.y, rotation.v.z, rotation.w};
+}
+
 SoftElasticity soft_elasticity(const World *world, BodyId id) {
     return law_in(world, soft_of(world, slot_of_id(id))).borne;
 }

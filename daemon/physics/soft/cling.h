@@ -49,6 +49,8 @@ typedef struct {
     float friction, static_friction;
     uint32_t colour;        // those of one colour share no body
     uint32_t buried;        // how many of its brushes are; they come first, and last all through the tick
+    uint32_t room;          // for brushes
+    bool is_full;           // or has been, in this tick
     int64_t searched;       // steps, in this tick
     bool easing;            // they started in each other, and have not yet come apart
     bool overlaps;          // in the last sweep
@@ -164,6 +166,19 @@ static inline bool keys_have(const KeyArray *keys, uint64_t key) {
     for (uint32_t left = keys->count; left > 1; left -= left / 2)
         low += keys->items[low + left / 2] <= key ? left / 2 : 0;
     return keys->count > 0 && keys->items[low] == key;
+}
+
+static inline uint32_t pairing_faces(const Pairing *pairing) {
+    return pairing->softs[0]->fabric->shell->tree.leaf_count + pairing->softs[1]->fabric->shell->tree.leaf_count;
+}
+
+static inline bool pairing_has_room(const Pairing *pairing) {
+    return pairing->brushes.count < pairing->room;
+}
+
+static inline void pairing_add(Pairing *pairing, Brush brush) {
+    if (pairing_has_room(pairing)) array_push(&pairing->brushes, brush);
+    pairing->is_full |= !pairing_has_room(pairing);
 }
 
 static inline uint32_t brush_split(const Brush *brush) {

@@ -65,7 +65,7 @@ static Vec3 list_buried(const SoftRun *run, Pairing *pairing, uint32_t side, int
         if (vec_dot(place, away) > reach || (soft->fabric->kind == FABRIC_SOLID && !waypoints[i].faces)) continue;
         if (!bounds_contain(solid->bounds, (Bounds){place, place}) || !figure_holds(&figure, precise_from(place), work))
             continue;
-        array_push(&pairing->brushes, (Brush){{i}, .kind = BRUSH_BURIED, .first = (uint8_t)side});
+        pairing_add(pairing, (Brush){{i}, .kind = BRUSH_BURIED, .first = (uint8_t)side});
         sum = vec_add(sum, waypoints[i].outward);
     }
     return sum;

@@ -55,7 +55,6 @@ typedef struct {
     const KeyArray *snags;
     const Facing *facings[2];
     uint32_t first; // as a brush's
-    uint32_t room;
     bool is_self;
     Sieve sieve;
 } Finder;
@@ -97,7 +96,7 @@ static void consider(const Finder *finder, Brush brush) {
     if (least > brush.reach) return;
     if (brush.faced && finder->snags->count && keys_have(finder->snags, brush_key(pairing, &brush)))
         brush.normal = vec_negate(brush.normal);
-    if (!is_from_behind(finder, &brush, &approach)) array_push(&pairing->brushes, brush);
+    if (!is_from_behind(finder, &brush, &approach)) pairing_add(pairing, brush);
 }
 
 static void sift(Finder *finder) {
@@ -149,8 +148,7 @@ static int64_t find_faces(Finder *finder, uint32_t first, int64_t work) {
     Span whole = node_span(other->nodes.items);
     const FlexMarks *marks = marks_of(run->stage->cling, other);
     IndexArray *found = &run->worker->found;
-    for (uint32_t i = 0; i < soft->fabric->particle_count && work > 0 && finder->pairing->brushes.count < finder->room;
-         i++) {
+    for (uint32_t i = 0; i < soft->fabric->particle_count && work > 0 && pairing_has_room(finder->pairing); i++) {
         const Waypoint *waypoint = &finder->sieve.waypoints[0][i];
         if (!waypoint->fresh && !marks->fresh) continue;
         Span span = waypoint_span(waypoint, origin_now, origin_at_end);
@@ -187,7 +185,7 @@ static bool offer_edges(void *context, uint32_t first, uint32_t second) {
             offer(finder, p, q, r, s, (is_fresh | waypoints[1][r].fresh | waypoints[1][s].fresh) & !are_joined);
         }
     }
-    return finder->pairing->brushes.count < finder->room;
+    return pairing_has_room(finder->pairing);
 }
 
 static int64_t find_edges(Finder *finder, int64_t work) {
@@ -209,7 +207,8 @@ static int64_t find_edges(Finder *finder, int64_t work) {
 
 void pairing_find_brushes(const SoftRun *run, Pairing *pairing) {
     const Soft *a = pairing->softs[0], *b = pairing->softs[1];
-    uint32_t faces = a->fabric->shell->tree.leaf_count + b->fabric->shell->tree.leaf_count;
+    uint32_t faces = pairing_faces(pairing);
+    pairing->is_full |= !pairing_has_room(pairing);
     // A tangle makes do with the brushes that it has for the rest of the tick.
     if (pairing->searched >= (int64_t)TICK_SEARCH_PER_FACE * faces) return;
     if (run->step > 0) drop_outdated_brushes(run->stage->cling, pairing);
@@ -220,7 +219,7 @@ void pairing_find_brushes(const SoftRun *run, Pairing *pairing) {
     int64_t work = (int64_t)SEARCH_PER_FACE * faces;
     Finder finder; // its sieve is too large to clear
     finder.run = run, finder.pairing = pairing, finder.snags = run->step > 0 ? &pairing->snags : &a->snags;
-    finder.room = BRUSHES_PER_FACE * faces, finder.is_self = a == b;
+    finder.is_self = a == b;
     pairing->searched += work - find_faces(&finder, 0, work);
     if (a != b) pairing->searched += work - find_faces(&finder, 1, work);
     // The edges of bodies that are in each other would hook them together.

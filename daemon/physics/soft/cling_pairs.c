@@ -217,6 +217,7 @@ static void add_pairing(const World *world, SoftStage *stage, Soft *a, Soft *b) 
         .presses = pairing->presses,
         .snags = pairing->snags,
         .key_scratch = pairing->key_scratch};
+    pairing->room = BRUSHES_PER_FACE * pairing_faces(pairing);
     pairing->brushes.count = pairing->snags.count = 0;
     array_push(&cling->order, (Ranked){{stage->seats.items[a->seat].bundle, colour}, index});
 }

@@ -22,16 +22,7 @@ static void untangle(const Soft *soft, FemBody *body) {
     uint32_t inverted = 0;
     for (uint32_t i = 0; i < fabric->elastic.group_count; i++) inverted += body->rotations[i].inverted;
     body->tangled = (float)inverted > TANGLED_SHARE * (float)fabric->cell_count;
-    if (!body->tangled) return;
-    WideMatrix mean = {0};
-    for (uint32_t i = 0; i < fabric->cell_count; i++) {
-        WideMatrix f = soft_deformation(soft, i);
-        float share = fabric->cells[i].volume / fabric->measure;
-        mean = (WideMatrix){wvec_add_scaled(mean.x, f.x, share), wvec_add_scaled(mean.y, f.y, share),
-                            wvec_add_scaled(mean.z, f.z, share)};
-    }
-    WideMatrix rotation = wmat_from_quat(cell_find_rotation(&mean));
-    body->rotation = (Mat3){vec_of(rotation.x), vec_of(rotation.y), vec_of(rotation.z)};
+    if (body->tangled) body->rotation = mat_from_quat(soft_mean_rotation(soft));
 }
 
 static void begin_tick(const SoftRun *run, const SoftSeat *seat, FemBody *body) {

@@ -41,7 +41,6 @@ void soft_gather(World *world, Soft *soft) {
     Body *hub = body_at(world, soft->body);
     hub->position = position_add(soft->origin, centre);
     hub->velocity.linear = divided(momentum, mass);
-    hub->velocity.angular = (Vec3){0, 0, 0};
     if (!vec_is_zero(shift)) move_origin(soft, shift);
     soft_refit(soft);
 }
@@ -63,6 +62,7 @@ void soft_resume(World *world, Soft *soft) {
 
 void soft_edited(World *world, Soft *soft) {
     soft_gather(world, soft);
+    soft_gather_spin(world, soft);
     soft_place(world, soft);
     body_note_change(world, soft->body);
     body_wake(world, soft->body);
@@ -126,18 +126,27 @@ void hub_teleport(World *world, uint32_t body, Position position, Quat rotation,
     soft->origin = position;
     if (!keep_velocity) hub_stop(world, body);
     soft_gather(world, soft);
+    soft_gather_spin(world, soft);
 }
 
 void hub_set_velocity(World *world, uint32_t body, Vec3 velocity, Vec3 angular_velocity) {
     Soft *soft = soft_of(world, body);
     if (!soft->fabric) return;
+    for (Particle *particle = soft->particles.items; particle < array_end(&soft->particles); particle++)
+        if (particle->inverse_mass > 0) particle->velocity = (Vec3){0, 0, 0};
+    hub_add_velocity(world, body, velocity, angular_velocity);
+}
+
+bool hub_add_velocity(World *world, uint32_t body, Vec3 velocity, Vec3 angular_velocity) {
+    Soft *soft = soft_of(world, body);
+    if (!soft->fabric) return false;
     Vec3 centre = soft_centre(world, soft);
-    for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
-        Particle *particle = &soft->particles.items[i];
-        if (particle->inverse_mass > 0)
-            particle->velocity = vec_add(velocity, vec_cross(angular_velocity, vec_sub(particle->position, centre)));
+    for (Particle *particle = soft->particles.items; particle < array_end(&soft->particles); particle++) {
+        Vec3 change = vec_add(velocity, vec_cross(angular_velocity, vec_sub(particle->position, centre)));
+        if (particle->inverse_mass > 0) particle->velocity = vec_add(particle->velocity, change);
     }
-    soft_gather(world, soft);
+    soft_edited(world, soft);
+    return true;
 }
 
 bool hub_is_pinned(const World *world, uint32_t body) {
@@ -166,5 +175,6 @@ void soft_set_particles(World *world, BodyId id, const uint32_t *particles, uint
         if (velocities && pin == NONE) particle->velocity = velocities[i];
     }
     if (positions && count >= soft->fabric->particle_count) soft_relax(soft);
+    if (positions) soft_gather_rotation(world, soft);
     soft_edited(world, soft);
 }

@@ -40,6 +40,8 @@ double hub_kinetic_energy(const World *world, uint32_t body);
 // Call it before the hub itself is placed.
 void hub_teleport(World *world, uint32_t body, Position position, Quat rotation, bool keep_velocity);
 void hub_set_velocity(World *world, uint32_t body, Vec3 velocity, Vec3 angular_velocity);
+// Returns false if it is pending, and so has only its hub to take it.
+bool hub_add_velocity(World *world, uint32_t body, Vec3 velocity, Vec3 angular_velocity);
 bool hub_is_pinned(const World *world, uint32_t body);
 void hub_stop(World *world, uint32_t body);
 // Returns false if it is pending, and so has no particles to pin.
@@ -77,4 +79,3 @@ void softs_begin_tick(World *world, Stepper *stepper);
 // Call it while the tick's forces are still held.
 void softs_take_forces(World *world, Stepper *stepper);
 void softs_advance(World *world, Stepper *stepper);
-void soft_stage_destroy(Stepper *stepper);

@@ -71,6 +71,7 @@ void soft_weigh(const World *world, Soft *soft) {
 
 void soft_take_fabric(World *world, Soft *soft, Fabric *fabric) {
     soft->fabric = fabric_retain(fabric);
+    world->softs->scratch += fabric_scratch(fabric, SOFT_FEM);
     table_cover(&soft->particles, fabric->particle_count | (MOST_LANES - 1));
     for (uint32_t i = 0; i < fabric->particle_count; i++) soft->particles.items[i].position = fabric->positions[i];
     table_cover(&soft->tensions, 3 * fabric->strands->count - 1);

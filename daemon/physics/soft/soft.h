@@ -72,7 +72,8 @@ typedef struct Soft {
 typedef struct Softs {
     Slots slots;
     Array(Soft) records;
-    Tree *tree; // of those that are enabled, by hub
+    Tree *tree;       // of those that are enabled, by hub
+    uint64_t scratch; // as world_soft_scratch
 } Softs;
 
 static inline Soft *soft_at(const World *world, uint32_t index) {
@@ -143,8 +144,23 @@ void soft_edited(World *world, Soft *soft);
 // Its centre of mass when it was last gathered, from its origin.
 Vec3 soft_centre(const World *world, const Soft *soft);
 
+// scratch.c
+
+// What a body takes of the stage.
+size_t soft_scratch_estimate(const FabricSize *size);
+size_t fabric_scratch(const Fabric *fabric, SoftSolver solver);
+
+// cells.c
+
+// Of a volume, from its form: that of its mean deformation.
+Quat soft_mean_rotation(const Soft *soft);
+
 // whole.c
 
+// Gives the hub the spin of a rigid body with the particles' inertia and angular momentum. Call it after soft_gather.
+void soft_gather_spin(World *world, const Soft *soft);
+// Gives a volume's hub its mean rotation, unless it has pins: a teleport turns those by the change in the hub's.
+void soft_gather_rotation(World *world, const Soft *soft);
 // The change of angular velocity that an angular impulse would make, if the body were rigid.
 Vec3 soft_spin_from(const World *world, const Soft *soft, Vec3 angular_impulse);
 

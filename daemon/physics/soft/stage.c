@@ -12,7 +12,7 @@ static SoftStage *stage_of(Stepper *stepper) {
     return stepper->soft;
 }
 
-void soft_stage_destroy(Stepper *stepper) {
+void stepper_free_soft_scratch(Stepper *stepper) {
     SoftStage *stage = stepper->soft;
     if (!stage) return;
     array_free(&stage->seats);
@@ -30,6 +30,7 @@ void soft_stage_destroy(Stepper *stepper) {
     fem_stage_destroy(stage);
     touch_stage_destroy(stage->touch);
     free(stage);
+    stepper->soft = NULL;
 }
 
 void softs_begin_tick(World *world, Stepper *stepper) {
@@ -148,9 +149,11 @@ void softs_advance(World *world, Stepper *stepper) {
     bundles_form(stage, stepper->worker_count);
     furnish_seats(world, stage);
     cling_begin_tick(world, stage);
+    scratch_share_room(world, stepper);
     supports_review(stage);
     run_bundles(world, stepper);
     cling_end_tick(world, stage);
+    scratch_end_tick(world, stage);
     touch_end_tick(world, stepper);
     softs_brake(world, stepper);
 }

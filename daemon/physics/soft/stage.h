@@ -80,6 +80,7 @@ typedef struct SoftStage {
     KeyArray keys, key_scratch;
     struct Cling *cling;
     struct TouchStage *touch;
+    SoftScratch used, held;
 } SoftStage;
 
 // One worker's part in solving a bundle.
@@ -143,6 +144,13 @@ void softs_unite(SoftStage *stage, const Soft *a, const Soft *b);
 void bundles_form(SoftStage *stage, uint32_t workers);
 // The most that are worth sharing it between.
 uint32_t bundle_members(const SoftBundle *bundle);
+
+// scratch.c
+
+// Once the pairings are made: if they could have more brushes than the world has room for, cuts each one's room.
+void scratch_share_room(const World *world, Stepper *stepper);
+// Counts those that ran out of such room among the pairs that were refused.
+void scratch_end_tick(World *world, SoftStage *stage);
 
 // substep.c
 

@@ -1,10 +1,8 @@
 // The memory that soft bodies own: copying it, measuring it, hashing it and freeing it, all from one list.
 #include "daemon/base/copy.h"
 #include "daemon/geometry/tree/node.h"
-#include "daemon/physics/soft/cling.h"
-#include "daemon/physics/soft/fem.h"
 #include "daemon/physics/soft/hub.h"
-#include "daemon/physics/soft/stage.h"
+#include "daemon/physics/soft/soft.h"
 #include "daemon/physics/world/fold.h"
 
 // clang-format off
@@ -39,7 +37,9 @@ static void soft_copy(Soft *to, const Soft *from) {
 }
 
 void hub_forget(World *world, uint32_t body) {
-    soft_clear(soft_of(world, body));
+    Soft *soft = soft_of(world, body);
+    if (soft->fabric) world->softs->scratch -= fabric_scratch(soft->fabric, SOFT_FEM);
+    soft_clear(soft);
     slots_give_back(&world->softs->slots, detail_at(world, body)->soft);
     detail_at(world, body)->soft = 0;
 }
@@ -65,6 +65,7 @@ void softs_copy(World *to, const World *from) {
     }
     if (!to->softs) softs_create(to);
     tree_copy(to->softs->tree, from->softs->tree);
+    to->softs->scratch = from->softs->scratch;
     EACH_SLOT(index, &to->softs->slots) {
         if (!slots_in_use(&from->softs->slots, index)) soft_clear(soft_at(to, index));
     }
@@ -85,12 +86,11 @@ size_t softs_bytes(const World *world) {
 }
 
 size_t soft_bytes_estimate(const FabricSize *size) {
-    // Of a particle: its own, its pin's index, its tether and its support; and the stage's load, place and plan.
-    size_t each = sizeof(Particle) + sizeof(uint32_t) + sizeof(Tether) + sizeof(Quad) + sizeof(ParticleLoad) +
-                  sizeof(Vec3) + sizeof(Waypoint);
+    // Of a particle: its own, its pin's index and its tether.
+    size_t each = sizeof(Particle) + sizeof(uint32_t) + sizeof(Tether);
     size_t nodes = (size->triangles ? size->triangles : size->edges) / 2 + 1;
-    return sizeof(Soft) + sizeof(SoftSeat) + nodes * sizeof(Node) + (size->particles + MOST_LANES) * each +
-           2 * size->edges * sizeof(Vec3) + fem_bytes_estimate(size);
+    return sizeof(Soft) + nodes * sizeof(Node) + (size->particles + MOST_LANES) * each +
+           2 * size->edges * sizeof(Vec3) + soft_scratch_estimate(size);
 }
 
 static uint64_t hash_material(uint64_t hash, const SoftMaterial *material) {

@@ -123,6 +123,8 @@ static void end_tick(const SoftRun *run, SoftSeat *seat) {
     pins_end_tick(world, soft);
     soft_gather(world, soft);
     seat->whirl = soft_damp(world, soft);
+    soft_gather_spin(world, soft);
+    soft_gather_rotation(world, soft);
     if (!world_bounds_hold(world, body_at(world, soft->body)->position))
         worker_note_stray(run->worker, soft->body, EVENT_OUT_OF_BOUNDS);
     if (world->settings.sleep) body_note_speed(world, soft->body, seat->led ? RESTLESS : speed);

@@ -9,6 +9,30 @@ Vec3 soft_spin_from(const World *world, const Soft *soft, Vec3 angular_impulse) 
     return spin_of(moments, (Position){angular_impulse.x, angular_impulse.y, angular_impulse.z});
 }
 
+void soft_gather_spin(World *world, const Soft *soft) {
+    BodyVelocity *whole = &body_at(world, soft->body)->velocity;
+    Vec3 centre = soft_centre(world, soft);
+    Moments moments = {0};
+    Position turning = {0, 0, 0};
+    for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
+        const Particle *particle = &soft->particles.items[i];
+        Vec3 arm = vec_sub(particle->position, centre), own = vec_sub(particle->velocity, whole->linear);
+        add_moments(&moments, arm, particle->mass);
+        turning = position_add(turning, vec_cross(arm, vec_scale(own, particle->mass)));
+    }
+    whole->angular = velocity_add_within((Vec3){0, 0, 0}, spin_of(moments, turning), 1, world->settings.max_spin);
+}
+
+void soft_gather_rotation(World *world, const Soft *soft) {
+    if (soft->fabric->kind != FABRIC_SOLID || soft->pins.count > 0) return;
+    Body *hub = body_at(world, soft->body);
+    Quat now = soft_mean_rotation(soft);
+    float cosine = quat_multiply(now, quat_inverse(hub->attitude.rotation)).w;
+    if (!isfinite(cosine)) return;
+    // Of the two quaternions for it, this is the one that goes on from the last.
+    body_place(hub, hub->position, cosine < 0 ? (Quat){-now.x, -now.y, -now.z, -now.w} : now);
+}
+
 // Of `damping`: what acts on the swing of a body that is tied to the world, as friction in the knot would.
 #define SWING_SHARE 0.1F
 

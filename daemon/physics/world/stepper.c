@@ -1,7 +1,7 @@
 // The Stepper: its kernels, its memory and its accounts.
 #include "daemon/physics/world/stepper.h"
 
-#include "daemon/physics/soft/hub.h"
+#include "daemon/physics/api/soft.h"
 #include "jobs/clock.h"
 
 Stepper *stepper_create(Pool *pool, Simd simd) {
@@ -57,7 +57,7 @@ void stepper_destroy(Stepper *stepper) {
     plan_free(&stepper->plan);
     array_free(&stepper->watched);
     array_free(&stepper->priors);
-    soft_stage_destroy(stepper);
+    stepper_free_soft_scratch(stepper);
     free(stepper);
 }
 

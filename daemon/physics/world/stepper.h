@@ -76,6 +76,12 @@ static inline void stepper_enter(Stepper *stepper, StepStage stage) {
     if (stepper->cost) stepper_change_stage(stepper, stage);
 }
 
+static inline uint32_t room_for_pairs(const World *world, const Stepper *stepper) {
+    uint32_t most = world->settings.max_pairs;
+    if (stepper->pair_limit < most) most = (uint32_t)stepper->pair_limit;
+    return most > world->pair_slots.live ? most - world->pair_slots.live : 0;
+}
+
 // Moves one of the workers' lists, named by its offset, into `keys`, and sorts that.
 void stepper_collect(Stepper *stepper, size_t list, KeyArray *keys);
 

@@ -85,7 +85,7 @@ static bool add_velocity(Call *call, const void *given) {
     Vec3 spin = vec_add(now.angular_velocity, value_vec(&params->angular_velocity));
     if (!check_sum(call, "velocity", velocity, MAX_SPEED, "m/s")) return false;
     if (!check_sum(call, "angular_velocity", spin, MAX_SPIN, "rad/s")) return false;
-    body_set_velocity(world, id, velocity, spin);
+    body_add_velocity(world, id, value_vec(&params->velocity), value_vec(&params->angular_velocity));
     return true;
 }
 

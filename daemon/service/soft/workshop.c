@@ -82,6 +82,7 @@ static void deliver(Bench *bench, Host *host) {
         backlog_build(host->realm, bench->work.body, &bench->fitting);
     else
         backlog_refuse(host->realm, bench->work.body, &bench->refusal);
+    ration_end_command(host->realm, host);
     host_publish_edits(host);
 }
 
