@@ -11,7 +11,7 @@
 # make soak     checks that ten minutes of busy clients leave the daemon no larger
 # make lint     checks the format and runs the analysers; `make format` mends the format
 # make python   writes the Python package's methods anew from the schema; `make docs` does that and docs/methods.md
-# make pin      stores the hashes that a new VERSION must keep giving
+# make pin      stores what a new VERSION promises to keep: its hashes, its files, its methods and its flags
 #
 # All but `make`, `make install`, `make python` and `make pin` install any package that they lack.
 # Each folder's build.mk adds its own libraries, programs and test suites.
@@ -77,7 +77,7 @@ else
 
 include $(wildcard schemas/build.mk jobs/build.mk ipc/build.mk daemon/build.mk daemon/service/build.mk)
 include $(wildcard clients/*/build.mk examples/build.mk tests/bench/build.mk tests/daemon/build.mk)
-include tests/journal/build.mk tests/worlds/build.mk tests/hashes/build.mk tests/fuzz/build.mk tests/build.mk lint.mk
+include $(patsubst %,tests/%/build.mk,journal worlds hashes releases fuzz) tests/build.mk lint.mk
 include $(if $(PRECOMPILE),precompile.mk)
 
 programs: $(PROGRAMS)

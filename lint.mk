@@ -37,7 +37,8 @@ lint-format:
 # Tests need no annotations. The benchmarks are programs, and do.
 lint-python:
 	flake8 $(call sources,*.py)
-	mypy --cache-dir $(BUILD)/mypy $(filter-out tests/%,$(call sources,*.py)) $(wildcard tests/bench/*.py tests/hashes/*.py tests/docs/*.py)
+	mypy --cache-dir $(BUILD)/mypy $(filter-out tests/%,$(call sources,*.py)) \
+		$(wildcard tests/bench/*.py tests/releases/*.py tests/docs/*.py)
 
 lint-shell:
 	shellcheck setup.sh .ci/run $(call sources,*.sh) $(call sources,*.bash)

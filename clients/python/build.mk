@@ -10,7 +10,7 @@ python: $(BUILD)/tools/reference
 pytest = ATOLLD=$(abspath $(BUILD))/atolld $(1) -m pytest -q -rs -p no:cacheprovider
 
 .PHONY: test/python test/python/gym
-test/python: $(BUILD)/atolld $(BUILD)/atoll-import $(if $(GYM_PYTHON),test/python/gym)
+test/python: programs $(if $(GYM_PYTHON),test/python/gym)
 	@$(call pytest,$(PYTHON)) tests/python $(if $(GYM_PYTHON),--ignore tests/python/test_gym.py)
 
 test/python/gym: $(BUILD)/atolld

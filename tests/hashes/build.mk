@@ -27,7 +27,3 @@ $(OTHER_RUNS): cross/%: $(BUILD)/hashes.txt other-hashes
 	cmp -s $< $(OTHER_BUILD)/$*.txt || { echo "$(OTHER_MACHINE) $* differs, first at these worlds and ticks:"; \
 		diff $< $(OTHER_BUILD)/$*.txt | awk '/^[<>]/ && !seen[$$2]++ { print "  " $$2, $$3 }'; exit 1; }
 	echo "$(OTHER_MACHINE) $*: all $$(wc -l < $<) hashes equal those on $(MACHINE)"
-
-.PHONY: pin
-pin: programs
-	PYTHONPATH=tests/bench python3 tests/hashes/pin.py $(BUILD)

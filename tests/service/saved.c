@@ -31,9 +31,7 @@ msgpack_sbuffer save_world(Peer *peer) {
     return file;
 }
 
-msgpack_sbuffer read_saved(const char *name) {
-    char path[1024];
-    snprintf(path, sizeof path, SOURCE_DIR "/tests/service/saved/%s", name);
+msgpack_sbuffer read_saved(const char *path) {
     FILE *stream = fopen(path, "rbe");
     struct stat status = {0};
     EXPECT(stream && fstat(fileno(stream), &status) == 0);

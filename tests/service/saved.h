@@ -8,8 +8,8 @@ Daemon start_fair(void);
 
 // Of the main world. Destroy it.
 msgpack_sbuffer save_world(Peer *peer);
-// One of the files in saved/. Destroy it.
-msgpack_sbuffer read_saved(const char *name);
+// Destroy it.
+msgpack_sbuffer read_saved(const char *path);
 // Uploads a file, and imports it as the snapshot "file". Returns NULL if that is refused.
 Reply import_world(Peer *peer, const msgpack_sbuffer *file);
 // The same, but it must succeed, and is then restored.

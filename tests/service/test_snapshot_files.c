@@ -219,7 +219,7 @@ TEST(the_file_of_another_engine_opens_without_its_caches) {
 
 // Release 0.1.0 saved it from start_fair. It is never to be written again.
 TEST(the_first_format_still_opens) {
-    msgpack_sbuffer file = read_saved("format_1.atoll");
+    msgpack_sbuffer file = read_saved(SOURCE_DIR "/tests/service/saved/format_1.atoll");
     Daemon daemon = daemon_start("--paused --threads 1");
     expect_within(restore_world(daemon.peer, &file), "{'engine': '0.1.0'}");
     msgpack_sbuffer_destroy(&file);

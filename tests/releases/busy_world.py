@@ -1,23 +1,10 @@
-"""Pin what this version simulates: save a busy world, and its hashes on later ticks, for tests/service/test_pinned.c.
-
-Usage: make pin
-
-A version is pinned once, since files and records that name it must go on as they did. Add to the world what is new.
-"""
+"""What pin.py adds to the fair, so that a version's stored files hold some of everything. Add to it what is new."""
 
 from __future__ import annotations
 
 import itertools
 import random
-import sys
-import tempfile
-from pathlib import Path
 from typing import Any
-
-from running import Daemon
-
-SAVED = Path(__file__).resolve().parents[1] / "service/saved"
-FIRST_TICKS, PERIOD, PERIODS = 10, 20, 10
 
 Json = dict[str, Any]
 
@@ -78,7 +65,7 @@ def rigs() -> Json:
 
 
 def softs() -> list[Json]:
-    """Cloth in the wind, which a balloon lands on; a rope that a character tows; and two solids, one on the other."""
+    """Cloth in the wind under a balloon; a rope that a character tows; and solids on and in another."""
     cube = {"type": "box", "half_extents": [0.3, 0.3, 0.3], "divisions": [2, 2, 2]}
     return [{"name": "awning", "position": [14, 1, -14], "wind": [3, 0, 1], "self_collision": True, "tethers": True,
              "form": {"type": "grid", "size": [2, 2], "columns": 6, "rows": 6}, "pins": [{"particles": [0, 5, 30]}]},
@@ -86,9 +73,28 @@ def softs() -> list[Json]:
             {"name": "leash", "position": [17, 1, 9], "form": {"type": "rope", "points": [[0, 0, 0], [2, 0, 0]]},
              "attachments": [{"to": "jaywalker.body", "particles": [0], "one_way": True}]},
             {"position": [11, 0.3, -14], "form": cube, "solver": "fem"},
+            {"position": [10.7, 0.35, -13.9], "form": cube, "solver": "constraints"},
             {"name": "cushion", "position": [11.1, 1, -14], "form": cube}]
 
 
+# Cages are built in the background. The first is refused then, and the second is saved while it is pending.
+CAGE: Json = {"type": "mesh", "cell_size": 0.3,
+              "shape": {"type": "hull", "points": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}}
+REFUSED: Json = {"name": "misfit", "form": CAGE, "pins": [{"particles": [9999]}]}
+PENDING: Json = {"name": "wedge", "form": {**CAGE, "cell_size": 0.35}, "position": [8, 1, 17],
+                 "pins": [{"near": [8, 2, 17]}], "attachments": [{"to": "ground", "near": [9, 1, 17], "stiffness": 50}]}
+
+# These leave held inputs and freed ids in the file.
+HELD: list[tuple[str, Json]] = [
+    ("body.force", {"body": "parcel", "force": [0, 1, 0], "seconds": 1}),
+    ("body.move_to", {"body": "lift", "position": [-8, 1, -8], "seconds": 1}),
+    ("soft.force", {"body": "awning", "force": [0, 1, 0], "particles": [35], "seconds": 1}),
+    ("body.destroy", {"body": "gone"}),
+    ("body.destroy", {"body": "barrel"}),
+    ("joint.destroy", {"joint": "spare_link"}),
+]
+
+# They are queued, five ticks apart.
 COMMANDS: list[tuple[str, Json]] = [
     ("vehicle.drive", {"vehicle": "taxi", "throttle": 1}),
     ("vehicle.drive", {"vehicle": "van", "steering": 1, "throttle": -0.5}),
@@ -124,35 +130,9 @@ COMMANDS: list[tuple[str, Json]] = [
 ]
 
 
-def pin(daemon: Daemon) -> None:
-    version, hashes = daemon.call("hello")["version"], SAVED / "pinned.txt"
-    if hashes.exists() and hashes.read_text().split()[0] == version:
-        sys.exit(f"{version} is already pinned; raise VERSION in the Makefile first")
+def scene() -> Json:
     links, joints = chains()
     rough = {"friction": 0.6, "static_friction": 0.9, "rolling_resistance": 0.05, "spinning_resistance": 0.02}
-    bodies = heaps() + bullets() + oddities() + links
-    daemon.call("world.load", scene={"surfaces": {"rough": rough}, "bodies": bodies, "joints": joints, **rigs()})
-    daemon.call("world.load", scene={"soft_bodies": softs()})
-    daemon.call("world.step", ticks=FIRST_TICKS)
-    for index, (method, params) in enumerate(COMMANDS):
-        daemon.call(method, **params, at_tick=FIRST_TICKS + 5 * index)
-    daemon.ctl("save", SAVED / "pinned.atoll")
-    lines = [version]
-    for _ in range(PERIODS):
-        daemon.call("world.step", ticks=PERIOD)
-        lines.append("{tick} {hash}".format(**daemon.call("world.hash")))
-    if daemon.call("world.state")["failed_queued_commands"]:
-        sys.exit("one of the commands failed")
-    hashes.write_text("\n".join(lines) + "\n")
-
-
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        daemon = Daemon(Path(sys.argv[1]), Path(folder) / "atoll.sock")
-        with daemon.run("atolld", "--socket", daemon.socket, "--scene", SAVED / "fair.json", "--paused") as process:
-            daemon.await_start(process)
-            pin(daemon)
-
-
-if __name__ == "__main__":
-    main()
+    joints.append({"name": "spare_link", "type": "ball", "a": "ball1", "b": "hinge1"})
+    return {"surfaces": {"rough": rough}, "bodies": heaps() + bullets() + oddities() + links, "joints": joints,
+            **rigs(), "soft_bodies": softs()}
