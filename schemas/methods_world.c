@@ -94,7 +94,9 @@ static const SchemaField state_result[] = {
     OUT("contacts", &type_count, "Manifolds between colliders.", REQUIRED),
     OUT("pairs", &type_count, "Of colliders whose bounds overlap.", REQUIRED),
     OUT("pairs_refused", &type_count,
-        "Those that were over `max_pairs`, and so passed through each other, since the world began.", REQUIRED),
+        "Those that were over `max_pairs`, and so passed through each other, since the world began. Two soft bodies "
+        "count in each tick in which their contacts ran out of that room.",
+        REQUIRED),
     OUT("held_forces", &type_count, "On all bodies.", REQUIRED),
     OUT("colliders", &type_count, "On all bodies.", REQUIRED),
     OUT("sensors", &type_count, "Colliders with `sensor`, those of stand-ins too.", REQUIRED),

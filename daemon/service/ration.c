@@ -1,6 +1,5 @@
 #include "daemon/service/ration.h"
 
-#include "daemon/physics/api/soft.h"
 #include "daemon/service/command.h"
 #include "daemon/service/output.h"
 
@@ -17,7 +16,9 @@ static void cover_pairs(Host *host, WorldCounts counts) {
 static void cover_soft_bodies(Host *host) {
     Ration *ration = &host->ration;
     uint64_t needed = world_soft_scratch(host->realm->world);
-    if (needed == 0) ration->soft_used = 0;
+    SoftScratch *used = &ration->soft_used;
+    if (needed < used->bodies)
+        *used = (SoftScratch){needed, (uint64_t)((double)used->contacts * (double)needed / (double)used->bodies)};
     budget_promise(&host->service->budget, &ration->soft_bodies,
                    needed > ration->soft_held ? needed - ration->soft_held : 0);
 }
@@ -26,8 +27,8 @@ static uint64_t total_of(SoftScratch scratch) {
     return scratch.bodies + scratch.contacts;
 }
 
-static bool is_mostly_idle(const Stepper *stepper, uint64_t used) {
-    return total_of(stepper_soft_held(stepper)) > IDLE_SCRATCH_FACTOR * used + LEAST_IDLE_SCRATCH;
+static bool is_mostly_idle(const Stepper *stepper, SoftScratch used) {
+    return total_of(stepper_soft_held(stepper)) > IDLE_SCRATCH_FACTOR * total_of(used) + LEAST_IDLE_SCRATCH;
 }
 
 // Returns the pairs that the world has refused so far.
@@ -70,14 +71,14 @@ void ration_step(Host *host, Stepper *stepper) {
     WorldCounts counts = world_counts(realm->world);
     tape_note_tick(&realm->tape, counts.tick);
     cover_pairs(host, counts);
-    host->ration.soft_used = world_soft_scratch(realm->world) > 0 ? total_of(stepper_soft_used(stepper)) : 0;
+    host->ration.soft_used = world_soft_scratch(realm->world) > 0 ? stepper_soft_used(stepper) : (SoftScratch){0};
     if (realm->cosmetic && is_mostly_idle(stepper, host->ration.soft_used)) stepper_free_soft_scratch(stepper);
     host->ration.soft_held = stepper_soft_held(stepper).bodies;
     cover_soft_bodies(host);
 }
 
 void ration_trim(Service *service) {
-    if (!is_mostly_idle(service->stepper, 0)) return;
+    if (!is_mostly_idle(service->stepper, (SoftScratch){0})) return;
     for (uint32_t i = 0; i < service->hosts.count; i++) {
         const Host *host = service->hosts.items[i];
         if (!host->parent && (host->away || !is_mostly_idle(service->stepper, host->ration.soft_used))) return;

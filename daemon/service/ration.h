@@ -3,6 +3,7 @@
 // exactly as if that command had come before it, and so a record of the two, in that order, repeats it on any machine.
 #pragma once
 
+#include "daemon/physics/api/soft.h"
 #include "daemon/service/realm/realm.h"
 
 typedef struct Host Host;
@@ -13,11 +14,11 @@ typedef struct {
     Hold command; // that is running
     Hold pairs;   // for what they may yet take
     Hold stand_ins;
-    Hold soft_bodies;    // for the scratch that they need, and that its stepper does not yet hold
-    uint64_t soft_held;  // what that held for bodies, after this world's last tick
-    uint64_t soft_used;  // what that tick used, with its contacts
-    uint32_t sharers;    // of a cosmetic world: how many such there were as it last went to step
-    uint32_t lowered_to; // its `max_pairs`, until the log has told of that; or 0
+    Hold soft_bodies;      // for the scratch that they need, and that its stepper does not yet hold
+    uint64_t soft_held;    // what that held for bodies, after this world's last tick
+    SoftScratch soft_used; // by that tick, less the share of those that have since gone
+    uint32_t sharers;      // of a cosmetic world: how many such there were as it last went to step
+    uint32_t lowered_to;   // its `max_pairs`, until the log has told of that; or 0
 } Ration;
 
 // Takes one tick, as realm_step does, and notes it on the tape. For the thread that has the realm.

@@ -64,22 +64,29 @@ TEST(a_tick_that_wants_too_many_pairs_goes_as_if_max_pairs_had_been_lowered_befo
     daemon_stop(&tight);
 }
 
-static void load_cloths(Peer *peer, const char *world) {
+// Cloths in one place. With a sensor, balls that come to the floor are paired after the cloths have had their contacts.
+static void load_cloths(Peer *peer) {
     for (int i = 0; i < 16; i++)
         CALL(peer, "soft.create",
-             "{'world': '%s', 'position': [0, %de-3, 0], 'form': {'type': 'grid', 'size': [0.3, 0.3], 'columns': 10,"
-             " 'rows': 10}}",
-             world, i);
+             "{'position': [9, %de-3, 0], 'form': {'type': 'grid', 'size': [0.3, 0.3], 'columns': 10, 'rows': 10}}", i);
+    load_floor(peer);
+    CALL(peer, "body.create",
+         "{'type': 'static', 'position': [-9, 0, 0], 'sensor': true, 'shape': {'type': 'sphere', 'radius': 1}}");
+    for (int i = 0; i < 36; i++)
+        CALL(
+            peer, "body.create",
+            "{'position': [%de-1, %de-2, %de-1], 'velocity': [0, -30, 0], 'shape': {'type': 'sphere', 'radius': 0.05}}",
+            i % 6 * 3 - 8, 5 * i - 70, i / 6 * 3 - 8);
 }
 
 TEST(so_does_one_that_wants_too_many_contacts_between_soft_bodies) {
     Daemon tight = start_with_spare(24 * MIB), roomy = daemon_start(PAUSED);
-    load_cloths(tight.peer, "main");
+    load_cloths(tight.peer);
     CALL(tight.peer, "world.step", "{}");
     unsigned long long most = max_pairs(tight.peer, "main");
     EXPECT(most < 24 * MIB / 2048 && integer_at(CALL(tight.peer, "world.state", "{}"), "pairs_refused") > 0);
 
-    load_cloths(roomy.peer, "main");
+    load_cloths(roomy.peer);
     CALL(roomy.peer, "world.settings", "{'max_pairs': %llu}", most);
     CALL(roomy.peer, "world.step", "{}");
     expect_one_hash(roomy.peer, tight.peer);

@@ -117,6 +117,9 @@ TEST_ROUNDS(a_volume_turns_with_its_particles_and_a_teleport_stands_it_up, 2) {
     body_set_velocity(lab.world, post, ZERO, spin);
     lab_run(&lab, 30);
     EXPECT(lab_state(&lab, post).angular_velocity.z > 0.1 && lab_state(&lab, post).rotation.z == 0);
+    soft_unpin(lab.world, post, NULL, 0);
+    body_teleport(lab.world, post, (Position){0, 0, 0}, QUAT_IDENTITY, false);
+    EXPECT_VEC_NEAR(particle_at(&lab, post, 0), corner, 0.01);
     lab_close(&lab);
 }
 

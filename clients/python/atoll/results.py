@@ -249,7 +249,9 @@ class WorldStateResult(TypedDict):
     pairs: int
     """Of colliders whose bounds overlap."""
     pairs_refused: int
-    """Those that were over `max_pairs`, and so passed through each other, since the world began."""
+    """Those that were over `max_pairs`, and so passed through each other, since the world began. Two soft bodies
+    count in each tick in which their contacts ran out of that room.
+    """
     held_forces: int
     """On all bodies."""
     colliders: int

@@ -208,7 +208,6 @@ static int64_t find_edges(Finder *finder, int64_t work) {
 void pairing_find_brushes(const SoftRun *run, Pairing *pairing) {
     const Soft *a = pairing->softs[0], *b = pairing->softs[1];
     uint32_t faces = pairing_faces(pairing);
-    pairing->is_full |= !pairing_has_room(pairing);
     // A tangle makes do with the brushes that it has for the rest of the tick.
     if (pairing->searched >= (int64_t)TICK_SEARCH_PER_FACE * faces) return;
     if (run->step > 0) drop_outdated_brushes(run->stage->cling, pairing);

@@ -143,7 +143,7 @@ bool hub_add_velocity(World *world, uint32_t body, Vec3 velocity, Vec3 angular_v
     Vec3 centre = soft_centre(world, soft);
     for (Particle *particle = soft->particles.items; particle < array_end(&soft->particles); particle++) {
         Vec3 change = vec_add(velocity, vec_cross(angular_velocity, vec_sub(particle->position, centre)));
-        if (particle->inverse_mass > 0) particle->velocity = vec_add(particle->velocity, change);
+        particle_kick(world, particle, change, 1);
     }
     soft_edited(world, soft);
     return true;

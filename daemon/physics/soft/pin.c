@@ -55,6 +55,7 @@ void soft_unpin(World *world, BodyId id, const uint32_t *particles, uint32_t cou
     if (kept == soft->pins.count) return;
     soft->pins.count = kept;
     pins_index(world, soft);
+    soft_gather_rotation(world, soft);
     soft_edited(world, soft);
 }
 

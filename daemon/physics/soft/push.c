@@ -8,7 +8,7 @@
 // m/s: that radius is doubled until no particle gains more than this, or it holds the whole body.
 #define PATCH_SPEED 20.0F
 
-static void kick(const World *world, Particle *particle, Vec3 change, float scale) {
+void particle_kick(const World *world, Particle *particle, Vec3 change, float scale) {
     if (particle->inverse_mass > 0)
         particle->velocity = velocity_add_within(particle->velocity, change, scale, world->settings.max_speed);
 }
@@ -23,7 +23,7 @@ void soft_apply_impulse(World *world, BodyId id, const uint32_t *particles, uint
     Soft *soft = soft_of(world, slot_of_id(id));
     float mass = mass_of(soft, particles, count);
     for (uint32_t i = 0; i < count; i++)
-        kick(world, &soft->particles.items[particles ? particles[i] : i], impulse, 1 / mass);
+        particle_kick(world, &soft->particles.items[particles ? particles[i] : i], impulse, 1 / mass);
     soft_edited(world, soft);
 }
 
@@ -52,7 +52,7 @@ void soft_apply_impulse_near(World *world, BodyId id, Position point, float radi
     float mass = patch_mass(soft, centre, radius);
     for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
         float share = falloff(&soft->particles.items[i], centre, radius);
-        if (share > 0) kick(world, &soft->particles.items[i], impulse, share / mass);
+        if (share > 0) particle_kick(world, &soft->particles.items[i], impulse, share / mass);
     }
     soft_edited(world, soft);
 }
@@ -65,7 +65,7 @@ bool hub_apply_impulse(World *world, uint32_t body, Vec3 impulse, const Position
         spin = velocity_add_within((Vec3){0, 0, 0}, spin, 1, world->settings.max_spin);
         for (uint32_t i = 0; i < soft->fabric->particle_count; i++) {
             Particle *particle = &soft->particles.items[i];
-            kick(world, particle, vec_cross(spin, vec_sub(particle->position, centre)), 1);
+            particle_kick(world, particle, vec_cross(spin, vec_sub(particle->position, centre)), 1);
         }
     }
     BodyId id = slots_id(&world->body_slots, body);

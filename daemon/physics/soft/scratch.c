@@ -32,10 +32,13 @@ void scratch_share_room(const World *world, Stepper *stepper) {
     Cling *cling = stepper->soft->cling;
     uint64_t allowed = (uint64_t)room_for_pairs(world, stepper) * BRUSHES_IN_A_PAIR, faces = 0;
     for (uint32_t i = 0; i < cling->pairing_count; i++) faces += pairing_faces(&cling->pairings.items[i]);
+    // Sensors make pairs later in the tick, and those must not lower a limit that has been relied on.
+    if (faces > 0) stepper->peak_pairs = stepper->pair_limit;
     if (BRUSHES_PER_FACE * faces <= allowed) return;
     for (uint32_t i = 0; i < cling->pairings.count; i++) {
         Pairing *pairing = &cling->pairings.items[i];
-        pairing->room = i < cling->pairing_count ? (uint32_t)(allowed * pairing_faces(pairing) / faces) : 0;
+        // With room for none it would not search, and so not know whether it had missed any.
+        pairing->room = 1 + (i < cling->pairing_count ? (uint32_t)(allowed * pairing_faces(pairing) / faces) : 0);
         free_if_over(pairing, pairing->room);
     }
 }

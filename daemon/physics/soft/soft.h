@@ -144,6 +144,11 @@ void soft_edited(World *world, Soft *soft);
 // Its centre of mass when it was last gathered, from its origin.
 Vec3 soft_centre(const World *world, const Soft *soft);
 
+// push.c
+
+// How an edit changes a free particle's velocity. It stays within the world's `max_speed`.
+void particle_kick(const World *world, Particle *particle, Vec3 change, float scale);
+
 // scratch.c
 
 // What a body takes of the stage.

@@ -1,4 +1,5 @@
 // Snapshots in memory.
+#include "daemon/physics/api/soft.h"
 #include "daemon/service/command.h"
 #include "daemon/service/realm/realm_copy.h"
 #include "schemas/params_snapshot.h"
@@ -15,8 +16,9 @@ static bool take(Call *call, const void *given) {
 }
 
 static bool check_growth(const Realm *realm, const Snapshot *snapshot, Refusal *refusal) {
-    size_t bytes = realm_bytes(realm);
-    return snapshot->bytes <= bytes || realm_afford(realm, (snapshot->bytes - bytes) * (1 + realm->followers), refusal);
+    uint64_t now = realm_bytes(realm) + world_soft_scratch(realm->world);
+    uint64_t then = snapshot->bytes + world_soft_scratch(snapshot->realm->world);
+    return then <= now || realm_afford(realm, (then - now) * (1 + realm->followers), refusal);
 }
 
 static bool restore(Call *call, const void *given) {
