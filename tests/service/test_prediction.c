@@ -440,3 +440,21 @@ TEST_ROUNDS(a_twin_is_corrected_only_for_what_it_could_not_know, 4) {
     daemon_stop(&server);
     daemon_stop(&player);
 }
+
+TEST(a_state_whose_ground_is_now_a_soft_body_leaves_the_wheels_with_none) {
+    Daemon daemon = daemon_start("--paused --threads 1");
+    Peer *peer = daemon.peer;
+    CALL(peer, "vehicle.create", "{'name': 'me', 'position': [0, 1, 0]}");
+    CALL(peer, "snapshot.take", "{'name': 'bare'}");
+    const char *slab = "{'type': 'static', 'shape': {'type': 'box', 'half_extents': [9, 0.5, 9]}}";
+    unsigned long long ground = integer_at(CALL(peer, "body.create", "%s", slab), "id");
+    CALL(peer, "world.step", "{'ticks': 60}");
+    EXPECT(integer_at(CALL(peer, "vehicle.get", "{'vehicle': 'me'}"), "wheels.0.ground") == ground);
+    Json state = state_in(peer, &VEHICLE, "main");
+    CALL(peer, "snapshot.restore", "{'name': 'bare'}");
+    const char *rope = "{'position': [0, 50, 0], 'form': {'type': 'rope', 'points': [[0, 0, 0], [1, 0, 0]]}}";
+    EXPECT(integer_at(CALL(peer, "soft.create", "%s", rope), "id") == ground);
+    ON_ME(peer, &VEHICLE, "set_state", ", 'state': '%s'", state.string);
+    expect_within(CALL(peer, "vehicle.get", "{'vehicle': 'me'}"), "{'wheels': [{'ground': null}, {}, {}, {}]}");
+    daemon_stop(&daemon);
+}

@@ -226,6 +226,7 @@ TEST(why_not_knows_a_soft_body) {
     Peer *peer = daemon.peer;
     const char *const question = "{'a': 'flag', 'b': 'crate'}";
     EXPECT(text_at_is(CALL(peer, "pair.why_not", "%s", question), "reason", "apart"));
+    expect_within(CALL(peer, "pair.why_not", "{'a': 'flag', 'collider_a': 0, 'b': 'crate'}"), "{'reason': 'apart'}");
     CALL(peer, "body.set", FLAG ", 'layer': 'silk'}");
     CALL(peer, "layer.set", "{'a': 'silk', 'b': 'default', 'collide': false}");
     EXPECT(strstr(text_at(CALL(peer, "pair.why_not", "%s", question), "detail").string, "flag is on the layer silk"));

@@ -102,7 +102,8 @@ static void shift(World *world, uint32_t body, Placement to) {
 
 static bool can_bear(const World *world, uint32_t body, BodyId other) {
     uint32_t slot = slot_of_id(other);
-    return body_exists(world, other) && slot != body && !node_at(world, slot)->disabled && !wheel_of(world, slot);
+    return body_exists(world, other) && slot != body && !node_at(world, slot)->disabled && !wheel_of(world, slot) &&
+           !body_is_hub(world, slot);
 }
 
 static void recall_wheel(World *world, const WheelMemory *memory) {

@@ -1,4 +1,5 @@
 // Why a body is still, and why two do not collide.
+#include "daemon/physics/api/soft.h"
 #include "daemon/service/commands/crowds.h"
 #include "daemon/service/commands/query_terms.h"
 #include "daemon/service/diagnosis/fate.h"
@@ -80,8 +81,10 @@ static bool find_in_world(const Call *call, const Host *host, Reference body, Bo
 
 static bool read_collider(const Call *call, const Value *value, const char *field, BodyId id, uint32_t *index) {
     uint32_t count = body_collider_count(call->realm->world, id);
-    *index = value->given ? (uint32_t)value->integer : ANY_COLLIDER;
-    return !value->given || *index < count ||
+    // Hits give 0 for a soft body, which has none.
+    bool is_any = !value->given || (value->integer == 0 && body_is_soft(call->realm->world, id));
+    *index = is_any ? ANY_COLLIDER : (uint32_t)value->integer;
+    return is_any || *index < count ||
            refuse(call->refusal, REFUSED_NOT_FOUND, field, "the body has %u, which count from 0", count);
 }
 
