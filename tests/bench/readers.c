@@ -57,7 +57,8 @@ static void *read_worlds(void *context) {
         AtollClient *client = atoll_connect(crowd->socket, &error);
         bool greeted = client && atoll_call_json(client, "hello", "{\"role\": \"observer\"}", NULL, &error) == ATOLL_OK;
         AtollReader *reader = greeted ? atoll_attach(client, world, &error) : NULL;
-        AtollEvents *events = reader ? atoll_events_attach(client, world, ATOLL_FROM_NOW, &error) : NULL;
+        bool ready = reader && (number % 4 < 2 || atoll_want_particles(reader, &error) == ATOLL_OK);
+        AtollEvents *events = ready ? atoll_events_attach(client, world, ATOLL_FROM_NOW, &error) : NULL;
         int64_t end = clock_now() + rand_r(&seed) % 4000 * CLOCK_MILLISECOND;
         if (events) follow(crowd, reader, events, number % 2, end, &error);
         if (!is_expected(&error)) errx(1, "%s", error.message);

@@ -49,9 +49,10 @@ def keep_visiting(visit: Callable[[Client], None], socket: Path, pause: float,
 
 
 def furnish(client: Client, world: str) -> None:
-    """A world's logs of events and of removals grow up to a bound. They are filled now, so as not to pass for leaks."""
+    """A world makes two rings on demand, and its logs grow up to a bound. Neither must pass for a leak."""
     client.call("world.pause", world=world)
     client.call("events.attach", world=world)
+    client.call("particles.attach", world=world)
     litter = [{"name": f"{number:064}", "lifetime": 0.001} for number in range(250)]
     for _ in range(LOGGED_REMOVALS // len(litter)):
         client.call("world.load", world=world, scene={"bodies": litter})
