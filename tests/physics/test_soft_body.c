@@ -106,8 +106,8 @@ TEST_ROUNDS(a_volume_turns_with_its_particles_and_a_teleport_stands_it_up, 2) {
         lab_run(&lab, 60);
         BodyState state = lab_state(&lab, post);
         EXPECT_VEC_NEAR(state.angular_velocity, spin, 0.02);
-        EXPECT_NEAR(state.rotation.z, sin(second * PI / 4), 0.02);
-        EXPECT_NEAR(state.rotation.w, cos(second * PI / 4), 0.02);
+        EXPECT_NEAR(state.rotation.z, sin(second * M_PI / 4), 0.02);
+        EXPECT_NEAR(state.rotation.w, cos(second * M_PI / 4), 0.02);
         EXPECT_VEC_NEAR(particle_at(&lab, post, 0), quat_rotate(state.rotation, corner), 0.001);
     }
     body_teleport(lab.world, post, (Position){0, 0, 0}, QUAT_IDENTITY, false);
