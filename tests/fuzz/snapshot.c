@@ -12,6 +12,7 @@ enum { CONTENTS = 2, PARTS = 4 };
 void fuzz_seed(Seeds *seeds, msgpack_zone *zone) {
     seeds_add_files(seeds, "tests/service/saved/*.atoll");
     seeds_add_files(seeds, "tests/releases/*/world.atoll");
+    seeds_add_files(seeds, "tests/fuzz/seeds/*.atoll");
     const char *const scenes[] = {"tests/fuzz/seeds/pen.json", "tests/fuzz/seeds/park.json",
                                   "tests/fuzz/seeds/laundry.json", "examples/crane.json", "examples/crank.json"};
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {

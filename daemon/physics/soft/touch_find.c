@@ -153,8 +153,10 @@ void contacts_add_block(const Finder *finder, uint32_t first, const Sighting *si
     block->first = first;
     block->target = contacts->targets.count - 1;
     finder->kernels->lay(contacts, target, sightings, block);
-    EACH_LANE(lane, contacts->soft->attachments.count > 0 ? block->used : 0) {
-        if (!particle_is_held_fast(contacts->soft, first + lane)) continue;
+    // Spare particles count as FAR_OFF, which the margin of a body at an absurd speed can exceed.
+    uint32_t real = contacts->soft->fabric->particle_count - first;
+    EACH_LANE(lane, contacts->soft->attachments.count > 0 || real < MOST_LANES ? block->used : 0) {
+        if (lane < real && !particle_is_held_fast(contacts->soft, first + lane)) continue;
         block->used &= ~(1U << lane);
         block->level[lane] = -FAR_OFF;
     }
